@@ -1,0 +1,91 @@
+package twin
+
+// ringUse counts, in each direction, the paths between the nodes of one ring that start at, end at and pass
+// through one of them.
+type ringUse struct{ start, end, through [2]float64 }
+
+func (t Torus) ring(side int) []ringUse {
+	uses := make([]ringUse, side)
+	for x := range side {
+		// reaching[way][l] is the paths from x that have length l that way.
+		reaching := [2][]float64{make([]float64, side/2+1), make([]float64, side/2+1)}
+		for y := range side {
+			share, length := t.ways(x, y, side)
+			for way := range 2 {
+				if x != y && share[way] > 0 {
+					reaching[way][length[way]] = share[way]
+				}
+			}
+		}
+		for way, step := range [2]int{1, side - 1} {
+			var farther float64
+			for length := side / 2; length > 0; length-- {
+				at := &uses[(x+length*step)%side]
+				at.end[way] += reaching[way][length]
+				at.through[way] += farther
+				farther += reaching[way][length]
+			}
+			uses[x].start[way] = farther
+		}
+	}
+	return uses
+}
+
+// CountUniform adds a flow of the given weight between every two endpoints. It counts ring by ring, since the
+// dimensions of a route are independent, and so needs no time for the size of the torus unless the tally
+// holds each node.
+func (t Torus) CountUniform(tally *Tally, weight float64) {
+	rings, here := make([][]ringUse, len(t.Sides)), make([]ringUse, len(t.Sides))
+	for d, side := range t.Sides {
+		rings[d] = t.ring(side)
+	}
+	t.addUniform(tally.Total, t.meanUse(rings), weight*t.Nodes())
+	for node, turns := range tally.PerNode {
+		for d, side := range t.Sides {
+			here[d], node = rings[d][node%side], node/side
+		}
+		t.addUniform(turns, here, weight)
+	}
+}
+
+func (t Torus) meanUse(rings [][]ringUse) []ringUse {
+	means := make([]ringUse, len(rings))
+	for d, ring := range rings {
+		for way := range 2 {
+			var sum [3]float64
+			for _, use := range ring {
+				sum = [3]float64{sum[0] + use.start[way], sum[1] + use.end[way], sum[2] + use.through[way]}
+			}
+			side := float64(len(ring))
+			means[d].start[way], means[d].end[way], means[d].through[way] = sum[0]/side, sum[1]/side, sum[2]/side
+		}
+	}
+	return means
+}
+
+// addUniform adds the paths through a node that has the given place in each of its rings. A path that arrives
+// along dimension i may have started anywhere in the lower dimensions, and one that leaves along j may end
+// anywhere in the higher ones.
+func (t Torus) addUniform(turns Turns, uses []ringUse, weight float64) {
+	n := len(t.Sides)
+	below, above := make([]float64, n), make([]float64, n)
+	below[0], above[n-1] = 1, 1
+	for d := 1; d < n; d++ {
+		below[d] = below[d-1] * float64(t.Sides[d-1])
+		above[n-1-d] = above[n-d] * float64(t.Sides[n-d])
+	}
+	for port := range 2 * n {
+		i, way := port/2, port%2
+		arriving := 2 * weight * uses[i].end[way] * below[i] // 2: either endpoint of the first node
+		turns.Add(port^1, port, 4*weight*uses[i].through[way]*below[i]*above[i])
+		for next := 2 * (i + 1); next < 2*n; next++ {
+			turns.Add(port^1, next, 2*arriving*uses[next/2].start[next%2]*above[next/2])
+		}
+		for card := range 2 {
+			turns.Add(port^1, turns.Endpoint(card), arriving)
+			turns.Add(turns.Endpoint(card), port, 2*weight*uses[i].start[way]*above[i])
+		}
+	}
+	turns.Add(turns.Endpoint(0), turns.Endpoint(1), weight)
+	turns.Add(turns.Endpoint(1), turns.Endpoint(0), weight)
+}

@@ -1,0 +1,44 @@
+package simcore
+
+import (
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/route"
+	"github.com/netdse/netdse/simcore/topology"
+)
+
+// Algorithm is a way of routing that is written once for all families.
+type Algorithm struct {
+	Name    string
+	Aliases []string
+	Help    string
+
+	detour routing.Detour
+	choice routing.Choice
+	// router returns nil if the family lacks what the algorithm needs.
+	router func(n *topology.Network, minimal route.Router) route.Router
+}
+
+// Algorithms returns the values of routing.algorithm.
+func Algorithms() []Algorithm {
+	minimal := func(_ *topology.Network, minimal route.Router) route.Router { return minimal }
+	diverse := func(n *topology.Network, _ route.Router) route.Router { return n.Diverse }
+	adaptive := func(n *topology.Network, minimal route.Router) route.Router {
+		if n.Steps == nil {
+			return n.Diverse
+		}
+		return routing.WithEscape(n.Fabric, n.Steps, minimal)
+	}
+	return []Algorithm{
+		{Name: "minimal", Aliases: []string{"dor", "dort", "dmodk"}, Help: "the family's deterministic route", router: minimal},
+		{Name: "random", Help: "a minimal route drawn for each packet", router: diverse},
+		{Name: "ecmp", Help: "a minimal route for each flow, by a hash of its ends", router: diverse, choice: routing.PerFlow},
+		{Name: "adaptive", Help: "the least loaded minimal port at each switch", router: adaptive, choice: routing.LeastLoaded},
+		{Name: "valiant", Help: "by way of a random endpoint's switch", router: minimal, detour: routing.Always},
+		{Name: "ugal", Help: "minimal or Valiant, by the queues at the first switch", router: minimal, detour: routing.Congested},
+	}
+}
+
+// FindAlgorithm finds a routing algorithm by its name or an alias.
+func FindAlgorithm(name string) (Algorithm, error) {
+	return lookUp("routing algorithm", name, Algorithms(), func(a Algorithm) (string, []string) { return a.Name, a.Aliases })
+}

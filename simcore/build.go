@@ -1,0 +1,104 @@
+package simcore
+
+import (
+	"fmt"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/layout"
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Machine is a built network: wired, racked, cabled and routed. It is immutable.
+type Machine struct {
+	*Blueprint
+	Fabric *fabric.Fabric
+	Racks  int
+
+	plan      routing.Plan
+	tiers     []model.Tier
+	vcsNeeded int
+}
+
+// Build makes the network. The error is an *Infeasible unless the family is at fault.
+func (b *Blueprint) Build() (*Machine, error) {
+	network, err := b.Shape.Build()
+	if err != nil {
+		return nil, fmt.Errorf("building %s: %w", b.Network.Topology.Family, err)
+	}
+	if network.Minimal == nil || network.Fabric.Endpoints() != b.Shape.Endpoints {
+		return nil, fmt.Errorf("building %s: it must have a minimal router and the %d endpoints that Fit gave",
+			b.Network.Topology.Family, b.Shape.Endpoints)
+	}
+	m := &Machine{Blueprint: b}
+	for _, name := range network.Fabric.Tiers() {
+		m.tiers = append(m.tiers, b.Network.Tier(name))
+	}
+	m.cable(network.Fabric)
+	if radix, _ := m.Ports(); b.Network.Topology.Radix > 0 && radix > b.Network.Topology.Radix {
+		return nil, radixExceeded(radix, b.Network.Topology.Radix)
+	}
+	plan := func(minimal route.Router) routing.Plan {
+		return routing.Plan{Fabric: m.Fabric, Router: b.algorithm.router(network, minimal), Detour: b.algorithm.detour, Choice: b.algorithm.choice}
+	}
+	if m.plan = plan(network.Minimal); m.plan.Router == nil {
+		return nil, infeasiblef("the family lacks the routing", 1, "%s has no %s routing", b.Network.Topology.Family, b.algorithm.Name)
+	}
+	m.vcsNeeded = m.classes(&m.plan).most
+	if network.Frugal != nil {
+		frugal := plan(network.Frugal)
+		if m.vcsNeeded = m.classes(&frugal).most; m.classes(&m.plan).short() {
+			m.plan = frugal
+		}
+	}
+	return m, nil
+}
+
+func (m *Machine) cable(graph *fabric.Fabric) {
+	floor := layout.New(graph, m.Network.Layout)
+	m.Racks = floor.Racks()
+	m.Fabric = graph.WithCables(func(l fabric.Link) fabric.Cable {
+		tier, metres := m.tiers[l.Tier], floor.Metres(l)
+		c := fabric.Cable{
+			Parallel: l.Parallel * int32(tier.Parallel), Metres: float32(metres), Rate: tier.Rate,
+			Latency: unit.Time(metres) * layout.LatencyPerMetre,
+		}
+		if tier.Latency != nil {
+			c.Latency = *tier.Latency
+		}
+		return c
+	})
+}
+
+// Ports returns the most ports that any chip uses, and the most that any uses for other chips.
+func (m *Machine) Ports() (radix, network int) {
+	f := m.Fabric
+	for chip := range int32(f.Chips()) {
+		var ports int
+		for link := f.Out(chip, 0); link < f.Out(chip+1, 0); link++ {
+			ports += int(f.Link(link).Parallel)
+		}
+		radix, network = max(radix, ports+f.Chip(chip).Endpoints*m.tiers[0].Parallel), max(network, ports)
+	}
+	return radix, network
+}
+
+// classCount is the most classes on any link and, if some link has too few virtual channels, the worst case.
+type classCount struct{ most, needed, available int }
+
+func (c classCount) short() bool { return c.needed > c.available }
+
+func (m *Machine) classes(plan *routing.Plan) classCount {
+	c := classCount{most: 1}
+	for link := range int32(m.Fabric.Ports()) {
+		if l := m.Fabric.Link(link); l.Kind != fabric.Unwired {
+			classes, vcs := plan.Classes(link), m.tiers[l.Tier].VCs
+			if c.most = max(c.most, classes); classes-vcs > c.needed-c.available {
+				c.needed, c.available = classes, vcs
+			}
+		}
+	}
+	return c
+}

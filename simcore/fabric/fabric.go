@@ -1,0 +1,131 @@
+// Package fabric is the graph that every model reads: chips, the endpoints attached to them, and directed
+// links.
+package fabric
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Kind says what a link joins.
+type Kind uint8
+
+// The kinds of link.
+const (
+	Unwired   Kind = iota // a port with nothing plugged in
+	Network               // two chips, by a cable
+	Internal              // two chips inside one node or box
+	Injection             // an endpoint to its chip
+	Ejection              // a chip to its endpoint
+)
+
+func (k Kind) String() string {
+	return [...]string{"unwired", "fabric", "internal", "injection", "ejection"}[k]
+}
+
+// EndpointTier is the name of tier 0, which holds the links between endpoints and chips.
+const EndpointTier = "endpoint"
+
+// Link is one direction of a cable, or of a trunk of equal cables.
+type Link struct {
+	// From and To are chips, except that an injection link comes from an endpoint and an ejection link
+	// leads to one.
+	From, To int32
+	// Reverse is the link that runs the other way in the same cable.
+	Reverse int32
+	Kind    Kind
+	// Tier indexes Fabric.Tiers.
+	Tier uint8
+	Cable
+}
+
+// Cable holds the physical properties of a link. A family leaves them to the study.
+type Cable struct {
+	// Parallel is the number of cables in the trunk.
+	Parallel int32
+	Metres   float32
+	// Rate is that of one cable.
+	Rate    unit.Rate
+	Latency unit.Time
+}
+
+// Chip describes one crossbar: a switch, or a card of a twin node.
+type Chip struct {
+	// Ports is the number of ports that may lead to other chips. Routers number them from 0.
+	Ports int
+	// Endpoints is the number of endpoints attached. Endpoints are numbered in chip order.
+	Endpoints int
+	// Group asks for neighbouring chips of equal Group to share a rack, where they fit. 0 asks for nothing.
+	Group int
+}
+
+// Fabric is an immutable directed multigraph. Links are numbered port by port in chip order; the injection
+// and ejection links of each endpoint follow.
+type Fabric struct {
+	chips     []Chip
+	firstPort []int32
+	home      []int32
+	links     []Link
+	tiers     []string
+}
+
+// Chips returns the number of chips.
+func (f *Fabric) Chips() int { return len(f.chips) }
+
+// Chip describes one chip.
+func (f *Fabric) Chip(chip int32) Chip { return f.chips[chip] }
+
+// Endpoints returns the number of endpoints.
+func (f *Fabric) Endpoints() int { return len(f.home) }
+
+// Home returns the chip to which an endpoint is attached.
+func (f *Fabric) Home(endpoint int32) int32 { return f.home[endpoint] }
+
+// Links returns the number of directed links, unwired ports included.
+func (f *Fabric) Links() int { return len(f.links) }
+
+// Link describes one link.
+func (f *Fabric) Link(link int32) Link { return f.links[link] }
+
+// Ports returns the number of ports of all chips, which is also the number of the first injection link.
+func (f *Fabric) Ports() int { return int(f.firstPort[len(f.chips)]) }
+
+// Out returns the link that leaves a chip by a port.
+func (f *Fabric) Out(chip, port int32) int32 { return f.firstPort[chip] + port }
+
+// Injection returns the link from an endpoint to its chip.
+func (f *Fabric) Injection(endpoint int32) int32 { return int32(f.Ports()) + 2*endpoint }
+
+// Ejection returns the link to an endpoint from its chip.
+func (f *Fabric) Ejection(endpoint int32) int32 { return f.Injection(endpoint) + 1 }
+
+// Tiers returns the names of the link tiers.
+func (f *Fabric) Tiers() []string { return slices.Clone(f.tiers) }
+
+// Ends names the two ends of a link, as "s3" for a chip and "e12" for an endpoint.
+func (f *Fabric) Ends(link int32) (from, to string) {
+	l := f.links[link]
+	from, to = fmt.Sprint("s", l.From), fmt.Sprint("s", l.To)
+	if l.Kind == Injection {
+		from = fmt.Sprint("e", l.From)
+	}
+	if l.Kind == Ejection {
+		to = fmt.Sprint("e", l.To)
+	}
+	return from, to
+}
+
+// WithCables returns the same graph with the given physical properties. It asks once for each cable.
+func (f *Fabric) WithCables(cable func(Link) Cable) *Fabric {
+	cabled := *f
+	cabled.links = slices.Clone(f.links)
+	for i, l := range f.links {
+		if l.Kind != Unwired && int32(i) < l.Reverse {
+			c := cable(l)
+			cabled.links[i].Cable, cabled.links[l.Reverse].Cable = c, c
+		}
+	}
+	return &cabled
+}

@@ -1,0 +1,137 @@
+// Package layout puts a fabric in racks on a floor, which gives each cable its length.
+package layout
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Distances in metres.
+const (
+	rackPitch  = 0.6
+	rowPitch   = 2.4
+	insideNode = 0.5
+	insideRack = 1.5
+	// toTray is the way up to the cable tray and down again.
+	toTray = 4.0
+)
+
+// LatencyPerMetre is the speed of a signal in copper or fibre.
+const LatencyPerMetre = 5 * unit.Nanosecond
+
+type position struct{ x, y float64 }
+
+// Floor is a fabric's racks.
+type Floor struct {
+	chipRack, endpointRack []int
+	positions              []position // by rack
+}
+
+// New fills racks with endpoints and their chips in order. Chips without endpoints get racks of their own in
+// the middle of the floor.
+func New(f *fabric.Fabric, settings model.Layout) *Floor {
+	floor := &Floor{chipRack: make([]int, f.Chips())}
+	compute := floor.placeEndpoints(f, settings.RackEndpoints)
+	racks, free := compute, 0
+	for chip := range int32(f.Chips()) {
+		if c := f.Chip(chip); c.Endpoints == 0 {
+			if c.Ports > free {
+				racks, free = racks+1, settings.RackPorts
+			}
+			floor.chipRack[chip], free = racks-1, free-c.Ports
+		}
+	}
+	floor.arrange(compute, racks)
+	return floor
+}
+
+// placeEndpoints starts a new rack rather than split a chip's endpoints, or a group's, that one rack can hold.
+func (floor *Floor) placeEndpoints(f *fabric.Fabric, perRack int) (racks int) {
+	free := 0
+	for chip := range int32(f.Chips()) {
+		c := f.Chip(chip)
+		if c.Endpoints == 0 {
+			continue
+		}
+		together := c.Endpoints
+		if group := groupFrom(f, chip); group <= perRack {
+			together = max(together, group)
+		}
+		if together > free && together <= perRack {
+			free = 0
+		}
+		for range c.Endpoints {
+			if free == 0 {
+				racks, free = racks+1, perRack
+			}
+			floor.endpointRack, free = append(floor.endpointRack, racks-1), free-1
+		}
+		floor.chipRack[chip] = floor.endpointRack[len(floor.endpointRack)-1-c.Endpoints/2]
+	}
+	return racks
+}
+
+// groupFrom returns the endpoints of the group that starts at chip; 0 if none starts there.
+func groupFrom(f *fabric.Fabric, chip int32) (endpoints int) {
+	group := f.Chip(chip).Group
+	if group == 0 || chip > 0 && f.Chip(chip-1).Group == group {
+		return 0
+	}
+	for ; int(chip) < f.Chips() && f.Chip(chip).Group == group; chip++ {
+		endpoints += f.Chip(chip).Endpoints
+	}
+	return endpoints
+}
+
+// arrange makes the floor as square as it can be.
+func (floor *Floor) arrange(compute, racks int) {
+	columns := min(racks, int(math.Ceil(math.Sqrt(float64(racks)*rowPitch/rackPitch))))
+	slots := make([]position, racks)
+	for i := range slots {
+		slots[i] = position{x: float64(i%columns) * rackPitch, y: float64(i/columns) * rowPitch}
+	}
+	centre := position{x: slots[columns-1].x / 2, y: slots[racks-1].y / 2}
+	slices.SortStableFunc(slots, func(a, b position) int { return cmp.Compare(centre.to(b), centre.to(a)) })
+	slices.SortFunc(slots[:compute], func(a, b position) int { return cmp.Or(cmp.Compare(a.y, b.y), cmp.Compare(a.x, b.x)) })
+	floor.positions = slots
+}
+
+// to returns the way along the aisles, in whole centimetres so that equal ways compare equal.
+func (p position) to(q position) float64 {
+	return math.Round(100*(math.Abs(p.x-q.x)+math.Abs(p.y-q.y))) / 100
+}
+
+// Racks returns the number of racks.
+func (floor *Floor) Racks() int { return len(floor.positions) }
+
+// Metres returns the stock length of the cable that a link needs.
+func (floor *Floor) Metres(l fabric.Link) float64 {
+	from, to := floor.chipRack, floor.chipRack
+	switch l.Kind {
+	case fabric.Internal:
+		return stock(insideNode)
+	case fabric.Injection:
+		from = floor.endpointRack
+	case fabric.Ejection:
+		to = floor.endpointRack
+	default:
+	}
+	if from[l.From] == to[l.To] {
+		return stock(insideRack)
+	}
+	return stock(floor.positions[from[l.From]].to(floor.positions[to[l.To]]) + toTray)
+}
+
+func stock(metres float64) float64 {
+	for _, length := range [...]float64{1, 2, 3, 5, 10, 20, 30} {
+		if metres <= length {
+			return length
+		}
+	}
+	return 50 * math.Ceil(metres/50)
+}

@@ -1,0 +1,104 @@
+package packet
+
+import (
+	"math/bits"
+
+	"github.com/netdse/netdse/simcore/internal/walk"
+)
+
+// Buffered counts the packets in buffers or on their way to one.
+func (e *Engine) Buffered() (packets int64) {
+	for id := range e.lanes {
+		for handle := e.lanes[id].head; handle != 0; handle = e.packets[handle].next {
+			packets++
+		}
+	}
+	return packets
+}
+
+// Deadlock describes a circle of full buffers that wait for each other, or returns "" if there is none. It finds
+// one even while the rest of the network still moves.
+func (e *Engine) Deadlock() string {
+	stuck := e.stuckLanes()
+	if stuck == nil {
+		return ""
+	}
+	var cycle []walk.Channel
+	for _, id := range walk.FindCycle(len(e.lanes), func(id int32, to []int32) []int32 {
+		if !stuck[id] {
+			return to
+		}
+		first, _ := e.wanted(id)
+		return append(to, first)
+	}) {
+		link := id >> e.laneShift
+		cycle = append(cycle, walk.Channel{Link: e.logical[link], VC: int(id - link<<e.laneShift)})
+	}
+	return walk.Describe(e.fabric, cycle)
+}
+
+// wanted returns the lanes that the head of a waiting lane could move to.
+func (e *Engine) wanted(id int32) (first, end int32) {
+	q := &e.lanes[id]
+	vcs := e.packets[q.head].vcs
+	return q.output<<e.laneShift + int32(vcs.first), q.output<<e.laneShift + int32(vcs.end)
+}
+
+// stuckLanes marks the largest set of lanes whose heads fit into no lane that they may use, all of those being in
+// the set too. It returns nil if the set is empty.
+func (e *Engine) stuckLanes() []bool {
+	var suspects []int32
+	for input := range int32(len(e.links)) {
+		for vcs := e.links[input].waitingVCs; vcs != 0; vcs &= vcs - 1 {
+			if id := input<<e.laneShift | int32(bits.TrailingZeros64(vcs)); e.fitsNowhere(id) {
+				suspects = append(suspects, id)
+			}
+		}
+	}
+	if suspects == nil {
+		return nil
+	}
+	stuck := make([]bool, len(e.lanes))
+	for _, id := range suspects {
+		stuck[id] = true
+	}
+	for count := 0; count != len(suspects); {
+		count = len(suspects)
+		kept := suspects[:0]
+		for _, id := range suspects {
+			for target, end := e.wanted(id); target < end; target++ {
+				stuck[id] = stuck[id] && stuck[target]
+			}
+			if stuck[id] {
+				kept = append(kept, id)
+			}
+		}
+		suspects = kept
+	}
+	if len(suspects) == 0 {
+		return nil
+	}
+	return stuck
+}
+
+// fitsNowhere goes by what the buffers hold, since credits on their way will arrive.
+func (e *Engine) fitsNowhere(id int32) bool {
+	q := &e.lanes[id]
+	p := &e.packets[q.head]
+	if p.adaptive || e.links[q.output].ejects {
+		return false
+	}
+	for target, end := e.wanted(id); target < end; target++ {
+		room := e.buffer - p.bytes
+		if e.lanes[target].used <= room {
+			return false
+		}
+		for handle := e.lanes[target].head; handle != 0; handle = e.packets[handle].next {
+			room -= e.packets[handle].bytes
+		}
+		if room >= 0 {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,162 @@
+// Package packet simulates virtual cut-through switching one packet at a time, with credits, virtual channels,
+// contention at inputs and outputs, and links that sleep.
+//
+// A hop through an idle switch costs one event. The sender puts the packet straight into the next switch's
+// buffer, stamped with the time at which it can leave again, and a credit is left where the sender will look
+// for it. Further events arise only while something waits.
+package packet
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/steady"
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/route"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+const none = -1
+
+// link is one direction of one cable: an output of one chip and an input of the next.
+type link struct {
+	freeAt      unit.Time // when the output has sent its packet, or woken
+	inputFreeAt unit.Time // when the input can feed the crossbar again
+	busy        unit.Time // spent sending, in all
+	waitingVCs  uint64    // the input's lanes that wait for an output
+	// The lanes that wait for the output form a list, in order of arrival.
+	firstWaiter, lastWaiter int32
+	backlog                 int64 // their packets' bytes
+	from, to                int32 // chips; an endpoint counts as its own chip
+	wire                    uint16
+	lastVC, lastServed      uint8 // round-robin positions of the output and of the input
+	outputWake, inputWake   bool  // that event is scheduled
+	starved                 bool  // the output waits for a credit not yet sent
+	ejects                  bool
+}
+
+// wire is what many links have in common.
+type wire struct {
+	psPerByte    float64
+	latency      unit.Time
+	untilReady   unit.Time // from sending a packet until it can leave the next switch
+	creditReturn unit.Time
+	classes      []vcRange
+	lastLeg      uint8 // the first class of a route's last leg
+	vcs          uint8
+}
+
+func (w *wire) serialisation(bytes int32) unit.Time {
+	return unit.Time(float64(bytes)*w.psPerByte + 0.5)
+}
+
+type vcRange struct{ first, end uint8 }
+
+// lane is one virtual channel of one link: the buffer at the far end, and the sender's account of it.
+type lane struct {
+	nextAt      unit.Time // when the next packet may start to leave
+	creditAt    unit.Time // when the latest credit reaches the sender
+	creditBytes int32
+	used        int32 // bytes not yet credited, creditBytes included
+	head, tail  int32 // packets; 0 is none
+	nextWaiter  int32
+	output      int32 // what the head waits for, while its bit is in waitingVCs
+}
+
+type packet struct {
+	created, ready   unit.Time
+	next             int32
+	src, dst, via    int32
+	bytes, hops      int32
+	state, nextState route.State
+	vcs              vcRange // that it may use on its next link
+	adaptive         bool    // it must choose again if they have no room
+}
+
+type trunk struct{ first, count int32 }
+
+// Engine is one simulation. It implements steady.Engine.
+type Engine struct {
+	calendar
+	fabric *fabric.Fabric
+	plan   routing.Plan
+	meter  *steady.Meter
+	cursor workload.Cursor
+
+	links     []link
+	wires     []wire
+	trunks    []trunk // by link of the fabric
+	logical   []int32 // by link: that of the fabric
+	lanes     []lane  // lane v of link l is l<<laneShift | v
+	laneShift uint8
+	sources   []source
+	sleepers  []sleeper // by link; nil if no link sleeps
+	streams   []random.Stream
+
+	packets    []packet
+	freePacket int32
+	hops       []route.Hop
+
+	buffer, bias int32
+	turnaround   unit.Time
+	speedup      float64
+	trunked      bool // some link has parallel cables
+	uneven       bool // rates differ, or the crossbar is faster than the links
+	mostPackets  int
+
+	marks    []mark // by link, at the start of the window
+	markedAt unit.Time
+}
+
+// RunUntil runs every event before limit.
+func (e *Engine) RunUntil(ctx context.Context, limit unit.Time) error {
+	for slots := 0; ; slots++ {
+		first, last := e.open(limit)
+		if first > last {
+			return nil
+		}
+		for word := first; word <= last; word++ {
+			for chips := e.active[word]; chips != 0; chips &= chips - 1 {
+				e.runChip(word<<6 | int32(bits.TrailingZeros64(chips)))
+			}
+			e.active[word] = 0
+		}
+		if len(e.packets) > e.mostPackets {
+			return steady.ErrFull
+		}
+		if slots%256 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+}
+
+func (e *Engine) runChip(chip int32) {
+	e.running = chip
+	list := &e.byChip[chip]
+	for node := *list; node != 0; node = *list {
+		ev := &e.events[node]
+		now, id, bytes := e.timeOf(ev.key), int32(ev.key&(1<<idBits-1)), ev.bytes
+		*list, ev.next, e.free = ev.next, e.free, node
+		switch kind(ev.key) >> idBits {
+		case headReady:
+			e.request(id, now)
+		case outputFree:
+			e.links[id].outputWake = false
+			e.arbitrate(id, now)
+		case sourceDue:
+			e.inject(id, now)
+		case inputFree:
+			e.offerInput(id, now)
+		case outputRetry:
+			e.arbitrate(id, now)
+		case creditArrives:
+			e.lanes[id].used -= bytes
+			if out := id >> e.laneShift; e.links[out].starved {
+				e.retry(out, now)
+			}
+		}
+	}
+}

@@ -1,0 +1,228 @@
+package packet
+
+import (
+	"math/bits"
+
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// request routes the packet at the head of a lane, and sends it on or makes it wait for its output.
+func (e *Engine) request(id int32, now unit.Time) {
+	q, in := &e.lanes[id], &e.links[id>>(e.laneShift&31)]
+	p := &e.packets[q.head]
+	out := e.route(p, in.to, now)
+	if out == none { // adaptive, and no way has room: look again when one may have
+		e.schedule(now+max(1, e.wires[in.wire].serialisation(p.bytes)), in.to, headReady, id)
+		return
+	}
+	o := &e.links[out]
+	if e.uneven {
+		// A faster output must not overtake the packet's own tail.
+		if at := p.ready + e.wires[in.wire].serialisation(p.bytes) - e.wires[o.wire].serialisation(p.bytes); at > now {
+			e.schedule(at, in.to, headReady, id)
+			return
+		}
+	}
+	if o.firstWaiter == none {
+		if e.sleepers != nil {
+			e.rouse(out, now)
+		}
+		if max(o.freeAt, in.inputFreeAt) <= now {
+			if vc := e.pickVC(out, p, now); vc != none {
+				e.forward(id, out, vc, now)
+				return
+			}
+		}
+		o.firstWaiter = id
+	} else {
+		e.lanes[o.lastWaiter].nextWaiter = id
+	}
+	o.lastWaiter, q.nextWaiter, q.output = id, none, out
+	o.backlog += int64(p.bytes)
+	in.waitingVCs |= e.vcBit(id)
+	e.arbitrate(out, now)
+}
+
+func (e *Engine) vcBit(lane int32) uint64 { return 1 << (lane & (1<<(e.laneShift&31) - 1) & 63) }
+
+// arbitrate gives a free output to the longest waiter that can use it. It leaves an event scheduled for
+// whatever the others wait for.
+func (e *Engine) arbitrate(out int32, now unit.Time) {
+	o := &e.links[out]
+	blocked := false
+	previous := int32(none)
+	for id := o.firstWaiter; id != none && o.freeAt <= now; {
+		q, input := &e.lanes[id], id>>(e.laneShift&31)
+		in, p, next := &e.links[input], &e.packets[q.head], q.nextWaiter
+		if in.inputFreeAt > now {
+			if !in.inputWake {
+				in.inputWake = true
+				e.schedule(in.inputFreeAt, in.to, inputFree, input)
+			}
+			previous = id
+		} else if vc := e.pickVC(out, p, now); vc != none {
+			e.unlist(o, previous, id)
+			e.forward(id, out, vc, now)
+		} else if p.adaptive {
+			e.unlist(o, previous, id)
+			e.schedule(now, in.to, headReady, id)
+		} else {
+			blocked, previous = true, id
+		}
+		id = next
+	}
+	if o.freeAt <= now {
+		if blocked {
+			e.awaitRoom(out, now)
+		}
+	} else if o.firstWaiter != none && !o.outputWake {
+		o.outputWake = true
+		e.schedule(o.freeAt, o.from, outputFree, out)
+	}
+}
+
+func (e *Engine) unlist(o *link, previous, id int32) {
+	q := &e.lanes[id]
+	if previous == none {
+		o.firstWaiter = q.nextWaiter
+	} else {
+		e.lanes[previous].nextWaiter = q.nextWaiter
+	}
+	if o.lastWaiter == id {
+		o.lastWaiter = previous
+	}
+	o.backlog -= int64(e.packets[q.head].bytes)
+	e.links[id>>(e.laneShift&31)].waitingVCs &^= e.vcBit(id)
+}
+
+// offerInput lets the lanes of an input that has come free try their outputs in turn, so that none starves.
+func (e *Engine) offerInput(input int32, now unit.Time) {
+	in := &e.links[input]
+	in.inputWake = false
+	turn := int(in.lastServed) + 1
+	for vcs := bits.RotateLeft64(in.waitingVCs, -turn); vcs != 0; vcs &= vcs - 1 {
+		if vc := (bits.TrailingZeros64(vcs) + turn) & 63; in.waitingVCs>>vc&1 != 0 {
+			e.arbitrate(e.lanes[input<<e.laneShift|int32(vc)].output, now)
+		}
+	}
+}
+
+// pickVC returns the next virtual channel in turn that has room for the packet, or none.
+func (e *Engine) pickVC(out int32, p *packet, now unit.Time) int32 {
+	o := &e.links[out]
+	if o.ejects {
+		return 0 // an endpoint takes whatever its link delivers
+	}
+	vc := o.lastVC
+	for range p.vcs.end - p.vcs.first {
+		if vc++; vc-p.vcs.first >= p.vcs.end-p.vcs.first {
+			vc = p.vcs.first
+		}
+		if e.lanes[out<<(e.laneShift&31)|int32(vc)].held(now) <= e.buffer-p.bytes && (vc != o.lastVC || o.rested(now, e.turnaround)) {
+			return int32(vc)
+		}
+	}
+	return none
+}
+
+func (l *link) rested(now, turnaround unit.Time) bool {
+	return now >= l.freeAt+turnaround || l.busy == 0
+}
+
+// held returns the bytes of the buffer that the sender must take to be in use.
+func (q *lane) held(now unit.Time) int32 {
+	if q.creditAt <= now {
+		return q.used - q.creditBytes
+	}
+	return q.used
+}
+
+// awaitRoom arranges for an output to be tried again when a virtual channel may have become usable.
+func (e *Engine) awaitRoom(out int32, now unit.Time) {
+	o := &e.links[out]
+	at := workload.Never
+	if !o.rested(now, e.turnaround) {
+		at = o.freeAt + e.turnaround
+	}
+	for _, q := range e.lanesOf(out) {
+		if q.creditAt > now {
+			at = min(at, q.creditAt)
+		}
+	}
+	if at != workload.Never {
+		e.retry(out, at)
+	}
+	o.starved = true
+}
+
+func (e *Engine) lanesOf(id int32) []lane {
+	return e.lanes[id<<e.laneShift:][:e.wires[e.links[id].wire].vcs]
+}
+
+func (e *Engine) retry(out int32, at unit.Time) {
+	o := &e.links[out]
+	o.starved = false
+	if index := int(e.logical[out]) - e.fabric.Ports(); index >= 0 {
+		e.remind(int32(index/2), at)
+	} else {
+		e.schedule(at, o.from, outputRetry, out)
+	}
+}
+
+// forward starts the packet at the head of a lane through the crossbar and onto its output.
+func (e *Engine) forward(id, out, vc int32, now unit.Time) {
+	input := id >> (e.laneShift & 31)
+	q, in := &e.lanes[id], &e.links[input]
+	handle := q.head
+	p := &e.packets[handle]
+	sending := e.wires[e.links[out].wire].serialisation(p.bytes)
+	feeding, draining, creditAt := sending, sending, now+e.wires[in.wire].creditReturn
+	if e.uneven {
+		arriving := e.wires[in.wire].serialisation(p.bytes)
+		feeding = unit.Time(float64(min(arriving, sending)) / e.speedup)
+		draining = max(unit.Time(float64(sending)/e.speedup), p.ready+arriving-now)
+		creditAt += max(0, draining-arriving)
+	}
+	in.inputFreeAt, in.lastServed = now+feeding, uint8(id-input<<(e.laneShift&31))
+	q.nextAt = now + draining + e.turnaround
+	if q.head = p.next; q.head != 0 {
+		e.schedule(max(q.nextAt, e.packets[q.head].ready), in.to, headReady, id)
+	}
+	// Credits stream back as the buffer drains, so the sender may start as soon as it cannot catch up.
+	if q.creditAt <= e.start {
+		q.used, q.creditBytes, q.creditAt = q.used-q.creditBytes, p.bytes, creditAt
+		if in.starved {
+			e.retry(input, creditAt)
+		}
+	} else {
+		e.schedule(creditAt, in.from, creditArrives, id).bytes = p.bytes
+	}
+	p.state = p.nextState
+	p.hops++
+	e.send(handle, out, vc, sending, now)
+}
+
+// send occupies a link, and puts the packet where it will be when it arrives.
+func (e *Engine) send(handle, out, vc int32, sending, now unit.Time) {
+	p, o := &e.packets[handle], &e.links[out]
+	w := &e.wires[o.wire]
+	o.freeAt, o.lastVC = now+sending, uint8(vc)
+	o.busy += sending
+	if o.ejects {
+		e.meter.Deliver(p.created, o.freeAt+w.latency, p.bytes, p.hops)
+		p.next, e.freePacket = e.freePacket, handle
+		return
+	}
+	id := out<<(e.laneShift&31) | vc
+	q := &e.lanes[id]
+	p.next, p.ready = 0, now+w.untilReady
+	q.used += p.bytes
+	if q.head == 0 {
+		q.head = handle
+		e.schedule(max(q.nextAt, p.ready), o.to, headReady, id)
+	} else {
+		e.packets[q.tail].next = handle
+	}
+	q.tail = handle
+}

@@ -1,0 +1,27 @@
+// Package random provides streams small enough to keep one for every chip and every source.
+package random
+
+// Stream is a SplitMix64 generator (Steele, Lea and Flood, 2014).
+type Stream uint64
+
+// New returns the stream for one member of a set of streams that share a seed.
+func New(seed uint64, member int) Stream { return Stream(Mix(Mix(seed) + uint64(member))) }
+
+// Uint64 returns the next 64 bits.
+func (s *Stream) Uint64() uint64 {
+	*s += 0x9e3779b97f4a7c15
+	return Mix(uint64(*s))
+}
+
+// Mix scrambles x one to one.
+func Mix(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}
+
+// Below maps the upper half of bits to a number in [0, n).
+func Below(bits uint64, n int32) int32 { return int32(bits >> 32 * uint64(n) >> 32) }
+
+// Fraction maps bits to a number in [0, 1).
+func Fraction(bits uint64) float64 { return float64(bits>>11) / (1 << 53) }

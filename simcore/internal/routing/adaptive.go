@@ -1,0 +1,56 @@
+package routing
+
+import (
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/route"
+)
+
+// WithEscape returns fully adaptive minimal routing after Duato (1993): a packet may take any of the steps on a
+// class of their own, and can always fall back on the escape router, started afresh from where it is.
+func WithEscape(f *fabric.Fabric, steps route.Stepper, escape route.Router) route.Router {
+	r := withEscape{fabric: f, steps: steps, escape: escape, class: make([]uint8, f.Ports()), internal: make([]bool, f.Ports())}
+	for chip := range int32(f.Chips()) {
+		for port := range int32(f.Chip(chip).Ports) {
+			link := f.Out(chip, port)
+			r.class[link], r.internal[link] = uint8(escape.Classes(chip, port)), f.Link(link).Kind == fabric.Internal
+		}
+	}
+	return r
+}
+
+// crossed marks a packet that has just come over an internal link. Only its escape may take it back, which rules
+// out bouncing between two cards.
+const crossed route.State = 1 << 31
+
+type withEscape struct {
+	fabric   *fabric.Fabric
+	steps    route.Stepper
+	escape   route.Router
+	class    []uint8 // by link: the adaptive class
+	internal []bool  // by link
+}
+
+func (r withEscape) RoutesByChip() bool {
+	byChip, ok := r.escape.(route.ChipRouter)
+	return ok && byChip.RoutesByChip()
+}
+
+func (r withEscape) Classes(chip, port int32) int { return int(r.class[r.fabric.Out(chip, port)]) + 1 }
+
+func (r withEscape) Next(hops []route.Hop, chip, dst int32, state route.State) []route.Hop {
+	start, first := len(hops), r.fabric.Out(chip, 0)
+	steps := r.steps.Steps(hops, chip, dst)
+	hops = steps[:start]
+	for _, step := range steps[start:] {
+		if link := first + step.Port; state&crossed == 0 || !r.internal[link] {
+			hops = append(hops, route.Hop{Port: step.Port, Ports: step.Ports, Class: r.class[link], Adaptive: true})
+		}
+	}
+	hops = r.escape.Next(hops, chip, dst, state&^crossed)
+	for i := start; i < len(hops); i++ {
+		if r.internal[first+hops[i].Port] {
+			hops[i].State |= crossed
+		}
+	}
+	return hops
+}

@@ -1,0 +1,105 @@
+// Package routing turns a family's router into a routing algorithm: it says how one of the offered hops is
+// picked, whether packets go by way of an intermediate, and which virtual channels each class may use.
+package routing
+
+import (
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/route"
+)
+
+// Detour says when a packet goes by way of a random intermediate endpoint's chip.
+type Detour uint8
+
+// The rules for detours.
+const (
+	Never     Detour = iota
+	Always           // Valiant
+	Congested        // UGAL
+)
+
+// Choice says how one of several hops is picked.
+type Choice uint8
+
+// The rules for picking a hop.
+const (
+	AtRandom    Choice = iota
+	PerFlow            // by a hash of source and destination
+	LeastLoaded        // by the queues at that moment
+)
+
+// Plan is a routing algorithm on one fabric.
+//
+// A route with a detour is two legs of the same router. The first leg has classes of its own, below those of
+// the last, so the whole is free of deadlock exactly when the router is.
+type Plan struct {
+	Fabric *fabric.Fabric
+	Router route.Router
+	Detour Detour
+	Choice Choice
+}
+
+// Legs returns the most legs that a route has.
+func (p *Plan) Legs() int {
+	if p.Detour == Never {
+		return 1
+	}
+	return 2
+}
+
+// Classes returns the number of classes on a link between chips, over all legs.
+func (p *Plan) Classes(link int32) int {
+	chip := p.Fabric.Link(link).From
+	return p.Legs() * p.Router.Classes(chip, link-p.Fabric.Out(chip, 0))
+}
+
+// VCs returns the virtual channels [first, end) of one class on a link that has vcs of them. Classes share a
+// channel only where there are too few.
+func (p *Plan) VCs(class, classes, vcs int) (first, end int) {
+	if _, escapes := p.Router.(withEscape); escapes && vcs >= classes {
+		if class == classes-1 {
+			return class, vcs // an escape is seldom used, so it gets one channel
+		}
+		return class, class + 1
+	}
+	first = class * vcs / classes
+	return first, max(first+1, (class+1)*vcs/classes)
+}
+
+// FlowBits returns the bits that pick a flow's hop at a chip under PerFlow.
+func FlowBits(src, dst, chip int32) uint64 {
+	return random.Mix(random.Mix(uint64(src)<<32|uint64(dst)) + uint64(chip) + 1)
+}
+
+// Pick narrows hops to the single port that bits select.
+func Pick(hops []route.Hop, bits uint64) route.Hop {
+	var ports int32
+	for _, h := range hops {
+		ports += h.Width()
+	}
+	i, offset := 0, random.Below(bits, ports)
+	for ; offset >= hops[i].Width(); i++ {
+		offset -= hops[i].Width()
+	}
+	hop := hops[i]
+	hop.Port, hop.Ports = hop.Port+offset, 1
+	return hop
+}
+
+// Weigh returns the intermediate that UGAL considers for a packet, and the lengths of the direct route and of
+// the detour. The buffer is scratch space.
+func (p *Plan) Weigh(buffer []route.Hop, src, dst, drawn int32) (via, direct, around int32) {
+	if detourer, ok := p.Router.(route.Detourer); ok {
+		return detourer.Detour(src, dst, drawn)
+	}
+	return drawn, p.length(buffer, src, dst), p.length(buffer, src, drawn) + p.length(buffer, drawn, dst)
+}
+
+func (p *Plan) length(buffer []route.Hop, src, dst int32) (links int32) {
+	var state route.State
+	for chip, home := p.Fabric.Home(src), p.Fabric.Home(dst); chip != home; links++ {
+		hop := p.Router.Next(buffer[:0], chip, dst, state)[0]
+		chip, state = p.Fabric.Link(p.Fabric.Out(chip, hop.Port)).To, hop.State
+	}
+	return links
+}

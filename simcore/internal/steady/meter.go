@@ -1,0 +1,82 @@
+package steady
+
+import (
+	"math/bits"
+
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Meter counts packets for an engine. Means are over the packets created in the window, so that slow ones are
+// not missed; their intervals come from batches of deliveries.
+type Meter struct {
+	from, to            unit.Time
+	injected, delivered int64
+	traversals          int64
+	outstanding         int64 // created in the window, injected and not delivered
+	window, batch       tally
+}
+
+type tally struct {
+	packets, bytes, hops, latency float64
+	histogram                     histogram
+}
+
+// Inject notes that a packet has left its source.
+func (m *Meter) Inject(created unit.Time) {
+	m.injected++
+	if created >= m.from && created < m.to {
+		m.outstanding++
+	}
+}
+
+// Deliver notes that a packet's last byte arrives at the given time, after so many switches.
+func (m *Meter) Deliver(created, at unit.Time, bytes, switches int32) {
+	m.delivered++
+	m.traversals += int64(switches)
+	bucket := bucketOf(at - created)
+	m.batch.add(at-created, bucket, bytes, switches)
+	if created >= m.from && created < m.to {
+		m.outstanding--
+		m.window.add(at-created, bucket, bytes, switches)
+	}
+}
+
+func (t *tally) add(latency unit.Time, bucket int, bytes, switches int32) {
+	t.packets++
+	t.bytes += float64(bytes)
+	t.hops += float64(switches - 1)
+	t.latency += float64(latency)
+	t.histogram.counts[bucket]++
+	t.histogram.longest = max(t.histogram.longest, latency)
+}
+
+// subBits makes a bucket at most 1/128 as wide as the latencies in it.
+const subBits = 7
+
+type histogram struct {
+	longest unit.Time
+	counts  [64 << subBits]uint32
+}
+
+func bucketOf(t unit.Time) int {
+	shift := max(0, bits.Len64(uint64(t))-subBits-1)
+	return (shift<<subBits + int(t>>shift)) & (64<<subBits - 1)
+}
+
+// p99 returns the latency that 99% of the packets do not exceed, in picoseconds.
+func (t *tally) p99() float64 {
+	above := t.packets / 100
+	for bucket := bucketOf(t.histogram.longest); bucket >= 0; bucket-- {
+		count := float64(t.histogram.counts[bucket])
+		if count > above {
+			shift := max(0, bucket>>subBits-1)
+			low, width := float64((bucket-shift<<subBits)<<shift), float64(int64(1)<<shift)
+			if low+width > float64(t.histogram.longest) {
+				return float64(t.histogram.longest) // keeps a constant latency exact
+			}
+			return low + float64(width*(1-above/count))
+		}
+		above -= count
+	}
+	return 0
+}

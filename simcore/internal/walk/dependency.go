@@ -1,0 +1,141 @@
+package walk
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/route"
+)
+
+// Dependencies is the channel dependency graph of Dally and Seitz. A channel is one class on one link, and it
+// depends on another if a packet in it may wait for that one. Adaptive hops are left out: under virtual
+// cut-through it is enough that the escapes have no cycle among themselves.
+type Dependencies struct {
+	fabric *fabric.Fabric
+	first  []int32 // by link: its first channel
+	// waits holds, for each channel, words bits for the channels that leave the chip to which it leads.
+	waits []uint64
+	words int
+}
+
+func newDependencies(f *fabric.Fabric, router route.Router) *Dependencies {
+	d := &Dependencies{fabric: f, first: make([]int32, f.Ports()+1), words: 1}
+	for chip := range int32(f.Chips()) {
+		for port := range int32(f.Chip(chip).Ports) {
+			link := f.Out(chip, port)
+			d.first[link+1] = d.first[link] + int32(router.Classes(chip, port))
+		}
+		d.words = max(d.words, int(d.first[f.Out(chip+1, 0)]-d.first[f.Out(chip, 0)]+63)/64)
+	}
+	d.waits = make([]uint64, int(d.first[f.Ports()])*d.words)
+	return d
+}
+
+// record adds the dependencies of the walker's routes. The scratch space is returned for the next call.
+func (d *Dependencies) record(w *walker, wanted []uint64) []uint64 {
+	words := d.words
+	wanted = slices.Grow(wanted[:0], len(w.visits)*words)[:len(w.visits)*words]
+	clear(wanted)
+	for _, index := range w.finished {
+		v := &w.visits[index]
+		base := d.first[d.fabric.Out(v.chip, 0)]
+		for _, e := range w.edges[v.firstEdge:v.endEdge] {
+			channel := d.first[e.link] + int32(e.class)
+			if channel >= d.first[e.link+1] {
+				w.err = fmt.Errorf("switch %d routes on class %d, beyond those that the router declares", v.chip, e.class)
+				return wanted
+			}
+			if e.adaptive {
+				continue
+			}
+			wanted[int(index)*words+int(channel-base)>>6] |= 1 << ((channel - base) & 63)
+			for i := 0; e.to >= 0 && i < words; i++ {
+				d.waits[int(channel)*words+i] |= wanted[int(e.to)*words+i]
+			}
+		}
+	}
+	return wanted
+}
+
+// Channel is one virtual channel of one link.
+type Channel struct {
+	Link int32
+	VC   int
+}
+
+// Describe writes a cycle of channels, cut short if it is long.
+func Describe(f *fabric.Fabric, cycle []Channel) string {
+	const longest = 16
+	var steps []string
+	for _, c := range cycle[:min(len(cycle), longest)] {
+		from, to := f.Ends(c.Link)
+		steps = append(steps, fmt.Sprintf("%s->%s vc%d", from, to, c.VC))
+	}
+	if len(cycle) > longest {
+		steps = append(steps, fmt.Sprintf("and %d more", len(cycle)-longest))
+	}
+	return strings.Join(steps, ", ")
+}
+
+// Cycle returns virtual channels that can wait for each other in a circle, or nil if there are none. The
+// function vc gives the lowest virtual channel of a class; classes that it maps to the same one are merged.
+func (d *Dependencies) Cycle(vc func(link int32, class int) int) []Channel {
+	channels := d.first[len(d.first)-1]
+	linkOf := func(channel int32) int32 {
+		return int32(sort.Search(len(d.first), func(i int) bool { return d.first[i] > channel }) - 1)
+	}
+	merged, onward := make([]int32, channels), make([]int32, channels)
+	for link := range int32(len(d.first) - 1) {
+		base := d.first[d.fabric.Out(d.fabric.Link(link).To, 0)]
+		for c := d.first[link]; c < d.first[link+1]; c++ {
+			merged[c], onward[c] = c, base
+			if class := int(c - d.first[link]); class > 0 && vc(link, class) == vc(link, class-1) {
+				merged[c] = merged[c-1]
+			}
+		}
+	}
+	cycle := FindCycle(int(channels), func(from int32, to []int32) []int32 {
+		for c := from; c < channels && merged[c] == from; c++ {
+			for i, word := range d.waits[int(c)*d.words:][:d.words] {
+				for ; word != 0; word &= word - 1 {
+					to = append(to, merged[onward[c]+int32(64*i+bits.TrailingZeros64(word))])
+				}
+			}
+		}
+		return to
+	})
+	var found []Channel
+	for _, c := range cycle {
+		link := linkOf(c)
+		found = append(found, Channel{Link: link, VC: vc(link, int(c-d.first[link]))})
+	}
+	return found
+}
+
+// FindCycle returns a cycle of a directed graph too large to spell out, or nil. The function successors appends
+// the nodes that follow one.
+func FindCycle(nodes int, successors func(from int32, to []int32) []int32) []int32 {
+	const unseen, onPath, done = 0, 1, 2
+	marks := make([]uint8, nodes)
+	var path, pending []int32 // a negative entry in pending means that its complement is done
+	for root := range int32(nodes) {
+		for pending = append(pending, root); len(pending) > 0; {
+			node := pending[len(pending)-1]
+			pending = pending[:len(pending)-1]
+			switch {
+			case node < 0:
+				marks[^node], path = done, path[:len(path)-1]
+			case marks[node] == onPath:
+				return path[slices.Index(path, node):]
+			case marks[node] == unseen:
+				marks[node], path = onPath, append(path, node)
+				pending = successors(node, append(pending, ^node))
+			}
+		}
+	}
+	return nil
+}

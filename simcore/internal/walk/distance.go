@@ -1,0 +1,129 @@
+package walk
+
+import (
+	"math/bits"
+
+	"github.com/netdse/netdse/simcore/fabric"
+)
+
+// Distances describes the shortest paths between endpoints, in links between chips, whatever the routing.
+type Distances struct {
+	// Pairs counts the ordered pairs of distinct endpoints at each distance.
+	Pairs []float64
+	// Sampled says that only the pairs that start at some of the chips were counted.
+	Sampled bool
+}
+
+// Diameter returns the longest distance.
+func (d Distances) Diameter() int { return len(d.Pairs) - 1 }
+
+// Mean returns the mean distance.
+func (d Distances) Mean() float64 {
+	var sum, pairs float64
+	for distance, count := range d.Pairs {
+		sum, pairs = sum+float64(distance)*count, pairs+count
+	}
+	return sum / max(pairs, 1)
+}
+
+// Measure searches breadth first from 64 chips at a time, one to a bit.
+func Measure(f *fabric.Fabric) Distances {
+	s := newSearch(f)
+	starts := hosts(f)
+	stride, budget := coprimeStride(len(starts)), 4*exactBudget
+	var batch []int32
+	for i := range starts {
+		batch = append(batch, starts[i*stride%len(starts)])
+		if len(batch) < 64 && i < len(starts)-1 {
+			continue
+		}
+		s.from(batch)
+		batch = batch[:0]
+		if i == 63 && s.work*(len(starts)/64) > budget {
+			budget = sampleBudget
+		}
+		if budget == sampleBudget && s.work > budget {
+			return Distances{Pairs: s.pairs, Sampled: i < len(starts)-1}
+		}
+	}
+	return Distances{Pairs: s.pairs}
+}
+
+type search struct {
+	fabric               *fabric.Fabric
+	peer                 []int32
+	seen, fresh, arrived []uint64 // by chip
+	pairs                []float64
+	work                 int
+}
+
+func newSearch(f *fabric.Fabric) *search {
+	words := func() []uint64 { return make([]uint64, f.Chips()) }
+	return &search{fabric: f, peer: peers(f), seen: words(), fresh: words(), arrived: words(), pairs: []float64{0}}
+}
+
+func (s *search) from(starts []int32) {
+	clear(s.seen)
+	type weighted struct {
+		starts    uint64
+		endpoints int
+	}
+	var groups []weighted // starts with equally many endpoints are counted together
+	for bit, chip := range starts {
+		count := s.fabric.Chip(chip).Endpoints
+		s.seen[chip], s.fresh[chip] = 1<<bit, 1<<bit
+		s.pairs[0] += float64(count) * float64(count-1)
+		if len(groups) == 0 || groups[len(groups)-1].endpoints != count {
+			groups = append(groups, weighted{endpoints: count})
+		}
+		groups[len(groups)-1].starts |= 1 << bit
+	}
+	frontier, next := append([]int32(nil), starts...), []int32(nil)
+	for distance := 1; len(frontier) > 0; distance++ {
+		next = s.spread(frontier, next[:0])
+		for _, chip := range next {
+			s.fresh[chip], s.arrived[chip] = s.arrived[chip], 0
+			if count := s.fabric.Chip(chip).Endpoints; count > 0 {
+				for len(s.pairs) <= distance {
+					s.pairs = append(s.pairs, 0)
+				}
+				for _, g := range groups {
+					s.pairs[distance] += float64(count * g.endpoints * bits.OnesCount64(s.fresh[chip]&g.starts))
+				}
+			}
+		}
+		frontier, next = next, frontier
+	}
+}
+
+func (s *search) spread(frontier, next []int32) []int32 {
+	for _, chip := range frontier {
+		peers := s.peer[s.fabric.Out(chip, 0):s.fabric.Out(chip+1, 0)]
+		s.work += len(peers)
+		for _, peer := range peers {
+			if peer < 0 {
+				continue
+			}
+			if news := s.fresh[chip] &^ s.seen[peer]; news != 0 {
+				if s.arrived[peer] == 0 {
+					next = append(next, peer)
+				}
+				s.arrived[peer] |= news
+				s.seen[peer] |= news
+			}
+		}
+	}
+	return next
+}
+
+// peers returns the chip at the far end of each port, or -1.
+func peers(f *fabric.Fabric) []int32 {
+	peer := make([]int32, f.Ports())
+	for link := range peer {
+		peer[link] = -1
+		if l := f.Link(int32(link)); l.Kind != fabric.Unwired {
+			peer[link] = l.To
+		}
+	}
+	return peer
+}

@@ -1,0 +1,76 @@
+package walk
+
+import (
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+// placed is a demand seen chip by chip.
+type placed struct {
+	traffic.Demand
+	fabric   *fabric.Fabric
+	hosts    []int32   // the chips that have endpoints
+	rank     []int32   // by endpoint, or -1
+	runEnd   []int32   // by rank: the next rank on another chip
+	sentBy   []float64 // by chip
+	received []float64 // by endpoint
+	flows    int
+	buffer   []traffic.Flow
+}
+
+func newPlaced(f *fabric.Fabric, demand traffic.Demand) *placed {
+	p := &placed{
+		Demand: demand, fabric: f, hosts: hosts(f), rank: make([]int32, f.Endpoints()), runEnd: make([]int32, len(demand.Endpoint)),
+		sentBy: make([]float64, f.Chips()), received: make([]float64, f.Endpoints()),
+	}
+	for e := range p.rank {
+		p.rank[e] = -1
+	}
+	for rank := int32(len(p.runEnd)) - 1; rank >= 0; rank-- {
+		e := p.Endpoint[rank]
+		p.rank[e], p.runEnd[rank] = rank, rank+1
+		if int(rank)+1 < len(p.runEnd) && f.Home(p.Endpoint[rank+1]) == f.Home(e) {
+			p.runEnd[rank] = p.runEnd[rank+1]
+		}
+		p.sentBy[f.Home(e)] += p.Pattern.Sends(rank)
+		p.buffer = p.Pattern.Into(p.buffer[:0], rank)
+		for _, flow := range p.buffer {
+			p.received[e] += flow.Weight * float64(flow.End-flow.First)
+			p.flows += int(flow.End - flow.First)
+		}
+	}
+	return p
+}
+
+func hosts(f *fabric.Fabric) (chips []int32) {
+	for chip := range int32(f.Chips()) {
+		if f.Chip(chip).Endpoints > 0 {
+			chips = append(chips, chip)
+		}
+	}
+	return chips
+}
+
+// into adds to each chip what it sends to the endpoints first to end-1.
+func (p *placed) into(offered []float64, first, end int32) {
+	for _, dst := range p.rank[first:end] {
+		if dst < 0 {
+			continue
+		}
+		p.buffer = p.Pattern.Into(p.buffer[:0], dst)
+		for _, flow := range p.buffer {
+			for rank := flow.First; rank < flow.End; rank = p.runEnd[rank] {
+				offered[p.fabric.Home(p.Endpoint[rank])] += flow.Weight * float64(min(p.runEnd[rank], flow.End)-rank)
+			}
+		}
+	}
+}
+
+// atEndpoints returns loads that hold only the injection and ejection links, which no routing changes.
+func (p *placed) atEndpoints() Loads {
+	links := make([]float64, p.fabric.Links())
+	for rank, e := range p.Endpoint {
+		links[p.fabric.Injection(e)], links[p.fabric.Ejection(e)] = p.Pattern.Sends(int32(rank)), p.received[e]
+	}
+	return Loads{Links: links}
+}

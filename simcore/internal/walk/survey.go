@@ -1,0 +1,160 @@
+package walk
+
+import (
+	"context"
+
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/route"
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+// Budgets, in hops looked at. A walk that would exceed the first, a few seconds' work, is cut to a sample of
+// the second size.
+const (
+	exactBudget  = 1 << 27
+	sampleBudget = 1 << 23
+)
+
+// Loads holds what each link carries when every sending rank offers a load of 1.
+type Loads struct {
+	Links []float64
+	// Sampled says that only some destinations were walked. Sums over many links are then good estimates,
+	// and the load of a single link between chips is not.
+	Sampled bool
+}
+
+// Survey is what walking a routing finds.
+type Survey struct {
+	Dependencies *Dependencies
+	// Sampled says that the dependencies are those of some destinations only.
+	Sampled bool
+	// Direct is the load if no packet detours, and Around if all do. Around is empty if none may.
+	Direct, Around Loads
+}
+
+// Run walks the plan's router from every chip that has endpoints to every endpoint. It fails if a route loops,
+// ends early or leaves the fabric.
+func Run(ctx context.Context, plan *routing.Plan, demand traffic.Demand) (Survey, error) {
+	f := plan.Fabric
+	s := surveyor{walker: newWalker(f, plan.Router), demand: newPlaced(f, demand), offered: make([]float64, f.Chips())}
+	survey := Survey{Dependencies: newDependencies(f, plan.Router)}
+	var scratch []uint64
+	survey.Direct = s.pass(ctx, func(first, end int32) {
+		s.demand.into(s.offered, first, end)
+		for _, chip := range s.demand.hosts {
+			s.start(chip, s.offered[chip])
+			s.offered[chip] = 0
+		}
+		if s.err == nil {
+			scratch = survey.Dependencies.record(s.walker, scratch)
+		}
+	})
+	survey.Sampled = survey.Direct.Sampled
+	// Following flows one by one is what hashing needs, and what keeps a sparse pattern exact on a large fabric.
+	const usualHops = 8
+	hashed := plan.Choice == routing.PerFlow
+	if s.err == nil && (hashed || survey.Sampled) && s.demand.flows*usualHops <= exactBudget {
+		survey.Direct = s.flowByFlow(ctx, hashed)
+	}
+	if s.err == nil && plan.Detour != routing.Never {
+		survey.Around = s.pass(ctx, s.startDetours)
+	}
+	return survey, s.err
+}
+
+type surveyor struct {
+	*walker
+	demand  *placed
+	offered []float64 // by chip; all 0 between destinations
+}
+
+// pass walks to every run of destinations, or to an even sample of them, after begin has started the routes.
+func (s *surveyor) pass(ctx context.Context, begin func(first, end int32)) Loads {
+	loads := s.demand.atEndpoints()
+	bounds := s.destinations()
+	runs, walked := len(bounds)-1, 0
+	stride, planned := coprimeStride(runs), runs
+	for ; walked < planned && s.err == nil; walked++ {
+		run := walked * stride % runs
+		s.aim(bounds[run])
+		if begin(bounds[run], bounds[run+1]); s.err != nil {
+			break
+		}
+		s.carry(loads.Links)
+		if cost := len(s.edges) + s.fabric.Chips(); walked == 0 && cost*runs > exactBudget {
+			const fewest = 32
+			planned = min(runs, max(fewest, sampleBudget/cost))
+		}
+		s.err = ctx.Err()
+	}
+	loads.Sampled = walked < runs
+	for link := 0; loads.Sampled && link < s.fabric.Ports(); link++ {
+		loads.Links[link] *= float64(runs) / float64(walked)
+	}
+	return loads
+}
+
+// coprimeStride returns a step that visits every one of n places, with each prefix spread evenly over them.
+func coprimeStride(n int) int {
+	const goldenRatio = 0.6180339887
+	for stride := int(float64(n)*goldenRatio) + 1; ; stride++ {
+		a, b := n, stride
+		for b != 0 {
+			a, b = b, a%b
+		}
+		if a == 1 {
+			return stride
+		}
+	}
+}
+
+// startDetours starts both legs that end at the endpoints first to end-1: from every source to them as
+// intermediates, and from every intermediate to them as destinations.
+func (s *surveyor) startDetours(first, end int32) {
+	var received float64
+	for _, flow := range s.demand.received[first:end] {
+		received += flow
+	}
+	endpoints := float64(s.fabric.Endpoints())
+	for _, chip := range s.demand.hosts {
+		asSource := s.demand.sentBy[chip] * float64(end-first)
+		s.start(chip, (asSource+received*float64(s.fabric.Chip(chip).Endpoints))/endpoints)
+	}
+}
+
+func (s *surveyor) flowByFlow(ctx context.Context, hashed bool) Loads {
+	loads := s.demand.atEndpoints()
+	var flows []traffic.Flow
+	for rank, dst := range s.demand.Endpoint {
+		s.aim(dst)
+		flows = s.demand.Pattern.Into(flows[:0], int32(rank))
+		for _, flow := range flows {
+			for _, src := range s.demand.Endpoint[flow.First:flow.End] {
+				if hashed {
+					s.followHash(loads.Links, src, flow.Weight)
+				} else {
+					s.start(s.fabric.Home(src), flow.Weight)
+				}
+			}
+		}
+		if s.err == nil {
+			s.err = ctx.Err()
+		}
+		if s.err != nil {
+			break
+		}
+		s.carry(loads.Links)
+	}
+	return loads
+}
+
+func (s *surveyor) followHash(loads []float64, src int32, weight float64) {
+	var state route.State
+	for chip := s.fabric.Home(src); chip != s.home; {
+		s.hops = s.router.Next(s.hops[:0], chip, s.dst, state)
+		hop := routing.Pick(s.hops, routing.FlowBits(src, s.dst, chip))
+		link := s.fabric.Out(chip, hop.Port)
+		loads[link] += weight
+		chip, state = s.peer[link], hop.State
+	}
+}

@@ -1,0 +1,104 @@
+// Package model holds the settings of a simulation and the counters that it returns. The struct tags declare
+// the keys of the study file: their defaults, ranges and help.
+package model
+
+import (
+	"github.com/netdse/netdse/simcore/internal/inline"
+	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/route"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Network is everything about a design that does not depend on its traffic or on prices.
+type Network struct {
+	Endpoints int      `json:"endpoints,omitempty" min:"1" max:"16777216" help:"the ranks that every design must carry; by default all that it has"`
+	Topology  Topology `json:"topology" required:"true"`
+	Routing   Routing  `json:"routing"`
+	Switch    Switch   `json:"switch"`
+	Link      Link     `json:"link"`
+	Power     Power    `json:"power"`
+	Layout    Layout   `json:"layout"`
+}
+
+// Topology names a family and gives its parameters.
+type Topology struct {
+	Family string `json:"family" required:"true" help:"the kind of topology"`
+	Radix  int    `json:"radix,omitempty" min:"2" max:"65536" help:"the ports of a switch, all paid for; by default as many as are used"`
+	Fit    string `json:"fit,omitempty" default:"at-least" options:"at-least,exact" help:"exact allows no idle endpoint"`
+	// Params holds the family's own keys.
+	Params param.Values `json:"-"`
+}
+
+// MarshalJSON writes the topology with the family's keys beside its own.
+func (t Topology) MarshalJSON() ([]byte, error) {
+	type fixed Topology
+	return inline.Marshal(fixed(t), t.Params)
+}
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (t *Topology) UnmarshalJSON(data []byte) (err error) {
+	type fixed Topology
+	t.Params, err = inline.Unmarshal(data, (*fixed)(t))
+	return err
+}
+
+// Routing selects the routing algorithm.
+type Routing struct {
+	Algorithm string      `json:"algorithm" shorthand:"true" default:"minimal" help:"how routes are chosen"`
+	Ties      route.Ties  `json:"ties,omitempty" default:"split" options:"split,positive,parity" help:"which way round a ring when both are equally long"`
+	Bias      *unit.Bytes `json:"bias,omitempty" max:"1GiB" help:"how much fuller UGAL lets the direct route be; by default two packets"`
+}
+
+// Switch describes every chip.
+type Switch struct {
+	VCs         int        `json:"vcs" default:"8" min:"1" max:"64" help:"virtual channels on each port"`
+	Buffer      unit.Bytes `json:"buffer" default:"32KiB" min:"1B" max:"1GiB" help:"input buffer of each virtual channel"`
+	Latency     unit.Time  `json:"latency" default:"100ns" max:"1s" help:"from a packet's first byte in to its first byte out, unopposed"`
+	Speedup     float64    `json:"speedup" default:"1" min:"1" max:"64" help:"how many times faster than its link an input feeds the crossbar"`
+	Turnaround  unit.Time  `json:"turnaround,omitempty" default:"0ns" max:"1s" help:"the gap between two packets in one virtual channel"`
+	CreditDelay unit.Time  `json:"credit_delay,omitempty" default:"0ns" max:"1s" help:"what a credit takes beyond the link's latency"`
+}
+
+// Link describes the links, with exceptions by tier.
+type Link struct {
+	Rate    unit.Rate       `json:"rate" default:"400Gbps" min:"1Mbps" max:"100Tbps" help:"of one cable, in each direction"`
+	Latency *unit.Time      `json:"latency,omitempty" max:"1s" help:"of every link; by default 5 ns for each metre of cable"`
+	Tiers   map[string]Tier `json:"tiers,omitempty" help:"exceptions for the links of a tier"`
+}
+
+// Tier overrides the settings of one tier of links. A zero field overrides nothing.
+type Tier struct {
+	Rate     unit.Rate  `json:"rate,omitempty" min:"1Mbps" max:"100Tbps" help:"in place of link.rate"`
+	Latency  *unit.Time `json:"latency,omitempty" max:"1s" help:"in place of link.latency"`
+	Parallel int        `json:"parallel,omitempty" min:"1" max:"256" help:"cables in each link; 1 by default"`
+	VCs      int        `json:"vcs,omitempty" min:"1" max:"64" help:"use only this many of the switch's virtual channels"`
+	Power    *Power     `json:"power,omitempty" help:"in place of the power section, with the same keys"`
+}
+
+// Tier returns the settings in force on a tier. Only Latency may be nil.
+func (n *Network) Tier(name string) Tier {
+	t := n.Link.Tiers[name]
+	if t.Rate == 0 {
+		t.Rate = n.Link.Rate
+	}
+	if t.Latency == nil {
+		t.Latency = n.Link.Latency
+	}
+	if t.VCs == 0 || t.VCs > n.Switch.VCs {
+		t.VCs = n.Switch.VCs
+	}
+	if t.Power == nil {
+		t.Power = &n.Power
+	}
+	t.Parallel = max(t.Parallel, 1)
+	return t
+}
+
+// Capacity returns the rate of a whole trunk of the tier.
+func (t Tier) Capacity() unit.Rate { return t.Rate * unit.Rate(t.Parallel) }
+
+// Layout describes the racks, from which cable lengths follow.
+type Layout struct {
+	RackEndpoints int `json:"rack_endpoints" default:"32" min:"1" max:"65536" help:"endpoints in a rack, beside their switches"`
+	RackPorts     int `json:"rack_ports" default:"1024" min:"1" max:"1048576" help:"switch ports in a rack that holds only switches"`
+}

@@ -1,0 +1,204 @@
+package topology
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/route"
+)
+
+var dragonflyFamily = Family{
+	Name:  "dragonfly",
+	Help:  "fully connected groups of switches, with equally many global links between every two groups",
+	Tiers: []string{"local", "global"},
+	Params: []param.Decl{
+		{Name: "p", Min: 1, Max: maxPorts, Help: "endpoints on each switch; by default a = 2p = 2h"},
+		{Name: "a", Min: 1, Max: maxPorts, Help: "switches in a group"},
+		{Name: "h", Min: 1, Max: maxPorts, Help: "global ports on each switch"},
+		{Name: "groups", Min: 1, Max: maxSide, Help: "at most a*h + 1; fitted to endpoints, or else that most"},
+	},
+	Fit: fitDragonfly,
+}
+
+type dragonflySize struct{ p, a, h, groups int }
+
+func fitDragonfly(r Request) (Shape, error) {
+	given := dragonflySize{r.Params.Int("p"), r.Params.Int("a"), r.Params.Int("h"), r.Params.Int("groups")}
+	size := func(h int) dragonflySize {
+		s := dragonflySize{p: cmp.Or(given.p, h), a: cmp.Or(given.a, 2*h), h: cmp.Or(given.h, h)}
+		s.groups = s.a*s.h + 1
+		if r.Endpoints > 0 {
+			s.groups = min(s.groups, ceilDiv(r.Endpoints, s.a*s.p))
+		}
+		s.groups = cmp.Or(given.groups, s.groups)
+		return s
+	}
+	h := cmp.Or(given.h, given.p, ceilDiv(given.a, 2))
+	switch {
+	case h > 0:
+	case r.Radix > 0 && (given.groups == 0 || r.Endpoints == 0):
+		h = max(1, (r.Radix+1)/4)
+		for h > 1 && r.Endpoints > 0 && (size(h).groups < 2 || r.Exact && r.Endpoints%(2*h*h) != 0) {
+			h--
+		}
+	case r.Endpoints > 0:
+		for h = 1; size(h).endpoints() < r.Endpoints || size(h).groups > 2*h*h+1; {
+			h++
+		}
+	default:
+		return Shape{}, paramErrorf("", "a dragonfly needs p, a and h, or endpoints or radix to fit them to")
+	}
+	s := size(h)
+	if s.groups > s.a*s.h+1 {
+		return Shape{}, paramErrorf("groups", "a=%d and h=%d can join %d groups at most, not %d", s.a, s.h, s.a*s.h+1, s.groups)
+	}
+	return s.shape(), nil
+}
+
+func (s dragonflySize) endpoints() int { return product(s.p, s.a, s.groups) }
+
+// copies is the number of global links between two groups. Ports that are left over stay unwired.
+func (s dragonflySize) copies() int {
+	if s.groups == 1 {
+		return 0
+	}
+	return s.a * s.h / (s.groups - 1)
+}
+
+func (s dragonflySize) shape() Shape {
+	return Shape{
+		Params: param.Values{"p": param.Int(s.p), "a": param.Int(s.a), "h": param.Int(s.h), "groups": param.Int(s.groups)},
+		Label:  fmt.Sprintf("p=%d a=%d h=%d g=%d", s.p, s.a, s.h, s.groups),
+		Chips:  product(s.a, s.groups), Endpoints: s.endpoints(), Group: s.a * s.p,
+		Links: (product(s.groups, s.a, s.a-1) + product(s.groups, s.groups-1, s.copies())) / 2,
+		Radix: s.p + s.a - 1 + min(s.h, s.copies()*(s.groups-1)),
+		Build: s.build,
+	}
+}
+
+func (s dragonflySize) build() (*Network, error) {
+	d := &dragonfly{p: int32(s.p), a: int32(s.a), others: int32(s.groups - 1), copies: int32(s.copies())}
+	for chip := range s.a * s.groups {
+		d.chips = append(d.chips, seat{group: int32(chip / s.a), index: int32(chip % s.a)})
+		for range s.p {
+			d.endpoints = append(d.endpoints, d.chips[chip])
+		}
+	}
+	// A group's global links are dealt out in rounds, one to each other group, and fill its switches in order.
+	d.gates = make([]gate, d.others*d.copies)
+	for t := range d.gates {
+		other, round := int32(t)%d.others, int32(t)/d.others
+		d.gates[other*d.copies+round] = gate{index: int32(t / s.h), port: int32(s.a - 1 + t%s.h)}
+	}
+	b := fabric.NewBuilder(len(d.chips), func(chip int) fabric.Chip {
+		return fabric.Chip{Ports: s.a - 1 + s.h, Endpoints: s.p, Group: chip/s.a + 1}
+	})
+	port := func(group, index, port int32) fabric.Port {
+		return fabric.Port{Chip: int(group*d.a + index), Port: int(port)}
+	}
+	for group := range int32(s.groups) {
+		for x := range d.a {
+			for y := x + 1; y < d.a; y++ {
+				b.Connect(port(group, x, cliquePort(x, y)), port(group, y, cliquePort(y, x)), "local")
+			}
+		}
+		for other := group + 1; other <= d.others; other++ {
+			for round, near := range d.gatesTo(group, other) {
+				far := d.gatesTo(other, group)[round]
+				b.Connect(port(group, near.index, near.port), port(other, far.index, far.port), "global")
+			}
+		}
+	}
+	f, err := b.Fabric()
+	return &Network{Fabric: f, Minimal: d, Diverse: dragonflyAnyGate{d}}, err
+}
+
+// seat places a switch in its group; gate places a global link in its group.
+type (
+	seat struct{ group, index int32 }
+	gate struct{ index, port int32 }
+)
+
+// dragonfly routes local, global, local. Local links have two classes: outside the destination's group and in it.
+type dragonfly struct {
+	p, a, others, copies int32
+	chips, endpoints     []seat
+	gates                []gate
+}
+
+func (d *dragonfly) RoutesByChip() bool { return d.copies <= 1 }
+
+func (d *dragonfly) Classes(_, port int32) int {
+	if port < d.a-1 && d.others > 0 {
+		return 2
+	}
+	return 1
+}
+
+// gatesTo lists the global links from one group to another, by rising switch.
+func (d *dragonfly) gatesTo(group, other int32) []gate {
+	return d.gates[cliquePort(group, other)*d.copies:][:d.copies]
+}
+
+// usable returns the gates that keep the route minimal: the switch's own, if it has any.
+func (d *dragonfly) usable(here seat, other int32) []gate {
+	gates := d.gatesTo(here.group, other)
+	first := 0
+	for first < len(gates) && gates[first].index != here.index {
+		first++
+	}
+	if first == len(gates) {
+		return gates
+	}
+	end := first
+	for end < len(gates) && gates[end].index == here.index {
+		end++
+	}
+	return gates[first:end]
+}
+
+func (g gate) hop(from seat) route.Hop {
+	if g.index == from.index {
+		return route.Hop{Port: g.port}
+	}
+	return route.Hop{Port: cliquePort(from.index, g.index)}
+}
+
+func (d *dragonfly) Next(hops []route.Hop, chip, dst int32, _ route.State) []route.Hop {
+	here, there := d.chips[chip], d.endpoints[dst]
+	switch {
+	case here.group == there.group:
+		return append(hops, route.Hop{Port: cliquePort(here.index, there.index), Class: uint8(min(d.others, 1))})
+	case d.copies == 1:
+		return append(hops, d.gates[cliquePort(here.group, there.group)].hop(here))
+	}
+	gates := d.usable(here, there.group)
+	return append(hops, gates[(dst+here.index)%int32(len(gates))].hop(here))
+}
+
+// Detour counts global links only, since they are the scarce ones, and never detours inside a group.
+func (d *dragonfly) Detour(src, dst, drawn int32) (via, direct, around int32) {
+	group := d.endpoints[src].group
+	if d.endpoints[dst].group == group || d.endpoints[drawn].group == group {
+		return src, 0, 0
+	}
+	return drawn, 1, 2
+}
+
+// dragonflyAnyGate offers every global link to the destination's group.
+type dragonflyAnyGate struct{ *dragonfly }
+
+func (d dragonflyAnyGate) RoutesByChip() bool { return true }
+
+func (d dragonflyAnyGate) Next(hops []route.Hop, chip, dst int32, state route.State) []route.Hop {
+	here, there := d.chips[chip], d.endpoints[dst]
+	if here.group == there.group {
+		return d.dragonfly.Next(hops, chip, dst, state)
+	}
+	for _, g := range d.usable(here, there.group) {
+		hops = append(hops, g.hop(here))
+	}
+	return hops
+}

@@ -1,0 +1,91 @@
+// Package topology is the contract that a family of topologies implements, and the families that netdse ships.
+package topology
+
+import (
+	"fmt"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/route"
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+// Family declares a kind of topology.
+type Family struct {
+	Name    string
+	Aliases []string
+	Help    string
+	// Params declares the family's keys in the topology section, beside family, radix and fit.
+	Params []param.Decl
+	// Tiers names the tiers of its links between chips. A final "#" stands for any number.
+	Tiers []string
+	// Fit works out the sizes that were left out, without building anything. An error makes the design
+	// infeasible; see also ParamError.
+	Fit func(Request) (Shape, error)
+}
+
+// Request is what a study asks of a family.
+type Request struct {
+	// Params holds the keys given, checked against the declarations, and their defaults.
+	Params param.Values
+	// Endpoints and Radix are 0 if the study leaves them open. Fit aims for them; its caller checks them.
+	Endpoints, Radix int
+	// Exact asks for no more endpoints than Endpoints.
+	Exact bool
+	Ties  route.Ties
+	// Traffic returns the study's traffic on a machine of the given shape, for a family that adapts to it.
+	Traffic func(Shape) ([]traffic.Demand, error)
+}
+
+// Shape is a fitted topology, not yet built.
+type Shape struct {
+	// Params holds the resolved keys. Fitting them again gives the same shape.
+	Params param.Values
+	// Label is a short description for reports, such as "8x8x16". By default it lists Params.
+	Label string
+	// Identity, if set, is equal for all spellings of this network, in any family.
+	Identity string
+	// Endpoints, Chips and Links (cables between chips) size the network; Radix is the ports that a chip needs.
+	Endpoints, Chips, Links, Radix int
+	// Tiers names the tiers of links between chips. By default it is the family's list.
+	Tiers []string
+	// Grid and Group describe the endpoints to patterns; see traffic.Ranks.
+	Grid  []int
+	Group int
+	// HasTies says whether the rule for ties changes any route.
+	HasTies bool
+	// Build makes the network.
+	Build func() (*Network, error)
+}
+
+// Network is a built topology with its routers. Each router must be free of deadlock, which is checked.
+type Network struct {
+	Fabric *fabric.Fabric
+	// Minimal is the family's deterministic route, and the legs of Valiant and UGAL.
+	Minimal route.Router
+	// Frugal, if set, takes the same routes with fewer classes. It is used when Minimal's do not fit.
+	Frugal route.Router
+	// Diverse, if set, offers several minimal routes, for random and ECMP routing.
+	Diverse route.Router
+	// Steps, if set, serves adaptive routing. Without it adaptive routing picks among Diverse's hops.
+	Steps route.Stepper
+}
+
+// ParamError is a fault in the parameters themselves, such as two that contradict each other. Unless other
+// choices of the study avoid it, it is reported as bad input.
+type ParamError struct {
+	// Name is the key at fault; empty if one is missing.
+	Name    string
+	Message string
+}
+
+func (e *ParamError) Error() string { return e.Message }
+
+func paramErrorf(name, format string, args ...any) error {
+	return &ParamError{Name: name, Message: fmt.Sprintf(format, args...)}
+}
+
+// Builtin returns the families that netdse ships.
+func Builtin() []Family {
+	return []Family{torusFamily, meshFamily, ndtFamily, fatTreeFamily, xgftFamily, hyperXFamily, dragonflyFamily}
+}

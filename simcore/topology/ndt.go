@@ -1,0 +1,168 @@
+package topology
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/twin"
+	"github.com/netdse/netdse/simcore/param"
+)
+
+const (
+	maxTwinDimensions = 12
+	maxTwinSide       = 4096
+)
+
+var wiringRules = []string{"optimal", "canonical", "per-node"}
+
+var ndtFamily = Family{
+	Name:  "ndt",
+	Help:  "the nD Twin torus: each node is two cards of n+1 ports, joined by an internal link, with an endpoint on each",
+	Tiers: []string{"dim#", "internal"},
+	Params: []param.Decl{
+		{Name: "n", Min: 2, Max: maxTwinDimensions, Help: "dimensions; 3, or 2 if the radix is too small"},
+		{Name: "k", Kind: param.IntsKind, Min: 3, Max: maxTwinSide, Help: "nodes in a ring, or a list with one for each dimension; fitted to endpoints"},
+		{
+			Name: "ports", Kind: param.TextKind, Default: param.Text("optimal"),
+			Help:  `card 0's ports ("0+ 0- 1+" or a mask), a mask for each node, canonical, optimal or per-node`,
+			Check: checkWiring, All: allWirings, Needs: []string{"n", "k", "radix"},
+		},
+	},
+	Fit: fitNDT,
+}
+
+func checkWiring(value param.Value) error {
+	_, unknown := input.Match("wiring", value.String(), wiringRules)
+	if unknown == nil || !strings.ContainsAny(value.String(), "0123456789+") {
+		return unknown
+	}
+	_, err := twin.ParseMasks(value.String())
+	return err
+}
+
+func allWirings(values param.Values) ([]param.Value, error) {
+	const most = 10
+	n := twinDimensions(values, values.Int("radix"))
+	if n > most {
+		return nil, fmt.Errorf("there are too many wirings to list in more than %d dimensions", most)
+	}
+	var all []param.Value
+	for mask := range twin.Wirings(n, false) {
+		all = append(all, param.Text(mask.String()))
+	}
+	return all, nil
+}
+
+func twinDimensions(values param.Values, radix int) int {
+	switch listed := len(values.Ints("k")); {
+	case values.Has("n"):
+		return values.Int("n")
+	case listed > 1:
+		return listed
+	case radix > 0 && radix < 5:
+		return 2
+	}
+	return 3
+}
+
+func twinSides(r Request) ([]int, error) {
+	n := twinDimensions(r.Params, r.Radix)
+	sides, err := givenSides(param.Values{"k": r.Params["k"], "n": param.Int(n)}, "k")
+	switch {
+	case n > maxTwinDimensions:
+		return nil, paramErrorf("k", "k lists %d dimensions; the limit is %d", n, maxTwinDimensions)
+	case err != nil || sides != nil:
+		return sides, err
+	case r.Endpoints == 0:
+		return nil, paramErrorf("", "an ndt needs k, or endpoints to fit it to")
+	}
+	nodes := max(ceilDiv(r.Endpoints, 2), int(math.Pow(3, float64(n))))
+	sides = evenSides(nodes, n, r.Exact)
+	if sides[0] < 3 {
+		sides = slices.Repeat([]int{3}, n)
+		for d := 0; product(sides...) < nodes; d++ {
+			sides[n-1-d%n]++
+		}
+	}
+	return sides, nil
+}
+
+func fitNDT(r Request) (Shape, error) {
+	sides, err := twinSides(r)
+	if err != nil {
+		return Shape{}, err
+	}
+	n, nodes := len(sides), product(sides...)
+	shape := Shape{
+		Params: param.Values{"n": param.Int(n), "k": param.Ints(sides...)},
+		Chips:  2 * nodes, Endpoints: 2 * nodes, Links: product(nodes, n+1), Radix: n + 2,
+		Grid: sides, Group: 2, Tiers: []string{"internal"},
+	}
+	if slices.Min(sides) == slices.Max(sides) {
+		shape.Params["k"] = param.Int(sides[0])
+	}
+	for d, side := range sides {
+		shape.Tiers = append(shape.Tiers, dimensionTier(d))
+		shape.HasTies = shape.HasTies || side%2 == 0
+	}
+	masks, err := resolveWiring(r, shape)
+	if err != nil {
+		return Shape{}, err
+	}
+	if slices.Min(masks) == slices.Max(masks) {
+		masks = masks[:1]
+		shape.Params["ports"] = param.Text(masks[0].String())
+		shape.Label = fmt.Sprintf("%s [%s]", param.Ints(sides...), masks[0])
+	} else {
+		shape.Params["ports"] = r.Params["ports"]
+		shape.Label = fmt.Sprintf("%s per-node", param.Ints(sides...))
+	}
+	shape.Identity = fmt.Sprintf("ndt %v %x", sides, sha256.Sum256(fmt.Appendf(nil, "%d", masks)))
+	shape.Build = func() (*Network, error) { return buildNDT(sides, masks, r.Ties) }
+	return shape, nil
+}
+
+// resolveWiring returns one mask for all nodes, or one for each.
+func resolveWiring(r Request, shape Shape) ([]twin.Mask, error) {
+	n, text := len(shape.Grid), r.Params.Text("ports")
+	switch rule := input.Fold(text); rule {
+	case "canonical":
+		return []twin.Mask{twin.Canonical(n)}, nil
+	case "optimal", "per-node":
+		return bestWiring(r, shape, rule == "per-node")
+	}
+	masks, err := twin.ParseMasks(text)
+	for _, mask := range masks {
+		err = cmp.Or(err, mask.Check(n))
+	}
+	if err == nil && len(masks) != 1 && len(masks) != shape.Chips/2 {
+		err = fmt.Errorf("ports lists %d masks for %d nodes", len(masks), shape.Chips/2)
+	}
+	if err != nil {
+		return nil, paramErrorf("ports", "%v", err)
+	}
+	return masks, nil
+}
+
+func bestWiring(r Request, shape Shape, perNode bool) ([]twin.Mask, error) {
+	demands, err := r.Traffic(shape)
+	if err != nil {
+		return nil, err
+	}
+	torus := twin.Torus{Sides: shape.Grid, Ties: r.Ties}
+	tally := torus.NewTally(perNode)
+	for _, demand := range demands {
+		torus.Count(tally, demand, demand.Weight)
+	}
+	if perNode {
+		masks, _ := tally.BestPerNode()
+		return masks, nil
+	}
+	mask, _ := tally.Total.Best()
+	return []twin.Mask{mask}, nil
+}

@@ -1,0 +1,155 @@
+package traffic
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/netdse/netdse/simcore/internal/random"
+)
+
+// Entry is one cell of a traffic matrix.
+type Entry struct {
+	Src, Dst int32
+	Bytes    float64
+}
+
+// Matrix is measured traffic between ranks. Only its proportions matter: a job's load sets the scale.
+type Matrix struct {
+	path          string
+	digest        string
+	ranks         int
+	with, without *weighted // the diagonal
+}
+
+// NewMatrix returns the matrix of the given entries, adding up those that repeat a pair. The path says where
+// they came from.
+func NewMatrix(path string, entries []Entry) (*Matrix, error) {
+	entries = slices.Clone(entries)
+	slices.SortStableFunc(entries, func(a, b Entry) int {
+		return cmp.Or(cmp.Compare(a.Src, b.Src), cmp.Compare(a.Dst, b.Dst))
+	})
+	m := &Matrix{path: path}
+	merged := entries[:0]
+	for _, e := range entries {
+		switch last := len(merged) - 1; {
+		case e.Src < 0 || e.Dst < 0 || !(e.Bytes >= 0 && e.Bytes <= 1e30):
+			return nil, fmt.Errorf("the entry from %d to %d is out of range", e.Src, e.Dst)
+		case e.Bytes == 0:
+		case last >= 0 && merged[last].Src == e.Src && merged[last].Dst == e.Dst:
+			merged[last].Bytes += e.Bytes
+		default:
+			merged = append(merged, e)
+			m.ranks = max(m.ranks, int(e.Src)+1, int(e.Dst)+1)
+		}
+	}
+	if len(merged) == 0 {
+		return nil, errors.New("the matrix holds no traffic")
+	}
+	m.digest = digest(merged)
+	m.with = newWeighted(merged, m.ranks)
+	m.without = m.with
+	if offDiagonal := slices.DeleteFunc(merged, func(e Entry) bool { return e.Src == e.Dst }); len(offDiagonal) < len(merged) {
+		m.without = newWeighted(offDiagonal, m.ranks)
+	}
+	return m, nil
+}
+
+func digest(entries []Entry) string {
+	hash := sha256.New()
+	var record [16]byte
+	for _, e := range entries {
+		binary.LittleEndian.PutUint64(record[:], uint64(e.Src)<<32|uint64(e.Dst))
+		binary.LittleEndian.PutUint64(record[8:], math.Float64bits(e.Bytes))
+		hash.Write(record[:])
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// Digest identifies the contents, whatever the layout or the name of the file.
+func (m *Matrix) Digest() string { return m.digest }
+
+// MarshalText writes the path.
+func (m *Matrix) MarshalText() ([]byte, error) { return []byte(m.path), nil }
+
+// UnmarshalText reads the path alone. Such a matrix names its file and cannot be simulated.
+func (m *Matrix) UnmarshalText(path []byte) error {
+	*m = Matrix{path: string(path)}
+	return nil
+}
+
+// Pattern returns the matrix as a pattern. Ranks beyond the matrix are silent.
+func (m *Matrix) Pattern(r Ranks) (Pattern, error) {
+	switch {
+	case m.with == nil:
+		return nil, fmt.Errorf("%s has not been read", m.path)
+	case m.ranks > r.Count:
+		return nil, fmt.Errorf("%s names rank %d, but there are only %d ranks", m.path, m.ranks-1, r.Count)
+	case r.Self:
+		return m.with, nil
+	}
+	return m.without, nil
+}
+
+// weighted keeps the entries twice: by source with running sums, to draw from, and by destination, to list.
+type weighted struct {
+	rowStart, columnStart []int32
+	dst                   []int32
+	upTo                  []float64
+	flows                 []Flow
+}
+
+func newWeighted(sorted []Entry, ranks int) *weighted {
+	w := &weighted{
+		rowStart: make([]int32, ranks+1), columnStart: make([]int32, ranks+1),
+		dst: make([]int32, len(sorted)), upTo: make([]float64, len(sorted)), flows: make([]Flow, len(sorted)),
+	}
+	var total, senders float64
+	for _, e := range sorted {
+		if w.rowStart[e.Src+1]++; w.rowStart[e.Src+1] == 1 {
+			senders++
+		}
+		w.columnStart[e.Dst+1]++
+		total += e.Bytes
+	}
+	for r := range ranks {
+		w.rowStart[r+1] += w.rowStart[r]
+		w.columnStart[r+1] += w.columnStart[r]
+	}
+	filled := slices.Clone(w.columnStart)
+	for i, e := range sorted {
+		weight := e.Bytes / total * senders
+		w.dst[i], w.upTo[i] = e.Dst, weight
+		if int32(i) > w.rowStart[e.Src] {
+			w.upTo[i] += w.upTo[i-1]
+		}
+		w.flows[filled[e.Dst]] = Flow{First: e.Src, End: e.Src + 1, Weight: weight}
+		filled[e.Dst]++
+	}
+	return w
+}
+
+func (w *weighted) Sends(src int32) float64 {
+	if int(src)+1 >= len(w.rowStart) || w.rowStart[src] == w.rowStart[src+1] {
+		return 0
+	}
+	return w.upTo[w.rowStart[src+1]-1]
+}
+
+func (w *weighted) Draw(src int32, bits uint64) int32 {
+	first, last := w.rowStart[src], w.rowStart[src+1]-1
+	return w.dst[int(first)+sort.SearchFloat64s(w.upTo[first:last], random.Fraction(bits)*w.upTo[last])]
+}
+
+func (w *weighted) Into(flows []Flow, dst int32) []Flow {
+	if int(dst)+1 >= len(w.columnStart) {
+		return flows
+	}
+	return append(flows, w.flows[w.columnStart[dst]:w.columnStart[dst+1]]...)
+}

@@ -1,0 +1,73 @@
+// Package traffic describes who sends what to whom: spatial patterns, and the jobs that give them a rate,
+// packet sizes and bursts.
+package traffic
+
+import "github.com/netdse/netdse/simcore/param"
+
+// Pattern says how the traffic of a job's ranks is spread over destinations. It is immutable.
+type Pattern interface {
+	// Sends returns a rank's rate as a multiple of the job's load: 0 for a silent rank, and 1 on average
+	// over the others.
+	Sends(src int32) float64
+	// Draw returns the destination of a packet from a rank that sends, given 64 random bits.
+	Draw(src int32, bits uint64) int32
+	// Into appends the flows that end at a rank.
+	Into(flows []Flow, dst int32) []Flow
+}
+
+// Flow is traffic to one destination from each of the ranks First to End-1.
+type Flow struct {
+	First, End int32
+	// Weight is what each of these ranks sends to the destination, as a multiple of the job's load.
+	Weight float64
+}
+
+// Ranks is what a pattern is made for.
+type Ranks struct {
+	Count int
+	// Self says whether a rank may send to itself.
+	Self bool
+	// Grid lists the sides of the grid that the ranks fill, with the first varying fastest; nil if the
+	// topology is no grid or the ranks do not fill it. Each point holds an equal run of ranks.
+	Grid []int
+	// Group is the number of neighbouring ranks that the topology groups: a dragonfly's group, or else a
+	// switch.
+	Group int
+}
+
+// Demand is a pattern placed on the endpoints of a machine.
+type Demand struct {
+	Pattern Pattern
+	// Endpoint holds the endpoint of each rank.
+	Endpoint []int32
+	// Weight is the importance of this demand among those of a study's scenarios.
+	Weight float64
+}
+
+// Senders returns the number of ranks that send.
+func (d Demand) Senders() (count int) {
+	for rank := range d.Endpoint {
+		if d.Pattern.Sends(int32(rank)) > 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// Kind declares a named pattern.
+type Kind struct {
+	Name    string
+	Aliases []string
+	Help    string
+	Params  []param.Decl
+	// New makes the pattern, or says why it does not suit the ranks.
+	New func(Ranks, param.Values) (Pattern, error)
+}
+
+// Builtin returns the patterns that netdse ships.
+func Builtin() []Kind {
+	return []Kind{
+		uniformKind, transposeKind, complementKind, bitReversalKind, shuffleKind, tornadoKind, neighbourKind,
+		hotspotKind, randomPermutationKind, adversarialKind,
+	}
+}
