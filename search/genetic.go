@@ -1,0 +1,136 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand"
+	"slices"
+
+	"github.com/netdse/netdse/search/internal/evolve"
+)
+
+// Genetic runs NSGA-II (Deb, Pratap, Agarwal and Meyarivan, 2002) with its rule for constraints. Unlike the
+// paper's, it never scores a point twice: when breeding finds nothing new, it draws random points.
+func Genetic(ctx context.Context, p Problem, o Options) (Outcome, error) {
+	d, err := newDriver(p, o)
+	if err != nil {
+		return Outcome{}, err
+	}
+	g := genetic{driver: d, active: len(p.Genes)}
+	err = evolve.Run(o.Seed, evolve.Species[Genome]{
+		Clone: slices.Clone[Genome], Mutate: g.mutate, Cross: g.cross,
+		Next: func(rng *rand.Rand, breed func() [2]Genome) ([]Genome, error) { return g.next(ctx, rng, breed) },
+	})
+	return d.Outcome, err
+}
+
+type genetic struct {
+	*driver
+	// active is how many genes decided the latest point, which sets the rate of mutation.
+	active int
+}
+
+func (g *genetic) mutate(genome Genome, rng *rand.Rand) {
+	for i, gene := range g.Genes {
+		if rng.Intn(max(2, g.active)) == 0 {
+			genome[i] = gene.mutate(genome[i], rng)
+		}
+	}
+}
+
+func (g *genetic) cross(a, b Genome, rng *rand.Rand) {
+	for i, gene := range g.Genes {
+		a[i], b[i] = gene.cross(a[i], b[i], rng)
+	}
+}
+
+func (g *genetic) next(ctx context.Context, rng *rand.Rand, breed func() [2]Genome) ([]Genome, error) {
+	size, pool := g.Options.Population, g.Outcome.Population
+	// The first generation replaces its free points, so that it starts from a spread of real ones.
+	const firstRounds = 20
+	for round := 0; !g.done() && (round == 0 || breed == nil && round < firstRounds && g.Outcome.Evaluations < size); round++ {
+		wanted := size - g.Outcome.Evaluations
+		var batch []Genome
+		if breed != nil {
+			wanted, batch = size, g.children(breed)
+		}
+		points, err := g.score(ctx, g.fill(batch, wanted, rng))
+		if err != nil {
+			return nil, err
+		}
+		pool = append(pool, points...)
+	}
+	if g.Outcome.Population = survive(pool, size); g.done() {
+		return nil, nil
+	}
+	genomes := make([]Genome, len(g.Outcome.Population))
+	for i, point := range g.Outcome.Population {
+		genomes[i] = point.Genome
+	}
+	return genomes, nil
+}
+
+func (g *genetic) children(breed func() [2]Genome) (batch []Genome) {
+	const matingsPerChild = 10
+	size := g.Options.Population
+	for mating := 0; mating < matingsPerChild*size && len(batch) < size; mating++ {
+		for _, child := range breed() {
+			if len(batch) == size {
+				break
+			}
+			id := g.Identify(child)
+			if g.active = len(id.Active); g.admit(id) {
+				batch = append(batch, child)
+			}
+		}
+	}
+	return batch
+}
+
+// survive returns the best points in order: feasible ones by front and then by crowding, then the rest by
+// their violation.
+func survive(pool []Point, size int) []Point {
+	var feasible, infeasible []Point
+	var objectives [][]float64
+	for _, p := range pool {
+		if p.Score.Violation > 0 {
+			infeasible = append(infeasible, p)
+		} else {
+			feasible, objectives = append(feasible, p), append(objectives, p.Score.Objectives)
+		}
+	}
+	best := make([]Point, 0, len(pool))
+	for _, front := range Fronts(objectives) {
+		if len(best) >= size {
+			break
+		}
+		distance := crowding(objectives, front)
+		slices.SortStableFunc(front, func(a, b int) int { return cmp.Compare(distance[b], distance[a]) })
+		for _, i := range front {
+			best = append(best, feasible[i])
+		}
+	}
+	slices.SortStableFunc(infeasible, func(a, b Point) int { return cmp.Compare(a.Score.Violation, b.Score.Violation) })
+	best = append(best, infeasible...)
+	return best[:min(size, len(best))]
+}
+
+// crowding returns, for each point of a front, the room between its neighbours.
+func crowding(points [][]float64, front []int) []float64 {
+	distance := make([]float64, len(points))
+	for axis := range points[front[0]] {
+		order := slices.Clone(front)
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(points[a][axis], points[b][axis]) })
+		first, last := order[0], order[len(order)-1]
+		span := points[last][axis] - points[first][axis]
+		if span == 0 {
+			continue
+		}
+		distance[first], distance[last] = math.Inf(1), math.Inf(1)
+		for i := 1; i < len(order)-1; i++ {
+			distance[order[i]] += (points[order[i+1]][axis] - points[order[i-1]][axis]) / span
+		}
+	}
+	return distance
+}

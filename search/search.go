@@ -1,0 +1,139 @@
+// Package search proposes points of a discrete space in batches and is told their scores. It offers grid, random
+// and genetic (NSGA-II) search, Pareto sorting and hypervolume. It knows nothing of networks.
+package search
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+// Problem is a space and the means to score its points.
+type Problem struct {
+	Genes []Gene
+	// Identify, if set, says which point a genome stands for. By default every genome is a point of its own.
+	// It must not keep the genome.
+	Identify func(Genome) Identity
+	// Evaluate returns the scores of a batch, in its order. It never sees the same point twice.
+	Evaluate func(ctx context.Context, batch []Genome) ([]Score, error)
+}
+
+// Identity names a point of the space.
+type Identity struct {
+	// Key is equal for all genomes that stand for the point.
+	Key string
+	// Active lists the genes that decided it. Whether a gene is listed may depend only on those before it.
+	Active []int
+}
+
+// Score is how good a point is.
+type Score struct {
+	// Objectives are all minimised. They are ignored if Violation is above 0.
+	Objectives []float64
+	// Violation says how far the point is from feasible. Infeasible points rank by it, behind all others.
+	Violation float64
+	// Free says that the point was dismissed cheaply and is not counted in Options.Evaluations.
+	Free bool
+}
+
+// Options tunes a search. The zero value works.
+type Options struct {
+	// Evaluations limits the points scored, free ones aside; 0 is no limit. A higher limit continues the same
+	// sequence of points.
+	Evaluations int
+	// Population is the size of a generation, or of a batch of a grid or random search; 100 by default.
+	Population int
+	Seed       int64
+	// Stop, if set, is asked after each batch whether to end the search.
+	Stop func() bool
+}
+
+// Point is a genome and its score.
+type Point struct {
+	Genome Genome
+	Score  Score
+}
+
+// Outcome says how a search ended. Problem.Evaluate has seen every point, and keeps those that it needs.
+type Outcome struct {
+	// Evaluations counts the points scored, free ones aside.
+	Evaluations int
+	// Exhausted says that the search ran out of new points.
+	Exhausted bool
+	// Population is the last generation of a genetic search, best first.
+	Population []Point
+}
+
+// patience is how many free points in a row end a random or genetic search, which would otherwise wander a
+// large infeasible space for ever.
+const patience = 5000
+
+// driver owns what all searches share: the history, the budget and stopping.
+type driver struct {
+	Problem
+	Options
+	Outcome
+	seen    map[string]struct{}
+	inVain  int
+	stopped bool
+}
+
+func newDriver(p Problem, o Options) (*driver, error) {
+	for i, gene := range p.Genes {
+		if err := gene.check(); err != nil {
+			return nil, fmt.Errorf("gene %d: %w", i, err)
+		}
+	}
+	if o.Population <= 0 {
+		o.Population = 100
+	}
+	if p.Identify == nil {
+		all := make([]int, len(p.Genes))
+		for i := range all {
+			all[i] = i
+		}
+		p.Identify = func(g Genome) Identity { return Identity{Key: g.key(), Active: all} }
+	}
+	return &driver{Problem: p, Options: o, seen: map[string]struct{}{}}, nil
+}
+
+// admit reports whether a point is new, and remembers it.
+func (d *driver) admit(id Identity) bool {
+	_, repeat := d.seen[id.Key]
+	d.seen[id.Key] = struct{}{}
+	return !repeat
+}
+
+// score evaluates as much of a batch as the budget allows. The budget only ever cuts the end off.
+func (d *driver) score(ctx context.Context, batch []Genome) ([]Point, error) {
+	points := make([]Point, 0, len(batch))
+	for len(batch) > 0 && !d.stopped {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		part := batch
+		if limit := d.Options.Evaluations; limit > 0 {
+			part = batch[:min(len(batch), limit-d.Outcome.Evaluations)]
+		}
+		scores, err := d.Evaluate(ctx, slices.Clip(part))
+		if err != nil {
+			return nil, err
+		}
+		if len(scores) != len(part) {
+			return nil, fmt.Errorf("%d scores came back for %d points", len(scores), len(part))
+		}
+		for i, score := range scores {
+			points = append(points, Point{part[i], score})
+			if d.inVain++; !score.Free {
+				d.inVain = 0
+				d.Outcome.Evaluations++
+			}
+		}
+		batch = batch[len(part):]
+		d.stopped = d.Options.Evaluations > 0 && d.Outcome.Evaluations == d.Options.Evaluations
+	}
+	d.stopped = d.stopped || d.Stop != nil && d.Stop()
+	return points, nil
+}
+
+func (d *driver) done() bool { return d.stopped || d.Exhausted || d.inVain >= patience }
