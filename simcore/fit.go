@@ -28,8 +28,11 @@ type Infeasible struct {
 
 func (e *Infeasible) Error() string { return e.Reason }
 
-// TooLarge is the Cause of a design that would not fit in memory.
-const TooLarge = "too large for memory"
+// The causes that lie in what was asked, and not in the design's merit.
+const (
+	TooLarge  = "too large for memory"
+	AboveLink = "the load exceeds the link"
+)
 
 func infeasiblef(cause string, miss float64, format string, args ...any) *Infeasible {
 	return &Infeasible{Cause: cause, Miss: miss, Reason: fmt.Sprintf(format, args...)}

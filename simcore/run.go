@@ -34,11 +34,11 @@ func (b *Blueprint) CheckJob(job traffic.Job) error {
 	}
 	rate := job.Load.Of(link) * unit.Rate(job.Burst.Peak())
 	if rate > link*(1+1e-9) {
-		return infeasiblef("the load exceeds the link", float64(rate/link)-1,
+		return infeasiblef(AboveLink, float64(rate/link)-1,
 			"the load peaks at %.4g Gb/s, above the endpoint's link of %.4g Gb/s", rate/unit.Gbps, link/unit.Gbps)
 	}
 	if gap := job.Packet.Average() * rate.PicosecondsPerByte(); job.Arrivals == "bernoulli" && !job.Load.Saturate && gap*(1+1e-9) < float64(job.Slot) {
-		return infeasiblef("the load exceeds the link", float64(job.Slot)/gap-1,
+		return infeasiblef(AboveLink, float64(job.Slot)/gap-1,
 			"the load needs more than one packet in each slot of %s", job.Slot)
 	}
 	if job.Packet.Average()*link.PicosecondsPerByte() < 10 {

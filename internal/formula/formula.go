@@ -1,0 +1,169 @@
+// Package formula evaluates the expressions of a study: computed values and constraints.
+package formula
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/file"
+	"github.com/expr-lang/expr/parser"
+	"github.com/expr-lang/expr/vm"
+)
+
+// Formula is a compiled expression. It is safe for concurrent use.
+type Formula struct {
+	Text string
+	// Names lists the dotted names that it reads.
+	Names []string
+	// Literals lists the words that it compares names with.
+	Literals []Literal
+
+	program *vm.Program
+	// gap computes the two sides of a formula that is one comparison.
+	gap *vm.Program
+}
+
+// Literal is a quoted word that is compared with a name.
+type Literal struct{ Name, Word string }
+
+// Lookup returns the value of a name: a float64, a string, a bool or a list of them.
+type Lookup func(name string) (any, error)
+
+// Compile reads an expression.
+func Compile(text string) (*Formula, error) {
+	const longest = 2000
+	if len(text) > longest {
+		return nil, fmt.Errorf("the expression is longer than the limit of %d characters", longest)
+	}
+	tree, err := parser.Parse(text)
+	if err != nil {
+		return nil, explain(text, err)
+	}
+	f := &Formula{Text: text}
+	r := &rewriter{formula: f}
+	root, isBinary := tree.Node.(*ast.BinaryNode)
+	if ast.Walk(&tree.Node, r); r.err != nil {
+		return nil, r.err
+	}
+	ast.Walk(&tree.Node, nameCollector{f})
+	if f.program, err = compile(tree.Node); err != nil {
+		return nil, explain(text, err)
+	}
+	if isBinary && comparisons[root.Operator] != nil {
+		f.gap, err = compile(&ast.ArrayNode{Nodes: []ast.Node{root.Left, root.Right}})
+	}
+	return f, err
+}
+
+func compile(node ast.Node) (*vm.Program, error) {
+	return expr.Compile(node.String(), expr.Env(environment{}), expr.DisableAllBuiltins(),
+		expr.EnableBuiltin("min"), expr.EnableBuiltin("max"), expr.EnableBuiltin("abs"), expr.EnableBuiltin("len"),
+		expr.EnableBuiltin("ceil"), expr.EnableBuiltin("floor"), expr.EnableBuiltin("round"), expr.EnableBuiltin("int"))
+}
+
+func explain(text string, err error) error {
+	var placed *file.Error
+	if !errors.As(err, &placed) {
+		return err
+	}
+	hint := ""
+	if strings.Contains(placed.Message, "bad number") || strings.Contains(placed.Message, "unexpected token Identifier") {
+		hint = "; numbers in expressions have no units"
+	} else if strings.Contains(placed.Message, `Operator("=")`) {
+		hint = "; write == to compare"
+	}
+	return fmt.Errorf("cannot read the expression %q: %s%s", text, placed.Message, hint)
+}
+
+// Eval returns the formula's value. An error from the lookup is returned as it is.
+func (f *Formula) Eval(lookup Lookup) (any, error) { return f.run(f.program, lookup) }
+
+func (f *Formula) run(program *vm.Program, lookup Lookup) (any, error) {
+	var failed error
+	value, err := expr.Run(program, environment{Value: func(name string) (value any, _ error) {
+		value, failed = lookup(name)
+		return value, failed
+	}})
+	var placed *file.Error
+	switch {
+	case failed != nil:
+		return nil, failed
+	case errors.As(err, &placed):
+		return nil, fmt.Errorf("cannot evaluate %q: %s", f.Text, placed.Message)
+	}
+	return value, err
+}
+
+// Sides returns the two numbers that the formula compares, if it is a single comparison of numbers.
+func (f *Formula) Sides(lookup Lookup) (left, right float64, ok bool) {
+	if f.gap == nil {
+		return 0, 0, false
+	}
+	value, err := f.run(f.gap, lookup)
+	if err != nil {
+		return 0, 0, false
+	}
+	sides := value.([]any)
+	left, isLeft := Number(sides[0])
+	right, isRight := Number(sides[1])
+	return left, right, isLeft && isRight
+}
+
+// Number returns a value of a formula as a number, if it is one.
+func Number(value any) (float64, bool) {
+	if n, ok := value.(int); ok {
+		return float64(n), true
+	}
+	x, ok := value.(float64)
+	return x, ok
+}
+
+// environment is what a rewritten formula calls.
+type environment struct {
+	Value func(name string) (any, error)
+}
+
+// comparisons decide from the sign of left minus right.
+var comparisons = map[string]func(sign float64) bool{
+	"==": func(s float64) bool { return s == 0 }, "!=": func(s float64) bool { return s != 0 },
+	"<": func(s float64) bool { return s < 0 }, "<=": func(s float64) bool { return s <= 0 },
+	">": func(s float64) bool { return s > 0 }, ">=": func(s float64) bool { return s >= 0 },
+}
+
+// Compare takes numbers as equal if only rounding can have parted them.
+func (environment) Compare(operator string, left, right any) (bool, error) {
+	const tolerance = 1e-9
+	a, isLeft := Number(left)
+	b, isRight := Number(right)
+	switch {
+	case isLeft && isRight:
+		if math.Abs(a-b) <= tolerance*min(math.Abs(a), math.Abs(b)) {
+			a, b = 0, 0
+		}
+		return comparisons[operator](a - b), nil
+	case operator == "==" || operator == "!=":
+		return strings.EqualFold(fmt.Sprint(left), fmt.Sprint(right)) == (operator == "=="), nil
+	}
+	return false, fmt.Errorf("%s compares numbers, not %v and %v", operator, left, right)
+}
+
+// Math applies the functions and operators that the library lacks for real numbers.
+func (environment) Math(name string, operands ...any) (float64, error) {
+	x := make([]float64, len(operands))
+	for i, operand := range operands {
+		var ok bool
+		if x[i], ok = Number(operand); !ok {
+			return 0, fmt.Errorf("%s needs numbers, not %v", name, operand)
+		}
+	}
+	if name == "%" {
+		return math.Mod(x[0], x[1]), nil
+	}
+	return functions[name](x[0]), nil
+}
+
+var functions = map[string]func(float64) float64{"sqrt": math.Sqrt, "log2": math.Log2}

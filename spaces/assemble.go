@@ -1,0 +1,120 @@
+package spaces
+
+import (
+	"reflect"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/spaces/internal/schema"
+	"github.com/netdse/netdse/spaces/internal/tree"
+)
+
+// assemble reads the plan, and builds the tree of the space from the sections and their variants. It returns the
+// tree of the baseline, or nil.
+func (s *Study) assemble() (baseline *tree.Node, err error) {
+	if s.written.Kind != tree.Map {
+		return nil, s.written.Place.Errorf("a study is a mapping with at least a topology, and this is %s; see netdse example", s.written.Describe())
+	}
+	for _, e := range s.written.Entries {
+		if _, err := input.Match("key", e.Key, names(schema.Fields(studyType))); err != nil {
+			return nil, e.Place.Errorf("%w", err)
+		}
+	}
+	all, err := tree.Compile(s.written)
+	if err != nil {
+		return nil, err
+	}
+	keysOf := func(t reflect.Type) *tree.Node {
+		return all.Without(func(e tree.Entry) bool { return schema.Child(t, e.Key).Type == nil })
+	}
+	plan := s.newDecoder(nil)
+	if err := plan.decode(keysOf(reflect.TypeFor[Plan]()), reflect.ValueOf(&s.Plan).Elem(), schema.Field{}, ""); err != nil {
+		return nil, err
+	}
+	base, variants := keysOf(designType), all.Get("variants")
+	if s.root, err = s.withVariants(base, variants); err != nil {
+		return nil, err
+	}
+	x := newExpander(s)
+	if s.root, err = x.expand(s.root, schema.Field{Type: designType}); err != nil {
+		return nil, err
+	}
+	if overlay := all.Get("baseline"); overlay != nil {
+		if baseline, err = s.baselineTree(base, variants, overlay); err != nil {
+			return nil, err
+		}
+		if baseline, err = x.expand(baseline, schema.Field{Type: designType}); err != nil {
+			return nil, err
+		}
+		defer s.number(baseline)
+	}
+	s.number(s.root)
+	return baseline, x.unusedKey()
+}
+
+func names(fields []schema.Field) []string {
+	list := make([]string, len(fields))
+	for i, f := range fields {
+		list[i] = f.Name
+	}
+	return list
+}
+
+func (s *Study) withVariants(base, variants *tree.Node) (*tree.Node, error) {
+	if variants == nil {
+		return base, nil
+	}
+	if len(variants.Entries) == 0 {
+		return nil, variants.Place.Errorf("variants maps each label to an overlay of sections, such as {small: {switch: {vcs: 2}}}")
+	}
+	var options []*tree.Node
+	for _, e := range variants.Entries {
+		option, err := overlaid(base, e.Value, false)
+		if err != nil {
+			return nil, err
+		}
+		s.variants, options = append(s.variants, e.Key), append(options, option)
+	}
+	return tree.NewChoice(variants.Place, options), nil
+}
+
+func (s *Study) baselineTree(base, variants, overlay *tree.Node) (*tree.Node, error) {
+	if overlay.Kind == tree.Scalar {
+		i, err := input.Match("variant", overlay.Text, s.variants)
+		if err != nil {
+			return nil, overlay.Place.Errorf("baseline is an overlay of sections, or a variant's label: %w", err)
+		}
+		return overlaid(base, variants.Entries[i].Value, false)
+	}
+	return overlaid(base, overlay, true)
+}
+
+func overlaid(base, overlay *tree.Node, fix bool) (*tree.Node, error) {
+	switch {
+	case overlay.Kind == tree.Null:
+		return base, nil
+	case overlay.Kind != tree.Map:
+		return nil, overlay.Place.Errorf("an overlay is a mapping of sections, not %s", overlay.Describe())
+	}
+	for _, e := range overlay.Entries {
+		if schema.Child(studyType, e.Key).Type != nil && schema.Child(designType, e.Key).Type == nil {
+			return nil, e.Place.Errorf("%s is the same for all designs, so it cannot stand in an overlay", e.Key)
+		}
+	}
+	out := *tree.Overlay(base, overlay, designType, fix)
+	out.Place = overlay.Place
+	return &out, nil
+}
+
+// number gives a gene to each decision under a node that lacks one.
+func (s *Study) number(n *tree.Node) {
+	if _, known := s.genes[n.Decision]; n.Kind == tree.Choice && !known {
+		s.genes[n.Decision] = len(s.decisions)
+		s.decisions = append(s.decisions, n.Decision)
+	}
+	for _, item := range n.Items {
+		s.number(item)
+	}
+	for _, e := range n.Entries {
+		s.number(e.Value)
+	}
+}

@@ -1,0 +1,153 @@
+package spaces
+
+import (
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces/internal/schema"
+	"github.com/netdse/netdse/spaces/internal/tree"
+)
+
+// Catalogue lists the parts that a design is built from. A user's own takes what it leaves out from the default.
+type Catalogue struct {
+	Name     string       `json:"name" help:"a name for reports"`
+	Date     string       `json:"date" help:"when the prices were gathered"`
+	Switches []SwitchPart `json:"switches" required:"true" help:"a design buys the cheapest that has the ports and the rate"`
+	NICs     []NICPart    `json:"nics" required:"true" help:"one for each cable to an endpoint"`
+	Cables   []CablePart  `json:"cables" required:"true" help:"a link takes the cheapest that has the reach and the rate"`
+	Extras   Extras       `json:"extras" help:"what a switch costs and draws beyond the settings that its price includes"`
+	// PortShare is the share of the draw of a switch's ports, and of a NIC, that falls when the link sleeps.
+	PortShare float64 `json:"port_share" min:"0" max:"1" help:"the share of a port's or a NIC's draw that sleeps with its link"`
+	USDPerKWh float64 `json:"usd_per_kwh" min:"0" max:"1000" help:"the price of electricity, cooling included"`
+	Years     float64 `json:"years" min:"0" max:"100" help:"the life over which tco_usd counts electricity"`
+
+	// origin is the path of its file, or the default's name; empty if it stands in the study.
+	origin string
+}
+
+// Part is what all parts have.
+type Part struct {
+	Name   string    `json:"name" required:"true" help:"a name for the parts list"`
+	Rate   unit.Rate `json:"rate" required:"true" min:"1Mbps" help:"the highest rate of one port"`
+	USD    float64   `json:"usd" required:"true" min:"0" max:"1e12" help:"the price of one"`
+	Watts  float64   `json:"watts" required:"true" min:"0" max:"1e9" help:"the draw of one, active; for a cable, of both ends"`
+	Source string    `json:"source" default:"estimate" help:"where the figures come from"`
+}
+
+// SwitchPart is a switch, or with figures for each port a range of them.
+type SwitchPart struct {
+	Part
+	Ports        int     `json:"ports" required:"true" min:"1" help:"the most ports that it has"`
+	USDPerPort   float64 `json:"usd_per_port,omitempty" min:"0" max:"1e12" help:"added for each port of the design's radix"`
+	WattsPerPort float64 `json:"watts_per_port,omitempty" min:"0" max:"1e9" help:"added for each port of the design's radix"`
+}
+
+// NICPart is a network adapter with one port.
+type NICPart struct{ Part }
+
+// CablePart is a cable with whatever its two ends need.
+type CablePart struct {
+	Part
+	Reach       float64 `json:"reach" required:"true" min:"0" help:"its greatest length, in metres"`
+	USDPerMetre float64 `json:"usd_per_metre,omitempty" min:"0" max:"1e12" help:"added for each metre"`
+}
+
+// Extras prices the settings of a switch that exceed what the listed parts include.
+type Extras struct {
+	VCs        int        `json:"vcs" min:"1" help:"the virtual channels included"`
+	Buffer     unit.Bytes `json:"buffer" min:"1B" help:"the buffer included, for all the virtual channels of a port"`
+	PerVC      float64    `json:"per_vc" min:"0" max:"100" help:"the share added to price and draw by each further virtual channel"`
+	PerBuffer  float64    `json:"per_buffer" min:"0" max:"100" help:"the share added by each further multiple of the buffer"`
+	PerSpeedup float64    `json:"per_speedup" min:"0" max:"100" help:"the share added by each unit of speed-up above 1"`
+}
+
+const defaultCatalogueName = "default"
+
+//go:embed catalogue.yaml
+var defaultCatalogueText string
+
+var defaultCatalogueTree = sync.OnceValue(func() *tree.Node {
+	n, err := tree.Parse(defaultCatalogueText, "the default catalogue")
+	if err != nil {
+		panic(err)
+	}
+	return n
+})
+
+// DefaultCatalogue returns the built-in catalogue. Its lists are shared: do not change them.
+func DefaultCatalogue() Catalogue { return defaultCatalogue() }
+
+var defaultCatalogue func() Catalogue
+
+func init() { // not in the declaration, which would depend on itself through the decoder
+	defaultCatalogue = sync.OnceValue(func() Catalogue {
+		c, err := new(Study).newDecoder(nil).ownCatalogue(&tree.Node{Kind: tree.Map}, "catalogue")
+		if err != nil {
+			panic(err)
+		}
+		c.origin = defaultCatalogueName
+		return c
+	})
+}
+
+// IsZero reports whether the catalogue is the default, which a design's JSON leaves out.
+func (c Catalogue) IsZero() bool {
+	return c.origin == defaultCatalogueName || c.origin == "" && c.Switches == nil
+}
+
+// MarshalJSON writes a catalogue as the study gave it: by its path, or in full.
+func (c Catalogue) MarshalJSON() ([]byte, error) {
+	if c.origin != "" {
+		return json.Marshal(c.origin)
+	}
+	type keys Catalogue
+	return json.Marshal(keys(c))
+}
+
+// UnmarshalJSON reads what MarshalJSON writes. A path is kept, and its file is not read.
+func (c *Catalogue) UnmarshalJSON(data []byte) error {
+	if *c = (Catalogue{}); data[0] == '"' {
+		return json.Unmarshal(data, &c.origin)
+	}
+	type keys Catalogue
+	return json.Unmarshal(data, (*keys)(c))
+}
+
+func (d *decoder) catalogue(n *tree.Node, path string) (Catalogue, error) {
+	switch {
+	case n.Kind == tree.Map && len(n.Entries) == 0, n.Kind == tree.Scalar && schema.Same(n.Text, defaultCatalogueName):
+		return DefaultCatalogue(), nil
+	case n.Kind == tree.Map:
+		return d.ownCatalogue(n, path)
+	}
+	return once(d.study.files, &d.study.files.catalogues, n, func(file string) (Catalogue, error) {
+		text, err := input.ReadFile(file, maxStudyBytes)
+		if err != nil {
+			return Catalogue{}, fmt.Errorf("%w; the built-in catalogue is named %q", err, defaultCatalogueName)
+		}
+		root, err := tree.Parse(text, file)
+		if err != nil {
+			return Catalogue{}, err
+		}
+		if root.Kind != tree.Map {
+			return Catalogue{}, root.Place.Errorf("a catalogue is a mapping, and this is %s", root.Describe())
+		}
+		c, err := d.study.newDecoder(nil).ownCatalogue(root, path)
+		c.origin = file
+		return c, err
+	})
+}
+
+func (d *decoder) ownCatalogue(n *tree.Node, path string) (c Catalogue, err error) {
+	base := defaultCatalogueTree()
+	if len(n.Entries) > 0 {
+		base = base.Without(func(e tree.Entry) bool { return e.Key == "name" || e.Key == "date" })
+	}
+	err = d.section(tree.Overlay(base, n, reflect.TypeFor[Catalogue](), false), reflect.ValueOf(&c).Elem(), path)
+	return c, err
+}

@@ -1,0 +1,186 @@
+package spaces
+
+import (
+	"encoding"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/netdse/netdse/internal/formula"
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces/internal/schema"
+	"github.com/netdse/netdse/spaces/internal/tree"
+)
+
+// decode fills v, the value of field f at the given path, from a node. An empty node leaves the default.
+func (d *decoder) decode(n *tree.Node, v reflect.Value, f schema.Field, path string) error {
+	computedBefore := d.computed
+	n, err := d.resolve(n, path)
+	switch {
+	case err != nil:
+		return err
+	case n.Kind == tree.Null:
+		return d.absent(n.Place, v, f, path)
+	}
+	if d.places != nil {
+		d.places[path] = n.Place
+	}
+	err = d.fill(n, v, f, path)
+	if err != nil && !input.IsError(err) {
+		err = n.Place.Errorf("%s: %w", path, err)
+	}
+	if err != nil && d.computed > computedBefore && n.Kind != tree.Map {
+		return combination{err}
+	}
+	return err
+}
+
+func (d *decoder) absent(place input.Place, v reflect.Value, f schema.Field, path string) error {
+	switch {
+	case f.Required:
+		return place.Errorf("%s is missing", path)
+	case f.Default != "":
+		return d.fill(&tree.Node{Kind: tree.Scalar, Place: place, Text: f.Default}, v, f, path)
+	case f.Name == "":
+		return place.Errorf("%s is empty", path)
+	case v.Kind() == reflect.Struct:
+		return d.fill(&tree.Node{Kind: tree.Map, Place: place}, v, f, path)
+	}
+	return nil
+}
+
+func (d *decoder) fill(n *tree.Node, v reflect.Value, f schema.Field, path string) (err error) {
+	switch target := v.Addr().Interface().(type) {
+	case **traffic.Matrix:
+		*target, err = d.study.files.matrix(n)
+		return err
+	case *Catalogue:
+		*target, err = d.catalogue(n, path)
+		return err
+	case *Phrase:
+		target.place = n.Place
+		return d.fill(n, reflect.ValueOf(&target.Text).Elem(), f, path)
+	case *traffic.Placement:
+		if n.Kind == tree.List {
+			return d.fill(n, reflect.ValueOf(&target.Endpoints).Elem(), schema.Field{Min: "0"}, path)
+		}
+	}
+	switch _, textual := v.Addr().Interface().(encoding.TextUnmarshaler); {
+	case v.Kind() == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		return d.fill(n, v.Elem(), f, path)
+	case schema.Fields(v.Type()) != nil && (n.Kind == tree.Map || !textual):
+		return d.section(n, v, path)
+	case v.Kind() == reflect.Slice:
+		return d.list(n, v, f, path)
+	case v.Kind() == reflect.Map:
+		return d.mapping(n, v, path)
+	case n.Kind != tree.Scalar:
+		return notOneValue(n)
+	}
+	if err := d.scalar(n.Text, v, f); err != nil {
+		return err
+	}
+	return checkRange(n.Text, f.Min, f.Max)
+}
+
+func notOneValue(n *tree.Node) error {
+	if n.Kind == tree.List {
+		return fmt.Errorf("it takes one value, not a list; to try several write {choose: [...]}")
+	}
+	for _, e := range n.Entries {
+		return e.Place.Errorf("%w", input.Unknown("key", e.Key, tree.Keywords))
+	}
+	return fmt.Errorf("it takes one value, not %s", n.Describe())
+}
+
+func (d *decoder) list(n *tree.Node, v reflect.Value, f schema.Field, path string) error {
+	items := n.Items
+	if n.Kind != tree.List {
+		items = []*tree.Node{n}
+	}
+	v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
+	for i, item := range items {
+		if err := d.decode(item, v.Index(i), schema.Field{Min: f.Min, Max: f.Max}, path+"."+strconv.Itoa(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *decoder) mapping(n *tree.Node, v reflect.Value, path string) error {
+	if n.Kind != tree.Map {
+		return fmt.Errorf("it takes a mapping, not %s", n.Describe())
+	}
+	v.Set(reflect.MakeMap(v.Type()))
+	for _, e := range n.Entries {
+		key, value := strings.ToLower(e.Key), reflect.New(v.Type().Elem()).Elem()
+		if err := d.decode(e.Value, value, schema.Field{Name: key}, path+"."+key); err != nil {
+			return err
+		}
+		if v.SetMapIndex(reflect.ValueOf(key), value); d.places != nil {
+			d.places[path+"."+key] = e.Place
+		}
+	}
+	return nil
+}
+
+var booleans = []string{"false", "true", "no", "yes", "off", "on"}
+
+func (d *decoder) scalar(text string, v reflect.Value, f schema.Field) (err error) {
+	switch target := v.Addr().Interface().(type) {
+	case encoding.TextUnmarshaler:
+		return target.UnmarshalText([]byte(text))
+	case *time.Duration:
+		text = strings.NewReplacer(" ", "", "min", "m").Replace(strings.ToLower(text))
+		if *target, err = time.ParseDuration(text); err != nil || *target <= 0 {
+			return fmt.Errorf("%s is not a time such as 90s, 10min or 2h", input.Quote(text))
+		}
+	case *int:
+		*target, err = unit.ParseInt(text)
+	case *float64:
+		*target, err = unit.ParseNumber(text)
+	case *bool:
+		var i int
+		if i, err = input.Match("truth value", text, booleans); err == nil {
+			*target = i%2 == 1
+		}
+	default:
+		if text, err = canonicalWord(text, f); err == nil {
+			v.SetString(text)
+		}
+	}
+	return err
+}
+
+func canonicalWord(text string, f schema.Field) (string, error) {
+	if f.Name == "algorithm" {
+		algorithm, err := simcore.FindAlgorithm(text)
+		return algorithm.Name, err
+	}
+	if len(f.Options) == 0 || slices.Contains(f.Options, text) {
+		return text, nil
+	}
+	i, err := input.Match(f.Name, text, f.Options)
+	return f.Options[i], err
+}
+
+func checkRange(text, low, high string) error {
+	if low == "" && high == "" {
+		return nil
+	}
+	value, _ := formula.ParseQuantity(text)
+	if limit, err := formula.ParseQuantity(low); err == nil && value.Value < limit.Value {
+		return fmt.Errorf("%s is below the least allowed, %s", text, low)
+	}
+	if limit, err := formula.ParseQuantity(high); err == nil && value.Value > limit.Value {
+		return fmt.Errorf("%s is above the limit of %s", text, high)
+	}
+	return nil
+}

@@ -1,0 +1,49 @@
+package spaces
+
+import (
+	"slices"
+
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+// Design is one point of a study's space: every choice made and every default filled in. Its JSON is a study.
+type Design struct {
+	model.Network
+	Catalogue Catalogue `json:"catalogue,omitzero" help:"the parts and their prices: a built-in catalogue's name, a file, or a mapping"`
+	// Exactly one of Workload and Scenarios is set.
+	Workload   *traffic.Job       `json:"workload,omitempty" help:"the traffic"`
+	Scenarios  []simcore.Scenario `json:"scenarios,omitempty" help:"in place of workload: several, each run by every design"`
+	Combine    string             `json:"combine,omitempty" default:"mean" options:"mean,worst" help:"how the metrics of scenarios combine"`
+	Simulation model.Simulation   `json:"simulation"`
+
+	// Variant is the label of the variant that the design comes from, if any.
+	Variant string `json:"-"`
+	// Varied lists the paths of the values that came from a choice or an expression.
+	Varied []string `json:"-"`
+	// Variables holds the study's variables, as text.
+	Variables map[string]string `json:"-"`
+}
+
+// Jobs returns the scenarios, or the workload as one scenario without a name.
+func (d *Design) Jobs() []simcore.Scenario {
+	if d.Workload != nil {
+		return []simcore.Scenario{{Weight: 1, Workload: *d.Workload}}
+	}
+	return d.Scenarios
+}
+
+// WithJobs returns a copy of the design in which change has been applied to every job.
+func (d *Design) WithJobs(change func(*traffic.Job)) *Design {
+	out := *d
+	if d.Workload != nil {
+		out.Workload = new(*d.Workload)
+		change(out.Workload)
+	}
+	out.Scenarios = slices.Clone(d.Scenarios)
+	for i := range out.Scenarios {
+		change(&out.Scenarios[i].Workload)
+	}
+	return &out
+}

@@ -1,0 +1,200 @@
+package spaces
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces/internal/schema"
+	"github.com/netdse/netdse/spaces/internal/tree"
+)
+
+// expander lists the options of each "choose: all". Where the keys or the options of a section depend on one of
+// its choices, it turns the section into a choice of sections.
+type expander struct {
+	study *Study
+	lists map[string]*tree.Node
+	// A key that a section's family or pattern lacks is dropped. It is an error only if no other has it.
+	used    map[input.Place]bool
+	dropped []*input.Error
+	budget  int
+}
+
+func newExpander(s *Study) *expander {
+	return &expander{study: s, lists: map[string]*tree.Node{}, used: map[input.Place]bool{}, budget: 2_000_000}
+}
+
+func (x *expander) unusedKey() error {
+	for _, err := range x.dropped {
+		if !x.used[err.Place] {
+			return err
+		}
+	}
+	return nil
+}
+
+func (x *expander) spend(place input.Place, nodes int) error {
+	if x.budget -= nodes; x.budget < 0 {
+		return place.Errorf("the variants and choices multiply out past the limit of 2 million values")
+	}
+	return nil
+}
+
+func (x *expander) expand(n *tree.Node, f schema.Field) (*tree.Node, error) {
+	if err := x.spend(n.Place, 1); err != nil {
+		return nil, err
+	}
+	switch n.Kind {
+	case tree.All:
+		if words := x.study.words(f); words != nil {
+			return x.list(n, words), nil
+		}
+	case tree.Choice:
+		return n.EachItem(func(item *tree.Node) (*tree.Node, error) { return x.expand(item, f) })
+	case tree.List:
+		return n.EachItem(func(item *tree.Node) (*tree.Node, error) { return x.expand(item, schema.Child(f.Type, "0")) })
+	case tree.Map:
+		n, err := n.EachEntry(func(e tree.Entry) (*tree.Node, error) { return x.expand(e.Value, schema.Child(f.Type, e.Key)) })
+		if err != nil || kindKey(f.Type) == "" {
+			return n, err
+		}
+		return x.section(n, f.Type)
+	}
+	return n, nil
+}
+
+// words returns all values of a key that takes one of a few words; nil for other keys.
+func (s *Study) words(f schema.Field) (words []string) {
+	switch t := schema.Deref(f.Type); {
+	case t == nil:
+	case len(f.Options) > 0:
+		return f.Options
+	case t.Kind() == reflect.Bool:
+		return []string{"false", "true"}
+	case t == reflect.TypeFor[traffic.Placement]():
+		return []string{"linear", "spread", "random"}
+	case t == reflect.TypeFor[model.Profile]():
+		for _, p := range model.Profiles() {
+			words = append(words, p.Name)
+		}
+	case f.Name == "family":
+		for _, family := range s.Registry.Families {
+			words = append(words, family.Name)
+		}
+	case f.Name == "pattern":
+		for _, pattern := range s.Registry.Patterns {
+			words = append(words, pattern.Name)
+		}
+	case f.Name == "algorithm":
+		for _, algorithm := range simcore.Algorithms() {
+			words = append(words, algorithm.Name)
+		}
+	case schema.Shorthand(t) != "":
+		return s.words(schema.Child(t, schema.Shorthand(t)))
+	}
+	return words
+}
+
+// list returns the choice among words that stands for all, the same one each time.
+func (x *expander) list(all *tree.Node, words []string) *tree.Node {
+	key := fmt.Sprint(all.Place, words)
+	if x.lists[key] == nil {
+		options := make([]*tree.Node, len(words))
+		for i, word := range words {
+			options[i] = &tree.Node{Kind: tree.Scalar, Place: all.Place, Text: word, Chosen: true}
+		}
+		x.lists[key] = tree.NewChoice(all.Place, options)
+		x.lists[key].Decision.Generated = len(words) > 100
+	}
+	return x.lists[key]
+}
+
+func (x *expander) section(n *tree.Node, t reflect.Type) (*tree.Node, error) {
+	key := kindKey(t)
+	kind := n.Get(key)
+	if kind != nil && kind.Kind == tree.Choice {
+		return x.hoist(n, t, key)
+	}
+	if kind == nil || kind.Kind != tree.Scalar {
+		return n, nil
+	}
+	name, decls, err := x.study.declarations(t, kind.Text)
+	if err != nil {
+		return nil, kind.Place.Errorf("%w", err)
+	}
+	n = n.Without(func(e tree.Entry) bool {
+		_, err := matchKey(e.Key, t, decls, name)
+		if x.used[e.Place] = x.used[e.Place] || err == nil; err != nil {
+			x.dropped = append(x.dropped, &input.Error{Place: e.Place, Cause: err})
+		}
+		return err != nil
+	})
+	for _, decl := range decls {
+		all := n.Get(decl.Name)
+		if all == nil || all.Kind != tree.All {
+			continue
+		}
+		for _, need := range decl.Needs {
+			if value := n.Get(need); value != nil && value.Kind == tree.Choice {
+				return x.hoist(n, t, need)
+			}
+		}
+		words, err := x.declaredValues(n, decl, decls)
+		if err == nil {
+			err = x.spend(all.Place, len(words))
+		}
+		if err != nil {
+			return nil, err
+		}
+		if len(words) > 0 {
+			n = n.With(tree.Entry{Key: decl.Name, Value: x.list(all, words)})
+		}
+	}
+	return n, nil
+}
+
+func (x *expander) hoist(n *tree.Node, t reflect.Type, key string) (*tree.Node, error) {
+	return n.Get(key).EachItem(func(option *tree.Node) (*tree.Node, error) {
+		if err := x.spend(option.Place, len(n.Entries)); err != nil {
+			return nil, err
+		}
+		return x.section(n.With(tree.Entry{Key: key, Value: option}), t)
+	})
+}
+
+func (x *expander) declaredValues(section *tree.Node, decl param.Decl, decls []param.Decl) ([]string, error) {
+	if decl.All == nil {
+		return decl.Options, nil
+	}
+	given := param.Values{}
+	for _, need := range decl.Needs {
+		value, declared := section.Get(need), param.Decl{Name: need}
+		if value == nil {
+			continue
+		}
+		if i := slices.IndexFunc(decls, func(d param.Decl) bool { return d.Name == need }); i >= 0 {
+			declared = decls[i]
+		}
+		if value.Kind == tree.Computed || value.Count() > 1 {
+			return nil, value.Place.Errorf("to list all of %s, %s must be a value or a choice of values", decl.Name, need)
+		}
+		var err error
+		if given[need], err = x.study.newDecoder(nil).parameter(value, declared, need); err != nil {
+			return nil, err
+		}
+	}
+	values, err := decl.All(given)
+	if err != nil {
+		return nil, section.Get(decl.Name).Place.Errorf("%w", err)
+	}
+	words := make([]string, len(values))
+	for i, value := range values {
+		words[i] = value.String()
+	}
+	return words, nil
+}

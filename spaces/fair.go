@@ -1,0 +1,78 @@
+package spaces
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/fabric"
+)
+
+// CheckFair returns a bad-input error if the designs of the space are not given equal work, or not measured and
+// priced alike. Such a space can be swept, but a ranking of it would reward the design that does least.
+func (s *Study) CheckFair() error { return s.survey.unequal }
+
+func jobPath(design *Design, job int) string {
+	if design.Workload != nil {
+		return "workload"
+	}
+	return fmt.Sprintf("scenarios.%d.workload", job)
+}
+
+func (v *survey) noteWork(design *Design, d *decoder) {
+	if v.first == nil {
+		v.first = design
+	}
+	if v.unequal != nil {
+		return
+	}
+	const work = "the amount of work is not a design choice, since the design given least would win"
+	first := v.first
+	refuse := func(path, why string) {
+		v.unequal = d.place(path).Errorf("%s differs between designs: %s; use netdse sweep, or scenarios", path, why)
+	}
+	sameScenario := func(a, b simcore.Scenario) bool { return a.Name == b.Name && a.Weight == b.Weight }
+	switch {
+	case design.Endpoints != first.Endpoints:
+		refuse("endpoints", work)
+	case !slices.EqualFunc(design.Jobs(), first.Jobs(), sameScenario) || design.Combine != first.Combine:
+		refuse("scenarios", "every design must run the same ones")
+	case text(design.Simulation) != text(first.Simulation):
+		refuse("simulation", "every design must be measured alike")
+	case text(design.Catalogue) != text(first.Catalogue):
+		refuse("catalogue", "every design must be priced alike")
+	}
+	link, firstLink := design.Tier(fabric.EndpointTier).Capacity(), first.Tier(fabric.EndpointTier).Capacity()
+	for i, scenario := range design.Jobs() {
+		if v.unequal != nil {
+			return
+		}
+		job, firstJob, path := scenario.Workload, first.Jobs()[i].Workload, jobPath(design, i)
+		switch {
+		case job.Ranks != firstJob.Ranks:
+			refuse(path+".ranks", work)
+		case job.Load.Saturate && firstJob.Load.Saturate:
+		case job.Load.Saturate == firstJob.Load.Saturate && job.Load.Of(link) == firstJob.Load.Of(firstLink):
+		case job.Load != firstJob.Load:
+			refuse(path+".load", work)
+		default:
+			v.unequal = d.place(path+".load").Errorf("the load is a fraction of the endpoint's link, whose rate differs between designs, "+
+				"so they would carry unequal work; give %s.load as a rate, such as %s", path, job.Load.Of(min(link, firstLink)))
+		}
+	}
+}
+
+func text[T any](value T) string {
+	data, _ := json.Marshal(value) // a design holds nothing that JSON refuses
+	return string(data)
+}
+
+// spell writes a design with the settings that have no effect left out.
+func (s *Study) spell(design *Design) string {
+	resolved := *design
+	if blueprint, _ := s.Registry.Fit(design.Network, design.Jobs(), design.Simulation.Memory); blueprint != nil {
+		resolved.Network = blueprint.Network
+	}
+	return text(resolved)
+}

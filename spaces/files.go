@@ -1,0 +1,74 @@
+package spaces
+
+import (
+	"fmt"
+	"path/filepath"
+	"sync"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces/internal/matrix"
+	"github.com/netdse/netdse/spaces/internal/tree"
+)
+
+// files reads each file that a study names, once.
+type files struct {
+	dir        string
+	mutex      sync.Mutex
+	paths      map[mention]string
+	matrices   map[string]*traffic.Matrix
+	catalogues map[string]Catalogue
+}
+
+type mention struct {
+	place input.Place
+	text  string
+}
+
+// once returns what read makes of the file that a node names.
+func once[T any](f *files, cache *map[string]T, n *tree.Node, read func(path string) (T, error)) (value T, err error) {
+	if n.Kind != tree.Scalar || n.Text == "" {
+		return value, fmt.Errorf("it takes the path of a file, not %s", n.Describe())
+	}
+	path := n.Text
+	if !filepath.IsAbs(path) {
+		if path, err = filepath.Abs(filepath.Join(f.dir, path)); err != nil {
+			return value, err
+		}
+	}
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if f.paths == nil {
+		f.paths = map[mention]string{}
+	}
+	if *cache == nil {
+		*cache = map[string]T{}
+	}
+	f.paths[mention{n.Place, n.Text}] = path
+	value, known := (*cache)[path]
+	if known {
+		return value, nil
+	}
+	if value, err = read(path); err != nil {
+		return value, n.Place.Errorf("%w", err)
+	}
+	(*cache)[path] = value
+	return value, nil
+}
+
+func (f *files) matrix(n *tree.Node) (*traffic.Matrix, error) {
+	return once(f, &f.matrices, n, matrix.Load)
+}
+
+// absolute returns the text of a scalar, made absolute if it names a file.
+func (f *files) absolute(n *tree.Node) string {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if path, ok := f.paths[mention{n.Place, n.Text}]; ok {
+		return path
+	}
+	return n.Text
+}
+
+// LoadMatrix reads a traffic matrix from a CSV file: a square table, or rows of source, destination and bytes.
+func LoadMatrix(path string) (*traffic.Matrix, error) { return matrix.Load(path) }

@@ -1,0 +1,46 @@
+package spaces
+
+import (
+	"reflect"
+
+	"github.com/netdse/netdse/spaces/internal/schema"
+)
+
+// Key describes one key of the study file.
+type Key struct {
+	// Path joins the keys above it with dots; NAME stands for any key of a mapping, and 0 for any index.
+	Path string
+	// Default, Min and Max are written as a study would write them; each may be empty.
+	Default, Min, Max string
+	Options           []string
+	Help              string
+}
+
+// Keys lists the keys of the study file, without those that families and patterns declare.
+func Keys() []Key {
+	listed := map[reflect.Type]bool{designType: true}
+	var keys []Key
+	var add func(t reflect.Type, prefix string)
+	add = func(t reflect.Type, prefix string) {
+		switch t = schema.Deref(t); t.Kind() {
+		case reflect.Map:
+			add(t.Elem(), prefix+"NAME.")
+		case reflect.Slice:
+			add(t.Elem(), prefix+"0.")
+		}
+		if listed[t] {
+			return
+		}
+		listed[t] = schema.Fields(t) != nil
+		for _, f := range schema.Fields(t) {
+			if f.Help != "" {
+				keys = append(keys, Key{Path: prefix + f.Name, Default: f.Default, Min: f.Min, Max: f.Max, Options: f.Options, Help: f.Help})
+			}
+			if prefix+f.Name != "link.tiers.NAME.power" { // its keys are listed under power
+				add(f.Type, prefix+f.Name+".")
+			}
+		}
+	}
+	add(studyType, "")
+	return keys
+}

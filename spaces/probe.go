@@ -1,0 +1,183 @@
+package spaces
+
+import (
+	"errors"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"strings"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/search"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/topology"
+	"github.com/netdse/netdse/spaces/internal/tree"
+)
+
+// survey is what probing a space has found. A space can be too large to list, so each option of each choice is
+// tried once, with the other choices at their first.
+type survey struct {
+	// viable says that some design makes sense; otherwise fault says what is wrong with the first.
+	viable bool
+	fault  error
+	// tiers holds the tiers that the study names and no design so far has; offered, those that designs have.
+	tiers   map[string]input.Place
+	found   map[string]bool
+	offered []string
+
+	first   *Design
+	unequal error
+	sample  []*Design
+}
+
+func (s *Study) probe() error {
+	s.survey = survey{tiers: map[string]input.Place{}, found: map[string]bool{}}
+	genome := make(search.Genome, len(s.decisions))
+	if err := s.try(s.root, genome); err != nil {
+		return err
+	}
+	if err := s.visit(s.root, genome); err != nil {
+		return err
+	}
+	// What is still missing may need several choices to meet.
+	rng := rand.New(rand.NewPCG(1, 1))
+	for tries := min(2000, 10*(s.Size()-1)); tries > 0 && (!s.survey.viable || len(s.survey.tiers) > 0); tries-- {
+		for i, d := range s.decisions {
+			genome[i] = rng.IntN(d.Size)
+		}
+		if err := s.try(s.root, genome); err != nil {
+			return err
+		}
+	}
+	if !s.survey.viable {
+		return s.survey.fault
+	}
+	return s.survey.unknownTier()
+}
+
+func (v *survey) unknownTier() error {
+	for _, name := range slices.Sorted(maps.Keys(v.tiers)) {
+		if len(v.offered) > 0 { // else no design could be fitted, and that will be said
+			return v.tiers[name].Errorf("%w", input.Unknown("tier", name, append([]string{"endpoint"}, v.offered...)))
+		}
+	}
+	return nil
+}
+
+func (s *Study) visit(n *tree.Node, genome search.Genome) error {
+	for _, e := range n.Entries {
+		if err := s.visit(e.Value, genome); err != nil {
+			return err
+		}
+	}
+	for i, item := range n.Items {
+		if n.Kind == tree.Choice {
+			// A long range is one mistake or none: its ends and its step show which.
+			const alwaysTried = 50
+			if i > alwaysTried && i < len(n.Items)-1 && (n.Decision.Generated || item.Place == n.Place) {
+				continue
+			}
+			if genome[s.genes[n.Decision]] = i; i > 0 {
+				if err := s.try(s.root, genome); err != nil {
+					return err
+				}
+			}
+		}
+		if err := s.visit(item, genome); err != nil {
+			return err
+		}
+	}
+	if n.Kind == tree.Choice {
+		genome[s.genes[n.Decision]] = 0
+	}
+	return nil
+}
+
+// try decodes one design. It returns only the errors that no other choice can mend.
+func (s *Study) try(root *tree.Node, genome search.Genome) error {
+	v, d := &s.survey, s.newDecoder(genome)
+	d.places = map[string]input.Place{"": root.Place}
+	design, err := d.design(root)
+	if err != nil && !errors.As(err, new(combination)) {
+		return err
+	}
+	if err == nil {
+		v.noteWork(design, d)
+		v.sample = append(v.sample, design)
+		for name := range design.Link.Tiers {
+			if _, named := v.tiers[name]; !named && !v.found[name] {
+				v.tiers[name] = d.place("link.tiers." + name)
+			}
+		}
+		if !v.viable || len(v.tiers) > 0 {
+			err = s.fit(design, d)
+		}
+	}
+	if v.viable = v.viable || err == nil; v.fault == nil {
+		v.fault = err
+	}
+	return nil
+}
+
+// place returns where a path, or else the nearest section above it, was written.
+func (d *decoder) place(path string) input.Place {
+	for {
+		if place, ok := d.places[path]; ok {
+			return place
+		}
+		path = path[:max(0, strings.LastIndex(path, "."))]
+	}
+}
+
+// fit returns what makes a design senseless, as opposed to infeasible.
+func (s *Study) fit(design *Design, d *decoder) error {
+	blueprint, err := s.Registry.Fit(design.Network, design.Jobs(), design.Simulation.Memory)
+	if wrong := (*topology.ParamError)(nil); errors.As(err, &wrong) {
+		return d.place("topology."+wrong.Name).Errorf("topology: %w", err)
+	}
+	if infeasible := (*simcore.Infeasible)(nil); errors.As(err, &infeasible) && infeasible.Cause == simcore.TooLarge {
+		return d.place("topology").Errorf("the design is too large: %w", err)
+	}
+	if blueprint == nil {
+		return nil
+	}
+	v := &s.survey
+	maps.DeleteFunc(v.tiers, func(name string, _ input.Place) bool {
+		v.found[name] = simcore.HasTier(blueprint.Shape.Tiers, name)
+		return v.found[name]
+	})
+	v.offered = slices.Compact(slices.Sorted(slices.Values(append(v.offered, blueprint.Shape.Tiers...))))
+	for i, job := range design.Jobs() {
+		if infeasible := (*simcore.Infeasible)(nil); errors.As(blueprint.CheckJob(job.Workload), &infeasible) && infeasible.Cause == simcore.AboveLink {
+			return d.place(jobPath(design, i)+".load").Errorf("%w", infeasible)
+		}
+	}
+	return nil
+}
+
+// Sample returns designs among which each option of each choice occurs, long ranges aside.
+func (s *Study) Sample() []*Design { return slices.Clone(s.survey.sample) }
+
+// fixBaseline makes the baseline. A choice that it leaves open is harmless only if it has no effect.
+func (s *Study) fixBaseline(root *tree.Node) error {
+	s.survey.viable, s.survey.fault = false, nil
+	genome := make(search.Genome, len(s.decisions))
+	if err := s.try(root, genome); err != nil {
+		return err
+	}
+	if !s.survey.viable {
+		return s.survey.fault
+	}
+	d := s.newDecoder(genome)
+	s.Baseline, _ = d.design(root)
+	fixed := s.spell(s.Baseline)
+	for _, gene := range d.active {
+		for genome[gene] = range s.decisions[gene].Size {
+			if other, err := s.newDecoder(genome).design(root); err != nil || s.spell(other) != fixed {
+				return root.Place.Errorf("the baseline must be one design, but it leaves open the choice at %s", s.decisions[gene].Place)
+			}
+		}
+		genome[gene] = 0
+	}
+	return s.survey.unknownTier()
+}

@@ -1,0 +1,224 @@
+package spaces
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/netdse/netdse/internal/formula"
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/search"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces/internal/schema"
+	"github.com/netdse/netdse/spaces/internal/tree"
+)
+
+// combination marks an error that other values of the study's choices may avoid.
+type combination struct{ error }
+
+func (c combination) Unwrap() error { return c.error }
+
+// decoder makes one design from a tree, taking each choice from a genome.
+type decoder struct {
+	study  *Study
+	genome search.Genome // nil where no choice may stand
+	// places, if not nil, collects the place of each path.
+	places map[string]input.Place
+
+	active    []int
+	varied    []string
+	computed  int
+	variables *tree.Node
+	values    map[string]*tree.Node // nil while a variable is being computed
+}
+
+func (s *Study) newDecoder(genome search.Genome) *decoder {
+	return &decoder{study: s, genome: genome, values: map[string]*tree.Node{}}
+}
+
+func (d *decoder) design(root *tree.Node) (*Design, error) {
+	design := new(Design)
+	if root.Kind == tree.Choice {
+		design.Variant = d.study.variants[d.genome[d.study.genes[root.Decision]]]
+	}
+	root, err := d.resolve(root, "")
+	if err != nil {
+		return nil, err
+	}
+	if err := d.readVariables(root); err != nil {
+		return nil, err
+	}
+	sections := root.Without(func(e tree.Entry) bool { return schema.Same(e.Key, "variables") })
+	if err := d.section(sections, reflect.ValueOf(design).Elem(), ""); err != nil {
+		return nil, err
+	}
+	design.Varied, design.Variables = d.varied, map[string]string{}
+	for _, e := range d.variables.Entries {
+		if value, err := d.variable(e.Key); err == nil && value.Kind == tree.Scalar {
+			design.Variables[e.Key] = value.Text
+		} else if err != nil && !errors.As(err, new(combination)) {
+			return nil, err
+		}
+	}
+	return design, d.checkJobs(design, root)
+}
+
+func (d *decoder) checkJobs(design *Design, root *tree.Node) error {
+	scenarios := root.Get("scenarios")
+	if design.Scenarios == nil {
+		if design.Combine = ""; design.Workload != nil {
+			return nil
+		}
+		design.Workload = new(traffic.Job)
+		return d.section(&tree.Node{Kind: tree.Map}, reflect.ValueOf(design.Workload).Elem(), "workload")
+	}
+	if design.Workload != nil || len(design.Scenarios) == 0 {
+		return scenarios.Place.Errorf("give either a workload or a list of one or more scenarios")
+	}
+	for i, s := range design.Scenarios {
+		for _, earlier := range design.Scenarios[:i] {
+			if earlier.Name == s.Name {
+				return scenarios.Place.Errorf("two scenarios are named %s", input.Quote(s.Name))
+			}
+		}
+	}
+	return nil
+}
+
+// resolve makes the choice that a node is, or computes its value.
+func (d *decoder) resolve(n *tree.Node, path string) (*tree.Node, error) {
+	for n.Kind == tree.Choice && d.genome != nil {
+		gene := d.study.genes[n.Decision]
+		if !slices.Contains(d.active, gene) {
+			d.active = append(d.active, gene)
+		}
+		n = n.Items[d.genome[gene]]
+	}
+	switch {
+	case d.genome == nil && n.Kind > tree.Map:
+		return nil, n.Place.Errorf("%s is the same for all designs, so it cannot be %s", path, n.Describe())
+	case n.Kind == tree.All:
+		return nil, n.Place.Errorf("%s has no list of all its values; write them out, or give from and to", path)
+	case n.Kind == tree.Computed:
+		d.computed++
+		var err error
+		if n, err = d.compute(n); err != nil {
+			return nil, err
+		}
+	}
+	if n.Chosen && n.Kind != tree.Map {
+		d.varied = append(d.varied, path)
+	}
+	return n, nil
+}
+
+func (d *decoder) readVariables(root *tree.Node) (err error) {
+	if d.variables = root.Get("variables"); d.variables == nil {
+		d.variables = &tree.Node{Kind: tree.Map}
+	}
+	if d.variables, err = d.resolve(d.variables, "variables"); err != nil {
+		return err
+	}
+	if d.variables.Kind != tree.Map {
+		return d.variables.Place.Errorf("variables maps names to values or choices, and this is %s", d.variables.Describe())
+	}
+	if endpoints := root.Get("endpoints"); endpoints != nil && d.variables.Get("endpoints") == nil {
+		d.variables = d.variables.With(tree.Entry{Key: "endpoints", Value: endpoints})
+	}
+	return nil
+}
+
+func (d *decoder) variable(name string) (*tree.Node, error) {
+	n := d.variables.Get(name)
+	if n == nil {
+		var known []string
+		for _, e := range d.variables.Entries {
+			known = append(known, e.Key)
+		}
+		return nil, input.Unknown("variable", name, known)
+	}
+	if value, started := d.values[name]; value != nil {
+		return value, nil
+	} else if started {
+		return nil, n.Place.Errorf("the variable %s depends on itself", input.Quote(name))
+	}
+	d.values[name] = nil
+	value, err := d.resolve(n, "variables."+name)
+	if err == nil && value.Kind == tree.List {
+		value, err = value.EachItem(func(item *tree.Node) (*tree.Node, error) { return d.resolve(item, "variables."+name) })
+	}
+	if d.values[name] = value; err != nil {
+		delete(d.values, name)
+	}
+	return value, err
+}
+
+func (d *decoder) compute(n *tree.Node) (*tree.Node, error) {
+	var units []string
+	values := map[string]any{}
+	for _, name := range n.Formula.Names {
+		variable, err := d.variable(name)
+		if err != nil && !input.IsError(err) {
+			err = n.Place.Errorf("%w", err)
+		}
+		if err != nil {
+			return nil, err
+		}
+		values[name] = operand(variable, &units)
+	}
+	value, err := n.Formula.Eval(func(name string) (any, error) { return values[name], nil })
+	if err != nil {
+		return nil, combination{n.Place.Errorf("%w", err)}
+	}
+	suffix := n.Text
+	if suffix == "" && len(units) == 1 {
+		suffix = units[0]
+	}
+	return result(value, suffix, n.Place)
+}
+
+// operand returns a variable as a formula takes it, and notes its unit.
+func operand(n *tree.Node, units *[]string) any {
+	if n.Kind == tree.List {
+		list := make([]any, len(n.Items))
+		for i, item := range n.Items {
+			list[i] = operand(item, units)
+		}
+		return list
+	}
+	q, err := formula.ParseQuantity(n.Text)
+	switch lower := strings.ToLower(n.Text); {
+	case lower == "true" || lower == "false":
+		return lower == "true"
+	case err != nil:
+		return n.Text
+	case q.Unit != "" && !slices.Contains(*units, q.Unit):
+		*units = append(*units, q.Unit)
+	}
+	return q.Value
+}
+
+func result(value any, suffix string, place input.Place) (*tree.Node, error) {
+	n := &tree.Node{Kind: tree.Scalar, Place: place, Text: fmt.Sprint(value), Chosen: true}
+	if x, ok := formula.Number(value); ok {
+		if math.IsNaN(x) || math.IsInf(x, 0) {
+			return nil, combination{place.Errorf("the expression gives %v", x)}
+		}
+		n.Text = formula.Quantity{Value: x, Unit: suffix}.String()
+	}
+	if list, ok := value.([]any); ok {
+		n.Kind, n.Text = tree.List, ""
+		for _, item := range list {
+			node, err := result(item, suffix, place)
+			if err != nil {
+				return nil, err
+			}
+			node.Chosen = false
+			n.Items = append(n.Items, node)
+		}
+	}
+	return n, nil
+}

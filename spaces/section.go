@@ -1,0 +1,204 @@
+package spaces
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces/internal/schema"
+	"github.com/netdse/netdse/spaces/internal/tree"
+)
+
+// kindKey returns the key whose value declares a section's other keys; "" if they are fixed.
+func kindKey(t reflect.Type) string {
+	switch schema.Deref(t) {
+	case reflect.TypeFor[model.Topology]():
+		return "family"
+	case reflect.TypeFor[traffic.Job]():
+		return "pattern"
+	}
+	return ""
+}
+
+// declarations returns the proper name and the parameters of a family or a pattern.
+func (s *Study) declarations(section reflect.Type, kind string) (string, []param.Decl, error) {
+	if kindKey(section) == "family" {
+		family, err := s.Registry.Family(kind)
+		return family.Name, family.Params, err
+	}
+	pattern, err := s.Registry.Pattern(kind)
+	return pattern.Name, pattern.Params, err
+}
+
+// matchKey returns the index of a key among the declarations, or -1 for a fixed key.
+func matchKey(key string, t reflect.Type, decls []param.Decl, owner string) (int, error) {
+	i := slices.IndexFunc(decls, func(d param.Decl) bool { return schema.Same(d.Name, key) })
+	if i >= 0 || schema.Child(t, key).Type != nil {
+		return i, nil
+	}
+	valid := names(schema.Fields(t))
+	for _, decl := range decls {
+		valid = append(valid, decl.Name)
+	}
+	if len(key) > 3 && schema.Same(key[:3], "cho") {
+		valid = append(valid, "choose")
+	}
+	return 0, input.Unknown(strings.TrimSpace(owner+" key"), key, valid)
+}
+
+func (d *decoder) section(n *tree.Node, v reflect.Value, path string) error {
+	t, prefix := v.Type(), strings.TrimPrefix(path+".", ".")
+	if n.Kind != tree.Map {
+		key := schema.Shorthand(t)
+		if key == "" || n.Kind == tree.List && schema.Child(t, key).Type.Kind() != reflect.Slice {
+			return fmt.Errorf("it takes a mapping, such as {%s: ...}, or a {choose: [...]} of them, not %s", schema.Fields(t)[0].Name, n.Describe())
+		}
+		n = &tree.Node{Kind: tree.Map, Place: n.Place, Entries: []tree.Entry{{Key: key, Place: n.Place, Value: n}}}
+	}
+	for _, e := range n.Entries { // first, since a misspelt key also looks like a missing one
+		if _, err := matchKey(e.Key, t, nil, path); err != nil && (kindKey(t) == "" || n.Get(kindKey(t)) == nil) {
+			return e.Place.Errorf("%w", err)
+		}
+	}
+	for _, f := range schema.Fields(t) {
+		var err error
+		if value := n.Get(f.Name); value != nil {
+			err = d.decode(value, v.FieldByIndex(f.Index), f, prefix+f.Name)
+		} else {
+			err = d.absent(n.Place, v.FieldByIndex(f.Index), f, prefix+f.Name)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	var err error
+	switch section := v.Addr().Interface().(type) {
+	case *model.Topology:
+		section.Family, section.Params, err = d.parameters(n, t, section.Family, prefix)
+	case *traffic.Job:
+		err = d.finishJob(n, section, prefix)
+	case interface{ Validate() error }:
+		if err = section.Validate(); err != nil {
+			err = combination{n.Place.Errorf("%s: %w", path, err)}
+		}
+	}
+	return err
+}
+
+func (d *decoder) finishJob(n *tree.Node, job *traffic.Job, prefix string) (err error) {
+	if job.Arrivals != "bernoulli" {
+		job.Slot = 0
+	}
+	switch {
+	case job.Matrix != nil && job.Pattern != "":
+		return errors.New("give either a pattern or a matrix")
+	case job.Matrix != nil:
+		return nil
+	case job.Pattern == "":
+		job.Pattern = "uniform"
+	}
+	job.Pattern, job.Params, err = d.parameters(n, reflect.TypeFor[traffic.Job](), job.Pattern, prefix)
+	return err
+}
+
+func (d *decoder) parameters(n *tree.Node, t reflect.Type, kind, prefix string) (string, param.Values, error) {
+	name, decls, err := d.study.declarations(t, kind)
+	if err != nil {
+		return "", nil, err
+	}
+	values := param.Values{}
+	for _, e := range n.Entries {
+		i, err := matchKey(e.Key, t, decls, name)
+		if err != nil {
+			return "", nil, e.Place.Errorf("%w", err)
+		}
+		if i >= 0 {
+			if values[decls[i].Name], err = d.parameter(e.Value, decls[i], prefix+decls[i].Name); err != nil {
+				return "", nil, err
+			}
+		}
+	}
+	return name, param.WithDefaults(decls, values), nil
+}
+
+// parameter reads the value of a declared parameter; an empty node gives the absent value.
+func (d *decoder) parameter(n *tree.Node, decl param.Decl, path string) (param.Value, error) {
+	computedBefore := d.computed
+	n, err := d.resolve(n, path)
+	if err != nil || n.Kind == tree.Null {
+		return param.Value{}, err
+	}
+	if d.places != nil {
+		d.places[path] = n.Place
+	}
+	words := []string{n.Text}
+	switch {
+	case n.Kind == tree.List && (decl.Kind == param.IntsKind || decl.Kind == param.TextKind):
+		if err := d.list(n, reflect.ValueOf(&words).Elem(), schema.Field{}, path); err != nil {
+			return param.Value{}, err
+		}
+	case n.Kind != tree.Scalar:
+		if err = notOneValue(n); input.IsError(err) {
+			return param.Value{}, err
+		}
+	case decl.Kind == param.IntsKind:
+		words = strings.FieldsFunc(n.Text, func(r rune) bool { return strings.ContainsRune("xX×* ", r) })
+	}
+	var value param.Value
+	if err == nil {
+		value, err = parseParameter(words, decl)
+	}
+	if err == nil && decl.Check != nil {
+		err = decl.Check(value)
+	}
+	if err == nil {
+		return value, nil
+	}
+	if err = n.Place.Errorf("%s: %w", path, err); d.computed > computedBefore {
+		err = combination{err}
+	}
+	return value, err
+}
+
+func parseParameter(words []string, decl param.Decl) (param.Value, error) {
+	if len(words) == 0 {
+		return param.Value{}, errors.New("it needs at least one value")
+	}
+	if decl.Kind == param.TextKind {
+		text, err := canonicalWord(strings.Join(words, " "), schema.Field{Name: "value", Options: decl.Options})
+		return param.Text(text), err
+	}
+	low, high := strconv.FormatFloat(decl.Min, 'f', -1, 64), ""
+	if decl.Max != 0 {
+		high = strconv.FormatFloat(decl.Max, 'f', -1, 64)
+	}
+	if decl.Kind == param.FloatKind {
+		x, err := unit.ParseNumber(strings.TrimSuffix(words[0], ":1")) // a taper is often written 2:1
+		if err != nil {
+			return param.Value{}, err
+		}
+		return param.Float(x), checkRange(param.Float(x).String(), low, high)
+	}
+	list := make([]int, len(words))
+	for i, word := range words {
+		var err error
+		if list[i], err = unit.ParseInt(strings.TrimSuffix(word, ",")); err == nil {
+			err = checkRange(strconv.Itoa(list[i]), low, high)
+		}
+		if err != nil {
+			return param.Value{}, err
+		}
+	}
+	if decl.Kind == param.IntKind {
+		return param.Int(list[0]), nil
+	}
+	return param.Ints(list...), nil
+}

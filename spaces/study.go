@@ -1,0 +1,175 @@
+// Package spaces reads a study file into a space of designs. It also holds the parts catalogue and the example
+// studies.
+package spaces
+
+import (
+	"io"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/search"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/spaces/internal/tree"
+)
+
+const maxStudyBytes = 4 << 20
+
+// Options says how a study is read. The zero value works.
+type Options struct {
+	// Registry is what the study may name; simcore.Builtin by default.
+	Registry simcore.Registry
+	// Set lists assignments "path.to.key=VALUE", which are applied in order.
+	Set []string
+}
+
+// Plan is the part of a study that is the same for all its designs.
+type Plan struct {
+	Version     int      `json:"version" default:"1" min:"1" max:"1" help:"the version of the study format"`
+	Name        string   `json:"name" help:"names the results folder; by default the file's name"`
+	Description string   `json:"description" help:"one line on what the study asks"`
+	Objectives  []Phrase `json:"objectives" help:"what designs are ranked by; by default latency, energy and cost"`
+	Constraints []Phrase `json:"constraints" help:"expressions that a feasible design satisfies"`
+	Search      Search   `json:"search"`
+}
+
+// Search says how a space is explored.
+type Search struct {
+	Method      string        `json:"method" default:"auto" options:"auto,grid,random,genetic" help:"auto is a grid if the space is small enough, and else genetic"`
+	Evaluations int           `json:"evaluations" min:"1" max:"1e9" help:"the most designs to simulate; by default all of a grid, and else 200"`
+	Time        time.Duration `json:"time" help:"start no new batch after this long, such as 90s or 2h"`
+	Population  int           `json:"population" min:"2" max:"10000" help:"the size of a generation; 24 by default"`
+	Seed        int           `json:"seed" default:"1" min:"0" help:"fixes the designs that are proposed"`
+	Screen      bool          `json:"screen" default:"true" help:"whether a design that its throughput bound rules out is dismissed without a simulation"`
+}
+
+// Phrase is a name or an expression that a later stage checks, with its place in the study.
+type Phrase struct {
+	Text  string
+	place input.Place
+}
+
+// Errorf returns a bad-input error at the phrase's place.
+func (p Phrase) Errorf(format string, args ...any) error { return p.place.Errorf(format, args...) }
+
+// Study is a space of designs and the plan for exploring it. It is safe for concurrent use.
+type Study struct {
+	Plan
+	Registry simcore.Registry
+	// Baseline is the design that the others are compared with; nil if the study has none.
+	Baseline *Design
+
+	written   *tree.Node // as the user wrote it, with the assignments applied
+	root      *tree.Node
+	variants  []string // the labels of the options of root, if it is a choice of variants
+	decisions []*tree.Decision
+	genes     map[*tree.Decision]int
+	files     *files
+	survey    survey
+}
+
+// studyKeys gives the types of all keys of a study file.
+type studyKeys struct {
+	Plan
+	designKeys
+	Variants map[string]designKeys `json:"variants" help:"labels, each with an overlay of any sections; each is one branch of the space"`
+	Baseline designKeys            `json:"baseline" help:"an overlay, or a variant's label, that fixes the design that the others are compared with"`
+}
+
+type designKeys struct {
+	Design
+	Named map[string]string `json:"variables" help:"named values and choices, for use in expressions"`
+}
+
+var (
+	studyType  = reflect.TypeFor[studyKeys]()
+	designType = reflect.TypeFor[designKeys]()
+)
+
+// Load reads a study file. Paths inside it are relative to the file.
+func Load(path string, o Options) (*Study, error) {
+	text, err := input.ReadFile(path, maxStudyBytes)
+	if err != nil {
+		return nil, err
+	}
+	return load(text, path, filepath.Dir(path), o)
+}
+
+// Read reads a study. The source names it in messages; paths inside it are relative to the working folder.
+func Read(r io.Reader, source string, o Options) (*Study, error) {
+	text, err := input.Read(r, source, maxStudyBytes)
+	if err != nil {
+		return nil, err
+	}
+	return load(text, source, ".", o)
+}
+
+func load(text, source, dir string, o Options) (*Study, error) {
+	s := &Study{Registry: o.Registry, files: &files{dir: dir}, genes: map[*tree.Decision]int{}}
+	if s.Registry.Families == nil && s.Registry.Patterns == nil {
+		s.Registry = simcore.Builtin()
+	}
+	var err error
+	if s.written, err = tree.Parse(text, source); err != nil {
+		return nil, err
+	}
+	for _, assignment := range o.Set {
+		if s.written, err = tree.Set(s.written, studyType, assignment); err != nil {
+			return nil, err
+		}
+	}
+	baseline, err := s.assemble()
+	if err != nil {
+		return nil, err
+	}
+	if s.Name == "" {
+		s.Name = strings.TrimSuffix(filepath.Base(source), filepath.Ext(source))
+	}
+	if err := s.probe(); err != nil {
+		return nil, err
+	}
+	if baseline != nil {
+		if err := s.fixBaseline(baseline); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// Size returns the number of ways in which the study's choices can be made. Some may give the same design.
+func (s *Study) Size() float64 { return s.root.Count() }
+
+// Genes returns a gene for each choice.
+func (s *Study) Genes() []search.Gene {
+	genes := make([]search.Gene, len(s.decisions))
+	for i, d := range s.decisions {
+		if genes[i] = search.Category(d.Size); d.Ordered {
+			genes[i] = search.Ordered(d.Size)
+		}
+	}
+	return genes
+}
+
+// Design returns the design that a genome stands for, and the genes that decided it, in order. An error says
+// that this combination of values makes no design; the genes are returned with it.
+func (s *Study) Design(genome search.Genome) (design *Design, active []int, err error) {
+	d := s.newDecoder(genome)
+	design, err = d.design(s.root)
+	return design, d.active, err
+}
+
+// Only returns the design of a study that has no choice to make.
+func (s *Study) Only() (*Design, error) {
+	design, active, err := s.Design(make(search.Genome, len(s.decisions)))
+	for _, gene := range active {
+		if d := s.decisions[gene]; d.Size > 1 {
+			return nil, d.Place.Errorf("this command takes one design, and here is a choice of %d; fix it with --set, or use explore or sweep", d.Size)
+		}
+	}
+	return design, err
+}
+
+// Text returns the study as YAML, with its assignments applied and its paths absolute.
+func (s *Study) Text() string { return tree.Format(s.written, s.files.absolute) }
