@@ -1,0 +1,156 @@
+// Package booksim turns a BookSim 2 configuration into the equal study, in which one cycle is 1 ns and one flit
+// is 64 bytes.
+package booksim
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+const flitBytes = 64
+
+// Imported is a study and the ways in which it differs from the configuration.
+type Imported struct {
+	// Study is YAML with ordinary keys only.
+	Study    string
+	Warnings []string
+}
+
+// Import reads a configuration. The source names it in messages; each override is a "key=value".
+func Import(r io.Reader, source string, overrides []string) (Imported, error) {
+	const maxBytes = 1 << 20
+	text, err := input.Read(r, source, maxBytes)
+	if err != nil {
+		return Imported{}, err
+	}
+	c, err := parse(text, source, overrides)
+	if err != nil {
+		return Imported{}, err
+	}
+	m := &importer{config: c}
+	build := pick(c, "topology", c.text("topology"), topologies)
+	if c.err != nil {
+		return Imported{}, c.err
+	}
+	study := m.study(build(m))
+	if m.warnOfTheRest(); c.err != nil {
+		return Imported{}, c.err
+	}
+	return Imported{Study: study, Warnings: m.warnings}, nil
+}
+
+type importer struct {
+	*config
+	warnings []string
+}
+
+func (m *importer) warnf(format string, args ...any) {
+	m.warnings = append(m.warnings, fmt.Sprintf(format, args...))
+}
+
+func list(numbers []int) string { return strings.ReplaceAll(fmt.Sprint(numbers), " ", ", ") }
+
+func block(key string, lines []string) string { return key + ":\n  " + strings.Join(lines, "\n  ") }
+
+func (m *importer) study(net network) string {
+	packets, longest := m.packets()
+	workload := slices.Concat(m.pattern(), packets, []string{"arrivals: bernoulli", "self: true"})
+	if net.placement != nil {
+		workload = append(workload, "placement: "+list(net.placement))
+	}
+	link := []string{fmt.Sprintf("rate: %dGbps", flitBytes*8), "latency: 1ns"}
+	if net.tiers != nil {
+		link = append(link, "tiers:\n    "+strings.Join(net.tiers, "\n    "))
+	}
+	return strings.Join([]string{
+		"# Imported from a BookSim 2 configuration: one cycle is 1 ns, and one flit is 64 bytes.",
+		"version: 1",
+		"name: " + strconv.Quote(strings.TrimSuffix(filepath.Base(m.source), filepath.Ext(m.source))),
+		"topology: {" + net.topology + "}",
+		"routing: {" + net.routing + "}",
+		block("switch", m.router(net, longest)), block("link", link), block("workload", workload),
+		block("simulation", m.simulation()), "",
+	}, "\n")
+}
+
+func (m *importer) router(net network, longest int) []string {
+	vcs, buffer := m.whole("num_vcs", 1, 64), m.whole("vc_buf_size", 1, 1<<24)
+	if vcs < net.vcs {
+		m.warnf("num_vcs is raised from %d to %d: with fewer VCs, routing_function = %s is not free of deadlock", vcs, net.vcs, m.text("routing_function"))
+		vcs = net.vcs
+	}
+	if longest > buffer {
+		m.warnf("packet_size = %d exceeds vc_buf_size = %d. That is wormhole switching, which needs the flit model; "+
+			"netdse does not have it yet, so this study will not simulate unless switch.buffer is raised", longest, buffer)
+	}
+	if m.whole("hold_switch_for_packet", 0, 1) == 0 && longest > 1 {
+		m.warnf("hold_switch_for_packet = 0 is not modelled: the flits of packets do not interleave, so latency under load is lower")
+	}
+	delay := func(key string) int { return m.whole(key, 0, 1e6) }
+	route, vcAllocation, switchAllocation := delay("routing_delay"), delay("vc_alloc_delay"), delay("sw_alloc_delay")
+	if m.whole("speculative", 0, 1) == 1 {
+		m.warnf("speculative = 1 is approximated: speculation always succeeds")
+		vcAllocation = max(0, vcAllocation-switchAllocation)
+	}
+	clock := m.number("internal_speedup", 1, 8)
+	if clock > 1 {
+		m.warnf("internal_speedup = %g is approximated: the pipeline is shorter and inputs feed the crossbar faster, but outputs have no buffers", clock)
+	}
+	cycles := float64(route + vcAllocation + switchAllocation + delay("st_prepare_delay") + delay("st_final_delay"))
+	return []string{
+		fmt.Sprint("vcs: ", vcs),
+		fmt.Sprint("buffer: ", unit.Bytes(buffer*flitBytes)),
+		"latency: " + decimal(math.Ceil(cycles/clock)) + "ns",
+		"speedup: " + decimal(clock*float64(m.whole("input_speedup", 1, 8))),
+		"turnaround: " + decimal(math.Floor(float64(route+vcAllocation)/clock)) + "ns",
+		fmt.Sprintf("credit_delay: %dns", delay("credit_delay")),
+	}
+}
+
+func (m *importer) simulation() []string {
+	keys := []string{"seed: 0"}
+	if m.text("seed") == "time" {
+		m.warnf("seed = time is not modelled: runs are repeatable, with seed 0")
+	} else {
+		keys[0] = fmt.Sprint("seed: ", m.whole("seed", 0, math.MaxInt32))
+	}
+	if count := m.whole("sim_count", 1, 1000); count > 1 {
+		keys = append(keys, fmt.Sprint("replicates: ", count))
+	}
+	kind := m.text("sim_type")
+	if pick(m.config, "sim_type", kind, map[string]bool{"latency": false, "throughput": false, "batch": true}) {
+		m.warnf("sim_type = batch is not modelled: the traffic is steady, so the results will differ widely")
+	}
+	// Otherwise BookSim stops when its figures settle, and netdse does the same by its own rule.
+	if m.number("stopping_thres", -1, 1e9) != 0 && kind != "throughput" {
+		return keys
+	}
+	period, warmup := m.whole("sample_period", 1, 1e8), max(1, m.whole("warmup_periods", 0, 1000))
+	measured := max(1, m.whole("max_samples", 1, 1000)-warmup)
+	return append(keys, fmt.Sprintf("warmup: %dns", warmup*period), fmt.Sprintf("duration: %dns", measured*period))
+}
+
+func (m *importer) warnOfTheRest() {
+	for _, a := range assumptions {
+		value := m.text(a.key)
+		if number, err := unit.ParseNumber(value); err == nil {
+			value = decimal(number)
+		}
+		if value != "" && value != a.value {
+			m.warnf("%s = %s is not modelled: %s", a.key, strings.Trim(input.Quote(value), `"`), a.instead)
+		}
+	}
+	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(m.given)), func(key string) bool { return m.used[key] })
+	if len(unused) > 0 {
+		m.warnf("these settings are not used: %s", strings.Join(unused, ", "))
+	}
+}
