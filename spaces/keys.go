@@ -2,6 +2,7 @@ package spaces
 
 import (
 	"reflect"
+	"strings"
 
 	"github.com/netdse/netdse/spaces/internal/schema"
 )
@@ -43,4 +44,13 @@ func Keys() []Key {
 	}
 	add(studyType, "")
 	return keys
+}
+
+// Words returns the values of the key at a dotted path, if it takes one of a few words; otherwise nil.
+func (s *Study) Words(path string) []string {
+	f := schema.Field{Type: designType}
+	for key := range strings.SplitSeq(path, ".") {
+		f = schema.Child(f.Type, key)
+	}
+	return s.words(f)
 }

@@ -1,0 +1,66 @@
+package dse
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/netdse/netdse/dse/internal/journal"
+	"github.com/netdse/netdse/internal/input"
+)
+
+// Folder is a results folder, which one run holds at a time. Its journal lets a run resume.
+type Folder struct {
+	dir     string
+	journal *journal.Journal
+}
+
+const journalName = "journal.jsonl"
+
+// OpenFolder creates a results folder, or takes up the one that is there. Close it when the run has ended.
+func OpenFolder(dir string) (*Folder, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, fmt.Errorf("making the results folder: %w", err)
+	}
+	path := filepath.Join(dir, journalName)
+	if _, err := os.Stat(path); err != nil { // not a results folder yet, so these files are the user's own
+		for _, name := range []string{"study.yaml", "designs.csv", "front.csv", "sweep.csv"} {
+			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+				return nil, input.Place{Source: dir}.Errorf("the folder has no %s, but has a %s that results would replace; choose another with --out", journalName, name)
+			}
+		}
+	}
+	j, err := journal.Open(path)
+	if errors.Is(err, journal.ErrInUse) {
+		return nil, fmt.Errorf("the results folder %s is in use: %w; wait for that to end, or choose another with --out", dir, err)
+	} else if err != nil {
+		return nil, err
+	}
+	return &Folder{dir: dir, journal: j}, nil
+}
+
+// Warnings says what was wrong with the journal.
+func (f *Folder) Warnings() []string {
+	if damaged := f.journal.Damaged; len(damaged) > 0 {
+		return []string{fmt.Sprintf("%s:%d: %d damaged line(s) skipped; their simulations are run again", filepath.Join(f.dir, journalName), damaged[0], len(damaged))}
+	}
+	return nil
+}
+
+// Write replaces a file of the folder as a whole, so that a kill leaves the old one or the new.
+func (f *Folder) Write(name string, write func(io.Writer) error) error {
+	path := filepath.Join(f.dir, name)
+	file, err := os.Create(path + ".part")
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(write(file), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(file.Name()))
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// Close lets other runs use the folder.
+func (f *Folder) Close() error { return f.journal.Close() }

@@ -1,0 +1,169 @@
+package eval
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/topology"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces"
+)
+
+// Candidate is a design whose sizes have been fitted. Nothing has been built for it yet.
+type Candidate struct {
+	// ID is equal for all spellings of one design.
+	ID string
+	// Design is resolved, unless it could not be fitted; nil if the choices made no design.
+	Design *spaces.Design
+
+	blueprint *simcore.Blueprint
+	shape     string // the label of the topology
+	err       error
+}
+
+// Resolve fits a design. A design that cannot be fitted is still a candidate, which evaluates as infeasible.
+func (e *Evaluator) Resolve(design *spaces.Design) *Candidate {
+	c := &Candidate{Design: new(*design)}
+	c.err = guard(func() (err error) {
+		c.blueprint, err = e.registry.Fit(design.Network, design.Jobs(), design.Simulation.Memory)
+		return err
+	})
+	if wrong := (*topology.ParamError)(nil); errors.As(c.err, &wrong) {
+		c.err = &simcore.Infeasible{Cause: contradictory, Reason: design.Topology.Family + ": " + wrong.Message, Miss: 1}
+	}
+	if c.blueprint != nil {
+		c.Design.Network, c.shape = c.blueprint.Network, c.blueprint.Shape.Label
+	}
+	type identity struct {
+		Network  networkKey
+		Radix    int             `json:",omitempty"`
+		Unfitted *model.Topology `json:",omitempty"`
+		Jobs     []jobKey
+	}
+	id := identity{Network: c.networkKey(func(p model.Profile) model.Profile { return p }), Radix: c.spareRadix()}
+	if c.err != nil {
+		id.Unfitted = &design.Topology
+	}
+	for _, s := range design.Jobs() {
+		id.Jobs = append(id.Jobs, keyOfJob(s.Workload, 0))
+	}
+	c.ID = digest(id)[:12]
+	return c
+}
+
+const contradictory = "its values do not go together"
+
+// Invalid returns the candidate for a combination of choices that makes no design. The genome tells it from others.
+func Invalid(genome []int, err error) *Candidate {
+	return &Candidate{ID: digest(genome)[:12], err: &simcore.Infeasible{Cause: contradictory, Reason: err.Error(), Miss: 1}}
+}
+
+// spareRadix returns the radix, or 0 if it only says what the design would buy anyway.
+func (c *Candidate) spareRadix() int {
+	radix := c.Design.Topology.Radix
+	for _, tier := range c.Design.Link.Tiers {
+		if tier.Parallel > 1 {
+			return radix
+		}
+	}
+	if c.blueprint != nil && radix == c.blueprint.Shape.Radix {
+		return 0
+	}
+	return radix
+}
+
+// networkKey is what a simulation depends on of a network, in one spelling.
+type networkKey struct {
+	Shape string
+	Grid  []int `json:",omitempty"`
+	Group int
+	model.Network
+}
+
+// networkKey passes each power profile through keep.
+func (c *Candidate) networkKey(keep func(model.Profile) model.Profile) networkKey {
+	key := networkKey{Network: c.Design.Network}
+	if b := c.blueprint; b != nil {
+		key.Shape, key.Grid, key.Group = b.Shape.Identity, b.Shape.Grid, b.Shape.Group
+	}
+	unnamed := func(p model.Power) *model.Power {
+		if p.Profile != nil {
+			p.Profile = new(keep(model.Profile{Sleep: p.Profile.Sleep, Wake: p.Profile.Wake, Ratio: p.Profile.Ratio}))
+		}
+		return &p
+	}
+	key.Topology, key.Power, key.Link.Tiers = model.Topology{}, *unnamed(key.Power), nil
+	usual := key.Tier("")
+	exceptions := map[string]model.Tier{}
+	for name := range c.Design.Link.Tiers {
+		tier := c.Design.Tier(name)
+		if tier.Power = unnamed(*tier.Power); digest(tier) != digest(usual) {
+			exceptions[name] = tier
+		}
+	}
+	key.Link.Tiers = exceptions
+	return key
+}
+
+// jobKey is a job by the contents of its matrix, and with its load as a rate.
+type jobKey struct {
+	Job    traffic.Job
+	Matrix string `json:",omitempty"`
+}
+
+// keyOfJob leaves the load out if the link's rate is 0.
+func keyOfJob(job traffic.Job, link unit.Rate) jobKey {
+	key := jobKey{Job: job}
+	if job.Matrix != nil {
+		key.Matrix = job.Matrix.Digest()
+	}
+	key.Job.Name, key.Job.Matrix, key.Job.Load = "", nil, traffic.Load{}
+	if link > 0 {
+		key.Job.Load = traffic.Load{Rate: job.Load.Of(link), Saturate: job.Load.Saturate}
+	}
+	return key
+}
+
+// inspectionKey is equal for candidates with the same structure and routes, which sleep does not change.
+func (c *Candidate) inspectionKey() string {
+	type inspection struct {
+		Network networkKey
+		Radix   int
+		Jobs    []jobKey
+	}
+	key := inspection{Network: c.networkKey(func(model.Profile) model.Profile { return model.Profile{} }), Radix: c.spareRadix()}
+	key.Network.Power = model.Power{}
+	for _, s := range c.Design.Jobs() {
+		key.Jobs = append(key.Jobs, keyOfJob(s.Workload, 0))
+	}
+	return digest(key)
+}
+
+// simulationKey holds no prices and no watts, so that other ones need no new run.
+func (c *Candidate) simulationKey(t simcore.Trial) string {
+	type simulation struct {
+		Model    int
+		Network  networkKey
+		Job      jobKey
+		Settings model.Simulation
+		AllLinks bool `json:",omitempty"`
+	}
+	timesOnly := func(p model.Profile) model.Profile { return model.Profile{Sleep: p.Sleep, Wake: p.Wake} }
+	t.Simulation.Replicates, t.Simulation.Model = 0, "packet"
+	return digest(simulation{model.Version, c.networkKey(timesOnly), keyOfJob(t.Job, c.blueprint.EndpointRate()), t.Simulation, t.AllLinks})[:32]
+}
+
+func digest[T any](value T) string {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(fmt.Sprintf("eval: a key cannot be written: %v", err))
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}

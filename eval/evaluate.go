@@ -1,0 +1,215 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
+)
+
+// evaluation is the work on one candidate.
+type evaluation struct {
+	*Evaluator
+	*Candidate
+	ctx      context.Context
+	result   Result
+	settings map[string]Setting
+	jobs     []simcore.Scenario
+	// machine builds the network when it is first needed.
+	machine func() (*simcore.Machine, error)
+
+	*inspection
+	bill *bill
+	// scenarios holds the metrics of each job, also of a study's only one.
+	scenarios []Scenario
+}
+
+// inspection is what is known of a network before it is simulated.
+type inspection struct {
+	structure simcore.Structure
+	routes    []simcore.Routes // by job
+}
+
+// purpose says how far an evaluation goes.
+type purpose uint8
+
+const (
+	inspecting purpose = iota
+	judging
+	referring
+	saturating
+)
+
+// fatal marks an error that ends the run, and not just this design.
+type fatal struct{ error }
+
+func (e *Evaluator) evaluate(ctx context.Context, c *Candidate, purpose purpose) (Result, error) {
+	v := &evaluation{Evaluator: e, Candidate: c, ctx: ctx}
+	if c.Design != nil {
+		v.settings, v.jobs = settingsAndVariables(c.Design), c.Design.Jobs()
+	}
+	v.result = Result{ID: c.ID, Label: c.label(v.settings), Design: c.Design, Status: model.OK}
+	err := c.err
+	if err == nil {
+		weight := min(int64(c.blueprint.Footprint), e.memoryLimit)
+		if err := e.memory.Acquire(ctx, weight); err != nil {
+			return Result{}, err
+		}
+		defer e.memory.Release(weight)
+		v.machine = sync.OnceValues(c.blueprint.Build)
+		err = guard(func() error { return v.run(purpose) })
+	}
+	var ending fatal
+	switch {
+	case ctx.Err() != nil:
+		return Result{}, ctx.Err()
+	case errors.As(err, &ending):
+		return Result{}, ending.error
+	case input.IsError(err):
+		return Result{}, err
+	case err != nil:
+		v.result.fail(err)
+	}
+	return v.result, nil
+}
+
+func (v *evaluation) run(purpose purpose) error {
+	r := &v.result
+	if err := v.inspect(); err != nil {
+		return err
+	}
+	if purpose == inspecting {
+		v.addInspectedOnly()
+	}
+	if err := v.checkRunnable(purpose); err != nil {
+		return err
+	}
+	if purpose == saturating {
+		return v.findSaturation()
+	}
+	if purpose != referring {
+		if err := v.constrain(r, v.settings, inspected); err != nil || r.Status != model.OK || purpose == inspecting {
+			return err
+		}
+		if v.options.Screen && v.screen() {
+			return nil
+		}
+	}
+	if err := v.simulate(); err != nil {
+		return err
+	}
+	if v.needsSaturation && r.Status == model.OK {
+		if err := v.findSaturation(); err != nil {
+			return err
+		}
+	}
+	if r.Status != model.OK {
+		return nil
+	}
+	return v.constrain(r, v.settings, swept)
+}
+
+func (v *evaluation) inspect() (err error) {
+	v.inspection, err = v.inspections.get(v.ctx, v.inspectionKey(), func() (*inspection, error) {
+		machine, err := v.machine()
+		if err != nil {
+			return nil, err
+		}
+		found := &inspection{structure: machine.Structure(), routes: make([]simcore.Routes, len(v.jobs))}
+		for i, job := range v.jobs {
+			if found.routes[i], err = machine.Routes(v.ctx, job.Workload); err != nil {
+				return nil, err
+			}
+		}
+		return found, nil
+	})
+	if err != nil {
+		return err
+	}
+	s, r := v.structure, &v.result
+	r.Metrics = Values{
+		"endpoints": float64(s.Endpoints), "switches": float64(s.Chips), "links": float64(s.Links), "racks": float64(s.Racks),
+		"radix": float64(max(s.Radix, v.Design.Topology.Radix)), "network_ports": float64(s.NetworkPorts),
+		"diameter": float64(s.Diameter), "mean_distance": s.MeanDistance, "vcs_needed": float64(s.VCsNeeded),
+	}
+	for i, job := range v.jobs {
+		routes, link := v.routes[i], v.blueprint.EndpointRate()
+		v.scenarios = append(v.scenarios, Scenario{Name: job.Name, Status: model.OK, Intervals: Values{}, Metrics: Values{
+			"throughput_bound": routes.Bound, "offered_load": float64(job.Workload.Load.Of(link) / link),
+			"zero_load_latency_ns": routes.ZeroLoadLatency(job.Workload).Nanoseconds(),
+		}})
+	}
+	v.combine()
+	v.noteLimits()
+	if v.bill, err = newBill(v.Design, s); err != nil {
+		return err
+	}
+	if r.Metrics["cost_usd"], r.Metrics["peak_power_w"] = v.bill.usd, v.bill.watts; v.options.Parts {
+		r.Parts = v.bill.parts
+	}
+	return nil
+}
+
+// addInspectedOnly adds what a simulation would otherwise measure, where it is known without one.
+func (v *evaluation) addInspectedOnly() {
+	for i, s := range v.scenarios {
+		if s.Metrics["hops"] = v.routes[i].Hops; len(v.bill.savings) == 0 {
+			v.addPower(s, model.Estimate{Mean: v.bill.watts})
+		}
+	}
+	v.combine()
+}
+
+func (v *evaluation) noteLimits() {
+	r := &v.result
+	if v.structure.SampledDistances {
+		r.Estimates = append(r.Estimates, "diameter", "mean_distance")
+	}
+	if slices.ContainsFunc(v.routes, func(r simcore.Routes) bool { return r.EstimatedBound }) {
+		r.Estimates = append(r.Estimates, "throughput_bound")
+	}
+	if v.routes[0].SampledRoutes {
+		r.note("the network is so large that only the routes to a sample of destinations were checked for deadlock")
+	}
+	for _, name := range append(slices.Sorted(maps.Keys(v.Design.Link.Tiers)), "") {
+		if p := v.Design.Tier(name).Power; p.Sleeps() && p.Profile.Hypothetical {
+			r.note(fmt.Sprintf("the profile %s is hypothetical: no standard defines that mode", p.Profile.Name))
+		}
+	}
+}
+
+func (v *evaluation) checkRunnable(purpose purpose) error {
+	for i, job := range v.jobs {
+		if unsafe := v.routes[i].Unsafe; unsafe != nil && (!v.Design.Simulation.Force || purpose == inspecting) {
+			return unsafe
+		} else if unsafe != nil {
+			v.result.note("simulated by force: " + unsafe.Reason)
+		}
+		if err := v.blueprint.CheckJob(job.Workload); err != nil && purpose != inspecting {
+			return err
+		} else if err != nil {
+			v.result.note("it cannot be simulated: " + err.Error())
+		}
+	}
+	return nil
+}
+
+const saturatedCause = "it cannot carry the load"
+
+// screen marks the design as saturated, and reports so, if some link is certain to be offered too much.
+func (v *evaluation) screen() bool {
+	for i, s := range v.scenarios {
+		if offered, limit := s.Metrics["offered_load"], v.routes[i].Limit; offered > limit*(1+1e-9) && !v.jobs[i].Workload.Load.Saturate {
+			v.scenarios[i].Status = model.Saturated
+			v.scenarios[i].Reason = fmt.Sprintf("the load, %.4g of the endpoint's link, is above the bound of %.4g", offered, limit)
+		}
+	}
+	v.combine()
+	return v.result.Status != model.OK
+}

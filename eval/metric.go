@@ -1,0 +1,80 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/netdse/netdse/internal/input"
+)
+
+// Metric declares one figure of a result. Objectives, constraints and reports all look it up by name.
+type Metric struct {
+	Name string `json:"name"`
+	Unit string `json:"unit,omitempty"`
+	// Maximise says that more is better.
+	Maximise bool   `json:"maximise,omitempty"`
+	Help     string `json:"help"`
+
+	stage stage
+}
+
+// stage is what must be done to learn a metric.
+type stage uint8
+
+const (
+	inspected stage = iota
+	simulated
+	swept // a series of simulations, run only if the metric is asked for
+)
+
+// Metrics returns the metrics in the order in which reports show them.
+func Metrics() []Metric { return slices.Clone(metrics) }
+
+var metrics = []Metric{
+	{Name: "latency_ns", Unit: "ns", stage: simulated, Help: "mean time from a packet's creation to the arrival of its last byte"},
+	{Name: "latency_p99_ns", Unit: "ns", stage: simulated, Help: "the 99th percentile of that time"},
+	{Name: "zero_load_latency_ns", Unit: "ns", Help: "the mean of that time in an empty network whose links are awake"},
+	{Name: "hops", stage: simulated, Help: "mean links between switches that a packet crosses"},
+	{Name: "offered_load", Maximise: true, Help: "what a sending rank offers, as a fraction of its link"},
+	{Name: "accepted_load", Maximise: true, stage: simulated, Help: "what is delivered for each sending rank, as a fraction of its link"},
+	{Name: "accepted_gbps", Unit: "Gb/s", Maximise: true, stage: simulated, Help: "the same as a rate"},
+	{Name: "throughput_bound", Maximise: true, Help: "the load at which the routing fills the busiest link"},
+	{Name: "saturation_load", Maximise: true, stage: swept, Help: "the highest load that the simulated network carries, found by bisection"},
+	{Name: "saturation_gbps", Unit: "Gb/s", Maximise: true, stage: swept, Help: "the same as a rate"},
+	{Name: "energy_pj_per_bit", Unit: "pJ/bit", stage: simulated, Help: "power_w over the bits delivered each second"},
+	{Name: "power_w", Unit: "W", stage: simulated, Help: "the mean draw of switches, NICs and cables"},
+	{Name: "peak_power_w", Unit: "W", Help: "that draw with every link awake"},
+	{Name: "energy_saving", Maximise: true, stage: simulated, Help: "the fraction of peak_power_w that sleeping links save"},
+	{Name: "cost_usd", Unit: "USD", Help: "the price of switches, NICs, cables and optics"},
+	{Name: "tco_usd", Unit: "USD", stage: simulated, Help: "cost_usd and the electricity over the catalogue's years"},
+	{Name: "endpoints", Maximise: true, Help: "endpoints built, idle ones included"},
+	{Name: "switches", Help: "switch chips; an nD Twin card is one"},
+	{Name: "links", Help: "cables between switches"},
+	{Name: "racks", Help: "racks of endpoints and of switches"},
+	{Name: "radix", Help: "the ports bought on each switch"},
+	{Name: "network_ports", Help: "the most ports that a switch uses for other switches"},
+	{Name: "diameter", Help: "the longest shortest path between endpoints, in links between switches"},
+	{Name: "mean_distance", Help: "the mean of those paths over pairs of distinct endpoints"},
+	{Name: "vcs_needed", Help: "the fewest virtual channels with which the routing cannot deadlock"},
+}
+
+// FindMetric returns the metric of a name, or an error with the nearest spelling.
+func FindMetric(name string) (Metric, error) {
+	i, err := input.Match("metric", name, metricNames())
+	return metrics[i], err
+}
+
+func metricNames() []string {
+	names := make([]string, len(metrics))
+	for i, m := range metrics {
+		names[i] = m.Name
+	}
+	return names
+}
+
+// Minimised returns a value of the metric so that less is better.
+func (m Metric) Minimised(value float64) float64 {
+	if m.Maximise {
+		return -value
+	}
+	return value
+}

@@ -1,0 +1,111 @@
+package eval
+
+import (
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/spaces"
+)
+
+// Values maps the names of metrics to numbers. A metric that does not apply is absent.
+type Values map[string]float64
+
+// Result is all that is known of one design.
+type Result struct {
+	// ID is a stable hash of the resolved design, without its load.
+	ID    string `json:"id"`
+	Label string `json:"label"`
+	// Rank and Front count from 1. They are set by a ranking, on OK designs only.
+	Rank  int `json:"rank,omitempty"`
+	Front int `json:"front,omitempty"`
+	// TiedWith is the rank of a better-placed design from which this one differs by no more than the intervals.
+	TiedWith int  `json:"tied_with,omitempty"`
+	Baseline bool `json:"baseline,omitempty"`
+
+	Status model.Status `json:"status"`
+	Reason string       `json:"reason,omitempty"`
+	// Cause is a few words that are the same for all designs that fail in one way.
+	Cause string `json:"cause,omitempty"`
+	// Miss is how far the design is from feasible, as a fraction of what is allowed.
+	Miss float64 `json:"miss,omitempty"`
+	// Simulated says that the figures come from a full simulation.
+	Simulated bool `json:"simulated"`
+
+	Metrics Values `json:"metrics,omitempty"`
+	// Intervals holds the 95% half-width of each measured metric.
+	Intervals Values `json:"intervals,omitempty"`
+	// Estimates names the computed metrics that are not exact for this design.
+	Estimates []string `json:"estimates,omitempty"`
+	// VsBaseline holds each objective's change from the baseline, as a fraction of the baseline's value.
+	VsBaseline Values `json:"vs_baseline,omitempty"`
+	// Notes lists what to know before relying on the figures.
+	Notes     []string        `json:"notes,omitempty"`
+	Scenarios []Scenario      `json:"scenarios,omitempty"`
+	Design    *spaces.Design  `json:"design,omitempty"`
+	Parts     []Purchase      `json:"parts,omitempty"`
+	Busiest   []model.LinkUse `json:"busiest_links,omitempty"`
+	Links     []model.LinkUse `json:"links,omitempty"`
+
+	// Fresh says that this evaluation ran a simulation that the store did not hold beforehand.
+	Fresh bool `json:"-"`
+}
+
+// Scenario is a design's result for one job. In JSON its metrics stand beside its name.
+type Scenario struct {
+	Name      string       `json:"name"`
+	Status    model.Status `json:"status"`
+	Reason    string       `json:"reason,omitempty"`
+	Metrics   Values       `json:"-"`
+	Intervals Values       `json:"intervals,omitempty"`
+}
+
+// MarshalJSON writes the scenario with its metrics beside its name.
+func (s Scenario) MarshalJSON() ([]byte, error) {
+	type fixed Scenario
+	object, err := json.Marshal(fixed(s))
+	if err != nil || len(s.Metrics) == 0 {
+		return object, err
+	}
+	values, err := json.Marshal(s.Metrics)
+	if err != nil {
+		return nil, err
+	}
+	object[len(object)-1] = ','
+	return append(object, values[1:]...), nil
+}
+
+// UnmarshalJSON reads what MarshalJSON writes.
+func (s *Scenario) UnmarshalJSON(data []byte) error {
+	type fixed Scenario
+	var keys map[string]json.RawMessage
+	if err := errors.Join(json.Unmarshal(data, &keys), json.Unmarshal(data, (*fixed)(s))); err != nil {
+		return err
+	}
+	s.Metrics = Values{}
+	for name, raw := range keys {
+		var value float64
+		if json.Unmarshal(raw, &value) == nil {
+			s.Metrics[name] = value
+		}
+	}
+	return nil
+}
+
+func (r *Result) note(notes ...string) {
+	for _, note := range notes {
+		if !slices.Contains(r.Notes, note) {
+			r.Notes = append(r.Notes, note)
+		}
+	}
+}
+
+// fail gives a result the status that an error calls for.
+func (r *Result) fail(err error) {
+	r.Status, r.Reason, r.Cause, r.Miss = model.Failed, err.Error(), "the evaluation failed", 1
+	if infeasible := (*simcore.Infeasible)(nil); errors.As(err, &infeasible) {
+		r.Status, r.Cause, r.Miss = model.Infeasible, infeasible.Cause, infeasible.Miss
+	}
+}
