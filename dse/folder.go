@@ -6,9 +6,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/netdse/netdse/dse/internal/journal"
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/spaces"
 )
 
 // Folder is a results folder, which one run holds at a time. Its journal lets a run resume.
@@ -26,7 +28,7 @@ func OpenFolder(dir string) (*Folder, error) {
 	}
 	path := filepath.Join(dir, journalName)
 	if _, err := os.Stat(path); err != nil { // not a results folder yet, so these files are the user's own
-		for _, name := range []string{"study.yaml", "designs.csv", "front.csv", "sweep.csv"} {
+		for _, name := range []string{"designs.csv", "front.csv", "sweep.csv"} {
 			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
 				return nil, input.Place{Source: dir}.Errorf("the folder has no %s, but has a %s that results would replace; choose another with --out", journalName, name)
 			}
@@ -60,6 +62,18 @@ func (f *Folder) Write(name string, write func(io.Writer) error) error {
 		return errors.Join(err, os.Remove(file.Name()))
 	}
 	return os.Rename(file.Name(), path)
+}
+
+// WriteStudy keeps the study beside its results, unless the folder has a study.yaml of the user's own.
+func (f *Folder) WriteStudy(study *spaces.Study) error {
+	const name, mark = "study.yaml", "# The study of these results, as netdse ran it.\n"
+	if old, err := os.ReadFile(filepath.Join(f.dir, name)); err == nil && !strings.HasPrefix(string(old), mark) {
+		return nil
+	}
+	return f.Write(name, func(w io.Writer) error {
+		_, err := io.WriteString(w, mark+study.Text())
+		return err
+	})
 }
 
 // Close lets other runs use the folder.

@@ -20,7 +20,7 @@ type Setting struct {
 
 // String writes a list of numbers as "8x8", and any other list with spaces.
 func (s Setting) String() string {
-	if _, err := strconv.Atoi(s.Words[0]); err == nil {
+	if _, err := strconv.Atoi(strings.Join(s.Words[:min(1, len(s.Words))], "")); err == nil {
 		return strings.Join(s.Words, "x")
 	}
 	return strings.Join(s.Words, " ")

@@ -126,7 +126,7 @@ func (d *decoder) catalogue(n *tree.Node, path string) (Catalogue, error) {
 		return d.ownCatalogue(n, path)
 	}
 	return once(d.study.files, &d.study.files.catalogues, n, func(file string) (Catalogue, error) {
-		text, err := input.ReadFile(file, maxStudyBytes)
+		text, err := input.ReadFile(file, MaxStudyBytes)
 		if err != nil {
 			return Catalogue{}, fmt.Errorf("%w; the built-in catalogue is named %q", err, defaultCatalogueName)
 		}

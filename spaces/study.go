@@ -15,7 +15,8 @@ import (
 	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
-const maxStudyBytes = 4 << 20
+// MaxStudyBytes is the size of the largest study file or catalogue that is read.
+const MaxStudyBytes = 4 << 20
 
 // Options says how a study is read. The zero value works.
 type Options struct {
@@ -90,7 +91,7 @@ var (
 
 // Load reads a study file. Paths inside it are relative to the file.
 func Load(path string, o Options) (*Study, error) {
-	text, err := input.ReadFile(path, maxStudyBytes)
+	text, err := input.ReadFile(path, MaxStudyBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -99,7 +100,7 @@ func Load(path string, o Options) (*Study, error) {
 
 // Read reads a study. The source names it in messages; paths inside it are relative to the working folder.
 func Read(r io.Reader, source string, o Options) (*Study, error) {
-	text, err := input.Read(r, source, maxStudyBytes)
+	text, err := input.Read(r, source, MaxStudyBytes)
 	if err != nil {
 		return nil, err
 	}

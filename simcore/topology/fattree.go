@@ -74,7 +74,7 @@ func fitFatTree(r Request) (Shape, error) {
 	}
 	shape := c.tree(levels, endpoints, r.Exact).shape()
 	shape.Params = param.Values{"levels": param.Int(levels), "taper": param.Float(c.taper)}
-	shape.Label = fmt.Sprintf("%d-level r=%d", levels, c.radix)
+	shape.Label = fmt.Sprintf("%d-level radix=%d", levels, c.radix)
 	if c.taper != 1 && levels > 1 {
 		shape.Label += fmt.Sprintf(" %g:1", c.taper)
 	}

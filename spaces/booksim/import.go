@@ -18,6 +18,9 @@ import (
 
 const flitBytes = 64
 
+// MaxBytes is the size of the largest configuration that is read.
+const MaxBytes = 1 << 20
+
 // Imported is a study and the ways in which it differs from the configuration.
 type Imported struct {
 	// Study is YAML with ordinary keys only.
@@ -27,8 +30,7 @@ type Imported struct {
 
 // Import reads a configuration. The source names it in messages; each override is a "key=value".
 func Import(r io.Reader, source string, overrides []string) (Imported, error) {
-	const maxBytes = 1 << 20
-	text, err := input.Read(r, source, maxBytes)
+	text, err := input.Read(r, source, MaxBytes)
 	if err != nil {
 		return Imported{}, err
 	}

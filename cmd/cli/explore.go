@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/netdse/netdse/dse"
+	"github.com/netdse/netdse/reports"
+	"github.com/netdse/netdse/spaces"
+)
+
+// runFlags is what explore and sweep share.
+type runFlags struct {
+	out     string
+	workers countFlag
+}
+
+func (f *runFlags) add(command *cobra.Command, outHelp string) {
+	command.Flags().StringVar(&f.out, "out", "", outHelp)
+	command.Flags().Var(&f.workers, "workers", "designs to evaluate at once; by default one for each processor")
+}
+
+// inFolder runs work with a progress display and, if a folder is named, with its journal.
+func (a *app) inFolder(ctx context.Context, f runFlags, study *spaces.Study, work func(dse.Options) error) (err error) {
+	options := dse.Options{Workers: int(f.workers)}
+	if f.out != "" {
+		if options.Folder, err = dse.OpenFolder(f.out); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, options.Folder.Close()) }()
+		a.warn(options.Folder.Warnings())
+		if err := options.Folder.WriteStudy(study); err != nil {
+			return err
+		}
+	}
+	display := a.newProgress()
+	options.Progress = display.show
+	err = work(options)
+	if display.end(); ctx.Err() != nil && f.out != "" {
+		a.sayf("The finished simulations are kept in %s; run the same command to resume.", f.out)
+	}
+	return err
+}
+
+var unsafeInNames = regexp.MustCompile(`[^\pL\pN._-]+`)
+
+func defaultFolder(name string) string {
+	const longest = 50
+	runes := []rune(strings.Trim(unsafeInNames.ReplaceAllString(name, "-"), ".-"))
+	if len(runes) == 0 {
+		return "study.results"
+	}
+	return string(runes[:min(len(runes), longest)]) + ".results"
+}
+
+func (a *app) explore() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "explore STUDY",
+		Short: "Search a space of designs and rank them; run again, it resumes",
+	}
+	source := a.studyFlags(command)
+	var flags runFlags
+	var top countFlag
+	flags.add(command, "the results folder `DIR`; by default the study's name with .results")
+	command.Flags().Var(&top, "top", "show only the best N designs")
+	all := command.Flags().Bool("all", false, "also list the designs that were not simulated")
+	dryRun := command.Flags().Bool("dry-run", false, "check the study and print the size of its space")
+	command.RunE = func(command *cobra.Command, args []string) error {
+		study, err := source.load(args)
+		if err != nil {
+			return err
+		}
+		plan, err := dse.NewPlan(study)
+		if err != nil {
+			return err
+		}
+		report := reports.Options{Format: a.format.Format, Top: int(top), All: *all}
+		if *dryRun {
+			return reports.Plan(a.stdout, plan, report)
+		}
+		if flags.out == "" {
+			flags.out = defaultFolder(study.Name)
+		}
+		return a.runExploration(command.Context(), study, flags, report)
+	}
+	return command
+}
+
+func (a *app) runExploration(ctx context.Context, study *spaces.Study, flags runFlags, report reports.Options) error {
+	start := time.Now()
+	var ranking *dse.Ranking
+	err := a.inFolder(ctx, flags, study, func(o dse.Options) (err error) {
+		if ranking, err = dse.Run(ctx, study, o); err != nil {
+			return err
+		}
+		return errors.Join(
+			o.Folder.Write("designs.csv", func(w io.Writer) error { return reports.Designs(w, slices.Concat(ranking.Designs, ranking.Dismissed)) }),
+			o.Folder.Write("front.csv", func(w io.Writer) error { return reports.Designs(w, ranking.Front()) }))
+	})
+	if err != nil {
+		return err
+	}
+	a.sayf("Simulated %d designs in %s; the results are in %s.", ranking.Simulations, time.Since(start).Round(time.Second/10), flags.out)
+	if report.Format == reports.CSV {
+		a.warn(ranking.Notes)
+	}
+	if err := reports.Ranking(a.stdout, ranking, report); err != nil {
+		return err
+	}
+	if misses := ranking.NearestMisses; len(misses) > 0 {
+		return exit{exitInfeasible, "no design is feasible; the nearest is " + misses[0].Label + ": " + misses[0].Reason}
+	}
+	return nil
+}

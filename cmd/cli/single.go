@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/reports"
+	"github.com/netdse/netdse/simcore/model"
+)
+
+func (a *app) simulate() *cobra.Command {
+	command := &cobra.Command{Use: "simulate STUDY", Short: "Simulate one design and report on it in depth"}
+	options := &eval.Options{Parts: true}
+	command.Flags().BoolVar(&options.Links, "links", false, "add a row for each directed link")
+	return a.single(command, options, (*eval.Evaluator).Evaluate)
+}
+
+func (a *app) inspect() *cobra.Command {
+	command := &cobra.Command{Use: "inspect STUDY", Short: "Report one design's size, distances, bound, parts and deadlock check, without simulating"}
+	return a.single(command, &eval.Options{Parts: true}, (*eval.Evaluator).Inspect)
+}
+
+type evaluation func(*eval.Evaluator, context.Context, *eval.Candidate) (eval.Result, error)
+
+func (a *app) single(command *cobra.Command, options *eval.Options, evaluate evaluation) *cobra.Command {
+	source := a.studyFlags(command)
+	command.RunE = func(command *cobra.Command, args []string) error {
+		study, err := source.load(args)
+		if err != nil {
+			return err
+		}
+		design, err := study.Only()
+		if err != nil {
+			return err
+		}
+		evaluator, err := eval.New(study, *options)
+		if err != nil {
+			return err
+		}
+		result, err := evaluate(evaluator, command.Context(), evaluator.Resolve(design))
+		if err != nil {
+			return err
+		}
+		if err := reports.Result(a.stdout, result, reports.Options{Format: a.format.Format}); err != nil {
+			return err
+		}
+		return outcomeOf(result)
+	}
+	return command
+}
+
+func outcomeOf(r eval.Result) error {
+	message := fmt.Sprintf("the design is %s: %s", r.Status, r.Reason)
+	switch r.Status {
+	case model.OK, model.Saturated:
+		return nil
+	case model.Infeasible:
+		return exit{exitInfeasible, message}
+	case model.Failed:
+		return exit{exitFailed, "the evaluation failed: " + r.Reason}
+	default:
+		return exit{exitFailed, message}
+	}
+}

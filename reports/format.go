@@ -1,0 +1,201 @@
+// Package reports writes results as terminal tables, CSV, JSON and Markdown.
+package reports
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/renderer"
+	"github.com/olekukonko/tablewriter/tw"
+
+	"github.com/netdse/netdse/internal/input"
+)
+
+// Format is a way of writing a report.
+type Format string
+
+// The formats. Table and Markdown round their numbers for reading; CSV and JSON do not.
+const (
+	Table    Format = "table"
+	JSON     Format = "json"
+	CSV      Format = "csv"
+	Markdown Format = "markdown"
+)
+
+// ParseFormat reads the name of a format.
+func ParseFormat(name string) (Format, error) {
+	names := []string{string(Table), string(JSON), string(CSV), string(Markdown)}
+	i, err := input.Match("format", name, names)
+	return Format(names[i]), err
+}
+
+// Options says how a report is written. The zero value works.
+type Options struct {
+	// Format is Table by default.
+	Format Format
+	// Top limits the designs of a ranking. By default CSV and JSON have all, and a table the front.
+	Top int
+	// All also lists the designs that were not simulated.
+	All bool
+}
+
+// grid is a table of text.
+type grid struct {
+	header []string
+	rows   [][]string
+}
+
+func (g *grid) add(cells ...string) { g.rows = append(g.rows, cells) }
+
+// withoutEmptyColumns drops the columns that no row fills.
+func (g grid) withoutEmptyColumns() grid {
+	out := grid{rows: make([][]string, len(g.rows))}
+	for column, name := range g.header {
+		if slices.ContainsFunc(g.rows, func(row []string) bool { return row[column] != "" }) {
+			out.header = append(out.header, name)
+			for i, row := range g.rows {
+				out.rows[i] = append(out.rows[i], row[column])
+			}
+		}
+	}
+	return out
+}
+
+func writeJSON[T any](w io.Writer, value T) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+func writeCSV(w io.Writer, g grid) error {
+	writer := csv.NewWriter(w)
+	for _, row := range append([][]string{g.header}, g.rows...) {
+		if err := writer.Write(mapped(row, inertInSpreadsheets)); err != nil {
+			return err
+		}
+	}
+	writer.Flush()
+	return writer.Error()
+}
+
+// inertInSpreadsheets keeps text that looks like a formula from being run as one.
+func inertInSpreadsheets(cell string) string {
+	trimmed := strings.TrimSpace(cell)
+	if _, err := strconv.ParseFloat(cell, 64); err != nil && trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) {
+		return "'" + cell
+	}
+	return cell
+}
+
+// Plain returns text on one line, without the control characters that a terminal would act on.
+func Plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+var markdownEscaper = strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", "&lt;", ">", "&gt;", "&", "&amp;", "*", `\*`, "`", "\\`",
+	"[", `\[`, "]", `\]`, "~", `\~`, "#", `\#`, " _", ` \_`, "__", `\_\_`)
+
+func mapped(cells []string, change func(string) string) []string {
+	out := make([]string, len(cells))
+	for i, cell := range cells {
+		out[i] = change(cell)
+	}
+	return out
+}
+
+// page is a report for reading: paragraphs and tables, for a terminal or in Markdown.
+type page struct {
+	bytes.Buffer
+	markdown bool
+	err      error
+}
+
+func (p *page) escape(text string) string {
+	if text = Plain(text); p.markdown {
+		return markdownEscaper.Replace(" " + text)[1:]
+	}
+	return text
+}
+
+func (p *page) gap() {
+	if p.Len() > 0 {
+		p.WriteByte('\n')
+	}
+}
+
+func (p *page) paragraph(text string) {
+	p.gap()
+	p.WriteString(p.escape(text) + "\n")
+}
+
+func (p *page) list(items []string) {
+	for i, item := range items {
+		if i == 0 {
+			p.gap()
+		}
+		p.WriteString("- " + p.escape(item) + "\n")
+	}
+}
+
+func (p *page) table(g grid) {
+	if len(g.rows) == 0 {
+		return
+	}
+	p.gap()
+	g = g.withoutEmptyColumns()
+	alignment := make(tw.Alignment, len(g.header))
+	for column := range alignment {
+		if alignment[column] = tw.AlignRight; slices.ContainsFunc(g.rows, func(row []string) bool { return isWords(row[column]) }) {
+			alignment[column] = tw.AlignLeft
+		}
+	}
+	options := []tablewriter.Option{
+		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithAlignment(alignment),
+		tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone),
+	}
+	if p.markdown {
+		options = append(options, tablewriter.WithRenderer(renderer.NewMarkdown()))
+	}
+	table := tablewriter.NewTable(p, options...)
+	table.Header(mapped(g.header, p.escape))
+	for _, row := range g.rows {
+		if err := table.Append(mapped(row, p.escape)); err != nil {
+			p.err = err
+		}
+	}
+	if err := table.Render(); err != nil {
+		p.err = err
+	}
+}
+
+func isWords(cell string) bool { return strings.ContainsFunc(cell, unicode.IsLetter) }
+
+// write sends a report in the format asked for. Only the one that is needed is made.
+func write[T any](w io.Writer, format Format, value T, rows func() grid, read func(*page)) error {
+	switch format {
+	case JSON:
+		return writeJSON(w, value)
+	case CSV:
+		return writeCSV(w, rows())
+	default:
+		p := &page{markdown: format == Markdown}
+		if read(p); p.err != nil {
+			return p.err
+		}
+		_, err := p.WriteTo(w)
+		return err
+	}
+}

@@ -1,0 +1,77 @@
+package reports
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/netdse/netdse/eval"
+)
+
+func exact(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+
+// decimals returns how many decimals give a number four significant digits.
+func decimals(x float64) int {
+	if x == math.Trunc(x) {
+		return 0
+	}
+	return max(0, 3-int(math.Floor(math.Log10(math.Abs(x)))))
+}
+
+func fixed(x float64, decimals int) string {
+	text := strconv.FormatFloat(x, 'f', decimals, 64)
+	whole, _, _ := strings.Cut(text, ".")
+	for i := len(whole) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
+func rounded(x float64) string {
+	text := fixed(x, decimals(x))
+	if strings.Contains(text, ".") {
+		return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
+	}
+	return text
+}
+
+// figure writes a metric for reading, with its interval if that shows; "" if it does not apply.
+func figure(metrics, intervals eval.Values, name string) string {
+	x, ok := metrics[name]
+	if !ok {
+		return ""
+	}
+	places := decimals(x)
+	if halfWidth := fixed(intervals[name], places); strings.Trim(halfWidth, "0.") != "" {
+		return fixed(x, places) + " ± " + halfWidth
+	}
+	return rounded(x)
+}
+
+func figureOf(r eval.Result, name string) string {
+	text := figure(r.Metrics, r.Intervals, name)
+	if slices.Contains(r.Estimates, name) {
+		text = "≈" + text
+	}
+	if change, ok := r.VsBaseline[name]; ok && !r.Baseline {
+		text += fmt.Sprintf(" (%+.1f%%)", 100*change)
+	}
+	return text
+}
+
+// positive writes a count, or "" for 0.
+func positive(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(n)
+}
+
+func cell(values eval.Values, name string) string {
+	if x, ok := values[name]; ok {
+		return exact(x)
+	}
+	return ""
+}

@@ -1,0 +1,92 @@
+package reports
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/netdse/netdse/eval"
+)
+
+// resultRows returns a row for each result, with every figure in full. Columns that no result fills are left out.
+func resultRows(results []eval.Result) grid {
+	settings := make([]map[string]eval.Setting, len(results))
+	paths := []string{"topology.family"}
+	var scenarios []string
+	for i, r := range results {
+		if settings[i] = eval.Settings(r.Design); r.Design != nil {
+			for _, path := range eval.VariedPaths(r.Design, settings[i]) {
+				if !slices.Contains(paths, path) && path != "endpoints" {
+					paths = append(paths, path)
+				}
+			}
+		}
+		for _, s := range r.Scenarios[min(len(scenarios), len(r.Scenarios)):] {
+			scenarios = append(scenarios, s.Name)
+		}
+	}
+	slices.Sort(paths[1:])
+	g := grid{rows: make([][]string, len(results))}
+	column := func(name string, value func(i int, r *eval.Result) string) {
+		g.header = append(g.header, name)
+		for i := range results {
+			g.rows[i] = append(g.rows[i], value(i, &results[i]))
+		}
+	}
+	column("rank", func(_ int, r *eval.Result) string { return positive(r.Rank) })
+	column("front", func(_ int, r *eval.Result) string { return positive(r.Front) })
+	column("id", func(_ int, r *eval.Result) string { return r.ID })
+	column("label", func(_ int, r *eval.Result) string { return r.Label })
+	column("status", func(_ int, r *eval.Result) string { return string(r.Status) })
+	for _, m := range eval.Metrics() {
+		column(m.Name, func(_ int, r *eval.Result) string { return cell(r.Metrics, m.Name) })
+	}
+	for _, m := range eval.Metrics() {
+		column(m.Name+"_ci95", func(_ int, r *eval.Result) string { return cell(r.Intervals, m.Name) })
+		column(m.Name+"_vs_baseline", func(_ int, r *eval.Result) string { return cell(r.VsBaseline, m.Name) })
+	}
+	for n, name := range scenarios {
+		for _, m := range eval.Metrics() {
+			column("scenario."+name+"."+m.Name, func(_ int, r *eval.Result) string {
+				if n >= len(r.Scenarios) {
+					return ""
+				}
+				return cell(r.Scenarios[n].Metrics, m.Name)
+			})
+		}
+	}
+	for _, path := range paths {
+		column(path, func(i int, _ *eval.Result) string { return settings[i][path].String() })
+	}
+	column("baseline", func(_ int, r *eval.Result) string { return map[bool]string{true: "true"}[r.Baseline] })
+	column("tied_with", func(_ int, r *eval.Result) string { return positive(r.TiedWith) })
+	column("estimates", func(_ int, r *eval.Result) string { return strings.Join(r.Estimates, " ") })
+	column("reason", func(_ int, r *eval.Result) string { return r.Reason })
+	column("notes", func(_ int, r *eval.Result) string { return strings.Join(r.Notes, "; ") })
+	if len(results) == 0 {
+		const always = 5
+		return grid{header: g.header[:always]}
+	}
+	return g.withoutEmptyColumns()
+}
+
+// footnotes gathers the notes of the rows of a table, each once, with the rows that it is about.
+type footnotes struct {
+	texts []string
+	rows  map[string][]string
+}
+
+func (f *footnotes) add(row string, notes []string) {
+	for _, note := range notes {
+		if f.rows == nil {
+			f.rows = map[string][]string{}
+		}
+		if f.rows[note] == nil {
+			f.texts = append(f.texts, note)
+		}
+		f.rows[note] = append(f.rows[note], row)
+	}
+}
+
+func (f *footnotes) list(noun string) []string {
+	return mapped(f.texts, func(note string) string { return noun + " " + strings.Join(f.rows[note], ", ") + ": " + note })
+}
