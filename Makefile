@@ -1,0 +1,21 @@
+.PHONY: build test race lint bench
+
+build:
+	go build -o bin/netdse ./cmd/netdse
+
+test:
+	go test ./...
+
+# The packages that share work between goroutines.
+race:
+	go test -race ./eval/... ./dse/... ./search/internal/...
+
+lint:
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	go vet ./...
+	go build -C .ci/lint -o ../../bin/golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+	bin/golangci-lint run ./...
+
+# BOOKSIM is the path of a BookSim 2 binary. TABLES picks among booksim, hops and workers.
+bench: build
+	go run ./internal/bench $(TABLES)
