@@ -1,7 +1,7 @@
 .PHONY: build test race lint bench
 
 build:
-	go build -o bin/netdse ./cmd/netdse
+	CGO_ENABLED=0 go build -o bin/netdse ./cmd/netdse
 
 test:
 	go test ./...

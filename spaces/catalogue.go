@@ -1,11 +1,9 @@
 package spaces
 
 import (
-	_ "embed"
 	"encoding/json"
 	"fmt"
 	"reflect"
-	"sync"
 
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore/unit"
@@ -17,9 +15,9 @@ import (
 type Catalogue struct {
 	Name     string       `json:"name" help:"a name for reports"`
 	Date     string       `json:"date" help:"when the prices were gathered"`
-	Switches []SwitchPart `json:"switches" required:"true" help:"a design buys the cheapest that has the ports and the rate"`
-	NICs     []NICPart    `json:"nics" required:"true" help:"one for each cable to an endpoint"`
-	Cables   []CablePart  `json:"cables" required:"true" help:"a link takes the cheapest that has the reach and the rate"`
+	Switches []SwitchPart `json:"switches" help:"a design buys the cheapest that has the ports and the rate"`
+	NICs     []NICPart    `json:"nics" help:"one for each cable to an endpoint"`
+	Cables   []CablePart  `json:"cables" help:"a link takes the cheapest that has the reach and the rate"`
 	Extras   Extras       `json:"extras" help:"what a switch costs and draws beyond the settings that its price includes"`
 	// PortShare is the share of the draw of a switch's ports, and of a NIC, that falls when the link sleeps.
 	PortShare float64 `json:"port_share" min:"0" max:"1" help:"the share of a port's or a NIC's draw that sleeps with its link"`
@@ -67,33 +65,6 @@ type Extras struct {
 }
 
 const defaultCatalogueName = "default"
-
-//go:embed catalogue.yaml
-var defaultCatalogueText string
-
-var defaultCatalogueTree = sync.OnceValue(func() *tree.Node {
-	n, err := tree.Parse(defaultCatalogueText, "the default catalogue")
-	if err != nil {
-		panic(err)
-	}
-	return n
-})
-
-// DefaultCatalogue returns the built-in catalogue. Its lists are shared: do not change them.
-func DefaultCatalogue() Catalogue { return defaultCatalogue() }
-
-var defaultCatalogue func() Catalogue
-
-func init() { // not in the declaration, which would depend on itself through the decoder
-	defaultCatalogue = sync.OnceValue(func() Catalogue {
-		c, err := new(Study).newDecoder(nil).ownCatalogue(&tree.Node{Kind: tree.Map}, "catalogue")
-		if err != nil {
-			panic(err)
-		}
-		c.origin = defaultCatalogueName
-		return c
-	})
-}
 
 // IsZero reports whether the catalogue is the default, which a design's JSON leaves out.
 func (c Catalogue) IsZero() bool {
@@ -144,10 +115,8 @@ func (d *decoder) catalogue(n *tree.Node, path string) (Catalogue, error) {
 }
 
 func (d *decoder) ownCatalogue(n *tree.Node, path string) (c Catalogue, err error) {
-	base := defaultCatalogueTree()
-	if len(n.Entries) > 0 {
-		base = base.Without(func(e tree.Entry) bool { return e.Key == "name" || e.Key == "date" })
-	}
-	err = d.section(tree.Overlay(base, n, reflect.TypeFor[Catalogue](), false), reflect.ValueOf(&c).Elem(), path)
+	c = DefaultCatalogue()
+	c.Name, c.Date, c.origin = "", "", ""
+	err = d.section(n, reflect.ValueOf(&c).Elem(), path)
 	return c, err
 }

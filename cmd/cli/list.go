@@ -42,14 +42,14 @@ func (a *app) example() *cobra.Command {
 
 func (a *app) list() *cobra.Command {
 	const shownByDefault = 4
-	listings := []reports.Listing{a.families(), routings(), a.patterns(), metrics(), profiles(), parts(), keys()}
-	var kinds []string
-	for _, l := range listings {
-		kinds = append(kinds, l.Name)
-	}
+	kinds := []string{"families", "routings", "patterns", "metrics", "profiles", "parts", "keys"}
 	return &cobra.Command{
 		Use: "list [KIND]", Short: "List " + strings.Join(kinds, ", "), Args: cobra.MaximumNArgs(1), ValidArgs: kinds,
 		RunE: func(_ *cobra.Command, args []string) error {
+			listings := []reports.Listing{a.families(), routings(), a.patterns(), metrics(), profiles(), parts(), keys()}
+			for i, kind := range kinds {
+				listings[i].Name = kind
+			}
 			shown := listings[:shownByDefault]
 			if len(args) == 1 {
 				i, err := input.Match("kind", args[0], kinds)
@@ -101,7 +101,7 @@ func allowed(low, high string, options []string) string {
 }
 
 func (a *app) families() reports.Listing {
-	l := reports.Listing{Name: "families", Header: declaredHeader}
+	l := reports.Listing{Header: declaredHeader}
 	for _, f := range a.registry.Families {
 		help := f.Help + "; tiers: " + strings.Join(append([]string{"endpoint"}, f.Tiers...), ", ")
 		l.Rows = append(l.Rows, declared(f.Name, f.Aliases, help, f.Params)...)
@@ -110,7 +110,7 @@ func (a *app) families() reports.Listing {
 }
 
 func (a *app) patterns() reports.Listing {
-	l := reports.Listing{Name: "patterns", Header: declaredHeader}
+	l := reports.Listing{Header: declaredHeader}
 	for _, p := range a.registry.Patterns {
 		l.Rows = append(l.Rows, declared(p.Name, p.Aliases, p.Help, p.Params)...)
 	}
@@ -118,7 +118,7 @@ func (a *app) patterns() reports.Listing {
 }
 
 func routings() reports.Listing {
-	l := reports.Listing{Name: "routings", Header: []string{"name", "help"}}
+	l := reports.Listing{Header: []string{"name", "help"}}
 	for _, algorithm := range simcore.Algorithms() {
 		l.Rows = append(l.Rows, []string{algorithm.Name, algorithm.Help + also(algorithm.Aliases)})
 	}
@@ -126,7 +126,7 @@ func routings() reports.Listing {
 }
 
 func metrics() reports.Listing {
-	l := reports.Listing{Name: "metrics", Header: []string{"name", "unit", "better", "help"}}
+	l := reports.Listing{Header: []string{"name", "unit", "better", "help"}}
 	for _, m := range eval.Metrics() {
 		l.Rows = append(l.Rows, []string{m.Name, m.Unit, map[bool]string{false: "lower", true: "higher"}[m.Maximise], m.Help})
 	}
@@ -134,7 +134,7 @@ func metrics() reports.Listing {
 }
 
 func profiles() reports.Listing {
-	l := reports.Listing{Name: "profiles", Header: []string{"name", "sleep", "wake", "ratio", "note"}}
+	l := reports.Listing{Header: []string{"name", "sleep", "wake", "ratio", "note"}}
 	for _, p := range model.Profiles() {
 		l.Rows = append(l.Rows, []string{p.Name, p.Sleep.String(), p.Wake.String(), fmt.Sprint(p.Ratio), map[bool]string{true: "hypothetical"}[p.Hypothetical]})
 	}
@@ -143,7 +143,7 @@ func profiles() reports.Listing {
 
 func parts() reports.Listing {
 	c := spaces.DefaultCatalogue()
-	l := reports.Listing{Name: "parts", Header: []string{"name", "limit", "usd", "watts", "date", "source"}}
+	l := reports.Listing{Header: []string{"name", "limit", "usd", "watts", "date", "source"}}
 	add := func(p spaces.Part, limit, moreUSD, moreWatts string) {
 		l.Rows = append(l.Rows, []string{p.Name, limit, fmt.Sprint(p.USD) + moreUSD, fmt.Sprint(p.Watts) + moreWatts, c.Date, p.Source})
 	}
@@ -160,7 +160,7 @@ func parts() reports.Listing {
 }
 
 func keys() reports.Listing {
-	l := reports.Listing{Name: "keys", Header: []string{"key", "default", "range", "help"}}
+	l := reports.Listing{Header: []string{"key", "default", "range", "help"}}
 	for _, k := range spaces.Keys() {
 		l.Rows = append(l.Rows, []string{k.Path, k.Default, allowed(k.Min, k.Max, k.Options), k.Help})
 	}

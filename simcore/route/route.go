@@ -14,11 +14,17 @@ type Hop struct {
 	// State is the packet's state at the next chip.
 	State State
 	// Class is the class of virtual channels to use on the link, below Router.Classes for that port.
+	// Adaptive may be added to it.
 	Class uint8
-	// Adaptive marks a hop that is taken only while the next buffer has room. Beside such hops a router
-	// offers one that is not adaptive, the escape, and only escapes must be free of cycles.
-	Adaptive bool
 }
+
+// Adaptive, added to its class, marks a hop that is taken only while the next buffer has room. Beside such hops a
+// router offers one that is not adaptive, the escape, and only escapes must be free of cycles. It is no field of its
+// own because the compiler keeps only structs of up to four fields in registers.
+const Adaptive = 0x80
+
+// IsAdaptive reports whether the hop is marked Adaptive.
+func (h Hop) IsAdaptive() bool { return h.Class&Adaptive != 0 }
 
 // Width returns the number of ports that the hop offers.
 func (h Hop) Width() int32 { return max(h.Ports, 1) }

@@ -15,12 +15,12 @@ link: {rate: {choose: [200Gbps, 400Gbps]}}
 power:
   choose:
     - {policy: always-on}
-    - {policy: pdt, profile: 400g-fast-wake, threshold: {choose: [1us, 10us]}}
+    - {policy: pdt, profile: 400g-fast-wake, threshold: 2us}
 workload:
   pattern: uniform
   load: 10Gbps               # for each endpoint, averaged over bursts
   packet: 4KiB
-  burst: {active: 10us, idle: 40us}
+  burst: {active: 5us, idle: 20us}
 objectives: [latency, energy, cost]
 constraints: ["throughput_bound >= 0.25"]
 search: {method: grid}

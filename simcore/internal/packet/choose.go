@@ -41,7 +41,7 @@ func (e *Engine) route(p *packet, chip int32, now unit.Time) int32 {
 }
 
 func (e *Engine) take(p *packet, hop *route.Hop, out int32) {
-	w, class := &e.wires[e.links[out].wire], hop.Class
+	w, class := &e.wires[e.links[out].wire], hop.Class&^route.Adaptive
 	if p.via == none {
 		class += w.lastLeg
 	}
@@ -51,16 +51,16 @@ func (e *Engine) take(p *packet, hop *route.Hop, out int32) {
 // leastLoaded picks the port with the shortest queue. Where hops are adaptive it takes only one with room,
 // and prefers a step within the node's own card, then one across it, then the escape.
 func (e *Engine) leastLoaded(p *packet, chip int32, now unit.Time) int32 {
-	needsRoom := e.hops[0].Adaptive
+	needsRoom := e.hops[0].IsAdaptive()
 	var best *route.Hop
 	bestOut, bestTier, bestLoad, ties := int32(none), 0, math.Inf(1), int32(0)
 	for i := range e.hops {
 		hop := &e.hops[i]
-		if best != nil && best.Adaptive && !hop.Adaptive {
+		if best != nil && best.IsAdaptive() && !hop.IsAdaptive() {
 			break
 		}
 		tier := 0
-		if hop.Adaptive && hop.State != 0 {
+		if hop.IsAdaptive() && hop.State != 0 {
 			tier = 1
 		}
 		for port := hop.Port; port < hop.Port+hop.Width(); port++ {
@@ -80,7 +80,7 @@ func (e *Engine) leastLoaded(p *packet, chip int32, now unit.Time) int32 {
 	}
 	if best != nil {
 		e.take(p, best, bestOut)
-		p.adaptive = best.Adaptive
+		p.adaptive = best.IsAdaptive()
 	}
 	return bestOut
 }

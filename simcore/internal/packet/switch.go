@@ -132,10 +132,7 @@ func (l *link) rested(now, turnaround unit.Time) bool {
 
 // held returns the bytes of the buffer that the sender must take to be in use.
 func (q *lane) held(now unit.Time) int32 {
-	if q.creditAt <= now {
-		return q.used - q.creditBytes
-	}
-	return q.used
+	return q.used - q.creditBytes&^int32((now-q.creditAt)>>63) // without a branch, which could not be predicted
 }
 
 // awaitRoom arranges for an output to be tried again when a virtual channel may have become usable.

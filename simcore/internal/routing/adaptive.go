@@ -43,7 +43,7 @@ func (r withEscape) Next(hops []route.Hop, chip, dst int32, state route.State) [
 	hops = steps[:start]
 	for _, step := range steps[start:] {
 		if link := first + step.Port; state&crossed == 0 || !r.internal[link] {
-			hops = append(hops, route.Hop{Port: step.Port, Ports: step.Ports, Class: r.class[link], Adaptive: true})
+			hops = append(hops, route.Hop{Port: step.Port, Ports: step.Ports, Class: r.class[link] | route.Adaptive})
 		}
 	}
 	hops = r.escape.Next(hops, chip, dst, state&^crossed)

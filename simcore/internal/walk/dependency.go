@@ -43,7 +43,8 @@ func (d *Dependencies) record(w *walker, wanted []uint64) []uint64 {
 	for _, index := range w.finished {
 		v := &w.visits[index]
 		base := d.first[d.fabric.Out(v.chip, 0)]
-		for _, e := range w.edges[v.firstEdge:v.endEdge] {
+		for i := v.firstEdge; i < v.endEdge; i++ {
+			e := &w.edges[i]
 			channel := d.first[e.link] + int32(e.class)
 			if channel >= d.first[e.link+1] {
 				w.err = fmt.Errorf("switch %d routes on class %d, beyond those that the router declares", v.chip, e.class)

@@ -53,17 +53,25 @@ func hosts(f *fabric.Fabric) (chips []int32) {
 
 // into adds to each chip what it sends to the endpoints first to end-1.
 func (p *placed) into(offered []float64, first, end int32) {
+	flows := p.buffer[:0]
 	for _, dst := range p.rank[first:end] {
 		if dst < 0 {
 			continue
 		}
-		p.buffer = p.Pattern.Into(p.buffer[:0], dst)
-		for _, flow := range p.buffer {
-			for rank := flow.First; rank < flow.End; rank = p.runEnd[rank] {
-				offered[p.fabric.Home(p.Endpoint[rank])] += flow.Weight * float64(min(p.runEnd[rank], flow.End)-rank)
-			}
+		// Neighbouring destinations often hear from the same ranks, who then need to be visited only once.
+		known := len(flows)
+		flows = p.Pattern.Into(flows, dst)
+		if len(flows) == known+1 && known > 0 && flows[known].First == flows[known-1].First && flows[known].End == flows[known-1].End {
+			flows[known-1].Weight += flows[known].Weight
+			flows = flows[:known]
 		}
 	}
+	for _, flow := range flows {
+		for rank := flow.First; rank < flow.End; rank = p.runEnd[rank] {
+			offered[p.fabric.Home(p.Endpoint[rank])] += float64(flow.Weight * float64(min(p.runEnd[rank], flow.End)-rank))
+		}
+	}
+	p.buffer = flows
 }
 
 // atEndpoints returns loads that hold only the injection and ejection links, which no routing changes.

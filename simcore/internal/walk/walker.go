@@ -83,7 +83,9 @@ func (w *walker) reach(chip int32, state route.State) int32 {
 		}
 	}
 	v, first := int32(len(w.visits)), int32(len(w.edges))
-	w.visits = append(w.visits, visit{chip: chip, state: state, sibling: w.latest[chip], firstEdge: first, endEdge: -1})
+	w.visits = append(w.visits, visit{})
+	added := &w.visits[v] // filled in place, since copying a struct that was just written stalls the processor
+	added.chip, added.state, added.sibling, added.firstEdge, added.endEdge = chip, state, w.latest[chip], first, -1
 	w.latest[chip] = v
 	w.expand(chip, state)
 	end := int32(len(w.edges))
@@ -102,7 +104,7 @@ func (w *walker) expand(chip int32, state route.State) {
 	w.hops = w.router.Next(w.hops[:0], chip, w.dst, state)
 	var escapes, adaptives int32
 	for i := range w.hops {
-		if w.hops[i].Adaptive {
+		if w.hops[i].IsAdaptive() {
 			adaptives += w.hops[i].Width()
 		} else {
 			escapes += w.hops[i].Width()
@@ -116,7 +118,7 @@ func (w *walker) expand(chip int32, state route.State) {
 	for i := range w.hops {
 		hop := &w.hops[i]
 		var share float64
-		if hop.Adaptive {
+		if hop.IsAdaptive() {
 			share = 1 / float64(adaptives)
 		} else if adaptives == 0 {
 			share = 1 / float64(escapes)
@@ -128,7 +130,7 @@ func (w *walker) expand(chip int32, state route.State) {
 			}
 			w.edges = append(w.edges, edge{})
 			e := &w.edges[len(w.edges)-1]
-			e.share, e.link, e.to, e.class, e.adaptive = share, link, int32(hop.State), hop.Class, hop.Adaptive
+			e.share, e.link, e.to, e.class, e.adaptive = share, link, int32(hop.State), hop.Class&^route.Adaptive, hop.IsAdaptive()
 		}
 	}
 }
@@ -140,7 +142,8 @@ func (w *walker) carry(loads []float64) {
 		if v.flow == 0 {
 			continue
 		}
-		for _, e := range w.edges[v.firstEdge:v.endEdge] {
+		for i := v.firstEdge; i < v.endEdge; i++ {
+			e := &w.edges[i]
 			flow := float64(v.flow * e.share)
 			loads[e.link] += flow
 			if e.to >= 0 {
