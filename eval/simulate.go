@@ -142,10 +142,10 @@ func average(into *Scenario, replicates []Scenario) {
 
 // findSaturation bisects each job's load between none and the most that the network could carry.
 func (v *evaluation) findSaturation() error {
-	const resolution, mostTrials, roughPrecision = 0.02, 16, 0.1
+	const resolution, mostTrials, precision = 0.02, 16, 0.02
 	for i, job := range v.jobs {
 		trial := simcore.Trial{Job: job.Workload, Routes: v.routes[i], Simulation: v.Design.Simulation}
-		trial.Simulation.Precision, trial.Simulation.Warmup, trial.Simulation.Duration = roughPrecision, nil, 0
+		trial.Simulation.Precision, trial.Simulation.Warmup, trial.Simulation.Duration = precision, nil, 0
 		carried, refused := 0.0, min(v.routes[i].Limit, 1/job.Workload.Burst.Peak())
 		for trials := 0; refused-carried > resolution*refused && trials < mostTrials; trials++ {
 			load := (carried + refused) / 2

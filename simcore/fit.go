@@ -129,11 +129,11 @@ func (b *Blueprint) check(shape topology.Shape) error {
 	if bytes > float64(b.memory) {
 		const unaddressable = 1 << 50
 		bytes = min(bytes, unaddressable)
-		need := fmt.Sprintf("about %.3g GiB", bytes/float64(unit.GiB))
+		need := fmt.Sprintf("about %.3g GiB of memory", bytes/float64(unit.GiB))
 		if bytes == unaddressable {
-			need = "more than the simulator can address"
+			need = "more memory than the simulator can address"
 		}
-		return infeasiblef(TooLarge, bytes/float64(b.memory)-1, "%d endpoints and %d links need %s of memory, and simulation.memory is %s",
+		return infeasiblef(TooLarge, bytes/float64(b.memory)-1, "%d endpoints and %d links need %s, and simulation.memory is %s",
 			shape.Endpoints, shape.Links, need, b.memory)
 	}
 	b.Footprint = unit.Bytes(bytes)

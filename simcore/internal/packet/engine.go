@@ -55,6 +55,8 @@ func (w *wire) serialisation(bytes int32) unit.Time {
 
 type vcRange struct{ first, end uint8 }
 
+func (r vcRange) bits() uint64 { return 1<<r.end - 1<<r.first }
+
 // lane is one virtual channel of one link: the buffer at the far end, and the sender's account of it.
 type lane struct {
 	nextAt      unit.Time // when the next packet may start to leave

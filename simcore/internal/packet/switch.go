@@ -47,16 +47,20 @@ func (e *Engine) request(id int32, now unit.Time) {
 func (e *Engine) vcBit(lane int32) uint64 { return 1 << (lane & (1<<(e.laneShift&31) - 1) & 63) }
 
 // arbitrate gives a free output to the longest waiter that can use it. It leaves an event scheduled for
-// whatever the others wait for.
+// whatever the others wait for. As in a real pipeline, a packet claims a virtual channel before it asks for the
+// crossbar, so one whose input is busy can be passed only while its class has another channel.
 func (e *Engine) arbitrate(out int32, now unit.Time) {
 	o := &e.links[out]
 	blocked := false
+	var claimed uint64
 	previous := int32(none)
 	for id := o.firstWaiter; id != none && o.freeAt <= now; {
 		q, input := &e.lanes[id], id>>(e.laneShift&31)
 		in, p, next := &e.links[input], &e.packets[q.head], q.nextWaiter
-		if in.inputFreeAt > now {
-			if !in.inputWake {
+		if unclaimed := p.vcs.bits() &^ claimed; unclaimed == 0 && !o.ejects {
+			previous = id
+		} else if in.inputFreeAt > now {
+			if claimed |= unclaimed & -unclaimed; !in.inputWake {
 				in.inputWake = true
 				e.schedule(in.inputFreeAt, in.to, inputFree, input)
 			}
