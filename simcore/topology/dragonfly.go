@@ -40,7 +40,7 @@ func fitDragonfly(r Request) (Shape, error) {
 	case h > 0:
 	case r.Radix > 0 && (given.groups == 0 || r.Endpoints == 0):
 		h = max(1, (r.Radix+1)/4)
-		for h > 1 && r.Endpoints > 0 && (size(h).groups < 2 || r.Exact && r.Endpoints%(2*h*h) != 0) {
+		for h > 1 && r.Endpoints > 0 && size(h-1).endpoints() >= r.Endpoints && (size(h).groups < 2 || r.Exact && r.Endpoints%(2*h*h) != 0) {
 			h--
 		}
 	case r.Endpoints > 0:

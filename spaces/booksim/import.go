@@ -97,6 +97,9 @@ func (m *importer) router(net network, longest int) []string {
 	if m.whole("hold_switch_for_packet", 0, 1) == 0 && longest > 1 {
 		m.warnf("hold_switch_for_packet = 0 is not modelled: the flits of packets do not interleave, so latency under load is lower")
 	}
+	if longest <= 2 {
+		m.warnf("packet_size = %d: the cycles that BookSim's allocators lose on such short packets are not modelled, so latency near saturation is lower", longest)
+	}
 	delay := func(key string) int { return m.whole(key, 0, 1e6) }
 	route, vcAllocation, switchAllocation := delay("routing_delay"), delay("vc_alloc_delay"), delay("sw_alloc_delay")
 	if m.whole("speculative", 0, 1) == 1 {

@@ -49,19 +49,16 @@ func (e *Engine) take(p *packet, hop *route.Hop, out int32) {
 }
 
 // leastLoaded picks the port with the shortest queue. Where hops are adaptive it takes only one with room,
-// and prefers a step within the node's own card, then one across it, then the escape.
+// in the order of routing.Preference.
 func (e *Engine) leastLoaded(p *packet, chip int32, now unit.Time) int32 {
 	needsRoom := e.hops[0].IsAdaptive()
 	var best *route.Hop
 	bestOut, bestTier, bestLoad, ties := int32(none), 0, math.Inf(1), int32(0)
 	for i := range e.hops {
 		hop := &e.hops[i]
-		if best != nil && best.IsAdaptive() && !hop.IsAdaptive() {
-			break
-		}
-		tier := 0
-		if hop.IsAdaptive() && hop.State != 0 {
-			tier = 1
+		tier := routing.Preference(*hop)
+		if best != nil && tier > bestTier {
+			continue
 		}
 		for port := hop.Port; port < hop.Port+hop.Width(); port++ {
 			out := e.cable(e.fabric.Out(chip, port), now)

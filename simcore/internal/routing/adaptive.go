@@ -22,6 +22,18 @@ func WithEscape(f *fabric.Fabric, steps route.Stepper, escape route.Router) rout
 // out bouncing between two cards.
 const crossed route.State = 1 << 31
 
+// Escape is the Preference of a hop that is not adaptive.
+const Escape = 2
+
+// Preference orders the hops of adaptive routing, the lowest first: a step from the packet's own card, then one
+// across an internal link, then the escape.
+func Preference(hop route.Hop) int {
+	if !hop.IsAdaptive() {
+		return Escape
+	}
+	return int(hop.State / crossed)
+}
+
 type withEscape struct {
 	fabric   *fabric.Fabric
 	steps    route.Stepper

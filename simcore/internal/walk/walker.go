@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/route"
 )
 
@@ -98,19 +99,17 @@ func (w *walker) reach(chip int32, state route.State) int32 {
 	return v
 }
 
-// expand appends an edge for each port offered, with the next state standing in for the next visit. Adaptive
-// hops share all the flow, where there are any.
+// expand appends an edge for each port offered, with the next state standing in for the next visit. The flow
+// is shared among the hops that a packet would prefer in an empty network.
 func (w *walker) expand(chip int32, state route.State) {
 	w.hops = w.router.Next(w.hops[:0], chip, w.dst, state)
-	var escapes, adaptives int32
-	for i := range w.hops {
-		if w.hops[i].IsAdaptive() {
-			adaptives += w.hops[i].Width()
-		} else {
-			escapes += w.hops[i].Width()
-		}
+	var ports [routing.Escape + 1]int32
+	best := routing.Escape
+	for _, hop := range w.hops {
+		ports[routing.Preference(hop)] += hop.Width()
+		best = min(best, routing.Preference(hop))
 	}
-	if escapes == 0 {
+	if ports[routing.Escape] == 0 {
 		w.err = fmt.Errorf("switch %d has no route to endpoint %d", chip, w.dst)
 		return
 	}
@@ -118,10 +117,8 @@ func (w *walker) expand(chip int32, state route.State) {
 	for i := range w.hops {
 		hop := &w.hops[i]
 		var share float64
-		if hop.IsAdaptive() {
-			share = 1 / float64(adaptives)
-		} else if adaptives == 0 {
-			share = 1 / float64(escapes)
+		if routing.Preference(*hop) == best {
+			share = 1 / float64(ports[best])
 		}
 		for link := first + hop.Port; link < first+hop.Port+hop.Width(); link++ {
 			if link < first || link >= end || w.peer[link] < 0 {

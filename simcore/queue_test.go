@@ -1,0 +1,84 @@
+package simcore_test
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/simcore/model"
+)
+
+// oneLink has two endpoints whose own links and switches cost next to nothing, so that only the link between counts.
+const oneLink = `
+topology: {family: mesh, dims: [2]}
+switch: {vcs: 1, buffer: 64MiB, latency: 0ns}
+link: {rate: %vGbps, latency: 0ns, tiers: {endpoint: {rate: 100Tbps}, dim0: {power: %s}}}
+workload: {load: %vGbps, packet: %s}
+simulation: %s`
+
+func TestASleepingLinkMatchesTheClosedForm(t *testing.T) {
+	for _, row := range testkit.Rows(t, "testdata/eee_poisson.csv") {
+		t.Run(fmt.Sprint(row["profile"], "/", row["size_dist"], "/", row["load"], "/", row["pdt_us"]), func(t *testing.T) {
+			t.Parallel()
+			const packets = 200_000
+			rate, load, sending := row.Number("gbps"), row.Number("load"), 8*row.Number("bytes")/row.Number("gbps")
+			packet := row["bytes"] + "B"
+			if row["size_dist"] == "exp" {
+				packet = "{distribution: exponential, mean: " + packet + "}"
+			}
+			power := fmt.Sprintf("{policy: pdt, sleep: direction, threshold: %sus, profile: {sleep: %sus, wake: %sus}}", row["pdt_us"], row["ts_us"], row["tw_us"])
+			c := build(t, oneLink, rate, power, load*rate, packet, fmt.Sprintf("{warmup: 1ms, duration: %.0fns}", packets*sending/load)).run(t)
+			link := c.Links[slices.IndexFunc(c.Links, func(l model.LinkUse) bool { return l.Tier == "dim0" })]
+			testkit.Near(t, "the time sending", link.Utilisation, row.Number("f_tx"), 0.006)
+			testkit.Near(t, "the time in low power", c.LowPower.Mean, row.Number("f_low"), 0.006)
+			testkit.Near(t, "the power", 1-(1-row.Number("low_ratio"))*c.LowPower.Mean, row.Number("power"), 0.004)
+			awake := build(t, oneLink, rate, "always-on", load*rate, packet, fmt.Sprintf("{warmup: 1ms, duration: %.0fns}", packets*sending/load)).run(t)
+			testkit.Near(t, "the added delay", (c.Latency.Mean-awake.Latency.Mean)/1000, row.Number("added_us"), 0.02*row.Number("added_us"))
+		})
+	}
+}
+
+func TestIntervalsCoverTheWaitOfAnMD1Queue(t *testing.T) {
+	const seeds, load, sending = 60, 0.6, 1000.0
+	want, covered := sending*(1+load/(2*(1-load))), 0
+	for seed := range seeds {
+		c := build(t, oneLink, 8, "always-on", 8*load, "1000B", fmt.Sprintf("{seed: %d}", seed)).run(t)
+		if c.Status != model.OK || c.Latency.HalfWidth > 0.02*c.Latency.Mean {
+			t.Errorf("seed %d: %s with a latency of %+v", seed, c.Status, c.Latency)
+		}
+		if math.Abs(c.Latency.Mean-want) <= c.Latency.HalfWidth {
+			covered++
+		}
+	}
+	if covered < 52 { // a true 95% falls below this once in 400 tries
+		t.Errorf("%d of %d intervals hold %v ns", covered, seeds, want)
+	}
+}
+
+// Karol, Hluchyj and Morgan (1987) give 0.6184 for 8 ports with one queue at each input.
+func TestHeadOfLineBlockingSaturatesOneSwitch(t *testing.T) {
+	const study = "{topology: {family: mesh, dims: [1], p: 8}, switch: {vcs: 1}, workload: {load: %v, self: true}}"
+	testkit.Near(t, "throughput", build(t, study, "saturate").run(t).Accepted.Mean/400e9, 0.6184, 0.012)
+	for load, want := range map[float64]model.Status{0.55: model.OK, 0.66: model.Saturated} {
+		if c := build(t, study, load).run(t); c.Status != want || (c.Latency.Mean > 0) != (want == model.OK) {
+			t.Errorf("load %v: %s with a latency of %v, want %s", load, c.Status, c.Latency.Mean, want)
+		}
+	}
+}
+
+func TestCreditsLimitALongLink(t *testing.T) {
+	// One packet of 1 us is in flight for each round trip of 10 us.
+	c := build(t, `{topology: {family: mesh, dims: [2]}, switch: {vcs: 1, buffer: 1000B, latency: 0ns},
+		link: {rate: 8Gbps, latency: 0ns, tiers: {dim0: {latency: 5us}}}, workload: {load: saturate, packet: 1000B}}`).run(t)
+	testkit.Near(t, "throughput", c.Accepted.Mean/8e9, 0.1, 0.001)
+}
+
+func TestBurstsKeepTheMeanLoadAndATrunkAddsCapacity(t *testing.T) {
+	c := build(t, `{topology: {family: mesh, dims: [2], p: 4}, link: {tiers: {dim0: {parallel: 2}}},
+		workload: {pattern: complement, load: 0.4, burst: {active: 5us, idle: 5us}}}`).run(t)
+	if testkit.Near(t, "accepted load", c.Accepted.Mean/400e9, 0.4, 0.01); c.Status != model.OK {
+		t.Errorf("%s: %s", c.Status, c.Reason)
+	}
+}

@@ -1,0 +1,79 @@
+package simcore_test
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
+)
+
+// shapes has the usual and the awkward sizes of every family.
+var shapes = []string{
+	"torus, dims: [5, 4]", "torus, dims: [1, 2, 3], p: 2", "torus, dims: [7]", "mesh, dims: [4, 1, 3]", "mesh, dims: [2], p: 3",
+	"ndt, n: 2, k: 5", "ndt, n: 3, k: 4, ports: 0+ 1+ 2+", "ndt, k: [3, 4, 5], ports: canonical",
+	"fattree, radix: 6, levels: 3", "fattree, radix: 8, taper: 3", "xgft, m: [3, 2, 4], w: [1, 2, 3]",
+	"hyperx, dims: [3, 4, 2], p: 2", "dragonfly, p: 2, a: 4, h: 2", "dragonfly, p: 1, a: 3, h: 2, groups: 3",
+	"dragonfly, p: 2, a: 4, h: 2, groups: 6", "dragonfly, p: 2, a: 3, h: 1, groups: 1",
+}
+
+// eachRouting calls check for every shape under every algorithm that its family has.
+func eachRouting(t *testing.T, settings string, check func(t *testing.T, algorithm string, m subject)) {
+	for _, shape := range shapes {
+		for _, algorithm := range simcore.Algorithms() {
+			t.Run(shape+"/"+algorithm.Name, func(t *testing.T) {
+				t.Parallel()
+				const study = "{topology: {family: %s}, routing: %s, switch: {vcs: %d, buffer: 8KiB}, %s}"
+				m, err := tryBuild(t, study, shape, algorithm.Name, 64, settings)
+				if infeasible := (*simcore.Infeasible)(nil); errors.As(err, &infeasible) && strings.HasPrefix(shape, "ndt") {
+					t.Skip(err)
+				} else if err != nil {
+					t.Fatal(err)
+				}
+				check(t, algorithm.Name, build(t, study, shape, algorithm.Name, m.Structure().VCsNeeded, settings))
+			})
+		}
+	}
+}
+
+func TestNoRoutingDeadlocksAtFullLoadWithTheVCsThatItNeeds(t *testing.T) {
+	eachRouting(t, "workload: {load: saturate, packet: [256B, 4KiB]}, simulation: {warmup: 0us, duration: 60us}", func(t *testing.T, _ string, m subject) {
+		if unsafe := m.Trial.Routes.Unsafe; unsafe != nil {
+			t.Fatal(unsafe)
+		}
+		if c := m.run(t); c.Status != model.OK || c.Accepted.Mean == 0 {
+			t.Errorf("%s, accepting %v: %s", c.Status, c.Accepted.Mean, c.Reason)
+		}
+	})
+}
+
+func TestTheEngineTakesTheRoutesThatTheWalkerCounts(t *testing.T) {
+	const busiestUse = 0.04
+	eachRouting(t, "simulation: {warmup: 10us, duration: 8ms}", func(t *testing.T, algorithm string, m subject) {
+		if algorithm == "ugal" {
+			t.Skip("its routes depend on the queues")
+		}
+		routes := m.Trial.Routes
+		m.Job.Load.Fraction = busiestUse * routes.Bound
+		c := m.run(t)
+		testkit.Near(t, "hops", c.Hops.Mean, routes.Hops, 0.02*routes.Hops)
+		testkit.Near(t, "latency", c.Latency.Mean, 1.02*routes.ZeroLoadLatency(m.Job).Nanoseconds(), 0.03*c.Latency.Mean)
+		if !routes.EstimatedBound {
+			busiest := slices.MaxFunc(c.Links, func(a, b model.LinkUse) int { return int(1e9 * (a.Utilisation - b.Utilisation)) })
+			testkit.Near(t, "the busiest link's utilisation", busiest.Utilisation, busiestUse, 0.07*busiestUse)
+		}
+	})
+}
+
+func TestTooFewVCsAreFoundBeforehandAndDoDeadlock(t *testing.T) {
+	m := build(t, "{topology: {family: torus, dims: [8]}, switch: {vcs: 1, buffer: 4KiB}, workload: {pattern: tornado, load: 0.9}}")
+	if unsafe := m.Trial.Routes.Unsafe; unsafe == nil || !strings.Contains(unsafe.Reason, "needs 2 VCs") || strings.Count(unsafe.Reason, "->") != 8 {
+		t.Errorf("the check gives %v, want 2 VCs and the ring of 8 links", unsafe)
+	}
+	if c := m.run(t); c.Status != model.Deadlocked || strings.Count(c.Reason, "->") != 8 {
+		t.Errorf("the run is %s (%s), want a deadlock of the ring", c.Status, c.Reason)
+	}
+}
