@@ -101,6 +101,9 @@ func (v *evaluation) measure(job int, c model.Counters) Scenario {
 		const picojoules = 1e12
 		relative := math.Hypot(power.HalfWidth/max(power.Mean, math.SmallestNonzeroFloat64), delivered.HalfWidth/delivered.Mean)
 		s.set("energy_pj_per_bit", model.Estimate{Mean: 1, HalfWidth: relative}, picojoules*power.Mean/delivered.Mean/float64(v.routes[job].Senders))
+		if relative == 0 {
+			delete(s.Intervals, "energy_pj_per_bit")
+		}
 	}
 	return s
 }

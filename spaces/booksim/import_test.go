@@ -1,0 +1,75 @@
+package booksim_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/netdse/netdse/dse"
+	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/reference"
+	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/spaces"
+	"github.com/netdse/netdse/spaces/booksim"
+)
+
+func sample(t *testing.T, name string) booksim.Imported {
+	t.Helper()
+	file, err := os.Open(filepath.Join("../../../shared/samples/booksim", name))
+	if err != nil {
+		t.Skip("BookSim's example configurations are not beside the checkout:", err)
+	}
+	defer file.Close()
+	return testkit.Must(booksim.Import(file, name, nil))
+}
+
+func TestBookSimsExamplesImportAndRun(t *testing.T) {
+	for name, want := range map[string]struct {
+		status  model.Status
+		warning string
+	}{
+		"torus88":         {model.OK, "sw_allocator"},
+		"flatflyconfig":   {model.OK, "alloc"},
+		"fattree_config":  {model.OK, "alloc"},
+		"dragonflyconfig": {model.Saturated, "internal_speedup"},
+		"mesh88_lat":      {model.Infeasible, "flit model"},
+	} {
+		imported := sample(t, name)
+		got := testkit.Must(reference.Evaluate(t.Context(), imported.Study, nil, eval.Options{}))
+		if got.Status != want.status || !strings.Contains(strings.Join(imported.Warnings, "\n"), want.warning) {
+			t.Errorf("%s is %s (%s) with warnings %q, want %v", name, got.Status, got.Reason, imported.Warnings, want)
+		}
+	}
+}
+
+func TestAnImportExploresOnceAValueIsAChoice(t *testing.T) {
+	study := testkit.Must(spaces.Read(strings.NewReader(sample(t, "torus88").Study), "torus88", spaces.Options{Set: []string{"switch.vcs={choose: [1, 2, 4]}"}}))
+	ranking := testkit.Must(dse.Run(t.Context(), study, dse.Options{}))
+	if len(ranking.Designs) != 2 || ranking.Counts[model.Infeasible]["too few VCs"] != 1 {
+		t.Errorf("got %d designs and the counts %v, want 2, and 1 with too few VCs", len(ranking.Designs), ranking.Counts)
+	}
+}
+
+func TestVCsAreRaisedWhereBookSimsCanDeadlock(t *testing.T) {
+	imported := testkit.Must(booksim.Import(strings.NewReader("topology = dragonflynew; k = 2; n = 1; routing_function = ugal; num_vcs = 3;"), "c", nil))
+	if !strings.Contains(imported.Study, "\n  vcs: 4\n") || !strings.Contains(imported.Warnings[0], "raised from 3 to 4") {
+		t.Errorf("got the warnings %q and\n%s", imported.Warnings, imported.Study)
+	}
+}
+
+func TestABadConfigurationNamesItsPlace(t *testing.T) {
+	for text, want := range map[string]string{
+		"topology = mesh;\nnum_vc = 2;":                      `c:2: unknown BookSim setting "num_vc"`,
+		"topology = mesh\nk = 4;":                            "c:1: a semicolon is missing",
+		"topology = qtree;":                                  "c:1: topology",
+		"topology = mesh; routing_function = dor;\nk = 2.5;": "c:2: k",
+		"// nothing":                                         "c: the file holds no setting",
+	} {
+		if _, err := booksim.Import(strings.NewReader(text), "c", nil); !input.IsError(err) || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
