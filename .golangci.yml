@@ -6,7 +6,6 @@ linters:
     - depguard
     - errorlint
     - gocritic
-    - misspell
     - nilerr
     - revive
     - unconvert
@@ -17,8 +16,6 @@ linters:
       exclude-functions: # on paths where a failure loses nothing
         - (*os.File).Close
         - os.RemoveAll
-    misspell:
-      locale: UK
     depguard: # each layer imports only those below it
       rules:
         search:

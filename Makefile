@@ -1,4 +1,4 @@
-.PHONY: build test race lint bench
+.PHONY: build test race lint bench profile
 
 build:
 	CGO_ENABLED=0 go build -o bin/netdse ./cmd/netdse
@@ -19,3 +19,7 @@ lint:
 # BOOKSIM is the path of a BookSim 2 binary. TABLES picks among booksim, hops and workers.
 bench: build
 	go run ./internal/bench $(TABLES)
+
+# The profile that guides the compiler. Make it again after a change to the engine, the walker or a router.
+profile:
+	go test -trimpath ./internal/reference -run '^$$' -bench . -benchtime 0.5s -o bin/reference.test -cpuprofile cmd/netdse/default.pgo

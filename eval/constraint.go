@@ -43,7 +43,9 @@ func newVocabulary(study *spaces.Study) vocabulary {
 	for _, design := range study.Sample() {
 		family, _ := study.Registry.Family(design.Topology.Family)
 		for _, decl := range family.Params {
-			v.settings["topology."+decl.Name] = v.settings["topology."+decl.Name]
+			if _, known := v.settings["topology."+decl.Name]; !known {
+				v.settings["topology."+decl.Name] = Setting{}
+			}
 		}
 		maps.Copy(v.settings, settingsAndVariables(design))
 		v.noLatency[""] = backlogged(design)

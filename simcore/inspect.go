@@ -157,23 +157,24 @@ func (m *Machine) strain(loads walk.Loads) []float64 {
 // bestMix returns the blend of two spreads whose busiest link is least busy. That peak is convex in the blend.
 func bestMix(a, b []float64) []float64 {
 	mixed := make([]float64, len(a))
-	peak := func(share float64) (busiest, slope float64) {
+	slopeAt := func(share float64) (slope float64) {
+		var busiest float64
 		for i := range mixed {
 			if mixed[i] = a[i] + float64(share*(b[i]-a[i])); mixed[i] > busiest {
 				busiest, slope = mixed[i], b[i]-a[i]
 			}
 		}
-		return busiest, slope
+		return slope
 	}
 	low, high := 0.0, 1.0
 	for range 30 {
-		if _, slope := peak((low + high) / 2); slope < 0 {
+		if slopeAt((low+high)/2) < 0 {
 			low = (low + high) / 2
 		} else {
 			high = (low + high) / 2
 		}
 	}
-	peak(low)
+	slopeAt(low) // leaves that blend in mixed
 	return mixed
 }
 

@@ -18,7 +18,7 @@ type Hop struct {
 	Class uint8
 }
 
-// Adaptive, added to its class, marks a hop that is taken only while the next buffer has room. Beside such hops a
+// Adaptive is added to the class of a hop that is taken only while the next buffer has room. Beside such hops a
 // router offers one that is not adaptive, the escape, and only escapes must be free of cycles. It is no field of its
 // own because the compiler keeps only structs of up to four fields in registers.
 const Adaptive = 0x80

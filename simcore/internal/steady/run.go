@@ -106,9 +106,7 @@ func (r *run) warmup() unit.Time {
 	return r.wholePeriods(max(3*r.Transit, r.length) + doze)
 }
 
-func (r *run) note(format string, args ...any) {
-	r.result.Notes = append(r.result.Notes, fmt.Sprintf(format, args...))
-}
+func (r *run) note(text string) { r.result.Notes = append(r.result.Notes, text) }
 
 func (r *run) runFor(length unit.Time) error {
 	r.now += length
