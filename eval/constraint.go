@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -113,14 +112,14 @@ func (v vocabulary) compile(phrase spaces.Phrase) (c constraint, err error) {
 	return c, err
 }
 
-var startsWithNumber = regexp.MustCompile(`^[\d.]+ ?[A-Za-zµ%/]*$`)
+var startsWithNumber = input.Pattern(`^[\d.]+ ?[A-Za-zµ%/]*$`)
 
 // checkLiteral catches a word that could never be equal, and would so make its comparison quietly false.
 func (v vocabulary) checkLiteral(literal formula.Literal) error {
 	if words := v.study.Words(literal.Name); words != nil && !slices.Contains(words, literal.Word) {
 		return input.Unknown("value of "+literal.Name, literal.Word, words)
 	}
-	if startsWithNumber.MatchString(literal.Word) {
+	if startsWithNumber().MatchString(literal.Word) {
 		return fmt.Errorf("write %s as a plain number, without quotes: times are in ns, sizes in bytes and rates in Gb/s", input.Quote(literal.Word))
 	}
 	return nil

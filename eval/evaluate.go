@@ -52,7 +52,9 @@ type fatal struct{ error }
 func (e *Evaluator) evaluate(ctx context.Context, c *Candidate, purpose purpose) (Result, error) {
 	v := &evaluation{Evaluator: e, Candidate: c, ctx: ctx}
 	if c.Design != nil {
-		v.settings, v.jobs = settingsAndVariables(c.Design), c.Design.Jobs()
+		if v.jobs = c.Design.Jobs(); len(c.Design.Varied) > 0 || len(e.constraints) > 0 {
+			v.settings = settingsAndVariables(c.Design)
+		}
 	}
 	v.result = Result{ID: c.ID, Label: c.label(v.settings), Design: c.Design, Status: model.OK}
 	err := c.err

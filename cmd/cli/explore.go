@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -49,11 +49,10 @@ func (a *app) inFolder(ctx context.Context, f runFlags, study *spaces.Study, wor
 	return err
 }
 
-var unsafeInNames = regexp.MustCompile(`[^\pL\pN._-]+`)
-
 func defaultFolder(name string) string {
 	const longest = 50
-	runes := []rune(strings.Trim(unsafeInNames.ReplaceAllString(name, "-"), ".-"))
+	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) && !strings.ContainsRune("._-", r) })
+	runes := []rune(strings.Trim(strings.Join(words, "-"), ".-"))
 	if len(runes) == 0 {
 		return "study.results"
 	}

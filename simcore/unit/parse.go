@@ -3,16 +3,16 @@ package unit
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/netdse/netdse/internal/input"
 )
 
 // numberPrefix matches a decimal number, with commas or underscores between thousands, at the start of a text.
-var numberPrefix = regexp.MustCompile(`^[+-]?(?:(?:[1-9]\d{0,2}(?:[,_]\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?`)
+var numberPrefix = input.Pattern(`^[+-]?(?:(?:[1-9]\d{0,2}(?:[,_]\d{3})+|\d+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?`)
 
 var thousands = strings.NewReplacer(",", "", "_", "")
 
@@ -20,7 +20,10 @@ var thousands = strings.NewReplacer(",", "", "_", "")
 // Numbers are always decimal: "010" is ten.
 func Split(text string) (number float64, unit string, err error) {
 	text = strings.TrimSpace(text)
-	digits := numberPrefix.FindString(text)
+	digits := strings.TrimRightFunc(text, unicode.IsLetter)
+	if rest := strings.Trim(digits, "0123456789"); rest != "" && rest != "." { // most numbers need no pattern
+		digits = numberPrefix().FindString(text)
+	}
 	unit = strings.TrimSpace(text[len(digits):])
 	if strings.HasPrefix(unit, ",") {
 		return 0, "", fmt.Errorf("%s is not a number; the decimal mark is a point", input.Quote(text))

@@ -3,7 +3,6 @@ package booksim
 import (
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,7 +24,7 @@ type setting struct {
 	place input.Place
 }
 
-var assignment = regexp.MustCompile(`^\s*(\w+)\s*=\s*([^=]*?)\s*$`)
+var assignment = input.Pattern(`^\s*(\w+)\s*=\s*([^=]*?)\s*$`)
 
 func parse(text, source string, overrides []string) (*config, error) {
 	c := &config{source: source, given: map[string]setting{}, used: map[string]bool{}}
@@ -77,7 +76,7 @@ func (c *config) assign(statement string, place input.Place) error {
 	if strings.TrimSpace(statement) == "" {
 		return nil
 	}
-	parts := assignment.FindStringSubmatch(statement)
+	parts := assignment().FindStringSubmatch(statement)
 	if parts == nil {
 		return place.Errorf("%s is not of the form key = value;", input.Quote(strings.TrimSpace(statement)))
 	}

@@ -153,10 +153,11 @@ func (e *Engine) firstQueue(chip, dst int32, now unit.Time) int64 {
 	out := e.cable(e.fabric.Out(chip, e.hops[0].Port), now)
 	o := &e.links[out]
 	w := &e.wires[o.wire]
-	bytes := -int64(float64(max(0, o.freeAt-now)) / w.psPerByte)
-	for _, q := range e.lanesOf(out) {
-		returned := min(float64(q.creditBytes), float64(max(0, now-q.creditAt))/w.psPerByte)
-		bytes += int64(q.used) - int64(returned)
+	bytes := -w.bytesIn(o.freeAt - now)
+	lanes := e.lanesOf(out)
+	for i := range lanes {
+		q := &lanes[i]
+		bytes += int64(q.used) - min(int64(q.creditBytes), w.bytesIn(now-q.creditAt))
 	}
 	return max(bytes, 0)
 }

@@ -41,6 +41,7 @@ type link struct {
 // wire is what many links have in common.
 type wire struct {
 	psPerByte    float64
+	bytesPerPs   float64
 	latency      unit.Time
 	untilReady   unit.Time // from sending a packet until it can leave the next switch
 	creditReturn unit.Time
@@ -53,9 +54,18 @@ func (w *wire) serialisation(bytes int32) unit.Time {
 	return unit.Time(float64(bytes)*w.psPerByte + 0.5)
 }
 
+// bytesIn returns the whole bytes that the wire carries in a time, which counts as 0 if it is negative.
+func (w *wire) bytesIn(t unit.Time) int64 { return int64(float64(t&^(t>>63)) * w.bytesPerPs) }
+
 type vcRange struct{ first, end uint8 }
 
 func (r vcRange) bits() uint64 { return 1<<r.end - 1<<r.first }
+
+// after returns the next in turn. It has no branch, which could not be predicted.
+func (r vcRange) after(vc uint8) uint8 {
+	next := vc + 1 - r.first
+	return r.first + next&uint8((int32(next)-int32(r.end-r.first))>>31)
+}
 
 // lane is one virtual channel of one link: the buffer at the far end, and the sender's account of it.
 type lane struct {

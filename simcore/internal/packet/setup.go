@@ -63,6 +63,9 @@ func New(c Config) *Engine {
 	e.addLinks(tiers, sw)
 	e.addSleepers(tiers)
 	e.lanes, e.marks = make([]lane, len(e.links)<<e.laneShift), make([]mark, len(e.links))
+	// A fresh page that is read before it is written faults twice.
+	clear(e.lanes)
+	clear(e.slots[:])
 	e.init(f.Chips(), e.slotWidth(c.PacketBytes))
 	e.sources = make([]source, f.Endpoints())
 	for endpoint := range int32(len(e.sources)) {
@@ -110,7 +113,7 @@ func (e *Engine) addLinks(tiers []model.Tier, sw model.Switch) {
 
 func (e *Engine) newWire(l fabric.Link, classes, vcs int, sw model.Switch) wire {
 	w := wire{
-		psPerByte: l.Rate.PicosecondsPerByte(), latency: l.Latency, vcs: uint8(vcs),
+		psPerByte: l.Rate.PicosecondsPerByte(), bytesPerPs: 1 / l.Rate.PicosecondsPerByte(), latency: l.Latency, vcs: uint8(vcs),
 		untilReady: l.Latency + sw.Latency, creditReturn: l.Latency + sw.CreditDelay,
 		lastLeg: uint8(classes - classes/e.plan.Legs()),
 	}

@@ -120,9 +120,7 @@ func (e *Engine) pickVC(out int32, p *packet, now unit.Time) int32 {
 	}
 	vc := o.lastVC
 	for range p.vcs.end - p.vcs.first {
-		if vc++; vc-p.vcs.first >= p.vcs.end-p.vcs.first {
-			vc = p.vcs.first
-		}
+		vc = p.vcs.after(vc)
 		if e.lanes[out<<(e.laneShift&31)|int32(vc)].held(now) <= e.buffer-p.bytes && (vc != o.lastVC || o.rested(now, e.turnaround)) {
 			return int32(vc)
 		}

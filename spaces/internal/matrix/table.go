@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -69,8 +68,8 @@ func separatorOf(text string) rune {
 }
 
 var (
-	withDecimalComma = regexp.MustCompile(`^(\d+,(\d{1,2}|\d{4,})|0,\d+|\d+,\d+[eE][+-]?\d+)$`)
-	eitherWay        = regexp.MustCompile(`^[1-9]\d{0,2},\d{3}$`)
+	withDecimalComma = input.Pattern(`^(\d+,(\d{1,2}|\d{4,})|0,\d+|\d+,\d+[eE][+-]?\d+)$`)
+	eitherWay        = input.Pattern(`^[1-9]\d{0,2},\d{3}$`)
 )
 
 func readTable(text, source string) (*table, error) {
@@ -105,7 +104,7 @@ func readTable(text, source string) (*table, error) {
 		if len(r.cells) > 0 {
 			t.rows = append(t.rows, r)
 			t.decimalComma = t.decimalComma || slices.ContainsFunc(r.cells, func(cell string) bool {
-				return strings.Contains(cell, ",") && withDecimalComma.MatchString(cell)
+				return strings.Contains(cell, ",") && withDecimalComma().MatchString(cell)
 			})
 		}
 	}
@@ -120,7 +119,7 @@ func (t *table) number(cell string) (float64, error) {
 			return 0, fmt.Errorf("%s has a point, and other numbers have a decimal comma", input.Quote(cell))
 		}
 		cell = strings.NewReplacer(".", "", ",", ".").Replace(cell)
-	case t.separator == ';' && eitherWay.MatchString(cell):
+	case t.separator == ';' && eitherWay().MatchString(cell):
 		return 0, fmt.Errorf("the comma in %s could mark decimals or thousands; write the number without it", input.Quote(cell))
 	}
 	x, err := unit.ParseNumber(cell)

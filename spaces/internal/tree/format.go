@@ -1,12 +1,13 @@
 package tree
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/netdse/netdse/internal/input"
 )
 
-var plainWord = regexp.MustCompile(`^[A-Za-z0-9/][\w./+-]*$`)
+var plainWord = input.Pattern(`^[A-Za-z0-9/][\w./+-]*$`)
 
 // Format writes a parsed tree as YAML. The function gives the text of each scalar.
 func Format(root *Node, text func(*Node) string) string {
@@ -18,7 +19,7 @@ func Format(root *Node, text func(*Node) string) string {
 }
 
 func word(text string) string {
-	if plainWord.MatchString(text) && !strings.EqualFold(text, "null") {
+	if plainWord().MatchString(text) && !strings.EqualFold(text, "null") {
 		return text
 	}
 	return strconv.Quote(text)

@@ -2,7 +2,6 @@ package tree
 
 import (
 	"errors"
-	"regexp"
 	"strings"
 
 	"github.com/goccy/go-yaml"
@@ -123,7 +122,7 @@ func (r *reader) read(node ast.Node, depth int) (*Node, error) {
 	return nil, place.Errorf("this kind of YAML value has no meaning here")
 }
 
-var thousandsGroup = regexp.MustCompile(`^0\d\d\b`)
+var thousandsGroup = input.Pattern(`^0\d\d\b`)
 
 func (r *reader) readList(place input.Place, n *ast.SequenceNode, depth int) (*Node, error) {
 	list := &Node{Kind: List, Place: place}
@@ -132,7 +131,7 @@ func (r *reader) readList(place input.Place, n *ast.SequenceNode, depth int) (*N
 		if err != nil {
 			return nil, err
 		}
-		if i > 0 && n.IsFlowStyle && thousandsGroup.MatchString(item.Text) {
+		if i > 0 && n.IsFlowStyle && strings.HasPrefix(item.Text, "0") && thousandsGroup().MatchString(item.Text) {
 			return nil, item.Place.Errorf("inside [ ] a comma separates values; write %s%s without it", list.Items[i-1].Text, item.Text)
 		}
 		list.Items = append(list.Items, item)
