@@ -39,9 +39,8 @@ func (e *Engine) Deadlock() string {
 
 // wanted returns the lanes that the head of a waiting lane could move to.
 func (e *Engine) wanted(id int32) (first, end int32) {
-	q := &e.lanes[id]
-	vcs := e.packets[q.head].vcs
-	return q.output<<e.laneShift + int32(vcs.first), q.output<<e.laneShift + int32(vcs.end)
+	p := e.headOf(id)
+	return p.output<<e.laneShift + int32(p.vcs.first), p.output<<e.laneShift + int32(p.vcs.end)
 }
 
 // stuckLanes marks the largest set of lanes whose heads fit into no lane that they may use, all of those being in
@@ -83,9 +82,8 @@ func (e *Engine) stuckLanes() []bool {
 
 // fitsNowhere goes by what the buffers hold, since credits on their way will arrive.
 func (e *Engine) fitsNowhere(id int32) bool {
-	q := &e.lanes[id]
-	p := &e.packets[q.head]
-	if p.adaptive || e.links[q.output].ejects {
+	p := e.headOf(id)
+	if p.adaptive || e.links[p.output].ejects {
 		return false
 	}
 	for target, end := e.wanted(id); target < end; target++ {

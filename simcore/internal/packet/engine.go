@@ -67,15 +67,14 @@ func (r vcRange) after(vc uint8) uint8 {
 	return r.first + next&uint8((int32(next)-int32(r.end-r.first))>>31)
 }
 
-// lane is one virtual channel of one link: the buffer at the far end, and the sender's account of it.
+// lane is one virtual channel of one link: the buffer at the far end, and the sender's account of it. Two fill a
+// cache line, as does one link or one packet.
 type lane struct {
 	nextAt      unit.Time // when the next packet may start to leave
 	creditAt    unit.Time // when the latest credit reaches the sender
 	creditBytes int32
 	used        int32 // bytes not yet credited, creditBytes included
 	head, tail  int32 // packets; 0 is none
-	nextWaiter  int32
-	output      int32 // what the head waits for, while its bit is in waitingVCs
 }
 
 type packet struct {
@@ -86,6 +85,8 @@ type packet struct {
 	state, nextState route.State
 	vcs              vcRange // that it may use on its next link
 	adaptive         bool    // it must choose again if they have no room
+	// While it waits at the head of a lane: the link that it waits for, and the next lane in that link's list.
+	output, nextWaiter int32
 }
 
 type trunk struct{ first, count int32 }

@@ -9,8 +9,7 @@ import (
 
 // request routes the packet at the head of a lane, and sends it on or makes it wait for its output.
 func (e *Engine) request(id int32, now unit.Time) {
-	q, in := &e.lanes[id], &e.links[id>>(e.laneShift&31)]
-	p := &e.packets[q.head]
+	p, in := e.headOf(id), &e.links[id>>(e.laneShift&31)]
 	out := e.route(p, in.to, now)
 	if out == none { // adaptive, and no way has room: look again when one may have
 		e.schedule(now+max(1, e.wires[in.wire].serialisation(p.bytes)), in.to, headReady, id)
@@ -36,13 +35,15 @@ func (e *Engine) request(id int32, now unit.Time) {
 		}
 		o.firstWaiter = id
 	} else {
-		e.lanes[o.lastWaiter].nextWaiter = id
+		e.headOf(o.lastWaiter).nextWaiter = id
 	}
-	o.lastWaiter, q.nextWaiter, q.output = id, none, out
+	o.lastWaiter, p.nextWaiter, p.output = id, none, out
 	o.backlog += int64(p.bytes)
 	in.waitingVCs |= e.vcBit(id)
 	e.arbitrate(out, now)
 }
+
+func (e *Engine) headOf(lane int32) *packet { return &e.packets[e.lanes[lane].head] }
 
 func (e *Engine) vcBit(lane int32) uint64 { return 1 << (lane & (1<<(e.laneShift&31) - 1) & 63) }
 
@@ -55,8 +56,8 @@ func (e *Engine) arbitrate(out int32, now unit.Time) {
 	var claimed uint64
 	previous := int32(none)
 	for id := o.firstWaiter; id != none && o.freeAt <= now; {
-		q, input := &e.lanes[id], id>>(e.laneShift&31)
-		in, p, next := &e.links[input], &e.packets[q.head], q.nextWaiter
+		p, input := e.headOf(id), id>>(e.laneShift&31)
+		in, next := &e.links[input], p.nextWaiter
 		if unclaimed := p.vcs.bits() &^ claimed; unclaimed == 0 && !o.ejects {
 			previous = id
 		} else if in.inputFreeAt > now {
@@ -87,16 +88,16 @@ func (e *Engine) arbitrate(out int32, now unit.Time) {
 }
 
 func (e *Engine) unlist(o *link, previous, id int32) {
-	q := &e.lanes[id]
+	p := e.headOf(id)
 	if previous == none {
-		o.firstWaiter = q.nextWaiter
+		o.firstWaiter = p.nextWaiter
 	} else {
-		e.lanes[previous].nextWaiter = q.nextWaiter
+		e.headOf(previous).nextWaiter = p.nextWaiter
 	}
 	if o.lastWaiter == id {
 		o.lastWaiter = previous
 	}
-	o.backlog -= int64(e.packets[q.head].bytes)
+	o.backlog -= int64(p.bytes)
 	e.links[id>>(e.laneShift&31)].waitingVCs &^= e.vcBit(id)
 }
 
@@ -107,7 +108,7 @@ func (e *Engine) offerInput(input int32, now unit.Time) {
 	turn := int(in.lastServed) + 1
 	for vcs := bits.RotateLeft64(in.waitingVCs, -turn); vcs != 0; vcs &= vcs - 1 {
 		if vc := (bits.TrailingZeros64(vcs) + turn) & 63; in.waitingVCs>>vc&1 != 0 {
-			e.arbitrate(e.lanes[input<<e.laneShift|int32(vc)].output, now)
+			e.arbitrate(e.headOf(input<<e.laneShift|int32(vc)).output, now)
 		}
 	}
 }

@@ -18,16 +18,18 @@ type Dependencies struct {
 	fabric *fabric.Fabric
 	first  []int32 // by link: its first channel
 	// waits holds, for each channel, words bits for the channels that leave the chip to which it leads.
-	waits []uint64
-	words int
+	waits    []uint64
+	words    int
+	firstBit []int32 // by link: the place of its first channel among those bits
 }
 
 func newDependencies(f *fabric.Fabric, router route.Router) *Dependencies {
-	d := &Dependencies{fabric: f, first: make([]int32, f.Ports()+1), words: 1}
+	d := &Dependencies{fabric: f, first: make([]int32, f.Ports()+1), words: 1, firstBit: make([]int32, f.Ports())}
 	for chip := range int32(f.Chips()) {
 		for port := range int32(f.Chip(chip).Ports) {
 			link := f.Out(chip, port)
 			d.first[link+1] = d.first[link] + int32(router.Classes(chip, port))
+			d.firstBit[link] = d.first[link] - d.first[f.Out(chip, 0)]
 		}
 		d.words = max(d.words, int(d.first[f.Out(chip+1, 0)]-d.first[f.Out(chip, 0)]+63)/64)
 	}
@@ -40,23 +42,21 @@ func (d *Dependencies) record(w *walker, wanted []uint64) []uint64 {
 	words := d.words
 	wanted = slices.Grow(wanted[:0], len(w.visits)*words)[:len(w.visits)*words]
 	clear(wanted)
-	for _, index := range w.finished {
-		v := &w.visits[index]
-		base := d.first[d.fabric.Out(v.chip, 0)]
-		for i := v.firstEdge; i < v.endEdge; i++ {
-			e := &w.edges[i]
-			channel := d.first[e.link] + int32(e.class)
-			if channel >= d.first[e.link+1] {
-				w.err = fmt.Errorf("switch %d routes on class %d, beyond those that the router declares", v.chip, e.class)
-				return wanted
-			}
-			if e.adaptive {
-				continue
-			}
-			wanted[int(index)*words+int(channel-base)>>6] |= 1 << ((channel - base) & 63)
-			for i := 0; e.to >= 0 && i < words; i++ {
-				d.waits[int(channel)*words+i] |= wanted[int(e.to)*words+i]
-			}
+	for i := range w.edges {
+		e := &w.edges[i]
+		if d.first[e.link]+int32(e.class) >= d.first[e.link+1] {
+			w.err = fmt.Errorf("switch %d routes on class %d, beyond those that the router declares", w.visits[e.from].chip, e.class)
+			return wanted
+		}
+		if bit := d.firstBit[e.link] + int32(e.class); !e.adaptive {
+			wanted[int(e.from)*words+int(bit>>6)] |= 1 << (bit & 63)
+		}
+	}
+	for i := range w.edges {
+		e := &w.edges[i]
+		channel := int(d.first[e.link]) + int(e.class)
+		for word := 0; word < words && !e.adaptive; word++ {
+			d.waits[channel*words+word] |= wanted[int(e.to)*words+word]
 		}
 	}
 	return wanted

@@ -1,6 +1,7 @@
 package walk
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/netdse/netdse/simcore/internal/routing"
@@ -38,17 +39,13 @@ func Run(ctx context.Context, plan *routing.Plan, demand traffic.Demand) (Survey
 	f := plan.Fabric
 	s := surveyor{walker: newWalker(f, plan.Router), demand: newPlaced(f, demand), offered: make([]float64, f.Chips())}
 	survey := Survey{Dependencies: newDependencies(f, plan.Router)}
-	var scratch []uint64
 	survey.Direct = s.pass(ctx, func(first, end int32) {
 		s.demand.into(s.offered, first, end)
 		for _, chip := range s.demand.hosts {
 			s.start(chip, s.offered[chip])
 			s.offered[chip] = 0
 		}
-		if s.err == nil {
-			scratch = survey.Dependencies.record(s.walker, scratch)
-		}
-	})
+	}, survey.Dependencies)
 	survey.Sampled = survey.Direct.Sampled
 	// Following flows one by one is what hashing needs, and what keeps a sparse pattern exact on a large fabric.
 	const usualHops = 8
@@ -57,7 +54,7 @@ func Run(ctx context.Context, plan *routing.Plan, demand traffic.Demand) (Survey
 		survey.Direct = s.flowByFlow(ctx, hashed)
 	}
 	if s.err == nil && plan.Detour != routing.Never {
-		survey.Around = s.pass(ctx, s.startDetours)
+		survey.Around = s.pass(ctx, s.startDetours, nil)
 	}
 	return survey, s.err
 }
@@ -69,23 +66,25 @@ type surveyor struct {
 }
 
 // pass walks to every run of destinations, or to an even sample of them, after begin has started the routes.
-func (s *surveyor) pass(ctx context.Context, begin func(first, end int32)) Loads {
+// It records the dependencies unless they are nil.
+func (s *surveyor) pass(ctx context.Context, begin func(first, end int32), dependencies *Dependencies) Loads {
+	var scratch []uint64
 	loads := s.demand.atEndpoints()
 	bounds := s.destinations()
 	runs, walked := len(bounds)-1, 0
-	stride, planned := coprimeStride(runs), runs
+	stride, planned := 1, runs
 	for ; walked < planned && s.err == nil; walked++ {
 		run := walked * stride % runs
 		s.aim(bounds[run])
-		if begin(bounds[run], bounds[run+1]); s.err != nil {
-			break
+		begin(bounds[run], bounds[run+1])
+		if s.follow(loads.Links); s.err == nil && dependencies != nil {
+			scratch = dependencies.record(s.walker, scratch)
 		}
-		s.carry(loads.Links)
 		if cost := len(s.edges) + s.fabric.Chips(); walked == 0 && cost*runs > exactBudget {
 			const fewest = 32
-			planned = min(runs, max(fewest, sampleBudget/cost))
+			stride, planned = coprimeStride(runs), min(runs, max(fewest, sampleBudget/cost))
 		}
-		s.err = ctx.Err()
+		s.err = cmp.Or(s.err, ctx.Err())
 	}
 	loads.Sampled = walked < runs
 	for link := 0; loads.Sampled && link < s.fabric.Ports(); link++ {
@@ -137,13 +136,10 @@ func (s *surveyor) flowByFlow(ctx context.Context, hashed bool) Loads {
 				}
 			}
 		}
-		if s.err == nil {
-			s.err = ctx.Err()
-		}
-		if s.err != nil {
+		s.follow(loads.Links)
+		if s.err = cmp.Or(s.err, ctx.Err()); s.err != nil {
 			break
 		}
-		s.carry(loads.Links)
 	}
 	return loads
 }

@@ -4,6 +4,7 @@ package walk
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/routing"
@@ -12,141 +13,166 @@ import (
 
 // visit is a packet at a chip in one state, on its way to the current destination.
 type visit struct {
-	flow      float64
-	chip      int32
-	state     route.State
-	sibling   int32 // another visit to the same chip, or -1
-	firstEdge int32
-	endEdge   int32 // -1 until everything onward has been visited
+	flow               float64
+	chip               int32
+	state              route.State
+	sibling            int32 // another visit to the same chip, or absent
+	firstEdge, endEdge int32
+	awaited            int32 // the edges into it that have not brought their flow yet
 }
 
 type edge struct {
 	share    float64
 	link     int32
-	to       int32 // a visit, or -1 at the destination's chip
+	from, to int32 // visits
 	class    uint8
 	adaptive bool
 }
 
-// walker holds the routes to one destination as an acyclic graph of visits.
+// arrived is the visit to the destination's chip, in any state.
+const arrived, absent = 0, -1
+
+// walker holds the routes to one destination as a graph of visits. It works breadth first, so that one step
+// seldom waits for the result of the last.
 type walker struct {
 	fabric *fabric.Fabric
 	router route.Router
 	peer   []int32 // by link: the far chip, or -1
 
 	dst, home int32
-	latest    []int32 // by chip: its newest visit, or -1
+	earliest  []int32 // by chip: its first visit, or absent
 	visits    []visit
 	edges     []edge
-	finished  []int32 // visits, each after all that it leads to
+	ready     []int32 // visits that have all their flow
 	hops      []route.Hop
 	err       error
 }
 
 func newWalker(f *fabric.Fabric, router route.Router) *walker {
-	w := &walker{fabric: f, router: router, peer: peers(f), latest: make([]int32, f.Chips())}
-	for chip := range w.latest {
-		w.latest[chip] = -1
-	}
-	return w
+	return &walker{fabric: f, router: router, peer: peers(f), earliest: slices.Repeat([]int32{absent}, f.Chips())}
 }
 
 // aim forgets the routes to the last destination.
 func (w *walker) aim(dst int32) {
 	for i := range w.visits {
-		w.latest[w.visits[i].chip] = -1
+		w.earliest[w.visits[i].chip] = absent
 	}
 	w.dst, w.home = dst, w.fabric.Home(dst)
-	w.visits, w.edges, w.finished = w.visits[:0], w.edges[:0], w.finished[:0]
+	w.visits, w.edges = append(w.visits[:0], visit{chip: w.home}), w.edges[:0]
+	w.earliest[w.home] = arrived
 }
 
-// start adds the routes from a chip, carrying the given flow.
+// start lets the given flow set out from a chip.
 func (w *walker) start(chip int32, flow float64) {
-	if v := w.reach(chip, 0); v >= 0 {
-		w.visits[v].flow += flow
-	}
+	v := w.visitTo(chip, 0)
+	w.visits[v].flow += flow
 }
 
-// mostVisitsPerChip stops a router whose state grows without end.
-const mostVisitsPerChip = 1 << 12
-
-func (w *walker) reach(chip int32, state route.State) int32 {
-	if chip == w.home || w.err != nil {
-		return -1
-	}
-	siblings := 0
-	for v := w.latest[chip]; v >= 0; v = w.visits[v].sibling {
-		if siblings++; w.visits[v].state == state && w.visits[v].endEdge >= 0 {
-			return v
-		} else if w.visits[v].state == state || siblings > mostVisitsPerChip {
-			w.err = fmt.Errorf("the route to endpoint %d runs in a loop through switch %d", w.dst, chip)
-			return -1
+func (w *walker) visitTo(chip int32, state route.State) int32 {
+	const mostVisitsPerChip = 1 << 12 // stops a router whose state grows without end
+	at := &w.earliest[chip]
+	for siblings := 0; *at != absent; siblings++ {
+		if *at == arrived || w.visits[*at].state == state {
+			return *at
 		}
+		if siblings > mostVisitsPerChip {
+			w.loops(chip)
+			return arrived
+		}
+		at = &w.visits[*at].sibling
 	}
-	v, first := int32(len(w.visits)), int32(len(w.edges))
+	v := int32(len(w.visits))
+	*at = v
 	w.visits = append(w.visits, visit{})
 	added := &w.visits[v] // filled in place, since copying a struct that was just written stalls the processor
-	added.chip, added.state, added.sibling, added.firstEdge, added.endEdge = chip, state, w.latest[chip], first, -1
-	w.latest[chip] = v
-	w.expand(chip, state)
-	end := int32(len(w.edges))
-	for e := first; e < end; e++ {
-		to := w.reach(w.peer[w.edges[e].link], route.State(w.edges[e].to))
-		w.edges[e].to = to
-	}
-	w.visits[v].endEdge = end
-	w.finished = append(w.finished, v)
+	added.chip, added.state, added.sibling = chip, state, absent
 	return v
 }
 
-// expand appends an edge for each port offered, with the next state standing in for the next visit. The flow
-// is shared among the hops that a packet would prefer in an empty network.
-func (w *walker) expand(chip int32, state route.State) {
-	w.hops = w.router.Next(w.hops[:0], chip, w.dst, state)
-	var ports [routing.Escape + 1]int32
-	best := routing.Escape
-	for _, hop := range w.hops {
-		ports[routing.Preference(hop)] += hop.Width()
-		best = min(best, routing.Preference(hop))
+func (w *walker) loops(chip int32) {
+	w.err = fmt.Errorf("the route to endpoint %d runs in a loop through switch %d", w.dst, chip)
+}
+
+// follow traces the routes from the starts, and adds their flow to the load of each link on the way.
+func (w *walker) follow(loads []float64) {
+	for v := int32(arrived + 1); int(v) < len(w.visits) && w.err == nil; v++ {
+		w.expand(v)
 	}
-	if ports[routing.Escape] == 0 {
-		w.err = fmt.Errorf("switch %d has no route to endpoint %d", chip, w.dst)
-		return
+	if w.err == nil {
+		w.carry(loads)
 	}
+}
+
+// expand adds an edge for each port offered. The flow is shared among the hops that a packet would prefer in an
+// empty network.
+func (w *walker) expand(v int32) {
+	chip := w.visits[v].chip
+	w.hops = w.router.Next(w.hops[:0], chip, w.dst, w.visits[v].state)
+	best, each := routing.Escape, 1.0
+	if len(w.hops) != 1 || w.hops[0].Ports > 1 || w.hops[0].IsAdaptive() {
+		var ports [routing.Escape + 1]int32
+		for _, hop := range w.hops {
+			ports[routing.Preference(hop)] += hop.Width()
+			best = min(best, routing.Preference(hop))
+		}
+		if each /= float64(ports[best]); ports[routing.Escape] == 0 {
+			w.err = fmt.Errorf("switch %d has no route to endpoint %d", chip, w.dst)
+			return
+		}
+	}
+	w.visits[v].firstEdge = int32(len(w.edges))
 	first, end := w.fabric.Out(chip, 0), w.fabric.Out(chip+1, 0)
 	for i := range w.hops {
 		hop := &w.hops[i]
 		var share float64
 		if routing.Preference(*hop) == best {
-			share = 1 / float64(ports[best])
+			share = each
 		}
 		for link := first + hop.Port; link < first+hop.Port+hop.Width(); link++ {
 			if link < first || link >= end || w.peer[link] < 0 {
 				w.err = fmt.Errorf("the route to endpoint %d leaves switch %d by port %d, which is not wired", w.dst, chip, link-first)
 				return
 			}
+			to := w.visitTo(w.peer[link], hop.State)
+			w.visits[to].awaited++
 			w.edges = append(w.edges, edge{})
 			e := &w.edges[len(w.edges)-1]
-			e.share, e.link, e.to, e.class, e.adaptive = share, link, int32(hop.State), hop.Class&^route.Adaptive, hop.IsAdaptive()
+			e.share, e.link, e.from, e.to, e.class, e.adaptive = share, link, v, to, hop.Class&^route.Adaptive, hop.IsAdaptive()
 		}
 	}
+	w.visits[v].endEdge = int32(len(w.edges))
 }
 
-// carry moves the flow from the starts to the destination, adding it to the load of each link on the way.
+// carry passes on the flow of each visit once it is complete. Visits that never are lie on a loop, or after one.
 func (w *walker) carry(loads []float64) {
-	for i := len(w.finished) - 1; i >= 0; i-- {
-		v := &w.visits[w.finished[i]]
-		if v.flow == 0 {
-			continue
-		}
+	w.ready = slices.Grow(w.ready[:0], len(w.visits)+1)[:len(w.visits)+1]
+	visits, ready, count := w.visits, w.ready, 0
+	offer := func(v int32) { // without a branch, which could not be predicted
+		ready[count] = v
+		count += int(uint32(visits[v].awaited-1) >> 31)
+	}
+	for v := range int32(len(visits)) {
+		offer(v)
+	}
+	for next := 0; next < count; next++ {
+		v := &visits[ready[next]]
 		for i := v.firstEdge; i < v.endEdge; i++ {
 			e := &w.edges[i]
 			flow := float64(v.flow * e.share)
 			loads[e.link] += flow
-			if e.to >= 0 {
-				w.visits[e.to].flow += flow
-			}
+			visits[e.to].flow += flow
+			visits[e.to].awaited--
+			offer(e.to)
 		}
+	}
+	if count < len(visits) {
+		cycle := FindCycle(len(visits), func(from int32, to []int32) []int32 {
+			for _, e := range w.edges[visits[from].firstEdge:visits[from].endEdge] {
+				to = append(to, e.to)
+			}
+			return to
+		})
+		w.loops(visits[cycle[0]].chip)
 	}
 }
 
