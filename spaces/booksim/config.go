@@ -32,6 +32,7 @@ func parse(text, source string, overrides []string) (*config, error) {
 	var start input.Place
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
 		line, _, _ = strings.Cut(line, "//")
+		line, _, _ = strings.Cut(line, "#") // BookSim has no use for the sign, and people type it
 		for part := range strings.SplitAfterSeq(line, ";") {
 			if strings.TrimSpace(part) == "" {
 				continue
