@@ -106,7 +106,7 @@ func newBill(design *spaces.Design, s simcore.Structure) (*bill, error) {
 // buySwitches buys one model for the whole network, with every port at its highest rate. It returns the draw of
 // one port.
 func (b *bill) buySwitches(design *spaces.Design, catalogue spaces.Catalogue, s simcore.Structure) (float64, error) {
-	radix := max(design.Topology.Radix, s.Radix)
+	radix := s.Radix
 	rate := slices.MaxFunc(s.Cables, func(a, b simcore.Cables) int { return int(a.Rate - b.Rate) }).Rate
 	factor := surcharge(design.Switch, catalogue.Extras)
 	o, part, ok := cheapest(catalogue.Switches, rate, func(p spaces.SwitchPart, gang int) (spaces.Part, bool) {

@@ -137,7 +137,7 @@ func (v *evaluation) inspect() (err error) {
 	s, r := v.structure, &v.result
 	r.Metrics = Values{
 		"endpoints": float64(s.Endpoints), "switches": float64(s.Chips), "links": float64(s.Links), "racks": float64(s.Racks),
-		"radix": float64(max(s.Radix, v.Design.Topology.Radix)), "network_ports": float64(s.NetworkPorts),
+		"radix": float64(s.Radix), "network_ports": float64(s.NetworkPorts),
 		"diameter": float64(s.Diameter), "mean_distance": s.MeanDistance, "vcs_needed": float64(s.VCsNeeded),
 	}
 	for i, job := range v.jobs {
@@ -175,6 +175,9 @@ func (v *evaluation) noteLimits() {
 	}
 	if slices.ContainsFunc(v.routes, func(r simcore.Routes) bool { return r.EstimatedBound }) {
 		r.Estimates = append(r.Estimates, "throughput_bound")
+	}
+	if splits := v.structure.Splits; splits != "" && splits != v.Design.Switch.Split {
+		r.note("from the leaves up, chip 0 of a switch holds the ports " + splits)
 	}
 	if v.routes[0].SampledRoutes {
 		r.note("the network is so large that only the routes to a sample of destinations were checked for deadlock")

@@ -92,7 +92,7 @@ func (c *Candidate) label(settings map[string]Setting) string {
 	for _, path := range VariedPaths(d, settings) {
 		word := shortName(path) + "=" + settings[path].String()
 		switch {
-		case path == "topology.family" || strings.HasSuffix(path, ".load"):
+		case path == "topology.family" || path == "switch.architecture" || strings.HasSuffix(path, ".load"):
 		case path == "topology.radix" && !strings.Contains(c.shape, word):
 			words = append(words, word)
 		case strings.HasPrefix(path, "topology.") && c.err == nil:

@@ -14,7 +14,8 @@ type Problem struct {
 	// Identify, if set, says which point a genome stands for. By default every genome is a point of its own.
 	// It must not keep the genome.
 	Identify func(Genome) Identity
-	// Evaluate returns the scores of a batch, in its order. It never sees the same point twice.
+	// Evaluate returns the scores of a batch, in its order. It never sees the same point twice. It may
+	// improve a genome in place, and a genetic search then breeds from the improved one.
 	Evaluate func(ctx context.Context, batch []Genome) ([]Score, error)
 }
 

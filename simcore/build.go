@@ -6,6 +6,7 @@ import (
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/layout"
 	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/walk"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
@@ -20,6 +21,7 @@ type Machine struct {
 	plan      routing.Plan
 	tiers     []model.Tier
 	vcsNeeded int
+	splits    string // of twin switches
 }
 
 // Build makes the network. The error is an *Infeasible unless the family is at fault.
@@ -32,19 +34,25 @@ func (b *Blueprint) Build() (*Machine, error) {
 		return nil, fmt.Errorf("building %s: it must have a minimal router and the %d endpoints that Fit gave",
 			b.Network.Topology.Family, b.Shape.Endpoints)
 	}
-	m := &Machine{Blueprint: b}
-	for _, name := range network.Fabric.Tiers() {
-		m.tiers = append(m.tiers, b.Network.Tier(name))
-	}
-	m.cable(network.Fabric)
+	m, floor := &Machine{Blueprint: b}, layout.New(network.Fabric, b.Network.Layout)
+	m.cable(network.Fabric, floor)
 	if radix, _ := m.Ports(); b.Network.Topology.Radix > 0 && radix > b.Network.Topology.Radix {
 		return nil, radixExceeded(radix, b.Network.Topology.Radix)
+	}
+	if b.twins != nil {
+		if network, m.splits, err = b.twins.Build(network); err != nil {
+			return nil, fmt.Errorf("building twin switches: %w", err)
+		}
+		m.cable(network.Fabric, floor.Doubled())
 	}
 	plan := func(minimal route.Router) routing.Plan {
 		return routing.Plan{Fabric: m.Fabric, Router: b.algorithm.router(network, minimal), Detour: b.algorithm.detour, Choice: b.algorithm.choice}
 	}
 	if m.plan = plan(network.Minimal); m.plan.Router == nil {
-		return nil, infeasiblef("the family lacks the routing", 1, "%s has no %s routing", b.Network.Topology.Family, b.algorithm.Name)
+		if m.plan.Router, err = m.shortest(); err != nil {
+			return nil, err
+		}
+		network.Frugal = nil
 	}
 	m.vcsNeeded = m.classes(&m.plan).most
 	if network.Frugal != nil {
@@ -56,9 +64,25 @@ func (b *Blueprint) Build() (*Machine, error) {
 	return m, nil
 }
 
-func (m *Machine) cable(graph *fabric.Fabric) {
-	floor := layout.New(graph, m.Network.Layout)
-	m.Racks = floor.Racks()
+func (m *Machine) shortest() (route.Router, error) {
+	if bytes := walk.TableBytes(m.Fabric.Chips(), min(m.Fabric.Chips(), m.Fabric.Endpoints())); bytes > float64(m.memory) {
+		return nil, infeasiblef(TooLarge, bytes/float64(m.memory)-1, "a table of shortest paths needs about %.3g GiB of memory, and simulation.memory is %s",
+			bytes/float64(unit.GiB), m.memory)
+	}
+	router, longest := walk.Shortest(m.Fabric)
+	if router == nil {
+		vcs := m.Network.Switch.VCs
+		return nil, infeasiblef(tooFewVCs, float64(longest)/float64(vcs)-1,
+			"%s routing needs at least %d VCs, one for each hop, and has %d", m.algorithm.Name, longest, vcs)
+	}
+	return router, nil
+}
+
+func (m *Machine) cable(graph *fabric.Fabric, floor *layout.Floor) {
+	m.Racks, m.tiers = floor.Racks(), nil
+	for _, name := range graph.Tiers() {
+		m.tiers = append(m.tiers, m.Network.Tier(name))
+	}
 	m.Fabric = graph.WithCables(func(l fabric.Link) fabric.Cable {
 		tier, metres := m.tiers[l.Tier], floor.Metres(l)
 		c := fabric.Cable{

@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/chips"
 	"github.com/netdse/netdse/simcore/internal/packet"
 	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/walk"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology"
@@ -32,6 +34,7 @@ func (e *Infeasible) Error() string { return e.Reason }
 const (
 	TooLarge  = "too large for memory"
 	AboveLink = "the load exceeds the link"
+	BadSplit  = "the split does not suit the switch"
 )
 
 func infeasiblef(cause string, miss float64, format string, args ...any) *Infeasible {
@@ -56,6 +59,7 @@ type Blueprint struct {
 	registry  Registry
 	algorithm Algorithm
 	memory    unit.Bytes
+	twins     *chips.Plan // nil if a switch is one chip
 }
 
 // Fit resolves a network without building it. The error is an *Infeasible or a *topology.ParamError, unless the
@@ -82,6 +86,13 @@ func (r Registry) Fit(network model.Network, scenarios []Scenario, memory unit.B
 		return nil, err
 	case err != nil:
 		return nil, infeasiblef("the family cannot be fitted", 1, "%s: %v", family.Name, err)
+	}
+	if b.Network.Switch.Architecture == model.Twin {
+		if err := b.fitTwins(); err != nil {
+			return nil, err
+		}
+	} else {
+		b.Network.Switch.Split = ""
 	}
 	b.resolve(family)
 	return b, b.check(b.Shape)
@@ -126,6 +137,9 @@ func (b *Blueprint) check(shape topology.Shape) error {
 	links := 2 * float64(shape.Links+shape.Endpoints)
 	dependencies := 2 * float64(shape.Links) * mostClasses * mostClasses * float64(shape.Radix) / 8
 	bytes := packet.Footprint(links*float64(parallel), n.Switch.VCs) + links*perLink + float64(shape.Chips)*perChip + dependencies
+	if b.algorithm.Name == shortestPaths {
+		bytes += walk.TableBytes(shape.Chips, min(shape.Chips, shape.Endpoints))
+	}
 	if bytes > float64(b.memory) {
 		const unaddressable = 1 << 50
 		bytes = min(bytes, unaddressable)
@@ -161,11 +175,14 @@ func (b *Blueprint) resolve(family topology.Family) {
 	if shape.Identity == "" {
 		shape.Identity = fmt.Sprint(family.Name, shape.Params, shape.Endpoints, shape.Chips, shape.Links)
 	}
+	if b.twins != nil {
+		b.resolveTwins()
+	}
 	if n.Endpoints == 0 {
 		n.Endpoints = shape.Endpoints
 	}
 	n.Topology.Family, n.Topology.Params, n.Routing.Algorithm = family.Name, shape.Params, b.algorithm.Name
-	if !shape.HasTies {
+	if !shape.HasTies || b.algorithm.Name == shortestPaths {
 		n.Routing.Ties = ""
 	}
 	if b.algorithm.detour != routing.Congested {

@@ -17,7 +17,8 @@ import (
 type Structure struct {
 	Endpoints, Chips, Racks int
 	// Links counts the cables between chips.
-	Links               int
+	Links int
+	// Radix is the ports bought on each chip, and NetworkPorts the most that one uses for other chips.
 	Radix, NetworkPorts int
 	VCsNeeded           int
 	// Diameter and MeanDistance are of the shortest paths between endpoints, in links between chips.
@@ -26,6 +27,8 @@ type Structure struct {
 	// SampledDistances says that those two come from a sample of the chips.
 	SampledDistances bool
 	Cables           []Cables
+	// Splits lists, for twin switches, the ports on chip 0 at each stage, as switch.split takes them.
+	Splits string
 }
 
 // Cables counts the cables of one tier and length.
@@ -44,6 +47,7 @@ func (m *Machine) Structure() Structure {
 		Diameter: distances.Diameter(), MeanDistance: distances.Mean(), SampledDistances: distances.Sampled,
 	}
 	s.Radix, s.NetworkPorts = m.Ports()
+	s.Radix, s.Splits = max(s.Radix, m.portsAskedFor()), m.splits
 	for _, group := range m.cableGroups() {
 		if s.Cables = append(s.Cables, group.Cables); group.Tier != fabric.EndpointTier {
 			s.Links += group.Count
@@ -193,6 +197,8 @@ func (m *Machine) addMeans(r *Routes, loads walk.Loads) {
 	r.HeadLatency = unit.Time(wires/float64(r.Senders) + float64((r.Hops+1)*float64(m.Network.Switch.Latency)) + 0.5)
 }
 
+const tooFewVCs = "too few VCs"
+
 func (m *Machine) checkDeadlock(dependencies *walk.Dependencies) *Infeasible {
 	const cause = "it can deadlock"
 	if cycle := dependencies.Cycle(func(_ int32, class int) int { return class }); cycle != nil {
@@ -202,7 +208,7 @@ func (m *Machine) checkDeadlock(dependencies *walk.Dependencies) *Infeasible {
 	if !classes.short() {
 		return nil
 	}
-	unsafe := infeasiblef("too few VCs", float64(classes.needed)/float64(classes.available)-1,
+	unsafe := infeasiblef(tooFewVCs, float64(classes.needed)/float64(classes.available)-1,
 		"%s routing needs %d VCs to be free of deadlock, and has %d", m.algorithm.Name, classes.needed, classes.available)
 	cycle := dependencies.Cycle(func(link int32, class int) int {
 		first, _ := m.plan.VCs(class, m.plan.Classes(link), m.tiers[m.Fabric.Link(link).Tier].VCs)

@@ -135,8 +135,13 @@ func (s *Study) fit(design *Design, d *decoder) error {
 	if wrong := (*topology.ParamError)(nil); errors.As(err, &wrong) {
 		return d.place("topology."+wrong.Name).Errorf("topology: %w", err)
 	}
-	if infeasible := (*simcore.Infeasible)(nil); errors.As(err, &infeasible) && infeasible.Cause == simcore.TooLarge {
-		return d.place("topology").Errorf("the design is too large: %w", err)
+	if infeasible := (*simcore.Infeasible)(nil); errors.As(err, &infeasible) {
+		switch infeasible.Cause {
+		case simcore.TooLarge:
+			return d.place("topology").Errorf("the design is too large: %w", err)
+		case simcore.BadSplit:
+			return d.place("switch.split").Errorf("switch.split: %w", err)
+		}
 	}
 	if blueprint == nil {
 		return nil

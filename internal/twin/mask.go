@@ -25,22 +25,29 @@ func (m Mask) Card(port int) int { return int(^m >> port & 1) }
 // Mirror returns the wiring of 2n ports with the cards swapped.
 func (m Mask) Mirror(n int) Mask { return ^m & Canonical(2*n) }
 
-// Ports lists the ports on card 0.
-func (m Mask) Ports() []int {
-	ports := make([]int, 0, bits.OnesCount64(uint64(m)))
-	for rest := uint64(m); rest != 0; rest &= rest - 1 {
-		ports = append(ports, bits.TrailingZeros64(rest))
-	}
-	return ports
-}
-
 // String names the ports on card 0 of a torus node, as in "0+ 0- 1+".
 func (m Mask) String() string {
-	var text []byte
-	for _, port := range m.Ports() {
+	text := make([]byte, 0, 128)
+	for rest := uint64(m); rest != 0; rest &= rest - 1 {
+		port := bits.TrailingZeros64(rest)
 		text = append(strconv.AppendInt(text, int64(port/2), 10), "+-"[port%2], ' ')
 	}
-	return strings.TrimSpace(string(text))
+	return string(text[:max(0, len(text)-1)])
+}
+
+// SplitDimensions counts the dimensions whose two ports are on different cards.
+func (m Mask) SplitDimensions() int { return bits.OnesCount64(uint64(m^m>>1) & 0x5555555555555555) }
+
+// CountWirings returns how many masks Wirings yields.
+func CountWirings(n int, mirrors bool) float64 {
+	count := 1.0
+	for i := range n {
+		count = count * float64(n+i+1) / float64(i+1)
+	}
+	if mirrors {
+		return count
+	}
+	return count / 2
 }
 
 // Wirings yields the masks that put n of 2n ports on card 0, rising. Without mirrors it leaves out those that

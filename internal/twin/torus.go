@@ -1,10 +1,9 @@
 package twin
 
 import (
-	"math"
+	"math/big"
 
 	"github.com/netdse/netdse/simcore/route"
-	"github.com/netdse/netdse/simcore/traffic"
 )
 
 // Torus is an nD Twin torus under dimension-order routing. A route's nodes do not depend on the wiring, so one
@@ -63,53 +62,25 @@ func (tally *Tally) add(node, from, to int, paths float64) {
 	}
 }
 
-// Count adds a demand to the tally, each flow multiplied by scale.
-func (t Torus) Count(tally *Tally, demand traffic.Demand, scale float64) {
-	if weight, ok := uniformWeight(demand); ok && float64(len(demand.Endpoint)) == 2*t.Nodes() {
-		t.CountUniform(tally, weight*scale)
-		return
+// Count adds flows to the tally. One that holds only the total gets a sample of them if there are very many.
+func (t Torus) Count(tally *Tally, flows Flows) {
+	if flows.Uniform > 0 {
+		t.countUniform(tally, flows.Uniform)
 	}
-	var flows []traffic.Flow
-	for rank, dst := range demand.Endpoint {
-		flows = demand.Pattern.Into(flows[:0], int32(rank))
-		for _, flow := range flows {
-			for _, src := range demand.Endpoint[flow.First:flow.End] {
-				t.countFlow(tally, int(src), int(dst), flow.Weight*scale)
-			}
+	const mostFlows = 1 << 23
+	stride := 1
+	if tally.PerNode == nil && flows.Listed > mostFlows {
+		// A stride with a factor in common with a side would see only part of that ring.
+		for stride = flows.Listed/mostFlows + 1; !big.NewInt(int64(stride)).ProbablyPrime(0) || 2*int(t.Nodes())%stride == 0; {
+			stride++
 		}
 	}
-}
-
-// uniformWeight returns the weight of every flow, if there is one and the same between any two ranks.
-func uniformWeight(demand traffic.Demand) (weight float64, uniform bool) {
-	var flows []traffic.Flow
-	ranks := int32(len(demand.Endpoint))
-	for dst := range ranks {
-		flows = demand.Pattern.Into(flows[:0], dst)
-		var next int32
-		for _, flow := range flows {
-			if weight == 0 {
-				weight = flow.Weight
-			}
-			if next == dst && flow.First > dst {
-				next++
-			}
-			if flow.First != next || math.Abs(flow.Weight-weight) > 1e-12*weight {
-				return 0, false
-			}
-			next = flow.End
-		}
-		if next != ranks && (next != dst || dst != ranks-1) {
-			return 0, false
-		}
+	for flow := range flows.Rest(stride) {
+		t.countFlow(tally, flow.Src, flow.Dst, flow.Weight)
 	}
-	return weight, true
 }
 
 func (t Torus) countFlow(tally *Tally, src, dst int, weight float64) {
-	if src == dst {
-		return
-	}
 	node, stride := src/2, 1
 	// A tie splits the path, and the halves meet again at the corner, having entered by opposite ports.
 	entries, entryShare := [2]int{tally.Total.Endpoint(src % 2)}, [2]float64{1}
@@ -140,18 +111,37 @@ func (t Torus) countFlow(tally *Tally, src, dst int, weight float64) {
 	turn(tally.Total.Endpoint(dst%2), 1)
 }
 
-// BestPerNode returns each node's best wiring and the crossings that remain. This is the exact optimum, since a
-// node's crossings depend on its own wiring alone. A node keeps the best single wiring unless it gains by
-// another.
-func (tally *Tally) BestPerNode() (masks []Mask, crossings float64) {
+// BestPerNode returns each node's best wiring. This is the exact optimum, since a node's crossings depend on its
+// own wiring alone. A node keeps the best single wiring unless it gains by another.
+func (tally *Tally) BestPerNode() []Mask {
 	single, _ := tally.Total.Best()
-	masks = make([]Mask, len(tally.PerNode))
-	for node, turns := range tally.PerNode {
-		mask, fewest := turns.Best()
-		if !Less(fewest, turns.Cross(single).Total()) {
-			mask = single
+	kinds, of := Kinds(tally.PerNode)
+	byKind, masks := make([]Mask, len(kinds)), make([]Mask, len(of))
+	for kind, turns := range kinds {
+		if mask, fewest := turns.Best(); Less(fewest, turns.Cross(single).Total()) {
+			byKind[kind] = mask
+		} else {
+			byKind[kind] = single
 		}
-		masks[node], crossings = mask, crossings+fewest
 	}
-	return masks, crossings
+	for node, kind := range of {
+		masks[node] = byKind[kind]
+	}
+	return masks
+}
+
+// Diameter returns the longest route between endpoints, in links between cards, if every node has one wiring.
+func (t Torus) Diameter(m Mask) int {
+	var longest [2]int // by the card on which it stands
+	for d, side := range t.Sides {
+		before := longest
+		for way := range 2 {
+			hops, leaves, enters := side/2, m.Card(2*d+way), m.Card(2*d+1-way)
+			if way == 1 && t.Ties == route.Positive {
+				hops = (side - 1) / 2
+			}
+			longest[enters] = max(longest[enters], max(before[leaves], before[1-leaves]+1)+hops+(hops-1)*(leaves^enters))
+		}
+	}
+	return max(longest[0], longest[1]) + 1
 }

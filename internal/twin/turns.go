@@ -1,6 +1,10 @@
 package twin
 
-import "math"
+import (
+	"hash/maphash"
+	"math"
+	"slices"
+)
 
 // Turns counts the paths through a twin by where they enter and where they leave. Its terminals are the 2n
 // ports, followed by an endpoint that is fixed to card 0 and one that is fixed to card 1.
@@ -21,12 +25,55 @@ func (t Turns) Add(from, to int, paths float64) { t.paths[from*(2*t.N+2)+to] += 
 // Paths returns the count from one terminal to another.
 func (t Turns) Paths(from, to int) float64 { return t.paths[from*(2*t.N+2)+to] }
 
+func (t Turns) between(a, b int) float64 { return t.Paths(a, b) + t.Paths(b, a) }
+
+// Leaving returns the paths that leave by a terminal.
+func (t Turns) Leaving(to int) (paths float64) {
+	for from := range 2*t.N + 2 {
+		paths += t.Paths(from, to)
+	}
+	return paths
+}
+
+// Sum returns new counts that add up those of one or more twins.
+func Sum(twins ...Turns) Turns {
+	sum := NewTurns(twins[0].N)
+	for _, t := range twins {
+		for i, paths := range t.paths {
+			sum.paths[i] += paths
+		}
+	}
+	return sum
+}
+
+// Kinds returns the distinct counts among many twins', and the index of each twin's.
+func Kinds(twins []Turns) (kinds []Turns, of []int) {
+	seed, byHash := maphash.MakeSeed(), map[uint64]int{}
+	of = make([]int, len(twins))
+	for i, t := range twins {
+		var hash maphash.Hash
+		hash.SetSeed(seed)
+		for place, paths := range t.paths {
+			if paths != 0 {
+				maphash.WriteComparable(&hash, [2]uint64{uint64(place), math.Float64bits(paths)})
+			}
+		}
+		kind, known := byHash[hash.Sum64()]
+		if !known || !slices.Equal(kinds[kind].paths, t.paths) {
+			kind, kinds = len(kinds), append(kinds, t)
+			byHash[hash.Sum64()] = kind
+		}
+		of[i] = kind
+	}
+	return kinds, of
+}
+
 // Crossings is what one wiring puts on the internal link.
 type Crossings struct {
 	// Into counts the paths that cross into each card.
 	Into [2]float64
-	// Transit counts those of them that neither start nor end at the twin.
-	Transit float64
+	// Of those, Transit pass through the twin, Start and End have one end at it, and Local have both.
+	Transit, Start, End, Local float64
 }
 
 // Total returns the paths in both directions.
@@ -34,39 +81,38 @@ func (c Crossings) Total() float64 { return c.Into[0] + c.Into[1] }
 
 // Cross returns the paths that cross between the cards under a wiring.
 func (t Turns) Cross(m Mask) (c Crossings) {
-	var buffers [2][32]int
-	cards := [2][]int{buffers[0][:0], buffers[1][:0]}
+	var cards [2][32]uint8
+	var count [2]int
 	for port := range 2 * t.N {
-		cards[m.Card(port)] = append(cards[m.Card(port)], port)
+		card := m.Card(port)
+		cards[card][count[card]] = uint8(port)
+		count[card]++
 	}
-	for card, ports := range cards {
-		own, far := t.Endpoint(card), t.Endpoint(1-card)
-		local := t.Paths(far, own)
-		var transit float64
-		for _, from := range cards[1-card] {
-			row := t.paths[from*(2*t.N+2):]
+	for card := range 2 {
+		ports, own, far := cards[card][:t.N], t.Endpoint(card), t.Endpoint(1-card)
+		var transit, start, end float64
+		for i, from := range cards[1-card][:t.N] {
+			row := t.paths[int(from)*(2*t.N+2):]
+			var onward float64 // a sum of its own, so that the rows overlap in the processor
 			for _, to := range ports {
-				transit += row[to]
+				onward += row[to]
 			}
-			local += row[own]
+			transit, start, end = transit+onward, start+t.Paths(far, int(ports[i])), end+row[own]
 		}
-		for _, to := range ports {
-			local += t.Paths(far, to)
-		}
-		c.Into[card] = transit + local
-		c.Transit += transit
+		local := t.Paths(far, own)
+		c.Into[card] = transit + start + end + local
+		c.Transit, c.Start, c.End, c.Local = c.Transit+transit, c.Start+start, c.End+end, c.Local+local
 	}
 	return c
 }
 
 // Less reports whether count a is below b by more than rounding.
-func Less(a, b float64) bool { return a < b-1e-12*math.Abs(a) }
+func Less(a, b float64) bool { return a < b-float64(1e-12*math.Abs(a)) }
 
 // Best returns the wiring with the fewest crossings, and the lowest mask among equals. It tries every wiring,
 // abandoning a partial one as soon as it is no better than the best so far.
 func (t Turns) Best() (Mask, float64) {
 	ports := 2 * t.N
-	both := func(a, b int) float64 { return t.Paths(a, b) + t.Paths(b, a) }
 	best, fewest := Mask(0), math.Inf(1)
 	var place func(port, free int, m Mask, crossings float64)
 	place = func(port, free int, m Mask, crossings float64) {
@@ -77,13 +123,13 @@ func (t Turns) Best() (Mask, float64) {
 			best, fewest = m, crossings
 			return
 		}
-		toCard := [2]float64{both(port, t.Endpoint(0)), both(port, t.Endpoint(1))}
+		toCard := [2]float64{t.between(port, t.Endpoint(0)), t.between(port, t.Endpoint(1))}
 		for placed := port + 1; placed < ports; placed++ {
-			toCard[m.Card(placed)] += both(port, placed)
+			toCard[m.Card(placed)] += t.between(port, placed)
 		}
 		place(port-1, free, m, crossings+toCard[0])
 		place(port-1, free-1, m|1<<port, crossings+toCard[1])
 	}
-	place(ports-1, t.N, 0, both(t.Endpoint(0), t.Endpoint(1)))
+	place(ports-1, t.N, 0, t.between(t.Endpoint(0), t.Endpoint(1)))
 	return best, fewest
 }

@@ -1,5 +1,7 @@
 package twin
 
+import "slices"
+
 // ringUse counts, in each direction, the paths between the nodes of one ring that start at, end at and pass
 // through one of them.
 type ringUse struct{ start, end, through [2]float64 }
@@ -31,14 +33,23 @@ func (t Torus) ring(side int) []ringUse {
 	return uses
 }
 
-// CountUniform adds a flow of the given weight between every two endpoints. It counts ring by ring, since the
+func (t Torus) rings() [][]ringUse {
+	rings := make([][]ringUse, len(t.Sides))
+	for d, side := range t.Sides {
+		if earlier := slices.Index(t.Sides, side); earlier < d {
+			rings[d] = rings[earlier]
+		} else {
+			rings[d] = t.ring(side)
+		}
+	}
+	return rings
+}
+
+// countUniform adds a flow of the given weight between every two endpoints. It counts ring by ring, since the
 // dimensions of a route are independent, and so needs no time for the size of the torus unless the tally
 // holds each node.
-func (t Torus) CountUniform(tally *Tally, weight float64) {
-	rings, here := make([][]ringUse, len(t.Sides)), make([]ringUse, len(t.Sides))
-	for d, side := range t.Sides {
-		rings[d] = t.ring(side)
-	}
+func (t Torus) countUniform(tally *Tally, weight float64) {
+	rings, here := t.rings(), make([]ringUse, len(t.Sides))
 	t.addUniform(tally.Total, t.meanUse(rings), weight*t.Nodes())
 	for node, turns := range tally.PerNode {
 		for d, side := range t.Sides {
@@ -46,6 +57,31 @@ func (t Torus) CountUniform(tally *Tally, weight float64) {
 		}
 		t.addUniform(turns, here, weight)
 	}
+}
+
+// Uniform returns the mean turns of a node, with one path between every two endpoints, and those of each kind of
+// node. Only the parity rule makes nodes differ. If there are more than mostKinds it returns none.
+func (t Torus) Uniform(mostKinds int) (mean Turns, kinds []Turns) {
+	rings := t.rings()
+	mean = NewTurns(len(t.Sides))
+	t.addUniform(mean, t.meanUse(rings), 1)
+	places := [][]ringUse{nil}
+	for _, ring := range rings {
+		var longer [][]ringUse
+		for _, use := range slices.Compact(slices.Clone(ring[:2])) {
+			for _, place := range places {
+				longer = append(longer, append(slices.Clip(place), use))
+			}
+		}
+		if places = longer; len(places) > mostKinds {
+			return mean, nil
+		}
+	}
+	for _, place := range places {
+		kinds = append(kinds, NewTurns(len(t.Sides)))
+		t.addUniform(kinds[len(kinds)-1], place, 1)
+	}
+	return mean, kinds
 }
 
 func (t Torus) meanUse(rings [][]ringUse) []ringUse {

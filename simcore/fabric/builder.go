@@ -1,6 +1,7 @@
 package fabric
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -34,6 +35,19 @@ func NewBuilder(count int, chip func(index int) Chip) *Builder {
 		f.links[out] = Link{From: home, To: endpoint, Reverse: in, Kind: Ejection, Cable: Cable{Parallel: 1}}
 	}
 	return &Builder{fabric: f}
+}
+
+// Attach moves an endpoint to another chip, and keeps its number.
+func (b *Builder) Attach(endpoint, chip int) {
+	f := &b.fabric
+	if endpoint < 0 || endpoint >= len(f.home) || chip < 0 || chip >= len(f.chips) {
+		b.err = cmp.Or(b.err, fmt.Errorf("there is no endpoint %d, or no chip %d", endpoint, chip))
+		return
+	}
+	f.chips[f.home[endpoint]].Endpoints--
+	f.chips[chip].Endpoints++
+	e, home := int32(endpoint), int32(chip)
+	f.home[e], f.links[f.Injection(e)].To, f.links[f.Ejection(e)].From = home, home, home
 }
 
 // Connect joins two free ports by a cable of the named tier.

@@ -55,7 +55,8 @@ type Cable struct {
 type Chip struct {
 	// Ports is the number of ports that may lead to other chips. Routers number them from 0.
 	Ports int
-	// Endpoints is the number of endpoints attached. Endpoints are numbered in chip order.
+	// Endpoints is the number of endpoints attached. Endpoints are numbered in chip order, unless Builder.Attach
+	// moves them.
 	Endpoints int
 	// Group asks for neighbouring chips of equal Group to share a rack, where they fit. 0 asks for nothing.
 	Group int

@@ -52,6 +52,9 @@ type Shape struct {
 	// Grid and Group describe the endpoints to patterns; see traffic.Ranks.
 	Grid  []int
 	Group int
+	// Stages, if above 0, says that the network is a tree of so many stages, whose routes rise from the endpoints
+	// and then fall. Its switches can be twins.
+	Stages int
 	// HasTies says whether the rule for ties changes any route.
 	HasTies bool
 	// Build makes the network.
@@ -65,7 +68,8 @@ type Network struct {
 	Minimal route.Router
 	// Frugal, if set, takes the same routes with fewer classes. It is used when Minimal's do not fit.
 	Frugal route.Router
-	// Diverse, if set, offers several minimal routes, for random and ECMP routing.
+	// Diverse, if set, offers several minimal routes, for random and ECMP routing. By default they are the shortest
+	// paths of the graph.
 	Diverse route.Router
 	// Steps, if set, serves adaptive routing. Without it adaptive routing picks among Diverse's hops.
 	Steps route.Stepper

@@ -157,11 +157,10 @@ func bestWiring(r Request, shape Shape, perNode bool) ([]twin.Mask, error) {
 	torus := twin.Torus{Sides: shape.Grid, Ties: r.Ties}
 	tally := torus.NewTally(perNode)
 	for _, demand := range demands {
-		torus.Count(tally, demand, demand.Weight)
+		torus.Count(tally, twin.NewFlows(demand, shape.Endpoints).Times(demand.Weight))
 	}
 	if perNode {
-		masks, _ := tally.BestPerNode()
-		return masks, nil
+		return tally.BestPerNode(), nil
 	}
 	mask, _ := tally.Total.Best()
 	return []twin.Mask{mask}, nil

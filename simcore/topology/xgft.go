@@ -78,7 +78,7 @@ func (t tree) cables(level, parent int) int {
 func levelTier(level int) string { return "level" + strconv.Itoa(level+1) }
 
 func (t tree) shape() Shape {
-	shape := Shape{Identity: fmt.Sprint("xgft", t), Group: t[0].children, Tiers: []string{}, Build: t.build}
+	shape := Shape{Identity: fmt.Sprint("xgft", t), Group: t[0].children, Tiers: []string{}, Stages: len(t), Build: t.build}
 	for l, level := range t {
 		subtrees, roots := t.size(l)
 		down := level.children

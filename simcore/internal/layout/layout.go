@@ -73,6 +73,14 @@ func (floor *Floor) placeEndpoints(f *fabric.Fabric, perRack int) (racks int) {
 		}
 		floor.chipRack[chip] = floor.endpointRack[len(floor.endpointRack)-1-c.Endpoints/2]
 	}
+	inChipOrder, endpoints := slices.Clone(floor.endpointRack), make([]int32, f.Endpoints())
+	for e := range endpoints {
+		endpoints[e] = int32(e)
+	}
+	slices.SortStableFunc(endpoints, func(a, b int32) int { return cmp.Compare(f.Home(a), f.Home(b)) })
+	for i, e := range endpoints {
+		floor.endpointRack[e] = inChipOrder[i]
+	}
 	return racks
 }
 
@@ -104,6 +112,15 @@ func (floor *Floor) arrange(compute, racks int) {
 // to returns the way along the aisles, in whole centimetres so that equal ways compare equal.
 func (p position) to(q position) float64 {
 	return math.Round(100*(math.Abs(p.x-q.x)+math.Abs(p.y-q.y))) / 100
+}
+
+// Doubled returns the same floor with chips 2c and 2c+1 in the place of chip c.
+func (floor *Floor) Doubled() *Floor {
+	doubled := &Floor{endpointRack: floor.endpointRack, positions: floor.positions}
+	for _, rack := range floor.chipRack {
+		doubled.chipRack = append(doubled.chipRack, rack, rack)
+	}
+	return doubled
 }
 
 // Racks returns the number of racks.

@@ -25,3 +25,17 @@ func Below(bits uint64, n int32) int32 { return int32(bits >> 32 * uint64(n) >> 
 
 // Fraction maps bits to a number in [0, 1).
 func Fraction(bits uint64) float64 { return float64(bits>>11) / (1 << 53) }
+
+// Stride returns a step that visits every one of n places, with each prefix spread evenly over them.
+func Stride(n int) int {
+	const goldenRatio = 0.6180339887
+	for stride := int(float64(n)*goldenRatio) + 1; ; stride++ {
+		a, b := n, stride
+		for b != 0 {
+			a, b = b, a%b
+		}
+		if a == 1 {
+			return stride
+		}
+	}
+}

@@ -1,9 +1,12 @@
 package walk
 
 import (
+	"iter"
 	"math/bits"
+	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/random"
 )
 
 // Distances describes the shortest paths between endpoints, in links between chips, whatever the routing.
@@ -30,14 +33,14 @@ func (d Distances) Mean() float64 {
 func Measure(f *fabric.Fabric) Distances {
 	s := newSearch(f)
 	starts := hosts(f)
-	stride, budget := coprimeStride(len(starts)), 4*exactBudget
+	stride, budget := random.Stride(len(starts)), 4*exactBudget
 	var batch []int32
 	for i := range starts {
 		batch = append(batch, starts[i*stride%len(starts)])
 		if len(batch) < 64 && i < len(starts)-1 {
 			continue
 		}
-		s.from(batch)
+		s.count(batch)
 		batch = batch[:0]
 		if i == 63 && s.work*(len(starts)/64) > budget {
 			budget = sampleBudget
@@ -62,8 +65,7 @@ func newSearch(f *fabric.Fabric) *search {
 	return &search{fabric: f, peer: peers(f), seen: words(), fresh: words(), arrived: words(), pairs: []float64{0}}
 }
 
-func (s *search) from(starts []int32) {
-	clear(s.seen)
+func (s *search) count(starts []int32) {
 	type weighted struct {
 		starts    uint64
 		endpoints int
@@ -71,18 +73,14 @@ func (s *search) from(starts []int32) {
 	var groups []weighted // starts with equally many endpoints are counted together
 	for bit, chip := range starts {
 		count := s.fabric.Chip(chip).Endpoints
-		s.seen[chip], s.fresh[chip] = 1<<bit, 1<<bit
 		s.pairs[0] += float64(count) * float64(count-1)
 		if len(groups) == 0 || groups[len(groups)-1].endpoints != count {
 			groups = append(groups, weighted{endpoints: count})
 		}
 		groups[len(groups)-1].starts |= 1 << bit
 	}
-	frontier, next := append([]int32(nil), starts...), []int32(nil)
-	for distance := 1; len(frontier) > 0; distance++ {
-		next = s.spread(frontier, next[:0])
-		for _, chip := range next {
-			s.fresh[chip], s.arrived[chip] = s.arrived[chip], 0
+	for distance, reached := range s.from(starts) {
+		for _, chip := range reached {
 			if count := s.fabric.Chip(chip).Endpoints; count > 0 {
 				for len(s.pairs) <= distance {
 					s.pairs = append(s.pairs, 0)
@@ -92,7 +90,28 @@ func (s *search) from(starts []int32) {
 				}
 			}
 		}
-		frontier, next = next, frontier
+	}
+}
+
+// from yields each distance, with the chips that lie that far from some of the starts. Their bits in fresh say
+// from which.
+func (s *search) from(starts []int32) iter.Seq2[int, []int32] {
+	return func(yield func(int, []int32) bool) {
+		clear(s.seen)
+		for bit, chip := range starts {
+			s.seen[chip], s.fresh[chip] = 1<<bit, 1<<bit
+		}
+		frontier, next := slices.Clone(starts), []int32(nil)
+		for distance := 1; len(frontier) > 0; distance++ {
+			next = s.spread(frontier, next[:0])
+			for _, chip := range next {
+				s.fresh[chip], s.arrived[chip] = s.arrived[chip], 0
+			}
+			if !yield(distance, next) {
+				return
+			}
+			frontier, next = next, frontier
+		}
 	}
 }
 

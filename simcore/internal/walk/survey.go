@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/netdse/netdse/simcore/internal/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -82,7 +83,7 @@ func (s *surveyor) pass(ctx context.Context, begin func(first, end int32), depen
 		}
 		if cost := len(s.edges) + s.fabric.Chips(); walked == 0 && cost*runs > exactBudget {
 			const fewest = 32
-			stride, planned = coprimeStride(runs), min(runs, max(fewest, sampleBudget/cost))
+			stride, planned = random.Stride(runs), min(runs, max(fewest, sampleBudget/cost))
 		}
 		s.err = cmp.Or(s.err, ctx.Err())
 	}
@@ -91,20 +92,6 @@ func (s *surveyor) pass(ctx context.Context, begin func(first, end int32), depen
 		loads.Links[link] *= float64(runs) / float64(walked)
 	}
 	return loads
-}
-
-// coprimeStride returns a step that visits every one of n places, with each prefix spread evenly over them.
-func coprimeStride(n int) int {
-	const goldenRatio = 0.6180339887
-	for stride := int(float64(n)*goldenRatio) + 1; ; stride++ {
-		a, b := n, stride
-		for b != 0 {
-			a, b = b, a%b
-		}
-		if a == 1 {
-			return stride
-		}
-	}
 }
 
 // startDetours starts both legs that end at the endpoints first to end-1: from every source to them as

@@ -1,0 +1,98 @@
+package twin
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+// Flows is a demand in two parts: an equal flow between every two endpoints, which can be counted without being
+// listed, and the rest.
+type Flows struct {
+	// Uniform is the weight of the first part's flows, and Lightest the least whole weight of any flow.
+	Uniform, Lightest float64
+	// Listed is the number of flows in the rest.
+	Listed int
+
+	demand traffic.Demand
+	scale  float64
+}
+
+// Flow is traffic from one endpoint to another.
+type Flow struct {
+	Src, Dst int
+	Weight   float64
+}
+
+// NewFlows takes a demand on a machine of so many endpoints apart. What an endpoint sends itself is left out.
+func NewFlows(demand traffic.Demand, endpoints int) Flows {
+	f := Flows{demand: demand, scale: 1, Lightest: math.Inf(1)}
+	pairs := 0
+	for _, run := range f.runs(1) {
+		f.Lightest, pairs = min(f.Lightest, run.Weight), pairs+int(run.End-run.First)
+	}
+	if pairs == endpoints*(endpoints-1) {
+		f.Uniform = f.Lightest
+	}
+	for _, run := range f.runs(1) {
+		if Less(f.Uniform, run.Weight) {
+			f.Listed += int(run.End - run.First)
+		}
+	}
+	return f
+}
+
+// Times returns the flows with every weight multiplied.
+func (f Flows) Times(factor float64) Flows {
+	f.Uniform, f.Lightest, f.scale = f.Uniform*factor, f.Lightest*factor, f.scale*factor
+	return f
+}
+
+// Rest yields the listed flows into every stride-th rank, scaled up to stand for all.
+func (f Flows) Rest(stride int) iter.Seq[Flow] {
+	return func(yield func(Flow) bool) {
+		if f.Listed == 0 {
+			return
+		}
+		for dst, run := range f.runs(stride) {
+			for src := run.First; src < run.End && Less(f.Uniform, run.Weight); src++ {
+				if !yield(Flow{int(f.demand.Endpoint[src]), int(f.demand.Endpoint[dst]), (run.Weight - f.Uniform) * float64(stride)}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// runs yields each destination with runs of sources that do not overlap, as a pattern's own may.
+func (f Flows) runs(stride int) iter.Seq2[int32, traffic.Flow] {
+	type edge struct {
+		at, opens int32
+		weight    float64
+	}
+	return func(yield func(int32, traffic.Flow) bool) {
+		var flows []traffic.Flow
+		var edges []edge
+		for dst := int32(0); int(dst) < len(f.demand.Endpoint); dst += int32(stride) {
+			flows, edges = f.demand.Pattern.Into(flows[:0], dst), append(edges[:0], edge{at: dst}, edge{at: dst + 1})
+			for _, flow := range flows {
+				if flow.Weight > 0 {
+					edges = append(edges, edge{flow.First, 1, flow.Weight}, edge{flow.End, -1, -flow.Weight})
+				}
+			}
+			slices.SortFunc(edges, func(a, b edge) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.opens, b.opens)) })
+			var open int32
+			var weight float64
+			for i, e := range edges[:len(edges)-1] {
+				if open, weight = open+e.opens, weight+e.weight; open == 0 {
+					weight = 0 // and not what rounding has left
+				} else if end := edges[i+1].at; end > e.at && e.at != dst && !yield(dst, traffic.Flow{First: e.at, End: end, Weight: weight * f.scale}) {
+					return
+				}
+			}
+		}
+	}
+}

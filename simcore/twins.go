@@ -1,0 +1,45 @@
+package simcore
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/chips"
+)
+
+// fitTwins checks that each switch can be made of two chips.
+func (b *Blueprint) fitTwins() (err error) {
+	n, ports := &b.Network, b.Shape.Radix
+	if b.Shape.Stages == 0 {
+		return infeasiblef("twin switches need a tree", 1, "switch.architecture: twin is for fattree and xgft, not for %s", n.Topology.Family)
+	}
+	trunked := false
+	for name, tier := range n.Link.Tiers {
+		trunked = trunked || name != chips.Tier && tier.Parallel > 1
+	}
+	if !trunked { // else the spare ports are for the parallel cables
+		ports = max(ports, n.Topology.Radix)
+	}
+	if b.twins, err = chips.NewPlan(n.Switch.Split, ports, b.Shape.Stages); err != nil {
+		return infeasiblef(BadSplit, 1, "%v", err)
+	}
+	n.Switch.Split = b.twins.String()
+	return nil
+}
+
+// resolveTwins makes the shape count chips.
+func (b *Blueprint) resolveTwins() {
+	shape := &b.Shape
+	shape.Chips, shape.Links = 2*shape.Chips, shape.Links+shape.Chips
+	shape.Tiers = append(slices.Clip(shape.Tiers), chips.Tier)
+	shape.Label += " twin"
+	shape.Identity += fmt.Sprint(" twin ", b.twins.Ports)
+}
+
+// portsAskedFor returns the ports that topology.radix buys on each chip.
+func (b *Blueprint) portsAskedFor() int {
+	if b.twins == nil {
+		return b.Network.Topology.Radix
+	}
+	return max(b.twins.Ports, b.Network.Topology.Radix+1)/2 + b.Network.Tier(chips.Tier).Parallel
+}
