@@ -150,6 +150,14 @@ func (p *page) list(items []string) {
 	}
 }
 
+// drawing adds lines whose spacing matters. They hold no text of the user's.
+func (p *page) drawing(lines []string) {
+	if p.gap(); p.markdown {
+		lines = slices.Concat([]string{"```text"}, lines, []string{"```"})
+	}
+	p.WriteString(strings.Join(lines, "\n") + "\n")
+}
+
 func (p *page) table(g grid) {
 	if len(g.rows) == 0 {
 		return

@@ -75,3 +75,11 @@ func cell(values eval.Values, name string) string {
 	}
 	return ""
 }
+
+// unlessZero writes a number, or "" for a 0 that stands for none.
+func unlessZero(number func(float64) string, x float64) string {
+	if x == 0 {
+		return ""
+	}
+	return number(x)
+}

@@ -13,7 +13,9 @@ import (
 )
 
 // claims holds what each example is meant to show.
-var claims = map[string]func(*testing.T, *dse.Ranking){"cluster": fiveFamiliesTradeOff}
+var claims = map[string]func(*testing.T, *dse.Ranking){
+	"cluster": fiveFamiliesTradeOff,
+}
 
 func TestEveryExampleShowsWhatItIsFor(t *testing.T) {
 	for _, name := range spaces.Examples() {

@@ -49,10 +49,14 @@ func Two(n int) Classes {
 // IsCanonical reports whether m is the canonical wiring, on either card.
 func (m Mask) IsCanonical(n int) bool { return m == Canonical(n) || m.Mirror(n) == Canonical(n) }
 
-// VCsNeeded returns the virtual channels that dimension-order routing needs if every node has this wiring.
-func (m Mask) VCsNeeded(n int) int {
-	if m.IsCanonical(n) {
-		return 2
+// VCsNeeded returns the virtual channels that dimension-order routing needs if the nodes have these distinct wirings.
+func VCsNeeded(masks []Mask, n int) int {
+	vcs := 2
+	if len(masks) == 1 && masks[0].IsCanonical(n) {
+		return vcs
 	}
-	return max(2, Runs(m, n, 0).Count, Runs(m, n, 1).Count)
+	for _, m := range masks {
+		vcs = max(vcs, Runs(m, n, 0).Count, Runs(m, n, 1).Count)
+	}
+	return vcs
 }

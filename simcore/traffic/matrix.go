@@ -75,6 +75,14 @@ func digest(entries []Entry) string {
 // Digest identifies the contents, whatever the layout or the name of the file.
 func (m *Matrix) Digest() string { return m.digest }
 
+// Bytes returns the sum of the entries, with or without what ranks send to themselves.
+func (m *Matrix) Bytes(self bool) float64 {
+	if self {
+		return m.with.total
+	}
+	return m.without.total
+}
+
 // MarshalText writes the path.
 func (m *Matrix) MarshalText() ([]byte, error) { return []byte(m.path), nil }
 
@@ -103,6 +111,7 @@ type weighted struct {
 	dst                   []int32
 	upTo                  []float64
 	flows                 []Flow
+	total                 float64
 }
 
 func newWeighted(sorted []Entry, ranks int) *weighted {
@@ -110,13 +119,13 @@ func newWeighted(sorted []Entry, ranks int) *weighted {
 		rowStart: make([]int32, ranks+1), columnStart: make([]int32, ranks+1),
 		dst: make([]int32, len(sorted)), upTo: make([]float64, len(sorted)), flows: make([]Flow, len(sorted)),
 	}
-	var total, senders float64
+	var senders float64
 	for _, e := range sorted {
 		if w.rowStart[e.Src+1]++; w.rowStart[e.Src+1] == 1 {
 			senders++
 		}
 		w.columnStart[e.Dst+1]++
-		total += e.Bytes
+		w.total += e.Bytes
 	}
 	for r := range ranks {
 		w.rowStart[r+1] += w.rowStart[r]
@@ -124,7 +133,7 @@ func newWeighted(sorted []Entry, ranks int) *weighted {
 	}
 	filled := slices.Clone(w.columnStart)
 	for i, e := range sorted {
-		weight := e.Bytes / total * senders
+		weight := e.Bytes / w.total * senders
 		w.dst[i], w.upTo[i] = e.Dst, weight
 		if int32(i) > w.rowStart[e.Src] {
 			w.upTo[i] += w.upTo[i-1]

@@ -1,0 +1,102 @@
+package ports
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/twin"
+	"github.com/netdse/netdse/simcore/param"
+)
+
+// Tree is a question about a k-ary n-tree of twin switches, under destination-mod-k routing. A switch has the down
+// ports 0 to K-1 and the up ports K to 2K-1.
+type Tree struct {
+	Options
+	K, N int
+}
+
+// Splits is the best split of a switch's ports between its chips, at each stage.
+type Splits struct {
+	K       int     `json:"k"`
+	N       int     `json:"n"`
+	Traffic string  `json:"traffic"`
+	Method  string  `json:"method"`
+	Count   float64 `json:"count"`
+	Stages  []Stage `json:"stages"`
+}
+
+// Stage describes the switches of one stage. Paths are counted in both directions, as the mean over its switches.
+type Stage struct {
+	// Stage counts from 0 at the leaves.
+	Stage int `json:"stage"`
+	// Chip0 lists the ports on chip 0 in the best split.
+	Chip0 []int `json:"chip0"`
+	// Crossings, Worst and Mean are over all splits, and DownVsUp is for all down ports on one chip.
+	Crossings float64 `json:"crossings"`
+	Worst     float64 `json:"worst"`
+	Mean      float64 `json:"mean"`
+	DownVsUp  float64 `json:"down_vs_up"`
+	// Paths counts all that pass through a switch.
+	Paths float64 `json:"paths"`
+	// InternalLoad is the busiest direction of any internal link in the best split, as a multiple of the load. So
+	// many internal links carry a load of 1.
+	InternalLoad float64 `json:"internal_load"`
+	// OwnSplit is the crossings at the busiest switch if each takes the split that is best for itself.
+	OwnSplit float64 `json:"own_split_busiest"`
+}
+
+// Split finds the best split for each stage.
+func (q Tree) Split(ctx context.Context) (*Splits, error) {
+	const mostPorts, mostStages = 128, 12
+	if q.K < 2 || q.K > mostPorts || q.N < 1 || q.N > mostStages {
+		return nil, input.Errorf("a k-ary n-tree has k from 2 to %d and n from 1 to %d, not %d and %d", mostPorts, mostStages, q.K, q.N)
+	}
+	tree := twin.Tree{K: q.K, Stages: q.N}
+	sections := fmt.Sprintf("topology: {family: xgft, m: %s}", param.Ints(slices.Repeat([]int{q.K}, q.N)...))
+	s, err := newSetup(q.Options, network{sections: sections, endpoints: float64(q.K) * tree.Switches(), twins: tree.Switches(), ports: 2 * q.K})
+	if err != nil {
+		return nil, err
+	}
+	r := &Splits{K: q.K, N: q.N, Traffic: s.name, Method: Exhaustive, Count: twin.CountWirings(q.K, false)}
+	if 2*q.K > twin.ExhaustivePorts {
+		r.Method = Local
+	}
+	for stage := range q.N {
+		switches := []twin.Turns{tree.Uniform(stage, s.flows.Uniform)}
+		if !s.uniform() {
+			switches = tree.Count(stage, s.flows)
+		}
+		described := q.describe(ctx, switches, s.pathsPerLoad)
+		described.Stage = stage
+		r.Stages = append(r.Stages, described)
+	}
+	return r, ctx.Err()
+}
+
+func (q Tree) describe(ctx context.Context, switches []twin.Turns, pathsPerLoad float64) Stage {
+	all := twin.Sum(switches...)
+	mean := func(paths float64) float64 { return tidy(paths) / float64(len(switches)) }
+	best, downVsUp := all.Extreme(twin.Fewest), append(make(twin.Split, q.K), slices.Repeat(twin.Split{1}, q.K)...)
+	s := Stage{Chip0: best.Ports(), Crossings: mean(all.Cut(best)), Worst: mean(all.Cut(all.Extreme(twin.Most))), DownVsUp: mean(all.Cut(downVsUp))}
+	var paths float64
+	for port := range 2 * q.K {
+		paths += all.Leaving(port)
+	}
+	// Any two ports are apart in k of every 2k-1 splits.
+	s.Paths, s.Mean = mean(paths), mean(paths)*float64(q.K)/float64(2*q.K-1)
+	kinds, _ := twin.Kinds(switches)
+	own := make([]float64, len(kinds))
+	inParallel(len(kinds), q.workers(), func(i int) {
+		if ctx.Err() == nil {
+			own[i] = min(kinds[i].Cut(best), kinds[i].Cut(kinds[i].Extreme(twin.Fewest)))
+		}
+	})
+	for _, kind := range kinds {
+		into := kind.Into(best)
+		s.InternalLoad = max(s.InternalLoad, max(into[0], into[1])/pathsPerLoad)
+	}
+	s.OwnSplit = tidy(slices.Max(own))
+	return s
+}
