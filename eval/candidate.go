@@ -92,6 +92,9 @@ func (c *Candidate) networkKey(keep func(model.Profile) model.Profile) networkKe
 	if b := c.blueprint; b != nil {
 		key.Shape, key.Grid, key.Group = b.Shape.Identity, b.Shape.Grid, b.Shape.Group
 	}
+	if key.Switch.Architecture == model.Crossbar {
+		key.Switch.Architecture = "" // a feature that is not used is no part of an id
+	}
 	unnamed := func(p model.Power) *model.Power {
 		if p.Profile != nil {
 			p.Profile = new(keep(model.Profile{Sleep: p.Profile.Sleep, Wake: p.Profile.Wake, Ratio: p.Profile.Ratio}))

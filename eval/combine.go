@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/netdse/netdse/simcore/model"
 )
@@ -63,7 +64,8 @@ func (v *evaluation) combined(metric Metric) (value model.Estimate, ok bool) {
 		if !has && s.Status != model.OK {
 			return value, false
 		}
-		if !has {
+		// Beside a job that measures throughput, one with a set load would only add that load to the mean.
+		if !has || strings.HasPrefix(metric.Name, "accepted_") && saturates(v.Design) && !v.jobs[i].Workload.Load.Saturate {
 			continue
 		}
 		weights += v.jobs[i].Weight

@@ -127,6 +127,10 @@ scenarios:
   - {name: far, workload: {pattern: tornado, load: 0.1}}`
 	testkit.Near(t, "mean hops", evaluate(t, study).Metrics["hops"], (3*1+3)/4.0, 1e-9)
 	testkit.Near(t, "worst hops", evaluate(t, study, "combine=worst").Metrics["hops"], 3, 1e-9)
+	// A scenario with a set load has no say in the throughput, and a backlogged one none in the latency.
+	mixed := evaluate(t, study, "scenarios.1.workload.load=saturate", "objectives=[latency, throughput]")
+	testkit.Near(t, "the accepted load", mixed.Metrics["accepted_load"], mixed.Scenarios[1].Metrics["accepted_load"], 1e-12)
+	testkit.Near(t, "the latency", mixed.Metrics["latency_ns"], mixed.Scenarios[0].Metrics["latency_ns"], 1e-9)
 	if got := evaluate(t, study, "constraints=[scenario.near.hops < 2, scenario.far.hops < 2]"); got.Cause != "it breaks scenario.far.hops < 2" {
 		t.Errorf("got %s: %s, want the far scenario to break its constraint", got.Status, got.Reason)
 	}

@@ -13,6 +13,11 @@ func backlogged(design *spaces.Design) bool {
 	return !slices.ContainsFunc(design.Jobs(), func(s simcore.Scenario) bool { return !s.Workload.Load.Saturate })
 }
 
+// saturates reports whether some job keeps its sources busy, and so measures throughput.
+func saturates(design *spaces.Design) bool {
+	return slices.ContainsFunc(design.Jobs(), func(s simcore.Scenario) bool { return s.Workload.Load.Saturate })
+}
+
 func isLatency(m Metric) bool { return m.Name == "latency_ns" || m.Name == "latency_p99_ns" }
 
 const noLatency = "with load: saturate the sources are backlogged, so packets have no latency; give a load, or use throughput"
@@ -22,7 +27,10 @@ func objectives(study *spaces.Study, design *spaces.Design) ([]Metric, error) {
 	meanings := []string{"latency_ns", "energy_pj_per_bit", "cost_usd", "saturation_gbps"}
 	phrases := []spaces.Phrase{{Text: "latency"}, {Text: "energy"}, {Text: "cost"}}
 	if backlogged(design) {
-		meanings[3], phrases[0].Text = "accepted_gbps", "throughput"
+		phrases[0].Text = "throughput"
+	}
+	if saturates(design) {
+		meanings[3] = "accepted_gbps"
 	}
 	if len(study.Objectives) > 0 {
 		phrases = study.Objectives

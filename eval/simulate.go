@@ -145,10 +145,11 @@ func average(into *Scenario, replicates []Scenario) {
 
 // findSaturation bisects each job's load between none and the most that the network could carry.
 func (v *evaluation) findSaturation() error {
-	const resolution, mostTrials, precision = 0.02, 16, 0.02
+	const finest, coarsest, mostTrials = 0.02, 0.05, 16
+	resolution := max(finest, min(coarsest, v.Design.Simulation.Precision))
 	for i, job := range v.jobs {
 		trial := simcore.Trial{Job: job.Workload, Routes: v.routes[i], Simulation: v.Design.Simulation}
-		trial.Simulation.Precision, trial.Simulation.Warmup, trial.Simulation.Duration = precision, nil, 0
+		trial.Simulation.Precision, trial.Simulation.Warmup, trial.Simulation.Duration = resolution, nil, 0
 		carried, refused := 0.0, min(v.routes[i].Limit, 1/job.Workload.Burst.Peak())
 		for trials := 0; refused-carried > resolution*refused && trials < mostTrials; trials++ {
 			load := (carried + refused) / 2
@@ -165,7 +166,8 @@ func (v *evaluation) findSaturation() error {
 				refused = load
 			}
 		}
-		found := model.Estimate{Mean: (carried + refused) / 2, HalfWidth: (refused - carried) / 2}
+		// The last verdict can be wrong, so the interval reaches one step further than the bracket.
+		found := model.Estimate{Mean: (carried + refused) / 2, HalfWidth: refused - carried}
 		v.scenarios[i].set("saturation_load", found, 1)
 		v.scenarios[i].set("saturation_gbps", found, float64(v.blueprint.EndpointRate()/unit.Gbps))
 	}

@@ -58,12 +58,15 @@ type Switch struct {
 	Turnaround  unit.Time  `json:"turnaround,omitempty" default:"0ns" max:"1s" help:"the gap between two packets in one virtual channel"`
 	CreditDelay unit.Time  `json:"credit_delay,omitempty" default:"0ns" max:"1s" help:"what a credit takes beyond the link's latency"`
 
-	Architecture string `json:"architecture" default:"crossbar" options:"crossbar,twin" help:"twin builds each switch of a fat tree from two chips, joined by the tier internal"`
+	Architecture string `json:"architecture,omitempty" default:"crossbar" options:"crossbar,twin" help:"twin builds each switch of a fat tree from two chips, joined by the tier internal"`
 	Split        string `json:"split,omitempty" default:"optimal" help:"a twin's ports on chip 0: optimal, worst, or their numbers, with / between stages"`
 }
 
-// Twin is the architecture of a switch made of two chips.
-const Twin = "twin"
+// The architectures of a switch.
+const (
+	Crossbar = "crossbar"
+	Twin     = "twin" // two chips
+)
 
 // Link describes the links, with exceptions by tier.
 type Link struct {

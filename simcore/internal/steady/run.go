@@ -14,8 +14,8 @@ const (
 	windowBatches = 12
 	batchPackets  = 1000
 	// usualBudget is the packets after which a run at the usual precision stops refining. It grows with the
-	// square of the precision asked for, up to largestBudget.
-	usualBudget, usualPrecision, largestBudget = 1.5e6, 0.02, 2e8
+	// square of the precision asked for, from that of the loosest up to largestBudget.
+	usualBudget, usualPrecision, loosest, largestBudget = 1.5e6, 0.02, 0.05, 2e8
 	// lastWindow keeps simulated time far from overflow.
 	longestBatch, lastWindow = 1e15, 1e17
 )
@@ -59,7 +59,7 @@ func newRun(ctx context.Context, engine Engine, meter *Meter, s Settings) *run {
 	}
 	r.length = r.wholePeriods(max(unit.Time(min(batchPackets/r.totalRate, longestBatch)), s.Transit, 1))
 	const fewestWindows = 7 // the first and two doublings
-	r.budget = min(usualBudget*math.Pow(max(1, usualPrecision/s.Simulation.Precision), 2), largestBudget)
+	r.budget = min(usualBudget*math.Pow(usualPrecision/min(s.Simulation.Precision, loosest), 2), largestBudget)
 	r.budget = max(r.budget, fewestWindows*windowBatches*float64(r.length)*r.totalRate)
 	return r
 }
