@@ -30,13 +30,14 @@ func TestEveryWayOfSavingGivesOneMatrix(t *testing.T) {
 
 func TestADoubtfulFileIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		"src,dst\n0,1\n":                  "m.csv:1: a list needs",
-		"src,dst,bytes\n0,1,-4\n":         "m.csv:2: bytes",
-		"src,dst,bytes\n0,1,4\n0.5,1,4\n": "m.csv:3: src",
-		"src;dst;bytes\n0;1;1,500\n":      "decimals or thousands",
-		"0,1,5\n1,2,5\n2,0,5\n":           "3 by 3 table or a list",
-		"0,1,1,1\n1,0,1,1\n":              "2 rows and 4 columns",
-		"hello\n":                         "no row of numbers",
+		"src,dst\n0,1\n":                    "m.csv:1: a list needs",
+		"src,dst,bytes\n0,1,-4\n":           "m.csv:2: bytes",
+		"src,dst,bytes\n0,1,4\n0.5,1,4\n":   "m.csv:3: src",
+		"src;dst;bytes\n0;1;1,500\n":        "decimals or thousands",
+		"0,1,5\n1,2,5\n2,0,5\n":             "3 by 3 table or a list",
+		"0,1,1,1\n1,0,1,1\n":                "2 rows and 4 columns",
+		"src,dst,bytes\n#REF!,1,4\n0,1,4\n": "m.csv:2: src",
+		"hello\n":                           "no row of numbers",
 	} {
 		if _, err := matrix.Load(testkit.File(t, "m.csv", text)); !input.IsError(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

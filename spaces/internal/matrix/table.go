@@ -69,6 +69,7 @@ func separatorOf(text string) rune {
 
 var (
 	withDecimalComma = input.Pattern(`^(\d+,(\d{1,2}|\d{4,})|0,\d+|\d+,\d+[eE][+-]?\d+)$`)
+	cellError        = input.Pattern(`^#([A-Z/0]+[!?]|N/[AD]|NV|#+)$`) // a spreadsheet's, which is no comment
 	eitherWay        = input.Pattern(`^[1-9]\d{0,2},\d{3}$`)
 )
 
@@ -93,7 +94,7 @@ func readTable(text, source string) (*table, error) {
 			}
 		}
 		// A header may be written as a comment, as NumPy does.
-		if strings.HasPrefix(r.cell(0), "#") {
+		if strings.HasPrefix(r.cell(0), "#") && (r.numbers() == 0 || !cellError().MatchString(r.cell(0))) {
 			if r.cells[0] = strings.TrimSpace(r.cells[0][1:]); r.cells[0] == "" {
 				r.cells = r.cells[1:]
 			}
