@@ -1,7 +1,6 @@
 package simcore_test
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -20,20 +19,21 @@ var shapes = []string{
 	"dragonfly, p: 2, a: 4, h: 2, groups: 6", "dragonfly, p: 2, a: 3, h: 1, groups: 1",
 }
 
-// eachRouting calls check for every shape under every algorithm that its family has.
+var twinShapes = []string{"fattree, radix: 6, levels: 3", "xgft, m: [3, 2, 4], w: [1, 2, 3]"}
+
+// eachRouting calls check for every shape under every algorithm.
 func eachRouting(t *testing.T, settings string, check func(t *testing.T, algorithm string, m subject)) {
-	for _, shape := range shapes {
+	for i, shape := range slices.Concat(shapes, twinShapes) {
+		architecture := model.Crossbar
+		if i >= len(shapes) {
+			architecture = model.Twin
+		}
 		for _, algorithm := range simcore.Algorithms() {
-			t.Run(shape+"/"+algorithm.Name, func(t *testing.T) {
+			t.Run(shape+"/"+architecture+"/"+algorithm.Name, func(t *testing.T) {
 				t.Parallel()
-				const study = "{topology: {family: %s}, routing: %s, switch: {vcs: %d, buffer: 8KiB}, %s}"
-				m, err := tryBuild(t, study, shape, algorithm.Name, 64, settings)
-				if infeasible := (*simcore.Infeasible)(nil); errors.As(err, &infeasible) && strings.HasPrefix(shape, "ndt") {
-					t.Skip(err)
-				} else if err != nil {
-					t.Fatal(err)
-				}
-				check(t, algorithm.Name, build(t, study, shape, algorithm.Name, m.Structure().VCsNeeded, settings))
+				const study = "{topology: {family: %s}, routing: %s, switch: {vcs: %d, buffer: 8KiB, architecture: %s}, %s}"
+				m := build(t, study, shape, algorithm.Name, 64, architecture, settings)
+				check(t, algorithm.Name, build(t, study, shape, algorithm.Name, m.Structure().VCsNeeded, architecture, settings))
 			})
 		}
 	}

@@ -3,6 +3,7 @@ package spaces_test
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/netdse/netdse/dse"
@@ -15,6 +16,42 @@ import (
 // claims holds what each example is meant to show.
 var claims = map[string]func(*testing.T, *dse.Ranking){
 	"cluster": fiveFamiliesTradeOff,
+	"ndt-ports": below(
+		claim{"latency_ns", "[0+ 0- 1+] internal.parallel=1", "[0+ 1+ 2+] internal.parallel=1"},
+		claim{"throughput_bound", "[0+ 0- 1+] internal.parallel=1", "[0+ 0- 1+] internal.parallel=2"},
+		claim{"cost_usd", "[0+ 0- 1+] internal.parallel=1", "[0+ 0- 1+] internal.parallel=2"},
+	),
+	"ndt-vs-torus": below(
+		claim{"latency_ns", "] minimal", "18x24 adaptive"},
+		claim{"saturation_gbps", "18x24 adaptive", "] minimal"},
+		claim{"saturation_gbps", "] minimal", "] adaptive"},
+	),
+	"extoll-5dt": below(claim{"latency_ns", "] minimal", "6x9x9 minimal"}, claim{"saturation_gbps", "] minimal", "6x9x9 minimal"}),
+	"twin-switch": below(
+		claim{"latency_ns", "one-chip", "optimal internal.parallel=1"},
+		claim{"saturation_gbps", "worst internal.parallel=2", "optimal internal.parallel=1"},
+		claim{"cost_usd", "optimal internal.parallel=1", "optimal internal.parallel=2"},
+	),
+}
+
+// claim says that a metric is at least 5% higher in one design than in another. It names each by part of its label.
+type claim struct{ metric, lower, higher string }
+
+func below(claims ...claim) func(*testing.T, *dse.Ranking) {
+	return func(t *testing.T, ranking *dse.Ranking) {
+		for _, c := range claims {
+			of := func(label string) float64 {
+				i := slices.IndexFunc(ranking.Designs, func(d eval.Result) bool { return strings.Contains(d.Label, label) })
+				if i < 0 || ranking.Designs[i].Status != model.OK {
+					t.Fatalf("no ok design is labelled %q", label)
+				}
+				return ranking.Designs[i].Metrics[c.metric]
+			}
+			if low, high := of(c.lower), of(c.higher); high <= 1.05*low {
+				t.Errorf("%+v: %v against %v", c, low, high)
+			}
+		}
+	}
 }
 
 func TestEveryExampleShowsWhatItIsFor(t *testing.T) {

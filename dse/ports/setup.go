@@ -103,7 +103,7 @@ func newSetup(o Options, n network) (*setup, error) {
 		return s, nil
 	}
 	if most := math.Floor(mostCounts / math.Pow(float64(n.ports+2), 2)); n.twins > most {
-		return nil, input.Errorf("%.0f endpoints are too many: beyond %.0f, only plain uniform traffic can be counted", n.endpoints, most*n.endpoints/n.twins)
+		return nil, input.Errorf("%.0f endpoints are too many: beyond %.0f, wirings can only be ranked, under plain uniform traffic and without simulating", n.endpoints, most*n.endpoints/n.twins)
 	}
 	text := fmt.Sprintf("%s\nworkload: {pattern: %q, load: saturate}", n.sections, pattern)
 	if !n.simulated {

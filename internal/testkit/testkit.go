@@ -3,6 +3,7 @@ package testkit
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"math"
 	"os"
 	"path/filepath"
@@ -42,6 +43,15 @@ func Rows(t testing.TB, path string) (rows []Row) {
 			row[name] = record[i]
 		}
 		rows = append(rows, row)
+	}
+	return rows
+}
+
+// JSON reads a file that holds a list of objects. It must have one.
+func JSON[T any](t testing.TB, path string) (rows []T) {
+	t.Helper()
+	if err := json.Unmarshal(Must(os.ReadFile(path)), &rows); err != nil || len(rows) == 0 {
+		t.Fatalf("%s has no rows: %v", path, err)
 	}
 	return rows
 }

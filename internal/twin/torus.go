@@ -76,11 +76,13 @@ func (t Torus) Count(tally *Tally, flows Flows) {
 		}
 	}
 	for flow := range flows.Rest(stride) {
-		t.countFlow(tally, flow.Src, flow.Dst, flow.Weight)
+		t.CountFlow(tally, flow)
 	}
 }
 
-func (t Torus) countFlow(tally *Tally, src, dst int, weight float64) {
+// CountFlow adds one flow between two different endpoints.
+func (t Torus) CountFlow(tally *Tally, flow Flow) {
+	src, dst, weight := flow.Src, flow.Dst, flow.Weight
 	node, stride := src/2, 1
 	// A tie splits the path, and the halves meet again at the corner, having entered by opposite ports.
 	entries, entryShare := [2]int{tally.Total.Endpoint(src % 2)}, [2]float64{1}

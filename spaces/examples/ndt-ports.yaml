@@ -8,4 +8,4 @@ link:
   tiers:
     internal: {parallel: {choose: [1, 2]}}     # each cable takes a port on both cards
 workload: {pattern: uniform, load: 120Gbps, packet: 4KiB}
-objectives: [latency, throughput, cost]
+objectives: [latency, throughput_bound, cost]

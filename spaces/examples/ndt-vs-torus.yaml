@@ -8,4 +8,5 @@ topology:
     - {family: torus, n: 2, fit: exact}
 routing: {algorithm: {choose: [minimal, adaptive]}}
 workload: {pattern: uniform, load: 60Gbps, packet: 4KiB}
+simulation: {precision: 5%}  # the search for the saturation load is most of the work
 objectives: [latency, throughput]

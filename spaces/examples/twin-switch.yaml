@@ -9,4 +9,5 @@ variants:
     switch: {architecture: twin, split: {choose: [optimal, worst]}}
     link: {tiers: {internal: {parallel: {choose: [1, 2, 4]}}}}
 baseline: one-chip
+simulation: {precision: 3%}
 objectives: [latency, throughput, cost]

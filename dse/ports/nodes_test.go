@@ -1,0 +1,121 @@
+package ports_test
+
+import (
+	"fmt"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/netdse/netdse/dse/ports"
+	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/internal/reference"
+	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/internal/twin"
+	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/route"
+)
+
+func TestWiringEachNodeEqualsTheReference(t *testing.T) {
+	for _, want := range testkit.JSON[struct {
+		N, K         int
+		Traffic, Tie string
+		Flows        float64
+		Canonical    float64 `json:"canonical_total"`
+		Single       float64 `json:"best_homogeneous_total"`
+		SingleMask   float64 `json:"best_homogeneous_mask"`
+		SingleMax    float64 `json:"best_homogeneous_max"`
+		PerNode      float64 `json:"per_node_total"`
+		PerNodeMax   float64 `json:"per_node_max"`
+	}](t, "testdata/hetero.json") {
+		q, endpoints := cube(want.N, want.K, want.Tie), 2*int(math.Pow(float64(want.K), float64(want.N)))
+		if q.Traffic = want.Traffic; want.Traffic == "affine" {
+			q.Traffic = matrix(t, endpoints, func(src, dst int) int { return 1 - min(1, dst^(37*src+11)%endpoints) })
+		}
+		r, singleMax := testkit.Must(q.PerNode(t.Context(), ports.Mixing{})), math.Inf(1)
+		for _, w := range testkit.Must(q.Rank(t.Context(), 0, "")).Wirings {
+			singleMax = min(singleMax, w.BusiestNode)
+		}
+		got := want
+		got.Flows, got.Canonical, got.PerNode, got.PerNodeMax = r.Paths, r.Compared[2].Total, *r.Crossings, r.Compared[0].BusiestNode
+		got.Single, got.SingleMask, got.SingleMax = *r.BestSingleCrossings, float64(r.Compared[1].Mask), singleMax
+		if got != want || r.Method != ports.Exact || r.Compared[3].Total < got.PerNode {
+			t.Errorf("%s search, with %v for a random wiring:\n got %+v\nwant %+v", r.Method, r.Compared[3].Total, got, want)
+		}
+	}
+}
+
+func TestShortestPathWiringsMatchOrBeatAnnealing(t *testing.T) {
+	t.Parallel()
+	for _, want := range testkit.JSON[struct {
+		N, K       int
+		Method     string
+		Pairs      float64
+		Canonical  float64 `json:"canonical_sum"`
+		Single     float64 `json:"best_homogeneous_sum"`
+		SingleMask uint64  `json:"best_homogeneous_mask"`
+		Diameter   int     `json:"best_homogeneous_diameter"`
+		Mixed      float64 `json:"hetero_sum"`
+	}](t, "testdata/coupled.json") {
+		q := cube(want.N, want.K, "")
+		r, got := testkit.Must(q.PerNode(t.Context(), ports.Mixing{Shortest: true})), want
+		got.Pairs, got.Canonical, got.Single = r.Paths, r.Compared[2].Total, r.BestSingleDistanceSum
+		got.SingleMask, got.Diameter = r.Compared[1].Mask, r.Compared[1].Diameter
+		if proven := want.Method == "exhaustive"; got != want || r.DistanceSum > 1.01*want.Mixed || proven && r.DistanceSum != want.Mixed {
+			t.Errorf("the mixed wiring has %v:\n got %+v\nwant %+v", r.DistanceSum, got, want)
+		}
+		study := fmt.Sprintf("{topology: {family: ndt, k: %s, ports: %s}, simulation: {duration: 1us}}", param.Ints(q.Sides...), strings.Trim(fmt.Sprint(r.Masks), "[]"))
+		built := testkit.Must(reference.Evaluate(t.Context(), study, nil, eval.Options{})).Metrics
+		testkit.Near(t, "the distances in the network built from the masks", built["mean_distance"]*r.Paths, r.DistanceSum, 1e-3)
+	}
+}
+
+func TestACapOnDistinctWiringsFindsTheBestPalette(t *testing.T) {
+	const endpoints = 2 * 4 * 4 * 4
+	weight := func(src, dst int) int { return max(0, (src*src+5*dst)%61-58) }
+	q := cube(3, 4, "positive")
+	q.Traffic = matrix(t, endpoints, weight)
+	torus := twin.Torus{Sides: q.Sides, Ties: route.Positive}
+	tally, wirings := torus.NewTally(true), slices.Collect(twin.Wirings(3, true))
+	for pair := range endpoints * endpoints {
+		if src, dst := pair/endpoints, pair%endpoints; src != dst {
+			torus.CountFlow(tally, twin.Flow{Src: src, Dst: dst, Weight: float64(weight(src, dst))})
+		}
+	}
+	want := math.Inf(1)
+	for pick := range 20 * 20 * 20 {
+		var total float64
+		for _, node := range tally.PerNode {
+			total += min(node.Cross(wirings[pick%20]).Total(), node.Cross(wirings[pick/20%20]).Total(), node.Cross(wirings[pick/400]).Total())
+		}
+		want = min(want, total)
+	}
+	if r := testkit.Must(q.PerNode(t.Context(), ports.Mixing{Distinct: 3})); *r.Crossings != want || r.Compared[0].Distinct != 3 || r.Method != ports.Genetic {
+		t.Errorf("%s search gives %v with %d wirings, want %v with 3", r.Method, *r.Crossings, r.Compared[0].Distinct, want)
+	}
+}
+
+func TestSearchesKeepTheCapAndIgnoreTheNumberOfWorkers(t *testing.T) {
+	t.Parallel()
+	for _, m := range []ports.Mixing{{Distinct: 2}, {Distinct: 2, Shortest: true}} {
+		q := cube(2, 4, "")
+		q.Traffic, q.Workers = "random-permutation", 1
+		want := testkit.Must(q.PerNode(t.Context(), m))
+		q.Workers = 5
+		if got := testkit.Must(q.PerNode(t.Context(), m)); !reflect.DeepEqual(got, want) {
+			t.Errorf("%+v: five workers give %v, and one %v", m, got.Masks, want.Masks)
+		}
+		if mixed, single := want.Compared[0], want.Compared[1]; mixed.Distinct != 2 || mixed.Total >= single.Total {
+			t.Errorf("%+v: %+v against %+v", m, mixed, single)
+		}
+	}
+}
+
+func BenchmarkPerNode4096(b *testing.B) {
+	q := cube(4, 8, "")
+	q.Traffic = "random-permutation"
+	for b.Loop() {
+		testkit.Must(q.PerNode(b.Context(), ports.Mixing{}))
+	}
+}

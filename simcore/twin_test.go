@@ -1,0 +1,62 @@
+package simcore_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/internal/twin"
+	"github.com/netdse/netdse/simcore/model"
+)
+
+func TestSampledWiringsDoNotDeadlockAtFullLoad(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for _, size := range []struct{ n, k, nodes int }{{2, 4, 16}, {2, 7, 49}, {3, 4, 64}, {3, 5, 125}, {4, 4, 256}} {
+		all, mixed := slices.Collect(twin.Wirings(size.n, true)), ""
+		for range size.nodes {
+			mixed += fmt.Sprintf("%d ", all[rng.IntN(len(all))])
+		}
+		for kind, wiring := range map[string]string{"canonical": "canonical", "single": all[rng.IntN(len(all))].String(), "mixed": mixed} {
+			for _, algorithm := range []string{"minimal", "adaptive"} {
+				t.Run(fmt.Sprint(size, "/", kind, "/", algorithm), func(t *testing.T) {
+					t.Parallel()
+					const study = `{topology: {family: ndt, n: %d, k: %d, ports: "%s"}, routing: %s, switch: {vcs: %d, buffer: 4KiB},
+						workload: {load: saturate}, simulation: {warmup: 100us, duration: 20us}}`
+					needed := build(t, study, size.n, size.k, wiring, algorithm, 16).Structure().VCsNeeded
+					m := build(t, study, size.n, size.k, wiring, algorithm, needed)
+					if c := m.run(t); m.Trial.Routes.Unsafe != nil || c.Status != model.OK || c.Accepted.Mean == 0 {
+						t.Errorf("with %d VCs: %v; the run is %s, accepting %v", needed, m.Trial.Routes.Unsafe, c.Status, c.Accepted.Mean)
+					}
+					if unsafe := build(t, study, size.n, size.k, wiring, algorithm, needed-1).Trial.Routes.Unsafe; unsafe == nil ||
+						!strings.Contains(unsafe.Reason, fmt.Sprintf("needs %d VCs", needed)) {
+						t.Errorf("with one VC fewer than %d: %v", needed, unsafe)
+					}
+				})
+			}
+		}
+	}
+}
+
+func TestShortestRoutingTakesTheMeanDistance(t *testing.T) {
+	m := build(t, "{topology: {family: ndt, n: 3, k: 4, ports: canonical}, routing: shortest}")
+	testkit.Near(t, "hops", m.Trial.Routes.Hops, 68608.0/16256, 1e-9) // from a breadth-first search outside netdse
+	testkit.Near(t, "VCs", float64(m.Structure().VCsNeeded), 8, 0)
+}
+
+// In a 4-ary 3-tree the best split puts 64 paths on each direction of the internal link, and the worst 240. A host sends 63.
+func TestTwinSwitchesAreLimitedByTheirInternalLinks(t *testing.T) {
+	for _, c := range []struct {
+		split    string
+		parallel int
+		want     float64
+	}{{"optimal", 1, 63.0 / 64}, {"optimal", 2, 1}, {"worst", 1, 63.0 / 240}, {"worst", 2, 63.0 / 120}, {"0 1 2 3", 1, 63.0 / 240}} {
+		m := build(t, `{topology: {family: xgft, m: [4, 4, 4]}, switch: {architecture: twin, split: "%s"}, link: {tiers: {internal: {parallel: %d}}}}`, c.split, c.parallel)
+		testkit.Near(t, fmt.Sprint(c), m.Trial.Routes.Bound, c.want, 1e-9)
+		if s := m.Structure(); s.Chips != 2*48 || s.Radix != 4+c.parallel || s.Links != 128+48*c.parallel {
+			t.Errorf("%v has %+v", c, s)
+		}
+	}
+}
