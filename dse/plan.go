@@ -77,11 +77,11 @@ func unpriced(study *spaces.Study) (warnings []string) {
 		settings := eval.Settings(design)
 		for _, path := range eval.VariedPaths(design, settings) {
 			key := path[strings.LastIndex(path, ".")+1:]
-			if !slices.Contains([]string{"latency", "turnaround", "credit_delay"}, key) || slices.Contains(values[path], settings[path].String()) {
+			if !slices.Contains([]string{"latency", "turnaround", "credit_delay", "group_latency", "group_ports", "central_links", "central_speedup"}, key) || slices.Contains(values[path], settings[path].String()) {
 				continue
 			}
 			if values[path] = append(values[path], settings[path].String()); len(values[path]) == 2 {
-				warnings = append(warnings, fmt.Sprintf("%s varies but has no price, so its lowest value wins for free", path))
+				warnings = append(warnings, fmt.Sprintf("%s varies but has no price, so its best value wins for free", path))
 			}
 		}
 	}

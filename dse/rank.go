@@ -9,6 +9,7 @@ import (
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
 )
 
 // Ranking is the outcome of exploring a study.
@@ -182,7 +183,8 @@ func (r *Ranking) compareWithBaseline() {
 // checkRanks notes a comparison of networks of different sizes, which a study without endpoints allows.
 func (r *Ranking) checkRanks(designs []eval.Result) {
 	if slices.ContainsFunc(designs, func(d eval.Result) bool {
-		return d.Design.Endpoints != designs[0].Design.Endpoints && d.Design.Jobs()[0].Workload.Ranks == 0
+		return d.Design.Endpoints != designs[0].Design.Endpoints &&
+			slices.ContainsFunc(d.Design.Jobs()[0].Workload.All(), func(job traffic.Job) bool { return job.Ranks == 0 })
 	}) {
 		r.Notes = append(r.Notes, "the designs carry different numbers of endpoints, so they do unequal work; set endpoints to compare them fairly")
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/search"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
 )
@@ -147,8 +149,10 @@ func SweepKey(ctx context.Context, path string, steps []Step, o Options) (*Curve
 
 func loadsOf(c *eval.Candidate) (text string) {
 	if c.Design != nil {
-		for _, job := range c.Design.Jobs() {
-			text += job.Workload.Load.String() + " "
+		for _, s := range c.Design.Jobs() {
+			for _, job := range s.Workload.All() {
+				text += job.Load.String() + " "
+			}
 		}
 	}
 	return text
@@ -171,10 +175,13 @@ func SweepLoad(ctx context.Context, study *spaces.Study, loads []traffic.Load, o
 	var distinct []*eval.Candidate
 	var chosen []traffic.Load
 	for _, c := range all {
+		if c.Design != nil && slices.ContainsFunc(c.Design.Jobs(), func(s simcore.Scenario) bool { return !eval.Scalable(s.Workload) }) {
+			return nil, input.Errorf("the workload has no one load to sweep, since a job is an application or saturates; sweep a key with --over PATH --values A,B")
+		}
 		if !slices.ContainsFunc(distinct, func(other *eval.Candidate) bool { return other.ID == c.ID }) {
 			distinct = append(distinct, c)
 		}
-		if c.Design != nil && c.Design.Workload != nil && !slices.Contains(chosen, c.Design.Workload.Load) {
+		if c.Design != nil && c.Design.Workload != nil && c.Design.Workload.Jobs == nil && !slices.Contains(chosen, c.Design.Workload.Load) {
 			chosen = append(chosen, c.Design.Workload.Load)
 		}
 	}
@@ -198,7 +205,7 @@ func SweepLoad(ctx context.Context, study *spaces.Study, loads []traffic.Load, o
 			continue
 		}
 		for _, load := range points {
-			s.add(i, load.String(), evaluator.Resolve(c.Design.WithJobs(func(job *traffic.Job) { job.Load = load })))
+			s.add(i, load.String(), evaluator.Resolve(atLoad(c.Design, saturated[i], load)))
 		}
 		s.Curves.Curves[i].SaturationLoad = saturation
 	}
@@ -213,6 +220,17 @@ func SweepLoad(ctx context.Context, study *spaces.Study, loads []traffic.Load, o
 		curves.Curves[i].Label = saturated[i].Label
 	}
 	return curves, err
+}
+
+// atLoad keeps the proportions of several jobs, going by the load that the design's result says they offer.
+func atLoad(design *spaces.Design, r eval.Result, load traffic.Load) *spaces.Design {
+	return design.WithWorkloads(func(scenario int, w traffic.Workload) traffic.Workload {
+		metrics := r.Metrics
+		if r.Scenarios != nil {
+			metrics = r.Scenarios[scenario].Metrics
+		}
+		return w.AtLoad(load, metrics["offered_load"], design.Tier(fabric.EndpointTier).Capacity())
+	})
 }
 
 func usualLoads(saturation float64, c *eval.Candidate) (loads []traffic.Load) {

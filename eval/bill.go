@@ -28,8 +28,9 @@ type Purchase struct {
 type bill struct {
 	parts      []Purchase
 	usd, watts float64
-	// savings holds the watts that each kind of cable would save if all were in low power.
-	savings map[cableKind]float64
+	byPart     partWatts
+	links      map[cableKind]linkDraw
+	sleeps     bool // some link does
 }
 
 type cableKind struct {
@@ -64,14 +65,15 @@ func noPart(format string, args ...any) error {
 	return &simcore.Infeasible{Cause: "the catalogue has no such part", Reason: "the catalogue has no " + fmt.Sprintf(format, args...), Miss: 1}
 }
 
-func (b *bill) buy(o offer, use string, count int) {
+func (b *bill) buy(part int, o offer, use string, count int) {
 	p := Purchase{Part: o.Name, Use: use, Count: count, USD: float64(count) * o.USD, Watts: float64(count) * o.Watts, Source: o.Source}
 	b.parts, b.usd, b.watts = append(b.parts, p), b.usd+p.USD, b.watts+p.Watts
+	b.byPart[part] += p.Watts
 }
 
 func newBill(design *spaces.Design, s simcore.Structure) (*bill, error) {
 	catalogue := design.Catalogue
-	b := &bill{savings: map[cableKind]float64{}}
+	b := &bill{links: map[cableKind]linkDraw{}}
 	portWatts, err := b.buySwitches(design, catalogue, s)
 	if err != nil {
 		return nil, err
@@ -81,7 +83,7 @@ func newBill(design *spaces.Design, s simcore.Structure) (*bill, error) {
 	if !ok {
 		return nil, noPart("NIC of %s", endpoint.Rate)
 	}
-	b.buy(nic, "endpoints", s.Endpoints*endpoint.Parallel*nic.gang)
+	b.buy(nics, nic, "endpoints", s.Endpoints*endpoint.Parallel*nic.gang)
 	for _, group := range s.Cables {
 		cable, _, ok := cheapest(catalogue.Cables, group.Rate, func(p spaces.CablePart, _ int) (spaces.Part, bool) {
 			p.USD += float64(p.USDPerMetre * group.Metres)
@@ -90,15 +92,16 @@ func newBill(design *spaces.Design, s simcore.Structure) (*bill, error) {
 		if !ok {
 			return nil, noPart("cable of %s that reaches %g m", group.Rate, group.Metres)
 		}
-		b.buy(cable, fmt.Sprintf("%s, %g m", group.Tier, group.Metres), group.Count*cable.gang)
-		if power := design.Tier(group.Tier).Power; power.Sleeps() {
-			ends := 2 * portWatts
-			if group.Tier == fabric.EndpointTier {
-				ends = portWatts + float64(float64(nic.gang)*nic.Watts)
-			}
-			each := float64(float64(cable.gang)*cable.Watts) + float64(catalogue.PortShare*ends)
-			b.savings[cableKind{group.Tier, group.Metres}] = float64(group.Count) * each * (1 - power.Profile.Ratio)
+		b.buy(cables, cable, fmt.Sprintf("%s, %g m", group.Tier, group.Metres), group.Count*cable.gang)
+		count := float64(group.Count)
+		link := linkDraw{watts: partWatts{switches: 2 * count * catalogue.PortShare * portWatts, cables: count * float64(cable.gang) * cable.Watts}}
+		if group.Tier == fabric.EndpointTier {
+			link.watts[switches], link.watts[nics] = link.watts[switches]/2, count*catalogue.PortShare*float64(nic.gang)*nic.Watts
 		}
+		if power := design.Tier(group.Tier).Power; power.Sleeps() {
+			link.profile, b.sleeps = power.Profile, true
+		}
+		b.links[cableKind{group.Tier, group.Metres}] = link
 	}
 	return b, nil
 }
@@ -121,22 +124,11 @@ func (b *bill) buySwitches(design *spaces.Design, catalogue spaces.Catalogue, s 
 	if factor > 1 {
 		use += fmt.Sprintf(", +%.3g%% for VCs, buffers and speed-up", 100*(factor-1))
 	}
-	b.buy(o, use, s.Chips)
+	b.buy(switches, o, use, s.Chips)
 	return float64(o.gang) * factor * (part.WattsPerPort + part.Watts/float64(part.Ports)), nil
 }
 
 func surcharge(s model.Switch, x spaces.Extras) float64 {
 	buffers := float64(s.Buffer) * float64(s.VCs) / float64(x.Buffer)
 	return 1 + float64(x.PerVC*float64(max(0, s.VCs-x.VCs))) + float64(x.PerBuffer*max(0, buffers-1)) + float64(x.PerSpeedup*(s.Speedup-1))
-}
-
-// power returns the mean draw in a simulation.
-func (b *bill) power(c model.Counters) model.Estimate {
-	power := model.Estimate{Mean: b.watts}
-	for _, sleep := range c.Sleep {
-		saving := b.savings[cableKind{sleep.Tier, sleep.Metres}]
-		power.Mean -= float64(saving * sleep.LowPower)
-		power.HalfWidth += float64(saving * c.LowPower.HalfWidth)
-	}
-	return power
 }

@@ -51,10 +51,17 @@ func (e *Evaluator) Resolve(design *spaces.Design) *Candidate {
 		id.Unfitted = &design.Topology
 	}
 	for _, s := range design.Jobs() {
-		id.Jobs = append(id.Jobs, keyOfJob(s.Workload, 0))
+		id.Jobs = append(id.Jobs, keysOf(s.Workload, 0)...)
 	}
 	c.ID = digest(id)[:12]
 	return c
+}
+
+// alwaysOn returns the candidate that its sleep is measured against.
+func (c *Candidate) alwaysOn() *Candidate {
+	awake := &Candidate{Design: new(*c.Design), blueprint: c.blueprint.AlwaysOn()}
+	awake.Design.Network = awake.blueprint.Network
+	return awake
 }
 
 const contradictory = "its values do not go together"
@@ -92,12 +99,12 @@ func (c *Candidate) networkKey(keep func(model.Profile) model.Profile) networkKe
 	if b := c.blueprint; b != nil {
 		key.Shape, key.Grid, key.Group = b.Shape.Identity, b.Shape.Grid, b.Shape.Group
 	}
-	if key.Switch.Architecture == model.Crossbar {
+	if key.Switch.Preset = ""; key.Switch.Architecture == model.Crossbar {
 		key.Switch.Architecture = "" // a feature that is not used is no part of an id
 	}
 	unnamed := func(p model.Power) *model.Power {
 		if p.Profile != nil {
-			p.Profile = new(keep(model.Profile{Sleep: p.Profile.Sleep, Wake: p.Profile.Wake, Ratio: p.Profile.Ratio}))
+			p.Profile = new(keep(model.Profile{Sleep: p.Profile.Sleep, Wake: p.Profile.Wake, Ratio: p.Profile.Ratio, Deep: p.Profile.Deep}))
 		}
 		return &p
 	}
@@ -118,6 +125,16 @@ func (c *Candidate) networkKey(keep func(model.Profile) model.Profile) networkKe
 type jobKey struct {
 	Job    traffic.Job
 	Matrix string `json:",omitempty"`
+	// Joins says that it runs together with the job before it.
+	Joins bool `json:",omitempty"`
+}
+
+func keysOf(w traffic.Workload, link unit.Rate) (keys []jobKey) {
+	for i, job := range w.All() {
+		keys = append(keys, keyOfJob(job, link))
+		keys[i].Joins = i > 0
+	}
+	return keys
 }
 
 // keyOfJob leaves the load out if the link's rate is 0.
@@ -133,17 +150,23 @@ func keyOfJob(job traffic.Job, link unit.Rate) jobKey {
 	return key
 }
 
-// inspectionKey is equal for candidates with the same structure and routes, which sleep does not change.
+// inspectionKey is equal for candidates with the same structure and routes, which sleep and schedulers do not change.
 func (c *Candidate) inspectionKey() string {
 	type inspection struct {
-		Network networkKey
-		Radix   int
-		Jobs    []jobKey
+		Network        networkKey
+		Radix, Classes int
+		Jobs           []jobKey
 	}
 	key := inspection{Network: c.networkKey(func(model.Profile) model.Profile { return model.Profile{} }), Radix: c.spareRadix()}
-	key.Network.Power = model.Power{}
+	n := &key.Network
+	key.Classes, n.QoS, n.Power = n.QoS.Count(), nil, model.Power{}
+	n.Routing.ThresholdOn, n.Routing.ThresholdOff, n.Routing.Period = nil, nil, 0
 	for _, s := range c.Design.Jobs() {
-		key.Jobs = append(key.Jobs, keyOfJob(s.Workload, 0))
+		var link unit.Rate
+		if len(s.Workload.Jobs) > 1 { // their proportions count
+			link = c.blueprint.EndpointRate()
+		}
+		key.Jobs = append(key.Jobs, keysOf(s.Workload, link)...)
 	}
 	return digest(key)
 }
@@ -153,13 +176,18 @@ func (c *Candidate) simulationKey(t simcore.Trial) string {
 	type simulation struct {
 		Model    int
 		Network  networkKey
-		Job      jobKey
+		Jobs     []jobKey
 		Settings model.Simulation
 		AllLinks bool `json:",omitempty"`
 	}
-	timesOnly := func(p model.Profile) model.Profile { return model.Profile{Sleep: p.Sleep, Wake: p.Wake} }
+	timesOnly := func(p model.Profile) model.Profile {
+		if p.Ratio = 0; p.Deep != nil {
+			p.Deep = &model.DeepMode{After: p.Deep.After, Sleep: p.Deep.Sleep, Wake: p.Deep.Wake}
+		}
+		return p
+	}
 	t.Simulation.Replicates, t.Simulation.Model = 0, "packet"
-	return digest(simulation{model.Version, c.networkKey(timesOnly), keyOfJob(t.Job, c.blueprint.EndpointRate()), t.Simulation, t.AllLinks})[:32]
+	return digest(simulation{model.Version, c.networkKey(timesOnly), keysOf(t.Workload, c.blueprint.EndpointRate()), t.Simulation, t.AllLinks})[:32]
 }
 
 func digest[T any](value T) string {

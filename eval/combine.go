@@ -4,14 +4,18 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 )
 
-// perScenario lists the metrics that depend on the job.
-var perScenario = []string{
-	"latency_ns", "latency_p99_ns", "zero_load_latency_ns", "hops", "offered_load", "accepted_load", "accepted_gbps",
-	"throughput_bound", "saturation_load", "saturation_gbps", "energy_pj_per_bit", "power_w", "energy_saving", "tco_usd",
-}
+// perPart lists the metrics of a class or a job, and perScenario all that depend on the workload.
+var (
+	perPart     = []string{"latency_ns", "latency_p99_ns", "hops", "offered_load", "accepted_load", "accepted_gbps", "delivered_share", "runtime_ns", "slowdown"}
+	perScenario = append([]string{
+		"zero_load_latency_ns", "throughput_bound", "saturation_load", "saturation_gbps", "energy_pj_per_bit", "power_w", "energy_saving", "tco_usd",
+		"network_energy_j", "network_energy_saving", "system_energy_j", "system_power_w",
+	}, perPart...)
+)
 
 var (
 	// severity orders the statuses of a simulation, the mildest first.
@@ -19,65 +23,100 @@ var (
 	causes   = []string{"", saturatedCause, "it deadlocked", "the evaluation failed"}
 )
 
+func worstOf(outcomes []Outcome) Outcome {
+	return slices.MaxFunc(outcomes, func(a, b Outcome) int { return slices.Index(severity, a.Status) - slices.Index(severity, b.Status) })
+}
+
 // combine gives the result the status of its worst scenario, and the mean or the worst of their metrics.
 func (v *evaluation) combine() {
 	r := &v.result
-	if v.Design.Scenarios != nil {
+	if r.Breakdown = v.scenarios[0].Breakdown; v.Design.Scenarios != nil {
 		r.Scenarios = v.scenarios
+		r.Breakdown = Breakdown{
+			Classes: v.combineParts(func(o Outcome) []Outcome { return o.Classes }), Jobs: v.combineParts(func(o Outcome) []Outcome { return o.Jobs }),
+		}
 	}
-	worst := slices.MaxFunc(v.scenarios, func(a, b Scenario) int { return slices.Index(severity, a.Status) - slices.Index(severity, b.Status) })
+	worst := worstOf(v.scenarios)
 	if worst.Status != model.OK {
 		r.Status, r.Reason, r.Cause, r.Miss = worst.Status, worst.Reason, causes[slices.Index(severity, worst.Status)], 1
 		if worst.Name != "" {
 			r.Reason = "in scenario " + worst.Name + ", " + r.Reason
 		}
 	}
-	if worst.Status == model.Saturated {
+	if offered := worst.Metrics["offered_load"]; worst.Status == model.Saturated && offered > 0 {
 		const leastMiss = 0.01
 		carried, measured := worst.Metrics["accepted_load"]
 		if !measured {
 			carried = worst.Metrics["throughput_bound"]
 		}
-		r.Miss = max(leastMiss, 1-carried/worst.Metrics["offered_load"])
+		r.Miss = max(leastMiss, 1-carried/offered)
 	}
+	v.combineInto(Outcome{Metrics: r.Metrics, Intervals: r.Intervals}, v.scenarios, v.jobs)
+}
+
+// combineParts combines the classes, or the jobs, of one name over the scenarios that have it.
+func (v *evaluation) combineParts(of func(Outcome) []Outcome) (combined []Outcome) {
+	for _, s := range v.scenarios {
+		for _, part := range of(s) {
+			named := func(o Outcome) bool { return o.Name == part.Name }
+			if slices.ContainsFunc(combined, named) {
+				continue
+			}
+			var outcomes []Outcome
+			var scenarios []simcore.Scenario
+			for i, other := range v.scenarios {
+				if n := slices.IndexFunc(of(other), named); n >= 0 {
+					outcomes, scenarios = append(outcomes, of(other)[n]), append(scenarios, v.jobs[i])
+				}
+			}
+			o := newOutcome(part.Name)
+			o.Status = worstOf(outcomes).Status
+			v.combineInto(o, outcomes, scenarios)
+			combined = append(combined, o)
+		}
+	}
+	return combined
+}
+
+func (v *evaluation) combineInto(into Outcome, outcomes []Outcome, scenarios []simcore.Scenario) {
 	for _, name := range perScenario {
 		metric, _ := FindMetric(name)
-		value, ok := v.combined(metric)
+		value, ok := v.combined(metric, outcomes, scenarios)
 		if !ok {
 			continue
 		}
-		if r.Metrics[name] = value.Mean; slices.ContainsFunc(v.scenarios, func(s Scenario) bool { _, ok := s.Intervals[name]; return ok }) {
-			if r.Intervals == nil {
-				r.Intervals = Values{}
-			}
-			r.Intervals[name] = value.HalfWidth
+		if into.Metrics[name] = value.Mean; slices.ContainsFunc(outcomes, func(o Outcome) bool { _, ok := o.Intervals[name]; return ok }) {
+			into.Intervals[name] = value.HalfWidth
 		}
 	}
 }
 
-// combined passes over a job that is meant to lack the metric, but has no value if one lacks it by failing.
+// combined passes over a scenario that is meant to lack the metric, but has no value if one lacks it by failing.
 // Half-widths add up in full, since scenarios share their seed.
-func (v *evaluation) combined(metric Metric) (value model.Estimate, ok bool) {
+func (v *evaluation) combined(metric Metric, outcomes []Outcome, scenarios []simcore.Scenario) (value model.Estimate, ok bool) {
+	// Beside a scenario that measures throughput, one with a set load would only add that load to the mean.
+	onlySaturating := strings.HasPrefix(metric.Name, "accepted_") && slices.ContainsFunc(scenarios, saturates)
 	var weights float64
-	for i, s := range v.scenarios {
-		mean, has := s.Metrics[metric.Name]
-		if !has && s.Status != model.OK {
+	for i, o := range outcomes {
+		mean, has := o.Metrics[metric.Name]
+		if !has && o.Status != model.OK {
 			return value, false
 		}
-		// Beside a job that measures throughput, one with a set load would only add that load to the mean.
-		if !has || strings.HasPrefix(metric.Name, "accepted_") && saturates(v.Design) && !v.jobs[i].Workload.Load.Saturate {
+		if !has || onlySaturating && !saturates(scenarios[i]) {
 			continue
 		}
-		weights += v.jobs[i].Weight
-		share := v.jobs[i].Weight / weights
+		weights += scenarios[i].Weight
+		share := scenarios[i].Weight / weights
 		if v.Design.Combine == "worst" {
 			if share = 0; !ok || metric.Minimised(mean) > metric.Minimised(value.Mean) {
-				value = model.Estimate{Mean: mean, HalfWidth: s.Intervals[metric.Name]}
+				value = model.Estimate{Mean: mean, HalfWidth: o.Intervals[metric.Name]}
 			}
 		}
 		value.Mean += float64(share * (mean - value.Mean))
-		value.HalfWidth += float64(share * (s.Intervals[metric.Name] - value.HalfWidth))
+		value.HalfWidth += float64(share * (o.Intervals[metric.Name] - value.HalfWidth))
 		ok = true
 	}
 	return value, ok
 }
+
+func saturates(s simcore.Scenario) bool { return s.Workload.Saturates() }

@@ -22,20 +22,17 @@ type constraint struct {
 
 // vocabulary is what the constraints of a study may name.
 type vocabulary struct {
-	study *spaces.Study
-	// metrics holds the metrics, also by way of each scenario.
-	metrics map[string]Metric
+	study   *spaces.Study
+	metrics offerings
 	// settings holds an example of each path; one that no design has a value for is empty.
 	settings map[string]Setting
-	// noLatency holds the prefixes under which there is no latency.
-	noLatency map[string]bool
 }
 
-func newVocabulary(study *spaces.Study) vocabulary {
-	v := vocabulary{study: study, metrics: map[string]Metric{}, settings: map[string]Setting{}, noLatency: map[string]bool{}}
+func newVocabulary(study *spaces.Study, offered offerings) vocabulary {
+	v := vocabulary{study: study, metrics: offered, settings: map[string]Setting{}}
 	for _, key := range spaces.Keys() {
 		section, _, _ := strings.Cut(key.Path, ".")
-		if slices.Contains([]string{"topology", "routing", "switch", "power"}, section) {
+		if slices.Contains([]string{"topology", "routing", "switch", "power", "qos"}, section) {
 			v.settings[key.Path] = Setting{}
 		}
 	}
@@ -47,15 +44,6 @@ func newVocabulary(study *spaces.Study) vocabulary {
 			}
 		}
 		maps.Copy(v.settings, settingsAndVariables(design))
-		v.noLatency[""] = backlogged(design)
-		for _, s := range design.Scenarios {
-			v.noLatency["scenario."+s.Name+"."] = s.Workload.Load.Saturate
-		}
-	}
-	for prefix := range v.noLatency {
-		for _, m := range metrics {
-			v.metrics[prefix+m.Name] = m
-		}
 	}
 	return v
 }
@@ -68,11 +56,11 @@ func settingsAndVariables(design *spaces.Design) map[string]Setting {
 	return settings
 }
 
-func compileConstraints(study *spaces.Study) (constraints []constraint, _ error) {
+func compileConstraints(study *spaces.Study, offered offerings) (constraints []constraint, _ error) {
 	if len(study.Constraints) == 0 {
 		return nil, nil
 	}
-	v := newVocabulary(study)
+	v := newVocabulary(study, offered)
 	for _, phrase := range study.Constraints {
 		c, err := v.compile(phrase)
 		if err != nil {
@@ -89,12 +77,12 @@ func (v vocabulary) compile(phrase spaces.Phrase) (c constraint, err error) {
 		return c, err
 	}
 	for _, name := range c.formula.Names {
-		m, isMetric := v.metrics[name]
+		m, isMetric := v.metrics[identifier(name)]
 		if _, isSetting := v.settings[name]; !isMetric && !isSetting {
-			return c, input.Unknown("name", name, slices.Concat(metricNames(), slices.Sorted(maps.Keys(v.settings)), slices.Sorted(maps.Keys(v.metrics))))
+			return c, input.Unknown("name", name, slices.Concat(v.metrics.names(), slices.Sorted(maps.Keys(v.settings))))
 		}
-		if isLatency(m) && v.noLatency[strings.TrimSuffix(name, m.Name)] {
-			return c, errors.New(noLatency)
+		if m.lacking != nil {
+			return c, fmt.Errorf("%s: %w", name, m.lacking)
 		}
 		c.stage = max(c.stage, m.stage)
 	}
@@ -104,7 +92,7 @@ func (v vocabulary) compile(phrase spaces.Phrase) (c constraint, err error) {
 		}
 	}
 	_, err = c.holds(func(name string) (any, error) {
-		if _, isMetric := v.metrics[name]; isMetric {
+		if _, isMetric := v.metrics[identifier(name)]; isMetric {
 			return 1.0, nil
 		}
 		return v.settings[name].operand()
@@ -162,14 +150,7 @@ func (c constraint) holds(lookup formula.Lookup) (bool, error) {
 // constrain makes a result infeasible if it breaks any constraint that can be decided by a stage.
 func (e *Evaluator) constrain(r *Result, settings map[string]Setting, at stage) error {
 	lookup := func(name string) (any, error) {
-		values, metric := r.Metrics, name
-		for _, s := range r.Scenarios {
-			if rest, ok := strings.CutPrefix(name, "scenario."+s.Name+"."); ok && !strings.Contains(rest, ".") {
-				if metric = rest; slices.Contains(perScenario, rest) {
-					values = s.Metrics
-				}
-			}
-		}
+		values, _, metric := r.Find(name)
 		if value, ok := values[metric]; ok {
 			return value, nil
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore"
@@ -16,24 +15,22 @@ import (
 // evaluation is the work on one candidate.
 type evaluation struct {
 	*Evaluator
-	*Candidate
+	subject
 	ctx      context.Context
 	result   Result
 	settings map[string]Setting
 	jobs     []simcore.Scenario
-	// machine builds the network when it is first needed.
-	machine func() (*simcore.Machine, error)
 
 	*inspection
 	bill *bill
-	// scenarios holds the metrics of each job, also of a study's only one.
-	scenarios []Scenario
+	// scenarios holds the metrics of each, also of a study's only workload.
+	scenarios []Outcome
 }
 
 // inspection is what is known of a network before it is simulated.
 type inspection struct {
 	structure simcore.Structure
-	routes    []simcore.Routes // by job
+	routes    []simcore.Routes // by scenario
 }
 
 // purpose says how far an evaluation goes.
@@ -50,7 +47,7 @@ const (
 type fatal struct{ error }
 
 func (e *Evaluator) evaluate(ctx context.Context, c *Candidate, purpose purpose) (Result, error) {
-	v := &evaluation{Evaluator: e, Candidate: c, ctx: ctx}
+	v := &evaluation{Evaluator: e, subject: subject{Candidate: c}, ctx: ctx}
 	if c.Design != nil {
 		if v.jobs = c.Design.Jobs(); len(c.Design.Varied) > 0 || len(e.constraints) > 0 {
 			v.settings = settingsAndVariables(c.Design)
@@ -64,7 +61,7 @@ func (e *Evaluator) evaluate(ctx context.Context, c *Candidate, purpose purpose)
 			return Result{}, err
 		}
 		defer e.memory.Release(weight)
-		v.machine = sync.OnceValues(c.blueprint.Build)
+		v.subject = newSubject(c)
 		err = guard(func() error { return v.run(purpose) })
 	}
 	var ending fatal
@@ -111,7 +108,7 @@ func (v *evaluation) run(purpose purpose) error {
 			return err
 		}
 	}
-	if r.Status != model.OK {
+	if v.promote(); r.Status != model.OK {
 		return nil
 	}
 	return v.constrain(r, v.settings, swept)
@@ -135,17 +132,20 @@ func (v *evaluation) inspect() (err error) {
 		return err
 	}
 	s, r := v.structure, &v.result
-	r.Metrics = Values{
+	r.Intervals, r.Metrics = Values{}, Values{
 		"endpoints": float64(s.Endpoints), "switches": float64(s.Chips), "links": float64(s.Links), "racks": float64(s.Racks),
 		"radix": float64(s.Radix), "network_ports": float64(s.NetworkPorts),
 		"diameter": float64(s.Diameter), "mean_distance": s.MeanDistance, "vcs_needed": float64(s.VCsNeeded),
 	}
 	for i, job := range v.jobs {
-		routes, link := v.routes[i], v.blueprint.EndpointRate()
-		v.scenarios = append(v.scenarios, Scenario{Name: job.Name, Status: model.OK, Intervals: Values{}, Metrics: Values{
-			"throughput_bound": routes.Bound, "offered_load": float64(job.Workload.Load.Of(link) / link),
-			"zero_load_latency_ns": routes.ZeroLoadLatency(job.Workload).Nanoseconds(),
-		}})
+		o, routes, link := newOutcome(job.Name), v.routes[i], v.blueprint.EndpointRate()
+		if o.Metrics["throughput_bound"] = routes.Bound; !job.Workload.Ends() {
+			o.Metrics["offered_load"], o.Metrics["zero_load_latency_ns"] = routes.Offered(job.Workload, link), routes.ZeroLoadLatency(job.Workload, link)
+		}
+		v.scenarios = append(v.scenarios, o)
+	}
+	if v.Design.QoS != nil {
+		r.Metrics["table_bytes"] = v.blueprint.TableBytes()
 	}
 	v.combine()
 	v.noteLimits()
@@ -153,7 +153,7 @@ func (v *evaluation) inspect() (err error) {
 		return err
 	}
 	if r.Metrics["cost_usd"], r.Metrics["peak_power_w"] = v.bill.usd, v.bill.watts; v.options.Parts {
-		r.Parts = v.bill.parts
+		r.Parts, r.Table = v.bill.parts, v.blueprint.Table()
 	}
 	return nil
 }
@@ -161,7 +161,7 @@ func (v *evaluation) inspect() (err error) {
 // addInspectedOnly adds what a simulation would otherwise measure, where it is known without one.
 func (v *evaluation) addInspectedOnly() {
 	for i, s := range v.scenarios {
-		if s.Metrics["hops"] = v.routes[i].Hops; len(v.bill.savings) == 0 {
+		if s.Metrics["hops"] = v.routes[i].Hops; !v.bill.sleeps {
 			v.addPower(s, model.Estimate{Mean: v.bill.watts})
 		}
 	}
@@ -175,6 +175,15 @@ func (v *evaluation) noteLimits() {
 	}
 	if slices.ContainsFunc(v.routes, func(r simcore.Routes) bool { return r.EstimatedBound }) {
 		r.Estimates = append(r.Estimates, "throughput_bound")
+	}
+	if sw := v.Design.Switch; sw.Architecture == model.Hierarchical {
+		r.Estimates = append(r.Estimates, "zero_load_latency_ns")
+		if float64(sw.CentralLinks)*sw.CentralSpeedup < float64(sw.GroupPorts) {
+			r.note("a group's links to the central crossbar are slower than its ports, which throughput_bound does not count")
+		}
+	}
+	if preset := v.Design.Switch.Preset; preset != "" {
+		r.note(fmt.Sprintf("the preset %s is an approximation from public figures, and no vendor's model", preset))
 	}
 	if splits := v.structure.Splits; splits != "" && splits != v.Design.Switch.Split {
 		r.note("from the leaves up, chip 0 of a switch holds the ports " + splits)
@@ -196,7 +205,7 @@ func (v *evaluation) checkRunnable(purpose purpose) error {
 		} else if unsafe != nil {
 			v.result.note("simulated by force: " + unsafe.Reason)
 		}
-		if err := v.blueprint.CheckJob(job.Workload); err != nil && purpose != inspecting {
+		if err := v.blueprint.CheckWorkload(job.Workload); err != nil && purpose != inspecting {
 			return err
 		} else if err != nil {
 			v.result.note("it cannot be simulated: " + err.Error())
@@ -210,7 +219,7 @@ const saturatedCause = "it cannot carry the load"
 // screen marks the design as saturated, and reports so, if some link is certain to be offered too much.
 func (v *evaluation) screen() bool {
 	for i, s := range v.scenarios {
-		if offered, limit := s.Metrics["offered_load"], v.routes[i].Limit; offered > limit*(1+1e-9) && !v.jobs[i].Workload.Load.Saturate {
+		if offered, limit := s.Metrics["offered_load"], v.routes[i].Limit; offered > limit*(1+1e-9) && v.jobs[i].Workload.Paced() {
 			v.scenarios[i].Status = model.Saturated
 			v.scenarios[i].Reason = fmt.Sprintf("the load, %.4g of the endpoint's link, is above the bound of %.4g", offered, limit)
 		}

@@ -59,10 +59,11 @@ func New(study *spaces.Study, o Options) (*Evaluator, error) {
 	e := &Evaluator{options: o, registry: study.Registry, memoryLimit: int64(first.Simulation.Memory)}
 	e.memory = semaphore.NewWeighted(e.memoryLimit)
 	var err error
-	if e.objectives, err = objectives(study, first); err != nil {
+	offered := newOfferings(study)
+	if e.objectives, err = objectives(study, offered); err != nil {
 		return nil, err
 	}
-	if e.constraints, err = compileConstraints(study); err != nil {
+	if e.constraints, err = compileConstraints(study, offered); err != nil {
 		return nil, err
 	}
 	e.needsSaturation = slices.ContainsFunc(e.objectives, func(m Metric) bool { return m.stage == swept }) ||

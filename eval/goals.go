@@ -1,54 +1,67 @@
 package eval
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
 )
 
-// backlogged reports whether every job keeps its sources busy, so that no packet has a latency.
-func backlogged(design *spaces.Design) bool {
-	return !slices.ContainsFunc(design.Jobs(), func(s simcore.Scenario) bool { return !s.Workload.Load.Saturate })
-}
-
-// saturates reports whether some job keeps its sources busy, and so measures throughput.
-func saturates(design *spaces.Design) bool {
-	return slices.ContainsFunc(design.Jobs(), func(s simcore.Scenario) bool { return s.Workload.Load.Saturate })
-}
-
-func isLatency(m Metric) bool { return m.Name == "latency_ns" || m.Name == "latency_p99_ns" }
-
-const noLatency = "with load: saturate the sources are backlogged, so packets have no latency; give a load, or use throughput"
-
-func objectives(study *spaces.Study, design *spaces.Design) ([]Metric, error) {
+func objectives(study *spaces.Study, offered offerings) ([]Metric, error) {
 	aliases := []string{"latency", "energy", "cost", "throughput"}
 	meanings := []string{"latency_ns", "energy_pj_per_bit", "cost_usd", "saturation_gbps"}
 	phrases := []spaces.Phrase{{Text: "latency"}, {Text: "energy"}, {Text: "cost"}}
-	if backlogged(design) {
+	scenarios := study.Sample()[0].Jobs()
+	if offered["latency_ns"].lacking != nil {
 		phrases[0].Text = "throughput"
 	}
-	if saturates(design) {
+	if !slices.ContainsFunc(scenarios, func(s simcore.Scenario) bool { return !s.Workload.Ends() }) {
+		meanings[0], meanings[1], meanings[3] = "runtime_ns", "system_energy_j", "accepted_gbps"
+	}
+	if slices.ContainsFunc(scenarios, saturates) {
 		meanings[3] = "accepted_gbps"
 	}
 	if len(study.Objectives) > 0 {
 		phrases = study.Objectives
 	}
+	names := offered.names()
 	var list []Metric
 	for _, phrase := range phrases {
-		i, err := input.Match("objective", phrase.Text, slices.Concat(aliases, metricNames()))
+		i, err := input.Match("objective", phrase.Text, slices.Concat(aliases, names))
 		if err != nil {
 			return nil, phrase.Errorf("%w", err)
 		}
-		metric, _ := FindMetric(slices.Concat(meanings, metricNames())[i])
+		metric := offered[slices.Concat(meanings, names)[i]]
 		switch {
-		case slices.Contains(list, metric):
+		case slices.Contains(list, metric.Metric):
 			return nil, phrase.Errorf("the objective %s is given twice", metric.Name)
-		case isLatency(metric) && backlogged(design):
-			return nil, phrase.Errorf(noLatency)
+		case metric.lacking != nil:
+			return nil, phrase.Errorf("%s: %w", metric.Name, metric.lacking)
 		}
-		list = append(list, metric)
+		list = append(list, metric.Metric)
 	}
 	return list, nil
+}
+
+// names lists the metrics of a whole result first, so that they are suggested first.
+func (o offerings) names() []string { return append(metricNames(), slices.Sorted(maps.Keys(o))...) }
+
+// promote copies the objectives that belong to a part of the result among its own metrics, where a ranking reads them.
+func (v *evaluation) promote() {
+	r := &v.result
+	for _, objective := range v.objectives {
+		values, intervals, name := r.Find(objective.Name)
+		value, ok := values[name]
+		if !ok && objective.stage > inspected && r.Status == model.OK {
+			r.fail(&simcore.Infeasible{Cause: "it lacks an objective", Reason: "it has no " + objective.Name, Miss: 1})
+		} else if ok {
+			r.Metrics[objective.Name] = value
+		}
+		if halfWidth, ok := intervals[name]; ok {
+			r.Intervals[objective.Name] = halfWidth
+		}
+	}
 }

@@ -15,7 +15,17 @@ type Metric struct {
 	Help     string `json:"help"`
 
 	stage stage
+	work  work
 }
+
+// work is the kind of workload that a metric needs.
+type work uint8
+
+const (
+	anyWork work = iota
+	steady
+	ending
+)
 
 // stage is what must be done to learn a metric.
 type stage uint8
@@ -30,20 +40,27 @@ const (
 func Metrics() []Metric { return slices.Clone(metrics) }
 
 var metrics = []Metric{
-	{Name: "latency_ns", Unit: "ns", stage: simulated, Help: "mean time from a packet's creation to the arrival of its last byte"},
+	{Name: "runtime_ns", Unit: "ns", stage: simulated, work: ending, Help: "from the start of the first application to the end of the last"},
+	{Name: "slowdown", stage: simulated, work: ending, Help: "the fraction by which runtime_ns exceeds that with links always on"},
+	{Name: "latency_ns", Unit: "ns", stage: simulated, Help: "mean time from a packet's or a message's creation to the arrival of its last byte"},
 	{Name: "latency_p99_ns", Unit: "ns", stage: simulated, Help: "the 99th percentile of that time"},
-	{Name: "zero_load_latency_ns", Unit: "ns", Help: "the mean of that time in an empty network whose links are awake"},
+	{Name: "zero_load_latency_ns", Unit: "ns", work: steady, Help: "the mean of that time in an empty network whose links are awake"},
 	{Name: "hops", stage: simulated, Help: "mean links between switches that a packet crosses"},
-	{Name: "offered_load", Maximise: true, Help: "what a sending rank offers, as a fraction of its link"},
-	{Name: "accepted_load", Maximise: true, stage: simulated, Help: "what is delivered for each sending rank, as a fraction of its link"},
+	{Name: "offered_load", Maximise: true, work: steady, Help: "what a sending endpoint offers, as a fraction of its link"},
+	{Name: "accepted_load", Maximise: true, stage: simulated, Help: "what is delivered for each sending endpoint, as a fraction of its link"},
 	{Name: "accepted_gbps", Unit: "Gb/s", Maximise: true, stage: simulated, Help: "the same as a rate"},
+	{Name: "delivered_share", Maximise: true, stage: simulated, Help: "a class's or a job's part of the bytes delivered"},
 	{Name: "throughput_bound", Maximise: true, Help: "the load at which the routing fills the busiest link"},
 	{Name: "saturation_load", Maximise: true, stage: swept, Help: "the highest load that the simulated network carries, found by bisection"},
 	{Name: "saturation_gbps", Unit: "Gb/s", Maximise: true, stage: swept, Help: "the same as a rate"},
 	{Name: "energy_pj_per_bit", Unit: "pJ/bit", stage: simulated, Help: "power_w over the bits delivered each second"},
 	{Name: "power_w", Unit: "W", stage: simulated, Help: "the mean draw of switches, NICs and cables"},
 	{Name: "peak_power_w", Unit: "W", Help: "that draw with every link awake"},
-	{Name: "energy_saving", Maximise: true, stage: simulated, Help: "the fraction of peak_power_w that sleeping links save"},
+	{Name: "energy_saving", Maximise: true, stage: simulated, Help: "the fraction saved against links always on: of system_energy_j if there is one, else of power_w"},
+	{Name: "network_energy_j", Unit: "J", stage: simulated, work: ending, Help: "power_w times the run time"},
+	{Name: "network_energy_saving", Maximise: true, stage: simulated, work: ending, Help: "the fraction of that saved against links always on"},
+	{Name: "system_energy_j", Unit: "J", stage: simulated, work: ending, Help: "the energy of the network and the nodes"},
+	{Name: "system_power_w", Unit: "W", stage: simulated, work: ending, Help: "that energy over the run time"},
 	{Name: "cost_usd", Unit: "USD", Help: "the price of switches, NICs, cables and optics"},
 	{Name: "tco_usd", Unit: "USD", stage: simulated, Help: "cost_usd and the electricity over the catalogue's years"},
 	{Name: "endpoints", Maximise: true, Help: "endpoints built, idle ones included"},
@@ -54,7 +71,8 @@ var metrics = []Metric{
 	{Name: "network_ports", Help: "the most ports that a switch uses for other switches"},
 	{Name: "diameter", Help: "the longest shortest path between endpoints, in links between switches"},
 	{Name: "mean_distance", Help: "the mean of those paths over pairs of distinct endpoints"},
-	{Name: "vcs_needed", Help: "the fewest virtual channels with which the routing cannot deadlock"},
+	{Name: "vcs_needed", Help: "the fewest virtual channels with which the routing cannot deadlock, for all classes"},
+	{Name: "table_bytes", Unit: "B", Help: "the memory for arbitration at each switch port"},
 }
 
 // FindMetric returns the metric of a name, or an error with the nearest spelling.

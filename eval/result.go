@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
 
@@ -42,56 +41,19 @@ type Result struct {
 	// VsBaseline holds each objective's change from the baseline, as a fraction of the baseline's value.
 	VsBaseline Values `json:"vs_baseline,omitempty"`
 	// Notes lists what to know before relying on the figures.
-	Notes     []string        `json:"notes,omitempty"`
-	Scenarios []Scenario      `json:"scenarios,omitempty"`
-	Design    *spaces.Design  `json:"design,omitempty"`
-	Parts     []Purchase      `json:"parts,omitempty"`
-	Busiest   []model.LinkUse `json:"busiest_links,omitempty"`
-	Links     []model.LinkUse `json:"links,omitempty"`
+	Notes     []string  `json:"notes,omitempty"`
+	Scenarios []Outcome `json:"scenarios,omitempty"`
+	// Breakdown combines the scenarios' classes and jobs by name, and leaves their energy to them.
+	Breakdown
+	Design *spaces.Design `json:"design,omitempty"`
+	Parts  []Purchase     `json:"parts,omitempty"`
+	// Table is the arbitration table that was built from the classes' shares.
+	Table   []model.Entry   `json:"qos_table,omitempty"`
+	Busiest []model.LinkUse `json:"busiest_links,omitempty"`
+	Links   []model.LinkUse `json:"links,omitempty"`
 
 	// Fresh says that this evaluation ran a simulation that the store did not hold beforehand.
 	Fresh bool `json:"-"`
-}
-
-// Scenario is a design's result for one job. In JSON its metrics stand beside its name.
-type Scenario struct {
-	Name      string       `json:"name"`
-	Status    model.Status `json:"status"`
-	Reason    string       `json:"reason,omitempty"`
-	Metrics   Values       `json:"-"`
-	Intervals Values       `json:"intervals,omitempty"`
-}
-
-// MarshalJSON writes the scenario with its metrics beside its name.
-func (s Scenario) MarshalJSON() ([]byte, error) {
-	type fixed Scenario
-	object, err := json.Marshal(fixed(s))
-	if err != nil || len(s.Metrics) == 0 {
-		return object, err
-	}
-	values, err := json.Marshal(s.Metrics)
-	if err != nil {
-		return nil, err
-	}
-	object[len(object)-1] = ','
-	return append(object, values[1:]...), nil
-}
-
-// UnmarshalJSON reads what MarshalJSON writes.
-func (s *Scenario) UnmarshalJSON(data []byte) error {
-	type fixed Scenario
-	var keys map[string]json.RawMessage
-	if err := errors.Join(json.Unmarshal(data, &keys), json.Unmarshal(data, (*fixed)(s))); err != nil {
-		return err
-	}
-	s.Metrics = Values{}
-	for name, raw := range keys {
-		var value float64
-		if json.Unmarshal(raw, &value) == nil {
-			s.Metrics[name] = value
-		}
-	}
-	return nil
 }
 
 func (r *Result) note(notes ...string) {

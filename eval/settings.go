@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
 )
 
@@ -77,7 +78,7 @@ func VariedPaths(design *spaces.Design, settings map[string]Setting) (paths []st
 }
 
 // selfNaming lists the keys whose values need no name in a label.
-var selfNaming = []string{"routing.algorithm", "power.policy", "power.profile", "workload.pattern", "link.rate"}
+var selfNaming = []string{"routing.algorithm", "power.policy", "power.profile", "workload.pattern", "link.rate", "qos.scheduler", "switch.preset", "switch.architecture"}
 
 func (c *Candidate) label(settings map[string]Setting) string {
 	d := c.Design
@@ -90,9 +91,9 @@ func (c *Candidate) label(settings map[string]Setting) string {
 	}
 	words = append(words, d.Topology.Family, c.shape)
 	for _, path := range VariedPaths(d, settings) {
-		word := shortName(path) + "=" + settings[path].String()
+		word := shortName(path, settings) + "=" + settings[path].String()
 		switch {
-		case path == "topology.family" || path == "switch.architecture" || strings.HasSuffix(path, ".load"):
+		case path == "topology.family" || path == "switch.architecture" && d.Switch.Architecture != model.Hierarchical || strings.HasSuffix(path, ".load"):
 		case path == "topology.radix" && !strings.Contains(c.shape, word):
 			words = append(words, word)
 		case strings.HasPrefix(path, "topology.") && c.err == nil:
@@ -112,7 +113,12 @@ func (c *Candidate) label(settings map[string]Setting) string {
 }
 
 // shortName drops the section from a path, unless other sections have the same key.
-func shortName(path string) string {
+func shortName(path string, settings map[string]Setting) string {
+	if dot := strings.LastIndex(path, "."); dot > 0 && strings.Count(path, ".") > 1 { // of a class or a job
+		if name, ok := settings[path[:dot]+".name"]; ok {
+			return name.String() + path[dot:]
+		}
+	}
 	if tier, ok := strings.CutPrefix(path, "link.tiers."); ok {
 		return tier
 	}

@@ -44,6 +44,14 @@ func curveRows(curves *dse.Curves) grid {
 func readCurve(p *page, curve dse.Curve, over string) {
 	heading := curve.Label
 	columns := []string{"latency_ns", "latency_p99_ns", "accepted_load", "hops", "energy_pj_per_bit"}
+	if slices.ContainsFunc(curve.Points, func(p dse.Point) bool { return p.Metrics["runtime_ns"] > 0 }) {
+		columns = []string{"runtime_ns", "slowdown", "system_energy_j", "energy_saving", "network_energy_saving"}
+	}
+	if len(curve.Points) > 0 {
+		for _, o := range curve.Points[0].Classes {
+			columns = append(columns, "class."+o.Name+".delivered_share", "class."+o.Name+".latency_ns")
+		}
+	}
 	if over != dse.LoadPath {
 		columns = append(columns, "power_w", "cost_usd")
 	} else if curve.SaturationLoad > 0 {

@@ -108,7 +108,7 @@ func Plain(text string) string {
 var markdownEscaper = strings.NewReplacer(`\`, `\\`, "|", `\|`, "<", "&lt;", ">", "&gt;", "&", "&amp;", "*", `\*`, "`", "\\`",
 	"[", `\[`, "]", `\]`, "~", `\~`, "#", `\#`, " _", ` \_`, "__", `\_\_`)
 
-func mapped(cells []string, change func(string) string) []string {
+func mapped[T any](cells []T, change func(T) string) []string {
 	out := make([]string, len(cells))
 	for i, cell := range cells {
 		out[i] = change(cell)

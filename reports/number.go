@@ -51,7 +51,7 @@ func figure(metrics, intervals eval.Values, name string) string {
 }
 
 func figureOf(r eval.Result, name string) string {
-	text := figure(r.Metrics, r.Intervals, name)
+	text := figure(r.Find(name))
 	if slices.Contains(r.Estimates, name) {
 		text = "≈" + text
 	}

@@ -68,9 +68,11 @@ func readRanking(p *page, r *dse.Ranking, o Options) {
 
 func rankedTable(p *page, designs []eval.Result, objectives []string) {
 	columns := slices.Clone(objectives)
-	if !slices.Contains(columns, "throughput_bound") {
-		columns = append(columns, "throughput_bound")
+	context := []string{"throughput_bound"}
+	if slices.ContainsFunc(designs, func(d eval.Result) bool { return d.Metrics["runtime_ns"] > 0 }) {
+		context = []string{"slowdown", "energy_saving"}
 	}
+	columns = append(columns, slices.DeleteFunc(context, func(name string) bool { return slices.Contains(objectives, name) })...)
 	g := grid{header: slices.Concat([]string{"rank", "front", "design"}, columns, []string{"note"})}
 	var notes footnotes
 	for _, d := range designs {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/simcore/model"
@@ -40,6 +41,11 @@ func readResult(p *page, r eval.Result) {
 		}
 	}
 	p.table(g)
+	p.table(outcomeTable(r))
+	p.table(energyTable(r.Energy))
+	if r.Table != nil {
+		p.paragraph("The arbitration table, in credits of 64 B: " + strings.Join(mapped(r.Table, model.Entry.String), " "))
+	}
 	parts := grid{header: []string{"part", "for", "count", "usd", "watts"}}
 	for _, part := range r.Parts {
 		parts.add(part.Part, part.Use, rounded(float64(part.Count)), rounded(part.USD), rounded(part.Watts))
@@ -51,10 +57,42 @@ func readResult(p *page, r eval.Result) {
 	p.list(mapped(r.Notes, func(note string) string { return "Note: " + note }))
 }
 
+// outcomeTable has a row for each class and job.
+func outcomeTable(r eval.Result) grid {
+	names := []string{"runtime_ns", "slowdown", "delivered_share", "accepted_gbps", "latency_ns", "latency_p99_ns"}
+	g := grid{header: append([]string{"part", "status"}, names...)}
+	for _, o := range r.Outcomes() {
+		if _, isPart := o.Metrics["delivered_share"]; isPart {
+			g.add(append([]string{o.Name, string(o.Status)}, mapped(names, func(name string) string { return figure(o.Metrics, o.Intervals, name) })...)...)
+		}
+	}
+	return g
+}
+
+// energyTable has a row for each part and a column for each state.
+func energyTable(draws []eval.Draw) grid {
+	g := grid{header: []string{"watts", "fixed", "sending", "busy", "idle", "entering", "low-power", "deep", "waking", "all"}}
+	amount := func(d eval.Draw) float64 { return d.Watts }
+	if len(draws) > 0 && draws[0].Joules > 0 {
+		g.header[0], amount = "joules", func(d eval.Draw) float64 { return d.Joules }
+	}
+	var total float64
+	for i, d := range draws {
+		if i == 0 || d.Part != draws[i-1].Part {
+			total = 0
+			g.add(append([]string{d.Part}, make([]string, len(g.header)-1)...)...)
+		}
+		row := g.rows[len(g.rows)-1]
+		total += amount(d)
+		row[slices.Index(g.header, d.State)], row[len(row)-1] = rounded(amount(d)), rounded(total)
+	}
+	return g
+}
+
 func linkTable(links []model.LinkUse, number func(float64) string) grid {
-	g := grid{header: []string{"from", "to", "tier", "kind", "utilisation", "low_power"}}
+	g := grid{header: []string{"from", "to", "tier", "kind", "utilisation", "low_power", "idle", "entering", "waking"}}
 	for _, l := range links {
-		g.add(l.From, l.To, l.Tier, l.Kind, number(l.Utilisation), number(l.LowPower))
+		g.add(l.From, l.To, l.Tier, l.Kind, number(l.Utilisation), number(l.LowPower), number(l.Idle), number(l.Entering), number(l.Waking))
 	}
 	return g
 }

@@ -11,7 +11,8 @@ import (
 func resultRows(results []eval.Result) grid {
 	settings := make([]map[string]eval.Setting, len(results))
 	paths := []string{"topology.family"}
-	var scenarios []string
+	var parts []string
+	outcomes := make([]map[string]eval.Values, len(results))
 	for i, r := range results {
 		if settings[i] = eval.Settings(r.Design); r.Design != nil {
 			for _, path := range eval.VariedPaths(r.Design, settings[i]) {
@@ -20,8 +21,11 @@ func resultRows(results []eval.Result) grid {
 				}
 			}
 		}
-		for _, s := range r.Scenarios[min(len(scenarios), len(r.Scenarios)):] {
-			scenarios = append(scenarios, s.Name)
+		outcomes[i] = map[string]eval.Values{}
+		for _, o := range r.Outcomes() {
+			if outcomes[i][o.Name] = o.Metrics; !slices.Contains(parts, o.Name) {
+				parts = append(parts, o.Name)
+			}
 		}
 	}
 	slices.Sort(paths[1:])
@@ -44,14 +48,9 @@ func resultRows(results []eval.Result) grid {
 		column(m.Name+"_ci95", func(_ int, r *eval.Result) string { return cell(r.Intervals, m.Name) })
 		column(m.Name+"_vs_baseline", func(_ int, r *eval.Result) string { return cell(r.VsBaseline, m.Name) })
 	}
-	for n, name := range scenarios {
+	for _, name := range parts {
 		for _, m := range eval.Metrics() {
-			column("scenario."+name+"."+m.Name, func(_ int, r *eval.Result) string {
-				if n >= len(r.Scenarios) {
-					return ""
-				}
-				return cell(r.Scenarios[n].Metrics, m.Name)
-			})
+			column(name+"."+m.Name, func(i int, _ *eval.Result) string { return cell(outcomes[i][name], m.Name) })
 		}
 	}
 	for _, path := range paths {

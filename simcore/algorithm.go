@@ -2,6 +2,7 @@ package simcore
 
 import (
 	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
 )
@@ -39,6 +40,7 @@ func Algorithms() []Algorithm {
 		{Name: shortestPaths, Aliases: []string{"shortest-path"}, Help: "any shortest path of the graph, with a VC for each hop", router: none},
 		{Name: "valiant", Help: "by way of a random endpoint's switch", router: minimal, detour: routing.Always},
 		{Name: "ugal", Help: "minimal or Valiant, by the queues at the first switch", router: minimal, detour: routing.Congested},
+		{Name: model.POWAR, Help: "minimal, over only as many up ports of a tree, or cables of a trunk, as the load needs", router: minimal, choice: routing.Sparing},
 	}
 }
 

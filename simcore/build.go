@@ -2,6 +2,7 @@ package simcore
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/layout"
@@ -18,10 +19,11 @@ type Machine struct {
 	Fabric *fabric.Fabric
 	Racks  int
 
-	plan      routing.Plan
-	tiers     []model.Tier
-	vcsNeeded int
-	splits    string // of twin switches
+	plan        routing.Plan
+	tiers       []model.Tier
+	vcsNeeded   int
+	splits      string // of twin switches
+	cableGroups func() []cableGroup
 }
 
 // Build makes the network. The error is an *Infeasible unless the family is at fault.
@@ -46,7 +48,11 @@ func (b *Blueprint) Build() (*Machine, error) {
 		m.cable(network.Fabric, floor.Doubled())
 	}
 	plan := func(minimal route.Router) routing.Plan {
-		return routing.Plan{Fabric: m.Fabric, Router: b.algorithm.router(network, minimal), Detour: b.algorithm.detour, Choice: b.algorithm.choice}
+		p := routing.Plan{Fabric: m.Fabric, Router: b.algorithm.router(network, minimal), Detour: b.algorithm.detour, Choice: b.algorithm.choice}
+		if p.Tree = b.Shape.Stages > 0; p.Tree && p.Choice == routing.Sparing {
+			p.Router = network.Diverse
+		}
+		return p
 	}
 	if m.plan = plan(network.Minimal); m.plan.Router == nil {
 		if m.plan.Router, err = m.shortest(); err != nil {
@@ -61,7 +67,8 @@ func (b *Blueprint) Build() (*Machine, error) {
 			m.plan = frugal
 		}
 	}
-	return m, nil
+	m.cableGroups = sync.OnceValue(m.groupCables)
+	return m, m.checkClasses()
 }
 
 func (m *Machine) shortest() (route.Router, error) {
@@ -109,16 +116,17 @@ func (m *Machine) Ports() (radix, network int) {
 	return radix, network
 }
 
-// classCount is the most classes on any link and, if some link has too few virtual channels, the worst case.
+// classCount is the most virtual channels that any link needs and, if some link has too few virtual channels, the worst case.
 type classCount struct{ most, needed, available int }
 
 func (c classCount) short() bool { return c.needed > c.available }
 
 func (m *Machine) classes(plan *routing.Plan) classCount {
-	c := classCount{most: 1}
+	trafficClasses := m.Network.QoS.Count()
+	c := classCount{most: trafficClasses}
 	for link := range int32(m.Fabric.Ports()) {
 		if l := m.Fabric.Link(link); l.Kind != fabric.Unwired {
-			classes, vcs := plan.Classes(link), m.tiers[l.Tier].VCs
+			classes, vcs := trafficClasses*plan.Classes(link), m.tiers[l.Tier].VCs
 			if c.most = max(c.most, classes); classes-vcs > c.needed-c.available {
 				c.needed, c.available = classes, vcs
 			}

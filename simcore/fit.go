@@ -1,16 +1,17 @@
 package simcore
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/chips"
 	"github.com/netdse/netdse/simcore/internal/packet"
-	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/power"
+	"github.com/netdse/netdse/simcore/internal/qos"
 	"github.com/netdse/netdse/simcore/internal/walk"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
@@ -33,6 +34,7 @@ func (e *Infeasible) Error() string { return e.Reason }
 // The causes that lie in what was asked, and not in the design's merit.
 const (
 	TooLarge  = "too large for memory"
+	TooLong   = "too long to simulate"
 	AboveLink = "the load exceeds the link"
 	BadSplit  = "the split does not suit the switch"
 )
@@ -41,11 +43,11 @@ func infeasiblef(cause string, miss float64, format string, args ...any) *Infeas
 	return &Infeasible{Cause: cause, Miss: miss, Reason: fmt.Sprintf(format, args...)}
 }
 
-// Scenario is one job that a design must run, and its weight among the others.
+// Scenario is one workload that a design must run, and its weight among the others.
 type Scenario struct {
-	Name     string      `json:"name" required:"true" help:"names the scenario in results and constraints"`
-	Weight   float64     `json:"weight" default:"1" min:"1e-9" max:"1e9" help:"its share in the mean"`
-	Workload traffic.Job `json:"workload" required:"true" help:"its job"`
+	Name     string           `json:"name" required:"true" help:"names the scenario in results and constraints"`
+	Weight   float64          `json:"weight" default:"1" min:"1e-9" max:"1e9" help:"its share in the mean"`
+	Workload traffic.Workload `json:"workload" required:"true" help:"its job or jobs"`
 }
 
 // Blueprint is a network whose sizes are all worked out, not yet built.
@@ -60,6 +62,7 @@ type Blueprint struct {
 	algorithm Algorithm
 	memory    unit.Bytes
 	twins     *chips.Plan // nil if a switch is one chip
+	qos       *qos.Plan   // nil without classes
 }
 
 // Fit resolves a network without building it. The error is an *Infeasible or a *topology.ParamError, unless the
@@ -95,23 +98,7 @@ func (r Registry) Fit(network model.Network, scenarios []Scenario, memory unit.B
 		b.Network.Switch.Split = ""
 	}
 	b.resolve(family)
-	return b, b.check(b.Shape)
-}
-
-func (b *Blueprint) demands(shape topology.Shape, scenarios []Scenario) ([]traffic.Demand, error) {
-	if err := b.check(shape); err != nil {
-		return nil, err
-	}
-	var demands []traffic.Demand
-	for _, s := range scenarios {
-		demand, err := b.place(shape, s.Workload)
-		if err != nil {
-			return nil, err
-		}
-		demand.Weight = s.Weight * float64(s.Workload.Load.Of(b.EndpointRate())/b.EndpointRate())
-		demands = append(demands, demand)
-	}
-	return demands, nil
+	return b, cmp.Or(b.fitQoS(), b.check(b.Shape), b.checkPOWAR())
 }
 
 // EndpointRate returns the rate at which an endpoint can send.
@@ -128,15 +115,15 @@ func (b *Blueprint) check(shape topology.Shape) error {
 	case radix > 0 && shape.Radix > radix:
 		return radixExceeded(shape.Radix, radix)
 	}
-	parallel := 1
-	for _, tier := range n.Link.Tiers {
-		parallel = max(parallel, tier.Parallel)
+	parallel, policy := 1, power.Footprint(&n.Power)
+	for name, tier := range n.Link.Tiers {
+		parallel, policy = max(parallel, tier.Parallel), max(policy, power.Footprint(n.Tier(name).Power))
 	}
 	// Beside the engine: the fabric, the walker's loads and visits, and the dependency graph.
 	const perLink, perChip, mostClasses = 200, 300, 4
 	links := 2 * float64(shape.Links+shape.Endpoints)
 	dependencies := 2 * float64(shape.Links) * mostClasses * mostClasses * float64(shape.Radix) / 8
-	bytes := packet.Footprint(links*float64(parallel), n.Switch.VCs) + links*perLink + float64(shape.Chips)*perChip + dependencies
+	bytes := packet.Footprint(links*float64(parallel), n.Switch.VCs) + links*(perLink+policy*float64(parallel)) + float64(shape.Chips)*perChip + dependencies
 	if b.algorithm.Name == shortestPaths {
 		bytes += walk.TableBytes(shape.Chips, min(shape.Chips, shape.Endpoints))
 	}
@@ -182,82 +169,11 @@ func (b *Blueprint) resolve(family topology.Family) {
 		n.Endpoints = shape.Endpoints
 	}
 	n.Topology.Family, n.Topology.Params, n.Routing.Algorithm = family.Name, shape.Params, b.algorithm.Name
-	if !shape.HasTies || b.algorithm.Name == shortestPaths {
-		n.Routing.Ties = ""
-	}
-	if b.algorithm.detour != routing.Congested {
-		n.Routing.Bias = nil
-	}
-	n.Power = withoutUnused(n.Power)
-	n.Link.Tiers = maps.Clone(n.Link.Tiers)
-	for name, tier := range n.Link.Tiers {
-		if tier.Power != nil {
-			tier.Power = new(withoutUnused(*tier.Power))
-			n.Link.Tiers[name] = tier
-		}
-		if !HasTier(shape.Tiers, name) {
-			delete(n.Link.Tiers, name)
-		}
-	}
-}
-
-func withoutUnused(p model.Power) model.Power {
-	if !p.Sleeps() {
-		return model.Power{Policy: p.Policy}
-	}
-	return p
+	b.dropUnused()
 }
 
 // HasTier reports whether a tier is the endpoint tier or among those listed, where a final "#" is any number.
 func HasTier(tiers []string, name string) bool {
 	stem := strings.TrimRight(name, "0123456789")
 	return name == fabric.EndpointTier || slices.Contains(tiers, name) || stem != name && slices.Contains(tiers, stem+"#")
-}
-
-// Demand places a job's ranks on the network and makes its pattern.
-func (b *Blueprint) Demand(job traffic.Job) (traffic.Demand, error) { return b.place(b.Shape, job) }
-
-func (b *Blueprint) place(shape topology.Shape, job traffic.Job) (traffic.Demand, error) {
-	const cause = "the workload does not suit it"
-	ranks := traffic.Ranks{Count: shape.Endpoints, Self: job.Self, Group: max(1, shape.Group)}
-	for _, given := range []int{b.Network.Endpoints, len(job.Placement.Endpoints), job.Ranks} {
-		if given > 0 {
-			ranks.Count = given
-		}
-	}
-	if ranks.Count > shape.Endpoints {
-		return traffic.Demand{}, infeasiblef(cause, 1, "the workload has %d ranks, but there are %d endpoints", ranks.Count, shape.Endpoints)
-	}
-	if ranks.Count == shape.Endpoints {
-		ranks.Grid = shape.Grid
-	}
-	demand := traffic.Demand{Weight: 1}
-	var err error
-	if demand.Pattern, err = b.registry.NewPattern(job, ranks); err == nil {
-		demand.Endpoint, err = job.Placement.Place(ranks.Count, shape.Endpoints)
-	}
-	if err != nil {
-		return traffic.Demand{}, infeasiblef(cause, 1, "%v", err)
-	}
-	return demand, nil
-}
-
-// NewPattern makes a job's pattern or matrix for the given ranks. It fails if no rank would send.
-func (r Registry) NewPattern(job traffic.Job, ranks traffic.Ranks) (pattern traffic.Pattern, err error) {
-	if job.Matrix != nil {
-		pattern, err = job.Matrix.Pattern(ranks)
-	} else if kind, unknown := r.Pattern(job.Pattern); unknown != nil {
-		err = unknown
-	} else if pattern, err = kind.New(ranks, param.WithDefaults(kind.Params, job.Params)); err != nil {
-		err = fmt.Errorf("pattern %s: %w", kind.Name, err)
-	}
-	if err != nil {
-		return nil, err
-	}
-	for rank := range int32(ranks.Count) {
-		if pattern.Sends(rank) > 0 {
-			return pattern, nil
-		}
-	}
-	return nil, fmt.Errorf("among %d ranks none sends to another; set workload.self to let a rank send to itself", ranks.Count)
 }

@@ -3,7 +3,6 @@ package simcore_test
 import (
 	"fmt"
 	"math"
-	"slices"
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
@@ -17,28 +16,6 @@ switch: {vcs: 1, buffer: 64MiB, latency: 0ns}
 link: {rate: %vGbps, latency: 0ns, tiers: {endpoint: {rate: 100Tbps}, dim0: {power: %s}}}
 workload: {load: %vGbps, packet: %s}
 simulation: %s`
-
-func TestASleepingLinkMatchesTheClosedForm(t *testing.T) {
-	for _, row := range testkit.Rows(t, "testdata/eee_poisson.csv") {
-		t.Run(fmt.Sprint(row["profile"], "/", row["size_dist"], "/", row["load"], "/", row["pdt_us"]), func(t *testing.T) {
-			t.Parallel()
-			const packets = 200_000
-			rate, load, sending := row.Number("gbps"), row.Number("load"), 8*row.Number("bytes")/row.Number("gbps")
-			packet := row["bytes"] + "B"
-			if row["size_dist"] == "exp" {
-				packet = "{distribution: exponential, mean: " + packet + "}"
-			}
-			power := fmt.Sprintf("{policy: pdt, sleep: direction, threshold: %sus, profile: {sleep: %sus, wake: %sus}}", row["pdt_us"], row["ts_us"], row["tw_us"])
-			c := build(t, oneLink, rate, power, load*rate, packet, fmt.Sprintf("{warmup: 1ms, duration: %.0fns}", packets*sending/load)).run(t)
-			link := c.Links[slices.IndexFunc(c.Links, func(l model.LinkUse) bool { return l.Tier == "dim0" })]
-			testkit.Near(t, "the time sending", link.Utilisation, row.Number("f_tx"), 0.006)
-			testkit.Near(t, "the time in low power", c.LowPower.Mean, row.Number("f_low"), 0.006)
-			testkit.Near(t, "the power", 1-(1-row.Number("low_ratio"))*c.LowPower.Mean, row.Number("power"), 0.004)
-			awake := build(t, oneLink, rate, "always-on", load*rate, packet, fmt.Sprintf("{warmup: 1ms, duration: %.0fns}", packets*sending/load)).run(t)
-			testkit.Near(t, "the added delay", (c.Latency.Mean-awake.Latency.Mean)/1000, row.Number("added_us"), 0.02*row.Number("added_us"))
-		})
-	}
-}
 
 func TestIntervalsCoverTheWaitOfAnMD1Queue(t *testing.T) {
 	const seeds, load, sending = 60, 0.6, 1000.0

@@ -29,6 +29,13 @@ func eachRouting(t *testing.T, settings string, check func(t *testing.T, algorit
 			architecture = model.Twin
 		}
 		for _, algorithm := range simcore.Algorithms() {
+			settings := settings
+			if family, _, _ := strings.Cut(shape, ","); algorithm.Name == model.POWAR && (architecture == model.Twin || !strings.Contains("fattree xgft", family)) {
+				if family != "ndt" && shape != shapes[0] {
+					continue
+				}
+				settings += ", link: {tiers: {dim0: {parallel: 3}}}"
+			}
 			t.Run(shape+"/"+architecture+"/"+algorithm.Name, func(t *testing.T) {
 				t.Parallel()
 				const study = "{topology: {family: %s}, routing: %s, switch: {vcs: %d, buffer: 8KiB, architecture: %s}, %s}"
@@ -50,6 +57,20 @@ func TestNoRoutingDeadlocksAtFullLoadWithTheVCsThatItNeeds(t *testing.T) {
 	})
 }
 
+func TestNorWithClassesThatShareTheVCsAndLinksThatSleep(t *testing.T) {
+	eachRouting(t, `qos: {scheduler: dtable, classes: [{name: a, share: 0.3, mtu: 1KiB}, b]}, power: {policy: pdt, threshold: 0us},
+		workload: [{class: a, load: saturate}, {class: b, load: saturate}], simulation: {warmup: 0us, duration: 40us}`, func(t *testing.T, _ string, m subject) {
+		if c := m.run(t); m.Trial.Routes.Unsafe != nil || c.Status != model.OK || min(c.Classes[0].Accepted.Mean, c.Classes[1].Accepted.Mean) == 0 {
+			t.Errorf("%s with %+v: %s %v", c.Status, c.Classes, c.Reason, m.Trial.Routes.Unsafe)
+		}
+	})
+}
+
+func TestAdaptiveRoutingWaitsOutATurnaround(t *testing.T) {
+	c := build(t, "{topology: {family: torus, dims: [4, 4]}, routing: adaptive, switch: {vcs: 3, turnaround: 20ns}, workload: {load: 0.3}}").run(t)
+	testkit.Near(t, "accepted load", c.Accepted.Mean/400e9, 0.3, 0.01)
+}
+
 func TestTheEngineTakesTheRoutesThatTheWalkerCounts(t *testing.T) {
 	const busiestUse = 0.04
 	eachRouting(t, "simulation: {warmup: 10us, duration: 8ms}", func(t *testing.T, algorithm string, m subject) {
@@ -57,10 +78,12 @@ func TestTheEngineTakesTheRoutesThatTheWalkerCounts(t *testing.T) {
 			t.Skip("its routes depend on the queues")
 		}
 		routes := m.Trial.Routes
-		m.Job.Load.Fraction = busiestUse * routes.Bound
+		m.Workload.Load.Fraction = busiestUse * routes.Bound
 		c := m.run(t)
 		testkit.Near(t, "hops", c.Hops.Mean, routes.Hops, 0.02*routes.Hops)
-		testkit.Near(t, "latency", c.Latency.Mean, 1.02*routes.ZeroLoadLatency(m.Job).Nanoseconds(), 0.03*c.Latency.Mean)
+		if algorithm != model.POWAR { // which gathers a light load on few links, and so makes it queue
+			testkit.Near(t, "latency", c.Latency.Mean, 1.02*routes.ZeroLoadLatency(m.Workload, m.EndpointRate()), 0.03*c.Latency.Mean)
+		}
 		if !routes.EstimatedBound {
 			busiest := slices.MaxFunc(c.Links, func(a, b model.LinkUse) int { return int(1e9 * (a.Utilisation - b.Utilisation)) })
 			testkit.Near(t, "the busiest link's utilisation", busiest.Utilisation, busiestUse, 0.07*busiestUse)

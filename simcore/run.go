@@ -6,18 +6,18 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/measure"
 	"github.com/netdse/netdse/simcore/internal/packet"
-	"github.com/netdse/netdse/simcore/internal/steady"
-	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/internal/power"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Trial is one job to simulate on a machine.
+// Trial is one workload to simulate on a machine.
 type Trial struct {
-	Job traffic.Job
-	// Routes is the result of Machine.Routes for the job.
+	Workload traffic.Workload
+	// Routes is the result of Machine.Routes for the workload.
 	Routes Routes
 	// Simulation's replicates are the caller's to run.
 	Simulation model.Simulation
@@ -25,91 +25,76 @@ type Trial struct {
 	AllLinks bool
 }
 
-// CheckJob returns an *Infeasible if the packet model cannot offer the job to this network.
-func (b *Blueprint) CheckJob(job traffic.Job) error {
-	link, buffer := b.EndpointRate(), b.Network.Switch.Buffer
-	if largest := job.Packet.Largest(); largest > buffer {
-		return infeasiblef("a packet exceeds the buffer", float64(largest)/float64(buffer)-1,
-			"a packet of %s does not fit a buffer of %s: that needs wormhole switching, and the flit model is not available yet", largest, buffer)
-	}
-	rate := job.Load.Of(link) * unit.Rate(job.Burst.Peak())
-	if rate > link*(1+1e-9) {
-		return infeasiblef(AboveLink, float64(rate/link)-1,
-			"the load peaks at %.4g Gb/s, above the endpoint's link of %.4g Gb/s", rate/unit.Gbps, link/unit.Gbps)
-	}
-	if gap := job.Packet.Average() * rate.PicosecondsPerByte(); job.Arrivals == "bernoulli" && !job.Load.Saturate && gap*(1+1e-9) < float64(job.Slot) {
-		return infeasiblef(AboveLink, float64(job.Slot)/gap-1,
-			"the load needs more than one packet in each slot of %s", job.Slot)
-	}
-	if job.Packet.Average()*link.PicosecondsPerByte() < 10 {
-		return infeasiblef("packets too short to time", 1, "a packet takes under 10 ps on its link, too little for the simulator's 1 ps clock")
-	}
-	return nil
-}
+const endpointLinks = 2 // on every route
 
 // Run simulates a trial in the packet model. Saturation and deadlock are statuses, not errors.
 func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
-	if err := m.CheckJob(t.Job); err != nil {
+	if err := m.CheckWorkload(t.Workload); err != nil {
 		return model.Counters{}, err
 	}
-	demand, err := m.Demand(t.Job)
+	placed, err := m.place(m.Shape, t.Workload)
 	if err != nil {
 		return model.Counters{}, err
 	}
-	plan := &workload.Open{Demand: demand, Job: t.Job, Rate: t.Job.Load.Of(m.EndpointRate())}
-	seed, meter := uint64(t.Simulation.Seed), new(steady.Meter)
-	engine := packet.New(packet.Config{
-		Plan: m.plan, Network: &m.Network, Cursor: plan.Start(m.Fabric.Endpoints(), seed), Meter: meter, Seed: seed,
-		PacketBytes: t.Job.Packet.Average(), Memory: t.Simulation.Memory,
-	})
-	counters, usage, err := steady.Run(ctx, engine, meter, m.steadySettings(plan, t))
+	config := packet.Config{
+		Plan: m.plan, Network: &m.Network, QoS: m.qos, Seed: uint64(t.Simulation.Seed), RouteLinks: t.Routes.Hops + endpointLinks, Memory: t.Simulation.Memory,
+	}
+	for i := range placed {
+		p, seed := &placed[i], config.Seed+uint64(i)<<48
+		job := measure.Job{Plan: &p.Plan, Meter: new(measure.Meter)}
+		if p.graph != nil {
+			job.Cursor = p.graph.Start(p.Endpoint, p.Job.Start, seed)
+		} else {
+			job.Cursor = p.Start(seed)
+		}
+		config.Jobs, config.PacketBytes = append(config.Jobs, job), config.PacketBytes+p.PacketBytes()/float64(len(placed))
+	}
+	counters, usage, err := measure.Run(ctx, packet.New(config), m.settings(config.Jobs, t))
 	if usage != nil {
-		counters.Sleep, counters.Links = m.sleepByCable(usage), m.linkUse(usage, t.AllLinks)
+		counters.Cables, counters.Links = m.cableUse(usage), m.linkUse(usage, t.AllLinks)
 	}
 	return counters, err
 }
 
-// ZeroLoadLatency returns the mean latency of a job's packets in an empty network whose links are awake.
-func (r Routes) ZeroLoadLatency(job traffic.Job) unit.Time {
-	return r.HeadLatency + unit.Time(float64(job.Packet.Average()*r.PicosecondsPerByte)+0.5)
-}
-
-func (m *Machine) steadySettings(plan *workload.Open, t Trial) steady.Settings {
-	s := steady.Settings{Plan: plan, Simulation: t.Simulation}
+func (m *Machine) settings(jobs []measure.Job, t Trial) measure.Settings {
+	s := measure.Settings{Jobs: jobs, Simulation: t.Simulation}
+	if m.qos != nil {
+		s.Classes = m.Network.QoS.Count()
+	}
 	var wake unit.Time
 	for _, tier := range m.tiers {
 		if p := tier.Power; p.Sleeps() {
-			wake, s.Doze = max(wake, p.Profile.Wake), max(s.Doze, *p.Threshold+p.Profile.Sleep)
+			wake, s.Doze = max(wake, p.Profile.LongestWake()), max(s.Doze, power.Doze(p, t.Routes.Hops+endpointLinks))
 		}
 	}
-	s.Transit = t.Routes.ZeroLoadLatency(t.Job) + unit.Time((t.Routes.Hops+2)*float64(wake))
 	// Random arrivals at exactly a link's capacity have no steady state either.
-	margin := -1e-9
-	if t.Job.Arrivals == "periodic" {
-		margin = -margin
+	margin := 1e-9
+	for i, job := range jobs {
+		path := t.Routes.Jobs[i]
+		s.Transit = max(s.Transit, path.ZeroLoadLatency(job.Job)+unit.Time((path.Hops+endpointLinks)*float64(wake)))
+		if job.Job.Arrivals != "periodic" {
+			margin = -1e-9
+		}
 	}
-	s.Overloaded = !t.Job.Load.Saturate && float64(plan.Rate/m.EndpointRate()) > t.Routes.Limit*(1+margin)
+	s.Overloaded = t.Workload.Paced() && t.Routes.Offered(t.Workload, m.EndpointRate()) > t.Routes.Limit*(1+margin)
 	return s
 }
 
-func (m *Machine) sleepByCable(usage []steady.Usage) (sleep []model.CableSleep) {
-	if !slices.ContainsFunc(m.tiers, func(t model.Tier) bool { return t.Power.Sleeps() }) {
-		return nil
-	}
+func (m *Machine) cableUse(usage []model.States) (uses []model.CableUse) {
 	for _, group := range m.cableGroups() {
-		if !m.tiers[group.tier].Power.Sleeps() {
-			continue
-		}
-		var low float64
+		use := model.CableUse{Tier: group.Tier, Metres: group.Metres}
 		for _, link := range group.links {
-			low += float64(usage[link].Low * float64(m.Fabric.Link(link).Parallel))
+			u, part := &usage[link], float64(m.Fabric.Link(link).Parallel)/float64(2*group.Count)
+			use.Utilisation, use.Idle = use.Utilisation+float64(part*u.Utilisation), use.Idle+float64(part*u.Idle)
+			use.Entering, use.Waking = use.Entering+float64(part*u.Entering), use.Waking+float64(part*u.Waking)
+			use.LowPower, use.Deep = use.LowPower+float64(part*u.LowPower), use.Deep+float64(part*u.Deep)
 		}
-		sleep = append(sleep, model.CableSleep{Tier: group.Tier, Metres: group.Metres, LowPower: low / float64(2*group.Count)})
+		uses = append(uses, use)
 	}
-	return sleep
+	return uses
 }
 
-func (m *Machine) linkUse(usage []steady.Usage, all bool) []model.LinkUse {
+func (m *Machine) linkUse(usage []model.States, all bool) []model.LinkUse {
 	const busiestKept = 5
 	var links []int32
 	for link := range int32(len(usage)) {
@@ -118,16 +103,16 @@ func (m *Machine) linkUse(usage []steady.Usage, all bool) []model.LinkUse {
 		}
 		if all {
 			links = append(links, link)
-		} else if len(links) < busiestKept || usage[link].Busy > usage[links[busiestKept-1]].Busy {
+		} else if len(links) < busiestKept || usage[link].Utilisation > usage[links[busiestKept-1]].Utilisation {
 			links = append(links, link)
-			slices.SortStableFunc(links, func(a, b int32) int { return cmp.Compare(usage[b].Busy, usage[a].Busy) })
+			slices.SortStableFunc(links, func(a, b int32) int { return cmp.Compare(usage[b].Utilisation, usage[a].Utilisation) })
 			links = links[:min(len(links), busiestKept)]
 		}
 	}
 	uses, tiers := make([]model.LinkUse, len(links)), m.Fabric.Tiers()
 	for i, link := range links {
 		l := m.Fabric.Link(link)
-		uses[i] = model.LinkUse{Tier: tiers[l.Tier], Kind: l.Kind.String(), Utilisation: usage[link].Busy, LowPower: usage[link].Low}
+		uses[i] = model.LinkUse{Tier: tiers[l.Tier], Kind: l.Kind.String(), States: usage[link]}
 		uses[i].From, uses[i].To = m.Fabric.Ends(link)
 	}
 	return uses

@@ -29,9 +29,9 @@ func tryBuild(t *testing.T, format string, args ...any) (subject, error) {
 	if err != nil {
 		return subject{}, err
 	}
-	s := subject{Trial: simcore.Trial{Job: *design.Workload, Simulation: design.Simulation, AllLinks: true}}
+	s := subject{Trial: simcore.Trial{Workload: *design.Workload, Simulation: design.Simulation, AllLinks: true}}
 	if s.Machine, err = blueprint.Build(); err == nil {
-		s.Trial.Routes, err = s.Machine.Routes(t.Context(), s.Job)
+		s.Trial.Routes, err = s.Machine.Routes(t.Context(), s.Workload)
 	}
 	return s, err
 }

@@ -19,6 +19,7 @@ type Catalogue struct {
 	NICs     []NICPart    `json:"nics" help:"one for each cable to an endpoint"`
 	Cables   []CablePart  `json:"cables" help:"a link takes the cheapest that has the reach and the rate"`
 	Extras   Extras       `json:"extras" help:"what a switch costs and draws beyond the settings that its price includes"`
+	Node     Node         `json:"node" help:"what the computer at each endpoint draws, for system_energy_j"`
 	// PortShare is the share of the draw of a switch's ports, and of a NIC, that falls when the link sleeps.
 	PortShare float64 `json:"port_share" min:"0" max:"1" help:"the share of a port's or a NIC's draw that sleeps with its link"`
 	USDPerKWh float64 `json:"usd_per_kwh" min:"0" max:"1000" help:"the price of electricity, cooling included"`
@@ -53,6 +54,20 @@ type CablePart struct {
 	Part
 	Reach       float64 `json:"reach" required:"true" min:"0" help:"its greatest length, in metres"`
 	USDPerMetre float64 `json:"usd_per_metre,omitempty" min:"0" max:"1e12" help:"added for each metre"`
+}
+
+// Node is the draw of the computer at an endpoint, without its NIC. It has no price: all designs have the same ones.
+type Node struct {
+	IdleWatts float64 `json:"idle_watts" min:"0" max:"1e9" help:"while it waits"`
+	BusyWatts float64 `json:"busy_watts" min:"0" max:"1e9" help:"while it computes"`
+}
+
+// Validate reports a node that draws less when it works.
+func (n Node) Validate() error {
+	if n.BusyWatts < n.IdleWatts {
+		return fmt.Errorf("busy_watts (%g) is below idle_watts (%g); give both", n.BusyWatts, n.IdleWatts)
+	}
+	return nil
 }
 
 // Extras prices the settings of a switch that exceed what the listed parts include.

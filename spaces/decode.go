@@ -1,6 +1,7 @@
 package spaces
 
 import (
+	"cmp"
 	"encoding"
 	"fmt"
 	"reflect"
@@ -12,6 +13,7 @@ import (
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces/internal/schema"
@@ -45,8 +47,8 @@ func (d *decoder) absent(place input.Place, v reflect.Value, f schema.Field, pat
 	switch {
 	case f.Required:
 		return place.Errorf("%s is missing", path)
-	case f.Default != "":
-		return d.fill(&tree.Node{Kind: tree.Scalar, Place: place, Text: f.Default}, v, f, path)
+	case f.Default != "" || d.defaults[path] != "":
+		return d.fill(&tree.Node{Kind: tree.Scalar, Place: place, Text: cmp.Or(d.defaults[path], f.Default)}, v, f, path)
 	case f.Name == "":
 		return place.Errorf("%s is empty", path)
 	case v.Kind() == reflect.Struct:
@@ -66,6 +68,14 @@ func (d *decoder) fill(n *tree.Node, v reflect.Value, f schema.Field, path strin
 	case *Phrase:
 		target.place = n.Place
 		return d.fill(n, reflect.ValueOf(&target.Text).Elem(), f, path)
+	case *traffic.Workload:
+		return d.workload(n, target, path)
+	case *model.Entry:
+		if n.Kind == tree.Map && len(n.Entries) == 1 { // "voice: 7" is a mapping in YAML
+			var weight string
+			err = d.decode(n.Entries[0].Value, reflect.ValueOf(&weight).Elem(), schema.Field{}, path)
+			return cmp.Or(err, target.UnmarshalText([]byte(n.Entries[0].Key+":"+weight)))
+		}
 	case *traffic.Placement:
 		if n.Kind == tree.List {
 			return d.fill(n, reflect.ValueOf(&target.Endpoints).Elem(), schema.Field{Min: "0"}, path)

@@ -13,7 +13,7 @@ type Design struct {
 	model.Network
 	Catalogue Catalogue `json:"catalogue,omitzero" help:"the parts and their prices: a built-in catalogue's name, a file, or a mapping"`
 	// Exactly one of Workload and Scenarios is set.
-	Workload   *traffic.Job       `json:"workload,omitempty" help:"the traffic"`
+	Workload   *traffic.Workload  `json:"workload,omitempty" help:"the traffic: one job, or several under jobs"`
 	Scenarios  []simcore.Scenario `json:"scenarios,omitempty" help:"in place of workload: several, each run by every design"`
 	Combine    string             `json:"combine,omitempty" default:"mean" options:"mean,worst" help:"how the metrics of scenarios combine"`
 	Simulation model.Simulation   `json:"simulation"`
@@ -34,16 +34,20 @@ func (d *Design) Jobs() []simcore.Scenario {
 	return d.Scenarios
 }
 
-// WithJobs returns a copy of the design in which change has been applied to every job.
-func (d *Design) WithJobs(change func(*traffic.Job)) *Design {
+// WithWorkloads returns a copy of the design in which change has been applied to each of Jobs.
+func (d *Design) WithWorkloads(change func(scenario int, w traffic.Workload) traffic.Workload) *Design {
 	out := *d
 	if d.Workload != nil {
-		out.Workload = new(*d.Workload)
-		change(out.Workload)
+		out.Workload = new(change(0, *d.Workload))
 	}
 	out.Scenarios = slices.Clone(d.Scenarios)
 	for i := range out.Scenarios {
-		change(&out.Scenarios[i].Workload)
+		out.Scenarios[i].Workload = change(i, out.Scenarios[i].Workload)
 	}
 	return &out
+}
+
+// WithJobs returns a copy of the design in which change has been applied to every job.
+func (d *Design) WithJobs(change func(*traffic.Job)) *Design {
+	return d.WithWorkloads(func(_ int, w traffic.Workload) traffic.Workload { return w.With(change) })
 }

@@ -2,23 +2,19 @@ package spaces
 
 import (
 	"encoding/json"
-	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 // CheckFair returns a bad-input error if the designs of the space are not given equal work, or not measured and
 // priced alike. Such a space can be swept, but a ranking of it would reward the design that does least.
 func (s *Study) CheckFair() error { return s.survey.unequal }
-
-func jobPath(design *Design, job int) string {
-	if design.Workload != nil {
-		return "workload"
-	}
-	return fmt.Sprintf("scenarios.%d.workload", job)
-}
 
 func (v *survey) noteWork(design *Design, d *decoder) {
 	if v.first == nil {
@@ -44,23 +40,42 @@ func (v *survey) noteWork(design *Design, d *decoder) {
 		refuse("catalogue", "every design must be priced alike")
 	}
 	link, firstLink := design.Tier(fabric.EndpointTier).Capacity(), first.Tier(fabric.EndpointTier).Capacity()
-	for i, scenario := range design.Jobs() {
-		if v.unequal != nil {
-			return
+	for i := 0; v.unequal == nil && i < len(design.Jobs()); i++ {
+		jobs, firstJobs := design.Jobs()[i].Workload.All(), first.Jobs()[i].Workload.All()
+		if !slices.EqualFunc(jobs, firstJobs, func(a, b traffic.Job) bool { return len(jobs) == 1 || a.Name == b.Name }) {
+			refuse(strings.TrimSuffix(jobPath(design, i, 0), ".0"), "every design must run the same ones")
 		}
-		job, firstJob, path := scenario.Workload, first.Jobs()[i].Workload, jobPath(design, i)
-		switch {
-		case job.Ranks != firstJob.Ranks:
-			refuse(path+".ranks", work)
-		case job.Load.Saturate && firstJob.Load.Saturate:
-		case job.Load.Saturate == firstJob.Load.Saturate && job.Load.Of(link) == firstJob.Load.Of(firstLink):
-		case job.Load != firstJob.Load:
-			refuse(path+".load", work)
-		default:
-			v.unequal = d.place(path+".load").Errorf("the load is a fraction of the endpoint's link, whose rate differs between designs, "+
-				"so they would carry unequal work; give %s.load as a rate, such as %s", path, job.Load.Of(min(link, firstLink)))
+		for n := 0; v.unequal == nil && n < len(jobs); n++ {
+			job, firstJob, path := jobs[n], firstJobs[n], jobPath(design, i, n)
+			switch key := differingWork(job, firstJob); {
+			case key != "":
+				refuse(path+"."+key, work)
+			case job.Load.Saturate && firstJob.Load.Saturate:
+			case job.Load.Saturate == firstJob.Load.Saturate && job.Load.Of(link) == firstJob.Load.Of(firstLink):
+			case job.Load != firstJob.Load:
+				refuse(path+".load", work)
+			default:
+				v.unequal = d.place(path+".load").Errorf("the load is a fraction of the endpoint's link, whose rate differs between designs, "+
+					"so they would carry unequal work; give %s.load as a rate, such as %s", path, job.Load.Of(min(link, firstLink)))
+			}
 		}
 	}
+}
+
+// differingWork returns a key other than the load by which two jobs differ in their work, or "".
+func differingWork(a, b traffic.Job) string {
+	switch {
+	case a.Ranks != b.Ranks:
+		return "ranks"
+	case a.Start != b.Start:
+		return "start"
+	}
+	for _, f := range schema.Fields(reflect.TypeFor[traffic.Program]()) {
+		if !reflect.DeepEqual(reflect.ValueOf(a.Program).FieldByIndex(f.Index).Interface(), reflect.ValueOf(b.Program).FieldByIndex(f.Index).Interface()) {
+			return f.Name
+		}
+	}
+	return ""
 }
 
 func text[T any](value T) string {

@@ -37,7 +37,7 @@ func Keys() []Key {
 			if f.Help != "" {
 				keys = append(keys, Key{Path: prefix + f.Name, Default: f.Default, Min: f.Min, Max: f.Max, Options: f.Options, Help: f.Help})
 			}
-			if prefix+f.Name != "link.tiers.NAME.power" { // its keys are listed under power
+			if prefix+f.Name != "link.tiers.NAME.power" && f.Name != "jobs" { // their keys are listed under power and workload
 				add(f.Type, prefix+f.Name+".")
 			}
 		}

@@ -52,6 +52,7 @@ func DefaultCatalogue() Catalogue {
 				"draw of 15 W an end: NVIDIA transceiver manuals; reach and price: estimate"), 500, 2},
 		},
 		Extras:    Extras{VCs: 8, Buffer: 256 * unit.KiB, PerVC: 0.005, PerBuffer: 0.05, PerSpeedup: 0.15},
+		Node:      Node{IdleWatts: 800, BusyWatts: 1200},
 		PortShare: 0.65, USDPerKWh: 0.15, Years: 5,
 	}
 }

@@ -122,7 +122,7 @@ func (s *Study) try(root *tree.Node, genome search.Genome) error {
 // place returns where a path, or else the nearest section above it, was written.
 func (d *decoder) place(path string) input.Place {
 	for {
-		if place, ok := d.places[path]; ok {
+		if place, ok := d.places[path]; ok || path == "" {
 			return place
 		}
 		path = path[:max(0, strings.LastIndex(path, "."))]
@@ -152,9 +152,15 @@ func (s *Study) fit(design *Design, d *decoder) error {
 		return v.found[name]
 	})
 	v.offered = slices.Compact(slices.Sorted(slices.Values(append(v.offered, blueprint.Shape.Tiers...))))
-	for i, job := range design.Jobs() {
-		if infeasible := (*simcore.Infeasible)(nil); errors.As(blueprint.CheckJob(job.Workload), &infeasible) && infeasible.Cause == simcore.AboveLink {
-			return d.place(jobPath(design, i)+".load").Errorf("%w", infeasible)
+	for i, scenario := range design.Jobs() {
+		infeasible := (*simcore.Infeasible)(nil)
+		for n, job := range scenario.Workload.All() {
+			if errors.As(blueprint.CheckJob(job), &infeasible) && infeasible.Cause == simcore.AboveLink {
+				return d.place(jobPath(design, i, n)+".load").Errorf("%w", infeasible)
+			}
+		}
+		if err == nil && errors.As(blueprint.CheckWorkload(scenario.Workload), &infeasible) && infeasible.Cause == simcore.TooLong {
+			return d.place(jobPath(design, i, 0)).Errorf("%w", infeasible)
 		}
 	}
 	return nil

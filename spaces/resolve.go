@@ -11,7 +11,6 @@ import (
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/search"
-	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces/internal/schema"
 	"github.com/netdse/netdse/spaces/internal/tree"
 )
@@ -27,6 +26,9 @@ type decoder struct {
 	genome search.Genome // nil where no choice may stand
 	// places, if not nil, collects the place of each path.
 	places map[string]input.Place
+
+	// defaults holds those that a preset replaces, by path.
+	defaults map[string]string
 
 	active    []int
 	varied    []string
@@ -51,6 +53,9 @@ func (d *decoder) design(root *tree.Node) (*Design, error) {
 	if err := d.readVariables(root); err != nil {
 		return nil, err
 	}
+	if err := d.readPreset(root); err != nil {
+		return nil, err
+	}
 	sections := root.Without(func(e tree.Entry) bool { return schema.Same(e.Key, "variables") })
 	if err := d.section(sections, reflect.ValueOf(design).Elem(), ""); err != nil {
 		return nil, err
@@ -64,28 +69,6 @@ func (d *decoder) design(root *tree.Node) (*Design, error) {
 		}
 	}
 	return design, d.checkJobs(design, root)
-}
-
-func (d *decoder) checkJobs(design *Design, root *tree.Node) error {
-	scenarios := root.Get("scenarios")
-	if design.Scenarios == nil {
-		if design.Combine = ""; design.Workload != nil {
-			return nil
-		}
-		design.Workload = new(traffic.Job)
-		return d.section(&tree.Node{Kind: tree.Map}, reflect.ValueOf(design.Workload).Elem(), "workload")
-	}
-	if design.Workload != nil || len(design.Scenarios) == 0 {
-		return scenarios.Place.Errorf("give either a workload or a list of one or more scenarios")
-	}
-	for i, s := range design.Scenarios {
-		for _, earlier := range design.Scenarios[:i] {
-			if earlier.Name == s.Name {
-				return scenarios.Place.Errorf("two scenarios are named %s", input.Quote(s.Name))
-			}
-		}
-	}
-	return nil
 }
 
 // resolve makes the choice that a node is, or computes its value.

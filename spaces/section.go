@@ -22,7 +22,7 @@ func kindKey(t reflect.Type) string {
 	switch schema.Deref(t) {
 	case reflect.TypeFor[model.Topology]():
 		return "family"
-	case reflect.TypeFor[traffic.Job]():
+	case reflect.TypeFor[traffic.Job](), reflect.TypeFor[traffic.Workload]():
 		return "pattern"
 	}
 	return ""
@@ -47,6 +47,9 @@ func matchKey(key string, t reflect.Type, decls []param.Decl, owner string) (int
 	valid := names(schema.Fields(t))
 	for _, decl := range decls {
 		valid = append(valid, decl.Name)
+	}
+	if t == reflect.TypeFor[traffic.Job]() {
+		valid = append(valid, "jobs")
 	}
 	if len(key) > 3 && schema.Same(key[:3], "cho") {
 		valid = append(valid, "choose")
@@ -90,22 +93,6 @@ func (d *decoder) section(n *tree.Node, v reflect.Value, path string) error {
 			err = combination{n.Place.Errorf("%s: %w", path, err)}
 		}
 	}
-	return err
-}
-
-func (d *decoder) finishJob(n *tree.Node, job *traffic.Job, prefix string) (err error) {
-	if job.Arrivals != "bernoulli" {
-		job.Slot = 0
-	}
-	switch {
-	case job.Matrix != nil && job.Pattern != "":
-		return errors.New("give either a pattern or a matrix")
-	case job.Matrix != nil:
-		return nil
-	case job.Pattern == "":
-		job.Pattern = "uniform"
-	}
-	job.Pattern, job.Params, err = d.parameters(n, reflect.TypeFor[traffic.Job](), job.Pattern, prefix)
 	return err
 }
 

@@ -134,9 +134,13 @@ func metrics() reports.Listing {
 }
 
 func profiles() reports.Listing {
-	l := reports.Listing{Header: []string{"name", "sleep", "wake", "ratio", "note"}}
+	l := reports.Listing{Header: []string{"name", "sleep", "wake", "ratio", "deep", "note"}}
 	for _, p := range model.Profiles() {
-		l.Rows = append(l.Rows, []string{p.Name, p.Sleep.String(), p.Wake.String(), fmt.Sprint(p.Ratio), map[bool]string{true: "hypothetical"}[p.Hypothetical]})
+		var deep string
+		if d := p.Deep; d != nil {
+			deep = fmt.Sprintf("after %s: sleep %s, wake %s, ratio %g", d.After, d.Sleep, d.Wake, d.Ratio)
+		}
+		l.Rows = append(l.Rows, []string{p.Name, p.Sleep.String(), p.Wake.String(), fmt.Sprint(p.Ratio), deep, map[bool]string{true: "hypothetical"}[p.Hypothetical]})
 	}
 	return l
 }
@@ -156,6 +160,7 @@ func parts() reports.Listing {
 	for _, p := range c.Cables {
 		add(p.Part, fmt.Sprint(p.Reach, " m"), fmt.Sprintf(" + %g a metre", p.USDPerMetre), "")
 	}
+	l.Rows = append(l.Rows, []string{"node", "", "", fmt.Sprintf("%g idle, %g busy", c.Node.IdleWatts, c.Node.BusyWatts), c.Date, "estimate"})
 	return l
 }
 

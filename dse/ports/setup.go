@@ -118,6 +118,9 @@ func newSetup(o Options, n network) (*setup, error) {
 	if s.design.Workload == nil {
 		return nil, input.Errorf("--set has removed the workload")
 	}
+	if w := s.design.Workload; w.Jobs != nil || w.Ends() {
+		return nil, input.Errorf("ports takes one job of steady traffic; for others, explore a study with ports: {choose: all}")
+	}
 	if job := s.design.Workload; matrix != nil {
 		job.Pattern, job.Params, job.Matrix = "", nil, matrix
 	}
@@ -141,7 +144,7 @@ func (s *setup) place(endpoints int) error {
 	if err != nil {
 		return input.Errorf("%w", err)
 	}
-	demand, err := blueprint.Demand(*job)
+	demand, err := blueprint.Demand(job.Job)
 	if err != nil {
 		return input.Errorf("%w", err)
 	}

@@ -3,6 +3,8 @@
 package model
 
 import (
+	"fmt"
+
 	"github.com/netdse/netdse/simcore/internal/inline"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/route"
@@ -18,6 +20,7 @@ type Network struct {
 	Link      Link     `json:"link"`
 	Power     Power    `json:"power"`
 	Layout    Layout   `json:"layout"`
+	QoS       *QoS     `json:"qos,omitempty" help:"traffic classes, and how each port shares its link among them"`
 }
 
 // Topology names a family and gives its parameters.
@@ -47,6 +50,22 @@ type Routing struct {
 	Algorithm string      `json:"algorithm" shorthand:"true" default:"minimal" help:"how routes are chosen"`
 	Ties      route.Ties  `json:"ties,omitempty" default:"split" options:"split,positive,parity" help:"which way round a ring when both are equally long"`
 	Bias      *unit.Bytes `json:"bias,omitempty" max:"1GiB" help:"how much fuller UGAL lets the direct route be; by default two packets"`
+
+	ThresholdOn  *float64  `json:"threshold_on,omitempty" default:"0.5" min:"0" max:"1" help:"POWAR adds a link when those in use are busier than this; 0 uses all from the start"`
+	ThresholdOff *float64  `json:"threshold_off,omitempty" default:"0.25" min:"0" max:"1" help:"POWAR drops a link when they are less busy than this"`
+	Period       unit.Time `json:"period,omitempty" default:"10us" min:"1ns" max:"1000s" help:"how often POWAR decides"`
+}
+
+// POWAR is the name of the routing algorithm that uses only as many links as the load needs.
+const POWAR = "powar"
+
+// Validate reports thresholds with which POWAR would not settle.
+func (r Routing) Validate() error {
+	if r.Algorithm == POWAR && *r.ThresholdOn < 2**r.ThresholdOff {
+		return fmt.Errorf("threshold_on (%g) must be at least twice threshold_off (%g), or some loads flip between one link and two for ever",
+			*r.ThresholdOn, *r.ThresholdOff)
+	}
+	return nil
 }
 
 // Switch describes every chip.
@@ -58,14 +77,30 @@ type Switch struct {
 	Turnaround  unit.Time  `json:"turnaround,omitempty" default:"0ns" max:"1s" help:"the gap between two packets in one virtual channel"`
 	CreditDelay unit.Time  `json:"credit_delay,omitempty" default:"0ns" max:"1s" help:"what a credit takes beyond the link's latency"`
 
-	Architecture string `json:"architecture,omitempty" default:"crossbar" options:"crossbar,twin" help:"twin builds each switch of a fat tree from two chips, joined by the tier internal"`
+	Architecture string `json:"architecture,omitempty" default:"crossbar" options:"crossbar,twin,hierarchical" help:"twin builds each switch of a fat tree from two chips; hierarchical joins groups of ports by a central crossbar"`
 	Split        string `json:"split,omitempty" default:"optimal" help:"a twin's ports on chip 0: optimal, worst, or their numbers, with / between stages"`
+
+	GroupPorts     int        `json:"group_ports,omitempty" default:"4" min:"1" max:"65536" help:"the ports in a group of a hierarchical switch"`
+	GroupLatency   *unit.Time `json:"group_latency,omitempty" max:"1s" help:"in place of latency within a group; by default 5/8 of it"`
+	CentralLinks   int        `json:"central_links,omitempty" default:"2" min:"1" max:"64" help:"the links from a group to the central crossbar"`
+	CentralSpeedup float64    `json:"central_speedup,omitempty" default:"3" min:"0.01" max:"64" help:"how many times faster than a port each of them is"`
+
+	Preset string `json:"preset,omitempty" options:"omni-path,bxi3" help:"takes the defaults of switch, link.rate and topology.radix from an approximation of a real switch"`
+}
+
+// Validate reports a group that is slower than the whole switch.
+func (s Switch) Validate() error {
+	if s.Architecture == Hierarchical && s.GroupLatency != nil && *s.GroupLatency > s.Latency {
+		return fmt.Errorf("group_latency (%s) exceeds latency (%s), which is that between groups", *s.GroupLatency, s.Latency)
+	}
+	return nil
 }
 
 // The architectures of a switch.
 const (
-	Crossbar = "crossbar"
-	Twin     = "twin" // two chips
+	Crossbar     = "crossbar"
+	Twin         = "twin"         // two chips
+	Hierarchical = "hierarchical" // groups of ports around a central crossbar
 )
 
 // Link describes the links, with exceptions by tier.

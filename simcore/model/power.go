@@ -9,14 +9,28 @@ import (
 
 // Power says when links sleep.
 type Power struct {
-	Policy    string     `json:"policy" shorthand:"true" default:"always-on" options:"always-on,pdt" help:"pdt puts a link to sleep once it has been idle for the threshold"`
+	Policy    string     `json:"policy" shorthand:"true" default:"always-on" options:"always-on,pdt,perfbound,perfbound-correct" help:"pdt sleeps after a fixed threshold; under perfbound each link learns its own"`
 	Profile   *Profile   `json:"profile,omitempty" default:"400g-fast-wake" help:"the low-power mode: a name, or a mapping"`
-	Threshold *unit.Time `json:"threshold,omitempty" default:"10us" help:"the idle time after which a link starts to sleep"`
+	Threshold *unit.Time `json:"threshold,omitempty" default:"10us" max:"1000s" help:"under pdt, the idle time after which a link starts to sleep"`
+	Bound     float64    `json:"bound,omitempty" default:"0.01" min:"1e-6" max:"1" help:"under perfbound, the share of time that the links of a route may spend waking, together"`
+	Ageing    string     `json:"ageing,omitempty" default:"none" options:"none,clear,ring" help:"perfbound keeps all idle gaps, clears them after each window, or keeps the latest window"`
+	Window    int        `json:"window,omitempty" default:"1000" min:"1" max:"1000000" help:"the idle gaps in that window"`
 	Sleep     string     `json:"sleep,omitempty" default:"cable" options:"cable,direction" help:"whether a cable sleeps only when both directions are idle"`
 }
 
+// The policies.
+const (
+	AlwaysOn         = "always-on"
+	PDT              = "pdt"
+	PerfBound        = "perfbound"
+	PerfBoundCorrect = "perfbound-correct"
+)
+
 // Sleeps reports whether links ever sleep.
-func (p Power) Sleeps() bool { return p.Policy == "pdt" }
+func (p Power) Sleeps() bool { return p.Policy == PDT || p.Learns() }
+
+// Learns reports whether each link finds its own threshold.
+func (p Power) Learns() bool { return p.Policy == PerfBound || p.Policy == PerfBoundCorrect }
 
 // Profile is a link's low-power mode, after Energy Efficient Ethernet.
 type Profile struct {
@@ -27,9 +41,26 @@ type Profile struct {
 	Sleep        unit.Time `json:"sleep" required:"true" max:"1s" help:"the time to enter low power, which cannot be cut short"`
 	Wake         unit.Time `json:"wake" required:"true" max:"1s" help:"the time to leave it"`
 	Ratio        float64   `json:"ratio" default:"0.1" min:"0" max:"1" help:"the draw in low power, as a fraction of the active draw"`
+	Deep         *DeepMode `json:"deep,omitempty" help:"for dual mode: a second, deeper mode"`
 }
 
-// Profiles returns the built-in profiles. docs/cost-and-power.md says where each figure comes from.
+// DeepMode is the second mode of a dual-mode link.
+type DeepMode struct {
+	After unit.Time `json:"after" required:"true" max:"1000s" help:"the time in the first mode after which the link goes deeper"`
+	Sleep unit.Time `json:"sleep" required:"true" max:"1s" help:"the time from the first mode to this one"`
+	Wake  unit.Time `json:"wake" required:"true" max:"1s" help:"the time to leave it"`
+	Ratio float64   `json:"ratio" default:"0.1" min:"0" max:"1" help:"the draw in it, as a fraction of the active draw"`
+}
+
+// LongestWake returns the time to leave the mode that is slowest to leave.
+func (p Profile) LongestWake() unit.Time {
+	if p.Deep != nil {
+		return max(p.Wake, p.Deep.Wake)
+	}
+	return p.Wake
+}
+
+// Profiles returns the built-in profiles. docs/energy.md says where each figure comes from.
 func Profiles() []Profile {
 	const ns, us = unit.Nanosecond, unit.Microsecond
 	return []Profile{
@@ -38,8 +69,13 @@ func Profiles() []Profile {
 		{Name: "10gbase-t", Sleep: 2880 * ns, Wake: 4480 * ns, Ratio: 0.1},
 		{Name: "100g-fast-wake", Sleep: 180 * ns, Wake: 340 * ns, Ratio: 0.7},
 		{Name: "100g-deep-sleep", Sleep: 900 * ns, Wake: 5500 * ns, Ratio: 0.1},
+		{Name: "100g-dual", Sleep: 180 * ns, Wake: 340 * ns, Ratio: 0.7, Deep: &DeepMode{After: 3500 * ns, Sleep: 720 * ns, Wake: 5500 * ns, Ratio: 0.1}},
 		{Name: "400g-fast-wake", Sleep: 200 * ns, Wake: 375 * ns, Ratio: 0.4},
 		{Name: "400g-deep-sleep", Sleep: 2 * us, Wake: 4480 * ns, Ratio: 0.1, Hypothetical: true},
+		{
+			Name: "400g-dual", Sleep: 200 * ns, Wake: 375 * ns, Ratio: 0.4, Hypothetical: true,
+			Deep: &DeepMode{After: 3500 * ns, Sleep: 1800 * ns, Wake: 4480 * ns, Ratio: 0.1},
+		},
 	}
 }
 

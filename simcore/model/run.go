@@ -4,7 +4,7 @@ import "github.com/netdse/netdse/simcore/unit"
 
 // Version rises whenever a change to the simulator can change its counters, so that stored simulations of an
 // older model are never mixed into a new ranking.
-const Version = 1
+const Version = 2
 
 // Simulation says how a design is simulated.
 type Simulation struct {
@@ -45,39 +45,67 @@ type Counters struct {
 	// Warmup and Duration bound the measured window, in picoseconds.
 	Warmup   int64 `json:"warmup_ps"`
 	Duration int64 `json:"duration_ps"`
-	// Packets counts those created in the window and delivered.
-	Packets int64 `json:"packets"`
 	// Traversals counts every passage of a packet through a switch, in the whole run.
 	Traversals int64 `json:"traversals"`
-	// Latency and LatencyP99 run from a packet's creation to the arrival of its last byte, in nanoseconds.
-	// They are zero where sources are backlogged.
-	Latency    Estimate `json:"latency_ns"`
-	LatencyP99 Estimate `json:"latency_p99_ns"`
-	// Hops counts the links between switches that a packet crosses.
-	Hops Estimate `json:"hops"`
-	// Accepted is the rate delivered in the window per sending rank, in bits per second.
-	Accepted Estimate `json:"accepted_bps"`
-	// LowPower is the fraction of the window spent in low power, over all links.
+	// Traffic is that of all jobs together.
+	Traffic
+	// Jobs holds that of each job, and Classes that of each class, in the study's order.
+	Jobs    []Traffic `json:"jobs,omitempty"`
+	Classes []Traffic `json:"classes,omitempty"`
+	// LowPower is the fraction of the window spent in a low-power mode, over the links that can sleep.
 	LowPower Estimate `json:"low_power"`
-	// Sleep gives that fraction for each kind of cable that can sleep.
-	Sleep []CableSleep `json:"sleep,omitempty"`
+	// Cables says how each kind of cable spent the window.
+	Cables []CableUse `json:"cables,omitempty"`
 	// Links lists the busiest directed links, or on request all of them.
 	Links []LinkUse `json:"links,omitempty"`
 }
 
-// CableSleep is the mean fraction of time in low power of the cables of one tier and length.
-type CableSleep struct {
-	Tier     string  `json:"tier"`
-	Metres   float64 `json:"metres"`
-	LowPower float64 `json:"low_power"`
+// Traffic is what was measured of some jobs. A packet that is cut to fit a class's MTU counts as one, and so does
+// an application's message.
+type Traffic struct {
+	// Saturated says that one of the jobs is offered more than it is delivered.
+	Saturated bool `json:"saturated,omitempty"`
+	// Packets counts those created in the window and delivered.
+	Packets int64 `json:"packets"`
+	// Latency and LatencyP99 run from a packet's creation to the arrival of its last byte, in nanoseconds.
+	// They leave out jobs with load: saturate, and are zero if Saturated.
+	Latency    Estimate `json:"latency_ns"`
+	LatencyP99 Estimate `json:"latency_p99_ns"`
+	// Hops counts the links between switches that a packet crosses.
+	Hops Estimate `json:"hops"`
+	// Senders counts the endpoints that send, and Accepted is the rate delivered for each, in bits per second.
+	Senders  int      `json:"senders"`
+	Accepted Estimate `json:"accepted_bps"`
+	// Runtime runs from the start of the first application to the end of the last, in picoseconds. Computing is
+	// the time that their ranks spent computing, added up.
+	Runtime   int64   `json:"runtime_ps,omitempty"`
+	Computing float64 `json:"computing_ps,omitempty"`
 }
 
-// LinkUse is how one directed link spent the measured window, in fractions of it.
-type LinkUse struct {
-	From        string  `json:"from"`
-	To          string  `json:"to"`
-	Tier        string  `json:"tier"`
-	Kind        string  `json:"kind"`
+// States is how a link spent the measured window, in fractions of it. All but Deep add up to 1.
+type States struct {
 	Utilisation float64 `json:"utilisation"`
-	LowPower    float64 `json:"low_power"`
+	// Idle is awake and not sending; Entering is on the way into a low-power mode.
+	Idle     float64 `json:"idle"`
+	Entering float64 `json:"entering"`
+	LowPower float64 `json:"low_power"`
+	// Deep is the part of LowPower spent in the deeper mode of a dual-mode profile.
+	Deep   float64 `json:"deep,omitempty"`
+	Waking float64 `json:"waking"`
+}
+
+// CableUse is the mean over the cables of one tier and length, and over both directions.
+type CableUse struct {
+	Tier   string  `json:"tier"`
+	Metres float64 `json:"metres"`
+	States
+}
+
+// LinkUse is the use of one directed link; for a trunk, the mean over its cables.
+type LinkUse struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+	Tier string `json:"tier"`
+	Kind string `json:"kind"`
+	States
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Job is steady traffic among a set of ranks: the workload section of a study. The tags declare its keys.
+// Job is steady traffic among a set of ranks, or an application that ends. The tags declare its keys.
 type Job struct {
 	Name    string  `json:"name,omitempty" help:"a name for reports"`
 	Pattern string  `json:"pattern,omitempty" help:"who sends to whom; uniform unless a matrix is given"`
@@ -26,11 +26,38 @@ type Job struct {
 	Self      bool         `json:"self" default:"false" help:"whether a rank may send to itself, through its switch"`
 	Ranks     int          `json:"ranks,omitempty" min:"1" max:"16777216" help:"how many endpoints take part; by default all"`
 	Placement Placement    `json:"placement" default:"linear" help:"the endpoint of each rank: linear, spread, random, or a list"`
+	Class     string       `json:"class,omitempty" help:"its class in the qos section; by default the first"`
+	Start     unit.Time    `json:"start,omitempty" default:"0ns" max:"1000s" help:"when it begins"`
+	Program
 }
 
-// MarshalJSON writes the job with the pattern's keys beside its own.
+// Program makes a job an application: rounds of computing and messages, which wait for each other.
+type Program struct {
+	Application string     `json:"application,omitempty" options:"stencil,all-to-all,all-reduce,oldi" help:"in place of a pattern: a job that ends"`
+	Repeat      int        `json:"repeat,omitempty" default:"10" min:"1" max:"1000000" help:"an application's rounds"`
+	Compute     *unit.Time `json:"compute,omitempty" default:"100us" max:"10s" help:"how long a rank computes in each round"`
+	Jitter      float64    `json:"jitter,omitempty" default:"0" min:"0" max:"1" help:"each such time is drawn evenly from this fraction below to this fraction above"`
+	Size        unit.Bytes `json:"size,omitempty" default:"64KiB" min:"1B" max:"1024GiB" help:"a halo, a block for each other rank, the data to reduce, or a reply"`
+	Fanout      int        `json:"fanout,omitempty" default:"14" min:"1" max:"16777216" help:"in oldi, the leaves that a request goes to, at least"`
+	Request     unit.Bytes `json:"request,omitempty" default:"256B" min:"1B" max:"1024GiB" help:"in oldi, the size of a request"`
+	Think       *unit.Time `json:"think,omitempty" default:"100us" max:"10s" help:"in oldi, a client's idle time before each request"`
+}
+
+// Ends reports whether the job is an application, as opposed to steady traffic.
+func (j Job) Ends() bool { return j.Application != "" }
+
+// MarshalJSON writes the job with the pattern's keys beside its own, and an application without those of
+// steady traffic.
 func (j Job) MarshalJSON() ([]byte, error) {
 	type fixed Job
+	if j.Ends() {
+		return json.Marshal(struct {
+			fixed
+			Load     *Load  `json:"load,omitempty"`
+			Arrivals string `json:"arrivals,omitempty"`
+			Self     bool   `json:"self,omitempty"`
+		}{fixed: fixed(j)})
+	}
 	return inline.Marshal(fixed(j), j.Params)
 }
 

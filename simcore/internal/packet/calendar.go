@@ -11,13 +11,16 @@ type kind uint32
 
 const (
 	creditArrives kind = iota // id is a lane
+	rankDue                   // id is a queue
 	sourceDue                 // id is an endpoint
 	inputFree                 // id is a link
 	outputFree                // id is a link
 	outputRetry               // id is a link
 	headReady                 // id is a lane
+	headCrossed               // id is a lane
+	outputTurn                // id is a link
 
-	idBits = 29
+	idBits = 28
 )
 
 // event is a node of an intrusive list. Node 0 ends every list and sorts after all others.

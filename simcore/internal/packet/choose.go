@@ -24,6 +24,9 @@ func (e *Engine) route(p *packet, chip int32, now unit.Time) int32 {
 		return e.cable(e.fabric.Ejection(target), now)
 	}
 	e.hops = e.plan.Router.Next(e.hops[:0], chip, target, p.state)
+	if e.groups != nil {
+		return e.spare(p, chip, now)
+	}
 	hop := &e.hops[0]
 	if len(e.hops) > 1 || hop.Ports > 1 {
 		switch e.plan.Choice {
@@ -45,7 +48,7 @@ func (e *Engine) take(p *packet, hop *route.Hop, out int32) {
 	if p.via == none {
 		class += w.lastLeg
 	}
-	p.vcs, p.nextState, p.adaptive = w.classes[class], hop.State, false
+	p.vcs, p.nextState, p.adaptive = w.ranges[int(p.class)*int(w.classes)+int(class)], hop.State, false
 }
 
 // leastLoaded picks the port with the shortest queue. Where hops are adaptive it takes only one with room,

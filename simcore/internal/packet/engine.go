@@ -11,10 +11,11 @@ import (
 	"math/bits"
 
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/measure"
+	"github.com/netdse/netdse/simcore/internal/qos"
 	"github.com/netdse/netdse/simcore/internal/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
-	"github.com/netdse/netdse/simcore/internal/steady"
-	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -27,16 +28,19 @@ type link struct {
 	inputFreeAt unit.Time // when the input can feed the crossbar again
 	busy        unit.Time // spent sending, in all
 	waitingVCs  uint64    // the input's lanes that wait for an output
-	// The lanes that wait for the output form a list, in order of arrival.
-	firstWaiter, lastWaiter int32
-	backlog                 int64 // their packets' bytes
-	from, to                int32 // chips; an endpoint counts as its own chip
-	wire                    uint16
-	lastVC, lastServed      uint8 // round-robin positions of the output and of the input
-	outputWake, inputWake   bool  // that event is scheduled
-	starved                 bool  // the output waits for a credit not yet sent
-	ejects                  bool
+	// waiting lists the lanes that wait for the output. Where another list does, its first is only none or not.
+	waiting               waiters
+	backlog               int64 // their packets' bytes
+	from, to              int32 // chips; an endpoint counts as its own chip
+	wire                  uint16
+	lastVC, lastServed    uint8 // round-robin positions of the output and of the input
+	outputWake, inputWake bool  // that event is scheduled
+	starved               bool  // the output waits for a credit not yet sent
+	ejects                bool
 }
+
+// waiters is a list of lanes, in order of arrival.
+type waiters struct{ first, last int32 }
 
 // wire is what many links have in common.
 type wire struct {
@@ -45,9 +49,11 @@ type wire struct {
 	latency      unit.Time
 	untilReady   unit.Time // from sending a packet until it can leave the next switch
 	creditReturn unit.Time
-	classes      []vcRange
-	lastLeg      uint8 // the first class of a route's last leg
-	vcs          uint8
+	// ranges holds the channels of each routing class, for one traffic class after another.
+	ranges  []vcRange
+	classes uint8 // of routing
+	lastLeg uint8 // the first class of a route's last leg
+	vcs     uint8
 }
 
 func (w *wire) serialisation(bytes int32) unit.Time {
@@ -80,24 +86,27 @@ type lane struct {
 type packet struct {
 	created, ready   unit.Time
 	next             int32
+	message          int32 // that it is part of; or if it needs no record, minus its job
 	src, dst, via    int32
 	bytes, hops      int32
 	state, nextState route.State
 	vcs              vcRange // that it may use on its next link
 	adaptive         bool    // it must choose again if they have no room
+	class            uint8   // of traffic
 	// While it waits at the head of a lane: the link that it waits for, and the next lane in that link's list.
 	output, nextWaiter int32
 }
 
 type trunk struct{ first, count int32 }
 
-// Engine is one simulation. It implements steady.Engine.
+// Engine is one simulation. It implements measure.Engine.
 type Engine struct {
 	calendar
-	fabric *fabric.Fabric
-	plan   routing.Plan
-	meter  *steady.Meter
-	cursor workload.Cursor
+	fabric  *fabric.Fabric
+	plan    routing.Plan
+	jobs    []job
+	unended int  // applications
+	ended   bool // the last one has, and RunUntil has yet to say so
 
 	links     []link
 	wires     []wire
@@ -106,12 +115,23 @@ type Engine struct {
 	lanes     []lane  // lane v of link l is l<<laneShift | v
 	laneShift uint8
 	sources   []source
-	sleepers  []sleeper // by link; nil if no link sleeps
+	queues    []queue
 	streams   []random.Stream
 
-	packets    []packet
-	freePacket int32
-	hops       []route.Hop
+	// Each of these is nil, or its slices are, unless the design has the feature.
+	sleep
+	classes *classes
+	groups  *groups
+	centre  *centre
+
+	packets     []packet
+	freePacket  int32
+	messages    []message
+	freeMessage int32
+	// Scratch space. The last two are by traffic class.
+	hops   []route.Hop
+	grants [model.MaxClasses]grant
+	heads  qos.Heads
 
 	buffer, bias int32
 	turnaround   unit.Time
@@ -120,7 +140,7 @@ type Engine struct {
 	uneven       bool // rates differ, or the crossbar is faster than the links
 	mostPackets  int
 
-	marks    []mark // by link, at the start of the window
+	marks    []unit.Time // each link's busy time at the start of the window
 	markedAt unit.Time
 }
 
@@ -138,13 +158,20 @@ func (e *Engine) RunUntil(ctx context.Context, limit unit.Time) error {
 			e.active[word] = 0
 		}
 		if len(e.packets) > e.mostPackets {
-			return steady.ErrFull
+			return measure.ErrFull
+		}
+		if e.ended {
+			e.ended = false
+			return measure.ErrEnded
 		}
 		if slots%256 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}
 }
+
+// Reached returns the end of the slot that ran last.
+func (e *Engine) Reached() unit.Time { return e.end }
 
 func (e *Engine) runChip(chip int32) {
 	e.running = chip
@@ -165,6 +192,13 @@ func (e *Engine) runChip(chip int32) {
 			e.offerInput(id, now)
 		case outputRetry:
 			e.arbitrate(id, now)
+		case outputTurn:
+			e.links[id].outputWake = false
+			e.schedulePort(id, now)
+		case headCrossed:
+			e.crossed(id, now)
+		case rankDue:
+			e.advanceRank(id, now)
 		case creditArrives:
 			e.lanes[id].used -= bytes
 			if out := id >> e.laneShift; e.links[out].starved {

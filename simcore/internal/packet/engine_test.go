@@ -6,8 +6,8 @@ import (
 
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/measure"
 	"github.com/netdse/netdse/simcore/internal/routing"
-	"github.com/netdse/netdse/simcore/internal/steady"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
@@ -17,7 +17,7 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-func torus(cursor workload.Cursor, power model.Power, detour routing.Detour, dims ...int) *Engine {
+func torus(job measure.Job, power model.Power, detour routing.Detour, dims ...int) *Engine {
 	request := topology.Request{Params: param.Values{"dims": param.Ints(dims...), "p": param.Int(1)}, Ties: route.Split}
 	built := testkit.Must(testkit.Must(topology.Builtin()[0].Fit(request)).Build())
 	cabled := built.Fabric.WithCables(func(fabric.Link) fabric.Cable {
@@ -25,13 +25,24 @@ func torus(cursor workload.Cursor, power model.Power, detour routing.Detour, dim
 	})
 	network := &model.Network{Switch: model.Switch{VCs: 4, Buffer: 16 * unit.KiB, Latency: 100 * unit.Nanosecond, Speedup: 1}, Power: power}
 	return New(Config{
-		Plan: routing.Plan{Fabric: cabled, Router: built.Minimal, Detour: detour}, Network: network, Cursor: cursor,
-		Meter: new(steady.Meter), PacketBytes: 1500, Memory: unit.GiB,
+		Plan: routing.Plan{Fabric: cabled, Router: built.Minimal, Detour: detour}, Network: network,
+		Jobs: []measure.Job{job}, RouteLinks: 4, PacketBytes: 1500, Memory: unit.GiB,
 	})
 }
 
 // script sends its messages from endpoint 0.
 type script []workload.Message
+
+// uniform returns a job on all of so many endpoints, with its own cursor unless given one.
+func uniform(endpoints int, cursor workload.Cursor) measure.Job {
+	plan := &workload.Plan{Job: traffic.Job{Packet: traffic.Sizes{Sizes: []unit.Bytes{1500}}}, Rate: 3 * unit.Gbps, MTU: 1500}
+	plan.Pattern = testkit.Must(traffic.Builtin()[0].New(traffic.Ranks{Count: endpoints}, nil))
+	plan.Endpoint = testkit.Must(traffic.Placement{}.Place(endpoints, endpoints))
+	if cursor == nil {
+		cursor = plan.Start(1)
+	}
+	return measure.Job{Plan: plan, Cursor: cursor, Meter: new(measure.Meter)}
+}
 
 func (s *script) Next(endpoint int32) workload.Message {
 	if endpoint != 0 || len(*s) == 0 {
@@ -46,12 +57,12 @@ func TestASleepingLinkStartsEachPacketOfTheTraceOnTime(t *testing.T) {
 	microseconds := func(x float64) unit.Time { return unit.Time(math.Round(x * 1e6)) }
 	var messages script
 	for _, row := range testkit.Rows(t, "testdata/eee_trace.csv") {
-		messages = append(messages, workload.Message{Created: microseconds(row.Number("arrival_us")), Dst: 1, Bytes: int32(row.Number("bytes"))})
+		messages = append(messages, workload.Message{Created: microseconds(row.Number("arrival_us")), Dst: 1, Bytes: unit.Bytes(row.Number("bytes"))})
 		power := model.Power{Policy: "pdt", Profile: new(model.Profile), Threshold: new(microseconds(row.Number("pdt_us"))), Sleep: "direction"}
 		if err := power.Profile.UnmarshalText([]byte(row["profile"])); err != nil {
 			t.Fatal(err)
 		}
-		e := torus(new(messages), power, routing.Never, 2)
+		e := torus(uniform(2, new(messages)), power, routing.Never, 2)
 		if err := e.RunUntil(t.Context(), unit.Second); err != nil {
 			t.Fatal(err)
 		}
@@ -63,12 +74,8 @@ func TestASleepingLinkStartsEachPacketOfTheTraceOnTime(t *testing.T) {
 }
 
 func TestAWarmEngineDoesNotAllocate(t *testing.T) {
-	const endpoints = 64
-	plan := &workload.Open{Job: traffic.Job{Packet: traffic.Sizes{Sizes: []unit.Bytes{1500}}}, Rate: 3 * unit.Gbps}
-	plan.Pattern = testkit.Must(traffic.Builtin()[0].New(traffic.Ranks{Count: endpoints}, nil))
-	plan.Endpoint = testkit.Must(traffic.Placement{}.Place(endpoints, endpoints))
-	power := model.Power{Policy: "pdt", Profile: &model.Profiles()[5], Threshold: new(unit.Microsecond), Sleep: "cable"}
-	e := torus(plan.Start(endpoints, 1), power, routing.Congested, 8, 8)
+	power := model.Power{Policy: "pdt", Profile: &model.Profiles()[6], Threshold: new(unit.Microsecond), Sleep: "cable"}
+	e := torus(uniform(64, nil), power, routing.Congested, 8, 8)
 	var now unit.Time
 	// The first run warms up. Each carries about 80,000 packets.
 	if allocations := testing.AllocsPerRun(3, func() {

@@ -6,9 +6,10 @@ import (
 	"unsafe"
 
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/measure"
+	"github.com/netdse/netdse/simcore/internal/qos"
 	"github.com/netdse/netdse/simcore/internal/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
-	"github.com/netdse/netdse/simcore/internal/steady"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
@@ -19,9 +20,12 @@ type Config struct {
 	// Plan's fabric has its cables' rates and latencies.
 	Plan    routing.Plan
 	Network *model.Network
-	Cursor  workload.Cursor
-	Meter   *steady.Meter
-	Seed    uint64
+	// QoS is nil without traffic classes.
+	QoS  *qos.Plan
+	Jobs []measure.Job
+	Seed uint64
+	// RouteLinks is the mean number of links on a route, those of its endpoints included.
+	RouteLinks float64
 	// PacketBytes is the mean size of a packet. No packet may exceed a buffer.
 	PacketBytes float64
 	// Memory limits the packets in flight.
@@ -34,7 +38,7 @@ func Footprint(links float64, vcs int) float64 {
 	if lanes >= 1<<idBits {
 		return math.Inf(1)
 	}
-	perLink := unsafe.Sizeof(link{}) + unsafe.Sizeof(sleeper{}) + unsafe.Sizeof(mark{}) + unsafe.Sizeof(trunk{})
+	perLink := unsafe.Sizeof(link{}) + unsafe.Sizeof(sleeper{}) + 2*unsafe.Sizeof(model.States{}) + unsafe.Sizeof(trunk{})
 	return links*float64(perLink) + lanes*float64(unsafe.Sizeof(lane{}))
 }
 
@@ -43,10 +47,10 @@ func New(c Config) *Engine {
 	f, sw := c.Plan.Fabric, c.Network.Switch
 	const growth = 4 // a slice that grows is briefly held twice, and the network needs its share
 	e := &Engine{
-		fabric: f, plan: c.Plan, meter: c.Meter, cursor: c.Cursor,
+		fabric: f, plan: c.Plan,
 		laneShift: uint8(bits.Len(uint(sw.VCs - 1))), buffer: int32(sw.Buffer),
 		bias: int32(min(2*c.PacketBytes, math.MaxInt32)), turnaround: sw.Turnaround, speedup: sw.Speedup, uneven: sw.Speedup > 1,
-		packets:     make([]packet, 1),
+		packets: make([]packet, 1), messages: make([]message, 1),
 		mostPackets: int(min(c.Memory/growth/unit.Bytes(unsafe.Sizeof(packet{})), math.MaxInt32/2)),
 		streams:     make([]random.Stream, f.Chips()),
 	}
@@ -60,22 +64,27 @@ func New(c Config) *Engine {
 	for _, name := range f.Tiers() {
 		tiers = append(tiers, c.Network.Tier(name))
 	}
-	e.addLinks(tiers, sw)
-	e.addSleepers(tiers)
-	e.lanes, e.marks = make([]lane, len(e.links)<<e.laneShift), make([]mark, len(e.links))
+	e.addLinks(tiers, sw, c.Network.QoS.Count())
+	e.addSleepers(tiers, c.RouteLinks)
+	if c.QoS != nil {
+		e.classes = newClasses(c.QoS, len(e.links))
+	}
+	if c.Plan.Choice == routing.Sparing {
+		e.addGroups(&c.Network.Routing)
+	}
+	if sw.Architecture == model.Hierarchical {
+		e.addCentre(sw)
+	}
+	e.lanes, e.marks = make([]lane, len(e.links)<<e.laneShift), make([]unit.Time, len(e.links))
 	// A fresh page that is read before it is written faults twice.
 	clear(e.lanes)
 	clear(e.slots[:])
 	e.init(f.Chips(), e.slotWidth(c.PacketBytes))
-	e.sources = make([]source, f.Endpoints())
-	for endpoint := range int32(len(e.sources)) {
-		e.sources[endpoint] = source{link: none, dueAt: workload.Never}
-		e.fetch(endpoint, 0)
-	}
+	e.addSources(c.Jobs)
 	return e
 }
 
-func (e *Engine) addLinks(tiers []model.Tier, sw model.Switch) {
+func (e *Engine) addLinks(tiers []model.Tier, sw model.Switch, trafficClasses int) {
 	type wireKey struct {
 		latency unit.Time
 		tier    uint8
@@ -86,7 +95,7 @@ func (e *Engine) addLinks(tiers []model.Tier, sw model.Switch) {
 	for index := range int32(f.Links()) {
 		l := f.Link(index)
 		key := wireKey{latency: l.Latency, tier: l.Tier, classes: 1}
-		cable := link{from: l.From, to: l.To, firstWaiter: none, ejects: l.Kind == fabric.Ejection}
+		cable := link{from: l.From, to: l.To, waiting: waiters{first: none}, ejects: l.Kind == fabric.Ejection}
 		switch l.Kind {
 		case fabric.Unwired: // it keeps its place, so that without trunks a link has the fabric's number
 			e.links, e.logical = append(e.links, cable), append(e.logical, index)
@@ -100,7 +109,7 @@ func (e *Engine) addLinks(tiers []model.Tier, sw model.Switch) {
 		}
 		if _, ok := known[key]; !ok {
 			known[key] = uint16(len(e.wires))
-			e.wires = append(e.wires, e.newWire(l, key.classes, tiers[l.Tier].VCs, sw))
+			e.wires = append(e.wires, e.newWire(l, key.classes, trafficClasses, tiers[l.Tier].VCs/trafficClasses, sw))
 			e.uneven = e.uneven || l.Rate != tiers[0].Rate
 		}
 		cable.wire = known[key]
@@ -111,15 +120,19 @@ func (e *Engine) addLinks(tiers []model.Tier, sw model.Switch) {
 	}
 }
 
-func (e *Engine) newWire(l fabric.Link, classes, vcs int, sw model.Switch) wire {
-	w := wire{
-		psPerByte: l.Rate.PicosecondsPerByte(), bytesPerPs: 1 / l.Rate.PicosecondsPerByte(), latency: l.Latency, vcs: uint8(vcs),
-		untilReady: l.Latency + sw.Latency, creditReturn: l.Latency + sw.CreditDelay,
-		lastLeg: uint8(classes - classes/e.plan.Legs()),
+// newWire gives each traffic class so many channels of its own.
+func (e *Engine) newWire(l fabric.Link, classes, trafficClasses, vcs int, sw model.Switch) wire {
+	if sw.Architecture == model.Hierarchical {
+		sw.Latency = *sw.GroupLatency // crossing the centre adds the rest
 	}
-	for class := range classes {
-		first, end := e.plan.VCs(class, classes, vcs)
-		w.classes = append(w.classes, vcRange{uint8(first), uint8(end)})
+	w := wire{
+		psPerByte: l.Rate.PicosecondsPerByte(), bytesPerPs: 1 / l.Rate.PicosecondsPerByte(), latency: l.Latency, vcs: uint8(trafficClasses * vcs),
+		untilReady: l.Latency + sw.Latency, creditReturn: l.Latency + sw.CreditDelay,
+		classes: uint8(classes), lastLeg: uint8(classes - classes/e.plan.Legs()),
+	}
+	for i := range trafficClasses * classes {
+		first, end := e.plan.VCs(i%classes, classes, vcs)
+		w.ranges = append(w.ranges, vcRange{uint8(i/classes*vcs + first), uint8(i/classes*vcs + end)})
 	}
 	return w
 }

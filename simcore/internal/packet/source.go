@@ -1,27 +1,85 @@
 package packet
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/measure"
+	"github.com/netdse/netdse/simcore/internal/qos"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// source is an endpoint's sending side. It holds only its oldest message.
-type source struct {
-	workload.Message
-	dueAt unit.Time // its next event; others for it are stale
-	link  int32     // the cable that the message waits for, or none
+type job struct {
+	measure.Job
+	application workload.Application // nil for steady traffic
+	queues      []int32              // by rank; none for a silent rank of a steady job
 }
 
-// fetch takes an endpoint's next message, which cannot leave before the given time.
-func (e *Engine) fetch(endpoint int32, earliest unit.Time) {
+// queue is one rank of one job. It holds only its oldest message.
+type queue struct {
+	workload.Message  // Bytes is what has not left yet, with the next packet's header
+	servedAt, alarmAt unit.Time
+	endpoint, rank    int32
+	message           int32 // its record, once the first packet has left
+	mtu               int32
+	job, class        uint8
+}
+
+func (q *queue) nextBytes() int32 { return int32(min(q.Bytes, unit.Bytes(q.mtu))) }
+
+// source is an endpoint's sending side.
+type source struct {
+	created    unit.Time // its oldest message
+	dueAt      unit.Time // its next event; others for it are stale
+	link       int32     // the cable that it waits for, or none
+	first, end int32     // its queues
+}
+
+func (e *Engine) addSources(jobs []measure.Job) {
+	for i, j := range jobs {
+		application, _ := j.Cursor.(workload.Application)
+		e.jobs = append(e.jobs, job{Job: j, application: application, queues: slices.Repeat([]int32{none}, len(j.Endpoint))})
+		if e.queues = slices.Grow(e.queues, len(j.Endpoint)); application != nil {
+			e.unended++
+		}
+		for rank, endpoint := range j.Endpoint {
+			if application != nil || j.Pattern.Sends(int32(rank)) > 0 {
+				e.queues = append(e.queues, queue{
+					Message: j.Cursor.Next(int32(rank)), alarmAt: workload.Never,
+					endpoint: endpoint, rank: int32(rank), mtu: int32(j.MTU), job: uint8(i), class: uint8(j.Class),
+				})
+			}
+		}
+	}
+	slices.SortStableFunc(e.queues, func(a, b queue) int { return cmp.Compare(a.endpoint, b.endpoint) })
+	e.sources = slices.Repeat([]source{{created: workload.Never, dueAt: workload.Never, link: none}}, e.fabric.Endpoints())
+	for id := range int32(len(e.queues)) {
+		q := &e.queues[id]
+		s, j := &e.sources[q.endpoint], &e.jobs[q.job]
+		if s.end == 0 {
+			s.first = id
+		}
+		s.end, j.queues[q.rank] = id+1, id
+		if e.renew(q.endpoint, 0); j.application != nil {
+			e.setAlarm(id)
+		}
+	}
+}
+
+// renew schedules a source whose queues have changed. It cannot send before the given time.
+func (e *Engine) renew(endpoint int32, earliest unit.Time) {
 	s := &e.sources[endpoint]
-	s.Message = e.cursor.Next(endpoint)
-	e.remind(endpoint, max(s.Created, earliest))
+	s.created = e.queues[s.first].Created
+	for id := s.first + 1; id < s.end; id++ {
+		s.created = min(s.created, e.queues[id].Created)
+	}
+	e.remind(endpoint, max(s.created, earliest))
 }
 
 func (e *Engine) remind(endpoint int32, at unit.Time) {
-	if s := &e.sources[endpoint]; at < s.dueAt && at >= s.Created {
+	if s := &e.sources[endpoint]; at < s.dueAt && at >= s.created {
 		s.dueAt = at
 		e.schedule(at, e.fabric.Home(endpoint), sourceDue, endpoint)
 	}
@@ -40,36 +98,88 @@ func (e *Engine) inject(endpoint int32, now unit.Time) {
 		}
 	}
 	o := &e.links[s.link]
-	o.firstWaiter = 0 // keeps the cable awake
+	o.waiting.first = 0 // keeps the cable awake
 	if o.freeAt > now {
 		e.remind(endpoint, o.freeAt)
+		return
+	}
+	id, vc, w := s.first, int32(none), &e.wires[o.wire]
+	if s.end == id+1 && e.classes == nil {
+		vc = e.pickVC(s.link, w.ranges[0], e.queues[id].nextBytes(), now)
+	} else {
+		id, vc = e.pickQueue(endpoint, now)
+	}
+	if vc == none {
+		e.awaitRoom(s.link, now)
 		return
 	}
 	if e.freePacket == 0 {
 		e.freePacket, e.packets = int32(len(e.packets)), append(e.packets, packet{})
 	}
-	handle, w := e.freePacket, &e.wires[o.wire]
-	p := &e.packets[handle]
-	p.bytes, p.vcs = s.Bytes, vcRange{end: w.vcs}
-	vc := e.pickVC(s.link, p, now)
-	if vc == none {
-		e.awaitRoom(s.link, now)
-		return
-	}
+	handle, q := e.freePacket, &e.queues[id]
+	p, j := &e.packets[handle], &e.jobs[q.job]
 	e.freePacket = p.next
-	p.created, p.src, p.dst, p.via, p.hops, p.state = s.Created, endpoint, s.Dst, none, 0, 0
+	p.created, p.src, p.dst, p.via, p.hops, p.state = q.Created, endpoint, q.Dst, none, 0, 0
+	p.bytes, p.class, p.message, q.servedAt = q.nextBytes(), q.class, -int32(q.job), now
 	if e.plan.Detour != routing.Never {
 		p.via = e.detour(p, now)
 	}
-	e.meter.Inject(s.Created)
-	e.send(handle, s.link, vc, w.serialisation(s.Bytes), now)
-	o.firstWaiter, s.link = none, none
-	if e.trunked {
-		e.fetch(endpoint, now)
+	if e.learners != nil {
+		e.measureRoute(handle)
+	}
+	e.send(handle, s.link, vc, w.serialisation(p.bytes), now)
+	if j.application == nil && q.message == 0 && q.Bytes == unit.Bytes(p.bytes) {
+		j.Meter.Inject(q.Created)
+		q.Message = j.Cursor.Next(q.rank)
 	} else {
-		e.fetch(endpoint, o.freeAt)
+		e.injectPiece(id, p, o.freeAt)
+	}
+	o.waiting.first, s.link = none, none
+	if e.trunked {
+		e.renew(endpoint, now)
+	} else {
+		e.renew(endpoint, o.freeAt)
 	}
 }
 
-// Oldest returns when the oldest message still at an endpoint was created, which may be in the future.
-func (e *Engine) Oldest(endpoint int32) unit.Time { return e.sources[endpoint].Created }
+// pickQueue returns the queue that a NIC serves now, and its packet's virtual channel or none. The scheduler picks the
+// class, and the jobs of a class take turns.
+func (e *Engine) pickQueue(endpoint int32, now unit.Time) (id, vc int32) {
+	s := &e.sources[endpoint]
+	o := &e.links[s.link]
+	var ready, active uint32
+	next := workload.Never
+	for id := s.first; id < s.end; id++ {
+		q := &e.queues[id]
+		if g := &e.grants[q.class&31]; q.Created > now {
+			next = min(next, q.Created)
+		} else if ready>>q.class&1 == 0 || q.servedAt < e.queues[g.lane].servedAt {
+			ready, g.lane = ready|1<<q.class, id
+		}
+	}
+	for class, ranges := 0, e.wires[o.wire].ranges; ready>>class != 0; class++ {
+		if g := &e.grants[class]; ready>>class&1 != 0 {
+			e.heads[class] = e.queues[g.lane].nextBytes()
+			if g.vc = e.pickVC(s.link, ranges[class], e.heads[class], now); g.vc != none {
+				active |= 1 << class
+			}
+		}
+	}
+	class := 0
+	if active != 0 && e.classes != nil {
+		class = e.classes.Pick(s.link, active, &e.heads, o.freeAt < now, true)
+	}
+	if active == 0 || class == qos.None {
+		e.remind(endpoint, next)
+		return none, none
+	}
+	return e.grants[class].lane, e.grants[class].vc
+}
+
+// Oldest returns when the oldest message still at a rank was created, which may be in the future.
+func (e *Engine) Oldest(job int, rank int32) unit.Time {
+	if id := e.jobs[job].queues[rank]; id != none {
+		return e.queues[id].Created
+	}
+	return workload.Never
+}

@@ -15,29 +15,41 @@ func (e *Engine) request(id int32, now unit.Time) {
 		e.schedule(now+max(1, e.wires[in.wire].serialisation(p.bytes)), in.to, headReady, id)
 		return
 	}
-	o := &e.links[out]
 	if e.uneven {
 		// A faster output must not overtake the packet's own tail.
-		if at := p.ready + e.wires[in.wire].serialisation(p.bytes) - e.wires[o.wire].serialisation(p.bytes); at > now {
+		if at := p.ready + e.wires[in.wire].serialisation(p.bytes) - e.wires[e.links[out].wire].serialisation(p.bytes); at > now {
 			e.schedule(at, in.to, headReady, id)
 			return
 		}
 	}
-	if o.firstWaiter == none {
+	if e.centre == nil || !e.cross(id, out, now) {
+		e.join(id, out, p, in, now)
+	}
+}
+
+func (e *Engine) join(id, out int32, p *packet, in *link, now unit.Time) {
+	o := &e.links[out]
+	if o.waiting.first == none {
 		if e.sleepers != nil {
 			e.rouse(out, now)
 		}
 		if max(o.freeAt, in.inputFreeAt) <= now {
-			if vc := e.pickVC(out, p, now); vc != none {
+			if vc := e.pickVC(out, p.vcs, p.bytes, now); vc != none && (e.classes == nil || e.admit(out, p, now)) {
 				e.forward(id, out, vc, now)
 				return
 			}
 		}
-		o.firstWaiter = id
-	} else {
-		e.headOf(o.lastWaiter).nextWaiter = id
 	}
-	o.lastWaiter, p.nextWaiter, p.output = id, none, out
+	list := &o.waiting
+	if e.classes != nil {
+		list = e.listOfClass(out, p.class)
+	}
+	if list.first == none {
+		list.first = id
+	} else {
+		e.headOf(list.last).nextWaiter = id
+	}
+	list.last, p.nextWaiter, p.output = id, none, out
 	o.backlog += int64(p.bytes)
 	in.waitingVCs |= e.vcBit(id)
 	e.arbitrate(out, now)
@@ -48,14 +60,41 @@ func (e *Engine) headOf(lane int32) *packet { return &e.packets[e.lanes[lane].he
 func (e *Engine) vcBit(lane int32) uint64 { return 1 << (lane & (1<<(e.laneShift&31) - 1) & 63) }
 
 // arbitrate gives a free output to the longest waiter that can use it. It leaves an event scheduled for
-// whatever the others wait for. As in a real pipeline, a packet claims a virtual channel before it asks for the
-// crossbar, so one whose input is busy can be passed only while its class has another channel.
+// whatever the others wait for.
 func (e *Engine) arbitrate(out int32, now unit.Time) {
+	if e.classes != nil {
+		e.arbitrateClasses(out, now)
+		return
+	}
 	o := &e.links[out]
-	blocked := false
+	if o.freeAt <= now {
+		g, blocked := e.firstAble(&o.waiting, out, now)
+		if g.lane == none {
+			if blocked {
+				e.awaitRoom(out, now)
+			}
+			return
+		}
+		e.unlist(&o.waiting, o, g.previous, g.lane)
+		e.forward(g.lane, out, g.vc, now)
+	}
+	if o.waiting.first != none && !o.outputWake {
+		o.outputWake = true
+		e.schedule(o.freeAt, o.from, outputFree, out)
+	}
+}
+
+// grant is a waiter that can go now, with the one before it in its list.
+type grant struct{ lane, previous, vc int32 }
+
+// firstAble finds the longest waiter of a list that can use a free output, and says whether any lacks room. As in a
+// real pipeline, a packet claims a virtual channel before it asks for the crossbar, so one whose input is busy can
+// be passed only while its class has another channel.
+func (e *Engine) firstAble(list *waiters, out int32, now unit.Time) (_ grant, blocked bool) {
+	o := &e.links[out]
 	var claimed uint64
 	previous := int32(none)
-	for id := o.firstWaiter; id != none && o.freeAt <= now; {
+	for id := list.first; id != none; {
 		p, input := e.headOf(id), id>>(e.laneShift&31)
 		in, next := &e.links[input], p.nextWaiter
 		if unclaimed := p.vcs.bits() &^ claimed; unclaimed == 0 && !o.ejects {
@@ -66,36 +105,28 @@ func (e *Engine) arbitrate(out int32, now unit.Time) {
 				e.schedule(in.inputFreeAt, in.to, inputFree, input)
 			}
 			previous = id
-		} else if vc := e.pickVC(out, p, now); vc != none {
-			e.unlist(o, previous, id)
-			e.forward(id, out, vc, now)
-		} else if p.adaptive {
-			e.unlist(o, previous, id)
+		} else if vc := e.pickVC(out, p.vcs, p.bytes, now); vc != none {
+			return grant{id, previous, vc}, blocked
+		} else if p.adaptive && !e.hasRoom(out, p, now) { // with room, only the turnaround is in its way
+			e.unlist(list, o, previous, id)
 			e.schedule(now, in.to, headReady, id)
 		} else {
 			blocked, previous = true, id
 		}
 		id = next
 	}
-	if o.freeAt <= now {
-		if blocked {
-			e.awaitRoom(out, now)
-		}
-	} else if o.firstWaiter != none && !o.outputWake {
-		o.outputWake = true
-		e.schedule(o.freeAt, o.from, outputFree, out)
-	}
+	return grant{lane: none}, blocked
 }
 
-func (e *Engine) unlist(o *link, previous, id int32) {
+func (e *Engine) unlist(list *waiters, o *link, previous, id int32) {
 	p := e.headOf(id)
 	if previous == none {
-		o.firstWaiter = p.nextWaiter
+		list.first = p.nextWaiter
 	} else {
 		e.headOf(previous).nextWaiter = p.nextWaiter
 	}
-	if o.lastWaiter == id {
-		o.lastWaiter = previous
+	if list.last == id {
+		list.last = previous
 	}
 	o.backlog -= int64(p.bytes)
 	e.links[id>>(e.laneShift&31)].waitingVCs &^= e.vcBit(id)
@@ -113,16 +144,16 @@ func (e *Engine) offerInput(input int32, now unit.Time) {
 	}
 }
 
-// pickVC returns the next virtual channel in turn that has room for the packet, or none.
-func (e *Engine) pickVC(out int32, p *packet, now unit.Time) int32 {
+// pickVC returns the next virtual channel in turn that has room for a packet, or none.
+func (e *Engine) pickVC(out int32, vcs vcRange, bytes int32, now unit.Time) int32 {
 	o := &e.links[out]
 	if o.ejects {
 		return 0 // an endpoint takes whatever its link delivers
 	}
 	vc := o.lastVC
-	for range p.vcs.end - p.vcs.first {
-		vc = p.vcs.after(vc)
-		if e.lanes[out<<(e.laneShift&31)|int32(vc)].held(now) <= e.buffer-p.bytes && (vc != o.lastVC || o.rested(now, e.turnaround)) {
+	for range vcs.end - vcs.first {
+		vc = vcs.after(vc)
+		if e.lanes[out<<(e.laneShift&31)|int32(vc)].held(now) <= e.buffer-bytes && (vc != o.lastVC || o.rested(now, e.turnaround)) {
 			return int32(vc)
 		}
 	}
@@ -209,8 +240,15 @@ func (e *Engine) send(handle, out, vc int32, sending, now unit.Time) {
 	w := &e.wires[o.wire]
 	o.freeAt, o.lastVC = now+sending, uint8(vc)
 	o.busy += sending
+	if e.learners != nil {
+		e.count(out, handle)
+	}
 	if o.ejects {
-		e.meter.Deliver(p.created, o.freeAt+w.latency, p.bytes, p.hops)
+		if p.message <= 0 {
+			e.jobs[-p.message].Meter.Deliver(p.created, o.freeAt+w.latency, p.bytes, p.hops)
+		} else {
+			e.deliverPiece(p, o.freeAt+w.latency)
+		}
 		p.next, e.freePacket = e.freePacket, handle
 		return
 	}

@@ -26,6 +26,7 @@ const (
 	AtRandom    Choice = iota
 	PerFlow            // by a hash of source and destination
 	LeastLoaded        // by the queues at that moment
+	Sparing            // POWAR: among as few links as the load needs
 )
 
 // Plan is a routing algorithm on one fabric.
@@ -37,6 +38,8 @@ type Plan struct {
 	Router route.Router
 	Detour Detour
 	Choice Choice
+	// Tree says that routes rise from the endpoints and then fall.
+	Tree bool
 }
 
 // Legs returns the most legs that a route has.
@@ -92,10 +95,11 @@ func (p *Plan) Weigh(buffer []route.Hop, src, dst, drawn int32) (via, direct, ar
 	if detourer, ok := p.Router.(route.Detourer); ok {
 		return detourer.Detour(src, dst, drawn)
 	}
-	return drawn, p.length(buffer, src, dst), p.length(buffer, src, drawn) + p.length(buffer, drawn, dst)
+	return drawn, p.Length(buffer, src, dst), p.Length(buffer, src, drawn) + p.Length(buffer, drawn, dst)
 }
 
-func (p *Plan) length(buffer []route.Hop, src, dst int32) (links int32) {
+// Length returns the links between chips on the first route between two endpoints.
+func (p *Plan) Length(buffer []route.Hop, src, dst int32) (links int32) {
 	var state route.State
 	for chip, home := p.Fabric.Home(src), p.Fabric.Home(dst); chip != home; links++ {
 		hop := p.Router.Next(buffer[:0], chip, dst, state)[0]

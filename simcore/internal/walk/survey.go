@@ -25,6 +25,16 @@ type Loads struct {
 	Sampled bool
 }
 
+// Add adds a multiple of other loads.
+func (l *Loads) Add(other Loads, weight float64) {
+	if l.Sampled = l.Sampled || other.Sampled; l.Links == nil {
+		l.Links = make([]float64, len(other.Links))
+	}
+	for link, load := range other.Links {
+		l.Links[link] += float64(weight * load)
+	}
+}
+
 // Survey is what walking a routing finds.
 type Survey struct {
 	Dependencies *Dependencies

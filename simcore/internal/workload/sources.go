@@ -25,43 +25,39 @@ type source struct {
 	// scale is the mean gap in picoseconds, or for bernoulli arrivals what turns an exponential draw into slots.
 	scale float64
 	phase unit.Time
-	rank  int32
 }
 
 type sources struct {
-	plan      *Open
+	plan      *Plan
 	spacing   spacing
-	fixedSize int32
+	fixedSize unit.Bytes
 	sources   []source
 	current   random.Stream
 	shaper    *rand.Rand // draws from current
 }
 
-// Start returns the cursor for one run on a machine of the given size.
-func (o *Open) Start(endpoints int, seed uint64) Cursor {
-	s := &sources{plan: o, sources: make([]source, endpoints)}
+// Start returns the cursor for one run of a steady job. Next may be asked only of ranks that send.
+func (p *Plan) Start(seed uint64) Cursor {
+	s := &sources{plan: p, sources: make([]source, len(p.Endpoint))}
 	s.shaper = rand.New(&s.current)
-	s.spacing = map[string]spacing{"bernoulli": bernoulli, "periodic": periodic}[o.Job.Arrivals]
-	if o.Job.Load.Saturate {
+	s.spacing = map[string]spacing{"bernoulli": bernoulli, "periodic": periodic}[p.Job.Arrivals]
+	if p.Job.Load.Saturate {
 		s.spacing = backlogged
 	}
-	if sizes := o.Job.Packet.Sizes; len(sizes) == 1 {
-		s.fixedSize = int32(sizes[0])
+	if sizes := p.Job.Packet.Sizes; len(sizes) == 1 {
+		s.fixedSize = sizes[0]
 	}
-	gap := o.Gap() / o.Job.Burst.Peak()
-	for i := range s.sources {
-		s.sources[i].rank = -1
-	}
-	for rank, endpoint := range o.Endpoint {
-		if share := o.Pattern.Sends(int32(rank)); share > 0 {
-			s.sources[endpoint] = s.newSource(rank, seed, gap/share)
+	gap := p.Gap() / p.Job.Burst.Peak()
+	for rank := range p.Endpoint {
+		if share := p.Pattern.Sends(int32(rank)); share > 0 {
+			s.sources[rank] = s.newSource(rank, seed, gap/share)
 		}
 	}
 	return s
 }
 
 func (s *sources) newSource(rank int, seed uint64, gap float64) source {
-	src := source{stream: random.New(seed, rank), scale: gap, rank: int32(rank)}
+	src := source{stream: random.New(seed, rank), scale: gap}
 	job := &s.plan.Job
 	if job.Burst != nil && job.Burst.Phase == "random" {
 		src.phase = unit.Time(random.Fraction(src.stream.Uint64()) * float64(job.Burst.Period()))
@@ -80,11 +76,8 @@ func (s *sources) newSource(rank int, seed uint64, gap float64) source {
 // horizon is a time, in picoseconds, that no run reaches and that is safe to add to.
 const horizon = float64(Never / 2)
 
-func (s *sources) Next(endpoint int32) Message {
-	src := &s.sources[endpoint]
-	if src.rank < 0 {
-		return Message{Created: Never}
-	}
+func (s *sources) Next(rank int32) Message {
+	src := &s.sources[rank]
 	job := &s.plan.Job
 	s.current = src.stream
 	var gap float64
@@ -101,16 +94,16 @@ func (s *sources) Next(endpoint int32) Message {
 		return Message{Created: Never}
 	}
 	src.clock += unit.Time(gap)
-	m := Message{Created: src.clock, Bytes: s.fixedSize}
+	m := Message{Created: job.Start + src.clock, Bytes: s.fixedSize}
 	if burst := job.Burst; burst != nil {
 		if float64(src.clock)*burst.Peak() > horizon {
 			return Message{Created: Never}
 		}
 		m.Created += src.clock/burst.Active*burst.Idle + src.phase
 	}
-	m.Dst = s.plan.Endpoint[s.plan.Pattern.Draw(src.rank, s.current.Uint64())]
+	m.Dst = s.plan.Endpoint[s.plan.Pattern.Draw(rank, s.current.Uint64())]
 	if m.Bytes == 0 {
-		m.Bytes = int32(job.Packet.Draw(s.current.Uint64()))
+		m.Bytes = job.Packet.Draw(s.current.Uint64())
 	}
 	src.stream = s.current
 	return m

@@ -1,4 +1,4 @@
-// Package workload turns a job into the messages that an engine carries.
+// Package workload turns jobs into the messages that an engine carries.
 package workload
 
 import (
@@ -8,31 +8,86 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Message is data that an endpoint wants sent.
+// Message is data that a rank wants sent. Cutting it into packets is the engine's job.
 type Message struct {
 	// Created is when the message is ready to leave, and when its latency starts.
 	Created unit.Time
-	Dst     int32
-	Bytes   int32
+	Bytes   unit.Bytes
+	// Dst is an endpoint. An Application also gives the rank there, and a tag to be told of on delivery.
+	Dst, Rank int32
+	Tag       Tag
 }
+
+// Tag says what a message is for.
+type Tag struct{ Round, Step int32 }
 
 // Never is the creation time of a message that will not come.
 const Never unit.Time = math.MaxInt64 / 2
 
-// Cursor releases the messages of one run. An engine asks for an endpoint's next message only when the last
+// Cursor releases the messages of one run of a job. An engine asks for a rank's next message only when the last
 // has left, so a backlog at a source takes no memory.
 type Cursor interface {
-	// Next returns the endpoint's next message, in order of creation.
-	Next(endpoint int32) Message
+	// Next returns the rank's next message, in order of creation.
+	Next(rank int32) Message
 }
 
-// Open is an immutable plan for sources that send at a rate, whatever the network does.
-type Open struct {
+// Application is a Cursor whose messages depend on the network. Where Next had none, it may after Advance.
+type Application interface {
+	Cursor
+	// Sent says when the last byte of the rank's message leaves, and Delivered when that of a message reaches it.
+	Sent(rank int32, at unit.Time)
+	Delivered(rank int32, tag Tag, at unit.Time)
+	// Due returns when the rank next needs Advance. The other methods may make that earlier.
+	Due(rank int32) unit.Time
+	Advance(rank int32, now unit.Time)
+	Progress() Progress
+}
+
+// Progress is how far an Application has come.
+type Progress struct {
+	// Running counts the ranks that have not ended, and End is when the latest of the others did.
+	Running int
+	End     unit.Time
+	// Horizon is the latest time at which anything is due.
+	Horizon unit.Time
+	// Computing adds up the time that ranks have computed, in picoseconds.
+	Computing float64
+}
+
+// Plan is a job that is placed on a machine. It is immutable.
+type Plan struct {
 	traffic.Demand
 	Job traffic.Job
-	// Rate is the job's load.
-	Rate unit.Rate
+	// Rate is the load of a steady job.
+	Rate  unit.Rate
+	Class int
+	// MTU is the largest packet, and Header what each one after the first of a message adds.
+	MTU, Header unit.Bytes
 }
 
 // Gap returns the mean time between the packets of a rank that sends at the job's load, in picoseconds.
-func (o *Open) Gap() float64 { return o.Job.Packet.Average() * o.Rate.PicosecondsPerByte() }
+func (p *Plan) Gap() float64 { return p.Job.Packet.Average() * p.Rate.PicosecondsPerByte() }
+
+// Pieces returns the packets into which so many bytes are cut.
+func (p *Plan) Pieces(bytes float64) float64 {
+	return 1 + math.Ceil(max(0, bytes-float64(p.MTU))/float64(p.MTU-p.Header))
+}
+
+// Senders counts the endpoints from which any of the jobs sends.
+func Senders(plans []*Plan) int {
+	if len(plans) == 1 {
+		return plans[0].Senders()
+	}
+	sending := map[int32]bool{}
+	for _, p := range plans {
+		for rank, endpoint := range p.Endpoint {
+			if p.Pattern.Sends(int32(rank)) > 0 {
+				sending[endpoint] = true
+			}
+		}
+	}
+	return len(sending)
+}
+
+// PacketBytes returns about the mean size of a packet, once cut.
+func (p *Plan) PacketBytes() float64 { return min(p.Job.Packet.Average(), float64(p.MTU)) }

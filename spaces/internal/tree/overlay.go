@@ -42,12 +42,26 @@ func Overlay(base, top *Node, t reflect.Type, fix bool) *Node {
 			return top
 		}
 	}
+	if form := formOfWork(top); form != formOfWork(base) && (form != "" || top.Get("pattern") != nil || top.Get("matrix") != nil) {
+		return top
+	}
 	base = withoutReplacedKind(base, top, t)
 	for _, e := range top.Entries {
 		e.Value = Overlay(base.Get(e.Key), e.Value, schema.Child(t, e.Key).Type, fix)
 		base = base.With(e)
 	}
 	return base
+}
+
+// formOfWork tells apart the workloads that share no keys; "" is steady traffic.
+func formOfWork(n *Node) string {
+	switch {
+	case n.Get("jobs") != nil:
+		return "jobs"
+	case n.Get("application") != nil:
+		return "application"
+	}
+	return ""
 }
 
 func kindOf(n *Node) (key string, kind *Node) {

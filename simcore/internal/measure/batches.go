@@ -1,7 +1,8 @@
-package steady
+package measure
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -30,6 +31,18 @@ func (bs batches) halved() batches {
 		})
 	}
 	return merged
+}
+
+// plus adds another job's batches of the same window, in place. The receiver may be nil.
+func (bs batches) plus(other batches) batches {
+	if bs == nil {
+		return slices.Clone(other)
+	}
+	for i, b := range other {
+		sum := &bs[i]
+		sum.packets, sum.bytes, sum.hops, sum.latency = sum.packets+b.packets, sum.bytes+b.bytes, sum.hops+b.hops, sum.latency+b.latency
+	}
+	return bs
 }
 
 // A ratio picks the numerator and denominator of one mean from a batch.

@@ -1,4 +1,4 @@
-package steady
+package measure
 
 import (
 	"math/bits"
@@ -6,11 +6,12 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Meter counts packets for an engine. Means are over the packets created in the window, so that slow ones are
+// Meter counts one job's packets for an engine. Means are over the packets created in the window, so that slow ones are
 // not missed; their intervals come from batches of deliveries.
 type Meter struct {
 	from, to            unit.Time
 	injected, delivered int64
+	pieces              int64 // in the network, beyond one for each packet
 	traversals          int64
 	outstanding         int64 // created in the window, injected and not delivered
 	window, batch       tally
@@ -38,6 +39,24 @@ func (m *Meter) Deliver(created, at unit.Time, bytes, switches int32) {
 	if created >= m.from && created < m.to {
 		m.outstanding--
 		m.window.add(at-created, bucket, bytes, switches)
+	}
+}
+
+// InjectPiece notes a piece of a cut packet other than the first to leave.
+func (m *Meter) InjectPiece() { m.pieces++ }
+
+// DeliverPiece notes a piece other than the last to arrive.
+func (m *Meter) DeliverPiece(bytes, switches int32) {
+	m.pieces--
+	m.traversals += int64(switches)
+	m.batch.bytes += float64(bytes)
+}
+
+func (t *tally) merge(other *tally) {
+	t.packets, t.hops, t.latency = t.packets+other.packets, t.hops+other.hops, t.latency+other.latency
+	t.histogram.longest = max(t.histogram.longest, other.histogram.longest)
+	for bucket := range bucketOf(other.histogram.longest) + 1 {
+		t.histogram.counts[bucket] += other.histogram.counts[bucket]
 	}
 }
 

@@ -1,0 +1,142 @@
+package eval
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// measure turns the counters of one run of a scenario into metrics. Those with links always on matter only if it ends.
+func (v *evaluation) measure(scenario int, c, alwaysOn model.Counters) Outcome {
+	o, w := newOutcome(""), v.jobs[scenario].Workload
+	if o.Status, o.Reason = c.Status, c.Reason; c.Status != model.OK && c.Status != model.Saturated || c.Duration == 0 {
+		return o
+	}
+	v.addTraffic(o, c.Traffic, alwaysOn.Traffic)
+	v.addParts(&o, scenario, c, alwaysOn)
+	delivered := c.Accepted
+	if link := v.blueprint.EndpointRate(); c.Status == model.OK && w.Paced() {
+		// A steady network delivers what it is offered, and that figure is free of the sample's noise.
+		delivered = model.Estimate{Mean: v.routes[scenario].Offered(w, link) * float64(link)}
+	}
+	power := v.bill.power(c)
+	if v.addPower(o, power); delivered.Mean > 0 {
+		const picojoules = 1e12
+		relative := math.Hypot(power.HalfWidth/max(power.Mean, math.SmallestNonzeroFloat64), delivered.HalfWidth/delivered.Mean)
+		o.set("energy_pj_per_bit", model.Estimate{Mean: 1, HalfWidth: relative}, picojoules*power.Mean/delivered.Mean/float64(c.Senders))
+		if relative == 0 {
+			delete(o.Intervals, "energy_pj_per_bit")
+		}
+	}
+	if o.Energy = v.bill.draws(c); w.Ends() {
+		v.addEnergy(&o, c, alwaysOn)
+		for _, part := range slices.Concat(o.Classes, o.Jobs, []Outcome{o}) {
+			clear(part.Intervals) // one run to the end has no batches to compare
+		}
+	}
+	return o
+}
+
+func (v *evaluation) addTraffic(o Outcome, t, alwaysOn model.Traffic) {
+	o.set("accepted_load", t.Accepted, 1/float64(v.blueprint.EndpointRate()))
+	if o.set("accepted_gbps", t.Accepted, 1/float64(unit.Gbps)); t.Packets > 0 {
+		o.set("hops", t.Hops, 1)
+	}
+	if t.Latency.Mean > 0 {
+		o.set("latency_ns", t.Latency, 1)
+		o.set("latency_p99_ns", t.LatencyP99, 1)
+	}
+	if t.Runtime > 0 {
+		o.Metrics["runtime_ns"] = unit.Time(t.Runtime).Nanoseconds()
+		o.Metrics["slowdown"] = float64(t.Runtime-alwaysOn.Runtime) / float64(alwaysOn.Runtime)
+	}
+}
+
+// addParts adds an outcome for each class, and for each job that has a name.
+func (v *evaluation) addParts(o *Outcome, scenario int, c, alwaysOn model.Counters) {
+	// volume is in bits for each second of the whole run.
+	volume := func(t model.Traffic, jobs []traffic.Job) float64 {
+		if t.Runtime > 0 && !slices.ContainsFunc(jobs, func(j traffic.Job) bool { return !j.Ends() }) {
+			return float64(t.Senders) * float64(t.Runtime) / float64(c.Duration)
+		}
+		return float64(t.Senders)
+	}
+	w, link := v.jobs[scenario].Workload, v.blueprint.EndpointRate()
+	part := func(name string, t, awake model.Traffic, member func(job int) bool) Outcome {
+		p, offered := newOutcome(name), 0.0
+		var jobs []traffic.Job
+		for i, job := range w.All() {
+			if member(i) {
+				jobs, offered = append(jobs, job), offered+float64(float64(job.Load.Of(link)/link)*float64(v.routes[scenario].Jobs[i].Senders))
+			}
+		}
+		if v.addTraffic(p, t, awake); t.Saturated {
+			p.Status = model.Saturated
+		}
+		if jobs != nil && (traffic.Workload{Jobs: jobs}).Paced() {
+			p.Metrics["offered_load"] = offered / float64(t.Senders)
+		}
+		p.set("delivered_share", t.Accepted, volume(t, jobs)/max(c.Accepted.Mean*volume(c.Traffic, w.All()), 1e-300))
+		return p
+	}
+	for class, t := range c.Classes {
+		o.Classes = append(o.Classes, part(v.Design.QoS.Classes[class].Name, t, alwaysOn.Classes[class], func(job int) bool {
+			found, _ := v.Design.QoS.Find(w.All()[job].Class)
+			return found == class
+		}))
+	}
+	if c.Jobs == nil {
+		c.Jobs, alwaysOn.Jobs = []model.Traffic{c.Traffic}, []model.Traffic{alwaysOn.Traffic}
+	}
+	for i, job := range w.All() {
+		if job.Name != "" {
+			o.Jobs = append(o.Jobs, part(job.Name, c.Jobs[i], alwaysOn.Jobs[i], func(job int) bool { return job == i }))
+		}
+	}
+}
+
+// average adds the means of replicates to an outcome. Several give their interval by their spread.
+func average(into *Outcome, replicates []Outcome) {
+	first, n := replicates[0], float64(len(replicates))
+	into.Status, into.Reason = first.Status, first.Reason
+	for name := range first.Metrics {
+		var values []float64
+		for _, replicate := range replicates {
+			values = append(values, replicate.Metrics[name])
+		}
+		halfWidth, estimated := first.Intervals[name]
+		if into.Metrics[name] = values[0]; slices.Min(values) < slices.Max(values) {
+			into.Metrics[name], estimated = stat.Mean(values, nil), true
+			halfWidth = distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * stat.StdDev(values, nil) / math.Sqrt(n)
+		}
+		if estimated {
+			into.Intervals[name] = halfWidth
+		}
+	}
+	parts := func(of func(Outcome) []Outcome) (averaged []Outcome) {
+		for i, part := range of(first) {
+			var runs []Outcome
+			for _, replicate := range replicates {
+				runs = append(runs, of(replicate)[i])
+			}
+			averaged = append(averaged, newOutcome(part.Name))
+			average(&averaged[i], runs)
+		}
+		return averaged
+	}
+	into.Classes, into.Jobs = parts(func(o Outcome) []Outcome { return o.Classes }), parts(func(o Outcome) []Outcome { return o.Jobs })
+	for i, draw := range first.Energy {
+		draw.Watts, draw.Joules = 0, 0
+		for _, replicate := range replicates {
+			draw.Watts, draw.Joules = draw.Watts+replicate.Energy[i].Watts/n, draw.Joules+replicate.Energy[i].Joules/n
+		}
+		into.Energy = append(into.Energy, draw)
+	}
+	into.Energy = withoutNothing(into.Energy)
+}

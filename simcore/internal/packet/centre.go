@@ -1,0 +1,75 @@
+package packet
+
+import (
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// centre is the central crossbar of hierarchical switches. A packet that changes group queues for one of its
+// group's links to the centre. It keeps its place in the input buffer meanwhile, so that no new wait can close a cycle.
+type centre struct {
+	input, output []int32     // by link: the group of its port at either end
+	freeAt        []unit.Time // by group, then by link to the centre
+	links         int32
+	speedup       float64
+	latency       unit.Time // beyond that within a group
+}
+
+// addCentre groups the ports of each chip in order, those of endpoints first.
+func (e *Engine) addCentre(sw model.Switch) {
+	f := e.fabric
+	c := &centre{
+		input: make([]int32, len(e.links)), output: make([]int32, len(e.links)),
+		links: int32(sw.CentralLinks), speedup: sw.CentralSpeedup, latency: sw.Latency - *sw.GroupLatency,
+	}
+	ports, group, groups := make([]int, f.Chips()), make([]int32, f.Chips()), int32(0)
+	plug := func(logical int32) {
+		l, t := f.Link(logical), e.trunks[logical]
+		for cable := int32(0); l.Kind != fabric.Unwired && cable < t.count; cable++ {
+			if ports[l.From]%sw.GroupPorts == 0 {
+				group[l.From], groups = groups, groups+1
+			}
+			ports[l.From]++
+			c.output[t.first+cable], c.input[e.trunks[l.Reverse].first+cable] = group[l.From], group[l.From]
+		}
+	}
+	for endpoint := range int32(f.Endpoints()) {
+		plug(f.Ejection(endpoint))
+	}
+	for link := range int32(f.Ports()) {
+		plug(link)
+	}
+	c.freeAt, e.centre = make([]unit.Time, groups*c.links), c
+}
+
+// cross sends the head of a lane through the centre if its output is in another group, and reports whether that takes time.
+func (e *Engine) cross(id, out int32, now unit.Time) bool {
+	c, input := e.centre, id>>e.laneShift
+	if c.input[input] == c.output[out] {
+		return false
+	}
+	links := c.freeAt[c.input[input]*c.links:][:c.links]
+	soonest := &links[0]
+	for i := range links {
+		if links[i] < *soonest {
+			soonest = &links[i]
+		}
+	}
+	p, in, start := e.headOf(id), &e.links[input], max(now, *soonest)
+	*soonest = start + unit.Time(float64(e.wires[in.wire].serialisation(p.bytes))/c.speedup)
+	at := start + max(0, p.ready+c.latency-now)
+	if at == now {
+		return false
+	}
+	p.output = out
+	e.links[out].backlog += int64(p.bytes) // for adaptive routing to see
+	e.schedule(at, in.to, headCrossed, id)
+	return true
+}
+
+func (e *Engine) crossed(id int32, now unit.Time) {
+	p := e.headOf(id)
+	e.links[p.output].backlog -= int64(p.bytes)
+	e.join(id, p.output, p, &e.links[id>>e.laneShift], now)
+}

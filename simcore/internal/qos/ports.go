@@ -1,0 +1,132 @@
+package qos
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/netdse/netdse/simcore/model"
+)
+
+// None is the class picked when no active class may be served.
+const None = -1
+
+const noLimit = math.MaxInt32
+
+// Heads holds the bytes of the first packet of each active class.
+type Heads [model.MaxClasses]int32
+
+// Ports holds the schedulers of one simulation.
+type Ports struct {
+	plan    *Plan
+	classes int
+	ports   []port
+	// counters holds for each port and class its deficit, or the weight that it has left.
+	counters []int32
+}
+
+// turn is a place in a table, and the credits left there.
+type turn struct {
+	left     int32
+	position uint16
+	class    uint8
+}
+
+type port struct {
+	high, low turn
+	highSent  int32 // credits since the low table's last packet
+}
+
+// Start returns so many schedulers, each at the start of its tables.
+func (p *Plan) Start(ports int) *Ports {
+	classes := len(p.Resolved.Classes)
+	return &Ports{plan: p, classes: classes, ports: make([]port, ports), counters: make([]int32, ports*classes)}
+}
+
+// Pick returns the class that a free port sends now, and charges it. active has a bit for each class with a packet that
+// can go. rested says that the link has stood idle since its last packet, and nic that it leaves an endpoint.
+func (s *Ports) Pick(id int32, active uint32, heads *Heads, rested, nic bool) int {
+	p, a := &s.ports[id], &s.plan.port
+	if nic {
+		a = &s.plan.nic
+	}
+	switch s.plan.rule {
+	case roundRobin:
+		p.low.class = following(p.low.class, active)
+		return int(p.low.class)
+	case priority:
+		return bits.TrailingZeros32(active)
+	case simpleBandwidth:
+		return p.low.simpleBandwidth(s.counters[int(id)*s.classes:][:s.classes], s.plan.weights, active)
+	case deficit:
+		if rested {
+			p.low.left = 0
+		}
+		return p.low.deficit(&a.low, s.counters[int(id)*s.classes:], active&a.low.classes, heads)
+	default:
+		return p.virtualLanes(a, active, heads)
+	}
+}
+
+// following returns the next class in turn among some.
+func following(class uint8, among uint32) uint8 {
+	return (class + 1 + uint8(bits.TrailingZeros32(bits.RotateLeft32(among, -int(class)-1)))) & 31
+}
+
+// simpleBandwidth charges each packet 1, whatever its size.
+func (t *turn) simpleBandwidth(left, weights []int32, active uint32) int {
+	if active>>t.class&1 == 0 || left[t.class] == 0 {
+		var funded uint32
+		for class, weight := range left {
+			funded |= uint32(min(weight, 1)) << class
+		}
+		if funded &= active; funded == 0 {
+			funded = active
+			copy(left, weights)
+		}
+		t.class = following(t.class, funded)
+	}
+	left[t.class]--
+	return int(t.class)
+}
+
+// deficit saves for a class's next entry what it could not spend, unless it had nothing to send.
+func (t *turn) deficit(table *table, saved []int32, active uint32, heads *Heads) int {
+	if active == 0 {
+		return None
+	}
+	if active>>t.class&1 == 0 {
+		t.left = 0
+	}
+	for t.left == 0 || credits(heads[t.class&31]) > t.left {
+		saved[t.class] += t.left
+		t.position = table.after(t.position, active)
+		e := table.entries[t.position]
+		t.class, t.left, saved[e.class] = e.class, e.weight+saved[e.class], 0
+	}
+	t.left -= credits(heads[t.class&31])
+	return int(t.class)
+}
+
+func (p *port) virtualLanes(a *arbiter, active uint32, heads *Heads) int {
+	high, low := active&a.high.classes, active&a.low.classes
+	switch {
+	case high != 0 && (low == 0 || p.highSent < a.highLimit):
+		class := p.high.overrun(&a.high, high, heads)
+		p.highSent = min(p.highSent+credits(heads[class]), noLimit/2)
+		return class
+	case low != 0:
+		p.highSent = 0
+		return p.low.overrun(&a.low, low, heads)
+	}
+	return None
+}
+
+// overrun starts a packet while any weight remains, and carries no debt.
+func (t *turn) overrun(table *table, active uint32, heads *Heads) int {
+	if t.left <= 0 || active>>t.class&1 == 0 {
+		t.position = table.after(t.position, active)
+		t.class, t.left = table.entries[t.position].class, table.entries[t.position].weight
+	}
+	t.left -= credits(heads[t.class&31])
+	return int(t.class)
+}

@@ -1,0 +1,224 @@
+package simcore
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/graph"
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/topology"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// placedJob is a job on its endpoints.
+type placedJob struct {
+	workload.Plan
+	graph *graph.Graph // nil for steady traffic
+}
+
+// Demand places a job's ranks on the network and makes its pattern.
+func (b *Blueprint) Demand(job traffic.Job) (traffic.Demand, error) {
+	jobs, err := b.place(b.Shape, traffic.Workload{Job: job})
+	if err != nil {
+		return traffic.Demand{}, err
+	}
+	return jobs[0].Demand, nil
+}
+
+func (b *Blueprint) demands(shape topology.Shape, scenarios []Scenario) ([]traffic.Demand, error) {
+	if err := b.check(shape); err != nil {
+		return nil, err
+	}
+	var demands []traffic.Demand
+	for _, s := range scenarios {
+		jobs, err := b.place(shape, s.Workload)
+		if err != nil {
+			return nil, err
+		}
+		for _, job := range jobs {
+			job.Weight = s.Weight * float64(job.Rate/b.EndpointRate())
+			demands = append(demands, job.Demand)
+		}
+	}
+	return demands, nil
+}
+
+func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob, error) {
+	const cause = "the workload does not suit it"
+	endpoints, err := allot(w.All(), cmp.Or(b.Network.Endpoints, shape.Endpoints), shape.Endpoints)
+	if err != nil {
+		return nil, infeasiblef(cause, 1, "%v", err)
+	}
+	jobs := make([]placedJob, len(endpoints))
+	for i, job := range w.All() {
+		ranks := traffic.Ranks{Count: len(endpoints[i]), Self: job.Self, Group: max(1, shape.Group)}
+		if ranks.Count == shape.Endpoints {
+			ranks.Grid = shape.Grid
+		}
+		p := &jobs[i]
+		if p.Plan, err = b.unplaced(job); err != nil {
+			return nil, err
+		}
+		if p.Endpoint = endpoints[i]; !job.Ends() {
+			p.Pattern, err = b.registry.NewPattern(job, ranks)
+		} else if p.graph, err = graph.New(job.Program, ranks); err == nil {
+			p.Pattern, err = p.graph.Pattern()
+		}
+		if err != nil {
+			return nil, infeasiblef(cause, 1, "%v", err)
+		}
+	}
+	return jobs, nil
+}
+
+// unplaced returns a job's plan without its ranks. An application sends as fast as its link allows.
+func (b *Blueprint) unplaced(job traffic.Job) (workload.Plan, error) {
+	p := workload.Plan{Demand: traffic.Demand{Weight: 1}, Job: job, Rate: job.Load.Of(b.EndpointRate()), MTU: math.MaxInt32}
+	if job.Ends() {
+		p.Rate, p.MTU = b.EndpointRate(), job.Packet.Largest()
+	}
+	q := b.Network.QoS
+	class, err := q.Find(job.Class)
+	if err != nil {
+		return p, infeasiblef("a job's class is missing", 1, "%v", err)
+	}
+	if q != nil {
+		p.Class, p.MTU, p.Header = class, min(p.MTU, q.Classes[class].MTU), q.Header
+	}
+	return p, nil
+}
+
+// allot returns the endpoints of each job's ranks. Applications never share one, and those that give no size split
+// what the others leave of the endpoints wanted. Steady jobs that give a size take what is then free if all of them fit
+// there, and are otherwise each placed on the whole machine.
+func allot(jobs []traffic.Job, wanted, built int) ([][]int32, error) {
+	size := func(job traffic.Job) int { return cmp.Or(job.Ranks, len(job.Placement.Endpoints)) }
+	left, unsized, steady := wanted, 0, 0
+	for _, job := range jobs {
+		switch {
+		case job.Ends() && size(job) == 0:
+			unsized++
+		case job.Ends():
+			left -= size(job)
+		case job.Placement.Endpoints == nil:
+			steady += job.Ranks
+		}
+	}
+	placed, taken := make([][]int32, len(jobs)), make([]bool, built)
+	for _, listed := range []bool{true, false} { // a list has the first pick
+		for i, job := range jobs {
+			if listed != (job.Placement.Endpoints != nil) {
+				continue
+			}
+			ranks, exclusive := cmp.Or(size(job), wanted), job.Ends() || !listed && job.Ranks > 0 && unsized == 0 && steady <= left
+			if job.Ends() && size(job) == 0 {
+				ranks = max(0, left) / unsized
+			}
+			var err error
+			if placed[i], err = take(job.Placement, ranks, taken, exclusive); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return placed, nil
+}
+
+func take(placement traffic.Placement, ranks int, taken []bool, exclusive bool) ([]int32, error) {
+	free := make([]int32, 0, len(taken))
+	for endpoint := range int32(len(taken)) {
+		if !exclusive || !taken[endpoint] || placement.Endpoints != nil {
+			free = append(free, endpoint)
+		}
+	}
+	if ranks > len(free) {
+		return nil, fmt.Errorf("the workload has %d ranks, but there are %d endpoints", ranks+len(taken)-len(free), len(taken))
+	}
+	placed, err := placement.Place(ranks, len(free))
+	for rank := 0; exclusive && rank < len(placed); rank++ {
+		endpoint := free[placed[rank]]
+		if taken[endpoint] {
+			return nil, fmt.Errorf("two applications are placed on endpoint %d", endpoint)
+		}
+		placed[rank], taken[endpoint] = endpoint, true
+	}
+	return placed, err
+}
+
+// NewPattern makes a job's pattern or matrix for the given ranks. It fails if no rank would send.
+func (r Registry) NewPattern(job traffic.Job, ranks traffic.Ranks) (pattern traffic.Pattern, err error) {
+	if job.Matrix != nil {
+		pattern, err = job.Matrix.Pattern(ranks)
+	} else if kind, unknown := r.Pattern(job.Pattern); unknown != nil {
+		err = unknown
+	} else if pattern, err = kind.New(ranks, param.WithDefaults(kind.Params, job.Params)); err != nil {
+		err = fmt.Errorf("pattern %s: %w", kind.Name, err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for rank := range int32(ranks.Count) {
+		if pattern.Sends(rank) > 0 {
+			return pattern, nil
+		}
+	}
+	return nil, fmt.Errorf("among %d ranks none sends to another; set workload.self to let a rank send to itself", ranks.Count)
+}
+
+// CheckWorkload returns an *Infeasible if the packet model cannot offer the workload to this network.
+func (b *Blueprint) CheckWorkload(w traffic.Workload) error {
+	for _, job := range w.All() {
+		if err := b.CheckJob(job); err != nil {
+			return err
+		}
+	}
+	if !w.Ends() {
+		return nil
+	}
+	jobs, err := b.place(b.Shape, w)
+	var packets float64
+	for _, job := range slices.DeleteFunc(jobs, func(job placedJob) bool { return job.graph == nil }) {
+		messages, bytes := job.graph.Volume()
+		packets += float64(messages * job.Pieces(bytes/messages))
+	}
+	const mostPackets = 2e9
+	if packets > mostPackets {
+		return infeasiblef(TooLong, packets/mostPackets-1, "the applications send %.3g packets, and the limit is %.3g; lower size or repeat", packets, mostPackets)
+	}
+	return err
+}
+
+// CheckJob is the part of CheckWorkload that concerns one job alone.
+func (b *Blueprint) CheckJob(job traffic.Job) error {
+	plan, err := b.unplaced(job)
+	if err != nil {
+		return err
+	}
+	link, buffer := b.EndpointRate(), b.Network.Switch.Buffer
+	if largest := min(job.Packet.Largest(), plan.MTU); largest > buffer {
+		return infeasiblef("a packet exceeds the buffer", float64(largest)/float64(buffer)-1,
+			"a packet of %s does not fit a buffer of %s: that needs wormhole switching, and the flit model is not available yet", largest, buffer)
+	}
+	if plan.MTU <= plan.Header {
+		return infeasiblef("a packet is all header", 1, "a packet of %s leaves no room beside qos.header, %s", plan.MTU, plan.Header)
+	}
+	if b.qos != nil && !b.qos.Serves(plan.Class) && !job.Load.Saturate {
+		return infeasiblef("a class is never served", 1, "class %s has a job, but no table entry with a weight", b.Network.QoS.Classes[plan.Class].Name)
+	}
+	rate := plan.Rate * unit.Rate(job.Burst.Peak())
+	if rate > link*(1+1e-9) {
+		return infeasiblef(AboveLink, float64(rate/link)-1,
+			"the load peaks at %.4g Gb/s, above the endpoint's link of %.4g Gb/s", rate/unit.Gbps, link/unit.Gbps)
+	}
+	if gap := job.Packet.Average() * rate.PicosecondsPerByte(); job.Arrivals == "bernoulli" && !job.Load.Saturate && gap*(1+1e-9) < float64(job.Slot) {
+		return infeasiblef(AboveLink, float64(job.Slot)/gap-1,
+			"the load needs more than one packet in each slot of %s", job.Slot)
+	}
+	if plan.PacketBytes()*link.PicosecondsPerByte() < 10 {
+		return infeasiblef("packets too short to time", 1, "a packet takes under 10 ps on its link, too little for the simulator's 1 ps clock")
+	}
+	return nil
+}

@@ -1,0 +1,129 @@
+package simcore_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/simcore/model"
+)
+
+// sleepingLink returns how the one link of oneLink spends so many packets' time, and the microseconds that sleep adds to each.
+func sleepingLink(t *testing.T, row testkit.Row, packets float64, power string) (_ model.States, added float64) {
+	rate, load, sending := row.Number("gbps"), row.Number("load"), 8*row.Number("bytes")/row.Number("gbps")
+	packet := row["bytes"] + "B"
+	if row["size_dist"] == "exp" {
+		packet = "{distribution: exponential, mean: " + packet + "}"
+	}
+	run := func(power string) model.Counters {
+		return build(t, oneLink, rate, power, load*rate, packet, fmt.Sprintf("{warmup: 1ms, duration: %.0fns}", packets*sending/load)).run(t)
+	}
+	c := run(power)
+	return c.Cables[slices.IndexFunc(c.Cables, func(u model.CableUse) bool { return u.Tier == "dim0" })].States,
+		(c.Latency.Mean - run("always-on").Latency.Mean) / 1000
+}
+
+func TestASleepingLinkMatchesTheClosedForm(t *testing.T) {
+	for _, row := range testkit.Rows(t, "testdata/eee_poisson.csv") {
+		t.Run(fmt.Sprint(row["profile"], "/", row["size_dist"], "/", row["load"], "/", row["pdt_us"]), func(t *testing.T) {
+			t.Parallel()
+			s, added := sleepingLink(t, row, 200_000,
+				fmt.Sprintf("{policy: pdt, sleep: direction, threshold: %sus, profile: {sleep: %sus, wake: %sus}}", row["pdt_us"], row["ts_us"], row["tw_us"]))
+			for column, got := range map[string]float64{"f_tx": s.Utilisation, "f_idle": s.Idle, "f_sleep": s.Entering, "f_low": s.LowPower, "f_wake": s.Waking} {
+				testkit.Near(t, column, got, row.Number(column), 0.006)
+			}
+			testkit.Near(t, "the power", 1-(1-row.Number("low_ratio"))*s.LowPower, row.Number("power"), 0.004)
+			testkit.Near(t, "the added delay", added, row.Number("added_us"), 0.02*row.Number("added_us"))
+		})
+	}
+}
+
+func TestADualModeLinkMatchesTheClosedForm(t *testing.T) {
+	for _, row := range testkit.Rows(t, "testdata/eee_dualmode.csv") {
+		profile := fmt.Sprintf("{sleep: %sus, wake: %sus, deep: {after: %sus, sleep: %sus, wake: %sus}}",
+			row["to_fast_us"], row["wake_fast_us"], row["max_fast_us"], row["fast_to_deep_us"], row["wake_deep_us"])
+		if row["to_fast_us"] == "0.18" {
+			profile = "100g-dual"
+		}
+		s, added := sleepingLink(t, row, 200_000, "{policy: pdt, sleep: direction, threshold: 0us, profile: "+profile+"}")
+		fast := s.LowPower - s.Deep
+		testkit.Near(t, "f_fast", fast, row.Number("f_fast"), 0.006)
+		testkit.Near(t, "f_deep", s.Deep, row.Number("f_deep"), 0.006)
+		testkit.Near(t, "the power", 1-(1-row.Number("fast_ratio"))*fast-(1-row.Number("deep_ratio"))*s.Deep, row.Number("power"), 0.004)
+		testkit.Near(t, "the added delay", added, row.Number("added_us"), 0.04*row.Number("added_us"))
+	}
+}
+
+func TestPerfBoundKeepsItsBoundNearTheIdealPower(t *testing.T) {
+	const routeLinks = 3
+	for _, row := range testkit.Rows(t, "testdata/perfbound.csv") {
+		t.Run(row["load"]+"/"+row["local_bound"], func(t *testing.T) {
+			t.Parallel()
+			row["gbps"] = "10"
+			run := func(policy string) (model.States, float64) {
+				return sleepingLink(t, row, 100_000, fmt.Sprintf("{policy: %s, bound: %v, sleep: direction, profile: 10gbase-t}", policy, routeLinks*row.Number("local_bound")))
+			}
+			var plain float64
+			for _, policy := range []string{"perfbound, ageing: ring, window: 5000", "perfbound, ageing: clear, window: 5000", "perfbound"} {
+				s, added := run(policy)
+				if plain = added; s.Waking > row.Number("local_bound") {
+					t.Errorf("%s: it spends %v of the time waking", policy, s.Waking)
+				}
+				t.Logf("%s: waking %.4f, power %.4f", policy, s.Waking, 1-0.9*s.LowPower)
+				testkit.Near(t, policy+": the power", 1-0.9*s.LowPower, row.Number("power"), 0.02)
+			}
+			s, corrected := run("perfbound-correct")
+			t.Logf("perfbound-correct: waking %.4f, power %.4f, added %.3f us against %.3f", s.Waking, 1-0.9*s.LowPower, corrected, plain)
+			if row.Number("ideal_pdt_us") > 0 && corrected > 0.95*plain {
+				t.Errorf("the correction leaves %v us of the added %v", corrected, plain)
+			}
+		})
+	}
+}
+
+func TestEveryLinksStatesFillTheRun(t *testing.T) {
+	for _, power := range []string{"pdt, threshold: 1us", "pdt, threshold: 0us, sleep: direction", "perfbound, bound: 50%", "perfbound-correct, bound: 50%"} {
+		for _, workload := range []string{"{ranks: 6, load: 0.01}", "{ranks: 6, application: all-reduce, compute: 60us}"} {
+			c := build(t, "{topology: {family: fattree, radix: 4, levels: 3}, power: {policy: %s, profile: 400g-dual}, workload: %s}", power, workload).run(t)
+			unused := 0
+			for _, l := range c.Links {
+				if min(l.Utilisation, l.Idle, l.Entering, l.LowPower-l.Deep, l.Deep, l.Waking) < 0 {
+					t.Errorf("%s, %s: a state of %+v takes less than no time", power, workload, l)
+				}
+				testkit.Near(t, "the sum of the states", l.Utilisation+l.Idle+l.Entering+l.LowPower+l.Waking, 1, 1e-12)
+				if l.From == "e15" {
+					if unused++; l.Deep < 0.85 || l.Waking > 0 {
+						t.Errorf("%s, %s: an unused link is %+v", power, workload, l.States)
+					}
+				}
+			}
+			if unused != 1 {
+				t.Errorf("endpoint 15 has %d links", unused)
+			}
+		}
+	}
+}
+
+func TestPOWARWakesOnlyTheLinksThatTheLoadNeeds(t *testing.T) {
+	const settings = `routing: powar, power: {policy: pdt, profile: 400g-deep-sleep, sleep: direction},
+		workload: {pattern: complement, load: %v, packet: 512B, arrivals: periodic}, simulation: {warmup: 300us, duration: 300us}`
+	for name, network := range map[string]string{
+		"tree":  "topology: {family: xgft, m: [8, 2], w: [1, 8]}, ",
+		"trunk": "topology: {family: mesh, dims: [2], p: 8}, link: {tiers: {dim0: {parallel: 8}}}, ",
+	} {
+		for links, want := range map[float64]float64{0.3: 1, 0.8: 2, 1.2: 3, 2.2: 5, 4.4: 8} {
+			c := build(t, "{"+network+settings+"}", links/8).run(t)
+			var awake float64
+			for _, l := range c.Links {
+				if l.From == "s0" && strings.HasPrefix(l.To, "s") {
+					awake += (1 - l.LowPower) * map[string]float64{"tree": 1, "trunk": 8}[name]
+				}
+			}
+			if testkit.Near(t, fmt.Sprintf("%s at a load of %v links: those awake", name, links), awake, want, 0.1); c.Status != model.OK {
+				t.Errorf("%s at %v: %s", name, links, c.Reason)
+			}
+		}
+	}
+}

@@ -1,0 +1,204 @@
+package simcore
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Routes is what a machine's routing does with a workload, found without simulating. The load of several jobs is their
+// mean over the endpoints that send, in the proportions given.
+type Routes struct {
+	// Senders is the number of endpoints that send.
+	Senders int
+	// Bound is the load at which the busiest link is full, as a fraction of the endpoint's link.
+	Bound float64
+	// Limit is a load that certainly cannot be exceeded. It is Bound, unless that is an estimate.
+	Limit float64
+	// EstimatedBound says that Bound comes from a sample, or from an even spread of adaptive traffic.
+	EstimatedBound bool
+	// Bottleneck is the tier of the busiest link.
+	Bottleneck string
+	// Hops is the mean links between chips that a byte crosses in an empty network.
+	Hops float64
+	Jobs []Path
+	// SampledRoutes says that only the routes to some destinations were checked for deadlock.
+	SampledRoutes bool
+	// Unsafe, if not nil, says that the routing can deadlock, or lacks virtual channels, and shows a cycle.
+	Unsafe *Infeasible
+}
+
+// Path is the mean route of one job in an empty network.
+type Path struct {
+	// Senders is the number of ranks that send.
+	Senders int
+	// Hops is the links between chips, and HeadLatency the time that a packet's first byte takes.
+	Hops        float64
+	HeadLatency unit.Time
+	// PicosecondsPerByte is that of the slowest link on a route, at least.
+	PicosecondsPerByte float64
+}
+
+// ZeroLoadLatency returns the mean latency of a job's packets in an empty network whose links are awake.
+func (p Path) ZeroLoadLatency(job traffic.Job) unit.Time {
+	return p.HeadLatency + unit.Time(float64(job.Packet.Average()*p.PicosecondsPerByte)+0.5)
+}
+
+// ZeroLoadLatency returns the mean of that over the packets of a workload's steady jobs, in nanoseconds.
+func (r Routes) ZeroLoadLatency(w traffic.Workload, link unit.Rate) (mean float64) {
+	var packets float64
+	for i, job := range w.All() {
+		rate := float64(job.Load.Of(link)) * float64(r.Jobs[i].Senders) / job.Packet.Average()
+		packets += rate
+		mean += float64(rate / packets * (r.Jobs[i].ZeroLoadLatency(job).Nanoseconds() - mean))
+	}
+	return mean
+}
+
+// Offered returns the load of a workload's steady jobs as a fraction of the endpoint's link, and at most 1 if some saturate.
+func (r Routes) Offered(w traffic.Workload, link unit.Rate) (load float64) {
+	for i, job := range w.All() {
+		load += float64(float64(job.Load.Of(link)/link) * (float64(r.Jobs[i].Senders) / float64(r.Senders)))
+	}
+	if w.Saturates() {
+		return min(load, 1)
+	}
+	return load
+}
+
+// survey walks the routes of each job, and adds up their loads so that the mean is 1.
+func (m *Machine) survey(ctx context.Context, jobs []placedJob) (r Routes, sum walk.Survey, err error) {
+	var plans []*workload.Plan
+	var total float64
+	for i := range jobs {
+		plans, total = append(plans, &jobs[i].Plan), total+float64(float64(jobs[i].Rate)*float64(jobs[i].Senders()))
+	}
+	r.Senders = workload.Senders(plans)
+	var survey walk.Survey
+	for i, job := range jobs {
+		if i == 0 || !sameTraffic(job, jobs[i-1]) {
+			if survey, err = walk.Run(ctx, &m.plan, job.Demand); err != nil {
+				return r, sum, err
+			}
+		}
+		path, weight := m.path(m.usual(survey), job.Senders()), float64(job.Rate)*float64(r.Senders)/total
+		if r.Jobs = append(r.Jobs, path); len(jobs) == 1 {
+			r.Hops = path.Hops
+			return r, survey, nil
+		}
+		r.Hops += path.Hops * weight * float64(path.Senders) / float64(r.Senders)
+		sum.Dependencies, sum.Sampled = survey.Dependencies, survey.Sampled
+		sum.Direct.Add(survey.Direct, weight)
+		sum.Around.Add(survey.Around, weight)
+	}
+	return r, sum, nil
+}
+
+func sameTraffic(a, b placedJob) bool {
+	return a.graph == nil && b.graph == nil && a.Job.Pattern == b.Job.Pattern && a.Job.Matrix == b.Job.Matrix && a.Job.Self == b.Job.Self &&
+		reflect.DeepEqual(a.Job.Params, b.Job.Params) && slices.Equal(a.Endpoint, b.Endpoint)
+}
+
+// usual returns the loads of an empty network.
+func (m *Machine) usual(survey walk.Survey) walk.Loads {
+	if m.plan.Detour == routing.Always {
+		return survey.Around
+	}
+	return survey.Direct
+}
+
+func (m *Machine) path(loads walk.Loads, senders int) Path {
+	p := Path{Senders: senders}
+	var hops, wires float64
+	for link, load := range loads.Links {
+		l := m.Fabric.Link(int32(link))
+		if wires += float64(load * float64(l.Latency)); link < m.Fabric.Ports() {
+			hops += load
+		}
+		if load > 0 {
+			p.PicosecondsPerByte = max(p.PicosecondsPerByte, l.Rate.PicosecondsPerByte())
+		}
+	}
+	p.Hops = hops / float64(senders)
+	p.HeadLatency = unit.Time(wires/float64(senders) + float64((p.Hops+1)*float64(m.Network.Switch.Latency)) + 0.5)
+	return p
+}
+
+// Routes walks the routing. The error is an *Infeasible if the workload does not suit the machine.
+func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error) {
+	jobs, err := m.place(m.Shape, w)
+	if err != nil {
+		return Routes{}, err
+	}
+	r, survey, err := m.survey(ctx, jobs)
+	if err != nil {
+		return Routes{}, err
+	}
+	loads := m.usual(survey)
+	r.SampledRoutes, r.Unsafe = survey.Sampled, m.checkDeadlock(survey.Dependencies)
+	adapts := m.plan.Detour == routing.Congested || m.plan.Choice >= routing.LeastLoaded
+	strain := m.strain(loads)
+	if m.plan.Detour == routing.Congested {
+		strain = bestMix(strain, m.strain(survey.Around))
+	}
+	busiest := slices.Index(strain, slices.Max(strain))
+	r.Bound, r.Bottleneck = 1/strain[busiest], m.Fabric.Tiers()[m.Fabric.Link(int32(busiest)).Tier]
+	r.Limit, r.EstimatedBound = r.Bound, adapts || loads.Sampled
+	if r.EstimatedBound {
+		r.Limit = 1 / slices.Max(strain[m.Fabric.Ports():])
+	}
+	return r, nil
+}
+
+// strain returns each link's utilisation when the load equals the endpoint's link. From a sample, each link
+// between chips gets the mean of its tier.
+func (m *Machine) strain(loads walk.Loads) []float64 {
+	f := m.Fabric
+	strain := make([]float64, f.Links())
+	carried, capacity := make([]float64, len(m.tiers)), make([]float64, len(m.tiers))
+	endpointRate := m.EndpointRate()
+	for link, load := range loads.Links {
+		if l := f.Link(int32(link)); l.Kind != fabric.Unwired {
+			width := float64(l.Parallel) * float64(l.Rate/endpointRate)
+			strain[link] = load / width
+			carried[l.Tier], capacity[l.Tier] = carried[l.Tier]+load, capacity[l.Tier]+width
+		}
+	}
+	for link := 0; loads.Sampled && link < f.Ports(); link++ {
+		if l := f.Link(int32(link)); l.Kind != fabric.Unwired {
+			strain[link] = carried[l.Tier] / capacity[l.Tier]
+		}
+	}
+	return strain
+}
+
+// bestMix returns the blend of two spreads whose busiest link is least busy. That peak is convex in the blend.
+func bestMix(a, b []float64) []float64 {
+	mixed := make([]float64, len(a))
+	slopeAt := func(share float64) (slope float64) {
+		var busiest float64
+		for i := range mixed {
+			if mixed[i] = a[i] + float64(share*(b[i]-a[i])); mixed[i] > busiest {
+				busiest, slope = mixed[i], b[i]-a[i]
+			}
+		}
+		return slope
+	}
+	low, high := 0.0, 1.0
+	for range 30 {
+		if slopeAt((low+high)/2) < 0 {
+			low = (low + high) / 2
+		} else {
+			high = (low + high) / 2
+		}
+	}
+	slopeAt(low) // leaves that blend in mixed
+	return mixed
+}

@@ -1,0 +1,133 @@
+package spaces
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces/internal/schema"
+	"github.com/netdse/netdse/spaces/internal/tree"
+)
+
+const mostJobs = 64
+
+// workload reads one job, a list of jobs, or such a list under the key jobs.
+func (d *decoder) workload(n *tree.Node, w *traffic.Workload, path string) error {
+	list := n.Get("jobs")
+	switch {
+	case n.Kind == tree.List:
+		list = n
+	case list == nil:
+		return d.section(n.Without(func(e tree.Entry) bool { return schema.Same(e.Key, "jobs") }), reflect.ValueOf(&w.Job).Elem(), path)
+	}
+	for _, e := range n.Entries {
+		if e.Value != list && e.Value.Kind != tree.Null {
+			return e.Place.Errorf("%s stands beside jobs; give it in each job", input.Quote(e.Key))
+		}
+	}
+	if err := d.decode(list, reflect.ValueOf(&w.Jobs).Elem(), schema.Field{Name: "jobs"}, path+".jobs"); err != nil {
+		return err
+	}
+	if len(w.Jobs) == 0 || len(w.Jobs) > mostJobs {
+		return fmt.Errorf("there are %d jobs, and there must be 1 to %d", len(w.Jobs), mostJobs)
+	}
+	for i := range w.Jobs {
+		job := &w.Jobs[i]
+		if job.Name == "" {
+			job.Name = "job" + strconv.Itoa(i+1)
+		}
+		if slices.ContainsFunc(w.Jobs[:i], func(other traffic.Job) bool { return input.Fold(other.Name) == input.Fold(job.Name) }) {
+			return fmt.Errorf("two jobs are named %s", input.Quote(job.Name))
+		}
+	}
+	return nil
+}
+
+func (d *decoder) finishJob(n *tree.Node, job *traffic.Job, prefix string) (err error) {
+	if job.Ends() {
+		return finishApplication(n, job)
+	}
+	for _, f := range schema.Fields(reflect.TypeFor[traffic.Program]()) {
+		if value := n.Get(f.Name); value != nil && f.Name != "application" {
+			return value.Place.Errorf("%s is a key of an application, and this job names none", f.Name)
+		}
+	}
+	if job.Program = (traffic.Program{}); job.Arrivals != "bernoulli" {
+		job.Slot = 0
+	}
+	switch {
+	case job.Matrix != nil && job.Pattern != "":
+		return errors.New("give either a pattern or a matrix")
+	case job.Matrix != nil:
+		return nil
+	case job.Pattern == "":
+		job.Pattern = "uniform"
+	}
+	job.Pattern, job.Params, err = d.parameters(n, reflect.TypeFor[traffic.Job](), job.Pattern, prefix)
+	return err
+}
+
+func finishApplication(n *tree.Node, job *traffic.Job) error {
+	const longest = 10_000 * unit.Second
+	for _, key := range []string{"pattern", "matrix", "load", "arrivals", "slot", "burst", "self"} {
+		if value := n.Get(key); value != nil {
+			return value.Place.Errorf("%s is a key of steady traffic, and this job is an application", key)
+		}
+	}
+	if len(job.Packet.Sizes) != 1 {
+		return n.Get("packet").Place.Errorf("an application's packet is one size, to which its messages are cut")
+	}
+	if round := *job.Compute + *job.Think; round > longest/unit.Time(job.Repeat) {
+		return combination{n.Place.Errorf("%d rounds of this application last longer than the limit of %s", job.Repeat, longest)}
+	}
+	if job.Load, job.Arrivals, job.Slot = (traffic.Load{}), "", 0; job.Application != "oldi" {
+		job.Fanout, job.Request, job.Think = 0, 0, nil
+	}
+	return nil
+}
+
+func (d *decoder) checkJobs(design *Design, root *tree.Node) error {
+	scenarios := root.Get("scenarios")
+	switch {
+	case design.Scenarios == nil && design.Workload == nil:
+		design.Combine, design.Workload = "", new(traffic.Workload)
+		return d.workload(&tree.Node{Kind: tree.Map}, design.Workload, "workload")
+	case design.Scenarios == nil:
+		design.Combine = ""
+	case design.Workload != nil || len(design.Scenarios) == 0:
+		return scenarios.Place.Errorf("give either a workload or a list of one or more scenarios")
+	}
+	for i, s := range design.Jobs() {
+		for _, earlier := range design.Jobs()[:i] {
+			if earlier.Name == s.Name {
+				return scenarios.Place.Errorf("two scenarios are named %s", input.Quote(s.Name))
+			}
+		}
+		for n, job := range s.Workload.All() {
+			if _, err := design.QoS.Find(job.Class); err != nil {
+				return combination{d.place(jobPath(design, i, n)+".class").Errorf("%w", err)}
+			}
+		}
+	}
+	if design.Simulation.Duration > 0 && !slices.ContainsFunc(design.Jobs(), func(s simcore.Scenario) bool { return !s.Workload.Ends() }) {
+		return d.place("simulation.duration").Errorf("an application runs to its end, so simulation.duration has no use; set its repeat")
+	}
+	return nil
+}
+
+func jobPath(design *Design, scenario, job int) string {
+	path := "workload"
+	if design.Workload == nil {
+		path = fmt.Sprintf("scenarios.%d.workload", scenario)
+	}
+	if design.Jobs()[scenario].Workload.Jobs != nil {
+		path += ".jobs." + strconv.Itoa(job)
+	}
+	return path
+}
