@@ -16,7 +16,7 @@ lint:
 	go build -C .ci/lint -o ../../bin/golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 	bin/golangci-lint run ./...
 
-# BOOKSIM is the path of a BookSim 2 binary. TABLES picks among booksim, hops and workers.
+# BOOKSIM is the path of a BookSim 2 binary. TABLES picks among booksim, hops, features and workers.
 bench: build
 	go run ./internal/bench $(TABLES)
 

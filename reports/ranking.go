@@ -54,6 +54,10 @@ func readRanking(p *page, r *dse.Ranking, o Options) {
 		shown = append(shown, *b)
 	}
 	rankedTable(p, shown, r.Objectives)
+	if classes := classTable(shown); classes.rows != nil {
+		p.paragraph("Each class's share of the bytes and, if it has one, its mean / 99th-percentile latency in ns:")
+		p.table(classes)
+	}
 	if len(working) == 0 {
 		p.paragraph("No design is feasible. These came nearest:")
 		p.table(missTable(r.NearestMisses))
@@ -93,6 +97,35 @@ func rankedTable(p *page, designs []eval.Result, objectives []string) {
 	}
 	p.table(g)
 	p.list(notes.list("Rank"))
+}
+
+// classTable has a row for each design and scenario, and a column for each class.
+func classTable(designs []eval.Result) grid {
+	g := grid{header: []string{"rank", "scenario"}}
+	for _, d := range designs {
+		scenarios := d.Scenarios
+		if scenarios == nil && d.Classes != nil {
+			scenarios = []eval.Outcome{{Breakdown: d.Breakdown}}
+		}
+		for _, s := range scenarios {
+			cells := map[string]string{}
+			for _, class := range s.Classes {
+				if !slices.Contains(g.header[2:], class.Name) {
+					g.header = append(g.header, class.Name)
+				}
+				if cells[class.Name] = fmt.Sprintf("%.1f%%", 100*class.Metrics["delivered_share"]); class.Metrics["latency_ns"] > 0 {
+					cells[class.Name] += fmt.Sprintf(" %s / %s", fixed(class.Metrics["latency_ns"], 0), fixed(class.Metrics["latency_p99_ns"], 0))
+				}
+			}
+			if len(cells) > 0 {
+				g.add(append([]string{positive(d.Rank), s.Name}, mapped(g.header[2:], func(name string) string { return cells[name] })...)...)
+			}
+		}
+	}
+	for i, row := range g.rows {
+		g.rows[i] = append(row, make([]string, len(g.header)-len(row))...)
+	}
+	return g
 }
 
 func missTable(designs []eval.Result) grid {

@@ -113,7 +113,7 @@ func TestPOWARWakesOnlyTheLinksThatTheLoadNeeds(t *testing.T) {
 		"tree":  "topology: {family: xgft, m: [8, 2], w: [1, 8]}, ",
 		"trunk": "topology: {family: mesh, dims: [2], p: 8}, link: {tiers: {dim0: {parallel: 8}}}, ",
 	} {
-		for links, want := range map[float64]float64{0.3: 1, 0.8: 2, 1.2: 3, 2.2: 5, 4.4: 8} {
+		for links, want := range map[float64]float64{0.3: 1, 0.8: 2, 1.2: 3, 1.7: 4, 4.4: 8} {
 			c := build(t, "{"+network+settings+"}", links/8).run(t)
 			var awake float64
 			for _, l := range c.Links {

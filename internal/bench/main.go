@@ -38,7 +38,7 @@ func (b bench) run(names []string) (err error) {
 	for _, table := range []struct {
 		name    string
 		measure func() (reports.Listing, error)
-	}{{"booksim", b.besideBookSim}, {"hops", b.hopRates}, {"workers", b.workers}} {
+	}{{"booksim", b.besideBookSim}, {"hops", b.hopRates}, {"features", b.features}, {"workers", b.workers}} {
 		if len(names) > 0 && !slices.Contains(names, table.name) {
 			continue
 		}

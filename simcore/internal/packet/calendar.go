@@ -13,7 +13,7 @@ const (
 	creditArrives kind = iota // id is a lane
 	rankDue                   // id is a queue
 	sourceDue                 // id is an endpoint
-	inputFree                 // id is a link
+	inputFree                 // id is a link, and bytes a traffic class
 	outputFree                // id is a link
 	outputRetry               // id is a link
 	headReady                 // id is a lane

@@ -13,12 +13,21 @@ type classes struct {
 	*qos.Ports
 	count   int
 	lists   []waiters // by link, then by class
+	feeders []feeder  // likewise
 	waiting []uint32  // by link: a bit for each list that is not empty
+}
+
+type feeder struct {
+	freeAt unit.Time
+	turn   inputTurn
 }
 
 func newClasses(plan *qos.Plan, links int) *classes {
 	count := plan.Resolved.Count()
-	return &classes{Ports: plan.Start(links), count: count, lists: slices.Repeat([]waiters{{first: none}}, links*count), waiting: make([]uint32, links)}
+	return &classes{
+		Ports: plan.Start(links), count: count, waiting: make([]uint32, links),
+		lists: slices.Repeat([]waiters{{first: none}}, links*count), feeders: make([]feeder, links*count),
+	}
 }
 
 // admit charges a packet that finds its output idle. One that finds it just freed must wait for the others of this instant.

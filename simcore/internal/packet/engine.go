@@ -29,14 +29,20 @@ type link struct {
 	busy        unit.Time // spent sending, in all
 	waitingVCs  uint64    // the input's lanes that wait for an output
 	// waiting lists the lanes that wait for the output. Where another list does, its first is only none or not.
-	waiting               waiters
-	backlog               int64 // their packets' bytes
-	from, to              int32 // chips; an endpoint counts as its own chip
-	wire                  uint16
-	lastVC, lastServed    uint8 // round-robin positions of the output and of the input
-	outputWake, inputWake bool  // that event is scheduled
-	starved               bool  // the output waits for a credit not yet sent
-	ejects                bool
+	waiting    waiters
+	backlog    int64 // their packets' bytes
+	from, to   int32 // chips; an endpoint counts as its own chip
+	wire       uint16
+	input      inputTurn
+	lastVC     uint8 // the round-robin position of the output
+	outputWake bool  // that event is scheduled
+	starved    bool  // the output waits for a credit not yet sent
+	ejects     bool
+}
+
+type inputTurn struct {
+	lastServed uint8 // its round-robin position
+	wake       bool  // that event is scheduled
 }
 
 // waiters is a list of lanes, in order of arrival.
@@ -189,7 +195,7 @@ func (e *Engine) runChip(chip int32) {
 		case sourceDue:
 			e.inject(id, now)
 		case inputFree:
-			e.offerInput(id, now)
+			e.offerInput(id, uint8(bytes), now)
 		case outputRetry:
 			e.arbitrate(id, now)
 		case outputTurn:

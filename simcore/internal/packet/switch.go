@@ -33,7 +33,7 @@ func (e *Engine) join(id, out int32, p *packet, in *link, now unit.Time) {
 		if e.sleepers != nil {
 			e.rouse(out, now)
 		}
-		if max(o.freeAt, in.inputFreeAt) <= now {
+		if inputFreeAt, _ := e.feeder(id>>(e.laneShift&31), p.class); max(o.freeAt, *inputFreeAt) <= now {
 			if vc := e.pickVC(out, p.vcs, p.bytes, now); vc != none && (e.classes == nil || e.admit(out, p, now)) {
 				e.forward(id, out, vc, now)
 				return
@@ -53,6 +53,16 @@ func (e *Engine) join(id, out int32, p *packet, in *link, now unit.Time) {
 	o.backlog += int64(p.bytes)
 	in.waitingVCs |= e.vcBit(id)
 	e.arbitrate(out, now)
+}
+
+// feeder returns the state of an input's way into the crossbar. Each traffic class has its own, or an input that knows
+// nothing of classes would decide between them, and not the scheduler.
+func (e *Engine) feeder(input int32, class uint8) (freeAt *unit.Time, _ *inputTurn) {
+	if c := e.classes; c != nil {
+		f := &c.feeders[int(input)*c.count+int(class)]
+		return &f.freeAt, &f.turn
+	}
+	return &e.links[input].inputFreeAt, &e.links[input].input
 }
 
 func (e *Engine) headOf(lane int32) *packet { return &e.packets[e.lanes[lane].head] }
@@ -99,10 +109,10 @@ func (e *Engine) firstAble(list *waiters, out int32, now unit.Time) (_ grant, bl
 		in, next := &e.links[input], p.nextWaiter
 		if unclaimed := p.vcs.bits() &^ claimed; unclaimed == 0 && !o.ejects {
 			previous = id
-		} else if in.inputFreeAt > now {
-			if claimed |= unclaimed & -unclaimed; !in.inputWake {
-				in.inputWake = true
-				e.schedule(in.inputFreeAt, in.to, inputFree, input)
+		} else if freeAt, turn := e.feeder(input, p.class); *freeAt > now {
+			if claimed |= unclaimed & -unclaimed; !turn.wake {
+				turn.wake = true
+				e.schedule(*freeAt, in.to, inputFree, input).bytes = int32(p.class)
 			}
 			previous = id
 		} else if vc := e.pickVC(out, p.vcs, p.bytes, now); vc != none {
@@ -133,13 +143,16 @@ func (e *Engine) unlist(list *waiters, o *link, previous, id int32) {
 }
 
 // offerInput lets the lanes of an input that has come free try their outputs in turn, so that none starves.
-func (e *Engine) offerInput(input int32, now unit.Time) {
+func (e *Engine) offerInput(input int32, class uint8, now unit.Time) {
 	in := &e.links[input]
-	in.inputWake = false
-	turn := int(in.lastServed) + 1
+	_, state := e.feeder(input, class)
+	state.wake = false
+	turn := int(state.lastServed) + 1
 	for vcs := bits.RotateLeft64(in.waitingVCs, -turn); vcs != 0; vcs &= vcs - 1 {
 		if vc := (bits.TrailingZeros64(vcs) + turn) & 63; in.waitingVCs>>vc&1 != 0 {
-			e.arbitrate(e.headOf(input<<e.laneShift|int32(vc)).output, now)
+			if p := e.headOf(input<<e.laneShift | int32(vc)); p.class == class {
+				e.arbitrate(p.output, now)
+			}
 		}
 	}
 }
@@ -215,7 +228,8 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 		draining = max(unit.Time(float64(sending)/e.speedup), p.ready+arriving-now)
 		creditAt += max(0, draining-arriving)
 	}
-	in.inputFreeAt, in.lastServed = now+feeding, uint8(id-input<<(e.laneShift&31))
+	inputFreeAt, turn := e.feeder(input, p.class)
+	*inputFreeAt, turn.lastServed = now+feeding, uint8(id-input<<(e.laneShift&31))
 	q.nextAt = now + draining + e.turnaround
 	if q.head = p.next; q.head != 0 {
 		e.schedule(max(q.nextAt, e.packets[q.head].ready), in.to, headReady, id)
