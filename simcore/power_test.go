@@ -2,6 +2,7 @@ package simcore_test
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -107,23 +108,30 @@ func TestEveryLinksStatesFillTheRun(t *testing.T) {
 }
 
 func TestPOWARWakesOnlyTheLinksThatTheLoadNeeds(t *testing.T) {
-	const settings = `routing: powar, power: {policy: pdt, profile: 400g-deep-sleep, sleep: direction},
-		workload: {pattern: complement, load: %v, packet: 512B, arrivals: periodic}, simulation: {warmup: 300us, duration: 300us}`
+	const settings = `routing: powar, power: {policy: pdt, profile: %s, sleep: direction},
+		workload: {pattern: complement, load: %v, packet: 1KiB, arrivals: periodic}, simulation: {warmup: 200us, duration: 50us}`
 	for name, network := range map[string]string{
 		"tree":  "topology: {family: xgft, m: [8, 2], w: [1, 8]}, ",
 		"trunk": "topology: {family: mesh, dims: [2], p: 8}, link: {tiers: {dim0: {parallel: 8}}}, ",
 	} {
-		for links, want := range map[float64]float64{0.3: 1, 0.8: 2, 1.2: 3, 1.7: 4, 4.4: 8} {
-			c := build(t, "{"+network+settings+"}", links/8).run(t)
-			var awake float64
-			for _, l := range c.Links {
-				if l.From == "s0" && strings.HasPrefix(l.To, "s") {
-					awake += (1 - l.LowPower) * map[string]float64{"tree": 1, "trunk": 8}[name]
+		for _, links := range []float64{0.3, 0.8, 1.2, 1.7, 2.2, 2.9, 3.4, 4.4} {
+			awake := func(profile string) (count float64) {
+				c := build(t, "{"+network+settings+"}", profile, links/8).run(t)
+				if c.Status != model.OK {
+					t.Errorf("%s at %v: %s", name, links, c.Reason)
 				}
+				for _, l := range c.Links {
+					if l.From == "s0" && strings.HasPrefix(l.To, "s") {
+						count += (1 - l.LowPower) * map[string]float64{"tree": 1, "trunk": 8}[name]
+					}
+				}
+				return count
 			}
-			if testkit.Near(t, fmt.Sprintf("%s at a load of %v links: those awake", name, links), awake, want, 0.1); c.Status != model.OK {
-				t.Errorf("%s at %v: %s", name, links, c.Reason)
-			}
+			what := fmt.Sprintf("%s at a load of %v links: those awake", name, links)
+			fromBelow, fromAbove := min(8, math.Ceil(links/0.5)), min(8, math.Floor(links/0.25))
+			testkit.Near(t, what, awake("400g-fast-wake"), fromBelow, 0.1)
+			// What queues up during a slow wake-up counts as load when it drains, so the count may be met from above.
+			testkit.Near(t, what+" after deep sleep", awake("400g-deep-sleep"), (fromBelow+fromAbove)/2, (fromAbove-fromBelow)/2+0.1)
 		}
 	}
 }

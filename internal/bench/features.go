@@ -17,11 +17,12 @@ func (b bench) features() (reports.Listing, error) {
 		study   = "{%s, switch: {vcs: 8}, simulation: {warmup: 0us, duration: %.0fns}, %s}"
 		plain   = "workload: {load: %v}"
 		classes = "qos: {scheduler: dtable, classes: [a, b, c, d]}, workload: [{class: a, load: %[1]v}, {class: b, load: %[1]v}, {class: c, load: %[1]v}, {class: d, load: %[1]v}]"
-		pdt     = ", power: {policy: pdt, threshold: 200ns}"
+		pdt     = ", power: {policy: pdt, threshold: 2us}"
+		eager   = ", power: {policy: pdt, threshold: 0us}"
 	)
 	l := reports.Listing{
 		Name:   "CPU time for each packet-hop, as a multiple of a plain run's",
-		Header: []string{"network", "load", "plain, ns", "sleep", "4 classes", "both", "both, with PerfBound"},
+		Header: []string{"network", "load", "plain, ns", "sleep", "4 classes", "both", "both, threshold 0", "both, PerfBound"},
 	}
 	for _, network := range []struct {
 		topology  string
@@ -30,7 +31,7 @@ func (b bench) features() (reports.Listing, error) {
 		for _, load := range []float64{0.1, 0.4} {
 			one, four := fmt.Sprintf(plain, load), fmt.Sprintf(classes, load/4)
 			row, base := []string{network.topology, fmt.Sprint(load)}, 0.0
-			for _, rest := range []string{one, one + pdt, four, four + pdt, four + ", power: perfbound"} {
+			for _, rest := range []string{one, one + pdt, four, four + pdt, four + eager, four + ", power: perfbound"} {
 				path, duration := filepath.Join(b.dir, "features.yaml"), packets*4096*8/400/load/network.endpoints
 				if err := os.WriteFile(path, fmt.Appendf(nil, study, "topology: {family: "+network.topology+"}", duration, rest), 0o666); err != nil {
 					return l, err

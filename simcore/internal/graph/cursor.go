@@ -16,13 +16,8 @@ type Cursor struct {
 	seed     uint64
 	ranks    []rank
 	// early counts the messages that have arrived for a round that their rank has not begun.
-	early    map[address]int32
+	early    map[workload.Tag]int32
 	progress workload.Progress
-}
-
-type address struct {
-	rank int32
-	tag  workload.Tag
 }
 
 type rank struct {
@@ -55,7 +50,7 @@ type timer struct {
 
 // Start returns a run of the graph with its ranks on the given endpoints.
 func (g *Graph) Start(endpoint []int32, start unit.Time, seed uint64) *Cursor {
-	c := &Cursor{graph: g, endpoint: endpoint, seed: seed, ranks: make([]rank, len(g.Ranks)), early: map[address]int32{}}
+	c := &Cursor{graph: g, endpoint: endpoint, seed: seed, ranks: make([]rank, len(g.Ranks)), early: map[workload.Tag]int32{}}
 	c.progress.Running = len(c.ranks)
 	for r := range c.ranks {
 		c.ranks[r] = rank{round: -1, closing: -1, steps: make([]progress, len(g.Ranks[r]))}
@@ -84,7 +79,7 @@ func (c *Cursor) Next(r int32) workload.Message {
 	if next.count--; next.count == 0 {
 		state.taken++
 	}
-	return workload.Message{Created: next.at, Bytes: bytes, Dst: c.endpoint[peer], Rank: peer, Tag: workload.Tag{Round: state.round, Step: match}}
+	return workload.Message{Created: next.at, Bytes: bytes, Dst: c.endpoint[peer], Tag: workload.Tag{Rank: peer, Round: state.round, Step: match}}
 }
 
 // Sent says when the last byte of the message from Next leaves.
@@ -96,8 +91,8 @@ func (c *Cursor) Sent(r int32, at unit.Time) {
 }
 
 // Delivered says when the last byte of a message reaches its rank.
-func (c *Cursor) Delivered(r int32, tag workload.Tag, at unit.Time) {
-	c.await(r, timer{at: at, tag: tag, arrival: true})
+func (c *Cursor) Delivered(tag workload.Tag, at unit.Time) {
+	c.await(tag.Rank, timer{at: at, tag: tag, arrival: true})
 }
 
 func (c *Cursor) await(r int32, t timer) {
@@ -127,7 +122,7 @@ func (c *Cursor) Advance(r int32, now unit.Time) {
 		switch {
 		case t.tag.Round < 0:
 		case t.tag.Round > state.round:
-			c.early[address{r, t.tag}]++
+			c.early[t.tag]++
 		case t.arrival:
 			state.steps[t.tag.Step].received++
 			c.update(r, t.tag.Step, now)
@@ -152,7 +147,7 @@ func (c *Cursor) beginRound(r int32, now unit.Time) {
 	for i := range steps {
 		state.steps[i] = progress{needs: steps[i].needs}
 		if steps[i].Kind >= Receive && len(c.early) > 0 {
-			key := address{r, workload.Tag{Round: state.round, Step: int32(i)}}
+			key := workload.Tag{Rank: r, Round: state.round, Step: int32(i)}
 			state.steps[i].received = c.early[key]
 			delete(c.early, key)
 		}

@@ -10,14 +10,14 @@ import (
 type kind uint32
 
 const (
-	creditArrives kind = iota // id is a lane
+	creditArrives kind = iota // id is a lane, and value its bytes
 	rankDue                   // id is a queue
 	sourceDue                 // id is an endpoint
-	inputFree                 // id is a link, and bytes a traffic class
+	inputFree                 // id is a link, and value a traffic class
 	outputFree                // id is a link
 	outputRetry               // id is a link
-	headReady                 // id is a lane
-	headCrossed               // id is a lane
+	headReady                 // id is a lane, and value its packet, so that the two are fetched at once
+	headCrossed               // likewise
 	outputTurn                // id is a link
 
 	idBits = 28
@@ -29,7 +29,7 @@ type event struct {
 	key   uint64
 	next  int32
 	chip  int32
-	bytes int32
+	value int32
 }
 
 const wheelSlots = 1 << 14

@@ -64,12 +64,6 @@ func (e *Engine) cross(id, out int32, now unit.Time) bool {
 	}
 	p.output = out
 	e.links[out].backlog += int64(p.bytes) // for adaptive routing to see
-	e.schedule(at, in.to, headCrossed, id)
+	e.schedule(at, in.to, headCrossed, id).value = e.lanes[id].head
 	return true
-}
-
-func (e *Engine) crossed(id int32, now unit.Time) {
-	p := e.headOf(id)
-	e.links[p.output].backlog -= int64(p.bytes)
-	e.join(id, p.output, p, &e.links[id>>e.laneShift], now)
 }

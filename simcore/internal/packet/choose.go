@@ -48,7 +48,7 @@ func (e *Engine) take(p *packet, hop *route.Hop, out int32) {
 	if p.via == none {
 		class += w.lastLeg
 	}
-	p.vcs, p.nextState, p.adaptive = w.ranges[int(p.class)*int(w.classes)+int(class)], hop.State, false
+	p.vcs, p.nextState, p.adaptive = w.ranges[int(class)+int(p.class)*int(w.classes)], hop.State, false
 }
 
 // leastLoaded picks the port with the shortest queue. Where hops are adaptive it takes only one with room,

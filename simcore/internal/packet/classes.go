@@ -30,10 +30,9 @@ func newClasses(plan *qos.Plan, links int) *classes {
 	}
 }
 
-// admit charges a packet that finds its output idle. One that finds it just freed must wait for the others of this instant.
+// admit charges a packet that finds its output idle, or has woken it. One that finds it just freed must wait for the others of this instant.
 func (e *Engine) admit(out int32, p *packet, now unit.Time) bool {
-	e.heads[p.class&31] = p.bytes
-	return e.links[out].freeAt < now && e.classes.Pick(out, 1<<p.class, &e.heads, true, false) != qos.None
+	return e.links[out].freeAt != now && e.classes.Admit(out, p.class, p.bytes, false)
 }
 
 // listOfClass returns the list that a packet is about to join.

@@ -144,6 +144,7 @@ type Engine struct {
 	speedup      float64
 	trunked      bool // some link has parallel cables
 	uneven       bool // rates differ, or the crossbar is faster than the links
+	delays       bool // that, or switches are hierarchical
 	mostPackets  int
 
 	marks    []unit.Time // each link's busy time at the start of the window
@@ -184,32 +185,40 @@ func (e *Engine) runChip(chip int32) {
 	list := &e.byChip[chip]
 	for node := *list; node != 0; node = *list {
 		ev := &e.events[node]
-		now, id, bytes := e.timeOf(ev.key), int32(ev.key&(1<<idBits-1)), ev.bytes
+		now, id, value := e.timeOf(ev.key), int32(ev.key&(1<<idBits-1)), ev.value
 		*list, ev.next, e.free = ev.next, e.free, node
-		switch kind(ev.key) >> idBits {
-		case headReady:
-			e.request(id, now)
-		case outputFree:
-			e.links[id].outputWake = false
-			e.arbitrate(id, now)
-		case sourceDue:
+		// The usual kinds are tested first: a switch over all would jump through a table, which predicts worse.
+		if k := kind(ev.key) >> idBits; k == headReady {
+			e.request(id, value, false, now)
+		} else if k == sourceDue {
 			e.inject(id, now)
-		case inputFree:
-			e.offerInput(id, uint8(bytes), now)
-		case outputRetry:
-			e.arbitrate(id, now)
-		case outputTurn:
-			e.links[id].outputWake = false
-			e.schedulePort(id, now)
-		case headCrossed:
-			e.crossed(id, now)
-		case rankDue:
-			e.advanceRank(id, now)
-		case creditArrives:
-			e.lanes[id].used -= bytes
-			if out := id >> e.laneShift; e.links[out].starved {
-				e.retry(out, now)
-			}
+		} else {
+			e.runWait(k, id, value, now)
+		}
+	}
+}
+
+// runWait runs an event that something has waited for.
+func (e *Engine) runWait(k kind, id, value int32, now unit.Time) {
+	switch k {
+	case outputFree:
+		e.links[id].outputWake = false
+		e.arbitrate(id, now)
+	case inputFree:
+		e.offerInput(id, uint8(value), now)
+	case outputRetry:
+		e.arbitrate(id, now)
+	case outputTurn:
+		e.links[id].outputWake = false
+		e.schedulePort(id, now)
+	case headCrossed:
+		e.request(id, value, true, now)
+	case rankDue:
+		e.advanceRank(id, now)
+	case creditArrives:
+		e.lanes[id].used -= value
+		if out := id >> e.laneShift; e.links[out].starved {
+			e.retry(out, now)
 		}
 	}
 }

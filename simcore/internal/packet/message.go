@@ -10,7 +10,6 @@ type message struct {
 	arrivedAt unit.Time
 	missing   int64 // packets
 	tag       workload.Tag
-	rank      int32 // that it goes to
 	next      int32 // in the free list
 	job       uint8
 }
@@ -25,7 +24,7 @@ func (e *Engine) injectPiece(id int32, p *packet, leftAt unit.Time) {
 		}
 		m := &e.messages[e.freeMessage]
 		q.message, e.freeMessage = e.freeMessage, m.next
-		*m = message{missing: int64(j.Pieces(float64(q.Bytes))), tag: q.Tag, rank: q.Rank, job: q.job}
+		*m = message{missing: int64(j.Pieces(float64(q.Bytes))), tag: q.Tag, job: q.job}
 		j.Meter.Inject(q.Created)
 	} else {
 		j.Meter.InjectPiece()
@@ -52,8 +51,8 @@ func (e *Engine) deliverPiece(p *packet, at unit.Time) {
 	}
 	j.Meter.Deliver(p.created, m.arrivedAt, p.bytes, p.hops)
 	if j.application != nil {
-		j.application.Delivered(m.rank, m.tag, m.arrivedAt)
-		e.setAlarm(j.queues[m.rank])
+		j.application.Delivered(m.tag, m.arrivedAt)
+		e.setAlarm(j.queues[m.tag.Rank])
 	}
 	m.next, e.freeMessage = e.freeMessage, p.message
 }

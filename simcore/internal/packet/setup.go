@@ -75,6 +75,7 @@ func New(c Config) *Engine {
 	if sw.Architecture == model.Hierarchical {
 		e.addCentre(sw)
 	}
+	e.delays = e.uneven || e.centre != nil
 	e.lanes, e.marks = make([]lane, len(e.links)<<e.laneShift), make([]unit.Time, len(e.links))
 	// A fresh page that is read before it is written faults twice.
 	clear(e.lanes)

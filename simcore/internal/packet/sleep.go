@@ -17,6 +17,8 @@ type sleep struct {
 	// partners holds the link that sleeps with each: its other direction, or itself. The lower of the two has their state.
 	partners []int32
 	sleepers []sleeper
+	// brief is an idle time that is of no account to any link.
+	brief    unit.Time
 	napMarks []power.Times // at the start of the window
 
 	learners   []*power.PerfBound
@@ -44,6 +46,7 @@ func (e *Engine) addSleepers(tiers []model.Tier, routeLinks float64) {
 	if slices.ContainsFunc(tiers, func(t model.Tier) bool { return t.Power.Learns() }) {
 		e.learners, e.lengths = make([]*power.PerfBound, len(e.links)), make([]routeLength, cachedLengths)
 	}
+	e.brief = workload.Never
 	for id := range int32(len(e.links)) {
 		l, s := e.fabric.Link(e.logical[id]), &e.sleepers[id]
 		p := tiers[l.Tier].Power
@@ -54,8 +57,8 @@ func (e *Engine) addSleepers(tiers []model.Tier, routeLinks float64) {
 			e.partners[id] = e.trunks[l.Reverse].first + id - e.trunks[e.logical[id]].first
 		}
 		if s.profile = p.Profile; !p.Learns() {
-			s.threshold = *p.Threshold
-		} else if id <= e.partners[id] {
+			s.threshold, e.brief = *p.Threshold, min(e.brief, *p.Threshold)
+		} else if e.brief = 0; id <= e.partners[id] {
 			s.threshold, e.learners[id] = power.FirstThreshold(p, routeLinks), power.NewPerfBound(p)
 		}
 	}
@@ -76,22 +79,24 @@ func (e *Engine) asleep(id int32, now unit.Time) bool {
 }
 
 // rouse is called when a packet wants a link that had no other waiting. If the link is not awake, it stays
-// busy until it is.
-func (e *Engine) rouse(id int32, now unit.Time) {
-	idle, owner := e.idleFor(id, now)
-	if idle <= 0 {
-		return
+// busy until it is. That packet may then wait in the transmitter, as in Ethernet, and rouse returns when it can
+// start; otherwise it returns now.
+func (e *Engine) rouse(id int32, now unit.Time) (start unit.Time) {
+	if now-e.links[id].freeAt <= e.brief { // which spares fetching the partner
+		return now
 	}
-	s := &e.sleepers[owner]
+	idle, owner := e.idleFor(id, now)
+	s, start := &e.sleepers[owner], now
 	if idle > s.threshold {
 		unfinished, wake := s.times.Nap(s.profile, idle-s.threshold)
 		s.times.Entering, s.times.Waking = s.times.Entering+unfinished, s.times.Waking+wake
 		s.wakeFrom, s.awakeAt = now+unfinished, now+unfinished+wake
-		e.links[id].freeAt, e.links[e.partners[id]].freeAt = s.awakeAt, s.awakeAt
+		e.links[id].freeAt, e.links[e.partners[id]].freeAt, start = s.awakeAt, s.awakeAt, s.awakeAt
 	}
-	if e.learners != nil && e.learners[owner] != nil {
+	if e.learners != nil && idle > 0 && e.learners[owner] != nil {
 		s.threshold = e.learners[owner].Learn(idle, now, s.threshold)
 	}
+	return start
 }
 
 // napTimes returns how long a link has spent in each state of sleep so far, and when it was last awake again.

@@ -31,10 +31,12 @@ func (q *queue) nextBytes() int32 { return int32(min(q.Bytes, unit.Bytes(q.mtu))
 
 // source is an endpoint's sending side.
 type source struct {
-	created    unit.Time // its oldest message
-	dueAt      unit.Time // its next event; others for it are stale
-	link       int32     // the cable that it waits for, or none
-	first, end int32     // its queues
+	// When its oldest message was created, and the oldest in any other queue.
+	created, another unit.Time
+	oldest           int32     // that message's queue
+	dueAt            unit.Time // its next event; others for it are stale
+	link             int32     // the cable that it waits for, or none
+	first, end       int32     // its queues
 }
 
 func (e *Engine) addSources(jobs []measure.Job) {
@@ -71,10 +73,13 @@ func (e *Engine) addSources(jobs []measure.Job) {
 // renew schedules a source whose queues have changed. It cannot send before the given time.
 func (e *Engine) renew(endpoint int32, earliest unit.Time) {
 	s := &e.sources[endpoint]
-	s.created = e.queues[s.first].Created
+	created, another, oldest := e.queues[s.first].Created, workload.Never, s.first
 	for id := s.first + 1; id < s.end; id++ {
-		s.created = min(s.created, e.queues[id].Created)
+		at := e.queues[id].Created
+		oldest += (id - oldest) & int32((at-created)>>63) // without a branch, which could not be predicted
+		created, another = min(created, at), min(another, max(created, at))
 	}
+	s.created, s.another, s.oldest = created, another, oldest
 	e.remind(endpoint, max(s.created, earliest))
 }
 
@@ -91,26 +96,33 @@ func (e *Engine) inject(endpoint int32, now unit.Time) {
 		return
 	}
 	s.dueAt = workload.Never
+	start := now
 	if s.link == none {
 		s.link = e.cable(e.fabric.Injection(endpoint), now)
 		if e.sleepers != nil {
-			e.rouse(s.link, now)
+			start = e.rouse(s.link, now)
 		}
 	}
 	o := &e.links[s.link]
 	o.waiting.first = 0 // keeps the cable awake
-	if o.freeAt > now {
+	if o.freeAt > start {
 		e.remind(endpoint, o.freeAt)
 		return
 	}
-	id, vc, w := s.first, int32(none), &e.wires[o.wire]
-	if s.end == id+1 && e.classes == nil {
-		vc = e.pickVC(s.link, w.ranges[0], e.queues[id].nextBytes(), now)
-	} else {
-		id, vc = e.pickQueue(endpoint, now)
+	id, vc, w := s.oldest, int32(none), &e.wires[o.wire]
+	if q := &e.queues[id]; s.another > now && (e.classes == nil || o.freeAt != now) { // it has no rival
+		vc = e.pickVC(s.link, w.ranges[q.class], q.nextBytes(), start)
+		if vc != none && e.classes != nil && !e.classes.Admit(s.link, q.class, q.nextBytes(), true) {
+			vc = none
+		}
 	}
 	if vc == none {
-		e.awaitRoom(s.link, now)
+		id, vc = e.pickQueue(endpoint, start, now)
+	}
+	if vc == none {
+		if e.awaitRoom(s.link, now); start > now {
+			e.remind(endpoint, start)
+		}
 		return
 	}
 	if e.freePacket == 0 {
@@ -144,7 +156,7 @@ func (e *Engine) inject(endpoint int32, now unit.Time) {
 
 // pickQueue returns the queue that a NIC serves now, and its packet's virtual channel or none. The scheduler picks the
 // class, and the jobs of a class take turns.
-func (e *Engine) pickQueue(endpoint int32, now unit.Time) (id, vc int32) {
+func (e *Engine) pickQueue(endpoint int32, start, now unit.Time) (id, vc int32) {
 	s := &e.sources[endpoint]
 	o := &e.links[s.link]
 	var ready, active uint32
@@ -160,14 +172,14 @@ func (e *Engine) pickQueue(endpoint int32, now unit.Time) (id, vc int32) {
 	for class, ranges := 0, e.wires[o.wire].ranges; ready>>class != 0; class++ {
 		if g := &e.grants[class]; ready>>class&1 != 0 {
 			e.heads[class] = e.queues[g.lane].nextBytes()
-			if g.vc = e.pickVC(s.link, ranges[class], e.heads[class], now); g.vc != none {
+			if g.vc = e.pickVC(s.link, ranges[class], e.heads[class], start); g.vc != none {
 				active |= 1 << class
 			}
 		}
 	}
 	class := 0
 	if active != 0 && e.classes != nil {
-		class = e.classes.Pick(s.link, active, &e.heads, o.freeAt < now, true)
+		class = e.classes.Pick(s.link, active, &e.heads, o.freeAt != now, true)
 	}
 	if active == 0 || class == qos.None {
 		e.remind(endpoint, next)

@@ -7,34 +7,28 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// request routes the packet at the head of a lane, and sends it on or makes it wait for its output.
-func (e *Engine) request(id int32, now unit.Time) {
-	p, in := e.headOf(id), &e.links[id>>(e.laneShift&31)]
-	out := e.route(p, in.to, now)
-	if out == none { // adaptive, and no way has room: look again when one may have
-		e.schedule(now+max(1, e.wires[in.wire].serialisation(p.bytes)), in.to, headReady, id)
+// request routes the packet at the head of a lane, and sends it on or makes it wait for its output. One that has
+// crossed a hierarchical switch's centre is routed already.
+func (e *Engine) request(id, handle int32, crossed bool, now unit.Time) {
+	input := id >> (e.laneShift & 31)
+	p, in := &e.packets[handle], &e.links[input]
+	out := p.output
+	if crossed {
+		e.links[out].backlog -= int64(p.bytes)
+	} else if out = e.route(p, e.running, now); out == none { // adaptive, and no way has room: look again when one may have
+		e.schedule(now+max(1, e.wires[in.wire].serialisation(p.bytes)), in.to, headReady, id).value = handle
+		return
+	} else if e.delays && e.delay(id, out, now) {
 		return
 	}
-	if e.uneven {
-		// A faster output must not overtake the packet's own tail.
-		if at := p.ready + e.wires[in.wire].serialisation(p.bytes) - e.wires[e.links[out].wire].serialisation(p.bytes); at > now {
-			e.schedule(at, in.to, headReady, id)
-			return
-		}
-	}
-	if e.centre == nil || !e.cross(id, out, now) {
-		e.join(id, out, p, in, now)
-	}
-}
-
-func (e *Engine) join(id, out int32, p *packet, in *link, now unit.Time) {
 	o := &e.links[out]
 	if o.waiting.first == none {
+		start := now
 		if e.sleepers != nil {
-			e.rouse(out, now)
+			start = e.rouse(out, now)
 		}
-		if inputFreeAt, _ := e.feeder(id>>(e.laneShift&31), p.class); max(o.freeAt, *inputFreeAt) <= now {
-			if vc := e.pickVC(out, p.vcs, p.bytes, now); vc != none && (e.classes == nil || e.admit(out, p, now)) {
+		if max(o.freeAt-start, in.inputFreeAt-now) <= 0 { // with classes, a busy input is looked at more closely below
+			if vc := e.pickVC(out, p.vcs, p.bytes, start); vc != none && (e.classes == nil || e.admit(out, p, now)) {
 				e.forward(id, out, vc, now)
 				return
 			}
@@ -53,6 +47,17 @@ func (e *Engine) join(id, out int32, p *packet, in *link, now unit.Time) {
 	o.backlog += int64(p.bytes)
 	in.waitingVCs |= e.vcBit(id)
 	e.arbitrate(out, now)
+}
+
+// delay reports whether a routed packet cannot ask for its output yet, and if so schedules it.
+func (e *Engine) delay(id, out int32, now unit.Time) bool {
+	p, in := e.headOf(id), &e.links[id>>(e.laneShift&31)]
+	// A faster output must not overtake the packet's own tail.
+	if at := p.ready + e.wires[in.wire].serialisation(p.bytes) - e.wires[e.links[out].wire].serialisation(p.bytes); at > now {
+		e.schedule(at, in.to, headReady, id).value = e.lanes[id].head
+		return true
+	}
+	return e.centre != nil && e.cross(id, out, now)
 }
 
 // feeder returns the state of an input's way into the crossbar. Each traffic class has its own, or an input that knows
@@ -112,14 +117,14 @@ func (e *Engine) firstAble(list *waiters, out int32, now unit.Time) (_ grant, bl
 		} else if freeAt, turn := e.feeder(input, p.class); *freeAt > now {
 			if claimed |= unclaimed & -unclaimed; !turn.wake {
 				turn.wake = true
-				e.schedule(*freeAt, in.to, inputFree, input).bytes = int32(p.class)
+				e.schedule(*freeAt, in.to, inputFree, input).value = int32(p.class)
 			}
 			previous = id
 		} else if vc := e.pickVC(out, p.vcs, p.bytes, now); vc != none {
 			return grant{id, previous, vc}, blocked
 		} else if p.adaptive && !e.hasRoom(out, p, now) { // with room, only the turnaround is in its way
 			e.unlist(list, o, previous, id)
-			e.schedule(now, in.to, headReady, id)
+			e.schedule(now, in.to, headReady, id).value = e.lanes[id].head
 		} else {
 			blocked, previous = true, id
 		}
@@ -229,10 +234,11 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 		creditAt += max(0, draining-arriving)
 	}
 	inputFreeAt, turn := e.feeder(input, p.class)
+	in.inputFreeAt = max(in.inputFreeAt, now+feeding)
 	*inputFreeAt, turn.lastServed = now+feeding, uint8(id-input<<(e.laneShift&31))
 	q.nextAt = now + draining + e.turnaround
 	if q.head = p.next; q.head != 0 {
-		e.schedule(max(q.nextAt, e.packets[q.head].ready), in.to, headReady, id)
+		e.schedule(max(q.nextAt, e.packets[q.head].ready), in.to, headReady, id).value = q.head
 	}
 	// Credits stream back as the buffer drains, so the sender may start as soon as it cannot catch up.
 	if q.creditAt <= e.start {
@@ -241,17 +247,18 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 			e.retry(input, creditAt)
 		}
 	} else {
-		e.schedule(creditAt, in.from, creditArrives, id).bytes = p.bytes
+		e.schedule(creditAt, in.from, creditArrives, id).value = p.bytes
 	}
 	p.state = p.nextState
 	p.hops++
 	e.send(handle, out, vc, sending, now)
 }
 
-// send occupies a link, and puts the packet where it will be when it arrives.
+// send occupies a link from when it is awake, and puts the packet where it will be when it arrives.
 func (e *Engine) send(handle, out, vc int32, sending, now unit.Time) {
 	p, o := &e.packets[handle], &e.links[out]
 	w := &e.wires[o.wire]
+	now = max(now, o.freeAt)
 	o.freeAt, o.lastVC = now+sending, uint8(vc)
 	o.busy += sending
 	if e.learners != nil {
@@ -272,7 +279,7 @@ func (e *Engine) send(handle, out, vc int32, sending, now unit.Time) {
 	q.used += p.bytes
 	if q.head == 0 {
 		q.head = handle
-		e.schedule(max(q.nextAt, p.ready), o.to, headReady, id)
+		e.schedule(max(q.nextAt, p.ready), o.to, headReady, id).value = handle
 	} else {
 		e.packets[q.tail].next = handle
 	}

@@ -22,6 +22,7 @@ type Ports struct {
 	ports   []port
 	// counters holds for each port and class its deficit, or the weight that it has left.
 	counters []int32
+	heads    Heads // scratch space
 }
 
 // turn is a place in a table, and the credits left there.
@@ -65,6 +66,21 @@ func (s *Ports) Pick(id int32, active uint32, heads *Heads, rested, nic bool) in
 	default:
 		return p.virtualLanes(a, active, heads)
 	}
+}
+
+// Admit is Pick for a port that has rested and has one active class, which is the usual case. It reports whether the
+// class is served.
+func (s *Ports) Admit(id int32, class uint8, bytes int32, nic bool) bool {
+	if t := &s.plan.port.low; s.plan.rule == deficit && t.classes>>class&1 != 0 {
+		turn, saved := &s.ports[id].low, &s.counters[int(id)*s.classes+int(class)]
+		position := t.wrap(turn.position + t.ahead[int(turn.position)*t.stride+int(class)])
+		if left := t.entries[position].weight + *saved - credits(bytes); left >= 0 {
+			turn.position, turn.class, turn.left, *saved = position, class, left, 0
+			return true
+		}
+	}
+	s.heads[class&31] = bytes
+	return s.Pick(id, 1<<class, &s.heads, true, nic) != None
 }
 
 // following returns the next class in turn among some.

@@ -13,13 +13,14 @@ type Message struct {
 	// Created is when the message is ready to leave, and when its latency starts.
 	Created unit.Time
 	Bytes   unit.Bytes
-	// Dst is an endpoint. An Application also gives the rank there, and a tag to be told of on delivery.
-	Dst, Rank int32
-	Tag       Tag
+	// Dst is an endpoint. An Application adds a tag, to be told of on delivery. A fifth field would keep the struct
+	// out of registers.
+	Dst int32
+	Tag Tag
 }
 
-// Tag says what a message is for.
-type Tag struct{ Round, Step int32 }
+// Tag says which step of which rank a message is for.
+type Tag struct{ Rank, Round, Step int32 }
 
 // Never is the creation time of a message that will not come.
 const Never unit.Time = math.MaxInt64 / 2
@@ -34,9 +35,9 @@ type Cursor interface {
 // Application is a Cursor whose messages depend on the network. Where Next had none, it may after Advance.
 type Application interface {
 	Cursor
-	// Sent says when the last byte of the rank's message leaves, and Delivered when that of a message reaches it.
+	// Sent says when the last byte of the rank's message leaves, and Delivered when that of a message arrives.
 	Sent(rank int32, at unit.Time)
-	Delivered(rank int32, tag Tag, at unit.Time)
+	Delivered(tag Tag, at unit.Time)
 	// Due returns when the rank next needs Advance. The other methods may make that earlier.
 	Due(rank int32) unit.Time
 	Advance(rank int32, now unit.Time)
