@@ -110,9 +110,9 @@ func (e *Engine) inject(endpoint int32, now unit.Time) {
 		return
 	}
 	id, vc, w := s.oldest, int32(none), &e.wires[o.wire]
-	if q := &e.queues[id]; s.another > now && (e.classes == nil || o.freeAt != now) { // it has no rival
+	if q := &e.queues[id]; s.another > now { // it has no rival
 		vc = e.pickVC(s.link, w.ranges[q.class], q.nextBytes(), start)
-		if vc != none && e.classes != nil && !e.classes.Admit(s.link, q.class, q.nextBytes(), true) {
+		if vc != none && e.classes != nil && !e.admit(s.link, q.class, q.nextBytes(), true, now) {
 			vc = none
 		}
 	}
@@ -179,7 +179,7 @@ func (e *Engine) pickQueue(endpoint int32, start, now unit.Time) (id, vc int32) 
 	}
 	class := 0
 	if active != 0 && e.classes != nil {
-		class = e.classes.Pick(s.link, active, &e.heads, o.freeAt != now, true)
+		class = e.pick(s.link, active, o.freeAt != now, true)
 	}
 	if active == 0 || class == qos.None {
 		e.remind(endpoint, next)

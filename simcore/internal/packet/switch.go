@@ -27,8 +27,8 @@ func (e *Engine) request(id, handle int32, crossed bool, now unit.Time) {
 		if e.sleepers != nil {
 			start = e.rouse(out, now)
 		}
-		if max(o.freeAt-start, in.inputFreeAt-now) <= 0 { // with classes, a busy input is looked at more closely below
-			if vc := e.pickVC(out, p.vcs, p.bytes, start); vc != none && (e.classes == nil || e.admit(out, p, now)) {
+		if max(o.freeAt-start, in.inputFreeAt-now) <= 0 || o.freeAt <= start && e.inputFreeAt(input, p.class, now) <= now {
+			if vc := e.pickVC(out, p.vcs, p.bytes, start); vc != none && (e.classes == nil || e.admit(out, p.class, p.bytes, false, now)) {
 				e.forward(id, out, vc, now)
 				return
 			}
@@ -58,16 +58,6 @@ func (e *Engine) delay(id, out int32, now unit.Time) bool {
 		return true
 	}
 	return e.centre != nil && e.cross(id, out, now)
-}
-
-// feeder returns the state of an input's way into the crossbar. Each traffic class has its own, or an input that knows
-// nothing of classes would decide between them, and not the scheduler.
-func (e *Engine) feeder(input int32, class uint8) (freeAt *unit.Time, _ *inputTurn) {
-	if c := e.classes; c != nil {
-		f := &c.feeders[int(input)*c.count+int(class)]
-		return &f.freeAt, &f.turn
-	}
-	return &e.links[input].inputFreeAt, &e.links[input].input
 }
 
 func (e *Engine) headOf(lane int32) *packet { return &e.packets[e.lanes[lane].head] }
@@ -114,10 +104,11 @@ func (e *Engine) firstAble(list *waiters, out int32, now unit.Time) (_ grant, bl
 		in, next := &e.links[input], p.nextWaiter
 		if unclaimed := p.vcs.bits() &^ claimed; unclaimed == 0 && !o.ejects {
 			previous = id
-		} else if freeAt, turn := e.feeder(input, p.class); *freeAt > now {
-			if claimed |= unclaimed & -unclaimed; !turn.wake {
+		} else if freeAt := e.inputFreeAt(input, p.class, now); freeAt > now {
+			claimed |= unclaimed & -unclaimed
+			if turn := e.inputTurn(input, p.class); !turn.wake {
 				turn.wake = true
-				e.schedule(*freeAt, in.to, inputFree, input).value = int32(p.class)
+				e.schedule(freeAt, in.to, inputFree, input).value = int32(p.class)
 			}
 			previous = id
 		} else if vc := e.pickVC(out, p.vcs, p.bytes, now); vc != none {
@@ -150,7 +141,7 @@ func (e *Engine) unlist(list *waiters, o *link, previous, id int32) {
 // offerInput lets the lanes of an input that has come free try their outputs in turn, so that none starves.
 func (e *Engine) offerInput(input int32, class uint8, now unit.Time) {
 	in := &e.links[input]
-	_, state := e.feeder(input, class)
+	state := e.inputTurn(input, class)
 	state.wake = false
 	turn := int(state.lastServed) + 1
 	for vcs := bits.RotateLeft64(in.waitingVCs, -turn); vcs != 0; vcs &= vcs - 1 {
@@ -233,9 +224,11 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 		draining = max(unit.Time(float64(sending)/e.speedup), p.ready+arriving-now)
 		creditAt += max(0, draining-arriving)
 	}
-	inputFreeAt, turn := e.feeder(input, p.class)
-	in.inputFreeAt = max(in.inputFreeAt, now+feeding)
-	*inputFreeAt, turn.lastServed = now+feeding, uint8(id-input<<(e.laneShift&31))
+	if from := uint8(id - input<<(e.laneShift&31)); e.classes == nil {
+		in.inputFreeAt, in.input.lastServed = now+feeding, from
+	} else {
+		e.classes.feed(in, input, p.class, from, now+feeding, now)
+	}
 	q.nextAt = now + draining + e.turnaround
 	if q.head = p.next; q.head != 0 {
 		e.schedule(max(q.nextAt, e.packets[q.head].ready), in.to, headReady, id).value = q.head

@@ -45,11 +45,7 @@ func (t *table) after(position uint16, active uint32) uint16 {
 	for ; active != 0; active &= active - 1 {
 		nearest = min(nearest, ahead[bits.TrailingZeros32(active)])
 	}
-	return t.wrap(position + nearest)
-}
-
-func (t *table) wrap(position uint16) uint16 {
-	if int(position) >= len(t.entries) {
+	if position += nearest; int(position) >= len(t.entries) {
 		position -= uint16(len(t.entries))
 	}
 	return position

@@ -17,6 +17,10 @@ type Heads [model.MaxClasses]int32
 
 // Ports holds the schedulers of one simulation.
 type Ports struct {
+	// Forgiving has a bit for each class that Admit always serves, and of whose packets only the last before a rival's
+	// needs to be charged, since an idle link clears the account.
+	Forgiving uint32
+
 	plan    *Plan
 	classes int
 	ports   []port
@@ -40,7 +44,8 @@ type port struct {
 // Start returns so many schedulers, each at the start of its tables.
 func (p *Plan) Start(ports int) *Ports {
 	classes := len(p.Resolved.Classes)
-	return &Ports{plan: p, classes: classes, ports: make([]port, ports), counters: make([]int32, ports*classes)}
+	forgiving := map[rule]uint32{roundRobin: math.MaxUint32, priority: math.MaxUint32, deficit: p.port.low.classes}[p.rule]
+	return &Ports{Forgiving: forgiving, plan: p, classes: classes, ports: make([]port, ports), counters: make([]int32, ports*classes)}
 }
 
 // Pick returns the class that a free port sends now, and charges it. active has a bit for each class with a packet that
@@ -68,17 +73,8 @@ func (s *Ports) Pick(id int32, active uint32, heads *Heads, rested, nic bool) in
 	}
 }
 
-// Admit is Pick for a port that has rested and has one active class, which is the usual case. It reports whether the
-// class is served.
+// Admit is Pick for a port that has rested and has one active class. It reports whether the class is served.
 func (s *Ports) Admit(id int32, class uint8, bytes int32, nic bool) bool {
-	if t := &s.plan.port.low; s.plan.rule == deficit && t.classes>>class&1 != 0 {
-		turn, saved := &s.ports[id].low, &s.counters[int(id)*s.classes+int(class)]
-		position := t.wrap(turn.position + t.ahead[int(turn.position)*t.stride+int(class)])
-		if left := t.entries[position].weight + *saved - credits(bytes); left >= 0 {
-			turn.position, turn.class, turn.left, *saved = position, class, left, 0
-			return true
-		}
-	}
 	s.heads[class&31] = bytes
 	return s.Pick(id, 1<<class, &s.heads, true, nic) != None
 }
