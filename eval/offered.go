@@ -57,7 +57,7 @@ func (o offerings) add(prefix string, w traffic.Workload, isPart bool) {
 		if m.Name = prefix + m.Name; isPart {
 			m.stage = simulated
 		}
-		if known, ok := o[identifier(m.Name)]; !ok || known.lacking != nil {
+		if known, ok := o[identifier(m.Name)]; !ok || known.lacking != nil && len(w.All()) > 0 {
 			o[identifier(m.Name)] = offering{m, lacking}
 		}
 	}

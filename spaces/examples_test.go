@@ -32,6 +32,31 @@ var claims = map[string]func(*testing.T, *dse.Ranking){
 		claim{"saturation_gbps", "worst internal.parallel=2", "optimal internal.parallel=1"},
 		claim{"cost_usd", "optimal internal.parallel=1", "optimal internal.parallel=2"},
 	),
+	"eee-sweep": below(
+		claim{"network_energy_j", "fast-wake threshold=10us sleep=cable", "always-on"},
+		claim{"system_energy_j", "always-on", "deep-sleep threshold=0ns sleep=cable"},
+		claim{"runtime_ns", "deep-sleep threshold=100us sleep=cable", "deep-sleep threshold=0ns sleep=cable"},
+	),
+	"perfbound": below(claim{"slowdown", "perfbound-correct 400g-deep-sleep bound=0.01", "bound=0.01 ageing=none"}),
+	"powar": below(
+		claim{"network_energy_j", "radix=16 powar", "radix=16 adaptive"},
+		claim{"network_energy_j", "p=8 powar", "p=8 adaptive"},
+	),
+	"energy-topologies": below(claim{"runtime_ns", "radix=32 adaptive always-on", "torus 4x4x4 p=4 minimal always-on"}),
+	"qos-tables": below(
+		claim{"scenario.incast.class.control.delivered_share", "bxi3 round-robin", "bxi3 dtable"},
+		claim{"class.voice.latency_p99_ns", "omni-path dtable", "omni-path sbt"},
+	),
+	"qos-search": func(t *testing.T, ranking *dse.Ranking) {
+		if len(ranking.Front()) < 2 {
+			t.Errorf("the front has %d designs", len(ranking.Front()))
+		}
+		for _, d := range ranking.Front() {
+			if storage := d.Classes[1].Metrics["accepted_gbps"]; storage < 180 {
+				t.Errorf("%s gives storage %v Gb/s", d.Label, storage)
+			}
+		}
+	},
 }
 
 // claim says that a metric is at least 5% higher in one design than in another. It names each by part of its label.
