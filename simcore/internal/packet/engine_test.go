@@ -7,6 +7,7 @@ import (
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/measure"
+	"github.com/netdse/netdse/simcore/internal/qos"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
@@ -17,17 +18,24 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-func torus(job measure.Job, power model.Power, detour routing.Detour, dims ...int) *Engine {
+// torus gives two jobs a traffic class each.
+func torus(power model.Power, detour routing.Detour, dims []int, jobs ...measure.Job) *Engine {
 	request := topology.Request{Params: param.Values{"dims": param.Ints(dims...), "p": param.Int(1)}, Ties: route.Split}
 	built := testkit.Must(testkit.Must(topology.Builtin()[0].Fit(request)).Build())
 	cabled := built.Fabric.WithCables(func(fabric.Link) fabric.Cable {
 		return fabric.Cable{Parallel: 1, Rate: 10 * unit.Gbps, Latency: 10 * unit.Nanosecond}
 	})
 	network := &model.Network{Switch: model.Switch{VCs: 4, Buffer: 16 * unit.KiB, Latency: 100 * unit.Nanosecond, Speedup: 1}, Power: power}
-	return New(Config{
+	config := Config{
 		Plan: routing.Plan{Fabric: cabled, Router: built.Minimal, Detour: detour}, Network: network,
-		Jobs: []measure.Job{job}, RouteLinks: 4, PacketBytes: 1500, Memory: unit.GiB,
-	})
+		Jobs: jobs, RouteLinks: 4, PacketBytes: 1500, Memory: unit.GiB,
+	}
+	if len(jobs) > 1 {
+		network.Switch.VCs, network.QoS = 8, &model.QoS{Scheduler: model.SBT, Classes: []model.Class{{Name: "a"}, {Name: "b"}}}
+		config.QoS, _ = qos.New(network.QoS)
+		jobs[1].Class = 1
+	}
+	return New(config)
 }
 
 // script sends its messages from endpoint 0.
@@ -62,7 +70,7 @@ func TestASleepingLinkStartsEachPacketOfTheTraceOnTime(t *testing.T) {
 		if err := power.Profile.UnmarshalText([]byte(row["profile"])); err != nil {
 			t.Fatal(err)
 		}
-		e := torus(uniform(2, new(messages)), power, routing.Never, 2)
+		e := torus(power, routing.Never, []int{2}, uniform(2, new(messages)))
 		if err := e.RunUntil(t.Context(), unit.Second); err != nil {
 			t.Fatal(err)
 		}
@@ -75,9 +83,14 @@ func TestASleepingLinkStartsEachPacketOfTheTraceOnTime(t *testing.T) {
 
 func TestAWarmEngineDoesNotAllocate(t *testing.T) {
 	power := model.Power{Policy: "pdt", Profile: &model.Profiles()[6], Threshold: new(unit.Microsecond), Sleep: "cable"}
-	e := torus(uniform(64, nil), power, routing.Congested, 8, 8)
+	expectNoAllocation(t, torus(power, routing.Congested, []int{8, 8}, uniform(64, nil)))
+	expectNoAllocation(t, torus(power, routing.Never, []int{4, 4}, uniform(16, nil), uniform(16, nil)))
+}
+
+func expectNoAllocation(t *testing.T, e *Engine) {
+	t.Helper()
 	var now unit.Time
-	// The first run warms up. Each carries about 80,000 packets.
+	// The first run warms up. Each carries tens of thousands of packets.
 	if allocations := testing.AllocsPerRun(3, func() {
 		now += 5 * unit.Millisecond
 		if err := e.RunUntil(t.Context(), now); err != nil {
