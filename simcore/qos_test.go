@@ -13,8 +13,8 @@ import (
 	"github.com/netdse/netdse/simcore/model"
 )
 
-const fiveClasses = `classes: [{name: c0, share: 10%%, distance: 2, mtu: 128B}, {name: c1, share: 30%%, distance: 4, mtu: 256B},
-	{name: c2, share: 50%%, distance: 8, mtu: 512B}, {name: c3, share: 5%%, distance: 16, mtu: 1KiB}, {name: c4, share: rest, distance: 16, mtu: 1KiB}]`
+const fiveClasses = `classes: [{name: c0, share: 10%, distance: 2, mtu: 128B}, {name: c1, share: 30%, distance: 4, mtu: 256B},
+	{name: c2, share: 50%, distance: 8, mtu: 512B}, {name: c3, share: 5%, distance: 16, mtu: 1KiB}, {name: c4, share: rest, distance: 16, mtu: 1KiB}]`
 
 // ports puts the contention at one NIC, at one switch output that each class reaches by its own input, or at the last
 // link of a fat tree in which every other endpoint sends every class to one.
@@ -68,7 +68,7 @@ func TestEverySchedulerGivesTheExactShares(t *testing.T) {
 	for name, rows := range groupRows(testkit.Rows(t, "testdata/qos_shares.csv"), "case", "scheduler") {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			classes := fmt.Sprintf(fiveClasses)
+			classes := fiveClasses
 			if weight, ok := map[string]int{"two-equal": 64, "two-small-weight": 4}[rows[0]["case"]]; ok {
 				classes = fmt.Sprintf(`classes: [c0, c1], table: ["c0:%d", {c1: %[1]d}], low: ["c0:%[1]d", "c1:%[1]d"]`, weight)
 			}
@@ -113,21 +113,21 @@ func TestSharesDoNotFollowPacketSizes(t *testing.T) {
 	checkShares(t, "scheduler: dtable, classes: [c0, c1]", []string{"256B", "4KiB"}, []float64{0.5, 0.5})
 	checkShares(t, "scheduler: priority, classes: [c0, c1]", []string{"256B", "4KiB"}, []float64{1, 0})
 	// Cut to their MTUs, these are the packets of the five-class example.
-	checkShares(t, fmt.Sprintf("scheduler: dtable, "+fiveClasses), slices.Repeat([]string{"2KiB"}, 5), []float64{0.1, 0.3, 0.5, 0.05, 0.05})
+	checkShares(t, "scheduler: dtable, "+fiveClasses, slices.Repeat([]string{"2KiB"}, 5), []float64{0.1, 0.3, 0.5, 0.05, 0.05})
 }
 
 func TestTheBuiltTableEqualsTheReference(t *testing.T) {
-	const study = "{topology: {family: mesh, dims: [2]}, qos: {scheduler: dtable, correction: %v, " + fiveClasses + "}}"
+	const study = "{topology: {family: mesh, dims: [2]}, qos: {scheduler: dtable, correction: %v, %s}}"
 	for column, correction := range map[string]bool{"weight": true, "weight_before": false} {
 		var want []model.Entry
 		for _, row := range testkit.Rows(t, "testdata/dtable_table.csv") {
 			want = append(want, model.Entry{Class: "c" + row["sl"], Weight: int(row.Number(column))})
 		}
-		if got := build(t, study, correction).Table(); !slices.Equal(got, want) {
+		if got := build(t, study, correction, fiveClasses).Table(); !slices.Equal(got, want) {
 			t.Errorf("%s: got %v, want %v", column, got, want)
 		}
 	}
-	testkit.Near(t, "the table's bytes", build(t, study, true).TableBytes(), 176+20.0/8, 0)
+	testkit.Near(t, "the table's bytes", build(t, study, true, fiveClasses).TableBytes(), 176+20.0/8, 0)
 	totals := map[string]int{}
 	for _, e := range build(t, `{topology: {family: mesh, dims: [2]}, qos: {scheduler: dtable, max_weight: 4, mean_weight: 3, classes: [
 		{name: a, share: 0.33334, distance: 2, mtu: 64B}, {name: b, share: 0.33333, distance: 4, mtu: 128B}, {name: c, share: 0.33333, distance: 4, mtu: 192B}]}}`).Table() {

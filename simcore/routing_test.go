@@ -30,7 +30,7 @@ func eachRouting(t *testing.T, settings string, check func(t *testing.T, algorit
 		}
 		for _, algorithm := range simcore.Algorithms() {
 			settings := settings
-			if family, _, _ := strings.Cut(shape, ","); algorithm.Name == model.POWAR && (architecture == model.Twin || !strings.Contains("fattree xgft", family)) {
+			if family, _, _ := strings.Cut(shape, ","); algorithm.Name == model.POWAR && (architecture == model.Twin || family != "fattree" && family != "xgft") {
 				if family != "ndt" && shape != shapes[0] {
 					continue
 				}
