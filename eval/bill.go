@@ -16,8 +16,11 @@ import (
 type Purchase struct {
 	Part string `json:"part"`
 	// Use says what it is for: a switch's ports, or a cable's tier and length.
-	Use   string `json:"use"`
-	Count int    `json:"count"`
+	Use string `json:"use"`
+	// Tier and Metres are those of a cable.
+	Tier   string  `json:"tier,omitempty"`
+	Metres float64 `json:"metres,omitempty"`
+	Count  int     `json:"count"`
 	// USD and Watts are for all of them, with every link awake.
 	USD    float64 `json:"usd"`
 	Watts  float64 `json:"watts"`
@@ -93,6 +96,7 @@ func newBill(design *spaces.Design, s simcore.Structure) (*bill, error) {
 			return nil, noPart("cable of %s that reaches %g m", group.Rate, group.Metres)
 		}
 		b.buy(cables, cable, fmt.Sprintf("%s, %g m", group.Tier, group.Metres), group.Count*cable.gang)
+		b.parts[len(b.parts)-1].Tier, b.parts[len(b.parts)-1].Metres = group.Tier, group.Metres
 		count := float64(group.Count)
 		link := linkDraw{watts: partWatts{switches: 2 * count * catalogue.PortShare * portWatts, cables: count * float64(cable.gang) * cable.Watts}}
 		if group.Tier == fabric.EndpointTier {

@@ -19,6 +19,7 @@ type Machine struct {
 	Fabric *fabric.Fabric
 	Racks  int
 
+	floor       *layout.Floor
 	plan        routing.Plan
 	tiers       []model.Tier
 	vcsNeeded   int
@@ -86,7 +87,7 @@ func (m *Machine) shortest() (route.Router, error) {
 }
 
 func (m *Machine) cable(graph *fabric.Fabric, floor *layout.Floor) {
-	m.Racks, m.tiers = floor.Racks(), nil
+	m.floor, m.Racks, m.tiers = floor, floor.Racks(), nil
 	for _, name := range graph.Tiers() {
 		m.tiers = append(m.tiers, m.Network.Tier(name))
 	}
@@ -102,6 +103,9 @@ func (m *Machine) cable(graph *fabric.Fabric, floor *layout.Floor) {
 		return c
 	})
 }
+
+// RacksOf returns the racks at the two ends of a wired link, counted from 0.
+func (m *Machine) RacksOf(link int32) (from, to int) { return m.floor.Ends(m.Fabric.Link(link)) }
 
 // Ports returns the most ports that any chip uses, and the most that any uses for other chips.
 func (m *Machine) Ports() (radix, network int) {

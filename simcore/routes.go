@@ -9,6 +9,7 @@ import (
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/walk"
 	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -24,8 +25,7 @@ type Routes struct {
 	Limit float64
 	// EstimatedBound says that Bound comes from a sample, or from an even spread of adaptive traffic.
 	EstimatedBound bool
-	// Bottleneck is the tier of the busiest link.
-	Bottleneck string
+	Bottleneck     model.Bottleneck
 	// Hops is the mean links between chips that a byte crosses in an empty network.
 	Hops float64
 	Jobs []Path
@@ -149,12 +149,31 @@ func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error
 		strain = bestMix(strain, m.strain(survey.Around))
 	}
 	busiest := slices.Index(strain, slices.Max(strain))
-	r.Bound, r.Bottleneck = 1/strain[busiest], m.Fabric.Tiers()[m.Fabric.Link(int32(busiest)).Tier]
+	r.Bound, r.Bottleneck = 1/strain[busiest], m.bottleneck(strain, int32(busiest))
 	r.Limit, r.EstimatedBound = r.Bound, adapts || loads.Sampled
 	if r.EstimatedBound {
 		r.Limit = 1 / slices.Max(strain[m.Fabric.Ports():])
 	}
 	return r, nil
+}
+
+func (m *Machine) bottleneck(strain []float64, busiest int32) model.Bottleneck {
+	const examples, asBusy = 3, 0.99
+	f, tiers := m.Fabric, m.Fabric.Tiers()
+	b := model.Bottleneck{Tier: tiers[f.Link(busiest).Tier]}
+	for link := range int32(len(strain)) {
+		switch tier := tiers[f.Link(link).Tier]; {
+		case strain[link] < asBusy*strain[busiest] || slices.Contains(b.Also, tier):
+		case tier != b.Tier:
+			b.Also = append(b.Also, tier)
+		default:
+			if b.Links++; b.Links <= examples {
+				from, to := f.Ends(link)
+				b.Examples = append(b.Examples, from+">"+to)
+			}
+		}
+	}
+	return b
 }
 
 // strain returns each link's utilisation when the load equals the endpoint's link. From a sample, each link

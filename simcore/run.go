@@ -23,6 +23,8 @@ type Trial struct {
 	Simulation model.Simulation
 	// AllLinks lists every link in the counters, and not just the busiest.
 	AllLinks bool
+	// Explain splits the latency by its causes, which takes longer and changes no other counter.
+	Explain bool
 }
 
 const endpointLinks = 2 // on every route
@@ -38,6 +40,7 @@ func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
 	}
 	config := packet.Config{
 		Plan: m.plan, Network: &m.Network, QoS: m.qos, Seed: uint64(t.Simulation.Seed), RouteLinks: t.Routes.Hops + endpointLinks, Memory: t.Simulation.Memory,
+		Explain: t.Explain,
 	}
 	for i := range placed {
 		p, seed := &placed[i], config.Seed+uint64(i)<<48

@@ -165,16 +165,18 @@ func TestUnequalWorkIsNotFair(t *testing.T) {
 	}
 }
 
-func TestADesignsJSONIsAStudyOfThatDesign(t *testing.T) {
+func TestADesignsJSONAndTextAreAStudyOfThatDesign(t *testing.T) {
 	for _, name := range spaces.Examples() {
 		for _, design := range testkit.Must(spaces.Example(name, spaces.Options{})).Sample() {
 			want := string(testkit.Must(json.Marshal(design)))
-			again, err := read(want)
-			if err != nil {
-				t.Fatalf("%s: %v", want, err)
-			}
-			if got := string(testkit.Must(json.Marshal(testkit.Must(again.Only())))); got != want {
-				t.Errorf("got %s, want %s", got, want)
+			for _, text := range []string{want, design.Text()} {
+				again, err := read(text)
+				if err != nil {
+					t.Fatalf("%s: %v", text, err)
+				}
+				if got := string(testkit.Must(json.Marshal(testkit.Must(again.Only())))); got != want {
+					t.Errorf("got %s, want %s", got, want)
+				}
 			}
 		}
 	}

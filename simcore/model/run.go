@@ -71,6 +71,8 @@ type Traffic struct {
 	// They leave out jobs with load: saturate, and are zero if Saturated.
 	Latency    Estimate `json:"latency_ns"`
 	LatencyP99 Estimate `json:"latency_p99_ns"`
+	// LatencyParts is set if the trial asked for it.
+	LatencyParts *LatencyParts `json:"latency_parts,omitempty"`
 	// Hops counts the links between switches that a packet crosses.
 	Hops Estimate `json:"hops"`
 	// Senders counts the endpoints that send, and Accepted is the rate delivered for each, in bits per second.

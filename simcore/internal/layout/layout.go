@@ -126,22 +126,28 @@ func (floor *Floor) Doubled() *Floor {
 // Racks returns the number of racks.
 func (floor *Floor) Racks() int { return len(floor.positions) }
 
+// Ends returns the racks at the two ends of a link.
+func (floor *Floor) Ends(l fabric.Link) (from, to int) {
+	switch l.Kind {
+	case fabric.Injection:
+		return floor.endpointRack[l.From], floor.chipRack[l.To]
+	case fabric.Ejection:
+		return floor.chipRack[l.From], floor.endpointRack[l.To]
+	default:
+		return floor.chipRack[l.From], floor.chipRack[l.To]
+	}
+}
+
 // Metres returns the stock length of the cable that a link needs.
 func (floor *Floor) Metres(l fabric.Link) float64 {
-	from, to := floor.chipRack, floor.chipRack
-	switch l.Kind {
-	case fabric.Internal:
+	switch from, to := floor.Ends(l); {
+	case l.Kind == fabric.Internal:
 		return stock(insideNode)
-	case fabric.Injection:
-		from = floor.endpointRack
-	case fabric.Ejection:
-		to = floor.endpointRack
-	default:
-	}
-	if from[l.From] == to[l.To] {
+	case from == to:
 		return stock(insideRack)
+	default:
+		return stock(floor.positions[from].to(floor.positions[to]) + toTray)
 	}
-	return stock(floor.positions[from[l.From]].to(floor.positions[to[l.To]]) + toTray)
 }
 
 func stock(metres float64) float64 {

@@ -3,6 +3,7 @@ package measure
 import (
 	"math/bits"
 
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -19,7 +20,37 @@ type Meter struct {
 
 type tally struct {
 	packets, bytes, hops, latency float64
+	parts                         model.LatencyParts // sums, without the queueing
 	histogram                     histogram
+}
+
+// Delays is what one packet or message spent on each cause but queueing.
+type Delays struct{ Wire, Switch, Serialisation, Wake unit.Time }
+
+// Explain notes the delays of a packet that is being delivered.
+func (m *Meter) Explain(created unit.Time, d Delays) {
+	if created >= m.from && created < m.to {
+		m.window.addParts(model.LatencyParts{
+			Wire: d.Wire.Nanoseconds(), Switch: d.Switch.Nanoseconds(), Serialisation: d.Serialisation.Nanoseconds(), Wake: d.Wake.Nanoseconds(),
+		})
+	}
+}
+
+func (t *tally) addParts(more model.LatencyParts) {
+	p := &t.parts
+	p.Wire, p.Switch, p.Serialisation, p.Wake = p.Wire+more.Wire, p.Switch+more.Switch, p.Serialisation+more.Serialisation, p.Wake+more.Wake
+}
+
+// meanParts returns nil if no packet was explained. A wake-up can overlap a message's serialisation, and then gives way.
+func (t *tally) meanParts(latency float64) *model.LatencyParts {
+	if t.parts.Serialisation == 0 {
+		return nil
+	}
+	p := &model.LatencyParts{Wire: t.parts.Wire / t.packets, Switch: t.parts.Switch / t.packets, Serialisation: t.parts.Serialisation / t.packets}
+	waiting := max(0, latency-p.Wire-p.Switch-p.Serialisation)
+	p.Wake = min(waiting, t.parts.Wake/t.packets)
+	p.Queueing = waiting - p.Wake
+	return p
 }
 
 // Inject notes that a packet has left its source.
@@ -55,6 +86,7 @@ func (m *Meter) DeliverPiece(bytes, switches int32) {
 func (t *tally) merge(other *tally) {
 	t.packets, t.hops, t.latency = t.packets+other.packets, t.hops+other.hops, t.latency+other.latency
 	t.histogram.longest = max(t.histogram.longest, other.histogram.longest)
+	t.addParts(other.parts)
 	for bucket := range bucketOf(other.histogram.longest) + 1 {
 		t.histogram.counts[bucket] += other.histogram.counts[bucket]
 	}

@@ -66,6 +66,7 @@ func traffic(streams []*stream) (t model.Traffic) {
 	latency, _ := timed.estimate(latencyOf)
 	latency.Mean = window.latency / window.packets
 	t.Latency = scaled(latency, 1/float64(unit.Nanosecond))
+	t.LatencyParts = window.meanParts(t.Latency.Mean)
 	t.LatencyP99 = scaled(model.Estimate{Mean: 1, HalfWidth: p99Error}, window.p99()/float64(unit.Nanosecond))
 	if !slices.ContainsFunc(streams, func(s *stream) bool { return s.backlogged }) {
 		t.Packets, t.Hops.Mean = int64(window.packets), window.hops/window.packets

@@ -129,6 +129,7 @@ type Engine struct {
 	classes *classes
 	groups  *groups
 	centre  *centre
+	ledger  *ledger
 
 	packets     []packet
 	freePacket  int32
@@ -145,6 +146,7 @@ type Engine struct {
 	trunked      bool // some link has parallel cables
 	uneven       bool // rates differ, or the crossbar is faster than the links
 	delays       bool // that, or switches are hierarchical
+	watched      bool // there are learners or a ledger
 	mostPackets  int
 
 	marks    []unit.Time // each link's busy time at the start of the window

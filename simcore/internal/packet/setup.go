@@ -30,6 +30,8 @@ type Config struct {
 	PacketBytes float64
 	// Memory limits the packets in flight.
 	Memory unit.Bytes
+	// Explain tells the meters what delayed each packet.
+	Explain bool
 }
 
 // Footprint estimates the bytes that an engine needs for so many directed links, before any packet.
@@ -75,7 +77,10 @@ func New(c Config) *Engine {
 	if sw.Architecture == model.Hierarchical {
 		e.addCentre(sw)
 	}
-	e.delays = e.uneven || e.centre != nil
+	if c.Explain {
+		e.ledger = &ledger{rousedAt: make([]unit.Time, len(e.sleepers))}
+	}
+	e.delays, e.watched = e.uneven || e.centre != nil, e.learners != nil || c.Explain
 	e.lanes, e.marks = make([]lane, len(e.links)<<e.laneShift), make([]unit.Time, len(e.links))
 	// A fresh page that is read before it is written faults twice.
 	clear(e.lanes)

@@ -92,6 +92,9 @@ func (e *Engine) rouse(id int32, now unit.Time) (start unit.Time) {
 		s.times.Entering, s.times.Waking = s.times.Entering+unfinished, s.times.Waking+wake
 		s.wakeFrom, s.awakeAt = now+unfinished, now+unfinished+wake
 		e.links[id].freeAt, e.links[e.partners[id]].freeAt, start = s.awakeAt, s.awakeAt, s.awakeAt
+		if e.ledger != nil {
+			e.ledger.rousedAt[owner] = now
+		}
 	}
 	if e.learners != nil && idle > 0 && e.learners[owner] != nil {
 		s.threshold = e.learners[owner].Learn(idle, now, s.threshold)

@@ -254,8 +254,8 @@ func (e *Engine) send(handle, out, vc int32, sending, now unit.Time) {
 	now = max(now, o.freeAt)
 	o.freeAt, o.lastVC = now+sending, uint8(vc)
 	o.busy += sending
-	if e.learners != nil {
-		e.count(out, handle)
+	if e.watched {
+		e.watch(out, handle, now)
 	}
 	if o.ejects {
 		if p.message <= 0 {

@@ -1,0 +1,123 @@
+package simcore
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/model"
+)
+
+// Sketch returns a drawing of the machine: a tree in layers, a grid in oblique view, and anything else on a circle.
+// Where the chips are too many to tell apart, one node stands for several.
+func (m *Machine) Sketch() model.Sketch {
+	f := m.Fabric
+	var places []place
+	s := model.Sketch{Tiers: f.Tiers()}
+	switch points := product(m.Shape.Grid); {
+	case m.Shape.Stages > 0:
+		places = layers(f)
+	case len(m.Shape.Grid) > 1 && points > 1 && f.Chips()%points == 0:
+		places, s.Curved = lattice(m.Shape.Grid, f.Chips()/points), true
+	default:
+		places = circle(f)
+	}
+	nodeOf, nodes := make([]int, f.Chips()), map[place]int{}
+	for chip, at := range places {
+		if _, seen := nodes[at]; !seen {
+			nodes[at], s.Nodes = len(s.Nodes), append(s.Nodes, model.SketchNode{X: at.x, Y: at.y, Name: fmt.Sprint("s", chip)})
+		}
+		nodeOf[chip] = nodes[at]
+		s.Nodes[nodeOf[chip]].Chips++
+		s.Nodes[nodeOf[chip]].Endpoints += f.Chip(int32(chip)).Endpoints
+	}
+	edges := map[[3]int]bool{}
+	for link := range int32(f.Ports()) {
+		if l := f.Link(link); l.Kind != fabric.Unwired && nodeOf[l.From] < nodeOf[l.To] {
+			if edge := [3]int{nodeOf[l.From], nodeOf[l.To], int(l.Tier)}; !edges[edge] {
+				edges[edge], s.Edges = true, append(s.Edges, edge)
+			}
+		}
+	}
+	return s
+}
+
+// place is a position on a square of 1,000 a side. Chips in one place are drawn as one.
+type place struct{ x, y int }
+
+func at(x, y float64) place { return place{int(math.Round(1000 * x)), int(math.Round(1000 * y))} }
+
+func product(sides []int) int {
+	points := 1
+	for _, side := range sides {
+		points *= side
+	}
+	return points
+}
+
+// along returns where one of so many things stands on a line from 0 to 1, in at most the given number of places.
+func along(i, count, most int) float64 {
+	each := (count + most - 1) / most
+	return (float64(i/each) + 0.5) / float64((count+each-1)/each)
+}
+
+func layers(f *fabric.Fabric) (places []place) {
+	const widest = 32
+	heights := routing.Heights(f)
+	top := slices.Max(heights)
+	counts, seen := make([]int, top+1), make([]int, top+1)
+	for _, height := range heights {
+		counts[height]++
+	}
+	for _, height := range heights {
+		places = append(places, at(along(seen[height], counts[height], widest), 1-along(int(height-1), int(top), math.MaxInt32)))
+		seen[height]++
+	}
+	return places
+}
+
+// lattice shows a third dimension, and the chips of one point, only while they stay legible.
+func lattice(sides []int, perPoint int) (places []place) {
+	const longest, mostInDepth = 12, 130
+	depth := 1
+	if len(sides) > 2 && product(sides[:3]) <= mostInDepth {
+		depth = sides[2]
+	}
+	columns, rows := float64(min(sides[0], longest)), float64(min(sides[1], longest))
+	for chip := range product(sides) * perPoint {
+		point := chip / perPoint
+		x, y := along(point%sides[0], sides[0], longest), along(point/sides[0]%sides[1], sides[1], longest)
+		back := 0.6 * (along(point/sides[0]/sides[1]%depth, depth, depth) - 0.5)
+		if product(sides[:2])*depth*perPoint <= mostInDepth {
+			x += 0.3 / float64(depth) * (along(chip%perPoint, perPoint, perPoint) - 0.5) / columns * 2
+		}
+		places = append(places, at(x+back/columns, y-back/rows))
+	}
+	return places
+}
+
+// circle leaves a gap between groups, or draws each group as one node.
+func circle(f *fabric.Fabric) (places []place) {
+	const mostChips, mostMerged = 96, 40
+	groups := make([]int, f.Chips())
+	for chip := 1; chip < f.Chips(); chip++ {
+		if groups[chip] = groups[chip-1]; f.Chip(int32(chip)).Group != f.Chip(int32(chip-1)).Group {
+			groups[chip]++
+		}
+	}
+	last := groups[len(groups)-1]
+	for chip, group := range groups {
+		turn := float64(chip+group) / float64(f.Chips()+last+cmp.Compare(last, 0))
+		if f.Chips() > mostChips && last > 1 {
+			turn = along(group, last+1, mostMerged)
+		} else if f.Chips() > mostChips {
+			turn = along(chip, f.Chips(), mostMerged)
+		}
+		sin, cos := math.Sincos(2 * math.Pi * turn)
+		places = append(places, at(0.5+0.48*sin, 0.5-0.48*cos))
+	}
+	return places
+}
