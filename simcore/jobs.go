@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/netdse/netdse/simcore/internal/graph"
 	"github.com/netdse/netdse/simcore/internal/workload"
@@ -179,14 +178,23 @@ func (b *Blueprint) CheckWorkload(w traffic.Workload) error {
 		return nil
 	}
 	jobs, err := b.place(b.Shape, w)
-	var packets float64
-	for _, job := range slices.DeleteFunc(jobs, func(job placedJob) bool { return job.graph == nil }) {
+	var packets, shortest float64 // the run is at least that long
+	for _, job := range w.All() {
+		if job.Ends() {
+			shortest = max(shortest, float64(job.Start)+float64(float64(job.Repeat)*float64(*job.Compute)))
+		}
+	}
+	for _, job := range jobs {
+		if job.graph == nil {
+			packets += float64(float64(job.Senders()) * max(0, shortest-float64(job.Job.Start)) / job.Gap())
+			continue
+		}
 		messages, bytes := job.graph.Volume()
 		packets += float64(messages * job.Pieces(bytes/messages))
 	}
 	const mostPackets = 2e9
 	if packets > mostPackets {
-		return infeasiblef(TooLong, packets/mostPackets-1, "the applications send %.3g packets, and the limit is %.3g; lower size or repeat", packets, mostPackets)
+		return infeasiblef(TooLong, packets/mostPackets-1, "the jobs send %.3g packets before the applications end, and the limit is %.3g; lower size, repeat, compute or start", packets, mostPackets)
 	}
 	return err
 }

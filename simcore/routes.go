@@ -154,7 +154,23 @@ func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error
 	if r.EstimatedBound {
 		r.Limit = 1 / slices.Max(strain[m.Fabric.Ports():])
 	}
+	if q := m.Network.QoS; q != nil && q.Header > 0 {
+		r.Bound, r.EstimatedBound = r.Bound*payloadShare(jobs), true
+	}
 	return r, nil
+}
+
+// payloadShare returns about the share of the bytes on the links that is not the headers of cut packets.
+func payloadShare(jobs []placedJob) float64 {
+	var payload, sent float64
+	for _, job := range jobs {
+		rate, size := float64(float64(job.Rate)*float64(job.Senders())), job.Job.Packet.Average()
+		if job.graph != nil {
+			size = float64(job.Job.Size)
+		}
+		payload, sent = payload+rate, sent+float64(rate*(1+(job.Pieces(size)-1)*float64(job.Header)/size))
+	}
+	return payload / sent
 }
 
 func (m *Machine) bottleneck(strain []float64, busiest int32) model.Bottleneck {

@@ -82,6 +82,7 @@ func (d *decoder) section(n *tree.Node, v reflect.Value, path string) error {
 			return err
 		}
 	}
+	imply(n, v)
 	var err error
 	switch section := v.Addr().Interface().(type) {
 	case *model.Topology:

@@ -51,7 +51,7 @@ type Routing struct {
 	Ties      route.Ties  `json:"ties,omitempty" default:"split" options:"split,positive,parity" help:"which way round a ring when both are equally long"`
 	Bias      *unit.Bytes `json:"bias,omitempty" max:"1GiB" help:"how much fuller UGAL lets the direct route be; by default two packets"`
 
-	ThresholdOn  *float64  `json:"threshold_on,omitempty" default:"0.5" min:"0" max:"1" help:"POWAR adds a link when those in use are busier than this; 0 uses all from the start"`
+	ThresholdOn  *float64  `json:"threshold_on,omitempty" default:"0.5" min:"0" max:"1" help:"POWAR adds a link when those in use are busier than this, which is at least twice threshold_off"`
 	ThresholdOff *float64  `json:"threshold_off,omitempty" default:"0.25" min:"0" max:"1" help:"POWAR drops a link when they are less busy than this"`
 	Period       unit.Time `json:"period,omitempty" default:"10us" min:"1ns" max:"1000s" help:"how often POWAR decides"`
 }
@@ -83,7 +83,7 @@ type Switch struct {
 	GroupPorts     int        `json:"group_ports,omitempty" default:"4" min:"1" max:"65536" help:"the ports in a group of a hierarchical switch"`
 	GroupLatency   *unit.Time `json:"group_latency,omitempty" max:"1s" help:"in place of latency within a group; by default 5/8 of it"`
 	CentralLinks   int        `json:"central_links,omitempty" default:"2" min:"1" max:"64" help:"the links from a group to the central crossbar"`
-	CentralSpeedup float64    `json:"central_speedup,omitempty" default:"3" min:"0.01" max:"64" help:"how many times faster than a port each of them is"`
+	CentralSpeedup float64    `json:"central_speedup,omitempty" default:"3" min:"1" max:"64" help:"how many times faster than a port each of them is"`
 
 	Preset string `json:"preset,omitempty" options:"omni-path,bxi3" help:"takes the defaults of switch, link.rate and topology.radix from an approximation of a real switch"`
 }

@@ -1,0 +1,35 @@
+package spaces
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/spaces/internal/tree"
+)
+
+// imply turns on the mechanism that a section tunes without naming it, since the default would ignore those keys.
+func imply(n *tree.Node, section reflect.Value) {
+	has := func(keys ...string) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return n.Get(key) != nil })
+	}
+	switch s := section.Addr().Interface().(type) {
+	case *model.Power:
+		if !has("policy") && has("bound", "ageing", "window") {
+			s.Policy = model.PerfBound
+		} else if !has("policy") && has("threshold", "profile", "sleep") {
+			s.Policy = model.PDT
+		}
+	case *model.QoS:
+		shared := slices.ContainsFunc(s.Classes, func(c model.Class) bool { return c.Share > 0 || c.Distance > 0 })
+		if !has("scheduler") && has("high", "low", "high_limit", "nic") {
+			s.Scheduler = model.VLArb
+		} else if !has("scheduler") && (shared || has("table", "entries")) {
+			s.Scheduler = model.DTable
+		}
+	case *model.Switch:
+		if !has("architecture") && has("group_ports", "group_latency", "central_links", "central_speedup") {
+			s.Architecture = model.Hierarchical
+		}
+	}
+}
