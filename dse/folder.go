@@ -10,6 +10,7 @@ import (
 
 	"github.com/netdse/netdse/dse/internal/journal"
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/output"
 	"github.com/netdse/netdse/spaces"
 )
 
@@ -19,7 +20,10 @@ type Folder struct {
 	journal *journal.Journal
 }
 
-const journalName = "journal.jsonl"
+const (
+	journalName, studyName = "journal.jsonl", "study.yaml"
+	studyMark              = "# The study of these results, as netdse ran it.\n"
+)
 
 // OpenFolder creates a results folder, or takes up the one that is there. Close it when the run has ended.
 func OpenFolder(dir string) (*Folder, error) {
@@ -28,7 +32,7 @@ func OpenFolder(dir string) (*Folder, error) {
 	}
 	path := filepath.Join(dir, journalName)
 	if _, err := os.Stat(path); err != nil { // not a results folder yet, so these files are the user's own
-		for _, name := range []string{"designs.csv", "front.csv", "sweep.csv"} {
+		for _, name := range []string{"designs.csv", "front.csv", "sweep.csv", "report.html", resultsName, sweepName} {
 			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
 				return nil, input.Place{Source: dir}.Errorf("the folder has no %s, but has a %s that results would replace; choose another with --out", journalName, name)
 			}
@@ -53,27 +57,24 @@ func (f *Folder) Warnings() []string {
 
 // Write replaces a file of the folder as a whole, so that a kill leaves the old one or the new.
 func (f *Folder) Write(name string, write func(io.Writer) error) error {
-	path := filepath.Join(f.dir, name)
-	file, err := os.Create(path + ".part")
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(write(file), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return os.Rename(file.Name(), path)
+	return output.Replace(filepath.Join(f.dir, name), write)
 }
 
 // WriteStudy keeps the study beside its results, unless the folder has a study.yaml of the user's own.
 func (f *Folder) WriteStudy(study *spaces.Study) error {
-	const name, mark = "study.yaml", "# The study of these results, as netdse ran it.\n"
-	if old, err := os.ReadFile(filepath.Join(f.dir, name)); err == nil && !strings.HasPrefix(string(old), mark) {
+	if text, ours := readStudy(f.dir); text != "" && !ours {
 		return nil
 	}
-	return f.Write(name, func(w io.Writer) error {
-		_, err := io.WriteString(w, mark+study.Text())
+	return f.Write(studyName, func(w io.Writer) error {
+		_, err := io.WriteString(w, studyMark+study.Text())
 		return err
 	})
+}
+
+// readStudy returns a folder's study.yaml, if it has one, and whether netdse wrote it.
+func readStudy(dir string) (text string, ours bool) {
+	data, _ := os.ReadFile(filepath.Join(dir, studyName))
+	return strings.CutPrefix(string(data), studyMark)
 }
 
 // Close lets other runs use the folder.

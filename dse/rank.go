@@ -2,26 +2,22 @@ package dse
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/simcore/traffic"
 )
 
 // Ranking is the outcome of exploring a study.
 type Ranking struct {
 	// Version is that of this layout, in JSON.
-	Version    int      `json:"version"`
-	Name       string   `json:"name"`
+	Version int `json:"version"`
+	Origin
 	Objectives []string `json:"objectives"`
-	Method     string   `json:"method"`
-	SpaceSize  float64  `json:"space_size"`
-	// Complete says that every design of the space was evaluated.
-	Complete bool `json:"complete"`
+	// Weights holds that of each objective in the order within a front; nil if all are 1.
+	Weights []float64 `json:"weights,omitempty"`
 	// Simulations counts the designs that this run simulated, and did not find in the journal.
 	Simulations int `json:"simulations"`
 	// Counts gives the number of designs that were not simulated, by status and cause.
@@ -33,6 +29,27 @@ type Ranking struct {
 	NearestMisses []eval.Result `json:"nearest_misses,omitempty"`
 	// Dismissed holds the designs that Counts counts, nearest miss first.
 	Dismissed []eval.Result `json:"-"`
+}
+
+// Origin says how the results of a ranking were found.
+type Origin struct {
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	// Study is the text of the study, and Model the version of the simulator.
+	Study     string  `json:"study,omitempty"`
+	Model     int     `json:"model"`
+	Method    string  `json:"method"`
+	SpaceSize float64 `json:"space_size"`
+	// Complete says that every design of the space was evaluated.
+	Complete bool `json:"complete"`
+}
+
+// Metrics returns the declarations of the objectives.
+func (r *Ranking) Metrics() (metrics []eval.Metric) {
+	for _, name := range r.Objectives {
+		metrics = append(metrics, eval.Describe(name))
+	}
+	return metrics
 }
 
 // Front returns the designs that no other dominates, by rank.
@@ -71,9 +88,10 @@ func distance(r eval.Result) float64 {
 	return squeezed
 }
 
-func rank(results []eval.Result, objectives []eval.Metric) *Ranking {
+// rank only counts the excluded results, simulated or not.
+func rank(results, excluded []eval.Result, objectives []eval.Metric, weights []float64) *Ranking {
 	const version, mostMisses = 1, 5
-	ranking := &Ranking{Version: version, Counts: map[model.Status]map[string]int{}, Designs: []eval.Result{}}
+	ranking := &Ranking{Version: version, Weights: weights, Counts: map[model.Status]map[string]int{}, Designs: []eval.Result{}}
 	for _, m := range objectives {
 		ranking.Objectives = append(ranking.Objectives, m.Name)
 	}
@@ -88,12 +106,12 @@ func rank(results []eval.Result, objectives []eval.Metric) *Ranking {
 			others = append(others, r)
 		}
 	}
-	ranking.Designs = append(ranking.Designs, order(working, objectives)...)
+	ranking.Designs = append(ranking.Designs, order(working, objectives, weights)...)
 	slices.SortFunc(others, func(a, b eval.Result) int {
 		return cmp.Or(cmp.Compare(distance(a), distance(b)), cmp.Compare(a.ID, b.ID))
 	})
-	for _, r := range others {
-		if r.Simulated {
+	for i, r := range slices.Concat(others, excluded) {
+		if r.Simulated && i < len(others) {
 			ranking.Designs = append(ranking.Designs, r)
 			continue
 		}
@@ -103,16 +121,17 @@ func rank(results []eval.Result, objectives []eval.Metric) *Ranking {
 		ranking.Counts[r.Status][r.Cause]++
 	}
 	if len(working) == 0 {
+		others = append(excluded, others...)
 		ranking.NearestMisses = others[:min(len(others), mostMisses)]
 	}
 	ranking.compareWithBaseline()
-	ranking.checkRanks(working)
+	ranking.compareAtOtherPrices(objectives)
 	return ranking
 }
 
 // order ranks designs by front and, within one, the most balanced first: the nearest to the best value of every
-// objective, with each scaled by its range on the first front.
-func order(designs []eval.Result, objectives []eval.Metric) (ranked []eval.Result) {
+// objective, with each scaled by its range on the first front. The report's page repeats this sum for its sliders.
+func order(designs []eval.Result, objectives []eval.Metric, weights []float64) (ranked []eval.Result) {
 	points := make([][]float64, len(designs))
 	for i, d := range designs {
 		points[i] = point(d, objectives)
@@ -124,9 +143,13 @@ func order(designs []eval.Result, objectives []eval.Metric) (ranked []eval.Resul
 		for _, i := range fronts[0] {
 			best, worst = min(best, points[i][axis]), max(worst, points[i][axis])
 		}
+		weight := 1.0
+		if weights != nil {
+			weight = weights[axis]
+		}
 		for i, p := range points {
 			gap := (p[axis] - best) / cmp.Or(worst-best, math.Abs(best), 1)
-			imbalance[i] += float64(gap * gap)
+			imbalance[i] += float64(weight * gap * gap)
 		}
 	}
 	for f, front := range fronts {
@@ -154,38 +177,4 @@ func firstTie(d eval.Result, ranked []eval.Result, objectives []eval.Metric) int
 		}
 	}
 	return 0
-}
-
-func (r *Ranking) compareWithBaseline() {
-	baseline := r.Baseline()
-	if baseline == nil {
-		return
-	}
-	if baseline.Status != model.OK {
-		r.Notes = append(r.Notes, fmt.Sprintf("the baseline is %s: %s", baseline.Status, baseline.Reason))
-	}
-	if baseline.Status != model.OK && baseline.Status != model.Infeasible {
-		return
-	}
-	for i := range r.Designs {
-		d := &r.Designs[i]
-		for _, name := range r.Objectives {
-			if base := baseline.Metrics[name]; base != 0 && d.Status == model.OK {
-				if d.VsBaseline == nil {
-					d.VsBaseline = eval.Values{}
-				}
-				d.VsBaseline[name] = d.Metrics[name]/base - 1
-			}
-		}
-	}
-}
-
-// checkRanks notes a comparison of networks of different sizes, which a study without endpoints allows.
-func (r *Ranking) checkRanks(designs []eval.Result) {
-	if slices.ContainsFunc(designs, func(d eval.Result) bool {
-		return d.Design.Endpoints != designs[0].Design.Endpoints &&
-			slices.ContainsFunc(d.Design.Jobs()[0].Workload.All(), func(job traffic.Job) bool { return job.Ranks == 0 })
-	}) {
-		r.Notes = append(r.Notes, "the designs carry different numbers of endpoints, so they do unequal work; set endpoints to compare them fairly")
-	}
 }

@@ -73,17 +73,25 @@ type exploration struct {
 	baseline *eval.Result
 	results  []eval.Result
 	seen     map[string]bool
+	// simulated counts the results that are. unfinished says that a journal which was only read has run out.
+	simulated  int
+	unfinished bool
 }
 
 // Run explores a study. The same study gives the same ranking, whatever the workers and however often it resumes.
 func Run(ctx context.Context, study *spaces.Study, o Options) (*Ranking, error) {
+	return explore(ctx, study, o, eval.Options{})
+}
+
+func explore(ctx context.Context, study *spaces.Study, o Options, evaluation eval.Options) (*Ranking, error) {
 	plan, err := NewPlan(study)
 	if err != nil {
 		return nil, err
 	}
 	x := &exploration{study: study, plan: plan, proposed: map[string]*eval.Candidate{}, seen: map[string]bool{}}
 	x.progress.report, x.progress.state.Total = o.Progress, plan.expected()
-	if x.evaluator, err = o.evaluator(study, eval.Options{Screen: study.Search.Screen}); err != nil {
+	evaluation.Screen, evaluation.Parts, evaluation.Sketches, evaluation.Prices = study.Search.Screen, true, true, true
+	if x.evaluator, err = o.evaluator(study, evaluation); err != nil {
 		return nil, err
 	}
 	if study.Baseline != nil {
@@ -91,19 +99,24 @@ func Run(ctx context.Context, study *spaces.Study, o Options) (*Ranking, error) 
 		if err != nil {
 			return nil, err
 		}
-		x.baseline = &baseline
+		if baseline.Cause != eval.NotStored {
+			x.baseline = &baseline
+		}
 	}
 	start, outOfTime := time.Now(), false
 	settings := search.Options{Evaluations: plan.Evaluations, Population: plan.Population, Seed: int64(study.Search.Seed), Stop: func() bool {
 		outOfTime = study.Search.Time > 0 && time.Since(start) >= study.Search.Time
-		return outOfTime
+		return outOfTime || x.unfinished
 	}}
 	outcome, err := methods[plan.Method](ctx, search.Problem{Genes: study.Genes(), Identify: x.identify, Evaluate: x.evaluate}, settings)
 	if err != nil {
 		return nil, err
 	}
 	ranking := x.ranking()
-	ranking.Complete = outcome.Exhausted && plan.Method == "grid" || float64(len(x.results)) == plan.SpaceSize
+	ranking.Complete = !x.unfinished && (outcome.Exhausted && plan.Method == "grid" || float64(len(x.results)) == plan.SpaceSize)
+	if x.unfinished {
+		ranking.Notes = append(ranking.Notes, "the exploration has not finished, so these are the designs simulated so far; run explore again to go on")
+	}
 	if outOfTime && !ranking.Complete {
 		ranking.Notes = append(ranking.Notes, fmt.Sprintf("search.time ended the search; search.evaluations: %d repeats it", max(1, outcome.Evaluations)))
 	}
@@ -147,9 +160,19 @@ func (x *exploration) evaluate(ctx context.Context, batch []search.Genome) ([]se
 	if err != nil {
 		return nil, err
 	}
-	x.results = append(x.results, results...)
 	scores := make([]search.Score, len(results))
 	for i, r := range results {
+		switch {
+		case r.Cause == eval.NotStored:
+			x.unfinished = true
+		case r.Simulated:
+			x.simulated++
+			r.Found = x.simulated
+			x.results = append(x.results, r)
+		default:
+			r.Parts, r.Table = nil, nil
+			x.results = append(x.results, r)
+		}
 		if scores[i].Free = !r.Simulated; r.Status == model.OK {
 			scores[i].Objectives = point(r, x.evaluator.Objectives())
 		} else {
@@ -164,14 +187,16 @@ func (x *exploration) ranking() *Ranking {
 	if b := x.baseline; b != nil {
 		b.Baseline = true
 		if i := slices.IndexFunc(results, func(r eval.Result) bool { return r.ID == b.ID }); i >= 0 {
-			b.Label, b.Design = results[i].Label, results[i].Design
+			b.Label, b.Design, b.Choices, b.Found = results[i].Label, results[i].Design, results[i].Choices, results[i].Found
 			results[i] = *b
 		} else {
 			results = append(results, *b)
 		}
 	}
-	ranking := rank(results, x.evaluator.Objectives())
-	ranking.Name, ranking.SpaceSize, ranking.Method = x.study.Name, x.study.Size(), x.plan.Method
-	ranking.Notes = append(ranking.Notes, x.plan.Warnings...)
+	ranking := rank(results, nil, x.evaluator.Objectives(), nil)
+	ranking.Origin = Origin{
+		Name: x.study.Name, Description: x.study.Description, Study: x.study.Text(), Model: model.Version, SpaceSize: x.study.Size(), Method: x.plan.Method,
+	}
+	ranking.Notes = append(ranking.findings(), x.plan.Warnings...)
 	return ranking
 }

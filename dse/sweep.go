@@ -30,8 +30,9 @@ type Curves struct {
 // Curve is one design of the space at each value of the swept key.
 type Curve struct {
 	// ID and Label are those of its first point.
-	ID    string `json:"id"`
-	Label string `json:"label"`
+	ID       string `json:"id"`
+	Label    string `json:"label"`
+	Baseline bool   `json:"baseline,omitempty"`
 	// SaturationLoad is set in a sweep of the load.
 	SaturationLoad float64 `json:"saturation_load,omitempty"`
 	Points         []Point `json:"points"`
@@ -78,7 +79,8 @@ func designs(ctx context.Context, study *spaces.Study, evaluator *eval.Evaluator
 type sweep struct {
 	Curves
 	candidates []*eval.Candidate
-	slots      [][2]int // the curve and the point of each candidate
+	slots      [][2]int       // the curve and the point of each candidate
+	baseline   *spaces.Design // at the first point
 }
 
 func (s *sweep) add(curve int, value string, c *eval.Candidate) {
@@ -105,6 +107,12 @@ func (s *sweep) run(ctx context.Context, evaluator *eval.Evaluator, progress *tr
 			s.Simulations++
 		}
 	}
+	if s.baseline != nil {
+		id := evaluator.Resolve(s.baseline).ID
+		for i := range s.Curves.Curves {
+			s.Curves.Curves[i].Baseline = s.Curves.Curves[i].ID == id
+		}
+	}
 	return &s.Curves, nil
 }
 
@@ -128,7 +136,7 @@ func SweepKey(ctx context.Context, path string, steps []Step, o Options) (*Curve
 			curves[genome][i] = list[n]
 		}
 	}
-	s := &sweep{Curves: Curves{Version: 1, Name: steps[0].Study.Name, Over: path}}
+	s := &sweep{Curves: Curves{Version: 1, Name: steps[0].Study.Name, Over: path}, baseline: steps[0].Study.Baseline}
 	seen := map[string]bool{}
 	for _, genome := range order {
 		var key string
@@ -193,7 +201,7 @@ func SweepLoad(ctx context.Context, study *spaces.Study, loads []traffic.Load, o
 	if err != nil {
 		return nil, err
 	}
-	s := &sweep{Curves: Curves{Version: 1, Name: study.Name, Over: LoadPath}}
+	s := &sweep{Curves: Curves{Version: 1, Name: study.Name, Over: LoadPath}, baseline: study.Baseline}
 	for i, c := range distinct {
 		saturation, found := saturated[i].Metrics["saturation_load"]
 		points := loads

@@ -22,6 +22,7 @@ type Candidate struct {
 	// Design is resolved, unless it could not be fitted; nil if the choices made no design.
 	Design *spaces.Design
 
+	asked     *spaces.Design // before it was fitted
 	blueprint *simcore.Blueprint
 	shape     string // the label of the topology
 	err       error
@@ -29,7 +30,7 @@ type Candidate struct {
 
 // Resolve fits a design. A design that cannot be fitted is still a candidate, which evaluates as infeasible.
 func (e *Evaluator) Resolve(design *spaces.Design) *Candidate {
-	c := &Candidate{Design: new(*design)}
+	c := &Candidate{Design: new(*design), asked: design}
 	c.err = guard(func() (err error) {
 		c.blueprint, err = e.registry.Fit(design.Network, design.Jobs(), design.Simulation.Memory)
 		return err
@@ -179,6 +180,7 @@ func (c *Candidate) simulationKey(t simcore.Trial) string {
 		Jobs     []jobKey
 		Settings model.Simulation
 		AllLinks bool `json:",omitempty"`
+		Explain  bool `json:",omitempty"`
 	}
 	timesOnly := func(p model.Profile) model.Profile {
 		if p.Ratio = 0; p.Deep != nil {
@@ -187,7 +189,7 @@ func (c *Candidate) simulationKey(t simcore.Trial) string {
 		return p
 	}
 	t.Simulation.Replicates, t.Simulation.Model = 0, "packet"
-	return digest(simulation{model.Version, c.networkKey(timesOnly), keysOf(t.Workload, c.blueprint.EndpointRate()), t.Simulation, t.AllLinks})[:32]
+	return digest(simulation{model.Version, c.networkKey(timesOnly), keysOf(t.Workload, c.blueprint.EndpointRate()), t.Simulation, t.AllLinks, t.Explain})[:32]
 }
 
 func digest[T any](value T) string {

@@ -96,13 +96,15 @@ func (v *evaluation) combineInto(into Outcome, outcomes []Outcome, scenarios []s
 func (v *evaluation) combined(metric Metric, outcomes []Outcome, scenarios []simcore.Scenario) (value model.Estimate, ok bool) {
 	// Beside a scenario that measures throughput, one with a set load would only add that load to the mean.
 	onlySaturating := strings.HasPrefix(metric.Name, "accepted_") && slices.ContainsFunc(scenarios, saturates)
+	// The saving of an application is that of the whole system, and does not mix with one of the network's power.
+	onlyEnding := metric.Name == "energy_saving" && slices.ContainsFunc(scenarios, ends)
 	var weights float64
 	for i, o := range outcomes {
 		mean, has := o.Metrics[metric.Name]
 		if !has && o.Status != model.OK {
 			return value, false
 		}
-		if !has || onlySaturating && !saturates(scenarios[i]) {
+		if !has || onlySaturating && !saturates(scenarios[i]) || onlyEnding && !ends(scenarios[i]) {
 			continue
 		}
 		weights += scenarios[i].Weight
@@ -118,5 +120,7 @@ func (v *evaluation) combined(metric Metric, outcomes []Outcome, scenarios []sim
 	}
 	return value, ok
 }
+
+func ends(s simcore.Scenario) bool { return s.Workload.Ends() }
 
 func saturates(s simcore.Scenario) bool { return s.Workload.Saturates() }

@@ -28,7 +28,7 @@ type vocabulary struct {
 	settings map[string]Setting
 }
 
-func newVocabulary(study *spaces.Study, offered offerings) vocabulary {
+func newVocabulary(study *spaces.Study, designs []*spaces.Design, offered offerings) vocabulary {
 	v := vocabulary{study: study, metrics: offered, settings: map[string]Setting{}}
 	for _, key := range spaces.Keys() {
 		section, _, _ := strings.Cut(key.Path, ".")
@@ -36,7 +36,7 @@ func newVocabulary(study *spaces.Study, offered offerings) vocabulary {
 			v.settings[key.Path] = Setting{}
 		}
 	}
-	for _, design := range study.Sample() {
+	for _, design := range designs {
 		family, _ := study.Registry.Family(design.Topology.Family)
 		for _, decl := range family.Params {
 			if _, known := v.settings["topology."+decl.Name]; !known {
@@ -60,7 +60,7 @@ func compileConstraints(study *spaces.Study, offered offerings) (constraints []c
 	if len(study.Constraints) == 0 {
 		return nil, nil
 	}
-	v := newVocabulary(study, offered)
+	v := newVocabulary(study, study.Sample(), offered)
 	for _, phrase := range study.Constraints {
 		c, err := v.compile(phrase)
 		if err != nil {
@@ -136,10 +136,15 @@ func (s Setting) operand() (any, error) {
 }
 
 func (c constraint) holds(lookup formula.Lookup) (bool, error) {
-	value, err := c.formula.Eval(lookup)
+	holds, err := c.test(lookup)
 	if errors.Is(err, errAbsent) {
 		return true, nil
 	}
+	return holds, err
+}
+
+func (c constraint) test(lookup formula.Lookup) (bool, error) {
+	value, err := c.formula.Eval(lookup)
 	holds, isTruth := value.(bool)
 	if err == nil && !isTruth {
 		err = fmt.Errorf("%q is not true or false; compare it with a limit", c.phrase.Text)
@@ -147,15 +152,18 @@ func (c constraint) holds(lookup formula.Lookup) (bool, error) {
 	return holds, err
 }
 
-// constrain makes a result infeasible if it breaks any constraint that can be decided by a stage.
-func (e *Evaluator) constrain(r *Result, settings map[string]Setting, at stage) error {
-	lookup := func(name string) (any, error) {
-		values, _, metric := r.Find(name)
-		if value, ok := values[metric]; ok {
+func (r *Result) lookup(settings map[string]Setting) formula.Lookup {
+	return func(name string) (any, error) {
+		if value, ok := r.Value(name); ok {
 			return value, nil
 		}
 		return settings[name].operand()
 	}
+}
+
+// constrain makes a result infeasible if it breaks any constraint that can be decided by a stage.
+func (e *Evaluator) constrain(r *Result, settings map[string]Setting, at stage) error {
+	lookup := r.lookup(settings)
 	var reasons []string
 	for _, c := range e.constraints {
 		if c.stage > at {

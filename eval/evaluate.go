@@ -31,6 +31,7 @@ type evaluation struct {
 type inspection struct {
 	structure simcore.Structure
 	routes    []simcore.Routes // by scenario
+	sketch    *model.Sketch
 }
 
 // purpose says how far an evaluation goes.
@@ -53,7 +54,7 @@ func (e *Evaluator) evaluate(ctx context.Context, c *Candidate, purpose purpose)
 			v.settings = settingsAndVariables(c.Design)
 		}
 	}
-	v.result = Result{ID: c.ID, Label: c.label(v.settings), Design: c.Design, Status: model.OK}
+	v.result = Result{ID: c.ID, Label: c.label(v.settings), Design: c.Design, Status: model.OK, Choices: c.choices(v.settings)}
 	err := c.err
 	if err == nil {
 		weight := min(int64(c.blueprint.Footprint), e.memoryLimit)
@@ -62,7 +63,12 @@ func (e *Evaluator) evaluate(ctx context.Context, c *Candidate, purpose purpose)
 		}
 		defer e.memory.Release(weight)
 		v.subject = newSubject(c)
-		err = guard(func() error { return v.run(purpose) })
+		err = guard(func() error {
+			if err := v.run(purpose); err != nil || !e.options.Prices || !v.result.Simulated {
+				return err
+			}
+			return v.reprice()
+		})
 	}
 	var ending fatal
 	switch {
@@ -108,7 +114,7 @@ func (v *evaluation) run(purpose purpose) error {
 			return err
 		}
 	}
-	if v.promote(); r.Status != model.OK {
+	if r.promote(v.objectives); r.Status != model.OK {
 		return nil
 	}
 	return v.constrain(r, v.settings, swept)
@@ -126,12 +132,17 @@ func (v *evaluation) inspect() (err error) {
 				return nil, err
 			}
 		}
-		return found, nil
+		if v.options.Sketches {
+			sketch := new(machine.Sketch())
+			found.sketch, err = v.sketches.get(v.ctx, digest(sketch), func() (*model.Sketch, error) { return sketch, nil })
+		}
+		return found, err
 	})
 	if err != nil {
 		return err
 	}
 	s, r := v.structure, &v.result
+	r.Sketch = v.sketch
 	r.Intervals, r.Metrics = Values{}, Values{
 		"endpoints": float64(s.Endpoints), "switches": float64(s.Chips), "links": float64(s.Links), "racks": float64(s.Racks),
 		"radix": float64(s.Radix), "network_ports": float64(s.NetworkPorts),
@@ -142,6 +153,7 @@ func (v *evaluation) inspect() (err error) {
 		if o.Metrics["throughput_bound"] = routes.Bound; !job.Workload.Ends() {
 			o.Metrics["offered_load"], o.Metrics["zero_load_latency_ns"] = routes.Offered(job.Workload, link), routes.ZeroLoadLatency(job.Workload, link)
 		}
+		o.Bottleneck = &routes.Bottleneck
 		v.scenarios = append(v.scenarios, o)
 	}
 	if v.Design.QoS != nil {
@@ -176,11 +188,12 @@ func (v *evaluation) noteLimits() {
 	if slices.ContainsFunc(v.routes, func(r simcore.Routes) bool { return r.EstimatedBound }) {
 		r.Estimates = append(r.Estimates, "throughput_bound")
 	}
-	if sw := v.Design.Switch; sw.Architecture == model.Hierarchical {
+	sw := v.Design.Switch
+	if sw.Architecture == model.Hierarchical || v.Design.QoS != nil && v.Design.QoS.Header > 0 {
 		r.Estimates = append(r.Estimates, "zero_load_latency_ns")
-		if float64(sw.CentralLinks)*sw.CentralSpeedup < float64(sw.GroupPorts) {
-			r.note("a group's links to the central crossbar are slower than its ports, which throughput_bound does not count")
-		}
+	}
+	if float64(sw.CentralLinks)*sw.CentralSpeedup < float64(sw.GroupPorts) {
+		r.note("a group's links to the central crossbar are slower than its ports; they ignore classes, and throughput_bound does not count them")
 	}
 	if preset := v.Design.Switch.Preset; preset != "" {
 		r.note(fmt.Sprintf("the preset %s is an approximation from public figures, and no vendor's model", preset))

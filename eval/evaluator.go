@@ -31,8 +31,13 @@ type Options struct {
 	Store Store
 	// Screen dismisses a design as saturated, without a simulation, if its load exceeds a certain bound.
 	Screen bool
+	// StoredOnly simulates nothing. A design that the store lacks fails, with the cause NotStored.
+	StoredOnly bool
 	// Parts and Links add the parts list, and the use of every link, to each result.
 	Parts, Links bool
+	// Explain splits each latency by its causes, Sketches draws each topology, and Prices judges each simulated
+	// design at the catalogue's low and high prices too.
+	Explain, Sketches, Prices bool
 }
 
 // Evaluator evaluates the designs of one study. It is safe for concurrent use.
@@ -48,6 +53,7 @@ type Evaluator struct {
 	memoryLimit int64
 	inspections memo[*inspection]
 	simulations memo[run]
+	sketches    memo[*model.Sketch]
 }
 
 // New checks a study's objectives and constraints. An error is bad input.
@@ -59,8 +65,8 @@ func New(study *spaces.Study, o Options) (*Evaluator, error) {
 	e := &Evaluator{options: o, registry: study.Registry, memoryLimit: int64(first.Simulation.Memory)}
 	e.memory = semaphore.NewWeighted(e.memoryLimit)
 	var err error
-	offered := newOfferings(study)
-	if e.objectives, err = objectives(study, offered); err != nil {
+	offered := newOfferings(study.Sample())
+	if e.objectives, err = findObjectives(study.Objectives, first, offered); err != nil {
 		return nil, err
 	}
 	if e.constraints, err = compileConstraints(study, offered); err != nil {

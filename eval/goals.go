@@ -10,11 +10,11 @@ import (
 	"github.com/netdse/netdse/spaces"
 )
 
-func objectives(study *spaces.Study, offered offerings) ([]Metric, error) {
+func findObjectives(asked []spaces.Phrase, example *spaces.Design, offered offerings) ([]Metric, error) {
 	aliases := []string{"latency", "energy", "cost", "throughput"}
 	meanings := []string{"latency_ns", "energy_pj_per_bit", "cost_usd", "saturation_gbps"}
 	phrases := []spaces.Phrase{{Text: "latency"}, {Text: "energy"}, {Text: "cost"}}
-	scenarios := study.Sample()[0].Jobs()
+	scenarios := example.Jobs()
 	if offered["latency_ns"].lacking != nil {
 		phrases[0].Text = "throughput"
 	}
@@ -24,8 +24,8 @@ func objectives(study *spaces.Study, offered offerings) ([]Metric, error) {
 	if slices.ContainsFunc(scenarios, saturates) {
 		meanings[3] = "accepted_gbps"
 	}
-	if len(study.Objectives) > 0 {
-		phrases = study.Objectives
+	if len(asked) > 0 {
+		phrases = asked
 	}
 	names := offered.names()
 	var list []Metric
@@ -50,12 +50,11 @@ func objectives(study *spaces.Study, offered offerings) ([]Metric, error) {
 func (o offerings) names() []string { return append(metricNames(), slices.Sorted(maps.Keys(o))...) }
 
 // promote copies the objectives that belong to a part of the result among its own metrics, where a ranking reads them.
-func (v *evaluation) promote() {
-	r := &v.result
-	for _, objective := range v.objectives {
+func (r *Result) promote(objectives []Metric) {
+	for _, objective := range objectives {
 		values, intervals, name := r.Find(objective.Name)
 		value, ok := values[name]
-		if !ok && objective.stage > inspected && r.Status == model.OK {
+		if !ok && r.Status == model.OK {
 			r.fail(&simcore.Infeasible{Cause: "it lacks an objective", Reason: "it has no " + objective.Name, Miss: 1})
 		} else if ok {
 			r.Metrics[objective.Name] = value

@@ -20,6 +20,7 @@ func (v *evaluation) measure(scenario int, c, alwaysOn model.Counters) Outcome {
 	}
 	v.addTraffic(o, c.Traffic, alwaysOn.Traffic)
 	v.addParts(&o, scenario, c, alwaysOn)
+	o.LatencyParts = c.LatencyParts
 	delivered := c.Accepted
 	if link := v.blueprint.EndpointRate(); c.Status == model.OK && w.Paced() {
 		// A steady network delivers what it is offered, and that figure is free of the sample's noise.
@@ -70,6 +71,7 @@ func (v *evaluation) addParts(o *Outcome, scenario int, c, alwaysOn model.Counte
 	w, link := v.jobs[scenario].Workload, v.blueprint.EndpointRate()
 	part := func(name string, t, awake model.Traffic, member func(job int) bool) Outcome {
 		p, offered := newOutcome(name), 0.0
+		p.LatencyParts = t.LatencyParts
 		var jobs []traffic.Job
 		for i, job := range w.All() {
 			if member(i) {
@@ -139,4 +141,13 @@ func average(into *Outcome, replicates []Outcome) {
 		into.Energy = append(into.Energy, draw)
 	}
 	into.Energy = withoutNothing(into.Energy)
+	if !slices.ContainsFunc(replicates, func(o Outcome) bool { return o.LatencyParts == nil }) {
+		mean := new(model.LatencyParts)
+		for _, replicate := range replicates {
+			p := replicate.LatencyParts
+			mean.Wire, mean.Switch, mean.Serialisation = mean.Wire+p.Wire/n, mean.Switch+p.Switch/n, mean.Serialisation+p.Serialisation/n
+			mean.Wake, mean.Queueing = mean.Wake+p.Wake/n, mean.Queueing+p.Queueing/n
+		}
+		into.LatencyParts = mean
+	}
 }

@@ -1,7 +1,9 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/netdse/netdse/internal/input"
 )
@@ -9,7 +11,9 @@ import (
 // Metric declares one figure of a result. Objectives, constraints and reports all look it up by name.
 type Metric struct {
 	Name string `json:"name"`
-	Unit string `json:"unit,omitempty"`
+	// Title names it in a sentence; by default the words of Name.
+	Title string `json:"title,omitempty"`
+	Unit  string `json:"unit,omitempty"`
 	// Maximise says that more is better.
 	Maximise bool   `json:"maximise,omitempty"`
 	Help     string `json:"help"`
@@ -17,6 +21,9 @@ type Metric struct {
 	stage stage
 	work  work
 }
+
+// Fraction is the unit of a metric that is read as a percentage.
+const Fraction = "fraction"
 
 // work is the kind of workload that a metric needs.
 type work uint8
@@ -40,29 +47,29 @@ const (
 func Metrics() []Metric { return slices.Clone(metrics) }
 
 var metrics = []Metric{
-	{Name: "runtime_ns", Unit: "ns", stage: simulated, work: ending, Help: "from the start of the first application to the end of the last"},
-	{Name: "slowdown", stage: simulated, work: ending, Help: "the fraction by which runtime_ns exceeds that with links always on"},
-	{Name: "latency_ns", Unit: "ns", stage: simulated, Help: "mean time from a packet's or a message's creation to the arrival of its last byte"},
-	{Name: "latency_p99_ns", Unit: "ns", stage: simulated, Help: "the 99th percentile of that time"},
-	{Name: "zero_load_latency_ns", Unit: "ns", work: steady, Help: "the mean of that time in an empty network whose links are awake"},
+	{Name: "runtime_ns", Title: "run time", Unit: "ns", stage: simulated, work: ending, Help: "from the start of the first application to the end of the last"},
+	{Name: "slowdown", Unit: Fraction, stage: simulated, work: ending, Help: "the fraction by which runtime_ns exceeds that with links always on, and none held back by powar"},
+	{Name: "latency_ns", Title: "latency", Unit: "ns", stage: simulated, Help: "mean time from a packet's or a message's creation to the arrival of its last byte"},
+	{Name: "latency_p99_ns", Title: "p99 latency", Unit: "ns", stage: simulated, Help: "the 99th percentile of that time"},
+	{Name: "zero_load_latency_ns", Title: "zero-load latency", Unit: "ns", work: steady, Help: "the mean of that time in an empty network whose links are awake"},
 	{Name: "hops", stage: simulated, Help: "mean links between switches that a packet crosses"},
-	{Name: "offered_load", Maximise: true, work: steady, Help: "what a sending endpoint offers, as a fraction of its link"},
-	{Name: "accepted_load", Maximise: true, stage: simulated, Help: "what is delivered for each sending endpoint, as a fraction of its link"},
-	{Name: "accepted_gbps", Unit: "Gb/s", Maximise: true, stage: simulated, Help: "the same as a rate"},
-	{Name: "delivered_share", Maximise: true, stage: simulated, Help: "a class's or a job's part of the bytes delivered"},
-	{Name: "throughput_bound", Maximise: true, Help: "the load at which the routing fills the busiest link"},
-	{Name: "saturation_load", Maximise: true, stage: swept, Help: "the highest load that the simulated network carries, found by bisection"},
-	{Name: "saturation_gbps", Unit: "Gb/s", Maximise: true, stage: swept, Help: "the same as a rate"},
-	{Name: "energy_pj_per_bit", Unit: "pJ/bit", stage: simulated, Help: "power_w over the bits delivered each second"},
-	{Name: "power_w", Unit: "W", stage: simulated, Help: "the mean draw of switches, NICs and cables"},
-	{Name: "peak_power_w", Unit: "W", Help: "that draw with every link awake"},
-	{Name: "energy_saving", Maximise: true, stage: simulated, Help: "the fraction saved against links always on: of system_energy_j if there is one, else of power_w"},
-	{Name: "network_energy_j", Unit: "J", stage: simulated, work: ending, Help: "power_w times the run time"},
-	{Name: "network_energy_saving", Maximise: true, stage: simulated, work: ending, Help: "the fraction of that saved against links always on"},
-	{Name: "system_energy_j", Unit: "J", stage: simulated, work: ending, Help: "the energy of the network and the nodes"},
-	{Name: "system_power_w", Unit: "W", stage: simulated, work: ending, Help: "that energy over the run time"},
-	{Name: "cost_usd", Unit: "USD", Help: "the price of switches, NICs, cables and optics"},
-	{Name: "tco_usd", Unit: "USD", stage: simulated, Help: "cost_usd and the electricity over the catalogue's years"},
+	{Name: "offered_load", Unit: Fraction, Maximise: true, work: steady, Help: "what a sending endpoint offers, as a fraction of its link"},
+	{Name: "accepted_load", Unit: Fraction, Maximise: true, stage: simulated, Help: "what is delivered for each sending endpoint, as a fraction of its link"},
+	{Name: "accepted_gbps", Title: "throughput", Unit: "Gb/s", Maximise: true, stage: simulated, Help: "the same as a rate"},
+	{Name: "delivered_share", Title: "share", Unit: Fraction, Maximise: true, stage: simulated, Help: "a class's or a job's part of the bytes delivered"},
+	{Name: "throughput_bound", Unit: Fraction, Maximise: true, Help: "the load at which the routing fills the busiest link"},
+	{Name: "saturation_load", Unit: Fraction, Maximise: true, stage: swept, Help: "the highest load that the simulated network carries, found by bisection"},
+	{Name: "saturation_gbps", Title: "saturation rate", Unit: "Gb/s", Maximise: true, stage: swept, Help: "the same as a rate"},
+	{Name: "energy_pj_per_bit", Title: "energy", Unit: "pJ/bit", stage: simulated, Help: "power_w over the bits delivered each second"},
+	{Name: "power_w", Title: "power", Unit: "W", stage: simulated, Help: "the mean draw of switches, NICs and cables"},
+	{Name: "peak_power_w", Title: "peak power", Unit: "W", Help: "that draw with every link awake"},
+	{Name: "energy_saving", Unit: Fraction, Maximise: true, stage: simulated, Help: "the fraction saved against links always on: of system_energy_j if there is one, else of power_w"},
+	{Name: "network_energy_j", Title: "network energy", Unit: "J", stage: simulated, work: ending, Help: "power_w times the run time"},
+	{Name: "network_energy_saving", Unit: Fraction, Maximise: true, stage: simulated, work: ending, Help: "the fraction of that saved against links always on"},
+	{Name: "system_energy_j", Title: "system energy", Unit: "J", stage: simulated, work: ending, Help: "the energy of the network and the nodes"},
+	{Name: "system_power_w", Title: "system power", Unit: "W", stage: simulated, work: ending, Help: "that energy over the run time"},
+	{Name: "cost_usd", Title: "cost", Unit: "USD", Help: "the price of switches, NICs, cables and optics"},
+	{Name: "tco_usd", Title: "total cost", Unit: "USD", stage: simulated, Help: "cost_usd and the electricity over the catalogue's years"},
 	{Name: "endpoints", Maximise: true, Help: "endpoints built, idle ones included"},
 	{Name: "switches", Help: "switch chips; an nD Twin card is one, and a twin switch two"},
 	{Name: "links", Help: "cables between switches"},
@@ -71,14 +78,27 @@ var metrics = []Metric{
 	{Name: "network_ports", Help: "the most ports that a switch uses for other switches"},
 	{Name: "diameter", Help: "the longest shortest path between endpoints, in links between switches"},
 	{Name: "mean_distance", Help: "the mean of those paths over pairs of distinct endpoints"},
-	{Name: "vcs_needed", Help: "the fewest virtual channels with which the routing cannot deadlock, for all classes"},
-	{Name: "table_bytes", Unit: "B", Help: "the memory for arbitration at each switch port"},
+	{Name: "vcs_needed", Title: "VCs needed", Help: "the fewest virtual channels with which the routing cannot deadlock, for all classes"},
+	{Name: "table_bytes", Title: "table size", Unit: "B", Help: "the memory for arbitration at each switch port"},
 }
 
 // FindMetric returns the metric of a name, or an error with the nearest spelling.
 func FindMetric(name string) (Metric, error) {
 	i, err := input.Match("metric", name, metricNames())
 	return metrics[i], err
+}
+
+// Describe returns the declaration of the metric that a path such as "class.voice.latency_ns" ends in, under the path's
+// name and with a title. One that this version does not know has only those.
+func Describe(path string) Metric {
+	dot := strings.LastIndex(path, ".")
+	m := Metric{Name: path[dot+1:]}
+	if i := slices.IndexFunc(metrics, func(known Metric) bool { return known.Name == m.Name }); i >= 0 {
+		m = metrics[i]
+	}
+	owners := strings.NewReplacer("scenario.", "", "class.", "", "job.", "", ".", " ").Replace(path[:dot+1])
+	m.Name, m.Title = path, owners+cmp.Or(m.Title, strings.ReplaceAll(m.Name, "_", " "))
+	return m
 }
 
 func metricNames() []string {

@@ -20,9 +20,9 @@ type offering struct {
 // offerings lists what objectives and constraints may name, by path.
 type offerings map[string]offering
 
-func newOfferings(study *spaces.Study) offerings {
+func newOfferings(designs []*spaces.Design) offerings {
 	o := offerings{}
-	for _, design := range study.Sample() {
+	for _, design := range designs {
 		for _, s := range design.Jobs() {
 			if o.addScenario("", design, s.Workload); s.Name != "" {
 				o.addScenario("scenario."+s.Name+".", design, s.Workload)

@@ -26,6 +26,9 @@ type Breakdown struct {
 	Jobs    []Outcome `json:"jobs,omitempty"`
 	// Energy adds up to power_w or, with the nodes of a workload that ends, to system_energy_j.
 	Energy []Draw `json:"energy,omitempty"`
+	// Bottleneck names the links that set throughput_bound.
+	Bottleneck   *model.Bottleneck   `json:"bottleneck,omitempty"`
+	LatencyParts *model.LatencyParts `json:"latency_parts,omitempty"`
 }
 
 func newOutcome(name string) Outcome {
@@ -88,6 +91,13 @@ func (r Result) Outcomes() (all []Outcome) {
 
 // identifier spells a name so that an expression can hold it: a hyphen there would be a minus.
 var identifier = strings.NewReplacer("-", "_", " ", "_").Replace
+
+// Value returns the metric that a path names, if the result has it.
+func (r Result) Value(path string) (float64, bool) {
+	values, _, metric := r.Find(path)
+	value, ok := values[metric]
+	return value, ok
+}
 
 // Find returns where to look for what a path such as "class.voice.latency_ns" names, and the metric to look for.
 func (r Result) Find(path string) (values, intervals Values, metric string) {

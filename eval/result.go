@@ -40,6 +40,12 @@ type Result struct {
 	Estimates []string `json:"estimates,omitempty"`
 	// VsBaseline holds each objective's change from the baseline, as a fraction of the baseline's value.
 	VsBaseline Values `json:"vs_baseline,omitempty"`
+	// Prices holds the result at the catalogue's "low" and "high" prices.
+	Prices map[string]Repriced `json:"prices,omitempty"`
+	// Choices holds the family, the variant, the variables and every value that the study left open, by path.
+	Choices map[string]string `json:"choices,omitempty"`
+	// Found counts the designs that a search had simulated with this one.
+	Found int `json:"found,omitempty"`
 	// Notes lists what to know before relying on the figures.
 	Notes     []string  `json:"notes,omitempty"`
 	Scenarios []Outcome `json:"scenarios,omitempty"`
@@ -52,9 +58,14 @@ type Result struct {
 	Busiest []model.LinkUse `json:"busiest_links,omitempty"`
 	Links   []model.LinkUse `json:"links,omitempty"`
 
+	// Sketch is shared by the designs of one topology.
+	Sketch *model.Sketch `json:"-"`
 	// Fresh says that this evaluation ran a simulation that the store did not hold beforehand.
 	Fresh bool `json:"-"`
 }
+
+// NotStored is the Cause of a design that Options.StoredOnly kept from being simulated.
+const NotStored = "it has not been simulated"
 
 func (r *Result) note(notes ...string) {
 	for _, note := range notes {

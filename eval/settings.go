@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,6 +76,29 @@ func VariedPaths(design *spaces.Design, settings map[string]Setting) (paths []st
 		}
 	}
 	return paths
+}
+
+// choices returns Result.Choices. Fitting may have put other keys of the topology in place of those chosen.
+func (c *Candidate) choices(settings map[string]Setting) map[string]string {
+	if c.Design == nil {
+		return nil
+	}
+	choices := map[string]string{"topology.family": c.Design.Topology.Family}
+	if maps.Copy(choices, c.Design.Variables); c.Design.Variant != "" {
+		choices["variant"] = c.Design.Variant
+	}
+	for _, path := range VariedPaths(c.Design, settings) {
+		choices[path] = settings[path].String()
+	}
+	if slices.ContainsFunc(c.Design.Varied, func(path string) bool { return strings.HasPrefix(path, "topology.") && choices[path] == "" }) {
+		asked := Settings(c.asked)
+		for _, path := range VariedPaths(c.asked, asked) {
+			if strings.HasPrefix(path, "topology.") && choices[path] == "" {
+				choices[path] = asked[path].String()
+			}
+		}
+	}
+	return choices
 }
 
 // selfNaming lists the keys whose values need no name in a label.

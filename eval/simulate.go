@@ -33,6 +33,9 @@ func (v *evaluation) runOnce(s subject, trial simcore.Trial) (model.Counters, er
 				return run{counters: counters}, nil
 			}
 		}
+		if v.options.StoredOnly {
+			return run{}, &simcore.Infeasible{Cause: NotStored, Reason: NotStored, Miss: 1}
+		}
 		machine, err := s.machine()
 		if err != nil {
 			return run{}, err
@@ -55,7 +58,7 @@ func (v *evaluation) runAlwaysOn(awake subject, trial simcore.Trial, own model.C
 	if own.Runtime == 0 || !v.bill.sleeps && v.Design.Routing.Algorithm != model.POWAR {
 		return own, nil
 	}
-	trial.AllLinks = false
+	trial.AllLinks, trial.Explain = false, false
 	counters, err := v.runOnce(awake, trial)
 	if err == nil && counters.Runtime == 0 {
 		err = fmt.Errorf("there is no run to compare with: with links always on, %s", counters.Reason)
@@ -67,7 +70,7 @@ func (v *evaluation) simulate() error {
 	r, awake := &v.result, newSubject(v.alwaysOn())
 	r.Simulated = true
 	for i, job := range v.jobs {
-		trial := simcore.Trial{Workload: job.Workload, Routes: v.routes[i], Simulation: v.Design.Simulation}
+		trial := simcore.Trial{Workload: job.Workload, Routes: v.routes[i], Simulation: v.Design.Simulation, Explain: v.options.Explain}
 		var replicates []Outcome
 		for n := range v.Design.Simulation.Replicates {
 			first := i == 0 && n == 0
@@ -91,6 +94,7 @@ func (v *evaluation) simulate() error {
 			}
 		}
 		average(&v.scenarios[i], replicates)
+		v.noteSurprises(v.scenarios[i], job.Workload)
 	}
 	if v.options.Links && len(v.jobs)*v.Design.Simulation.Replicates > 1 {
 		r.note("the use of links is that of the first scenario and replicate")

@@ -19,7 +19,7 @@ const hostile = "=SUM(A1)|<b>\x1b[2J\n*x*"
 
 func written(format reports.Format) *bytes.Buffer {
 	var out bytes.Buffer
-	ranking := &dse.Ranking{Name: hostile, Objectives: []string{"latency_ns"}, Designs: []eval.Result{{
+	ranking := &dse.Ranking{Origin: dse.Origin{Name: hostile}, Objectives: []string{"latency_ns"}, Designs: []eval.Result{{
 		Label: hostile, Rank: 1, Front: 1, Status: model.OK,
 		Metrics: eval.Values{"latency_ns": 12345.678}, Intervals: eval.Values{"latency_ns": 21.5},
 	}}}

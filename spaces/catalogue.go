@@ -1,9 +1,11 @@
 package spaces
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore/unit"
@@ -25,7 +27,7 @@ type Catalogue struct {
 	USDPerKWh float64 `json:"usd_per_kwh" min:"0" max:"1000" help:"the price of electricity, cooling included"`
 	Years     float64 `json:"years" min:"0" max:"100" help:"the life over which tco_usd counts electricity"`
 
-	// origin is the path of its file, or the default's name; empty if it stands in the study.
+	// origin is the path of its file, or a built-in one's name; empty if it stands in the study.
 	origin string
 }
 
@@ -35,6 +37,8 @@ type Part struct {
 	Rate   unit.Rate `json:"rate" required:"true" min:"1Mbps" help:"the highest rate of one port"`
 	USD    float64   `json:"usd" required:"true" min:"0" max:"1e12" help:"the price of one"`
 	Watts  float64   `json:"watts" required:"true" min:"0" max:"1e9" help:"the draw of one, active; for a cable, of both ends"`
+	Low    float64   `json:"low,omitempty" min:"0.001" max:"1" help:"its lowest likely price, as a multiple of usd; 1 by default"`
+	High   float64   `json:"high,omitempty" min:"1" max:"1000" help:"its highest likely price, likewise"`
 	Source string    `json:"source" default:"estimate" help:"where the figures come from"`
 }
 
@@ -81,6 +85,29 @@ type Extras struct {
 
 const defaultCatalogueName = "default"
 
+// PriceLevels returns the names of the two ends of a catalogue's price ranges.
+func PriceLevels() []string { return []string{"low", "high"} }
+
+// At returns the catalogue with every part at one end of its price range, and whether any price has changed.
+func (c Catalogue) At(level string) (_ Catalogue, differs bool) {
+	c.Switches, c.NICs, c.Cables = slices.Clone(c.Switches), slices.Clone(c.NICs), slices.Clone(c.Cables)
+	scale := func(p *Part) float64 {
+		factor := cmp.Or(map[string]float64{"low": p.Low, "high": p.High}[level], 1)
+		p.USD, p.Low, p.High, differs = p.USD*factor, 0, 0, differs || factor != 1
+		return factor
+	}
+	for i := range c.Switches {
+		c.Switches[i].USDPerPort *= scale(&c.Switches[i].Part)
+	}
+	for i := range c.NICs {
+		scale(&c.NICs[i].Part)
+	}
+	for i := range c.Cables {
+		c.Cables[i].USDPerMetre *= scale(&c.Cables[i].Part)
+	}
+	return c, differs
+}
+
 // IsZero reports whether the catalogue is the default, which a design's JSON leaves out.
 func (c Catalogue) IsZero() bool {
 	return c.origin == defaultCatalogueName || c.origin == "" && c.Switches == nil
@@ -108,13 +135,17 @@ func (d *decoder) catalogue(n *tree.Node, path string) (Catalogue, error) {
 	switch {
 	case n.Kind == tree.Map && len(n.Entries) == 0, n.Kind == tree.Scalar && schema.Same(n.Text, defaultCatalogueName):
 		return DefaultCatalogue(), nil
+	case n.Kind == tree.Scalar && slices.Contains(PriceLevels(), input.Fold(n.Text)):
+		c, _ := DefaultCatalogue().At(input.Fold(n.Text))
+		c.Name, c.origin = input.Fold(n.Text), input.Fold(n.Text)
+		return c, nil
 	case n.Kind == tree.Map:
 		return d.ownCatalogue(n, path)
 	}
 	return once(d.study.files, &d.study.files.catalogues, n, func(file string) (Catalogue, error) {
 		text, err := input.ReadFile(file, MaxStudyBytes)
 		if err != nil {
-			return Catalogue{}, fmt.Errorf("%w; the built-in catalogue is named %q", err, defaultCatalogueName)
+			return Catalogue{}, fmt.Errorf("%w; the built-in catalogues are %s, low and high", err, defaultCatalogueName)
 		}
 		root, err := tree.Parse(text, file)
 		if err != nil {

@@ -6,49 +6,53 @@ import "github.com/netdse/netdse/simcore/unit"
 // by a factor of 3 to 6.
 func DefaultCatalogue() Catalogue {
 	const estimate = "estimate"
-	part := func(name string, gbps unit.Rate, usd, watts float64, source string) Part {
-		return Part{Name: name, Rate: gbps * unit.Gbps, USD: usd, Watts: watts, Source: source}
+	// Each kind of part has the range that public figures give for its 400G version, as multiples of our price.
+	type priceRange struct{ low, high float64 }
+	box, adapter := priceRange{0.73, 1.6}, priceRange{0.86, 1.14}
+	passive, active, optical, fibre := priceRange{0.59, 1.47}, priceRange{0.7, 1.57}, priceRange{0.74, 1.32}, priceRange{0.31, 1.2}
+	part := func(name string, r priceRange, gbps unit.Rate, usd, watts float64, source string) Part {
+		return Part{Name: name, Rate: gbps * unit.Gbps, USD: usd, Watts: watts, Low: r.low, High: r.high, Source: source}
 	}
 	return Catalogue{
 		Name: defaultCatalogueName, Date: "2026-12", origin: defaultCatalogueName,
 		Switches: []SwitchPart{ // then the most ports, and the price and draw of each
-			{part("100G switch", 100, 1500, 40, estimate), 512, 130, 4},
-			{part("200G switch", 200, 1500, 40, estimate), 256, 230, 6.6},
-			{part("400G switch", 400, 1500, 40,
+			{part("100G switch", box, 100, 1500, 40, estimate), 512, 130, 4},
+			{part("200G switch", box, 200, 1500, 40, estimate), 256, 230, 6.6},
+			{part("400G switch", box, 400, 1500, 40,
 				"draw at 64 ports: NVIDIA QM9700 manual, typical with passive cables; its split and the price: estimate"), 128, 406, 11.05},
-			{part("800G switch", 800, 1500, 40,
+			{part("800G switch", box, 800, 1500, 40,
 				"draw at 64 ports: IP Infusion, Tomahawk 5 switch without optics; its split and the price: estimate"), 64, 797, 13.64},
-			{part("400G chassis", 400, 15000, 400,
+			{part("400G chassis", box, 400, 15000, 400,
 				"estimate: three chip ports for each port"), 2048, 1218, 33.15},
-			{part("800G chassis", 800, 15000, 400,
+			{part("800G chassis", box, 800, 15000, 400,
 				"estimate: three chip ports for each port"), 2048, 2391, 40.92},
 		},
 		NICs: []NICPart{
-			{part("100G NIC", 100, 650, 13, estimate)},
-			{part("200G NIC", 200, 1100, 18, estimate)},
-			{part("400G NIC", 400, 1750, 24.9, "draw: NVIDIA ConnectX-7, typical; price: estimate")},
-			{part("800G NIC", 800, 3000, 45, estimate)},
+			{part("100G NIC", adapter, 100, 650, 13, estimate)},
+			{part("200G NIC", adapter, 200, 1100, 18, estimate)},
+			{part("400G NIC", adapter, 400, 1750, 24.9, "draw: NVIDIA ConnectX-7, typical; price: estimate")},
+			{part("800G NIC", adapter, 800, 3000, 45, estimate)},
 		},
 		Cables: []CablePart{ // then the reach, and the price of a metre
-			{part("100G passive copper", 100, 30, 0.1, estimate), 5, 10},
-			{part("100G active optical", 100, 180, 5, estimate), 30, 3},
-			{part("100G optics and fibre", 100, 450, 7, estimate), 500, 2},
-			{part("200G passive copper", 200, 60, 0.1, estimate), 3, 20},
-			{part("200G active optical", 200, 360, 9, estimate), 30, 4},
-			{part("200G optics and fibre", 200, 850, 11, estimate), 500, 2},
-			{part("400G passive copper", 400, 100, 0.1,
+			{part("100G passive copper", passive, 100, 30, 0.1, estimate), 5, 10},
+			{part("100G active optical", optical, 100, 180, 5, estimate), 30, 3},
+			{part("100G optics and fibre", fibre, 100, 450, 7, estimate), 500, 2},
+			{part("200G passive copper", passive, 200, 60, 0.1, estimate), 3, 20},
+			{part("200G active optical", optical, 200, 360, 9, estimate), 30, 4},
+			{part("200G optics and fibre", fibre, 200, 850, 11, estimate), 500, 2},
+			{part("400G passive copper", passive, 400, 100, 0.1,
 				"reach and draw: NVIDIA cable manuals; price: estimate"), 3, 35},
-			{part("400G active copper", 400, 400, 3,
+			{part("400G active copper", active, 400, 400, 3,
 				"reach and draw of 1.5 W an end: NVIDIA cable manuals; price: estimate"), 5, 35},
-			{part("400G active optical", 400, 620, 16, estimate), 30, 6},
-			{part("400G optics and fibre", 400, 1450, 17,
+			{part("400G active optical", optical, 400, 620, 16, estimate), 30, 6},
+			{part("400G optics and fibre", fibre, 400, 1450, 17,
 				"draw of 8.5 W an end: NVIDIA transceiver manuals; reach: DR4; price: estimate"), 500, 2},
-			{part("800G passive copper", 800, 140, 0.1,
+			{part("800G passive copper", passive, 800, 140, 0.1,
 				"draw: NVIDIA cable manuals; reach and price: estimate"), 2, 50},
-			{part("800G active copper", 800, 650, 3,
+			{part("800G active copper", active, 800, 650, 3,
 				"reach and draw of 1.5 W an end: NVIDIA cable manuals; price: estimate"), 5, 50},
-			{part("800G active optical", 800, 1700, 28, estimate), 30, 10},
-			{part("800G optics and fibre", 800, 2450, 30,
+			{part("800G active optical", optical, 800, 1700, 28, estimate), 30, 10},
+			{part("800G optics and fibre", fibre, 800, 2450, 30,
 				"draw of 15 W an end: NVIDIA transceiver manuals; reach and price: estimate"), 500, 2},
 		},
 		Extras:    Extras{VCs: 8, Buffer: 256 * unit.KiB, PerVC: 0.005, PerBuffer: 0.05, PerSpeedup: 0.15},

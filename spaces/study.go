@@ -52,6 +52,9 @@ type Phrase struct {
 	place input.Place
 }
 
+// NewPhrase returns a phrase that does not stand in a study. The source names it in messages.
+func NewPhrase(text, source string) Phrase { return Phrase{text, input.Place{Source: source}} }
+
 // Errorf returns a bad-input error at the phrase's place.
 func (p Phrase) Errorf(format string, args ...any) error { return p.place.Errorf(format, args...) }
 

@@ -99,7 +99,7 @@ func (a *app) runExploration(ctx context.Context, study *spaces.Study, flags run
 		if ranking, err = dse.Run(ctx, study, o); err != nil {
 			return err
 		}
-		return errors.Join(
+		return errors.Join(o.Folder.Save(ranking),
 			o.Folder.Write("designs.csv", func(w io.Writer) error { return reports.Designs(w, slices.Concat(ranking.Designs, ranking.Dismissed)) }),
 			o.Folder.Write("front.csv", func(w io.Writer) error { return reports.Designs(w, ranking.Front()) }))
 	})

@@ -147,9 +147,9 @@ func profiles() reports.Listing {
 
 func parts() reports.Listing {
 	c := spaces.DefaultCatalogue()
-	l := reports.Listing{Header: []string{"name", "limit", "usd", "watts", "date", "source"}}
+	l := reports.Listing{Header: []string{"name", "limit", "usd", "range", "watts", "date", "source"}}
 	add := func(p spaces.Part, limit, moreUSD, moreWatts string) {
-		l.Rows = append(l.Rows, []string{p.Name, limit, fmt.Sprint(p.USD) + moreUSD, fmt.Sprint(p.Watts) + moreWatts, c.Date, p.Source})
+		l.Rows = append(l.Rows, []string{p.Name, limit, fmt.Sprint(p.USD) + moreUSD, fmt.Sprintf("%g to %g times", p.Low, p.High), fmt.Sprint(p.Watts) + moreWatts, c.Date, p.Source})
 	}
 	for _, p := range c.Switches {
 		add(p.Part, fmt.Sprint(p.Ports, " ports"), fmt.Sprintf(" + %g a port", p.USDPerPort), fmt.Sprintf(" + %g a port", p.WattsPerPort))
@@ -160,7 +160,7 @@ func parts() reports.Listing {
 	for _, p := range c.Cables {
 		add(p.Part, fmt.Sprint(p.Reach, " m"), fmt.Sprintf(" + %g a metre", p.USDPerMetre), "")
 	}
-	l.Rows = append(l.Rows, []string{"node", "", "", fmt.Sprintf("%g idle, %g busy", c.Node.IdleWatts, c.Node.BusyWatts), c.Date, "estimate"})
+	l.Rows = append(l.Rows, []string{"node", "", "", "", fmt.Sprintf("%g idle, %g busy", c.Node.IdleWatts, c.Node.BusyWatts), c.Date, "estimate"})
 	return l
 }
 

@@ -54,18 +54,31 @@ func Open(path string) (j *Journal, err error) {
 	if j.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
 		return nil, errors.Join(err, j.lock.Unlock())
 	}
-	if err := j.read(path); err != nil {
+	if err := j.read(j.file, path); err != nil {
 		return nil, errors.Join(err, j.Close())
 	}
 	return j, nil
 }
 
-func (j *Journal) read(path string) error {
-	reader := bufio.NewReader(j.file)
+// Read returns what a journal holds, for Load alone. It changes nothing, and so needs no lock.
+func Read(path string) (*Journal, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	j := &Journal{known: map[string]model.Counters{}}
+	return j, j.read(file, path)
+}
+
+func (j *Journal) read(file io.Reader, path string) error {
+	reader := bufio.NewReader(file)
 	var whole int64 // the bytes in finished lines
 	for number := 1; ; number++ {
 		data, err := reader.ReadBytes('\n')
-		if errors.Is(err, io.EOF) {
+		if errors.Is(err, io.EOF) && j.file == nil {
+			return nil
+		} else if errors.Is(err, io.EOF) {
 			return j.finish(whole, data, path)
 		} else if err != nil {
 			return err

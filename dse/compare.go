@@ -1,0 +1,76 @@
+package dse
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/search"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces"
+)
+
+func (r *Ranking) compareWithBaseline() {
+	baseline := r.Baseline()
+	if baseline == nil || baseline.Status != model.OK && baseline.Status != model.Infeasible {
+		return
+	}
+	for i := range r.Designs {
+		d := &r.Designs[i]
+		for _, name := range r.Objectives {
+			if base, _ := baseline.Value(name); base != 0 && d.Status == model.OK {
+				if d.VsBaseline == nil {
+					d.VsBaseline = eval.Values{}
+				}
+				d.VsBaseline[name] = (d.Metrics[name] - base) / math.Abs(base)
+			}
+		}
+	}
+}
+
+// compareAtOtherPrices finds the fronts of the simulated designs at each end of the catalogue's price ranges.
+func (r *Ranking) compareAtOtherPrices(objectives []eval.Metric) {
+	for _, level := range spaces.PriceLevels() {
+		var members []*eval.Result
+		var points [][]float64
+		for i := range r.Designs {
+			d := &r.Designs[i]
+			var p []float64
+			for _, m := range objectives {
+				value, ok := d.Prices[level].Metrics[m.Name]
+				if !ok {
+					value, ok = d.Value(m.Name)
+				}
+				if ok {
+					p = append(p, m.Minimised(value))
+				}
+			}
+			if d.Prices[level].Status == model.OK && len(p) == len(objectives) {
+				members, points = append(members, d), append(points, p)
+			}
+		}
+		for f, front := range search.Fronts(points) {
+			for _, i := range front {
+				repriced := members[i].Prices[level]
+				repriced.Front = f + 1
+				members[i].Prices[level] = repriced
+			}
+		}
+	}
+}
+
+// findings returns what the designs show to be amiss with the comparison.
+func (r *Ranking) findings() (notes []string) {
+	if b := r.Baseline(); b != nil && b.Status != model.OK {
+		notes = append(notes, fmt.Sprintf("the baseline is %s: %s", b.Status, b.Reason))
+	}
+	if slices.ContainsFunc(r.Designs, func(d eval.Result) bool {
+		return d.Status == model.OK && d.Design.Endpoints != r.Designs[0].Design.Endpoints &&
+			slices.ContainsFunc(d.Design.Jobs()[0].Workload.All(), func(job traffic.Job) bool { return job.Ranks == 0 })
+	}) {
+		notes = append(notes, "the designs carry different numbers of endpoints, so they do unequal work; set endpoints to compare them fairly")
+	}
+	return notes
+}

@@ -1,0 +1,137 @@
+package dse
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/netdse/netdse/dse/internal/journal"
+	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/spaces"
+)
+
+const (
+	resultsName, sweepName = "results.json", "sweep.json"
+	storedFormat           = 1
+)
+
+// stored is the layout of those files. They hold whole results, so that they open without the study's files, its
+// families, or the simulator's version that made them.
+type stored struct {
+	Format    int           `json:"netdse_results"`
+	Ranking   *Ranking      `json:"ranking,omitempty"`
+	Dismissed []eval.Result `json:"dismissed,omitempty"`
+	// Drawn holds the index in Sketches for each design's id.
+	Drawn    map[string]int  `json:"drawn,omitempty"`
+	Sketches []*model.Sketch `json:"sketches,omitempty"`
+	Curves   *Curves         `json:"curves,omitempty"`
+}
+
+// Save keeps a ranking for Open.
+func (f *Folder) Save(r *Ranking) error {
+	s, index := stored{Ranking: r, Dismissed: r.Dismissed, Drawn: map[string]int{}}, map[*model.Sketch]int{}
+	for _, d := range r.Designs {
+		if _, seen := index[d.Sketch]; !seen {
+			index[d.Sketch], s.Sketches = len(s.Sketches), append(s.Sketches, d.Sketch)
+		}
+		s.Drawn[d.ID] = index[d.Sketch]
+	}
+	return f.save(resultsName, s)
+}
+
+// SaveCurves keeps a sweep for OpenCurves.
+func (f *Folder) SaveCurves(c *Curves) error { return f.save(sweepName, stored{Curves: c}) }
+
+func (f *Folder) save(name string, s stored) error {
+	s.Format = storedFormat
+	return f.Write(name, func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
+}
+
+func load(path string) (s stored, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return s, err
+	}
+	switch err = json.Unmarshal(data, &s); {
+	case s.Format > storedFormat:
+		err = fmt.Errorf("it has format %d, from a later netdse; this one reads up to format %d", s.Format, storedFormat)
+	case err != nil || s.Format < 1 || s.Ranking == nil && s.Curves == nil:
+		err = fmt.Errorf("it is damaged (%w); run the study again, which reuses the journal", cmp.Or(err, errors.New("it holds no results")))
+	default:
+		return s, nil
+	}
+	return s, input.Place{Source: path}.Errorf("%w", err)
+}
+
+// OpenCurves returns the sweep that a folder holds; nil if it holds none, or holds a ranking as well that is newer.
+func OpenCurves(dir string) (*Curves, error) {
+	sweep, err := os.Stat(filepath.Join(dir, sweepName))
+	if err != nil {
+		return nil, nil //nolint:nilerr // Open says what is wrong with such a folder
+	}
+	if results, err := os.Stat(filepath.Join(dir, resultsName)); err == nil && !results.ModTime().Before(sweep.ModTime()) {
+		return nil, nil
+	}
+	s, err := load(filepath.Join(dir, sweepName))
+	if s.Curves != nil {
+		s.Curves.Simulations = 0
+	}
+	return s.Curves, err
+}
+
+// Open returns the ranking of a results folder, and simulates nothing. If no run has finished there, it ranks what the
+// journal holds, which is the only use of the registry.
+func Open(ctx context.Context, dir string, registry simcore.Registry) (*Ranking, error) {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil, input.Place{Source: dir}.Errorf("there is no such folder; name the results folder that explore wrote")
+	}
+	s, err := load(filepath.Join(dir, resultsName))
+	if errors.Is(err, fs.ErrNotExist) || err == nil && s.Ranking == nil {
+		return replay(ctx, dir, registry)
+	} else if err != nil {
+		return nil, err
+	}
+	r := s.Ranking
+	r.Dismissed, r.Simulations = s.Dismissed, 0
+	for i, d := range r.Designs {
+		if n, ok := s.Drawn[d.ID]; ok && n >= 0 && n < len(s.Sketches) {
+			r.Designs[i].Sketch = s.Sketches[n]
+		}
+	}
+	if text, ours := readStudy(dir); ours && text != r.Study {
+		r.Notes = append(r.Notes, "these are the results of the last exploration that finished; study.yaml has changed since")
+	}
+	if r.Model != model.Version {
+		r.Notes = append(r.Notes, "these results come from another version of the simulator; exploring again would simulate them anew")
+	}
+	return r, nil
+}
+
+func replay(ctx context.Context, dir string, registry simcore.Registry) (*Ranking, error) {
+	place := input.Place{Source: dir}
+	j, err := journal.Read(filepath.Join(dir, journalName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, place.Errorf("this is no results folder: it has no %s", journalName)
+	} else if err != nil {
+		return nil, err
+	}
+	study, err := spaces.Load(filepath.Join(dir, studyName), spaces.Options{Registry: registry})
+	if err != nil {
+		return nil, err
+	}
+	r, err := explore(ctx, study, Options{}, eval.Options{Store: j, StoredOnly: true})
+	if err == nil && !slices.ContainsFunc(r.Designs, func(d eval.Result) bool { return d.Simulated }) {
+		return nil, place.Errorf("no design of its study has been simulated yet; run explore")
+	}
+	return r, err
+}
