@@ -43,6 +43,9 @@ func curveRows(curves *dse.Curves) grid {
 
 func readCurve(p *page, curve dse.Curve, over string) {
 	heading := curve.Label
+	if curve.Baseline {
+		heading += " (baseline)"
+	}
 	columns := []string{"latency_ns", "latency_p99_ns", "accepted_load", "hops", "energy_pj_per_bit"}
 	if slices.ContainsFunc(curve.Points, func(p dse.Point) bool { return p.Metrics["runtime_ns"] > 0 }) {
 		columns = []string{"runtime_ns", "slowdown", "system_energy_j", "energy_saving", "network_energy_saving"}

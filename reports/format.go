@@ -1,4 +1,4 @@
-// Package reports writes results as terminal tables, CSV, JSON and Markdown.
+// Package reports writes results as terminal tables, CSV, JSON, Markdown, a web page and figures.
 package reports
 
 import (
@@ -120,7 +120,9 @@ func mapped[T any](cells []T, change func(T) string) []string {
 type page struct {
 	bytes.Buffer
 	markdown bool
-	err      error
+	// narrow keeps what follows within the width of a terminal, unless the page is Markdown.
+	narrow bool
+	err    error
 }
 
 func (p *page) escape(text string) string {
@@ -136,9 +138,18 @@ func (p *page) gap() {
 	}
 }
 
+func (p *page) line(lead, text string) {
+	if text = p.escape(text); p.narrow && !p.markdown {
+		text = strings.Join(wrap(text, terminalWidth-len(lead)), "\n"+strings.Repeat(" ", len(lead)))
+	}
+	p.WriteString(lead + unglued(text) + "\n")
+}
+
 func (p *page) paragraph(text string) {
-	p.gap()
-	p.WriteString(p.escape(text) + "\n")
+	if text != "" {
+		p.gap()
+		p.line("", text)
+	}
 }
 
 func (p *page) list(items []string) {
@@ -146,7 +157,7 @@ func (p *page) list(items []string) {
 		if i == 0 {
 			p.gap()
 		}
-		p.WriteString("- " + p.escape(item) + "\n")
+		p.line("- ", item)
 	}
 }
 
@@ -162,8 +173,22 @@ func (p *page) table(g grid) {
 	if len(g.rows) == 0 {
 		return
 	}
-	p.gap()
 	g = g.withoutEmptyColumns()
+	escaped := grid{header: mapped(g.header, p.escape)}
+	for _, row := range g.rows {
+		escaped.add(mapped(row, p.escape)...)
+	}
+	if !p.narrow || p.markdown {
+		p.draw(escaped)
+		return
+	}
+	for _, part := range escaped.fitted(terminalWidth) {
+		p.draw(part)
+	}
+}
+
+func (p *page) draw(g grid) {
+	p.gap()
 	alignment := make(tw.Alignment, len(g.header))
 	for column := range alignment {
 		if alignment[column] = tw.AlignRight; slices.ContainsFunc(g.rows, func(row []string) bool { return isWords(row[column]) }) {
@@ -178,9 +203,9 @@ func (p *page) table(g grid) {
 		options = append(options, tablewriter.WithRenderer(renderer.NewMarkdown()))
 	}
 	table := tablewriter.NewTable(p, options...)
-	table.Header(mapped(g.header, p.escape))
+	table.Header(mapped(g.header, unglued))
 	for _, row := range g.rows {
-		if err := table.Append(mapped(row, p.escape)); err != nil {
+		if err := table.Append(mapped(row, unglued)); err != nil {
 			p.err = err
 		}
 	}

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -43,9 +42,13 @@ func figure(metrics, intervals eval.Values, name string) string {
 	if !ok {
 		return ""
 	}
+	return withInterval(x, intervals[name])
+}
+
+func withInterval(x, halfWidth float64) string {
 	places := decimals(x)
-	if halfWidth := fixed(intervals[name], places); strings.Trim(halfWidth, "0.") != "" {
-		return fixed(x, places) + " ± " + halfWidth
+	if text := fixed(halfWidth, places); strings.Trim(text, "0.") != "" {
+		return fixed(x, places) + " ± " + text
 	}
 	return rounded(x)
 }
@@ -54,9 +57,6 @@ func figureOf(r eval.Result, name string) string {
 	text := figure(r.Find(name))
 	if slices.Contains(r.Estimates, name) {
 		text = "≈" + text
-	}
-	if change, ok := r.VsBaseline[name]; ok && !r.Baseline {
-		text += fmt.Sprintf(" (%+.1f%%)", 100*change)
 	}
 	return text
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
-	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/internal/input"
 )
 
 // Ranking writes the outcome of an exploration.
@@ -21,6 +21,7 @@ func Ranking(w io.Writer, ranking *dse.Ranking, o Options) error {
 	if o.Top > 0 {
 		shown.Designs = shown.Designs[:min(o.Top, len(shown.Designs))]
 	}
+	shown.Study, shown.Designs, shown.NearestMisses = "", brief(shown.Designs), brief(shown.NearestMisses)
 	rows := func() grid {
 		if len(shown.Designs) == 0 {
 			return resultRows(shown.NearestMisses)
@@ -33,88 +34,137 @@ func Ranking(w io.Writer, ranking *dse.Ranking, o Options) error {
 // Designs writes results as CSV, one row each.
 func Designs(w io.Writer, results []eval.Result) error { return writeCSV(w, resultRows(results)) }
 
-func readRanking(p *page, r *dse.Ranking, o Options) {
-	const fewestShown = 10
-	working := slices.DeleteFunc(slices.Clone(r.Designs), func(d eval.Result) bool { return d.Status != model.OK })
-	others := slices.Concat(r.Designs[len(working):], r.Dismissed)
-	extent := fmt.Sprintf("%s search of a space of %s", r.Method, rounded(r.SpaceSize))
-	if r.Complete {
-		extent = "the whole space"
+// brief returns results without the detail that only the web page shows.
+func brief(results []eval.Result) []eval.Result {
+	results = slices.Clone(results)
+	for i := range results {
+		results[i].Parts, results[i].Busiest, results[i].Table = nil, nil, nil
 	}
-	p.paragraph(fmt.Sprintf("%s: %d distinct designs (%s), %d feasible, %d on the Pareto front.",
-		r.Name, len(working)+len(others), extent, len(working), len(r.Front())))
-	count := max(len(r.Front()), fewestShown)
+	return results
+}
+
+func readRanking(p *page, r *dse.Ranking, o Options) {
+	const fewestShown, mostShown = 10, 100
+	ranked := working(r)
+	others := slices.Concat(r.Designs[len(ranked):], r.Dismissed)
+	p.narrow = true
+	p.paragraph(r.Name + ": " + headline(r))
+	if paragraphs := advice(r); paragraphs != nil {
+		p.paragraph(paragraphs[0])
+		p.list(paragraphs[1:])
+	}
+	count := min(max(len(r.Front()), fewestShown), mostShown)
 	if o.Top > 0 {
 		count = o.Top
 	} else if o.All {
-		count = len(working)
+		count = len(ranked)
 	}
-	shown := slices.Clone(working[:min(count, len(working))])
+	shown := slices.Clone(ranked[:min(count, len(ranked))])
 	if b := r.Baseline(); b != nil && b.Simulated && len(shown) > 0 && (b.Rank == 0 || b.Rank > len(shown)) {
 		shown = append(shown, *b)
 	}
-	rankedTable(p, shown, r.Objectives)
+	if rankedTable(p, r, shown); len(r.Front()) > count {
+		p.paragraph(fmt.Sprintf("The front has %d more; see --top, or front.csv.", len(r.Front())-count))
+	}
+	p.paragraph(priceFinding(r))
 	if classes := classTable(shown); classes.rows != nil {
 		p.paragraph("Each class's share of the bytes and, if it has one, its mean / 99th-percentile latency in ns:")
 		p.table(classes)
 	}
-	if len(working) == 0 {
+	if len(ranked) == 0 {
 		p.paragraph("No design is feasible. These came nearest:")
 		p.table(missTable(r.NearestMisses))
 	}
-	if o.All && len(working) > 0 {
+	if o.All && len(ranked) > 0 {
 		p.table(missTable(others))
-	} else {
-		p.list(countsOf(others))
 	}
+	p.list(countsOf(others))
 	p.list(mapped(r.Notes, func(note string) string { return "Note: " + note }))
 }
 
-func rankedTable(p *page, designs []eval.Result, objectives []string) {
-	columns := slices.Clone(objectives)
-	context := []string{"throughput_bound"}
-	if slices.ContainsFunc(designs, func(d eval.Result) bool { return d.Metrics["runtime_ns"] > 0 }) {
+// columnsOf returns the objectives, and then what helps to judge them.
+func columnsOf(r *dse.Ranking) []eval.Metric {
+	columns, context := r.Metrics(), []string{"throughput_bound"}
+	if slices.ContainsFunc(r.Designs, func(d eval.Result) bool { return d.Metrics["runtime_ns"] > 0 }) {
 		context = []string{"slowdown", "energy_saving"}
 	}
-	columns = append(columns, slices.DeleteFunc(context, func(name string) bool { return slices.Contains(objectives, name) })...)
-	g := grid{header: slices.Concat([]string{"rank", "front", "design"}, columns, []string{"note"})}
+	for _, name := range context {
+		differs := slices.ContainsFunc(working(r), func(d eval.Result) bool { return d.Metrics[name] != r.Designs[0].Metrics[name] })
+		if differs && !slices.Contains(r.Objectives, name) {
+			columns = append(columns, eval.Describe(name))
+		}
+	}
+	return columns
+}
+
+func rankedTable(p *page, r *dse.Ranking, designs []eval.Result) {
+	const mostColumns = 4
+	columns, prices := columnsOf(r), pricesMatter(r)
+	columns = columns[:min(len(columns), max(mostColumns, len(r.Objectives)))]
+	shared, own := distinctions(designs)
+	g := grid{header: []string{"rank", "front", "design"}}
 	var notes footnotes
-	for _, d := range designs {
-		row := []string{positive(d.Rank), positive(d.Front), d.Label}
-		for _, name := range columns {
-			row = append(row, figureOf(d, name))
-		}
-		var remarks []string
-		if d.Baseline {
-			remarks = append(remarks, "baseline")
-		}
-		if d.TiedWith > 0 {
-			remarks = append(remarks, fmt.Sprint("tie with ", d.TiedWith))
-		}
-		if g.add(append(row, strings.Join(remarks, ", "))...); d.Rank > 0 {
+	for i, d := range designs {
+		if g.add(positive(d.Rank), positive(d.Front), own[i]); d.Rank > 0 {
 			notes.add(positive(d.Rank), d.Notes)
 		}
+		if len(designs) <= len(r.Front()) {
+			g.rows[i][1] = ""
+		}
+		if list := remarks(d, prices); list != nil {
+			g.rows[i][2] = strings.TrimSpace(own[i] + " (" + strings.Join(list, ", ") + ")")
+		}
+	}
+	for _, m := range columns {
+		s := scaleAmong(m, designs)
+		g.header = append(g.header, s.heading(m))
+		for i, d := range designs {
+			text := unbroken(s.figure(d, m.Name))
+			if fraction, ok := d.VsBaseline[m.Name]; ok && !d.Baseline {
+				text += " (" + change(fraction) + ")"
+			}
+			g.rows[i] = append(g.rows[i], text)
+		}
+	}
+	if shared != "" {
+		p.paragraph("All of these are: " + shared)
 	}
 	p.table(g)
 	p.list(notes.list("Rank"))
+}
+
+// labelWord matches a word of a label, or a list in brackets.
+var labelWord = input.Pattern(`\S*\[[^\]]*\]\S*|\S+`)
+
+// distinctions returns the words that the labels of all designs have, and what is left of each.
+func distinctions(designs []eval.Result) (shared string, own []string) {
+	counts, labels := map[string]int{}, make([][]string, len(designs))
+	for i, d := range designs {
+		labels[i] = labelWord().FindAllString(d.Label, -1)
+		for _, word := range slices.Compact(slices.Sorted(slices.Values(labels[i]))) {
+			counts[word]++
+		}
+	}
+	common := func(word string) bool { return len(designs) > 1 && counts[word] == len(designs) }
+	for _, label := range labels {
+		shared = strings.Join(slices.DeleteFunc(slices.Clone(label), func(word string) bool { return !common(word) }), " ")
+		own = append(own, strings.Join(mapped(slices.DeleteFunc(label, common), unbroken), " "))
+	}
+	return shared, own
 }
 
 // classTable has a row for each design and scenario, and a column for each class.
 func classTable(designs []eval.Result) grid {
 	g := grid{header: []string{"rank", "scenario"}}
 	for _, d := range designs {
-		scenarios := d.Scenarios
-		if scenarios == nil && d.Classes != nil {
-			scenarios = []eval.Outcome{{Breakdown: d.Breakdown}}
-		}
-		for _, s := range scenarios {
+		for _, s := range scenariosOf(d) {
 			cells := map[string]string{}
 			for _, class := range s.Classes {
 				if !slices.Contains(g.header[2:], class.Name) {
 					g.header = append(g.header, class.Name)
 				}
 				if cells[class.Name] = fmt.Sprintf("%.1f%%", 100*class.Metrics["delivered_share"]); class.Metrics["latency_ns"] > 0 {
-					cells[class.Name] += fmt.Sprintf(" %s / %s", fixed(class.Metrics["latency_ns"], 0), fixed(class.Metrics["latency_p99_ns"], 0))
+					cells[class.Name] += " " + unbroken(fixed(class.Metrics["latency_ns"], 0)+" / "+fixed(class.Metrics["latency_p99_ns"], 0))
 				}
 			}
 			if len(cells) > 0 {

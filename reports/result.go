@@ -27,6 +27,28 @@ func readResult(p *page, r eval.Result) {
 		heading += ": " + r.Reason
 	}
 	p.paragraph(heading)
+	p.narrow = true
+	for _, text := range bottlenecks(r) {
+		p.paragraph(text)
+	}
+	p.table(latencyTable(r))
+	p.narrow = false
+	p.table(metricTable(r))
+	p.table(outcomeTable(r))
+	for _, s := range scenariosOf(r) {
+		p.table(energyTable(s))
+	}
+	if r.Table != nil {
+		p.paragraph("The arbitration table, in credits of 64 B: " + strings.Join(mapped(r.Table, model.Entry.String), " "))
+	}
+	if p.table(partsTable(r)); r.Busiest != nil {
+		p.paragraph("The busiest links:")
+	}
+	p.table(linkTable(slices.Concat(r.Busiest, r.Links), rounded))
+	p.list(mapped(r.Notes, func(note string) string { return "Note: " + note }))
+}
+
+func metricTable(r eval.Result) grid {
 	g := grid{header: []string{"metric", "value"}}
 	for _, s := range r.Scenarios {
 		g.header = append(g.header, s.Name)
@@ -40,21 +62,15 @@ func readResult(p *page, r eval.Result) {
 			g.add(row...)
 		}
 	}
-	p.table(g)
-	p.table(outcomeTable(r))
-	p.table(energyTable(r.Energy))
-	if r.Table != nil {
-		p.paragraph("The arbitration table, in credits of 64 B: " + strings.Join(mapped(r.Table, model.Entry.String), " "))
-	}
+	return g
+}
+
+func partsTable(r eval.Result) grid {
 	parts := grid{header: []string{"part", "for", "count", "usd", "watts"}}
 	for _, part := range r.Parts {
 		parts.add(part.Part, part.Use, rounded(float64(part.Count)), rounded(part.USD), rounded(part.Watts))
 	}
-	if p.table(parts); r.Busiest != nil {
-		p.paragraph("The busiest links:")
-	}
-	p.table(linkTable(slices.Concat(r.Busiest, r.Links), rounded))
-	p.list(mapped(r.Notes, func(note string) string { return "Note: " + note }))
+	return parts
 }
 
 // outcomeTable has a row for each class and job.
@@ -70,11 +86,15 @@ func outcomeTable(r eval.Result) grid {
 }
 
 // energyTable has a row for each part and a column for each state.
-func energyTable(draws []eval.Draw) grid {
+func energyTable(scenario eval.Outcome) grid {
+	draws := scenario.Energy
 	g := grid{header: []string{"watts", "fixed", "sending", "busy", "idle", "entering", "low-power", "deep", "waking", "all"}}
 	amount := func(d eval.Draw) float64 { return d.Watts }
 	if len(draws) > 0 && draws[0].Joules > 0 {
 		g.header[0], amount = "joules", func(d eval.Draw) float64 { return d.Joules }
+	}
+	if scenario.Name != "" {
+		g.header[0] += " in " + scenario.Name
 	}
 	var total float64
 	for i, d := range draws {

@@ -2,9 +2,11 @@ package reports
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/spaces"
 )
 
 // resultRows returns a row for each result, with every figure in full. Columns that no result fills are left out.
@@ -57,6 +59,10 @@ func resultRows(results []eval.Result) grid {
 		column(path, func(i int, _ *eval.Result) string { return settings[i][path].String() })
 	}
 	column("baseline", func(_ int, r *eval.Result) string { return map[bool]string{true: "true"}[r.Baseline] })
+	for _, level := range spaces.PriceLevels() {
+		column("front_at_"+level+"_prices", func(_ int, r *eval.Result) string { return positive(r.Prices[level].Front) })
+		column("cost_usd_at_"+level+"_prices", func(_ int, r *eval.Result) string { return cell(r.Prices[level].Metrics, "cost_usd") })
+	}
 	column("tied_with", func(_ int, r *eval.Result) string { return positive(r.TiedWith) })
 	column("estimates", func(_ int, r *eval.Result) string { return strings.Join(r.Estimates, " ") })
 	column("reason", func(_ int, r *eval.Result) string { return r.Reason })
@@ -87,5 +93,22 @@ func (f *footnotes) add(row string, notes []string) {
 }
 
 func (f *footnotes) list(noun string) []string {
-	return mapped(f.texts, func(note string) string { return noun + " " + strings.Join(f.rows[note], ", ") + ": " + note })
+	return mapped(f.texts, func(note string) string { return noun + " " + runs(f.rows[note]) + ": " + note })
+}
+
+// runs writes three or more whole numbers in a row as "3-7".
+func runs(rows []string) string {
+	var parts []string
+	for start, end := 0, 0; start < len(rows); start = end {
+		first, err := strconv.Atoi(rows[start])
+		for end = start + 1; err == nil && end < len(rows) && rows[end] == strconv.Itoa(first+end-start); {
+			end++
+		}
+		if end-start > 2 {
+			parts = append(parts, rows[start]+"-"+rows[end-1])
+		} else {
+			parts = append(parts, rows[start:end]...)
+		}
+	}
+	return strings.Join(parts, ", ")
 }

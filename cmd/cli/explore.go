@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -66,10 +67,9 @@ func (a *app) explore() *cobra.Command {
 	}
 	source := a.studyFlags(command)
 	var flags runFlags
-	var top countFlag
+	var shown rankingFlags
 	flags.add(command, "the results folder `DIR`; by default the study's name with .results")
-	command.Flags().Var(&top, "top", "show only the best N designs")
-	all := command.Flags().Bool("all", false, "also list the designs that were not simulated")
+	shown.add(command)
 	dryRun := command.Flags().Bool("dry-run", false, "check the study and print the size of its space")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		study, err := source.load(args)
@@ -80,19 +80,18 @@ func (a *app) explore() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		report := reports.Options{Format: a.format.Format, Top: int(top), All: *all}
 		if *dryRun {
-			return reports.Plan(a.stdout, plan, report)
+			return reports.Plan(a.stdout, plan, reports.Options{Format: a.format.Format})
 		}
 		if flags.out == "" {
 			flags.out = defaultFolder(study.Name)
 		}
-		return a.runExploration(command.Context(), study, flags, report)
+		return a.runExploration(command.Context(), study, flags, shown)
 	}
 	return command
 }
 
-func (a *app) runExploration(ctx context.Context, study *spaces.Study, flags runFlags, report reports.Options) error {
+func (a *app) runExploration(ctx context.Context, study *spaces.Study, flags runFlags, shown rankingFlags) error {
 	start := time.Now()
 	var ranking *dse.Ranking
 	err := a.inFolder(ctx, flags, study, func(o dse.Options) (err error) {
@@ -100,21 +99,13 @@ func (a *app) runExploration(ctx context.Context, study *spaces.Study, flags run
 			return err
 		}
 		return errors.Join(o.Folder.Save(ranking),
+			o.Folder.Write("report.html", func(w io.Writer) error { return reports.HTML(w, ranking) }),
 			o.Folder.Write("designs.csv", func(w io.Writer) error { return reports.Designs(w, slices.Concat(ranking.Designs, ranking.Dismissed)) }),
 			o.Folder.Write("front.csv", func(w io.Writer) error { return reports.Designs(w, ranking.Front()) }))
 	})
 	if err != nil {
 		return err
 	}
-	a.sayf("Simulated %d designs in %s; the results are in %s.", ranking.Simulations, time.Since(start).Round(time.Second/10), flags.out)
-	if report.Format == reports.CSV {
-		a.warn(ranking.Notes)
-	}
-	if err := reports.Ranking(a.stdout, ranking, report); err != nil {
-		return err
-	}
-	if misses := ranking.NearestMisses; len(misses) > 0 {
-		return exit{exitInfeasible, "no design is feasible; the nearest is " + misses[0].Label + ": " + misses[0].Reason}
-	}
-	return nil
+	a.sayf("Simulated %d designs in %s; open %s to explore them.", ranking.Simulations, time.Since(start).Round(time.Second/10), filepath.Join(flags.out, "report.html"))
+	return a.printRanking(ranking, shown)
 }

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
 	"strings"
 
@@ -20,6 +22,7 @@ type sweepFlags struct {
 	runFlags
 	over          string
 	loads, values []string
+	figures       figureFlag
 }
 
 func (a *app) sweep() *cobra.Command {
@@ -30,10 +33,11 @@ func (a *app) sweep() *cobra.Command {
 	}
 	source := a.studyFlags(command)
 	var flags sweepFlags
-	flags.add(command, "keep the journal and sweep.csv in the folder `DIR`")
+	flags.add(command, "keep the journal and the curves in the folder `DIR`")
 	command.Flags().StringArrayVar(&flags.loads, "loads", nil, "the `LOADS`, between commas; by default a spread up to saturation")
 	command.Flags().StringVar(&flags.over, "over", "", "sweep the key at this `PATH` in place of the load")
 	command.Flags().StringArrayVar(&flags.values, "values", nil, "the `VALUES` of that key, between commas")
+	command.Flags().Var(&flags.figures, "figure", "draw the curves as .svg, .pdf or .png; repeatable")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		study, run, err := flags.prepare(source, args)
 		if err != nil {
@@ -47,17 +51,22 @@ func (a *app) sweep() *cobra.Command {
 			if curves, err = run(command.Context(), o); err != nil || o.Folder == nil {
 				return err
 			}
-			return o.Folder.Write("sweep.csv", func(w io.Writer) error { return reports.Curves(w, curves, reports.Options{Format: reports.CSV}) })
+			return errors.Join(o.Folder.SaveCurves(curves),
+				o.Folder.Write("sweep.csv", func(w io.Writer) error { return reports.Curves(w, curves, reports.Options{Format: reports.CSV}) }))
 		})
 		if err != nil {
 			return err
 		}
-		if err := reports.Curves(a.stdout, curves, reports.Options{Format: a.format.Format}); err != nil {
-			return err
-		}
-		return outcomeOfSweep(curves)
+		return a.printCurves(curves, flags.figures)
 	}
 	return command
+}
+
+func (a *app) printCurves(curves *dse.Curves, figures figureFlag) error {
+	if err := cmp.Or(reports.Curves(a.stdout, curves, reports.Options{Format: a.format.Format}), outcomeOfSweep(curves)); err != nil {
+		return err
+	}
+	return drawFigures(figures, reports.CurvesFigure, curves)
 }
 
 type sweeper func(context.Context, dse.Options) (*dse.Curves, error)

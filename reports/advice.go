@@ -1,0 +1,188 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/netdse/netdse/dse"
+	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/spaces"
+)
+
+// working returns the ranked designs.
+func working(r *dse.Ranking) []eval.Result {
+	if end := slices.IndexFunc(r.Designs, func(d eval.Result) bool { return d.Status != model.OK }); end >= 0 {
+		return r.Designs[:end]
+	}
+	return r.Designs
+}
+
+func headline(r *dse.Ranking) string {
+	extent := fmt.Sprintf("%s search of a space of %s", r.Method, rounded(r.SpaceSize))
+	if r.Complete {
+		extent = "the whole space"
+	}
+	return fmt.Sprintf("%s (%s), %d feasible, %d on the Pareto front.",
+		counted(len(r.Designs)+len(r.Dismissed), "distinct design"), extent, len(working(r)), len(r.Front()))
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return rounded(float64(n)) + " " + noun + "s"
+}
+
+func listed(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
+// advice returns a paragraph on the recommended design, and then a sentence on the best in each objective.
+func advice(r *dse.Ranking) (paragraphs []string) {
+	front, objectives := r.Front(), r.Metrics()
+	if len(front) == 0 {
+		return nil
+	}
+	top, figures := front[0], mapped(objectives, func(m eval.Metric) string { return m.Title + " " + quantity(front[0], m) })
+	sentences := []string{fmt.Sprintf("Recommended: rank 1, %s, with %s.", top.Label, listed(figures))}
+	var gaps, bests []string
+	for _, m := range objectives {
+		best := slices.MinFunc(front, func(a, b eval.Result) int {
+			return cmp.Compare(m.Minimised(a.Metrics[m.Name]), m.Minimised(b.Metrics[m.Name]))
+		})
+		lead := map[bool]string{false: "Lowest ", true: "Highest "}[m.Maximise] + m.Title
+		if best.Rank == 1 {
+			bests = append(bests, lead+": the recommended design.")
+			continue
+		}
+		gaps = append(gaps, difference(top, best, m))
+		others := slices.DeleteFunc(slices.Clone(objectives), func(other eval.Metric) bool { return other.Name == m.Name })
+		bests = append(bests, fmt.Sprintf("%s: rank %d, %s, at %s; against rank 1 it has %s.", lead, best.Rank, best.Label, quantity(best, m), differences(best, top, others)))
+	}
+	if len(gaps) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Against the best in each objective it has %s.", listed(gaps)))
+	} else if bests = nil; len(working(r)) > 1 {
+		sentences = append(sentences, "No design is better in any objective.")
+	}
+	if b := r.Baseline(); top.Baseline {
+		sentences = append(sentences, "It is the baseline.")
+	} else if top.VsBaseline != nil {
+		sentences = append(sentences, fmt.Sprintf("Against the baseline it has %s.", differences(top, *b, objectives)))
+	}
+	if sentences = append(sentences, certainty(r)...); top.Notes != nil {
+		sentences = append(sentences, "Note that "+strings.Join(top.Notes, "; and that ")+".")
+	}
+	return append([]string{strings.Join(sentences, " ")}, bests...)
+}
+
+func differences(d, other eval.Result, metrics []eval.Metric) string {
+	return listed(mapped(metrics, func(m eval.Metric) string { return difference(d, other, m) }))
+}
+
+// difference compares two designs in a few words. A fraction differs by points, since it may be near 0.
+func difference(d, other eval.Result, m eval.Metric) string {
+	own, ownIntervals, name := d.Find(m.Name)
+	base, baseIntervals, _ := other.Find(m.Name)
+	gap := own[name] - base[name]
+	direction := map[bool]string{false: "lower ", true: "higher "}[gap > 0] + m.Title
+	switch {
+	case gap == 0:
+		return "the same " + m.Title
+	case math.Abs(gap) <= ownIntervals[name]+baseIntervals[name]:
+		return "about the same " + m.Title
+	case m.Unit == eval.Fraction:
+		return strings.TrimSuffix(percent(gap), "%") + " points " + direction
+	case base[name] == 0:
+		return direction
+	}
+	return percent(gap/base[name]) + " " + direction
+}
+
+// certainty says how firmly the first design leads.
+func certainty(r *dse.Ranking) (sentences []string) {
+	const mostNamed = 8
+	var ties []string
+	for _, d := range working(r) {
+		if d.TiedWith == 1 {
+			ties = append(ties, positive(d.Rank))
+		}
+	}
+	if len(ties) > mostNamed {
+		sentences = append(sentences, fmt.Sprintf("The intervals cannot tell it from %d others.", len(ties)))
+	} else if len(ties) > 0 {
+		sentences = append(sentences, "The intervals cannot tell it from rank "+listed(ties)+".")
+	}
+	if !pricesMatter(r) {
+		return sentences
+	}
+	if off := offTheFront(r.Designs[0]); off != nil {
+		return append(sentences, "It leaves the front at "+listed(off)+" prices.")
+	}
+	return append(sentences, "It stays on the front at low and high prices.")
+}
+
+// pricesMatter reports whether the catalogue's ranges move any objective, or any design across a constraint.
+func pricesMatter(r *dse.Ranking) bool {
+	return slices.ContainsFunc(r.Designs, func(d eval.Result) bool {
+		for _, repriced := range d.Prices {
+			if repriced.Status != d.Status || slices.ContainsFunc(r.Objectives, func(name string) bool { _, moves := repriced.Metrics[name]; return moves }) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// offTheFront returns the price levels at which a design is not on the front.
+func offTheFront(d eval.Result) (levels []string) {
+	for _, level := range spaces.PriceLevels() {
+		if repriced, known := d.Prices[level]; known && repriced.Front != 1 {
+			levels = append(levels, level)
+		}
+	}
+	return levels
+}
+
+// remarks returns what sets a design apart in a table of the ranking.
+func remarks(d eval.Result, prices bool) (list []string) {
+	if d.Baseline {
+		list = append(list, "baseline")
+	}
+	if d.TiedWith > 0 {
+		list = append(list, unbroken(fmt.Sprint("tie with ", d.TiedWith)))
+	}
+	for _, level := range spaces.PriceLevels() {
+		repriced, known := d.Prices[level]
+		if on := repriced.Front == 1; prices && known && on != (d.Front == 1) {
+			list = append(list, unbroken(map[bool]string{false: "off", true: "on"}[on]+" at "+level))
+		}
+	}
+	return list
+}
+
+// priceFinding says how the front fares at other prices; "" if they do not matter.
+func priceFinding(r *dse.Ranking) string {
+	if !pricesMatter(r) || len(r.Front()) == 0 {
+		return ""
+	}
+	var stay, join int
+	for _, d := range r.Designs {
+		if d.Front == 1 && offTheFront(d) == nil {
+			stay++
+		} else if d.Front != 1 && len(offTheFront(d)) < len(d.Prices) {
+			join++
+		}
+	}
+	if stay == len(r.Front()) && join == 0 {
+		return "Prices: the front is the same under the low and the high catalogue."
+	}
+	return fmt.Sprintf(`Prices: %d of the %d on the front stay on it under both the low and the high catalogue, and %d more join it under one. `+
+		`"off at" and "on at" mark the changes.`, stay, len(r.Front()), join)
+}

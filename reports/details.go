@@ -1,0 +1,102 @@
+package reports
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/simcore/model"
+)
+
+const detailsPerChunk = 200
+
+// section is one part of a design's view on the web page.
+type section struct {
+	Title  string     `json:"title"`
+	Text   []string   `json:"text,omitempty"`
+	Header []string   `json:"header,omitempty"`
+	Rows   [][]string `json:"rows,omitempty"`
+	Bars   []bar      `json:"bars,omitempty"`
+	Code   string     `json:"code,omitempty"`
+}
+
+// bar is one share of a whole.
+type bar struct {
+	Name   string  `json:"name"`
+	Amount float64 `json:"amount"`
+}
+
+// chunk holds the views of some designs, and the drawings that they share.
+type chunk struct {
+	Sections [][]section     `json:"sections"`
+	Drawn    []int           `json:"drawn"`
+	Sketches []*model.Sketch `json:"sketches"`
+}
+
+func tabled(title string, g grid, bars ...bar) section {
+	g = g.withoutEmptyColumns()
+	return section{Title: title, Header: g.header, Rows: g.rows, Bars: bars}
+}
+
+func addBar(bars []bar, name string, amount float64) []bar {
+	if i := slices.IndexFunc(bars, func(b bar) bool { return b.Name == name }); i >= 0 {
+		bars[i].Amount += amount
+		return bars
+	}
+	return append(bars, bar{name, amount})
+}
+
+func sectionsOf(r eval.Result) []section {
+	var cost []bar
+	for _, part := range r.Parts {
+		cost = addBar(cost, part.Part, part.USD)
+	}
+	sections := []section{
+		{Title: "Bottleneck", Text: bottlenecks(r)}, {Title: "Notes", Text: r.Notes},
+		tabled("Classes and jobs", outcomeTable(r)), tabled("Parts and cost", partsTable(r), cost...),
+	}
+	for _, s := range scenariosOf(r) {
+		var energy []bar
+		for _, draw := range s.Energy {
+			energy = addBar(energy, draw.Part, draw.Watts)
+		}
+		sections = append(sections, tabled("Energy", energyTable(s), energy...))
+	}
+	sections = append(sections, tabled("Busiest links", linkTable(r.Busiest, rounded)),
+		section{Title: "Arbitration table, in credits of 64 B", Code: strings.Join(mapped(r.Table, model.Entry.String), " ")},
+		tabled("All metrics", metricTable(r)))
+	if r.Design != nil {
+		sections = append(sections, section{Title: "Study file", Code: r.Design.Text()})
+	}
+	return slices.DeleteFunc(sections, func(s section) bool { return len(s.Text)+len(s.Rows)+len(s.Code) == 0 })
+}
+
+// compressedDetails keeps the page small, and lets it unpack only the chunk of the design that is clicked.
+func compressedDetails(designs []eval.Result) ([][]byte, error) {
+	batches := slices.Collect(slices.Chunk(designs, detailsPerChunk))
+	chunks := make([][]byte, len(batches))
+	var group errgroup.Group
+	for i, batch := range batches {
+		group.Go(func() error {
+			var c chunk
+			for _, d := range batch {
+				if !slices.Contains(c.Sketches, d.Sketch) {
+					c.Sketches = append(c.Sketches, d.Sketch)
+				}
+				c.Sections, c.Drawn = append(c.Sections, sectionsOf(d)), append(c.Drawn, slices.Index(c.Sketches, d.Sketch))
+			}
+			var packed bytes.Buffer
+			zip := gzip.NewWriter(&packed)
+			err := errors.Join(json.NewEncoder(zip).Encode(c), zip.Close())
+			chunks[i] = packed.Bytes()
+			return err
+		})
+	}
+	return chunks, group.Wait()
+}

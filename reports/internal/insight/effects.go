@@ -1,0 +1,175 @@
+// Package insight finds what a set of results says about its space: which parameters matter, and how the search went.
+package insight
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+)
+
+// Absent is the level of a parameter in a design that lacks it.
+const Absent = -1
+
+// Parameter gives each design one of a few levels.
+type Parameter struct {
+	Name   string   `json:"name"`
+	Levels []string `json:"levels"`
+	Of     []int    `json:"of"` // by design
+}
+
+// Response is an objective's value and 95% half-width, by design.
+type Response struct{ Values, HalfWidths []float64 }
+
+// Effect is what a parameter does to an objective.
+type Effect struct {
+	// Means holds the objective at each level, with the other parameters held at their average.
+	Means []float64 `json:"means"`
+	// None says that some designs differ in this parameter alone, and that none of them differ beyond their intervals.
+	None bool `json:"none,omitempty"`
+}
+
+// MostLevels is the limit for a parameter whose effects are found.
+const MostLevels = 1000
+
+// Effects fits, for one parameter, an additive model over the designs that have it. Positive objectives are fitted by their
+// logarithm, since parameters tend to multiply them. Plain means would not do: a search samples some pairs of levels far more than others.
+func Effects(parameters []Parameter, index int, responses []Response) (effects []Effect) {
+	p := parameters[index]
+	var rows []int
+	for design, level := range p.Of {
+		if level != Absent {
+			rows = append(rows, design)
+		}
+	}
+	fit, twins := newFit(append([]Parameter{p}, companions(parameters, index, rows)...), rows), twinsOf(parameters, index, rows)
+	for _, r := range responses {
+		effects = append(effects, Effect{Means: fit.means(r.Values), None: twins != nil && !slices.ContainsFunc(twins, r.differs)})
+	}
+	return effects
+}
+
+// companions returns the parameters to hold still: those that all the rows have, and that can vary apart from this one.
+func companions(parameters []Parameter, index int, rows []int) (list []Parameter) {
+	const mostCompanionLevels = 64
+	for _, other := range parameters {
+		lacking := slices.ContainsFunc(rows, func(design int) bool { return other.Of[design] == Absent })
+		if !lacking && len(other.Levels) <= mostCompanionLevels && !tied(parameters[index], other, rows) {
+			list = append(list, other)
+		}
+	}
+	return list
+}
+
+// tied reports whether either parameter fixes the other, as a variable does the keys computed from it.
+func tied(a, b Parameter, rows []int) bool { return fixes(a, b, rows) || fixes(b, a, rows) }
+
+func fixes(a, b Parameter, rows []int) bool {
+	seen := map[int]int{}
+	for _, design := range rows {
+		if level, ok := seen[a.Of[design]]; ok && level != b.Of[design] {
+			return false
+		}
+		seen[a.Of[design]] = b.Of[design]
+	}
+	return true
+}
+
+// fit is a least-squares problem with a column for each level of each parameter, those of the first leading.
+type fit struct {
+	parameters []Parameter
+	rows       []int
+	first      []int // each parameter's column
+	normal     mat.Cholesky
+}
+
+func newFit(parameters []Parameter, rows []int) *fit {
+	const ridge = 1e-6 // the levels of each companion add up to a constant, which would leave the system singular
+	f, columns := &fit{parameters: parameters, rows: rows}, 0
+	for _, p := range parameters {
+		f.first, columns = append(f.first, columns), columns+len(p.Levels)
+	}
+	normal := mat.NewSymDense(columns, nil)
+	for _, design := range rows {
+		for i := range parameters {
+			for j := range i + 1 {
+				a, b := f.column(i, design), f.column(j, design)
+				normal.SetSym(a, b, normal.At(a, b)+1)
+			}
+		}
+	}
+	for column := range columns {
+		normal.SetSym(column, column, normal.At(column, column)+ridge)
+	}
+	f.normal.Factorize(normal) // the ridge makes it positive definite
+	return f
+}
+
+func (f *fit) column(parameter, design int) int { return f.first[parameter] + f.parameters[parameter].Of[design] }
+
+func (f *fit) means(values []float64) []float64 {
+	y := make([]float64, len(f.rows))
+	for i, design := range f.rows {
+		y[i] = values[design]
+	}
+	positive := floats.Min(y) > 0
+	for i := 0; positive && i < len(y); i++ {
+		y[i] = math.Log(y[i])
+	}
+	mean, sums := stat.Mean(y, nil), make([]float64, f.normal.SymmetricDim())
+	for i, design := range f.rows {
+		for p := range f.parameters {
+			sums[f.column(p, design)] += y[i] - mean
+		}
+	}
+	var solution mat.VecDense
+	_ = f.normal.SolveVecTo(&solution, mat.NewVecDense(len(sums), sums)) // it only warns of the condition, which the ridge bounds
+	means, offset := slices.Clone(solution.RawVector().Data[:len(f.parameters[0].Levels)]), mean
+	for _, design := range f.rows {
+		offset -= means[f.column(0, design)] / float64(len(f.rows))
+	}
+	for level := range means {
+		if means[level] += offset; positive {
+			means[level] = math.Exp(means[level])
+		}
+	}
+	return means
+}
+
+// twinsOf returns the sets of designs that differ in one parameter alone, and in those that follow from it.
+func twinsOf(parameters []Parameter, index int, rows []int) (sets [][]int) {
+	p := parameters[index]
+	others := slices.DeleteFunc(slices.Clone(parameters), func(other Parameter) bool { return fixes(p, other, rows) })
+	byOthers := func(a, b int) int {
+		for _, other := range others {
+			if order := cmp.Compare(other.Of[a], other.Of[b]); order != 0 {
+				return order
+			}
+		}
+		return 0
+	}
+	sorted := slices.SortedFunc(slices.Values(rows), byOthers)
+	for start, end := 0, 0; start < len(sorted); start = end {
+		for end < len(sorted) && byOthers(sorted[start], sorted[end]) == 0 {
+			end++
+		}
+		if set := sorted[start:end]; slices.ContainsFunc(set, func(design int) bool { return p.Of[design] != p.Of[set[0]] }) {
+			sets = append(sets, set)
+		}
+	}
+	return sets
+}
+
+// differs reports whether the intervals of some two of the designs lie apart.
+func (r Response) differs(designs []int) bool {
+	const rounding = 1e-9
+	low, high := math.Inf(-1), math.Inf(1)
+	for _, d := range designs {
+		margin := r.HalfWidths[d] + float64(rounding*math.Abs(r.Values[d]))
+		low, high = max(low, r.Values[d]-margin), min(high, r.Values[d]+margin)
+	}
+	return low > high
+}
