@@ -1,0 +1,72 @@
+package export
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/spaces"
+)
+
+// design is a stored design that has been read again, so that it has the contents of the files that it names.
+type design struct {
+	*spaces.Design
+	id        string
+	source    Source
+	registry  simcore.Registry
+	evaluator *eval.Evaluator
+}
+
+func reread(f *file, source Source) (*design, error) {
+	stored := source.Result
+	if stored.Design == nil {
+		return nil, f.refusef("these choices make no design: %s", stored.Reason)
+	}
+	text := stored.Design.Text() + "objectives: [cost]\n" // which every design has
+	study, err := spaces.Read(strings.NewReader(text), "design "+stored.ID, spaces.Options{Registry: source.Registry})
+	if err != nil {
+		return nil, err
+	}
+	only, err := study.Only()
+	if err != nil {
+		return nil, err
+	}
+	evaluator, err := eval.New(study, eval.Options{Parts: true})
+	if err != nil {
+		return nil, err
+	}
+	d := &design{Design: only, id: evaluator.Resolve(only).ID, source: source, registry: study.Registry, evaluator: evaluator}
+	if d.id != stored.ID {
+		f.warnf("the design was stored as %s and now reads as %s: a file that it names, or netdse, has changed, so the stored figures may not hold for this export",
+			stored.ID, d.id)
+	}
+	return d, nil
+}
+
+func (d *design) build(f *file) (m *simcore.Machine, err error) {
+	blueprint, err := d.registry.Fit(d.Network, d.Jobs(), d.Simulation.Memory)
+	if err == nil {
+		m, err = blueprint.Build()
+	}
+	if infeasible := (*simcore.Infeasible)(nil); errors.As(err, &infeasible) {
+		return nil, f.refusef("the design cannot be built: %s", infeasible.Reason)
+	}
+	if stored := d.source.Result; err == nil && stored.Reason != "" {
+		f.warnf("this design is %s: %s", stored.Status, stored.Reason)
+	}
+	return m, err
+}
+
+// price returns the design with its parts list. An id holds no prices, so only this shows a changed catalogue.
+func (d *design) price(ctx context.Context, f *file) (eval.Result, error) {
+	now, err := d.evaluator.Inspect(ctx, d.evaluator.Resolve(d.Design))
+	stored := d.source.Result
+	cost, priced := stored.Metrics["cost_usd"]
+	if err == nil && (priced && cost != now.Metrics["cost_usd"] || stored.Parts != nil && !slices.Equal(stored.Parts, now.Parts)) {
+		f.warnf("the catalogue has changed since the design was stored, so its stored cost and energy do not hold for this export")
+	}
+	return now, err
+}

@@ -1,0 +1,45 @@
+package export
+
+import (
+	"strings"
+
+	"github.com/netdse/netdse/reports"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// writeDOT writes an edge for each cable. The graph is not strict, which would merge parallel ones.
+func writeDOT(f *file, d *design, m *simcore.Machine) error {
+	f.heading("//", d)
+	f.linef("graph netdse {\n  label=%s;", dotString(d.source.Name+": "+d.source.Result.Label))
+	if m.Shape.Stages > 0 {
+		f.linef("  rankdir=BT;")
+	} else {
+		f.linef("  layout=sfdp;") // layers suit only a tree, and take minutes to find for anything else
+	}
+	for _, at := range devices(m) {
+		shape := "box"
+		if at.host {
+			shape = "ellipse"
+		}
+		f.linef(`  "%s" [shape=%s, rack=%d];`, at.device, shape, at.rack)
+	}
+	for _, c := range cables(m, designed) {
+		f.linef(`  "%s" -- "%s" [from_port=%d, to_port=%d, tier=%s, rate_gbps=%s, latency_ns=%s, length_m=%s];`,
+			c.from.device, c.to.device, c.from.port, c.to.port, dotString(c.tier),
+			decimal(float64(c.link.Rate/unit.Gbps)), decimal(c.link.Latency.Nanoseconds()), decimal(float64(c.link.Metres)))
+	}
+	f.linef("}")
+	return nil
+}
+
+// Graphviz expands backslashes and entities in a label.
+var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
+
+func dotString(text string) string {
+	const longest = 200 // Graphviz refuses very long strings
+	if runes := []rune(text); len(runes) > longest {
+		text = string(runes[:longest]) + "…"
+	}
+	return `"` + dotEscapes.Replace(reports.Plain(text)) + `"`
+}
