@@ -61,7 +61,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
 	root.PersistentFlags().Var(&a.format, "format", "table, json, csv or markdown")
-	root.AddCommand(a.explore(), a.simulate(), a.sweep(), a.inspect(), a.report(), a.ports(), a.importer(), a.example(), a.list())
+	root.AddCommand(a.explore(), a.simulate(), a.sweep(), a.inspect(), a.report(), a.export(), a.ports(), a.importer(), a.example(), a.list())
 	root.SetArgs(args)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
