@@ -194,6 +194,10 @@ func (b *booksimModel) warnOfTheTraffic(f *file) {
 // compare simulates what the config describes, and so puts a figure on all the changes together.
 func (b *booksimModel) compare(ctx context.Context, f *file, d *design) error {
 	const tolerance = 0.05 // half of the agreement that is promised; the two simulators need the other half
+	if b.function.unlike != "" {
+		f.warnf("do not expect the design's latency from BookSim: its %s %s", b.function.name, b.function.unlike)
+		return nil
+	}
 	stored, known := d.source.Result.Metrics["latency_ns"]
 	if !known {
 		return nil

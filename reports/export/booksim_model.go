@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -108,7 +109,7 @@ func (b *booksimModel) likeness(d *design) *spaces.Design {
 	like, job := *d.Design, b.job
 	job.Packet, job.Arrivals, job.Slot, job.Self, job.Burst, job.Start = b.packets.sizes(b.clock), "bernoulli", max(1, b.time(1)), true, nil, 0
 	like.Workload, like.Scenarios, like.Power = &traffic.Workload{Job: job}, nil, model.Power{Policy: model.AlwaysOn}
-	like.Routing = model.Routing{Algorithm: b.function.algorithm, Ties: route.Split, Bias: new(unit.Bytes(b.function.bias) * b.flit)}
+	like.Routing = model.Routing{Algorithm: cmp.Or(b.function.actsAs, b.function.algorithm), Ties: route.Split, Bias: new(unit.Bytes(b.function.bias) * b.flit)}
 	like.Switch = model.Switch{
 		VCs: b.vcs, Buffer: unit.Bytes(b.buffer) * b.flit, Speedup: float64(b.speedup), Architecture: model.Crossbar,
 		Latency: b.fraction(b.delay), Turnaround: b.time(b.turnaround), CreditDelay: b.time(b.creditDelay),

@@ -27,14 +27,16 @@ type native struct {
 
 type routingFunction struct {
 	name string
-	// algorithm is netdse's name for it.
-	algorithm string
+	// algorithm is netdse's name for it, and actsAs the one that predicts its latency, if that is another.
+	algorithm, actsAs string
 	// vcs is the least that it needs.
 	vcs int
 	// tierVCs is set if it ties each step of a route to one VC, however many there are. It holds their equal in netdse.
 	tierVCs map[string]int
 	// bias is UGAL's, in flits.
 	bias int
+	// unlike says how its routes differ from the algorithm's, which no simulation here would show.
+	unlike string
 }
 
 // natives returns the networks of BookSim that a shape may be.
@@ -47,7 +49,11 @@ func natives(m *simcore.Machine) (list []native) {
 		sides := slices.Repeat([]int{k}, n)
 		return []native{{
 			name: "fattree", k: k, n: n, equal: spelt("xgft", param.Values{"m": param.Ints(sides...)}),
-			functions: []routingFunction{{name: "nca", algorithm: "random"}, {name: "anca", algorithm: "adaptive"}},
+			functions: []routingFunction{
+				{name: "nca", algorithm: "random"},
+				// It draws two ports and takes the emptier, which under uniform traffic does about as well as drawing one.
+				{name: "anca", algorithm: "adaptive", actsAs: "random"},
+			},
 		}}
 	}
 	if k := shape.Params.Int("h"); k > 0 {
@@ -71,11 +77,12 @@ func natives(m *simcore.Machine) (list []native) {
 	// The mesh comes first, since BookSim's torus doubles the one link of a side of 2.
 	grid("mesh", "mesh", 0, routingFunction{name: "dim_order", algorithm: "minimal"},
 		routingFunction{name: "valiant", algorithm: "valiant", vcs: 2}, routingFunction{name: "min_adapt", algorithm: "adaptive", vcs: 2})
-	grid("torus", "torus", 0, routingFunction{name: "dim_order", algorithm: "minimal", vcs: 2},
-		routingFunction{name: "valiant", algorithm: "valiant", vcs: 4}, routingFunction{name: "min_adapt", algorithm: "adaptive", vcs: 3})
+	// The torus has a valiant too, but it fails one of BookSim's own assertions.
+	grid("torus", "torus", 0, routingFunction{name: "dim_order", algorithm: "minimal", vcs: 2}, routingFunction{name: "min_adapt", algorithm: "adaptive", vcs: 3})
 	if c := shape.Group; squareRoot(c) > 0 {
 		functions := []routingFunction{
-			{name: "ran_min", algorithm: "minimal"}, {name: "valiant", algorithm: "valiant", vcs: 2}, {name: "ugal", algorithm: "ugal", vcs: 2, bias: 2},
+			{name: "ran_min", algorithm: "minimal"}, {name: "ugal", algorithm: "ugal", vcs: 2, bias: 2},
+			{name: "valiant", algorithm: "valiant", vcs: 2, unlike: "ends a detour that passes the destination's router, so its routes are shorter"},
 		}
 		if len(sides) == 2 {
 			functions = append(functions, routingFunction{name: "xyyx", algorithm: "random", vcs: 2})
@@ -106,7 +113,7 @@ func (net native) function(f *file, algorithm string) (routingFunction, error) {
 		return net.functions[i], nil
 	}
 	if algorithm == "valiant" || algorithm == "ugal" {
-		return routingFunction{}, f.refusef("BookSim's %s has no %s routing, and no other takes such detours", net.name, algorithm)
+		return routingFunction{}, f.refusef("BookSim's %s has no working %s routing, and no other takes such detours", net.name, algorithm)
 	}
 	shortest := net.functions[0]
 	f.warnf("BookSim's %s has no %s routing: %s takes its place, which netdse calls %s", net.name, algorithm, shortest.name, shortest.algorithm)

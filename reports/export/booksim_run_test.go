@@ -43,7 +43,6 @@ var agreeing = []struct {
 	{"torus", "torus, dims: [8, 8]", "", []float64{0.1, 0.3, 0.5}},
 	{"torus-3d", "torus, dims: [4, 4, 4]", "", []float64{0.1, 0.5}},
 	{"torus-tornado", "torus, dims: [8, 8]", "workload: {pattern: tornado}", []float64{0.1, 0.2}},
-	{"torus-valiant", "torus, dims: [6, 6]", "routing: valiant", []float64{0.1, 0.3}},
 	{"torus-adaptive", "torus, dims: [6, 6]", "routing: adaptive", []float64{0.1, 0.4}},
 	{"torus-10gbps", "torus, dims: [4, 4]", "link: {rate: 10Gbps}\nworkload: {packet: 1500B}", []float64{0.1, 0.4}},
 	{"torus-small-packets", "torus, dims: [4, 4]", "workload: {packet: 64B}", []float64{0.1, 0.5}},
@@ -74,6 +73,7 @@ var agreeing = []struct {
 	{"dragonfly", "dragonfly, h: 2", "", []float64{0.1, 0.3, 0.5}},
 	{"dragonfly-adversarial", "dragonfly, h: 2", "workload: {pattern: dragonfly-adversarial}", []float64{0.03, 0.08}},
 	{"dragonfly-ugal", "dragonfly, h: 2", "routing: ugal", []float64{0.1, 0.4}},
+	{"dragonfly-6", "dragonfly, h: 1", "", []float64{0.1, 0.4}},
 	{"dragonfly-1056", "dragonfly, h: 4", "", []float64{0.1, 0.3}},
 }
 
@@ -92,6 +92,10 @@ func TestBookSimAgreesUnlessTheExportSaysThatItWillNot(t *testing.T) {
 				if foreseen := regexp.MustCompile(disowned + `.* to (\S+) ns`).FindStringSubmatch(warnings); foreseen != nil {
 					note = fmt.Sprintf("; it warned of %s ns", foreseen[1])
 					defer testkit.Near(t, "BookSim's latency over the one warned of", got/testkit.Must(strconv.ParseFloat(foreseen[1], 64)), 1, 0.1)
+				} else if strings.Contains(warnings, "its routes are shorter") {
+					if note = "; it warned of shorter routes"; got >= want {
+						t.Errorf("BookSim's shorter routes are no quicker")
+					}
 				} else if !(math.Abs(got/want-1) <= 0.1) {
 					t.Errorf("BookSim differs by more than 10%%, and the warnings are:\n%s", warnings)
 				}

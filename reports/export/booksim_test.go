@@ -72,6 +72,7 @@ func TestWhatBookSimLacksIsNamedAndItsEffectIsGiven(t *testing.T) {
 		tree + "workload: {pattern: complement, load: 0.6}":                    {"no minimal routing: nca", disowned},
 		torus + "switch: {architecture: hierarchical, speedup: 1.5}":           {"groups are left out", "rounded from 1.5 to 2"},
 		torus + "routing: {ties: positive}\nlink: {tiers: {dim0: {vcs: 4}}}":   {"ties: positive is left out", "every link has 4 VCs"},
+		"topology: {family: hyperx, dims: [4], p: 1}\nrouting: valiant":        {"its routes are shorter", disowned},
 		torus + "workload: {packet: 4100B}":                                    {"4096 B in place of 4100 B", "1.28 ns", "sends to itself"},
 	} {
 		_, warnings := exported(t, "booksim", simulated(t, study, "simulation={warmup: 9us, duration: 90us}"))
