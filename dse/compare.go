@@ -74,3 +74,22 @@ func (r *Ranking) findings() (notes []string) {
 	}
 	return notes
 }
+
+// labelledBaseline returns the baseline with the keys marked that tell it from the designs of the space, in which it may not lie.
+func labelledBaseline(study *spaces.Study) *spaces.Design {
+	baseline, own := *study.Baseline, eval.Settings(study.Baseline)
+	paths, shared := slices.Clone(baseline.Varied), map[string]bool{}
+	for _, design := range study.Sample() {
+		paths = append(paths, design.Varied...)
+		for path, setting := range eval.Settings(design) {
+			shared[path] = shared[path] || setting.String() == own[path].String()
+		}
+	}
+	for path := range own {
+		if same, known := shared[path]; known && !same {
+			paths = append(paths, path)
+		}
+	}
+	baseline.Varied = slices.Compact(slices.Sorted(slices.Values(paths)))
+	return &baseline
+}

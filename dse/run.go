@@ -95,7 +95,7 @@ func explore(ctx context.Context, study *spaces.Study, o Options, evaluation eva
 		return nil, err
 	}
 	if study.Baseline != nil {
-		baseline, err := x.evaluator.Reference(ctx, x.evaluator.Resolve(study.Baseline))
+		baseline, err := x.evaluator.Reference(ctx, x.evaluator.Resolve(labelledBaseline(study)))
 		if err != nil {
 			return nil, err
 		}

@@ -26,8 +26,8 @@ func headline(r *dse.Ranking) string {
 	if r.Complete {
 		extent = "the whole space"
 	}
-	return fmt.Sprintf("%s (%s), %d feasible, %d on the Pareto front.",
-		counted(len(r.Designs)+len(r.Dismissed), "distinct design"), extent, len(working(r)), len(r.Front()))
+	return fmt.Sprintf("%s (%s), %s feasible, %s on the Pareto front.",
+		counted(len(r.Designs)+len(r.Dismissed), "distinct design"), extent, rounded(float64(len(working(r)))), rounded(float64(len(r.Front()))))
 }
 
 func counted(n int, noun string) string {
@@ -183,6 +183,9 @@ func priceFinding(r *dse.Ranking) string {
 	if stay == len(r.Front()) && join == 0 {
 		return "Prices: the front is the same under the low and the high catalogue."
 	}
-	return fmt.Sprintf(`Prices: %d of the %d on the front stay on it under both the low and the high catalogue, and %d more join it under one. `+
-		`"off at" and "on at" mark the changes.`, stay, len(r.Front()), join)
+	finding := fmt.Sprintf("Prices: %d of the %d on the front stay on it under both the low and the high catalogue", stay, len(r.Front()))
+	if join > 0 {
+		finding += fmt.Sprintf(", and %d more join it under one", join)
+	}
+	return finding + `. "off at" and "on at" mark the changes.`
 }

@@ -58,7 +58,7 @@ func sectionsOf(r eval.Result) []section {
 		cost = addBar(cost, part.Part, part.USD)
 	}
 	sections := []section{
-		{Title: "Bottleneck", Text: bottlenecks(r)}, {Title: "Notes", Text: r.Notes},
+		{Title: "Throughput", Text: bottlenecks(r)}, {Title: "Notes", Text: r.Notes},
 		tabled("Classes and jobs", outcomeTable(r)), tabled("Parts and cost", partsTable(r), cost...),
 	}
 	for _, s := range scenariosOf(r) {
@@ -69,11 +69,11 @@ func sectionsOf(r eval.Result) []section {
 		sections = append(sections, tabled("Energy", energyTable(s), energy...))
 	}
 	sections = append(sections, tabled("Busiest links", linkTable(r.Busiest, rounded)),
-		section{Title: "Arbitration table, in credits of 64 B", Code: strings.Join(mapped(r.Table, model.Entry.String), " ")},
-		tabled("All metrics", metricTable(r)))
+		section{Title: "Arbitration table, in credits of 64 B", Code: strings.Join(mapped(r.Table, model.Entry.String), " ")})
 	if r.Design != nil {
 		sections = append(sections, section{Title: "Study file", Code: r.Design.Text()})
 	}
+	sections = append(sections, tabled("All metrics", metricTable(r)))
 	return slices.DeleteFunc(sections, func(s section) bool { return len(s.Text)+len(s.Rows)+len(s.Code) == 0 })
 }
 

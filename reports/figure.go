@@ -38,6 +38,7 @@ var (
 	glyphs = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.CrossGlyph{}, draw.PlusGlyph{}, draw.SquareGlyph{}}
 
 	dominatedMark = draw.GlyphStyle{Color: color.Gray{0xc0}, Radius: 1.4, Shape: draw.CircleGlyph{}}
+	leaderMark    = draw.GlyphStyle{Color: color.Black, Radius: 5, Shape: draw.SquareGlyph{}}
 	baselineMark  = draw.GlyphStyle{Color: color.Black, Radius: 5, Shape: draw.RingGlyph{}}
 )
 
@@ -54,6 +55,7 @@ func newPanel(across, up string) *plot.Plot {
 	p.X.Label.Text, p.Y.Label.Text = Plain(across), Plain(up)
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
 		a.Label.TextStyle.Font, a.Tick.Label.Font, a.Tick.Length, a.Tick.Marker = textStyle().Font, textStyle().Font, 4, roundTicks{}
+		a.Label.Padding = 4
 	}
 	return p
 }

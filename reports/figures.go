@@ -38,7 +38,7 @@ func FrontFigure(w io.Writer, format string, r *dse.Ranking) error {
 	for _, family := range familiesOf(r.Front()) {
 		legend = append(legend, legendEntry{family, markOf(slices.Index(families, family))})
 	}
-	if len(designs) > len(r.Front()) {
+	if legend = append(legend, legendEntry{"recommended", leaderMark}); len(designs) > len(r.Front()) {
 		legend = append(legend, legendEntry{"dominated", dominatedMark})
 	}
 	if b := r.Baseline(); b != nil && b.Simulated {
@@ -56,11 +56,10 @@ func FrontFigure(w io.Writer, format string, r *dse.Ranking) error {
 }
 
 func frontPanel(designs []eval.Result, families []string, across, up eval.Metric) *plot.Plot {
-	const mostNumbered = 3
 	xScale, yScale := scaleAmong(across, designs), scaleAmong(up, designs)
 	p := newPanel(xScale.heading(across), yScale.heading(up))
-	var dominated, baseline samples
-	front, ranks := make([]samples, len(families)), &plotter.Labels{Offset: vg.Point{X: 3, Y: 3}}
+	var dominated, baseline, leader samples
+	front := make([]samples, len(families))
 	for _, d := range designs {
 		x, dx, hasX := measureOf(d, across, xScale)
 		y, dy, hasY := measureOf(d, up, yScale)
@@ -74,8 +73,8 @@ func frontPanel(designs []eval.Result, families []string, across, up eval.Metric
 			dominated.add(x, y, dx, dy)
 			continue
 		}
-		if front[slices.Index(families, familyOf(d))].add(x, y, dx, dy); d.Rank <= mostNumbered {
-			ranks.XYs, ranks.Labels, ranks.TextStyle = append(ranks.XYs, plotter.XY{X: x, Y: y}), append(ranks.Labels, positive(d.Rank)), append(ranks.TextStyle, textStyle())
+		if front[slices.Index(families, familyOf(d))].add(x, y, dx, dy); d.Rank == 1 {
+			leader.add(x, y, dx, dy)
 		}
 	}
 	dominated.plot(p, dominatedMark, false)
@@ -83,7 +82,7 @@ func frontPanel(designs []eval.Result, families []string, across, up eval.Metric
 		members.plot(p, markOf(family), true)
 	}
 	baseline.plot(p, baselineMark, false)
-	p.Add(ranks)
+	leader.plot(p, leaderMark, false)
 	frame(&p.X)
 	frame(&p.Y)
 	return p

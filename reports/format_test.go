@@ -30,7 +30,7 @@ func written(format reports.Format) *bytes.Buffer {
 func TestTablesRoundFiguresAndKeepTextInert(t *testing.T) {
 	for format, banned := range map[reports.Format][]string{reports.Table: {"\x1b"}, reports.Markdown: {"\x1b", "<b>", ")|", " *x*"}} {
 		text := written(format).String()
-		if !strings.Contains(text, "12,346 ± 22") || slices.ContainsFunc(banned, func(s string) bool { return strings.Contains(text, s) }) {
+		if !strings.Contains(text, "12.35 ± 0.02") || slices.ContainsFunc(banned, func(s string) bool { return strings.Contains(text, s) }) {
 			t.Errorf("%s:\n%s", format, text)
 		}
 	}

@@ -13,7 +13,7 @@ func exact(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 
 // decimals returns how many decimals give a number four significant digits.
 func decimals(x float64) int {
-	if x == math.Trunc(x) {
+	if x == 0 {
 		return 0
 	}
 	return max(0, 3-int(math.Floor(math.Log10(math.Abs(x)))))

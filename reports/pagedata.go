@@ -26,14 +26,15 @@ type pageData struct {
 	Designs []pageDesign `json:"designs"`
 	Ranked  int          `json:"ranked"`
 	// Metrics starts with the objectives, which have Weights. The table shows the first Columns.
-	Metrics    []pageMetric    `json:"metrics"`
-	Weights    []float64       `json:"weights"`
-	Columns    int             `json:"columns"`
-	Parameters []pageParameter `json:"parameters"`
-	Families   []string        `json:"families"`
-	History    [][2]float64    `json:"history"`
-	Counts     []string        `json:"counts"`
-	Misses     section         `json:"misses"`
+	Metrics        []pageMetric    `json:"metrics"`
+	Weights        []float64       `json:"weights"`
+	Columns        int             `json:"columns"`
+	Parameters     []pageParameter `json:"parameters"`
+	Families       []string        `json:"families"`
+	History        [][2]float64    `json:"history"`
+	BaselineVolume float64         `json:"baselineVolume"`
+	Counts         []string        `json:"counts"`
+	Misses         section         `json:"misses"`
 	// Details holds those of detailsPerChunk designs each, compressed.
 	Details  [][]byte `json:"details"`
 	PerChunk int      `json:"perChunk"`
@@ -74,7 +75,7 @@ func newPageData(r *dse.Ranking) (p pageData, err error) {
 	}
 	p = pageData{
 		Name: r.Name, Description: r.Description, Headline: headline(r), Study: r.Study, Ranked: len(ranked), Columns: len(columnsOf(r)),
-		Advice: mapped(advice(r), unglued), Notes: slices.Clone(r.Notes), Weights: r.Weights, Counts: countsOf(others), PerChunk: detailsPerChunk,
+		Advice: advice(r), Notes: slices.Clone(r.Notes), Weights: r.Weights, Counts: countsOf(others), PerChunk: detailsPerChunk,
 		Misses: tabled("The nearest misses", missTable(others[:min(len(others), mostMisses)])),
 	}
 	if finding := priceFinding(r); finding != "" {
@@ -153,7 +154,12 @@ func (p *pageData) addInsight(r *dse.Ranking, ranked []eval.Result) {
 	for _, d := range slices.Concat(r.Designs, r.Dismissed) {
 		simulated = max(simulated, d.Found)
 	}
-	p.History, p.Parameters = insight.History(finds, simulated), []pageParameter{}
+	var baseline []float64
+	if b := r.Baseline(); b != nil && b.Rank > 0 {
+		baseline = finds[b.Rank-1].Point
+	}
+	p.History, p.BaselineVolume = insight.History(finds, simulated, baseline)
+	p.Parameters = []pageParameter{}
 	parameters := parametersOf(ranked)
 	for i, parameter := range parameters {
 		if p.Parameters = append(p.Parameters, pageParameter{Parameter: parameter}); len(parameter.Levels) <= insight.MostLevels {
@@ -173,7 +179,14 @@ func parametersOf(designs []eval.Result) (parameters []insight.Parameter) {
 			levels[name][value] = 0
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(levels)) {
+	// Of several that say the same the first is kept, so those that cause the others lead.
+	lateness := func(name string) int {
+		if name == "topology.family" {
+			return -1
+		}
+		return min(1, strings.Count(name, "."))
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(levels), func(a, b string) int { return cmp.Or(lateness(a)-lateness(b), cmp.Compare(a, b)) }) {
 		p := insight.Parameter{Name: name, Levels: slices.SortedFunc(maps.Keys(levels[name]), bySize)}
 		for i, level := range p.Levels {
 			levels[name][level] = i
@@ -185,11 +198,22 @@ func parametersOf(designs []eval.Result) (parameters []insight.Parameter) {
 			}
 			p.Of = append(p.Of, level)
 		}
-		if len(p.Levels) > 1 {
+		if len(p.Levels) > 1 && !slices.ContainsFunc(parameters, func(earlier insight.Parameter) bool { return insight.Same(earlier, p) }) {
+			p.Name = readablePath(name, designs[slices.IndexFunc(p.Of, func(level int) bool { return level != insight.Absent })])
 			parameters = append(parameters, p)
 		}
 	}
 	return parameters
+}
+
+// readablePath writes "qos.classes.0.share" as "voice.share".
+func readablePath(path string, d eval.Result) string {
+	if dot := strings.LastIndex(path, "."); dot > 0 && strings.Count(path, ".") > 1 {
+		if name, ok := eval.Settings(d.Design)[path[:dot]+".name"]; ok {
+			return name.String() + path[dot:]
+		}
+	}
+	return strings.TrimPrefix(path, "link.tiers.")
 }
 
 func bySize(a, b string) int {

@@ -23,7 +23,7 @@ func (m *Machine) Sketch() model.Sketch {
 	case len(m.Shape.Grid) > 1 && points > 1 && f.Chips()%points == 0:
 		places, s.Curved = lattice(m.Shape.Grid, f.Chips()/points), true
 	default:
-		places = circle(f)
+		places, s.Round = circle(f), true
 	}
 	nodeOf, nodes := make([]int, f.Chips()), map[place]int{}
 	for chip, at := range places {

@@ -26,10 +26,18 @@ function axis(name, more) {
 }
 
 // A logarithmic axis keeps a few far designs from squeezing the front into a corner.
+function extent(metric, shown, margin) {
+  const low = range(shown.map((i) => scaled(metric, i) - halfWidth(metric, i)))[0];
+  const high = range(shown.map((i) => scaled(metric, i) + halfWidth(metric, i)))[1];
+  if (low > 0 && high > 20 * low) return { type: "log", min: low / (high / low) ** margin, max: high * (high / low) ** margin };
+  const room = low === high ? 0.1 * Math.abs(high) || 1 : margin * (high - low);
+  return shown.length > 0 ? { type: "value", min: low - room, max: high + room } : { type: "value" };
+}
+
 function metricAxis(metric, shown) {
-  const [low, high] = range(shown.map((i) => scaled(metric, i)));
-  if (low > 0 && high > 20 * low) return axis(`${heading(metric)}, logarithmic`, { type: "log", minorSplitLine: { show: true, lineStyle: { color: themed("--page") } } });
-  return axis(heading(metric), { type: "value", scale: true, boundaryGap: low > 0 ? ["3%", "3%"] : [0, "3%"] });
+  const bounds = extent(metric, shown, 0.06);
+  const made = axis(heading(metric) + (bounds.type === "log" ? ", logarithmic" : ""), bounds);
+  return { ...made, axisLabel: { ...made.axisLabel, showMinLabel: false, showMaxLabel: false } };
 }
 
 function tooltipOf(i) {
@@ -53,7 +61,7 @@ function intervalBars(x, y, front) {
 }
 
 function drawPareto() {
-  const mostLabels = 5;
+  const mostLabels = 3;
   const [x, y] = ["x", "y"].map((id) => data.metrics[byId(id).value]);
   const placed = (i) => x.values[i] !== null && y.values[i] !== null;
   const shown = state.selected.filter(placed);
@@ -65,15 +73,20 @@ function drawPareto() {
     const members = shown.filter((i) => designs[i].family === family);
     const symbol = `path://${shapeOf(family)}`;
     return [
-      points(members.filter((i) => designs[i].front !== 1), { symbol, symbolSize: shown.length > 1000 ? 4 : 8, z: 1, itemStyle: { color: themed("--faded"), opacity: 0.75 } }),
+      points(members.filter((i) => designs[i].front !== 1), { symbol, symbolSize: shown.length > 1000 ? 4 : 9, z: 1, itemStyle: { color: themed("--faded"), opacity: 0.75 } }),
       points(members.filter((i) => designs[i].front === 1), { symbol, symbolSize: front.length > 200 ? 8 : 13, z: 4, itemStyle: { color: colourOf(family), opacity: 1 } }),
     ];
   });
-  const leaders = front.filter((i) => state.ranks[i] <= mostLabels).sort((a, b) => state.ranks[a] - state.ranks[b]);
+  const leaders = front.filter((i) => state.ranks[i] <= mostLabels).sort((a, b) => state.ranks[b] - state.ranks[a]);
   series.push(
     intervalBars(x, y, front),
-    points(leaders, { symbolSize: 13, z: 5, silent: true, itemStyle: { color: "transparent", opacity: 1 }, label: label((p) => `${state.ranks[p.data[2]]}`, "top"), labelLayout: { hideOverlap: true } }),
-    points(marked, { symbol: `path://${star}`, symbolSize: 28, z: 3, itemStyle: { color: "transparent", borderColor: themed("--ink"), borderWidth: 1.5, opacity: 1 }, label: label("baseline", "bottom") }),
+    ...leaders.map((i, order) => points([i], {
+      symbolSize: 22,
+      z: 5 + order,
+      itemStyle: { color: themed("--card"), borderColor: colourOf(designs[i].family), borderWidth: 3, opacity: 1 },
+      label: { ...label(`${state.ranks[i]}`, "inside"), fontWeight: "bold", textBorderWidth: 0 },
+    })),
+    points(marked, { symbol: `path://${star}`, symbolSize: 44, z: 9, itemStyle: { color: "transparent", borderColor: themed("--ink"), borderWidth: 1.5, opacity: 1 }, label: label("baseline", "right") }),
   );
   const framed = [...shown, ...marked];
   chart("pareto").setOption({
@@ -105,19 +118,20 @@ function drawParallel() {
   const axisLabel = { ...textStyle(), color: themed("--ink"), textBorderColor: themed("--card"), textBorderWidth: 4, hideOverlap: true };
   const axes = [
     ...data.parameters.map((p) => {
-      const levels = p.of.includes(-1) || designs.length > data.ranked ? ["–", ...p.levels] : p.levels;
+      const levels = p.of.includes(-1) || designs.length > data.ranked ? ["n/a", ...p.levels] : p.levels;
       return {
-        name: p.name.replace(/\.(?=[^.]*$)/, "\n"),
+        name: p.name.replace(/(.{1,14})(?:\.|$)/g, "$1\n").trim(),
         type: "category",
         data: levels,
-        axisLabel: { ...axisLabel, interval: Math.ceil(levels.length / mostLabels) - 1, width: 96, overflow: "truncate" },
+        axisTick: { show: false },
+        axisLabel: { ...axisLabel, interval: Math.ceil(levels.length / mostLabels) - 1, width: Math.max(96, byId("parallel").clientWidth / (data.parameters.length + data.columns) - 10), overflow: "truncate" },
         valueOf: (i) => (p.of[i] ?? -1) + levels.length - p.levels.length,
       };
     }),
     ...columns.map((m) => {
-      const { type } = metricAxis(m, everyone.filter((i) => m.values[i] !== null));
-      const name = heading(m).replace(/(.{1,16})(?: |$)/g, "$1\n").trim();
-      return { name, type, scale: true, axisLabel: { ...axisLabel, formatter: (x) => written(x, decimalsOf(x) + 2) }, valueOf: (i) => scaled(m, i) };
+      const bounds = extent(m, everyone.filter((i) => m.values[i] !== null), 0.02);
+      const labels = { ...axisLabel, showMinLabel: false, showMaxLabel: false, formatter: (x) => written(x, decimalsOf(x) + 2) };
+      return { name: heading(m).replace(/(.{1,14})(?: |$)/g, "$1\n").trim(), ...bounds, axisLabel: labels, valueOf: (i) => scaled(m, i) };
     }),
   ];
   const styleOf = (i) => {
@@ -133,7 +147,7 @@ function drawParallel() {
   byId("parallel").style.minWidth = `${105 * axes.length}px`;
   chart("parallel").setOption({
     animation: false,
-    parallel: { left: 45, right: 75, top: 62, bottom: 16 },
+    parallel: { left: 45, right: 75, top: 66, bottom: 16 },
     parallelAxis: axes.map(({ valueOf: _, ...own }, dim) => ({ ...common, ...own, dim })),
     series: {
       type: "parallel",
@@ -157,7 +171,20 @@ function drawHistory() {
     animation: false,
     grid: { left: 4, right: 16, top: 12, bottom: 4, outerBoundsMode: "same", outerBoundsContain: "all" },
     xAxis: axis("designs simulated", { type: "value", minInterval: 1, max: "dataMax" }),
-    yAxis: axis("hypervolume (%)", { type: "value", max: 100 }),
-    series: { type: "line", step: "end", showSymbol: false, silent: true, color: themed("--accent"), data: data.history.map(([n, share]) => [n, 100 * share]) },
+    yAxis: axis("hypervolume (%)", { type: "value", min: 0, max: 100 }),
+    series: {
+      type: "line",
+      step: "end",
+      showSymbol: false,
+      silent: true,
+      color: themed("--accent"),
+      data: data.history.map(([n, share]) => [n, 100 * share]),
+      markLine: {
+        symbol: "none",
+        lineStyle: { color: themed("--ink") },
+        label: { ...textStyle(), position: "insideEndBottom", formatter: "the baseline alone" },
+        data: baseline >= 0 && baseline < data.ranked ? [{ yAxis: 100 * data.baselineVolume }] : [],
+      },
+    },
   }, true);
 }

@@ -60,7 +60,7 @@ function spreadOf(metric, effect) {
   const [low, high] = range(effect.means);
   if (metric.symbol === "%") return { size: high - low, text: `${written(100 * (high - low), 1)} points` };
   if (low <= 0) return { size: high - low, text: `${rounded((high - low) / metric.factor)} ${metric.symbol}` };
-  return { size: Math.log(high / low), text: high > 3 * low ? `${written(high / low, 1)} times` : `${written(100 * (high / low - 1), 1)}%` };
+  return { size: Math.log(high / low), text: high > 3 * low ? `${written(high / low, 1)} times` : `${written(100 * (high / low - 1), high > 1.1 * low ? 0 : 1)}%` };
 }
 
 function effectCell(parameter, axis, largest) {
@@ -70,7 +70,7 @@ function effectCell(parameter, axis, largest) {
   const best = parameter.levels[effect.means.indexOf(range(effect.means)[metric.maximise ? 1 : 0])];
   const title = parameter.levels.slice(0, 40).map((level, i) => `${level}: ${rounded(effect.means[i] / metric.factor)} ${metric.symbol}`).join("\n");
   const meter = element("div", { className: "meter" }, element("div", { style: `width: ${(100 * size) / (largest || 1)}%` }));
-  return element("td", { title }, text, meter, element("small", {}, parseFloat(text) > 0 ? `best: ${best}` : ""));
+  return element("td", { title }, text, meter, element("small", {}, Number.parseFloat(text) > 0 ? `best: ${best}` : ""));
 }
 
 function drawEffects() {
@@ -79,7 +79,7 @@ function drawEffects() {
   const largest = objectives.map((_, axis) => range(fitted.map((p) => sizeOf(p, axis)))[1]);
   const weight = (p) => objectives.reduce((sum, _, axis) => sum + sizeOf(p, axis) / (largest[axis] || 1), 0);
   const rows = fitted.sort((a, b) => weight(b) - weight(a)).map((p) => {
-    const flag = element("small", {}, p.effects.every((effect) => effect.none) ? "changes nothing" : "");
+    const flag = element("small", {}, p.effects.every((effect) => effect.none) ? "changes nothing" : p.effects[0].rough ? "rough: few designs" : "");
     const name = element("td", {}, ...p.name.split(/(?<=\.)/).flatMap((part) => [part, element("wbr", {})]), flag);
     return element("tr", {}, name, ...objectives.map((_, axis) => effectCell(p, axis, largest[axis])));
   });

@@ -6,18 +6,17 @@ function unpack(base64) {
 }
 
 function drawSketch(sketch) {
-  const flat = sketch.curved || sketch.nodes.every((node) => sketch.nodes.some((other) => other !== node && other.y === node.y));
-  const width = flat ? 2200 : 1000;
+  const width = sketch.round ? 1000 : 2200;
   const points = sketch.nodes.map((node) => [(node.x * width) / 1000, node.y]);
   const tiers = [...new Set(sketch.edges.map((edge) => edge[2]))].sort((a, b) => a - b);
-  const opacity = Math.max(0.25, Math.min(0.9, 120 / sketch.edges.length));
+  const opacity = Math.max(0.45, Math.min(0.9, 120 / sketch.edges.length));
   const paths = tiers.map((tier, index) => {
     const lines = sketch.edges.filter((edge) => edge[2] === tier).map(([a, b]) => {
       const [[x1, y1], [x2, y2]] = [points[a], points[b]];
       const bow = sketch.curved ? 0.1 * (Math.hypot(x2 - x1, y2 - y1) / width) ** 0.5 : 0;
       return `M${x1} ${y1}Q${(x1 + x2) / 2 + bow * (y2 - y1)} ${(y1 + y2) / 2 - bow * (x2 - x1)} ${x2} ${y2}`;
     });
-    return shape("path", { d: lines.join(""), fill: "none", stroke: colourOf(index), "stroke-width": 3, opacity });
+    return shape("path", { d: lines.join(""), fill: "none", stroke: colourOf(index), "stroke-width": sketch.edges.length > 300 ? 1.5 : 3, opacity });
   });
   const radius = Math.max(9, Math.min(22, 130 / Math.sqrt(points.length)));
   const nodes = sketch.nodes.map((node, i) => {
@@ -25,11 +24,12 @@ function drawSketch(sketch) {
     const title = shape("title", {}, `${node.name}${node.chips > 1 ? ` and ${node.chips - 1} more` : ""}: ${node.endpoints} endpoints`);
     return shape("circle", { cx: points[i][0], cy: points[i][1], r: radius, fill, stroke: "var(--ink)", "stroke-width": 3 }, title);
   });
+  const [top, bottom] = range(points.map(([, y]) => y));
   const [fewest, most] = range(sketch.nodes.map((node) => node.chips));
   const each = most === 1 ? "a switch" : `${fewest === most ? "" : "up to "}${most} switches`;
   return [
     element("h3", {}, "Topology"),
-    shape("svg", { class: "sketch", viewBox: `-30 -30 ${width + 60} 1060`, role: "img", "aria-label": "The topology" }, ...paths, ...nodes),
+    shape("svg", { class: "sketch", viewBox: `-30 ${top - 70} ${width + 60} ${bottom - top + 140}`, role: "img", "aria-label": "The topology" }, ...paths, ...nodes),
     element("div", { className: "legend" }, ...tiers.map((tier, index) => legendItem("M0 4H10V6H0Z", colourOf(index), sketch.tiers[tier]))),
     element("p", { className: "quiet" }, `Each circle is ${each}, filled if it has endpoints. Parallel cables are drawn as one.`),
   ];

@@ -2,7 +2,7 @@ const items = (texts) => (texts ?? []).map((text) => element("li", {}, text));
 
 function fillText() {
   for (const id of ["name", "description", "headline", "study"]) byId(id).textContent = data[id];
-  const [first = "No design is feasible.", ...bests] = data.advice;
+  const [first = "No design is feasible.", ...bests] = data.advice ?? [];
   const sentence = /^(Recommended):(.*?\.)(?: (?=[A-Z])(.*))?$/s.exec(first);
   const lead = sentence ? [element("p", { className: "lead" }, element("b", {}, `${sentence[1]}:`), sentence[2]), element("p", {}, sentence[3] ?? "")] : [element("p", {}, first)];
   byId("advice").append(...lead, element("ul", { className: "quiet" }, ...items([...bests, ...(data.notes ?? [])])));

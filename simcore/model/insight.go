@@ -28,8 +28,9 @@ type Sketch struct {
 	// Edges holds two nodes and the index of a tier.
 	Edges [][3]int `json:"edges"`
 	Tiers []string `json:"tiers"`
-	// Curved says that straight edges would hide each other.
+	// Curved says that straight edges would hide each other, and Round that the drawing should not be stretched.
 	Curved bool `json:"curved,omitempty"`
+	Round  bool `json:"round,omitempty"`
 }
 
 // SketchNode is one chip, or several, named for the first.

@@ -7,6 +7,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/graph/simple"
+	"gonum.org/v1/gonum/graph/topo"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 )
@@ -28,8 +30,10 @@ type Response struct{ Values, HalfWidths []float64 }
 type Effect struct {
 	// Means holds the objective at each level, with the other parameters held at their average.
 	Means []float64 `json:"means"`
-	// None says that some designs differ in this parameter alone, and that none of them differ beyond their intervals.
+	// None says that designs which differ in this parameter alone link all its levels, and differ no more than their intervals.
 	None bool `json:"none,omitempty"`
+	// Rough says that there are too few designs to tell the parameters apart well.
+	Rough bool `json:"rough,omitempty"`
 }
 
 // MostLevels is the limit for a parameter whose effects are found.
@@ -46,26 +50,45 @@ func Effects(parameters []Parameter, index int, responses []Response) (effects [
 		}
 	}
 	fit, twins := newFit(append([]Parameter{p}, companions(parameters, index, rows)...), rows), twinsOf(parameters, index, rows)
+	linked, rough := linksAll(p, twins), len(fit.parameters) > 1 && 2*len(rows) < 3*(fit.normal.SymmetricDim()-len(fit.parameters))
 	for _, r := range responses {
-		effects = append(effects, Effect{Means: fit.means(r.Values), None: twins != nil && !slices.ContainsFunc(twins, r.differs)})
+		effects = append(effects, Effect{Means: fit.means(r.Values), None: linked && !slices.ContainsFunc(twins, r.differs), Rough: rough})
 	}
 	return effects
 }
 
-// companions returns the parameters to hold still: those that all the rows have, and that can vary apart from this one.
+// companions returns the parameters to hold still. It leaves out one that fixes this one or is fixed by it, as a key is by the
+// variable that it is computed from, and one that exists only under some of its levels. Absence becomes a level.
 func companions(parameters []Parameter, index int, rows []int) (list []Parameter) {
 	const mostCompanionLevels = 64
+	p := parameters[index]
 	for _, other := range parameters {
-		lacking := slices.ContainsFunc(rows, func(design int) bool { return other.Of[design] == Absent })
-		if !lacking && len(other.Levels) <= mostCompanionLevels && !tied(parameters[index], other, rows) {
-			list = append(list, other)
+		held, presence := Parameter{Of: make([]int, len(p.Of))}, Parameter{Of: make([]int, len(p.Of))}
+		levels := map[int]int{}
+		for _, design := range rows {
+			if _, seen := levels[other.Of[design]]; !seen {
+				levels[other.Of[design]], held.Levels = len(levels), append(held.Levels, "")
+			}
+			held.Of[design], presence.Of[design] = levels[other.Of[design]], min(0, other.Of[design])
+		}
+		_, lacking := levels[Absent]
+		if len(levels) <= mostCompanionLevels && !fixes(p, other, rows) && !fixes(other, p, rows) && (!lacking || !fixes(p, presence, rows)) {
+			list = append(list, held)
 		}
 	}
 	return list
 }
 
-// tied reports whether either parameter fixes the other, as a variable does the keys computed from it.
-func tied(a, b Parameter, rows []int) bool { return fixes(a, b, rows) || fixes(b, a, rows) }
+// Same reports whether two parameters divide the designs in the same way, and so say the same.
+func Same(a, b Parameter) bool {
+	all := make([]int, len(a.Of))
+	for design := range all {
+		if all[design] = design; (a.Of[design] == Absent) != (b.Of[design] == Absent) {
+			return false
+		}
+	}
+	return fixes(a, b, all) && fixes(b, a, all)
+}
 
 func fixes(a, b Parameter, rows []int) bool {
 	seen := map[int]int{}
@@ -108,7 +131,9 @@ func newFit(parameters []Parameter, rows []int) *fit {
 	return f
 }
 
-func (f *fit) column(parameter, design int) int { return f.first[parameter] + f.parameters[parameter].Of[design] }
+func (f *fit) column(parameter, design int) int {
+	return f.first[parameter] + f.parameters[parameter].Of[design]
+}
 
 func (f *fit) means(values []float64) []float64 {
 	y := make([]float64, len(f.rows))
@@ -161,6 +186,20 @@ func twinsOf(parameters []Parameter, index int, rows []int) (sets [][]int) {
 		}
 	}
 	return sets
+}
+
+// linksAll reports whether the sets lead from any level of a parameter to any other.
+func linksAll(p Parameter, sets [][]int) bool {
+	levels := simple.NewUndirectedGraph()
+	for _, set := range sets {
+		for _, design := range set {
+			if p.Of[design] != p.Of[set[0]] {
+				levels.SetEdge(simple.Edge{F: simple.Node(p.Of[set[0]]), T: simple.Node(p.Of[design])})
+			}
+		}
+	}
+	components := topo.ConnectedComponents(levels)
+	return len(components) == 1 && len(components[0]) == len(p.Levels)
 }
 
 // differs reports whether the intervals of some two of the designs lie apart.

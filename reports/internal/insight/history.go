@@ -16,11 +16,11 @@ type Find struct {
 
 // History returns pairs of the designs simulated and the hypervolume of their front, as a fraction of the last. Each objective
 // is scaled to its range on the final front, and the reference point lies as far again beyond it, so that early finds count.
-// It returns nil where the exact volume would take too long.
-func History(finds []Find, simulated int) (history [][2]float64) {
+// It also returns the share of a baseline alone, if that is not nil. The history is nil where the exact volume would take too long.
+func History(finds []Find, simulated int, baseline []float64) (history [][2]float64, ofBaseline float64) {
 	const steps, mostWork = 100, 3e7
 	if len(finds) == 0 {
-		return nil
+		return nil, 0
 	}
 	finds = slices.SortedStableFunc(slices.Values(finds), func(a, b Find) int { return cmp.Compare(a.After, b.After) })
 	points := make([][]float64, len(finds))
@@ -38,7 +38,7 @@ func History(finds []Find, simulated int) (history [][2]float64) {
 	}
 	work := math.Pow(float64(len(final)), float64(len(reference)-1))
 	if work > mostWork {
-		return nil
+		return nil, 0
 	}
 	var front [][]float64
 	stride, next := math.Ceil(float64(simulated)/min(steps, mostWork/work)), 0.0
@@ -51,10 +51,12 @@ func History(finds []Find, simulated int) (history [][2]float64) {
 		}
 	}
 	last := history[len(history)-1]
-	if history = append(history, [2]float64{max(float64(simulated), last[0]), last[1]}); last[1] > 0 {
-		for i := range history {
-			history[i][1] /= last[1]
-		}
+	history = append(history, [2]float64{max(float64(simulated), last[0]), last[1]})
+	for i := range history {
+		history[i][1] /= last[1]
 	}
-	return history
+	if baseline != nil {
+		ofBaseline = search.Hypervolume([][]float64{baseline}, reference) / last[1]
+	}
+	return history, ofBaseline
 }
