@@ -15,6 +15,8 @@ lint:
 	go vet ./...
 	go build -C .ci/lint -o ../../bin/golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint
 	bin/golangci-lint run ./...
+	cat reports/web/*.js > bin/page.js # as the page joins them
+	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings bin/page.js reports/web/page.css
 
 # BOOKSIM is the path of a BookSim 2 binary. TABLES picks among booksim, hops, features and workers.
 bench: build

@@ -29,9 +29,9 @@ function drawSketch(sketch) {
   const each = most === 1 ? "a switch" : `${fewest === most ? "" : "up to "}${most} switches`;
   return [
     element("h3", {}, "Topology"),
-    shape("svg", { class: "sketch", viewBox: `-30 ${top - 70} ${width + 60} ${bottom - top + 140}`, role: "img", "aria-label": "The topology" }, ...paths, ...nodes),
+    shape("svg", { class: "sketch", viewBox: `-30 ${top - (sketch.curved ? 120 : 40)} ${width + 60} ${bottom - top + (sketch.curved ? 160 : 80)}`, role: "img", "aria-label": "The topology" }, ...paths, ...nodes),
     element("div", { className: "legend" }, ...tiers.map((tier, index) => legendItem("M0 4H10V6H0Z", colourOf(index), sketch.tiers[tier]))),
-    element("p", { className: "quiet" }, `Each circle is ${each}, filled if it has endpoints. Parallel cables are drawn as one.`),
+    element("p", { className: "quiet" }, `Each circle is ${each}, filled if it has endpoints. Parallel cables are drawn as one${most > 1 ? ", and those within a circle not at all" : ""}.`),
   ];
 }
 
