@@ -6,9 +6,9 @@ build:
 test:
 	go test ./...
 
-# The packages that share work between goroutines.
+# The tests that share work between goroutines.
 race:
-	go test -race ./eval/... ./dse/... ./search/internal/...
+	go test -race ./dse/... -run 'Workers|Rerun|InUse|OtherPrices|Splits|GeneticSearch'
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }

@@ -25,7 +25,7 @@ type Job struct {
 	Burst     *Burst       `json:"burst,omitempty" help:"sources alternate between sending and silence"`
 	Self      bool         `json:"self" default:"false" help:"whether a rank may send to itself, through its switch"`
 	Ranks     int          `json:"ranks,omitempty" min:"1" max:"16777216" help:"how many endpoints take part; by default all"`
-	Placement Placement    `json:"placement" default:"linear" help:"the endpoint of each rank: linear, spread, random, or a list"`
+	Placement Placement    `json:"placement" default:"linear" help:"the endpoint of each rank: linear, spread, random, a list, or a Slurm host list"`
 	Class     string       `json:"class,omitempty" help:"its class in the qos section; by default the first"`
 	Start     unit.Time    `json:"start,omitempty" default:"0ns" max:"1000s" help:"when it begins"`
 	Program

@@ -110,7 +110,13 @@ func (m *importer) router(net network, longest int) []string {
 	if clock > 1 {
 		m.warnf("internal_speedup = %g is approximated: the pipeline is shorter and inputs feed the crossbar faster, but outputs have no buffers", clock)
 	}
-	cycles := float64(route + vcAllocation + switchAllocation + delay("st_prepare_delay") + delay("st_final_delay"))
+	crossbar := delay("st_prepare_delay") + delay("st_final_delay")
+	if crossbar > 1 {
+		spanned := crossbar + min(crossbar, longest) - 1
+		m.warnf("st_final_delay is approximated: BookSim's crossbar works in batches, and holds a packet for %d to %d cycles; the study takes %d", crossbar, 2*crossbar-1, spanned)
+		crossbar = spanned
+	}
+	cycles := float64(route + vcAllocation + switchAllocation + crossbar)
 	return []string{
 		fmt.Sprint("vcs: ", vcs),
 		fmt.Sprint("buffer: ", unit.Bytes(buffer*flitBytes)),

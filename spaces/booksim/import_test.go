@@ -60,6 +60,17 @@ func TestVCsAreRaisedWhereBookSimsCanDeadlock(t *testing.T) {
 	}
 }
 
+func TestNestedListsAndASlowCrossbarAreReadAsBookSimDoes(t *testing.T) {
+	for setting, want := range map[string]string{
+		"traffic=hotspot({3,5})": "hotspots: [3]", "traffic=hotspot({{3,5},{1,1}})": "hotspots: [3, 5]", "st_final_delay=45": "latency: 92ns",
+	} {
+		const config = "topology = mesh; routing_function = dor; packet_size = 64; vc_buf_size = 64;"
+		if got := testkit.Must(booksim.Import(strings.NewReader(config), "c", []string{setting})).Study; !strings.Contains(got, want) {
+			t.Errorf("%s: the study lacks %q:\n%s", setting, want, got)
+		}
+	}
+}
+
 func TestABadConfigurationNamesItsPlace(t *testing.T) {
 	for text, want := range map[string]string{
 		"topology = mesh;\nnum_vc = 2;":                      `c:2: unknown BookSim setting "num_vc"`,

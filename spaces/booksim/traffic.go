@@ -38,6 +38,10 @@ func (m *importer) pattern() []string {
 		m.warnf("traffic = randperm: netdse draws another permutation than BookSim from the same seed")
 		keys = append(keys, fmt.Sprint("seed: ", argument(0, "perm_seed", 0, 1<<31)))
 	case "hotspot":
+		// The outer braces list the arguments: {3,5} is terminal 3 at rate 5, and {{3,5}} two terminals.
+		if strings.HasPrefix(arguments, "{") {
+			arguments = strings.TrimSuffix(arguments[1:], "}")
+		}
 		spots, rates, _ := strings.Cut(arguments, "},")
 		if !strings.HasPrefix(arguments, "{") {
 			spots, rates, _ = strings.Cut(arguments, ",")

@@ -76,11 +76,12 @@ func (j *Journal) read(file io.Reader, path string) error {
 	var whole int64 // the bytes in finished lines
 	for number := 1; ; number++ {
 		data, err := reader.ReadBytes('\n')
-		if errors.Is(err, io.EOF) && j.file == nil {
+		switch ended := errors.Is(err, io.EOF); {
+		case ended && j.file == nil:
 			return nil
-		} else if errors.Is(err, io.EOF) {
+		case ended:
 			return j.finish(whole, data, path)
-		} else if err != nil {
+		case err != nil:
 			return err
 		}
 		whole += int64(len(data))
