@@ -12,19 +12,24 @@ import (
 	"github.com/netdse/netdse/spaces"
 )
 
-func (r *Ranking) compareWithBaseline() {
+func (r *Ranking) compareWithBaseline(objectives []eval.Metric) {
 	baseline := r.Baseline()
-	if baseline == nil || baseline.Status != model.OK && baseline.Status != model.Infeasible {
+	if baseline == nil || baseline.Status != model.OK && baseline.Status != model.Infeasible && baseline.Status != eval.Filtered {
 		return
 	}
 	for i := range r.Designs {
 		d := &r.Designs[i]
-		for _, name := range r.Objectives {
-			if base, _ := baseline.Value(name); base != 0 && d.Status == model.OK {
+		for _, m := range objectives {
+			base, known := baseline.Value(m.Name)
+			per := math.Abs(base)
+			if m.Unit == eval.Fraction {
+				per = 1
+			}
+			if known && per != 0 && d.Status == model.OK {
 				if d.VsBaseline == nil {
 					d.VsBaseline = eval.Values{}
 				}
-				d.VsBaseline[name] = (d.Metrics[name] - base) / math.Abs(base)
+				d.VsBaseline[m.Name] = (d.Metrics[m.Name] - base) / per
 			}
 		}
 	}
@@ -33,10 +38,9 @@ func (r *Ranking) compareWithBaseline() {
 // compareAtOtherPrices finds the fronts of the simulated designs at each end of the catalogue's price ranges.
 func (r *Ranking) compareAtOtherPrices(objectives []eval.Metric) {
 	for _, level := range spaces.PriceLevels() {
-		var members []*eval.Result
+		var members []eval.Result // which share their Prices with the ranking's
 		var points [][]float64
-		for i := range r.Designs {
-			d := &r.Designs[i]
+		for _, d := range slices.Concat(r.Designs, r.Dismissed) {
 			var p []float64
 			for _, m := range objectives {
 				value, ok := d.Prices[level].Metrics[m.Name]
@@ -47,7 +51,7 @@ func (r *Ranking) compareAtOtherPrices(objectives []eval.Metric) {
 					p = append(p, m.Minimised(value))
 				}
 			}
-			if d.Prices[level].Status == model.OK && len(p) == len(objectives) {
+			if d.Simulated && d.Prices[level].Status == model.OK && len(p) == len(objectives) {
 				members, points = append(members, d), append(points, p)
 			}
 		}
@@ -63,7 +67,7 @@ func (r *Ranking) compareAtOtherPrices(objectives []eval.Metric) {
 
 // findings returns what the designs show to be amiss with the comparison.
 func (r *Ranking) findings() (notes []string) {
-	if b := r.Baseline(); b != nil && b.Status != model.OK {
+	if b := r.Baseline(); b != nil && b.Status != model.OK && b.Status != eval.Filtered {
 		notes = append(notes, fmt.Sprintf("the baseline is %s: %s", b.Status, b.Reason))
 	}
 	if slices.ContainsFunc(r.Designs, func(d eval.Result) bool {

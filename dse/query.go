@@ -44,13 +44,10 @@ func (r *Ranking) Ask(q Query) (_ *Ranking, err error) {
 	if err != nil {
 		return nil, err
 	}
-	var excluded, dropped []eval.Result
-	for _, where := range phrases("--where", q.Where) {
-		if results, dropped, err = eval.Filter(results, where, q.Registry); err != nil {
+	var excluded []eval.Result
+	if len(q.Where) > 0 {
+		if results, excluded, err = eval.Filter(results, phrases("--where", q.Where), q.Registry); err != nil {
 			return nil, err
-		}
-		if excluded = append(excluded, dropped...); len(results) == 0 {
-			break
 		}
 	}
 	asked := rank(results, excluded, objectives, weights)
@@ -62,6 +59,9 @@ func (r *Ranking) Ask(q Query) (_ *Ranking, err error) {
 	}
 	if !r.Complete && !slices.Equal(asked.Objectives, r.Objectives) {
 		asked.Notes = append(asked.Notes, "the search was steered by other objectives, so it may have missed the best designs for these")
+	}
+	if len(asked.Front()) > 0 && len(q.Objectives)+len(q.Weights)+len(q.Where) > 0 {
+		asked.Notes = append(asked.Notes, "export --rank goes by the study's own ranking; this rank 1 is --id "+asked.Designs[0].ID)
 	}
 	return asked, nil
 }

@@ -124,7 +124,7 @@ func rank(results, excluded []eval.Result, objectives []eval.Metric, weights []f
 		others = append(excluded, others...)
 		ranking.NearestMisses = others[:min(len(others), mostMisses)]
 	}
-	ranking.compareWithBaseline()
+	ranking.compareWithBaseline(objectives)
 	ranking.compareAtOtherPrices(objectives)
 	return ranking
 }

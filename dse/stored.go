@@ -73,13 +73,14 @@ func load(path string) (s stored, err error) {
 	return s, input.Place{Source: path}.Errorf("%w", err)
 }
 
-// OpenCurves returns the sweep that a folder holds; nil if it holds none, or holds a ranking as well that is newer.
+func exists(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
+}
+
+// OpenCurves returns the sweep that a folder holds; nil if it holds none, or a ranking as well.
 func OpenCurves(dir string) (*Curves, error) {
-	sweep, err := os.Stat(filepath.Join(dir, sweepName))
-	if err != nil {
-		return nil, nil //nolint:nilerr // Open says what is wrong with such a folder
-	}
-	if results, err := os.Stat(filepath.Join(dir, resultsName)); err == nil && !results.ModTime().Before(sweep.ModTime()) {
+	if !exists(dir, sweepName) || exists(dir, resultsName) {
 		return nil, nil
 	}
 	s, err := load(filepath.Join(dir, sweepName))
@@ -108,7 +109,9 @@ func Open(ctx context.Context, dir string, registry simcore.Registry) (*Ranking,
 			r.Designs[i].Sketch = s.Sketches[n]
 		}
 	}
-	if text, ours := readStudy(dir); ours && text != r.Study {
+	if exists(dir, sweepName) {
+		r.Notes = append(r.Notes, "the folder also holds a sweep, in sweep.csv")
+	} else if text, ours := readStudy(dir); ours && text != r.Study {
 		r.Notes = append(r.Notes, "these are the results of the last exploration that finished; study.yaml has changed since")
 	}
 	if r.Model != model.Version {
@@ -119,6 +122,9 @@ func Open(ctx context.Context, dir string, registry simcore.Registry) (*Ranking,
 
 func replay(ctx context.Context, dir string, registry simcore.Registry) (*Ranking, error) {
 	place := input.Place{Source: dir}
+	if exists(dir, sweepName) {
+		return nil, place.Errorf("the folder holds a sweep, which has no ranking; run explore for one")
+	}
 	j, err := journal.Read(filepath.Join(dir, journalName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, place.Errorf("this is no results folder: it has no %s", journalName)

@@ -75,6 +75,9 @@ func TestWeightsAndFilters(t *testing.T) {
 	if len(want) == 0 || !slices.Equal(slices.Sorted(slices.Values(ids(got.Designs))), slices.Sorted(slices.Values(ids(want)))) || got.Designs[0].Front != 1 {
 		t.Errorf("got %v, want %v", ids(got.Designs), ids(want))
 	}
+	if got := open(t, dir, dse.Query{Where: []string{"power.threshold > 0 or switch.vcs > 0"}}); len(got.Designs) != len(all.Designs) {
+		t.Errorf("a key that the designs lack drops %d that the other side keeps", len(all.Designs)-len(got.Designs))
+	}
 	for cause, q := range map[string]dse.Query{
 		`"latency"`:            {Objectives: []string{"latncy"}},
 		"explore again":        {Objectives: []string{"throughput"}},
@@ -121,5 +124,30 @@ func TestFrontsAtOtherPricesAreThoseOfRunsAtThosePrices(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestABudgetIsJudgedAtOtherPricesAsAFilterAndAsAConstraint(t *testing.T) {
+	const budget = "cost_usd < 40000"
+	_, dir := stored(t)
+	filtered := open(t, dir, dse.Query{Where: []string{budget}})
+	constrained, _ := explore(t, "", 2, "constraints=["+budget+"]")
+	cheap, _ := explore(t, "", 2, "constraints=["+budget+"]", "catalogue=low")
+	var front, admitted []eval.Result
+	for _, d := range slices.Concat(filtered.Designs, filtered.Dismissed) {
+		if d.Prices["low"].Front == 1 {
+			front = append(front, d)
+		}
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(ids(front))), slices.Sorted(slices.Values(ids(cheap.Front())))) {
+		t.Errorf("the filter's front at low prices is %v, want %v", ids(front), ids(cheap.Front()))
+	}
+	for _, d := range constrained.Dismissed {
+		if d.Prices["low"].Status == model.OK {
+			admitted = append(admitted, d)
+		}
+	}
+	if len(admitted) == 0 || len(admitted) != len(cheap.Designs)-len(constrained.Designs) {
+		t.Errorf("%d more designs are said to pass at low prices, where %d pass in place of %d", len(admitted), len(cheap.Designs), len(constrained.Designs))
 	}
 }

@@ -64,7 +64,7 @@ func (e *Evaluator) evaluate(ctx context.Context, c *Candidate, purpose purpose)
 		defer e.memory.Release(weight)
 		v.subject = newSubject(c)
 		err = guard(func() error {
-			if err := v.run(purpose); err != nil || !e.options.Prices || !v.result.Simulated {
+			if err := v.run(purpose); err != nil || !e.options.Prices || !v.result.Simulated && v.result.Status != model.Infeasible {
 				return err
 			}
 			return v.reprice()
@@ -189,7 +189,8 @@ func (v *evaluation) noteLimits() {
 		r.Estimates = append(r.Estimates, "throughput_bound")
 	}
 	sw := v.Design.Switch
-	if sw.Architecture == model.Hierarchical || v.Design.QoS != nil && v.Design.QoS.Header > 0 {
+	uneven := slices.ContainsFunc(v.structure.Cables, func(c simcore.Cables) bool { return c.Rate != v.structure.Cables[0].Rate })
+	if uneven || sw.Architecture == model.Hierarchical || v.Design.QoS != nil && v.Design.QoS.Header > 0 {
 		r.Estimates = append(r.Estimates, "zero_load_latency_ns")
 	}
 	if float64(sw.CentralLinks)*sw.CentralSpeedup < float64(sw.GroupPorts) {

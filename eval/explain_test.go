@@ -23,6 +23,7 @@ func TestLatencyPartsEqualThoseWorkedOutByHand(t *testing.T) {
 	}{
 		{nil, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 1000}, 1e-6},
 		{[]string{"link.tiers.dim0.rate=2Gbps"}, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 4000}, 1e-6},
+		{[]string{"link.tiers.dim0.rate=32Gbps"}, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 750 + 1000}, 1e-6},
 		{[]string{"qos={classes: [{name: a, mtu: 250B}]}"}, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 1000}, 1e-6},
 		{[]string{"switch={architecture: hierarchical, group_ports: 1}"}, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 1000}, 1e-6},
 		{[]string{"power={threshold: 1us, profile: 10gbase-t, sleep: direction}"}, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 1000, Wake: 3 * 4480}, 1e-6},

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
 )
@@ -14,8 +15,13 @@ type Repriced struct {
 	Metrics Values `json:"metrics,omitempty"`
 }
 
-// reprice judges a simulated design again at other prices, which may pick other parts and needs no new simulation.
+// reprice judges a design again at other prices, which may pick other parts and needs no new simulation. One that a
+// constraint dismissed unsimulated gets an entry only where it would pass.
 func (v *evaluation) reprice() error {
+	purpose := referring
+	if !v.result.Simulated {
+		purpose = inspecting
+	}
 	for _, level := range spaces.PriceLevels() {
 		catalogue, differs := v.Design.Catalogue.At(level)
 		if !differs {
@@ -26,8 +32,10 @@ func (v *evaluation) reprice() error {
 		c.Design.Catalogue = catalogue
 		again := &evaluation{Evaluator: v.Evaluator, subject: subject{&c, v.machine}, ctx: v.ctx, settings: v.settings, jobs: v.jobs}
 		again.result = Result{Label: v.result.Label, Status: model.OK}
-		if err := again.run(referring); err != nil {
+		if err := again.run(purpose); input.IsError(err) || err != nil && purpose == referring {
 			return err
+		} else if purpose == inspecting && (err != nil || again.result.Status != model.OK) {
+			continue
 		}
 		repriced := Repriced{Status: again.result.Status, Metrics: Values{}}
 		addChanges := func(prefix string, before, after Values) {

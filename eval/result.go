@@ -38,7 +38,8 @@ type Result struct {
 	Intervals Values `json:"intervals,omitempty"`
 	// Estimates names the computed metrics that are not exact for this design.
 	Estimates []string `json:"estimates,omitempty"`
-	// VsBaseline holds each objective's change from the baseline, as a fraction of the baseline's value.
+	// VsBaseline holds each objective's change from the baseline, as a fraction of the baseline's value. For a metric
+	// that is a fraction itself, it is the difference.
 	VsBaseline Values `json:"vs_baseline,omitempty"`
 	// Prices holds the result at the catalogue's "low" and "high" prices.
 	Prices map[string]Repriced `json:"prices,omitempty"`

@@ -4,8 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
+	"math"
 
+	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
@@ -59,45 +60,89 @@ func measured(results []Result, path string) error {
 	return fmt.Errorf("the stored results lack %s; make it an objective or a constraint, and explore again", path)
 }
 
-// Filter returns the results for which an expression holds, and the others as infeasible. Unlike a constraint, it drops
-// a design that lacks a value which it needs. An error is bad input.
-func Filter(results []Result, where spaces.Phrase, registry simcore.Registry) (kept, dropped []Result, _ error) {
+// Filtered is the status that Filter gives a working design which it drops.
+const Filtered model.Status = "filtered"
+
+// Filter parts the results, in place, into those for which all the expressions hold and the others, and judges them at other
+// prices too. A value that a design lacks equals nothing and lies in no range. An error is bad input.
+func Filter(results []Result, expressions []spaces.Phrase, registry simcore.Registry) (kept, dropped []Result, err error) {
+	filters, err := compileFilters(results, expressions, registry)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, r := range results {
+		settings := addChoices(Settings(r.Design), r.Choices)
+		for level, repriced := range r.Prices {
+			if failed, _ := firstFailed(filters, r.lookup(settings), repriced.Metrics); failed != nil {
+				r.Prices[level] = Repriced{Status: Filtered, Metrics: repriced.Metrics}
+			}
+		}
+		switch failed, err := firstFailed(filters, r.lookup(settings), nil); {
+		case err != nil:
+			return nil, nil, failed.Errorf("for %s: %w", r.Label, err)
+		case failed == nil:
+			kept = append(kept, r)
+		case r.Status == model.OK:
+			r.Status, r.Cause, r.Reason, r.Miss = Filtered, "it fails "+failed.Text, "it fails "+failed.Text, 1
+			fallthrough
+		default:
+			dropped = append(dropped, r)
+		}
+	}
+	return kept, dropped, nil
+}
+
+func compileFilters(results []Result, expressions []spaces.Phrase, registry simcore.Registry) (filters []constraint, _ error) {
 	designs := designsOf(results)
 	v := newVocabulary(&spaces.Study{Registry: registry}, designs, newOfferings(designs))
 	for _, r := range results {
 		addChoices(v.settings, r.Choices)
 	}
-	c, err := v.compile(where)
-	for i := 0; err == nil && i < len(c.formula.Names); i++ {
-		if _, isMetric := v.metrics[identifier(c.formula.Names[i])]; isMetric {
-			err = measured(results, c.formula.Names[i])
+	for _, phrase := range expressions {
+		c, err := v.compile(phrase)
+		for i := 0; err == nil && i < len(c.formula.Names); i++ {
+			if _, isMetric := v.metrics[identifier(c.formula.Names[i])]; isMetric {
+				err = measured(results, c.formula.Names[i])
+			}
+		}
+		if err != nil {
+			return nil, phrase.Errorf("%w", err)
+		}
+		filters = append(filters, c)
+	}
+	return filters, nil
+}
+
+// firstFailed returns the first filter that does not hold once some metrics are replaced, or nil.
+func firstFailed(filters []constraint, lookup formula.Lookup, replaced Values) (*spaces.Phrase, error) {
+	for _, c := range filters {
+		lacking := false
+		holds, err := c.test(func(name string) (any, error) {
+			for path, value := range replaced {
+				if identifier(path) == name {
+					return value, nil
+				}
+			}
+			value, err := lookup(name)
+			if errors.Is(err, errAbsent) {
+				value, err, lacking = math.NaN(), nil, true
+			}
+			return value, err
+		})
+		if lacking { // such as the length of a list that is not there
+			err = nil
+		}
+		if !holds {
+			return &c.phrase, err
 		}
 	}
-	if err != nil {
-		return nil, nil, where.Errorf("%w", err)
-	}
-	for _, r := range results {
-		holds, err := c.test(r.lookup(addChoices(Settings(r.Design), r.Choices)))
-		if err != nil && !errors.Is(err, errAbsent) {
-			return nil, nil, where.Errorf("for %s: %w", r.Label, err)
-		}
-		if holds {
-			kept = append(kept, r)
-			continue
-		}
-		if r.Status == model.OK {
-			r.Status, r.Cause, r.Miss = model.Infeasible, "it fails the filter "+where.Text, 1
-			r.Reason = r.Cause
-		}
-		dropped = append(dropped, r)
-	}
-	return kept, dropped, nil
+	return nil, nil
 }
 
 func addChoices(settings map[string]Setting, choices map[string]string) map[string]Setting {
-	for _, name := range slices.Collect(maps.Keys(choices)) {
+	for name, value := range choices {
 		if settings[name].Words == nil {
-			settings[name] = Setting{Words: []string{choices[name]}}
+			settings[name] = Setting{Words: []string{value}}
 		}
 	}
 	return settings

@@ -10,7 +10,6 @@ import (
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/spaces"
 )
 
 // working returns the ranked designs.
@@ -26,8 +25,12 @@ func headline(r *dse.Ranking) string {
 	if r.Complete {
 		extent = "the whole space"
 	}
-	return fmt.Sprintf("%s (%s), %s feasible, %s on the Pareto front.",
-		counted(len(r.Designs)+len(r.Dismissed), "distinct design"), extent, rounded(float64(len(working(r)))), rounded(float64(len(r.Front()))))
+	feasible := "feasible"
+	if r.Counts[eval.Filtered] != nil {
+		feasible = "feasible within the filter"
+	}
+	return fmt.Sprintf("%s (%s), %s %s, %s on the Pareto front.",
+		counted(len(r.Designs)+len(r.Dismissed), "distinct design"), extent, rounded(float64(len(working(r)))), feasible, rounded(float64(len(r.Front()))))
 }
 
 func counted(n int, noun string) string {
@@ -52,6 +55,9 @@ func advice(r *dse.Ranking) (paragraphs []string) {
 	}
 	top, figures := front[0], mapped(objectives, func(m eval.Metric) string { return m.Title + " " + quantity(front[0], m) })
 	sentences := []string{fmt.Sprintf("Recommended: rank 1, %s, with %s.", top.Label, listed(figures))}
+	if r.Weights != nil {
+		sentences = append(sentences, "Those weigh "+listed(mapped(r.Weights, rounded))+".")
+	}
 	var gaps, bests []string
 	for _, m := range objectives {
 		best := slices.MinFunc(front, func(a, b eval.Result) int {
@@ -125,67 +131,8 @@ func certainty(r *dse.Ranking) (sentences []string) {
 	if off := offTheFront(r.Designs[0]); off != nil {
 		return append(sentences, "It leaves the front at "+listed(off)+" prices.")
 	}
+	if untried(r) > 0 {
+		return append(sentences, "At other prices, designs that were not simulated become feasible, and may beat it.")
+	}
 	return append(sentences, "It stays on the front at low and high prices.")
-}
-
-// pricesMatter reports whether the catalogue's ranges move any objective, or any design across a constraint.
-func pricesMatter(r *dse.Ranking) bool {
-	return slices.ContainsFunc(r.Designs, func(d eval.Result) bool {
-		for _, repriced := range d.Prices {
-			if repriced.Status != d.Status || slices.ContainsFunc(r.Objectives, func(name string) bool { _, moves := repriced.Metrics[name]; return moves }) {
-				return true
-			}
-		}
-		return false
-	})
-}
-
-// offTheFront returns the price levels at which a design is not on the front.
-func offTheFront(d eval.Result) (levels []string) {
-	for _, level := range spaces.PriceLevels() {
-		if repriced, known := d.Prices[level]; known && repriced.Front != 1 {
-			levels = append(levels, level)
-		}
-	}
-	return levels
-}
-
-// remarks returns what sets a design apart in a table of the ranking.
-func remarks(d eval.Result, prices bool) (list []string) {
-	if d.Baseline {
-		list = append(list, "baseline")
-	}
-	if d.TiedWith > 0 {
-		list = append(list, unbroken(fmt.Sprint("tie with ", d.TiedWith)))
-	}
-	for _, level := range spaces.PriceLevels() {
-		repriced, known := d.Prices[level]
-		if on := repriced.Front == 1; prices && known && on != (d.Front == 1) {
-			list = append(list, unbroken(map[bool]string{false: "off", true: "on"}[on]+" at "+level))
-		}
-	}
-	return list
-}
-
-// priceFinding says how the front fares at other prices; "" if they do not matter.
-func priceFinding(r *dse.Ranking) string {
-	if !pricesMatter(r) || len(r.Front()) == 0 {
-		return ""
-	}
-	var stay, join int
-	for _, d := range r.Designs {
-		if d.Front == 1 && offTheFront(d) == nil {
-			stay++
-		} else if d.Front != 1 && len(offTheFront(d)) < len(d.Prices) {
-			join++
-		}
-	}
-	if stay == len(r.Front()) && join == 0 {
-		return "Prices: the front is the same under the low and the high catalogue."
-	}
-	finding := fmt.Sprintf("Prices: %d of the %d on the front stay on it under both the low and the high catalogue", stay, len(r.Front()))
-	if join > 0 {
-		finding += fmt.Sprintf(", and %d more join it under one", join)
-	}
-	return finding + `. "off at" and "on at" mark the changes.`
 }

@@ -117,7 +117,7 @@ type legendEntry struct {
 
 // writeFigure puts panels in rows, and the legend under them, where it hides no point.
 func writeFigure(w io.Writer, format string, panels []*plot.Plot, legend []legendEntry) error {
-	const mostAcross, lineHeight, longestName, markWidth = 3, 12, 70, 12
+	const mostAcross, lineHeight, longestName, markWidth = 3, 12, 200, 12
 	across := min(len(panels), mostAcross)
 	rows := slices.Collect(slices.Chunk(panels, across))
 	last := &rows[len(rows)-1]
@@ -127,8 +127,10 @@ func writeFigure(w io.Writer, format string, panels []*plot.Plot, legend []legen
 	places, at := make([]vg.Point, len(legend)), vg.Point{X: markWidth, Y: lineHeight}
 	for i := range legend {
 		name := &legend[i].name
-		if *name = Plain(*name); len([]rune(*name)) > longestName {
-			*name = string([]rune(*name)[:longestName]) + "…"
+		runes := []rune(Plain(*name))
+		*name = string(runes)
+		for keep := min(len(runes), longestName) / 2; style.Width(*name) > width-2*markWidth; keep-- { // both ends tell curves apart
+			*name = string(runes[:keep]) + "…" + string(runes[len(runes)-keep:])
 		}
 		if at.X+markWidth+style.Width(*name) > width && i > 0 {
 			at = vg.Point{X: markWidth, Y: at.Y + lineHeight}

@@ -2,13 +2,11 @@ package reports
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
-	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/reports/internal/insight"
 )
 
@@ -26,15 +24,16 @@ type pageData struct {
 	Designs []pageDesign `json:"designs"`
 	Ranked  int          `json:"ranked"`
 	// Metrics starts with the objectives, which have Weights. The table shows the first Columns.
-	Metrics        []pageMetric    `json:"metrics"`
-	Weights        []float64       `json:"weights"`
-	Columns        int             `json:"columns"`
-	Parameters     []pageParameter `json:"parameters"`
-	Families       []string        `json:"families"`
-	History        [][2]float64    `json:"history"`
-	BaselineVolume float64         `json:"baselineVolume"`
-	Counts         []string        `json:"counts"`
-	Misses         section         `json:"misses"`
+	Metrics        []pageMetric        `json:"metrics"`
+	Weights        []float64           `json:"weights"`
+	Columns        int                 `json:"columns"`
+	Parameters     []insight.Parameter `json:"parameters"`
+	Effects        []pageEffects       `json:"effects"`
+	Families       []string            `json:"families"`
+	History        [][2]float64        `json:"history"`
+	BaselineVolume float64             `json:"baselineVolume"`
+	Counts         []string            `json:"counts"`
+	Misses         section             `json:"misses"`
 	// Details holds those of detailsPerChunk designs each, compressed.
 	Details  [][]byte `json:"details"`
 	PerChunk int      `json:"perChunk"`
@@ -61,8 +60,9 @@ type pageMetric struct {
 	Estimated  []int      `json:"estimated,omitempty"` // the designs for which it is not exact
 }
 
-type pageParameter struct {
-	insight.Parameter
+type pageEffects struct {
+	Name    string           `json:"name"`
+	Levels  []string         `json:"levels"`
 	Effects []insight.Effect `json:"effects"` // by objective
 }
 
@@ -86,7 +86,9 @@ func newPageData(r *dse.Ranking) (p pageData, err error) {
 	}
 	p.addDesigns(shown, pricesMatter(r))
 	p.addMetrics(shown, columnsOf(r))
-	p.addInsight(r, ranked)
+	p.addHistory(r)
+	p.addEffects(r)
+	p.Parameters = parametersOf(shown)
 	p.Details, err = compressedDetails(shown)
 	return p, err
 }
@@ -137,87 +139,4 @@ func (p *pageData) addMetrics(designs []eval.Result, metrics []eval.Metric) {
 		}
 		p.Metrics = append(p.Metrics, column)
 	}
-}
-
-func (p *pageData) addInsight(r *dse.Ranking, ranked []eval.Result) {
-	objectives := r.Metrics()
-	responses, finds := make([]insight.Response, len(objectives)), make([]insight.Find, len(ranked))
-	for i, d := range ranked {
-		finds[i].After = d.Found
-		for n, m := range objectives {
-			value := d.Metrics[m.Name]
-			responses[n].Values, responses[n].HalfWidths = append(responses[n].Values, value), append(responses[n].HalfWidths, d.Intervals[m.Name])
-			finds[i].Point = append(finds[i].Point, m.Minimised(value))
-		}
-	}
-	simulated := 0
-	for _, d := range slices.Concat(r.Designs, r.Dismissed) {
-		simulated = max(simulated, d.Found)
-	}
-	var baseline []float64
-	if b := r.Baseline(); b != nil && b.Rank > 0 {
-		baseline = finds[b.Rank-1].Point
-	}
-	p.History, p.BaselineVolume = insight.History(finds, simulated, baseline)
-	p.Parameters = []pageParameter{}
-	parameters := parametersOf(ranked)
-	for i, parameter := range parameters {
-		if p.Parameters = append(p.Parameters, pageParameter{Parameter: parameter}); len(parameter.Levels) <= insight.MostLevels {
-			p.Parameters[i].Effects = insight.Effects(parameters, i, responses)
-		}
-	}
-}
-
-// parametersOf returns the choices that take several values among working designs, with quantities in order of size.
-func parametersOf(designs []eval.Result) (parameters []insight.Parameter) {
-	levels := map[string]map[string]int{}
-	for _, d := range designs {
-		for name, value := range d.Choices {
-			if levels[name] == nil {
-				levels[name] = map[string]int{}
-			}
-			levels[name][value] = 0
-		}
-	}
-	// Of several that say the same the first is kept, so those that cause the others lead.
-	lateness := func(name string) int {
-		if name == "topology.family" {
-			return -1
-		}
-		return min(1, strings.Count(name, "."))
-	}
-	for _, name := range slices.SortedFunc(maps.Keys(levels), func(a, b string) int { return cmp.Or(lateness(a)-lateness(b), cmp.Compare(a, b)) }) {
-		p := insight.Parameter{Name: name, Levels: slices.SortedFunc(maps.Keys(levels[name]), bySize)}
-		for i, level := range p.Levels {
-			levels[name][level] = i
-		}
-		for _, d := range designs {
-			level := insight.Absent
-			if value, ok := d.Choices[name]; ok {
-				level = levels[name][value]
-			}
-			p.Of = append(p.Of, level)
-		}
-		if len(p.Levels) > 1 && !slices.ContainsFunc(parameters, func(earlier insight.Parameter) bool { return insight.Same(earlier, p) }) {
-			p.Name = readablePath(name, designs[slices.IndexFunc(p.Of, func(level int) bool { return level != insight.Absent })])
-			parameters = append(parameters, p)
-		}
-	}
-	return parameters
-}
-
-// readablePath writes "qos.classes.0.share" as "voice.share".
-func readablePath(path string, d eval.Result) string {
-	if dot := strings.LastIndex(path, "."); dot > 0 && strings.Count(path, ".") > 1 {
-		if name, ok := eval.Settings(d.Design)[path[:dot]+".name"]; ok {
-			return name.String() + path[dot:]
-		}
-	}
-	return strings.TrimPrefix(path, "link.tiers.")
-}
-
-func bySize(a, b string) int {
-	x, _ := formula.ParseQuantity(a) // a word counts as 0
-	y, _ := formula.ParseQuantity(b)
-	return cmp.Or(cmp.Compare(x.Value, y.Value), cmp.Compare(a, b))
 }

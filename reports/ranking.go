@@ -64,7 +64,7 @@ func readRanking(p *page, r *dse.Ranking, o Options) {
 		shown = append(shown, *b)
 	}
 	if rankedTable(p, r, shown); len(r.Front()) > count {
-		p.paragraph(fmt.Sprintf("The front has %d more; see --top, or front.csv.", len(r.Front())-count))
+		p.paragraph(fmt.Sprintf("The front has %d more; see --top, or --format csv.", len(r.Front())-count))
 	}
 	p.paragraph(priceFinding(r))
 	if classes := classTable(shown); classes.rows != nil {
@@ -121,7 +121,7 @@ func rankedTable(p *page, r *dse.Ranking, designs []eval.Result) {
 		for i, d := range designs {
 			text := unbroken(s.figure(d, m.Name))
 			if fraction, ok := d.VsBaseline[m.Name]; ok && !d.Baseline {
-				text += " (" + change(fraction) + ")"
+				text += " (" + change(m, fraction) + ")"
 			}
 			g.rows[i] = append(g.rows[i], text)
 		}

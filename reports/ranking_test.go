@@ -73,7 +73,7 @@ func TestTheAdviceSaysWhatToBuildAndWhatThatGivesUp(t *testing.T) {
 		"it has 50% higher latency and 25% higher cost. It leaves the front at high prices.",
 		"Lowest latency: rank 2, ndt [0+ 1-] fast, at 1.000 ± 0.020 µs; against rank 1 it has 60% higher cost.",
 		"at $2M; against rank 1 it has about the same latency.",
-		"All of these are: ndt ", "│ 1 │ [0+ 1+] slow (off at high) │", "2 of the 3 on the front stay",
+		"All of these are: ndt ", "│ 1 │ [0+ 1+] slow (off at high) │", "the front loses 1 design and gains 0",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the report lacks %q:\n%s", want, got)

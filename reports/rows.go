@@ -16,11 +16,13 @@ func resultRows(results []eval.Result) grid {
 	var parts []string
 	outcomes := make([]map[string]eval.Values, len(results))
 	for i, r := range results {
-		if settings[i] = eval.Settings(r.Design); r.Design != nil {
-			for _, path := range eval.VariedPaths(r.Design, settings[i]) {
-				if !slices.Contains(paths, path) && path != "endpoints" {
-					paths = append(paths, path)
-				}
+		settings[i] = eval.Settings(r.Design)
+		for path, value := range r.Choices {
+			if _, isKey := settings[i][path]; !isKey && !strings.Contains(path, ".") && path != "variant" {
+				path = "variables." + path
+			}
+			if settings[i][path] = (eval.Setting{Words: []string{value}}); !slices.Contains(paths, path) && path != "endpoints" {
+				paths = append(paths, path)
 			}
 		}
 		outcomes[i] = map[string]eval.Values{}

@@ -94,4 +94,10 @@ func percent(fraction float64) string {
 	return fixed(x, max(0, min(3, 1-int(math.Floor(math.Log10(cmp.Or(x, 10))))))) + "%"
 }
 
-func change(fraction float64) string { return fmt.Sprintf("%+.1f%%", 100*fraction) }
+// change writes a value of Result.VsBaseline.
+func change(m eval.Metric, fraction float64) string {
+	if m.Unit == eval.Fraction {
+		return unbroken(fmt.Sprintf("%+.1f pt", 100*fraction))
+	}
+	return fmt.Sprintf("%+.1f%%", 100*fraction)
+}

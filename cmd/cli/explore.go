@@ -106,6 +106,7 @@ func (a *app) runExploration(ctx context.Context, study *spaces.Study, flags run
 	if err != nil {
 		return err
 	}
-	a.sayf("Simulated %d designs in %s; open %s to explore them.", ranking.Simulations, time.Since(start).Round(time.Second/10), filepath.Join(flags.out, "report.html"))
+	designs := map[bool]string{true: "design", false: "designs"}[ranking.Simulations == 1]
+	a.sayf("Simulated %d %s in %s; open %s to explore the results.", ranking.Simulations, designs, time.Since(start).Round(time.Second/10), filepath.Join(flags.out, "report.html"))
 	return a.printRanking(ranking, shown)
 }

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -77,6 +79,9 @@ func (a *app) report() *cobra.Command {
 		query := dse.Query{Objectives: splitList(objectives), Weights: splitList(weights), Where: where, Registry: a.registry}
 		if objectives != nil && query.Objectives == nil || weights != nil && query.Weights == nil {
 			return input.Errorf("--objectives and --weights need at least one value")
+		}
+		if *html != "" && !strings.HasPrefix(strings.ToLower(filepath.Ext(*html)), ".htm") {
+			return input.Place{Source: *html}.Errorf("a page's name ends in .html")
 		}
 		if len(slices.Concat(objectives, weights, where)) == 0 && *html == "" {
 			if curves, err := dse.OpenCurves(args[0]); err != nil {

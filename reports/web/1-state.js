@@ -66,7 +66,7 @@ function figure(metric, i) {
 
 function changeOf(metric, i) {
   const change = metric.changes?.[i] ?? null;
-  return change === null ? "" : `${change < 0 ? "−" : "+"}${Math.abs(100 * change).toFixed(1)}%`;
+  return change === null ? "" : `${change < 0 ? "−" : "+"}${Math.abs(100 * change).toFixed(1)}${metric.symbol === "%" ? " pt" : "%"}`;
 }
 
 function range(values) {

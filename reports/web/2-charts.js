@@ -118,14 +118,14 @@ function drawParallel() {
   const axisLabel = { ...textStyle(), color: themed("--ink"), textBorderColor: themed("--card"), textBorderWidth: 4, hideOverlap: true };
   const axes = [
     ...data.parameters.map((p) => {
-      const levels = p.of.includes(-1) || designs.length > data.ranked ? ["n/a", ...p.levels] : p.levels;
+      const levels = p.of.includes(-1) ? ["n/a", ...p.levels] : p.levels;
       return {
         name: p.name.replace(/(.{1,14})(?:\.|$)/g, "$1\n").trim(),
         type: "category",
         data: levels,
         axisTick: { show: false },
         axisLabel: { ...axisLabel, interval: Math.ceil(levels.length / mostLabels) - 1, width: Math.max(96, byId("parallel").clientWidth / (data.parameters.length + data.columns) - 10), overflow: "truncate" },
-        valueOf: (i) => (p.of[i] ?? -1) + levels.length - p.levels.length,
+        valueOf: (i) => p.of[i] + levels.length - p.levels.length,
       };
     }),
     ...columns.map((m) => {
@@ -182,7 +182,7 @@ function drawHistory() {
       markLine: {
         symbol: "none",
         lineStyle: { color: themed("--ink") },
-        label: { ...textStyle(), position: "insideEndBottom", formatter: "the baseline alone" },
+        label: { ...textStyle(), position: data.baselineVolume > 0.5 ? "insideEndBottom" : "insideEndTop", formatter: "the baseline alone" },
         data: baseline >= 0 && baseline < data.ranked ? [{ yAxis: 100 * data.baselineVolume }] : [],
       },
     },

@@ -74,7 +74,7 @@ function effectCell(parameter, axis, largest) {
 }
 
 function drawEffects() {
-  const fitted = data.parameters.filter((p) => p.effects);
+  const fitted = [...data.effects];
   const sizeOf = (p, axis) => spreadOf(objectives[axis], p.effects[axis]).size;
   const largest = objectives.map((_, axis) => range(fitted.map((p) => sizeOf(p, axis)))[1]);
   const weight = (p) => objectives.reduce((sum, _, axis) => sum + sizeOf(p, axis) / (largest[axis] || 1), 0);

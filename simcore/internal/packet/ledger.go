@@ -13,8 +13,10 @@ type ledger struct {
 
 type account struct {
 	measure.Delays
-	slowest float64 // picoseconds for each byte, on the route
-	bytes   int64   // of a message, so far
+	// In picoseconds for each byte: the slowest link so far, the latest, and the sum of the steps down between links. Ahead
+	// of a faster link a packet waits that difference for its own tail.
+	slowest, latest, steps float64
+	bytes                  int64 // of a message, so far
 }
 
 func accountOf(list *[]account, handle int32) *account {
@@ -41,6 +43,7 @@ func (e *Engine) watch(out, handle int32, start unit.Time) {
 		owner := min(out, e.partners[out])
 		a.Wake += max(0, min(start, e.sleepers[owner].awakeAt)-max(since, e.ledger.rousedAt[owner]))
 	}
+	a.steps, a.latest = a.steps+max(0, a.latest-w.psPerByte), w.psPerByte
 	if a.Wire, a.slowest = a.Wire+w.latency, max(a.slowest, w.psPerByte); o.ejects {
 		e.settle(p, a)
 	} else {
@@ -58,6 +61,6 @@ func (e *Engine) settle(p *packet, a *account) {
 		}
 		job, a.bytes, a.Wake, *sum = int32(m.job), sum.bytes, sum.Wake, account{}
 	}
-	a.Serialisation = unit.Time(float64(float64(a.bytes)*a.slowest) + 0.5)
+	a.Serialisation = unit.Time(float64(float64(a.bytes-int64(p.bytes))*a.slowest) + float64(float64(p.bytes)*(a.steps+a.latest)) + 0.5)
 	e.jobs[job].Meter.Explain(p.created, a.Delays)
 }
