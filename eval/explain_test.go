@@ -45,6 +45,17 @@ func TestLatencyPartsEqualThoseWorkedOutByHand(t *testing.T) {
 	}
 }
 
+func TestPartsFromCountersAgreeWithThoseOfEachPacket(t *testing.T) {
+	const study = "{topology: {family: dragonfly, h: 2}, routing: ugal, workload: {load: 0.3}, simulation: {warmup: 10us, duration: 100us}}"
+	parts := func(set ...string) *model.LatencyParts {
+		return testkit.Must(reference.Evaluate(t.Context(), study, set, eval.Options{Explain: true})).LatencyParts
+	}
+	derived, counted := parts(), parts("power.threshold=1s") // links that could sleep, and never do
+	testkit.Near(t, "wire", derived.Wire, counted.Wire, 0.005*counted.Wire)
+	testkit.Near(t, "switch", derived.Switch, counted.Switch, 1e-6)
+	testkit.Near(t, "queueing", derived.Queueing, counted.Queueing, 0.005*counted.Wire)
+}
+
 func TestTheBottleneckIsWhereTheoryPutsIt(t *testing.T) {
 	for study, want := range map[string]string{
 		"topology: {family: mesh, dims: [8]}":                                                   "dim0 2 [s3>s4 s4>s3]",

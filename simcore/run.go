@@ -23,7 +23,7 @@ type Trial struct {
 	Simulation model.Simulation
 	// AllLinks lists every link in the counters, and not just the busiest.
 	AllLinks bool
-	// Explain splits the latency by its causes, which takes longer and changes no other counter.
+	// Explain splits the latency by its causes, which can take longer and changes no other counter.
 	Explain bool
 }
 
@@ -40,7 +40,7 @@ func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
 	}
 	config := packet.Config{
 		Plan: m.plan, Network: &m.Network, QoS: m.qos, Seed: uint64(t.Simulation.Seed), RouteLinks: t.Routes.Hops + endpointLinks, Memory: t.Simulation.Memory,
-		Explain: t.Explain,
+		Explain: t.Explain && !m.plain(t.Workload),
 	}
 	for i := range placed {
 		p, seed := &placed[i], config.Seed+uint64(i)<<48
@@ -55,6 +55,9 @@ func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
 	counters, usage, err := measure.Run(ctx, packet.New(config), m.settings(config.Jobs, t))
 	if usage != nil {
 		counters.Cables, counters.Links = m.cableUse(usage), m.linkUse(usage, t.AllLinks)
+	}
+	if t.Explain && !config.Explain && counters.Latency.Mean > 0 {
+		counters.LatencyParts = m.plainParts(counters.Traffic, t.Workload.All()[0], usage)
 	}
 	return counters, err
 }

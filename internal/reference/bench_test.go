@@ -38,7 +38,7 @@ func BenchmarkFeatures(b *testing.B) {
 		study := testkit.Must(spaces.Read(strings.NewReader(text), name, spaces.Options{}))
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				e := testkit.Must(eval.New(study, eval.Options{}))
+				e := testkit.Must(eval.New(study, eval.Options{Explain: true}))
 				testkit.Must(e.Evaluate(b.Context(), e.Resolve(testkit.Must(study.Only()))))
 			}
 		})

@@ -20,7 +20,7 @@ type Meter struct {
 
 type tally struct {
 	packets, bytes, hops, latency float64
-	parts                         model.LatencyParts // sums, without the queueing
+	parts                         model.LatencyParts // sums in picoseconds, without the queueing
 	histogram                     histogram
 }
 
@@ -30,9 +30,7 @@ type Delays struct{ Wire, Switch, Serialisation, Wake unit.Time }
 // Explain notes the delays of a packet that is being delivered.
 func (m *Meter) Explain(created unit.Time, d Delays) {
 	if created >= m.from && created < m.to {
-		m.window.addParts(model.LatencyParts{
-			Wire: d.Wire.Nanoseconds(), Switch: d.Switch.Nanoseconds(), Serialisation: d.Serialisation.Nanoseconds(), Wake: d.Wake.Nanoseconds(),
-		})
+		m.window.addParts(model.LatencyParts{Wire: float64(d.Wire), Switch: float64(d.Switch), Serialisation: float64(d.Serialisation), Wake: float64(d.Wake)})
 	}
 }
 
@@ -46,9 +44,10 @@ func (t *tally) meanParts(latency float64) *model.LatencyParts {
 	if t.parts.Serialisation == 0 {
 		return nil
 	}
-	p := &model.LatencyParts{Wire: t.parts.Wire / t.packets, Switch: t.parts.Switch / t.packets, Serialisation: t.parts.Serialisation / t.packets}
+	per := t.packets * float64(unit.Nanosecond)
+	p := &model.LatencyParts{Wire: t.parts.Wire / per, Switch: t.parts.Switch / per, Serialisation: t.parts.Serialisation / per}
 	waiting := max(0, latency-p.Wire-p.Switch-p.Serialisation)
-	p.Wake = min(waiting, t.parts.Wake/t.packets)
+	p.Wake = min(waiting, t.parts.Wake/per)
 	p.Queueing = waiting - p.Wake
 	return p
 }

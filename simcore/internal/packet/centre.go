@@ -59,7 +59,7 @@ func (e *Engine) cross(id, out int32, now unit.Time) bool {
 	p, in, start := e.headOf(id), &e.links[input], max(now, *soonest)
 	*soonest = start + unit.Time(float64(e.wires[in.wire].serialisation(p.bytes))/c.speedup)
 	if e.ledger != nil {
-		e.ledger.packets[e.lanes[id].head].Switch += c.latency
+		e.ledger.accounts[e.lanes[id].head].centre += c.latency
 	}
 	at := start + max(0, p.ready+c.latency-now)
 	if at == now {

@@ -146,7 +146,6 @@ type Engine struct {
 	trunked      bool // some link has parallel cables
 	uneven       bool // rates differ, or the crossbar is faster than the links
 	delays       bool // that, or switches are hierarchical
-	watched      bool // there are learners or a ledger
 	mostPackets  int
 
 	marks    []unit.Time // each link's busy time at the start of the window

@@ -77,10 +77,9 @@ func New(c Config) *Engine {
 	if sw.Architecture == model.Hierarchical {
 		e.addCentre(sw)
 	}
-	if c.Explain {
-		e.ledger = &ledger{rousedAt: make([]unit.Time, len(e.sleepers))}
+	if e.delays = e.uneven || e.centre != nil; c.Explain {
+		e.openLedger()
 	}
-	e.delays, e.watched = e.uneven || e.centre != nil, e.learners != nil || c.Explain
 	e.lanes, e.marks = make([]lane, len(e.links)<<e.laneShift), make([]unit.Time, len(e.links))
 	// A fresh page that is read before it is written faults twice.
 	clear(e.lanes)

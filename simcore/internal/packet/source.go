@@ -126,12 +126,14 @@ func (e *Engine) inject(endpoint int32, now unit.Time) {
 		return
 	}
 	if e.freePacket == 0 {
-		e.freePacket, e.packets = int32(len(e.packets)), append(e.packets, packet{})
+		if e.freePacket, e.packets = int32(len(e.packets)), append(e.packets, packet{}); e.ledger != nil {
+			e.ledger.addPacket()
+		}
 	}
 	handle, q := e.freePacket, &e.queues[id]
 	p, j := &e.packets[handle], &e.jobs[q.job]
 	e.freePacket = p.next
-	p.created, p.src, p.dst, p.via, p.hops, p.state = q.Created, endpoint, q.Dst, none, 0, 0
+	p.created, p.ready, p.src, p.dst, p.via, p.hops, p.state = q.Created, q.Created, endpoint, q.Dst, none, 0, 0
 	p.bytes, p.class, p.message, q.servedAt = q.nextBytes(), q.class, -int32(q.job), now
 	if e.plan.Detour != routing.Never {
 		p.via = e.detour(p, now)

@@ -222,7 +222,9 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 		arriving := e.wires[in.wire].serialisation(p.bytes)
 		feeding = unit.Time(float64(min(arriving, sending)) / e.speedup)
 		draining = max(unit.Time(float64(sending)/e.speedup), p.ready+arriving-now)
-		creditAt += max(0, draining-arriving)
+		if creditAt += max(0, draining-arriving); e.ledger != nil {
+			e.ledger.noteRates(handle, &e.wires[in.wire], &e.wires[e.links[out].wire])
+		}
 	}
 	if from := uint8(id - input<<(e.laneShift&31)); e.classes == nil {
 		in.inputFreeAt, in.input.lastServed = now+feeding, from
@@ -254,8 +256,16 @@ func (e *Engine) send(handle, out, vc int32, sending, now unit.Time) {
 	now = max(now, o.freeAt)
 	o.freeAt, o.lastVC = now+sending, uint8(vc)
 	o.busy += sending
-	if e.watched {
-		e.watch(out, handle, now)
+	if e.learners != nil {
+		e.count(out, handle)
+	}
+	if l := e.ledger; l != nil {
+		if l.wire[handle] += w.latency; e.sleepers != nil && now > p.ready {
+			e.noteWait(out, handle, now)
+		}
+		if o.ejects {
+			e.settle(handle, w)
+		}
 	}
 	if o.ejects {
 		if p.message <= 0 {
