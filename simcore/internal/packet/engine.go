@@ -146,6 +146,8 @@ type Engine struct {
 	trunked      bool // some link has parallel cables
 	uneven       bool // rates differ, or the crossbar is faster than the links
 	delays       bool // that, or switches are hierarchical
+	featured     bool // links sleep, or there are classes
+	watched      bool // links sleep, or there is a ledger
 	mostPackets  int
 
 	marks    []unit.Time // each link's busy time at the start of the window

@@ -80,6 +80,7 @@ func New(c Config) *Engine {
 	if e.delays = e.uneven || e.centre != nil; c.Explain {
 		e.openLedger()
 	}
+	e.featured, e.watched = e.sleepers != nil || e.classes != nil, e.sleepers != nil || c.Explain
 	e.lanes, e.marks = make([]lane, len(e.links)<<e.laneShift), make([]unit.Time, len(e.links))
 	// A fresh page that is read before it is written faults twice.
 	clear(e.lanes)

@@ -23,15 +23,15 @@ func (e *Engine) request(id, handle int32, crossed bool, now unit.Time) {
 	}
 	o := &e.links[out]
 	if o.waiting.first == none {
-		start := now
-		if e.sleepers != nil {
-			start = e.rouse(out, now)
+		vc := int32(none)
+		if e.featured {
+			vc = e.claim(p, input, out, now)
+		} else if max(o.freeAt, in.inputFreeAt) <= now {
+			vc = e.pickVC(out, p.vcs, p.bytes, now)
 		}
-		if max(o.freeAt-start, in.inputFreeAt-now) <= 0 || o.freeAt <= start && e.inputFreeAt(input, p.class, now) <= now {
-			if vc := e.pickVC(out, p.vcs, p.bytes, start); vc != none && (e.classes == nil || e.admit(out, p.class, p.bytes, false, now)) {
-				e.forward(id, out, vc, now)
-				return
-			}
+		if vc != none {
+			e.forward(id, out, vc, now)
+			return
 		}
 	}
 	list := &o.waiting
@@ -47,6 +47,23 @@ func (e *Engine) request(id, handle int32, crossed bool, now unit.Time) {
 	o.backlog += int64(p.bytes)
 	in.waitingVCs |= e.vcBit(id)
 	e.arbitrate(out, now)
+}
+
+// claim returns the virtual channel on which a packet without a rival can go at once, or none, where links sleep or have classes.
+//
+//go:noinline
+func (e *Engine) claim(p *packet, input, out int32, now unit.Time) int32 {
+	start := now
+	if e.sleepers != nil {
+		start = e.rouse(out, now)
+	}
+	if e.links[out].freeAt > start || e.inputFreeAt(input, p.class, now) > now {
+		return none
+	}
+	if vc := e.pickVC(out, p.vcs, p.bytes, start); vc != none && (e.classes == nil || e.admit(out, p.class, p.bytes, false, now)) {
+		return vc
+	}
+	return none
 }
 
 // delay reports whether a routed packet cannot ask for its output yet, and if so schedules it.
@@ -219,12 +236,9 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 	sending := e.wires[e.links[out].wire].serialisation(p.bytes)
 	feeding, draining, creditAt := sending, sending, now+e.wires[in.wire].creditReturn
 	if e.uneven {
-		arriving := e.wires[in.wire].serialisation(p.bytes)
-		feeding = unit.Time(float64(min(arriving, sending)) / e.speedup)
-		draining = max(unit.Time(float64(sending)/e.speedup), p.ready+arriving-now)
-		if creditAt += max(0, draining-arriving); e.ledger != nil {
-			e.ledger.noteRates(handle, &e.wires[in.wire], &e.wires[e.links[out].wire])
-		}
+		var held unit.Time
+		feeding, draining, held = e.unevenTimes(handle, input, out, sending, now)
+		creditAt += held
 	}
 	if from := uint8(id - input<<(e.laneShift&31)); e.classes == nil {
 		in.inputFreeAt, in.input.lastServed = now+feeding, from
@@ -249,24 +263,48 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 	e.send(handle, out, vc, sending, now)
 }
 
-// send occupies a link from when it is awake, and puts the packet where it will be when it arrives.
-func (e *Engine) send(handle, out, vc int32, sending, now unit.Time) {
-	p, o := &e.packets[handle], &e.links[out]
-	w := &e.wires[o.wire]
-	now = max(now, o.freeAt)
-	o.freeAt, o.lastVC = now+sending, uint8(vc)
-	o.busy += sending
-	if e.learners != nil {
+// unevenTimes returns, where rates differ, how long a packet takes its input and its buffer, and by how much its credit is late.
+//
+//go:noinline
+func (e *Engine) unevenTimes(handle, input, out int32, sending, now unit.Time) (feeding, draining, held unit.Time) {
+	p, in := &e.packets[handle], &e.wires[e.links[input].wire]
+	if e.ledger != nil {
+		e.ledger.noteRates(handle, in, &e.wires[e.links[out].wire])
+	}
+	arriving := in.serialisation(p.bytes)
+	draining = max(unit.Time(float64(sending)/e.speedup), p.ready+arriving-now)
+	return unit.Time(float64(min(arriving, sending)) / e.speedup), draining, max(0, draining-arriving)
+}
+
+// watch tells those who keep count of a packet that is about to be sent, and returns when its link is awake. It stands apart,
+// as does unevenTimes, to keep the plain path small enough for the compiler to inline.
+//
+//go:noinline
+func (e *Engine) watch(handle, out int32, now unit.Time) (start unit.Time) {
+	o := &e.links[out]
+	if start = max(now, o.freeAt); e.learners != nil {
 		e.count(out, handle)
 	}
-	if l := e.ledger; l != nil {
-		if l.wire[handle] += w.latency; e.sleepers != nil && now > p.ready {
-			e.noteWait(out, handle, now)
+	if l, w := e.ledger, &e.wires[o.wire]; l != nil {
+		if l.wire[handle] += w.latency; e.sleepers != nil && start > e.packets[handle].ready {
+			e.noteWait(out, handle, start)
 		}
 		if o.ejects {
 			e.settle(handle, w)
 		}
 	}
+	return start
+}
+
+// send occupies a link from when it is awake, and puts the packet where it will be when it arrives.
+func (e *Engine) send(handle, out, vc int32, sending, now unit.Time) {
+	p, o := &e.packets[handle], &e.links[out]
+	w := &e.wires[o.wire]
+	if e.watched {
+		now = e.watch(handle, out, now)
+	}
+	o.freeAt, o.lastVC = now+sending, uint8(vc)
+	o.busy += sending
 	if o.ejects {
 		if p.message <= 0 {
 			e.jobs[-p.message].Meter.Deliver(p.created, o.freeAt+w.latency, p.bytes, p.hops)
