@@ -30,15 +30,14 @@ func OpenFolder(dir string) (*Folder, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("making the results folder: %w", err)
 	}
-	path := filepath.Join(dir, journalName)
-	if _, err := os.Stat(path); err != nil { // not a results folder yet, so these files are the user's own
+	if !exists(dir, journalName) { // not a results folder yet, so these files are the user's own
 		for _, name := range []string{"designs.csv", "front.csv", "sweep.csv", "report.html", resultsName, sweepName} {
-			if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
+			if exists(dir, name) {
 				return nil, input.Place{Source: dir}.Errorf("the folder has no %s, but has a %s that results would replace; choose another with --out", journalName, name)
 			}
 		}
 	}
-	j, err := journal.Open(path)
+	j, err := journal.Open(filepath.Join(dir, journalName))
 	if errors.Is(err, journal.ErrInUse) {
 		return nil, fmt.Errorf("the results folder %s is in use: %w; wait for that to end, or choose another with --out", dir, err)
 	} else if err != nil {

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -25,10 +24,7 @@ func (v *evaluation) noteSurprises(o Outcome, w traffic.Workload) {
 	}
 	for i, class := range o.Classes {
 		const shortfall = 0.9
-		wantsMore := class.Status == model.Saturated || slices.ContainsFunc(w.All(), func(job traffic.Job) bool {
-			found, _ := v.Design.QoS.Find(job.Class)
-			return found == i && job.Load.Saturate
-		})
+		wantsMore := class.Status == model.Saturated || jobsOfClass(w, v.Design.QoS, i).Saturates()
 		if v.Design.QoS.Scheduler == model.DTable && wantsMore && class.Metrics["delivered_share"] < shortfall*float64(v.Design.QoS.Classes[i].Share) {
 			r.note(fmt.Sprintf("class %s gets less than its share: it loses its turn while its VCs wait for other outputs or for credits; more VCs help", class.Name))
 		}

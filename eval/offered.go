@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
 )
@@ -40,12 +41,16 @@ func (o offerings) addScenario(prefix string, design *spaces.Design, w traffic.W
 		}
 	}
 	for i := 0; design.QoS != nil && i < len(design.QoS.Classes); i++ {
-		members := slices.DeleteFunc(append([]traffic.Job{}, w.All()...), func(job traffic.Job) bool {
-			class, _ := design.QoS.Find(job.Class)
-			return class != i
-		})
-		o.add(prefix+"class."+design.QoS.Classes[i].Name+".", traffic.Workload{Jobs: members}, true)
+		o.add(prefix+"class."+design.QoS.Classes[i].Name+".", jobsOfClass(w, design.QoS, i), true)
 	}
+}
+
+// jobsOfClass returns the part of a workload that one class carries, which may have no job.
+func jobsOfClass(w traffic.Workload, q *model.QoS, class int) traffic.Workload {
+	return traffic.Workload{Jobs: slices.DeleteFunc(append([]traffic.Job{}, w.All()...), func(job traffic.Job) bool {
+		found, _ := q.Find(job.Class)
+		return found != class
+	})}
 }
 
 func (o offerings) add(prefix string, w traffic.Workload, isPart bool) {

@@ -17,13 +17,6 @@ import (
 	"github.com/netdse/netdse/simcore/model"
 )
 
-// measureOf returns a design's metric and its half-width in a unit, if the design has it.
-func measureOf(d eval.Result, m eval.Metric, s scale) (value, halfWidth float64, ok bool) {
-	values, intervals, name := d.Find(m.Name)
-	value, ok = values[name]
-	return value / s.Factor, intervals[name] / s.Factor, ok
-}
-
 // FrontFigure draws the designs on each pair of objectives, in a format that FigureFormat gave. One objective is drawn against cost.
 func FrontFigure(w io.Writer, format string, r *dse.Ranking) error {
 	designs, metrics := slices.Clone(working(r)), r.Metrics()
@@ -61,8 +54,8 @@ func frontPanel(designs []eval.Result, families []string, across, up eval.Metric
 	var dominated, baseline, leader samples
 	front := make([]samples, len(families))
 	for _, d := range designs {
-		x, dx, hasX := measureOf(d, across, xScale)
-		y, dy, hasY := measureOf(d, up, yScale)
+		x, dx, hasX := xScale.measure(d, across.Name)
+		y, dy, hasY := yScale.measure(d, up.Name)
 		if !hasX || !hasY {
 			continue
 		}
@@ -141,9 +134,9 @@ func curvesPanel(c *dse.Curves, up eval.Metric, s scale) *plot.Plot {
 		q, err := formula.ParseQuantity(value)
 		sizes[i], proportional = q.Value, proportional && err == nil
 	}
-	span := slices.Max(sizes) - slices.Min(sizes)
-	for _, pair := range pairs(slices.Sorted(slices.Values(sizes))) {
-		proportional = proportional && pair[1]-pair[0] > span/12
+	rising := slices.Sorted(slices.Values(sizes))
+	for i := 1; i < len(rising); i++ {
+		proportional = proportional && rising[i]-rising[i-1] > (rising[len(rising)-1]-rising[0])/12
 	}
 	var ticks plot.ConstantTicks
 	for i, value := range values {
@@ -164,7 +157,7 @@ func curvesPanel(c *dse.Curves, up eval.Metric, s scale) *plot.Plot {
 			if c.Over == dse.LoadPath {
 				x = point.Metrics["offered_load"]
 			}
-			if y, dy, ok := measureOf(point.Result, up, s); ok && point.Status == model.OK {
+			if y, dy, ok := s.measure(point.Result, up.Name); ok && point.Status == model.OK {
 				line.add(x, y, 0, dy)
 			}
 		}
@@ -172,13 +165,6 @@ func curvesPanel(c *dse.Curves, up eval.Metric, s scale) *plot.Plot {
 	}
 	frame(&p.Y)
 	return p
-}
-
-func pairs(list []float64) (neighbours [][2]float64) {
-	for i := 1; i < len(list); i++ {
-		neighbours = append(neighbours, [2]float64{list[i-1], list[i]})
-	}
-	return neighbours
 }
 
 // thinned leaves as many labels as fit.

@@ -60,14 +60,20 @@ func (s scale) heading(m eval.Metric) string {
 	return m.Title + " (" + s.Symbol + ")"
 }
 
+// measure returns a design's metric and its half-width in this unit, if the design has it.
+func (s scale) measure(r eval.Result, path string) (value, halfWidth float64, ok bool) {
+	values, intervals, name := r.Find(path)
+	value, ok = values[name]
+	return value / s.Factor, intervals[name] / s.Factor, ok
+}
+
 // figure writes a design's metric in this unit, with its interval and without the symbol.
 func (s scale) figure(r eval.Result, name string) string {
-	values, intervals, metric := r.Find(name)
-	value, ok := values[metric]
+	value, halfWidth, ok := s.measure(r, name)
 	if !ok {
 		return ""
 	}
-	text := withInterval(value/s.Factor, intervals[metric]/s.Factor)
+	text := withInterval(value, halfWidth)
 	if slices.Contains(r.Estimates, name) {
 		return "≈" + text
 	}

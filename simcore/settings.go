@@ -85,6 +85,14 @@ func (b *Blueprint) Table() []model.Entry {
 	return b.qos.Table()
 }
 
+// PacketWeights returns the packets that each class sends in a round of the Simple Bandwidth Table; nil without one.
+func (b *Blueprint) PacketWeights() []int32 {
+	if b.qos == nil {
+		return nil
+	}
+	return b.qos.Weights()
+}
+
 // checkPOWAR refuses a network in which POWAR has no links to choose among.
 func (b *Blueprint) checkPOWAR() error {
 	trunked := slices.ContainsFunc(slices.Collect(maps.Keys(b.Network.Link.Tiers)), func(name string) bool {

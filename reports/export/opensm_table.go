@@ -73,7 +73,9 @@ func weighted(f *file, m *simcore.Machine, packet []int) table {
 	var want []float64
 	switch {
 	case q.Scheduler == model.SBT:
-		own = simpleBandwidth(q, packet)
+		for vl, packets := range m.PacketWeights() {
+			own = append(own, turn{vl, int(packets) * packet[vl]})
+		}
 		want = own.shares(packet)
 	case own == nil:
 		return nil
@@ -95,25 +97,6 @@ func weighted(f *file, m *simcore.Machine, packet []int) table {
 	}
 	f.warnf("the %s table %s. InfiniBand counts bytes, lets a turn's last packet overrun and keeps no deficit, so the shares of a full link are: %s. "+
 		"Other packet sizes give other shares, and the classes' latencies will differ from the design's", q.Scheduler, how, strings.Join(parts, ", "))
-	return t
-}
-
-// simpleBandwidth returns a turn for each class: its share of 100 packets, in credits.
-func simpleBandwidth(q *model.QoS, packet []int) (t table) {
-	left, rests := 1.0, 0.0
-	for _, c := range q.Classes {
-		if left -= float64(c.Share); c.Share == 0 {
-			rests++
-		}
-	}
-	shares := make([]float64, len(q.Classes))
-	for vl, c := range q.Classes {
-		shares[vl] = cmp.Or(float64(c.Share), left/rests)
-	}
-	for vl, share := range normalised(shares) {
-		const halvesUp = 1e-9 // as the scheduler's exact arithmetic rounds them
-		t = append(t, turn{vl, max(1, int(math.Round(100*share+halvesUp))) * packet[vl]})
-	}
 	return t
 }
 

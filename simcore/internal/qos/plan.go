@@ -150,6 +150,9 @@ func (p *Plan) Table() (built []model.Entry) {
 	return built
 }
 
+// Weights returns the packets that each class sends in a round of the Simple Bandwidth Table; nil for another scheduler.
+func (p *Plan) Weights() []int32 { return slices.Clone(p.weights) }
+
 // Serves reports whether a class ever gets a turn.
 func (p *Plan) Serves(class int) bool {
 	return p.rule < deficit || (p.port.high.classes|p.port.low.classes)&(p.nic.high.classes|p.nic.low.classes)>>class&1 != 0
