@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -182,6 +183,8 @@ func (v *evaluation) addInspectedOnly() {
 
 func (v *evaluation) noteLimits() {
 	r := &v.result
+	r.note(v.blueprint.Shape.Notes...)
+	r.note(v.structure.Notes...)
 	if v.structure.SampledDistances {
 		r.Estimates = append(r.Estimates, "diameter", "mean_distance")
 	}
@@ -219,7 +222,7 @@ func (v *evaluation) checkRunnable(purpose purpose) error {
 		} else if unsafe != nil {
 			v.result.note("simulated by force: " + unsafe.Reason)
 		}
-		if err := v.blueprint.CheckWorkload(job.Workload); err != nil && purpose != inspecting {
+		if err := cmp.Or(v.blueprint.CheckWorkload(job.Workload), v.blueprint.CheckModel(job.Workload, v.Design.Simulation)); err != nil && purpose != inspecting {
 			return err
 		} else if err != nil {
 			v.result.note("it cannot be simulated: " + err.Error())

@@ -1,15 +1,14 @@
 package simcore
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/layout"
 	"github.com/netdse/netdse/simcore/internal/routing"
-	"github.com/netdse/netdse/simcore/internal/walk"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -24,6 +23,7 @@ type Machine struct {
 	tiers       []model.Tier
 	vcsNeeded   int
 	splits      string // of twin switches
+	notes       []string
 	cableGroups func() []cableGroup
 }
 
@@ -33,8 +33,8 @@ func (b *Blueprint) Build() (*Machine, error) {
 	if err != nil {
 		return nil, fmt.Errorf("building %s: %w", b.Network.Topology.Family, err)
 	}
-	if network.Minimal == nil || network.Fabric.Endpoints() != b.Shape.Endpoints {
-		return nil, fmt.Errorf("building %s: it must have a minimal router and the %d endpoints that Fit gave",
+	if network.Fabric.Endpoints() != b.Shape.Endpoints {
+		return nil, fmt.Errorf("building %s: it must have the %d endpoints that Fit gave",
 			b.Network.Topology.Family, b.Shape.Endpoints)
 	}
 	m, floor := &Machine{Blueprint: b}, layout.New(network.Fabric, b.Network.Layout)
@@ -48,42 +48,8 @@ func (b *Blueprint) Build() (*Machine, error) {
 		}
 		m.cable(network.Fabric, floor.Doubled())
 	}
-	plan := func(minimal route.Router) routing.Plan {
-		p := routing.Plan{Fabric: m.Fabric, Router: b.algorithm.router(network, minimal), Detour: b.algorithm.detour, Choice: b.algorithm.choice}
-		if p.Tree = b.Shape.Stages > 0; p.Tree && p.Choice == routing.Sparing {
-			p.Router = network.Diverse
-		}
-		return p
-	}
-	if m.plan = plan(network.Minimal); m.plan.Router == nil {
-		if m.plan.Router, err = m.shortest(); err != nil {
-			return nil, err
-		}
-		network.Frugal = nil
-	}
-	m.vcsNeeded = m.classes(&m.plan).most
-	if network.Frugal != nil {
-		frugal := plan(network.Frugal)
-		if m.vcsNeeded = m.classes(&frugal).most; m.classes(&m.plan).short() {
-			m.plan = frugal
-		}
-	}
 	m.cableGroups = sync.OnceValue(m.groupCables)
-	return m, m.checkClasses()
-}
-
-func (m *Machine) shortest() (route.Router, error) {
-	if bytes := walk.TableBytes(m.Fabric.Chips(), min(m.Fabric.Chips(), m.Fabric.Endpoints())); bytes > float64(m.memory) {
-		return nil, infeasiblef(TooLarge, bytes/float64(m.memory)-1, "a table of shortest paths needs about %.3g GiB of memory, and simulation.memory is %s",
-			bytes/float64(unit.GiB), m.memory)
-	}
-	router, longest := walk.Shortest(m.Fabric)
-	if router == nil {
-		vcs := m.Network.Switch.VCs
-		return nil, infeasiblef(tooFewVCs, float64(longest)/float64(vcs)-1,
-			"%s routing needs at least %d VCs, one for each hop, and has %d", m.algorithm.Name, longest, vcs)
-	}
-	return router, nil
+	return m, m.route(network)
 }
 
 func (m *Machine) cable(graph *fabric.Fabric, floor *layout.Floor) {
@@ -91,16 +57,29 @@ func (m *Machine) cable(graph *fabric.Fabric, floor *layout.Floor) {
 	for _, name := range graph.Tiers() {
 		m.tiers = append(m.tiers, m.Network.Tier(name))
 	}
-	m.Fabric = graph.WithCables(func(l fabric.Link) fabric.Cable {
-		tier, metres := m.tiers[l.Tier], floor.Metres(l)
-		c := fabric.Cable{
-			Parallel: l.Parallel * int32(tier.Parallel), Metres: float32(metres), Rate: tier.Rate,
-			Latency: unit.Time(metres) * layout.LatencyPerMetre,
+	names := graph.Tiers()
+	cable := func(link int32) fabric.Cable {
+		l, stated := graph.Link(link), graph.Timing(link)
+		tier, override, metres := m.tiers[l.Tier], m.Network.Link.Tiers[names[l.Tier]], floor.Metres(l)
+		return fabric.Cable{
+			Parallel: l.Parallel * int32(tier.Parallel), Metres: float32(metres), Rate: cmp.Or(override.Rate, stated.Rate, tier.Rate),
+			Latency: *cmp.Or(override.Latency, stated.Latency, tier.Latency, new(unit.Time(metres)*layout.LatencyPerMetre)),
 		}
-		if tier.Latency != nil {
-			c.Latency = *tier.Latency
+	}
+	m.Fabric = graph.WithCables(func(link int32) fabric.Cable {
+		l := graph.Link(link)
+		if l.Kind != fabric.Injection || !graph.Chip(l.To).Role.IsEndpoint() {
+			return cable(link)
 		}
-		return c
+		inside := fabric.Cable{Parallel: 1}
+		for port := graph.Out(l.To, 0); port < graph.Out(l.To+1, 0); port++ {
+			if graph.Link(port).Kind != fabric.Unwired {
+				c := cable(port)
+				inside.Rate += c.Rate * unit.Rate(c.Parallel)
+			}
+		}
+		inside.Rate = cmp.Or(inside.Rate, m.tiers[0].Rate)
+		return inside
 	})
 }
 
@@ -118,23 +97,4 @@ func (m *Machine) Ports() (radix, network int) {
 		radix, network = max(radix, ports+f.Chip(chip).Endpoints*m.tiers[0].Parallel), max(network, ports)
 	}
 	return radix, network
-}
-
-// classCount is the most virtual channels that any link needs and, if some link has too few virtual channels, the worst case.
-type classCount struct{ most, needed, available int }
-
-func (c classCount) short() bool { return c.needed > c.available }
-
-func (m *Machine) classes(plan *routing.Plan) classCount {
-	trafficClasses := m.Network.QoS.Count()
-	c := classCount{most: trafficClasses}
-	for link := range int32(m.Fabric.Ports()) {
-		if l := m.Fabric.Link(link); l.Kind != fabric.Unwired {
-			classes, vcs := trafficClasses*plan.Classes(link), m.tiers[l.Tier].VCs
-			if c.most = max(c.most, classes); classes-vcs > c.needed-c.available {
-				c.needed, c.available = classes, vcs
-			}
-		}
-	}
-	return c
 }

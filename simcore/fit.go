@@ -102,7 +102,14 @@ func (r Registry) Fit(network model.Network, scenarios []Scenario, memory unit.B
 }
 
 // EndpointRate returns the rate at which an endpoint can send.
-func (b *Blueprint) EndpointRate() unit.Rate { return b.Network.Tier(fabric.EndpointTier).Capacity() }
+func (b *Blueprint) EndpointRate() unit.Rate {
+	tier := b.Network.Tier(fabric.EndpointTier)
+	tier.Rate = cmp.Or(b.Network.Link.Tiers[fabric.EndpointTier].Rate, b.Shape.EndpointRate, tier.Rate)
+	return tier.Capacity()
+}
+
+// Planes returns the number of equal networks side by side. A Machine is one of them.
+func (b *Blueprint) Planes() int { return max(1, b.Network.Topology.Planes) }
 
 func (b *Blueprint) check(shape topology.Shape) error {
 	n := &b.Network

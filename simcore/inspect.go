@@ -25,6 +25,8 @@ type Structure struct {
 	Cables           []Cables
 	// Splits lists, for twin switches, the ports on chip 0 at each stage, as switch.split takes them.
 	Splits string
+	// Notes lists what building the network had to do other than was asked.
+	Notes []string
 }
 
 // Cables counts the cables of one tier and length.
@@ -39,7 +41,7 @@ type Cables struct {
 func (m *Machine) Structure() Structure {
 	f, distances := m.Fabric, walk.Measure(m.Fabric)
 	s := Structure{
-		Endpoints: f.Endpoints(), Chips: f.Chips(), Racks: m.Racks, VCsNeeded: m.vcsNeeded,
+		Endpoints: f.Endpoints(), Chips: f.Chips(), Racks: m.Racks, VCsNeeded: m.vcsNeeded, Notes: m.notes,
 		Diameter: distances.Diameter(), MeanDistance: distances.Mean(), SampledDistances: distances.Sampled,
 	}
 	s.Radix, s.NetworkPorts = m.Ports()

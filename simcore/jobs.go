@@ -19,6 +19,20 @@ type placedJob struct {
 	graph *graph.Graph // nil for steady traffic
 }
 
+// start returns the cursor for one run. If unshared, the ranks' steps do not contend for memory.
+func (p *placedJob) start(seed uint64, _ bool) workload.Cursor {
+	if p.graph != nil {
+		return p.graph.Start(p.Endpoint, p.Job.Start, seed)
+	}
+	return p.Start(seed)
+}
+
+// largestPacket returns the largest packet of a job, once it is cut to fit its class.
+func (b *Blueprint) largestPacket(job traffic.Job) unit.Bytes {
+	plan, _ := b.unplaced(job) // CheckJob reports a missing class
+	return min(job.Packet.Largest(), plan.MTU)
+}
+
 // Demand places a job's ranks on the network and makes its pattern.
 func (b *Blueprint) Demand(job traffic.Job) (traffic.Demand, error) {
 	jobs, err := b.place(b.Shape, traffic.Workload{Job: job})
@@ -167,7 +181,7 @@ func (r Registry) NewPattern(job traffic.Job, ranks traffic.Ranks) (pattern traf
 	return nil, fmt.Errorf("among %d ranks none sends to another; set workload.self to let a rank send to itself", ranks.Count)
 }
 
-// CheckWorkload returns an *Infeasible if the packet model cannot offer the workload to this network.
+// CheckWorkload returns an *Infeasible if the workload cannot be offered to this network.
 func (b *Blueprint) CheckWorkload(w traffic.Workload) error {
 	for _, job := range w.All() {
 		if err := b.CheckJob(job); err != nil {
@@ -205,11 +219,7 @@ func (b *Blueprint) CheckJob(job traffic.Job) error {
 	if err != nil {
 		return err
 	}
-	link, buffer := b.EndpointRate(), b.Network.Switch.Buffer
-	if largest := min(job.Packet.Largest(), plan.MTU); largest > buffer {
-		return infeasiblef("a packet exceeds the buffer", float64(largest)/float64(buffer)-1,
-			"a packet of %s does not fit a buffer of %s: that needs wormhole switching, and the flit model is not available yet", largest, buffer)
-	}
+	link := b.EndpointRate()
 	if plan.MTU <= plan.Header {
 		return infeasiblef("a packet is all header", 1, "a packet of %s leaves no room beside qos.header, %s", plan.MTU, plan.Header)
 	}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/measure"
-	"github.com/netdse/netdse/simcore/internal/packet"
 	"github.com/netdse/netdse/simcore/internal/power"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -29,30 +28,25 @@ type Trial struct {
 
 const endpointLinks = 2 // on every route
 
-// Run simulates a trial in the packet model. Saturation and deadlock are statuses, not errors.
+// Run simulates a trial. Saturation and deadlock are statuses, not errors.
 func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
-	if err := m.CheckWorkload(t.Workload); err != nil {
+	if err := cmp.Or(m.CheckWorkload(t.Workload), m.CheckModel(t.Workload, t.Simulation)); err != nil {
 		return model.Counters{}, err
 	}
 	placed, err := m.place(m.Shape, t.Workload)
 	if err != nil {
 		return model.Counters{}, err
 	}
-	config := packet.Config{
+	config := measure.Config{
 		Plan: m.plan, Network: &m.Network, QoS: m.qos, Seed: uint64(t.Simulation.Seed), RouteLinks: t.Routes.Hops + endpointLinks, Memory: t.Simulation.Memory,
 		Explain: t.Explain && !m.plain(t.Workload),
 	}
 	for i := range placed {
-		p, seed := &placed[i], config.Seed+uint64(i)<<48
-		job := measure.Job{Plan: &p.Plan, Meter: new(measure.Meter)}
-		if p.graph != nil {
-			job.Cursor = p.graph.Start(p.Endpoint, p.Job.Start, seed)
-		} else {
-			job.Cursor = p.Start(seed)
-		}
+		p := &placed[i]
+		job := measure.Job{Plan: &p.Plan, Meter: new(measure.Meter), Cursor: p.start(config.Seed+uint64(i)<<48, false)}
 		config.Jobs, config.PacketBytes = append(config.Jobs, job), config.PacketBytes+p.PacketBytes()/float64(len(placed))
 	}
-	counters, usage, err := measure.Run(ctx, packet.New(config), m.settings(config.Jobs, t))
+	counters, usage, err := measure.Run(ctx, m.newEngine(m.Model(t.Workload, t.Simulation), config), m.settings(config.Jobs, t))
 	if usage != nil {
 		counters.Cables, counters.Links = m.cableUse(usage), m.linkUse(usage, t.AllLinks)
 	}

@@ -170,7 +170,7 @@ func (d *decoder) scalar(text string, v reflect.Value, f schema.Field) (err erro
 }
 
 func canonicalWord(text string, f schema.Field) (string, error) {
-	if f.Name == "algorithm" {
+	if f.Name == "algorithm" && len(f.Options) == 0 {
 		algorithm, err := simcore.FindAlgorithm(text)
 		return algorithm.Name, err
 	}

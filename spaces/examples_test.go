@@ -13,7 +13,7 @@ import (
 	"github.com/netdse/netdse/spaces"
 )
 
-// claims holds what each example is meant to show.
+// claims holds what each example is meant to show. Other test files add to it in an init function.
 var claims = map[string]func(*testing.T, *dse.Ranking){
 	"cluster": fiveFamiliesTradeOff,
 	"ndt-ports": below(

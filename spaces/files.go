@@ -25,15 +25,15 @@ type mention struct {
 	text  string
 }
 
-// once returns what read makes of the file that a node names.
-func once[T any](f *files, cache *map[string]T, n *tree.Node, read func(path string) (T, error)) (value T, err error) {
+// path returns the absolute path of the file that a node names.
+func (f *files) path(n *tree.Node) (path string, err error) {
 	if n.Kind != tree.Scalar || n.Text == "" {
-		return value, fmt.Errorf("it takes the path of a file, not %s", n.Describe())
+		return "", fmt.Errorf("it takes the path of a file, not %s", n.Describe())
 	}
-	path := n.Text
+	path = n.Text
 	if !filepath.IsAbs(path) {
 		if path, err = filepath.Abs(filepath.Join(f.dir, path)); err != nil {
-			return value, err
+			return "", err
 		}
 	}
 	f.mutex.Lock()
@@ -41,10 +41,21 @@ func once[T any](f *files, cache *map[string]T, n *tree.Node, read func(path str
 	if f.paths == nil {
 		f.paths = map[mention]string{}
 	}
+	f.paths[mention{n.Place, n.Text}] = path
+	return path, nil
+}
+
+// once returns what read makes of the file that a node names.
+func once[T any](f *files, cache *map[string]T, n *tree.Node, read func(path string) (T, error)) (value T, err error) {
+	path, err := f.path(n)
+	if err != nil {
+		return value, err
+	}
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
 	if *cache == nil {
 		*cache = map[string]T{}
 	}
-	f.paths[mention{n.Place, n.Text}] = path
 	value, known := (*cache)[path]
 	if known {
 		return value, nil

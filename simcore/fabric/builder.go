@@ -53,6 +53,30 @@ func (b *Builder) Attach(endpoint, chip int) {
 // Connect joins two free ports by a cable of the named tier.
 func (b *Builder) Connect(from, to Port, tier string) { b.connect(from, to, tier, Network) }
 
+// ConnectBy is Connect for a cable whose rate or latency is known.
+func (b *Builder) ConnectBy(from, to Port, tier string, timing Timing) {
+	if b.Connect(from, to, tier); b.err == nil {
+		b.state(b.fabric.Out(int32(from.Chip), int32(from.Port)), timing)
+	}
+}
+
+// PlugBy states the rate or the latency of an endpoint's link.
+func (b *Builder) PlugBy(endpoint int, timing Timing) {
+	if endpoint < 0 || endpoint >= len(b.fabric.home) {
+		b.err = cmp.Or(b.err, fmt.Errorf("there is no endpoint %d", endpoint))
+		return
+	}
+	b.state(b.fabric.Injection(int32(endpoint)), timing)
+}
+
+func (b *Builder) state(link int32, timing Timing) {
+	f := &b.fabric
+	if f.timings == nil {
+		f.timings = map[int32]Timing{}
+	}
+	f.timings[link], f.timings[f.links[link].Reverse] = timing, timing
+}
+
 // ConnectInside joins two free ports of chips that share a node or a box.
 func (b *Builder) ConnectInside(from, to Port, tier string) { b.connect(from, to, tier, Internal) }
 

@@ -41,7 +41,7 @@ type Link struct {
 	Cable
 }
 
-// Cable holds the physical properties of a link. A family leaves them to the study.
+// Cable holds the physical properties of a link. A family leaves them to the study, unless it states Timing.
 type Cable struct {
 	// Parallel is the number of cables in the trunk.
 	Parallel int32
@@ -51,7 +51,29 @@ type Cable struct {
 	Latency unit.Time
 }
 
-// Chip describes one crossbar: a switch, or a card of a twin node.
+// Timing is what a family knows of a real link. It wins over the study's link section, but not over that of the tier.
+type Timing struct {
+	// Rate is 0, and Latency nil, if unknown.
+	Rate    unit.Rate
+	Latency *unit.Time
+}
+
+// Role says what a chip is part of.
+type Role uint8
+
+// The roles of a chip. An Accelerator or an Adapter has one endpoint, which it is part of: no cable lies between them,
+// and the endpoint can fill all the chip's ports at once.
+const (
+	Switch      Role = iota
+	Accelerator      // passes on the packets of others too
+	Adapter          // a host with several ports, through which no route passes
+	HostSwitch       // joins the accelerators of one host
+)
+
+// IsEndpoint reports whether a chip of this role is part of its endpoint.
+func (r Role) IsEndpoint() bool { return r == Accelerator || r == Adapter }
+
+// Chip describes one crossbar: a switch, a card of a twin node, or an endpoint with several ports.
 type Chip struct {
 	// Ports is the number of ports that may lead to other chips. Routers number them from 0.
 	Ports int
@@ -60,6 +82,9 @@ type Chip struct {
 	Endpoints int
 	// Group asks for neighbouring chips of equal Group to share a rack, where they fit. 0 asks for nothing.
 	Group int
+	Role  Role
+	// Bought is the number of ports of a switch that exists already; 0 leaves that to the study.
+	Bought int
 }
 
 // Fabric is an immutable directed multigraph. Links are numbered port by port in chip order; the injection
@@ -70,6 +95,7 @@ type Fabric struct {
 	home      []int32
 	links     []Link
 	tiers     []string
+	timings   map[int32]Timing // by link
 }
 
 // Chips returns the number of chips.
@@ -89,6 +115,9 @@ func (f *Fabric) Links() int { return len(f.links) }
 
 // Link describes one link.
 func (f *Fabric) Link(link int32) Link { return f.links[link] }
+
+// Timing returns what the family stated of a link.
+func (f *Fabric) Timing(link int32) Timing { return f.timings[link] }
 
 // Ports returns the number of ports of all chips, which is also the number of the first injection link.
 func (f *Fabric) Ports() int { return int(f.firstPort[len(f.chips)]) }
@@ -119,12 +148,12 @@ func (f *Fabric) Ends(link int32) (from, to string) {
 }
 
 // WithCables returns the same graph with the given physical properties. It asks once for each cable.
-func (f *Fabric) WithCables(cable func(Link) Cable) *Fabric {
+func (f *Fabric) WithCables(cable func(link int32) Cable) *Fabric {
 	cabled := *f
 	cabled.links = slices.Clone(f.links)
 	for i, l := range f.links {
 		if l.Kind != Unwired && int32(i) < l.Reverse {
-			c := cable(l)
+			c := cable(int32(i))
 			cabled.links[i].Cable, cabled.links[l.Reverse].Cable = c, c
 		}
 	}

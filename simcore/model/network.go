@@ -20,6 +20,7 @@ type Network struct {
 	Link      Link     `json:"link"`
 	Power     Power    `json:"power"`
 	Layout    Layout   `json:"layout"`
+	Faults    *Faults  `json:"faults,omitempty" help:"links between switches that have failed"`
 	QoS       *QoS     `json:"qos,omitempty" help:"traffic classes, and how each port shares its link among them"`
 }
 
@@ -27,6 +28,7 @@ type Network struct {
 type Topology struct {
 	Family string `json:"family" required:"true" help:"the kind of topology"`
 	Radix  int    `json:"radix,omitempty" min:"2" max:"65536" help:"the ports of a switch, all paid for; by default as many as are used"`
+	Planes int    `json:"planes,omitempty" min:"1" max:"256" help:"equal networks side by side, with a port of every endpoint in each; 1 by default"`
 	Fit    string `json:"fit,omitempty" default:"at-least" options:"at-least,exact" help:"exact allows no idle endpoint"`
 	// Params holds the family's own keys.
 	Params param.Values `json:"-"`

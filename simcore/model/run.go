@@ -1,22 +1,8 @@
 package model
 
-import "github.com/netdse/netdse/simcore/unit"
-
 // Version rises whenever a change to the simulator can change its counters, so that stored simulations of an
 // older model are never mixed into a new ranking.
 const Version = 2
-
-// Simulation says how a design is simulated.
-type Simulation struct {
-	Model      string     `json:"model" default:"auto" options:"auto,packet" help:"the simulation model"`
-	Precision  float64    `json:"precision" default:"0.02" min:"0.0001" max:"1" help:"stop when the 95% interval of the latency is within this fraction of it"`
-	Seed       int        `json:"seed" default:"1" min:"0" help:"fixes the traffic, which all designs share"`
-	Replicates int        `json:"replicates" default:"1" min:"1" max:"1000" help:"runs to average, with seeds that count up from seed"`
-	Warmup     *unit.Time `json:"warmup,omitempty" help:"a fixed time before measuring; by default the run finds its own"`
-	Duration   unit.Time  `json:"duration,omitempty" min:"1ns" help:"a fixed time to measure for, in place of precision"`
-	Force      bool       `json:"force,omitempty" default:"false" help:"simulate a design even though it can deadlock"`
-	Memory     unit.Bytes `json:"memory" default:"8GiB" min:"1MiB" help:"refuse a design estimated to need more"`
-}
 
 // Status says how an evaluation ended.
 type Status string

@@ -3,11 +3,13 @@ package topology
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
 )
 
 // Family declares a kind of topology.
@@ -19,6 +21,8 @@ type Family struct {
 	Params []param.Decl
 	// Tiers names the tiers of its links between chips. A final "#" stands for any number.
 	Tiers []string
+	// Explicit says that the family cannot size itself from endpoints and radix, so "choose: all" leaves it out.
+	Explicit bool
 	// Fit works out the sizes that were left out, without building anything. An error makes the design
 	// infeasible; see also ParamError.
 	Fit func(Request) (Shape, error)
@@ -33,6 +37,8 @@ type Request struct {
 	// Exact asks for no more endpoints than Endpoints.
 	Exact bool
 	Ties  route.Ties
+	// XPUs is the number of ranks in a host; 0 if the study leaves it open.
+	XPUs int
 	// Traffic returns the study's traffic on a machine of the given shape, for a family that adapts to it.
 	Traffic func(Shape) ([]traffic.Demand, error)
 }
@@ -57,14 +63,33 @@ type Shape struct {
 	Stages int
 	// HasTies says whether the rule for ties changes any route.
 	HasTies bool
+	// Dimensions, if set, is the logical shape that collectives take by default, the fastest dimension first.
+	Dimensions []int
+	// Bisection is the fewest links whose cut halves the endpoints, if a formula gives that exactly.
+	Bisection int
+	// EndpointRate, if set, is the rate of an endpoint's link, where the family states it.
+	EndpointRate unit.Rate
+	// Host, if set, stands in for what the study's host section leaves out.
+	Host *Host
+	// Notes lists what the results should say of the network.
+	Notes []string
 	// Build makes the network.
 	Build func() (*Network, error)
+}
+
+// Host says that each run of XPUs endpoints shares a host, with a switch of its own that is no chip of the fabric.
+type Host struct {
+	XPUs int
+	// Bandwidth and Latency are those of the link from an xPU to that switch, if known.
+	Bandwidth unit.Rate
+	Latency   *unit.Time
 }
 
 // Network is a built topology with its routers. Each router must be free of deadlock, which is checked.
 type Network struct {
 	Fabric *fabric.Fabric
-	// Minimal is the family's deterministic route, and the legs of Valiant and UGAL.
+	// Minimal is the family's deterministic route, and the legs of Valiant and UGAL. Without it the fabric is routed as
+	// any graph is, by shortest paths.
 	Minimal route.Router
 	// Frugal, if set, takes the same routes with fewer classes. It is used when Minimal's do not fit.
 	Frugal route.Router
@@ -91,5 +116,6 @@ func paramErrorf(name, format string, args ...any) error {
 
 // Builtin returns the families that netdse ships.
 func Builtin() []Family {
-	return []Family{torusFamily, meshFamily, ndtFamily, fatTreeFamily, xgftFamily, hyperXFamily, dragonflyFamily}
+	classic := []Family{torusFamily, meshFamily, ndtFamily, fatTreeFamily, xgftFamily, hyperXFamily, dragonflyFamily}
+	return slices.Concat(classic, highRadix(), fromFiles())
 }

@@ -29,6 +29,7 @@ type Job struct {
 	Class     string       `json:"class,omitempty" help:"its class in the qos section; by default the first"`
 	Start     unit.Time    `json:"start,omitempty" default:"0ns" max:"1000s" help:"when it begins"`
 	Program
+	Replay
 }
 
 // Program makes a job an application: rounds of computing and messages, which wait for each other.

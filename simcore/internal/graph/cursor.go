@@ -16,17 +16,32 @@ type Cursor struct {
 	seed     uint64
 	ranks    []rank
 	// early counts the messages that have arrived for a round that their rank has not begun.
-	early    map[workload.Tag]int32
+	early    map[address]int32
 	progress workload.Progress
+	tickets  []ticket
+	unused   []int32
 }
+
+// address says which step of which rank a message is for.
+type address struct{ Rank, Round, Step int32 }
+
+type ticket struct {
+	to      address
+	closing int32 // the step that ends once it has left, or -1
+}
+
+// Woken returns no rank, since ranks meet only through messages.
+func (c *Cursor) Woken() []int32 { return nil }
+
+// Rings returns 1.
+func (c *Cursor) Rings(workload.Tag) int { return 1 }
 
 type rank struct {
 	round, unended int32
 	steps          []progress
 	timers         []timer // by time
 	outbox         []release
-	taken          int   // from the outbox
-	closing        int32 // the step whose last message the engine holds, or -1
+	taken          int // from the outbox
 	computesUntil  unit.Time
 }
 
@@ -44,17 +59,17 @@ type release struct {
 
 type timer struct {
 	at      unit.Time
-	tag     workload.Tag // a round of -1 starts the job
+	tag     address // a round of -1 starts the job
 	arrival bool
 }
 
 // Start returns a run of the graph with its ranks on the given endpoints.
 func (g *Graph) Start(endpoint []int32, start unit.Time, seed uint64) *Cursor {
-	c := &Cursor{graph: g, endpoint: endpoint, seed: seed, ranks: make([]rank, len(g.Ranks)), early: map[workload.Tag]int32{}}
+	c := &Cursor{graph: g, endpoint: endpoint, seed: seed, ranks: make([]rank, len(g.Ranks)), early: map[address]int32{}}
 	c.progress.Running = len(c.ranks)
 	for r := range c.ranks {
-		c.ranks[r] = rank{round: -1, closing: -1, steps: make([]progress, len(g.Ranks[r]))}
-		c.await(int32(r), timer{at: start, tag: workload.Tag{Round: -1}})
+		c.ranks[r] = rank{round: -1, steps: make([]progress, len(g.Ranks[r]))}
+		c.await(int32(r), timer{at: start, tag: address{Round: -1}})
 	}
 	return c
 }
@@ -73,26 +88,32 @@ func (c *Cursor) Next(r int32) workload.Message {
 	step, p, ranks := &c.graph.Ranks[r][next.step], &state.steps[next.step], int32(len(c.ranks))
 	peer, match, bytes := step.message(r, ranks, next.step, p.sent)
 	p.sent++
+	t := ticket{to: address{Rank: peer, Round: state.round, Step: match}, closing: -1}
 	if sends, _ := step.exchanges(ranks); p.sent == sends {
-		state.closing = next.step
+		t.closing = next.step
 	}
+	if len(c.unused) == 0 {
+		c.unused, c.tickets = append(c.unused, int32(len(c.tickets))), append(c.tickets, ticket{})
+	}
+	number := c.unused[len(c.unused)-1]
+	c.unused, c.tickets[number] = c.unused[:len(c.unused)-1], t
 	if next.count--; next.count == 0 {
 		state.taken++
 	}
-	return workload.Message{Created: next.at, Bytes: bytes, Dst: c.endpoint[peer], Tag: workload.Tag{Rank: peer, Round: state.round, Step: match}}
+	return workload.Message{Created: next.at, Bytes: bytes, Dst: c.endpoint[peer], Tag: workload.Tag{From: r, To: peer, Ticket: number}}
 }
 
 // Sent says when the last byte of the message from Next leaves.
-func (c *Cursor) Sent(r int32, at unit.Time) {
-	if state := &c.ranks[r]; state.closing >= 0 {
-		c.await(r, timer{at: at, tag: workload.Tag{Round: state.round, Step: state.closing}})
-		state.closing = -1
+func (c *Cursor) Sent(tag workload.Tag, at unit.Time) {
+	if step := c.tickets[tag.Ticket].closing; step >= 0 {
+		c.await(tag.From, timer{at: at, tag: address{Round: c.ranks[tag.From].round, Step: step}})
 	}
 }
 
 // Delivered says when the last byte of a message reaches its rank.
 func (c *Cursor) Delivered(tag workload.Tag, at unit.Time) {
-	c.await(tag.Rank, timer{at: at, tag: tag, arrival: true})
+	c.await(tag.To, timer{at: at, tag: c.tickets[tag.Ticket].to, arrival: true})
+	c.unused = append(c.unused, tag.Ticket)
 }
 
 func (c *Cursor) await(r int32, t timer) {
@@ -147,7 +168,7 @@ func (c *Cursor) beginRound(r int32, now unit.Time) {
 	for i := range steps {
 		state.steps[i] = progress{needs: steps[i].needs}
 		if steps[i].Kind >= Receive && len(c.early) > 0 {
-			key := workload.Tag{Rank: r, Round: state.round, Step: int32(i)}
+			key := address{Rank: r, Round: state.round, Step: int32(i)}
 			state.steps[i].received = c.early[key]
 			delete(c.early, key)
 		}
@@ -161,7 +182,7 @@ func (c *Cursor) beginRound(r int32, now unit.Time) {
 
 func (c *Cursor) begin(r, index int32, now unit.Time) {
 	state, step := &c.ranks[r], &c.graph.Ranks[r][index]
-	tag := workload.Tag{Round: state.round, Step: index}
+	tag := address{Round: state.round, Step: index}
 	switch step.Kind {
 	case Compute:
 		// The draw depends on nothing that a design could change.

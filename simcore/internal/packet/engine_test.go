@@ -22,11 +22,11 @@ import (
 func torus(power model.Power, detour routing.Detour, dims []int, jobs ...measure.Job) *Engine {
 	request := topology.Request{Params: param.Values{"dims": param.Ints(dims...), "p": param.Int(1)}, Ties: route.Split}
 	built := testkit.Must(testkit.Must(topology.Builtin()[0].Fit(request)).Build())
-	cabled := built.Fabric.WithCables(func(fabric.Link) fabric.Cable {
+	cabled := built.Fabric.WithCables(func(int32) fabric.Cable {
 		return fabric.Cable{Parallel: 1, Rate: 10 * unit.Gbps, Latency: 10 * unit.Nanosecond}
 	})
 	network := &model.Network{Switch: model.Switch{VCs: 4, Buffer: 16 * unit.KiB, Latency: 100 * unit.Nanosecond, Speedup: 1}, Power: power}
-	config := Config{
+	config := measure.Config{
 		Plan: routing.Plan{Fabric: cabled, Router: built.Minimal, Detour: detour}, Network: network,
 		Jobs: jobs, RouteLinks: 4, PacketBytes: 1500, Memory: unit.GiB,
 	}

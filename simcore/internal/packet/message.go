@@ -35,7 +35,7 @@ func (e *Engine) injectPiece(id int32, p *packet, leftAt unit.Time) {
 		return
 	}
 	if j.application != nil {
-		j.application.Sent(q.rank, leftAt)
+		j.application.Sent(q.Tag, leftAt)
 		e.setAlarm(id)
 	}
 	q.Message, q.message = j.Cursor.Next(q.rank), 0
@@ -52,7 +52,7 @@ func (e *Engine) deliverPiece(p *packet, at unit.Time) {
 	j.Meter.Deliver(p.created, m.arrivedAt, p.bytes, p.hops)
 	if j.application != nil {
 		j.application.Delivered(m.tag, m.arrivedAt)
-		e.setAlarm(j.queues[m.tag.Rank])
+		e.setAlarm(j.queues[m.tag.To])
 	}
 	m.next, e.freeMessage = e.freeMessage, p.message
 }
@@ -73,6 +73,9 @@ func (e *Engine) advanceRank(id int32, now unit.Time) {
 	}
 	application := e.jobs[q.job].application
 	application.Advance(q.rank, now)
+	for _, rank := range application.Woken() {
+		e.setAlarm(e.jobs[q.job].queues[rank])
+	}
 	q.alarmAt = workload.Never
 	if e.setAlarm(id); q.Created == workload.Never {
 		q.Message = application.Next(q.rank)

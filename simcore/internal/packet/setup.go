@@ -7,32 +7,12 @@ import (
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/measure"
-	"github.com/netdse/netdse/simcore/internal/qos"
 	"github.com/netdse/netdse/simcore/internal/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
-
-// Config is what an Engine simulates.
-type Config struct {
-	// Plan's fabric has its cables' rates and latencies.
-	Plan    routing.Plan
-	Network *model.Network
-	// QoS is nil without traffic classes.
-	QoS  *qos.Plan
-	Jobs []measure.Job
-	Seed uint64
-	// RouteLinks is the mean number of links on a route, those of its endpoints included.
-	RouteLinks float64
-	// PacketBytes is the mean size of a packet. No packet may exceed a buffer.
-	PacketBytes float64
-	// Memory limits the packets in flight.
-	Memory unit.Bytes
-	// Explain tells the meters what delayed each packet.
-	Explain bool
-}
 
 // Footprint estimates the bytes that an engine needs for so many directed links, before any packet.
 func Footprint(links float64, vcs int) float64 {
@@ -44,8 +24,8 @@ func Footprint(links float64, vcs int) float64 {
 	return links*float64(perLink) + lanes*float64(unsafe.Sizeof(lane{}))
 }
 
-// New returns an engine at time 0, with every link awake and every buffer empty.
-func New(c Config) *Engine {
+// New returns an engine at time 0, with every link awake and every buffer empty. No packet may exceed a buffer.
+func New(c measure.Config) *Engine {
 	f, sw := c.Plan.Fabric, c.Network.Switch
 	const growth = 4 // a slice that grows is briefly held twice, and the network needs its share
 	e := &Engine{
@@ -93,6 +73,7 @@ func New(c Config) *Engine {
 func (e *Engine) addLinks(tiers []model.Tier, sw model.Switch, trafficClasses int) {
 	type wireKey struct {
 		latency unit.Time
+		rate    unit.Rate
 		tier    uint8
 		classes int
 	}
@@ -100,7 +81,7 @@ func (e *Engine) addLinks(tiers []model.Tier, sw model.Switch, trafficClasses in
 	e.trunks, e.links, e.logical = make([]trunk, f.Links()), make([]link, 0, f.Links()), make([]int32, 0, f.Links())
 	for index := range int32(f.Links()) {
 		l := f.Link(index)
-		key := wireKey{latency: l.Latency, tier: l.Tier, classes: 1}
+		key := wireKey{latency: l.Latency, rate: l.Rate, tier: l.Tier, classes: 1}
 		cable := link{from: l.From, to: l.To, waiting: waiters{first: none}, ejects: l.Kind == fabric.Ejection}
 		switch l.Kind {
 		case fabric.Unwired: // it keeps its place, so that without trunks a link has the fabric's number
@@ -116,7 +97,7 @@ func (e *Engine) addLinks(tiers []model.Tier, sw model.Switch, trafficClasses in
 		if _, ok := known[key]; !ok {
 			known[key] = uint16(len(e.wires))
 			e.wires = append(e.wires, e.newWire(l, key.classes, trafficClasses, tiers[l.Tier].VCs/trafficClasses, sw))
-			e.uneven = e.uneven || l.Rate != tiers[0].Rate
+			e.uneven = e.uneven || l.Rate != f.Link(f.Injection(0)).Rate
 		}
 		cable.wire = known[key]
 		e.trunks[index], e.trunked = trunk{first: int32(len(e.links)), count: l.Parallel}, e.trunked || l.Parallel > 1

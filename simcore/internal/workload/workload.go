@@ -19,8 +19,8 @@ type Message struct {
 	Tag Tag
 }
 
-// Tag says which step of which rank a message is for.
-type Tag struct{ Rank, Round, Step int32 }
+// Tag names an Application's message: the ranks that send and receive it, and a number of the application's own.
+type Tag struct{ From, To, Ticket int32 }
 
 // Never is the creation time of a message that will not come.
 const Never unit.Time = math.MaxInt64 / 2
@@ -32,15 +32,23 @@ type Cursor interface {
 	Next(rank int32) Message
 }
 
-// Application is a Cursor whose messages depend on the network. Where Next had none, it may after Advance.
+// Application is a Cursor whose messages depend on the network. Where Next had none, it may after Advance. An
+// engine may hold any number of one rank's messages at once, and finish them in any order.
 type Application interface {
 	Cursor
-	// Sent says when the last byte of the rank's message leaves, and Delivered when that of a message arrives.
-	Sent(rank int32, at unit.Time)
+	// Sent says when the last byte of a message leaves, and Delivered, after it, when that byte arrives. Either time
+	// may lie ahead. They can make Due earlier for tag.From and tag.To.
+	Sent(tag Tag, at unit.Time)
 	Delivered(tag Tag, at unit.Time)
-	// Due returns when the rank next needs Advance. The other methods may make that earlier.
+	// Due returns when the rank next needs Advance.
 	Due(rank int32) unit.Time
 	Advance(rank int32, now unit.Time)
+	// Woken returns, and forgets, the other ranks for which the last Advance has made Due earlier. An engine asks after
+	// each Advance. The slice is valid until the next.
+	Woken() []int32
+	// Rings returns the number of rings that run side by side in the collective of a message that is on its way; 1
+	// unless it is a ring collective.
+	Rings(tag Tag) int
 	Progress() Progress
 }
 

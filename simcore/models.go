@@ -1,0 +1,45 @@
+package simcore
+
+import (
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/measure"
+	"github.com/netdse/netdse/simcore/internal/packet"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+// Model returns the model that simulates a workload on this network.
+func (b *Blueprint) Model(w traffic.Workload, s model.Simulation) string {
+	switch {
+	case s.Model != model.Auto && s.Model != "":
+		return s.Model
+	case slices.ContainsFunc(w.All(), b.exceedsBuffer):
+		return model.Flit
+	}
+	return model.Packet
+}
+
+// CheckModel returns an *Infeasible if that model cannot simulate the workload on this network.
+func (b *Blueprint) CheckModel(w traffic.Workload, s model.Simulation) error {
+	if b.Model(w, s) == model.Flit {
+		return b.checkFlit(w)
+	}
+	if i := slices.IndexFunc(w.All(), b.exceedsBuffer); i >= 0 {
+		largest, buffer := b.largestPacket(w.All()[i]), b.Network.Switch.Buffer
+		return infeasiblef("a packet exceeds the buffer", float64(largest)/float64(buffer)-1,
+			"a packet of %s does not fit a buffer of %s: that needs wormhole switching, which is simulation.model: flit", largest, buffer)
+	}
+	return nil
+}
+
+func (b *Blueprint) exceedsBuffer(job traffic.Job) bool {
+	return b.largestPacket(job) > b.Network.Switch.Buffer
+}
+
+func (m *Machine) newEngine(name string, config measure.Config) measure.Engine {
+	if name == model.Flit {
+		return newFlit(config)
+	}
+	return packet.New(config)
+}

@@ -1,0 +1,3 @@
+package topology
+
+func fromFiles() []Family { return nil }

@@ -1,0 +1,3 @@
+package topology
+
+func highRadix() []Family { return nil }
