@@ -28,6 +28,9 @@ func (k Kind) String() string {
 // EndpointTier is the name of tier 0, which holds the links between endpoints and chips.
 const EndpointTier = "endpoint"
 
+// HostTier is the name of the tier that holds the links between xPUs and the switch inside their host.
+const HostTier = "host"
+
 // Link is one direction of a cable, or of a trunk of equal cables.
 type Link struct {
 	// From and To are chips, except that an injection link comes from an endpoint and an ejection link

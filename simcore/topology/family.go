@@ -37,8 +37,8 @@ type Request struct {
 	// Exact asks for no more endpoints than Endpoints.
 	Exact bool
 	Ties  route.Ties
-	// XPUs is the number of ranks in a host; 0 if the study leaves it open.
-	XPUs int
+	// NICs is the number of endpoints in a host; 0 if the study leaves it open.
+	NICs int
 	// Traffic returns the study's traffic on a machine of the given shape, for a family that adapts to it.
 	Traffic func(Shape) ([]traffic.Demand, error)
 }
@@ -71,15 +71,20 @@ type Shape struct {
 	EndpointRate unit.Rate
 	// Host, if set, stands in for what the study's host section leaves out.
 	Host *Host
+	// Packs says that small switches share a box of the study's radix, unless the study says otherwise.
+	Packs bool
 	// Notes lists what the results should say of the network.
 	Notes []string
 	// Build makes the network.
 	Build func() (*Network, error)
 }
 
-// Host says that each run of XPUs endpoints shares a host, with a switch of its own that is no chip of the fabric.
+// Host says that each run of XPUs endpoints shares a host, with a switch of its own.
 type Host struct {
 	XPUs int
+	// Wired says that this switch is a chip of the fabric, with links of the tier fabric.HostTier. Otherwise the family
+	// leaves it out, and the simulator adds it.
+	Wired bool
 	// Bandwidth and Latency are those of the link from an xPU to that switch, if known.
 	Bandwidth unit.Rate
 	Latency   *unit.Time
@@ -117,5 +122,6 @@ func paramErrorf(name, format string, args ...any) error {
 // Builtin returns the families that netdse ships.
 func Builtin() []Family {
 	classic := []Family{torusFamily, meshFamily, ndtFamily, fatTreeFamily, xgftFamily, hyperXFamily, dragonflyFamily}
-	return slices.Concat(classic, highRadix(), fromFiles())
+	accelerated := []Family{hammingMeshFamily, railFamily, railOnlyFamily, dimensionsFamily}
+	return slices.Concat(classic, highRadix(), accelerated, fromFiles())
 }

@@ -81,20 +81,23 @@ func fitFatTree(r Request) (Shape, error) {
 	return shape, nil
 }
 
-// tree fills the leaves, takes the fewest and then the smallest pods at each level, and joins the top level
-// with parallel cables so that it needs the fewest switches.
+// tree fills the leaves.
 func (c clos) tree(levels, endpoints int, exact bool) tree {
-	t := make(tree, levels)
-	t[0].children = endpoints
 	if levels == 1 {
-		return t
+		return tree{{children: endpoints}}
 	}
 	down := min(c.leafDown(), ceilDiv(endpoints, 2))
 	for exact && endpoints%down != 0 {
 		down--
 	}
+	return c.over(levels, ceilDiv(endpoints, down), down, exact)
+}
+
+// over returns a tree over so many leaves, of down endpoints each. It takes the fewest and then the smallest pods at
+// each level, and joins the top level with parallel cables so that it needs the fewest switches.
+func (c clos) over(levels, leaves, down int, exact bool) tree {
+	t := make(tree, levels)
 	t[0].children, t[0].up = down, min(c.leafUp(), int(math.Ceil(float64(down)/c.taper-1e-9)))
-	leaves := ceilDiv(endpoints, down)
 	for l := levels - 1; l > 0; l-- {
 		pods := ceilDiv(leaves, c.leavesUnder(l))
 		if l == levels-1 {
