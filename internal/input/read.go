@@ -10,10 +10,14 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Read returns the text of r, which may start with a byte-order mark. It refuses more than limit bytes.
+// Text decodes r, which may start with a byte-order mark, into UTF-8.
+func Text(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
+}
+
+// Read returns the whole Text of r. It refuses more than limit bytes.
 func Read(r io.Reader, source string, limit int64) (string, error) {
-	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	text, err := io.ReadAll(io.LimitReader(decoded, limit+1))
+	text, err := io.ReadAll(io.LimitReader(Text(r), limit+1))
 	if err != nil {
 		return "", unreadable(source, err)
 	}

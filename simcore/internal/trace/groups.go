@@ -1,0 +1,176 @@
+package trace
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/netdse/netdse/internal/input"
+)
+
+// groups gives the members of each communicator by its name. No members means all ranks.
+type groups struct {
+	source  string
+	members map[string]rankList
+}
+
+// rankList reads a list of ranks, also from a string that holds one, as some versions of PyTorch write it.
+type rankList []int32
+
+func (l *rankList) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(bytes.ReplaceAll(data, []byte(`"`), nil), (*[]int32)(l)) != nil {
+		return fmt.Errorf("%s is not a list of ranks", input.Quote(string(data)))
+	}
+	return nil
+}
+
+func readGroups(path string) (groups, error) {
+	text, err := input.ReadFile(path, maxRecord)
+	if err != nil {
+		return groups{}, err
+	}
+	g := groups{source: path}
+	place := input.Place{Source: path}
+	err = json.Unmarshal([]byte(text), &g.members)
+	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
+		place.Line = 1 + strings.Count(text[:syntax.Offset], "\n")
+	} else if errors.As(err, new(*json.UnmarshalTypeError)) {
+		err = errors.New("this is no JSON object")
+	}
+	if err != nil {
+		return g, place.Errorf(`%w; groups are written as {"1": [0, 1], "2": [2, 3]}`, err)
+	}
+	return g, nil
+}
+
+// defineGroups reads the process groups that PyTorch describes in a METADATA node.
+func (f *chakraFile) defineGroups(n *node) error {
+	var values field
+	for inputs, ok := n.inputs, true; ok && values.id != 1; {
+		inputs, ok = values.take(inputs)
+	}
+	// The JSON stands inside a Python list of one string.
+	from, to := bytes.IndexByte(values.bytes, '{'), bytes.LastIndexByte(values.bytes, '}')
+	if from < 0 || to < from || !bytes.Contains(values.bytes, []byte("pg_name")) {
+		return nil
+	}
+	var described []struct {
+		Name  json.RawMessage `json:"pg_name"`
+		Ranks rankList        `json:"ranks"`
+	}
+	list := "[" + strings.ReplaceAll(string(values.bytes[from:to+1]), `\"`, `"`) + "]"
+	if err := json.Unmarshal([]byte(list), &described); err != nil {
+		return fmt.Errorf("its process groups cannot be read: %w", err)
+	}
+	if f.defined.members == nil {
+		f.defined = groups{source: f.source, members: map[string]rankList{}}
+	}
+	for _, group := range described {
+		f.defined.members[strings.Trim(string(group.Name), `"`)] = group.Ranks
+	}
+	return nil
+}
+
+// resolveGroups turns the tag of each collective from a file's own number for a group into an index of Groups. The file
+// of groups counts before what the rank's trace says, and that before what other ranks' traces say.
+func (t *Trace) resolveGroups(files []*chakraFile, given groups) error {
+	elsewhere := groups{source: files[0].source, members: map[string]rankList{}}
+	for _, f := range slices.Backward(files) {
+		maps.Copy(elsewhere.members, f.defined.members)
+	}
+	known := map[groupKey]int32{}
+	for _, f := range files {
+		resolved := slices.Repeat([]int32{none}, len(f.groupNames.list))
+		for i := range f.Ops {
+			op := &f.Ops[i]
+			if op.Kind != Collective {
+				continue
+			}
+			if resolved[op.tag] == none {
+				var err error
+				if resolved[op.tag], err = t.group(f.groupNames.list[op.tag], f.rank, known, given, f.defined, elsewhere); err != nil {
+					return f.errorf(int32(i), "%w", err)
+				}
+			}
+			op.tag = resolved[op.tag]
+		}
+	}
+	return nil
+}
+
+// groupKey tells apart the groups to which different ranks give one name.
+type groupKey struct {
+	name        string
+	first, size int32
+}
+
+// group returns the index of the group that a rank calls by a name.
+func (t *Trace) group(name string, rank int32, known map[groupKey]int32, definitions ...groups) (int32, error) {
+	i := slices.IndexFunc(definitions, func(g groups) bool {
+		_, defines := g.members[name]
+		return defines
+	})
+	switch {
+	case name == "" || name == "0" && i < 0:
+		return 0, nil
+	case i < 0 && t.Replicated:
+		t.warnf("nothing lists the ranks of the trace's group %s, so it is taken to hold them all", input.Quote(name))
+		return 0, nil
+	case i < 0 && definitions[0].source != "":
+		return 0, fmt.Errorf("its communicator group %s is not in %s", input.Quote(name), definitions[0].source)
+	case i < 0:
+		return 0, fmt.Errorf("it names the communicator group %s, but no file of groups is given "+
+			"(groups in a study, --comm-group-configuration on import)", input.Quote(name))
+	}
+	members, source := definitions[i].members[name], definitions[i].source
+	if t.Replicated {
+		for _, other := range definitions[i].members {
+			if len(members) > 0 && (len(other) == 0 || int(slices.Max(other)) >= len(members)) {
+				return 0, fmt.Errorf("its group %s holds only some ranks, so the job is not purely data-parallel and one rank cannot stand for all", input.Quote(name))
+			}
+		}
+		return 0, nil
+	}
+	if len(members) > 0 && !slices.Contains(members, rank) {
+		return 0, fmt.Errorf("rank %d is no member of its group %s in %s", rank, input.Quote(name), source)
+	}
+	key := groupKey{name: name, size: int32(len(members))}
+	if len(members) > 0 {
+		key.first = members[0]
+	}
+	if index, met := known[key]; met {
+		if t.Groups[index] != nil && !slices.Equal(t.Groups[index], members) {
+			return 0, fmt.Errorf("the ranks disagree on the members of the group %s", input.Quote(name))
+		}
+		return index, nil
+	}
+	members, err := t.checkMembers(members)
+	if err != nil {
+		return 0, fmt.Errorf("its group %s in %s %w", input.Quote(name), source, err)
+	}
+	if known[key] = 0; name != "0" || members != nil {
+		known[key], t.Groups = int32(len(t.Groups)), append(t.Groups, members)
+	}
+	return known[key], nil
+}
+
+// checkMembers returns a group's ranks, or nil if they are all ranks in their order.
+func (t *Trace) checkMembers(members []int32) ([]int32, error) {
+	sorted := slices.Sorted(slices.Values(members))
+	for i, rank := range sorted {
+		switch {
+		case rank < 0 || int(rank) >= len(t.Ranks):
+			return nil, fmt.Errorf("lists rank %d, but the trace has ranks 0 to %d", rank, len(t.Ranks)-1)
+		case i > 0 && rank == sorted[i-1]:
+			return nil, fmt.Errorf("lists rank %d twice", rank)
+		}
+	}
+	if len(members) == 0 || len(members) == len(t.Ranks) && slices.IsSorted(members) {
+		return nil, nil
+	}
+	return members, nil
+}
