@@ -10,7 +10,6 @@ import (
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore"
-	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
 )
@@ -237,7 +236,7 @@ func atLoad(design *spaces.Design, r eval.Result, load traffic.Load) *spaces.Des
 		if r.Scenarios != nil {
 			metrics = r.Scenarios[scenario].Metrics
 		}
-		return w.AtLoad(load, metrics["offered_load"], design.Tier(fabric.EndpointTier).Capacity())
+		return w.AtLoad(load, metrics["offered_load"], design.EndpointRate())
 	})
 }
 

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -29,6 +30,7 @@ type Purchase struct {
 
 // bill is what a design buys.
 type bill struct {
+	catalogue  spaces.Catalogue
 	parts      []Purchase
 	usd, watts float64
 	byPart     partWatts
@@ -74,62 +76,125 @@ func (b *bill) buy(part int, o offer, use string, count int) {
 	b.byPart[part] += p.Watts
 }
 
-func newBill(design *spaces.Design, s simcore.Structure) (*bill, error) {
-	catalogue := design.Catalogue
-	b := &bill{links: map[cableKind]linkDraw{}}
-	portWatts, err := b.buySwitches(design, catalogue, s)
+func newBill(design *spaces.Design, s simcore.Structure, hosts simcore.Hosts) (*bill, error) {
+	b := &bill{catalogue: design.Catalogue, links: map[cableKind]linkDraw{}}
+	portWatts, err := b.buySwitches(design.Switch, s.Boxes)
 	if err != nil {
 		return nil, err
 	}
-	endpoint := design.Tier(fabric.EndpointTier)
-	nic, _, ok := cheapest(catalogue.NICs, endpoint.Rate, func(p spaces.NICPart, _ int) (spaces.Part, bool) { return p.Part, true })
-	if !ok {
-		return nil, noPart("NIC of %s", endpoint.Rate)
+	nicWatts, err := b.buyNICs(s.Cables)
+	if err != nil {
+		return nil, err
 	}
-	b.buy(nics, nic, "endpoints", s.Endpoints*endpoint.Parallel*nic.gang)
 	for _, group := range s.Cables {
-		cable, _, ok := cheapest(catalogue.Cables, group.Rate, func(p spaces.CablePart, _ int) (spaces.Part, bool) {
-			p.USD += float64(p.USDPerMetre * group.Metres)
-			return p.Part, p.Reach >= group.Metres
-		})
-		if !ok {
-			return nil, noPart("cable of %s that reaches %g m", group.Rate, group.Metres)
+		cableWatts, err := b.buyCables(group)
+		if err != nil {
+			return nil, err
 		}
-		b.buy(cables, cable, fmt.Sprintf("%s, %g m", group.Tier, group.Metres), group.Count*cable.gang)
-		b.parts[len(b.parts)-1].Tier, b.parts[len(b.parts)-1].Metres = group.Tier, group.Metres
-		count := float64(group.Count)
-		link := linkDraw{watts: partWatts{switches: 2 * count * catalogue.PortShare * portWatts, cables: count * float64(cable.gang) * cable.Watts}}
-		if group.Tier == fabric.EndpointTier {
-			link.watts[switches], link.watts[nics] = link.watts[switches]/2, count*catalogue.PortShare*float64(nic.gang)*nic.Watts
+		kind, share := cableKind{group.Tier, group.Metres}, b.catalogue.PortShare
+		link := b.links[kind]
+		if link.watts[cables] += cableWatts; !group.OnBoard {
+			link.watts[switches] += float64(float64(2*group.Count-group.NICs) * share * portWatts(group.Rate))
+			link.watts[nics] += float64(float64(group.NICs) * share * nicWatts[group.Rate])
 		}
 		if power := design.Tier(group.Tier).Power; power.Sleeps() {
 			link.profile, b.sleeps = power.Profile, true
 		}
-		b.links[cableKind{group.Tier, group.Metres}] = link
+		b.links[kind] = link
 	}
-	return b, nil
+	return b, b.buyInsides(hosts)
 }
 
-// buySwitches buys one model for the whole network, with every port at its highest rate. It returns the draw of
-// one port.
-func (b *bill) buySwitches(design *spaces.Design, catalogue spaces.Catalogue, s simcore.Structure) (float64, error) {
-	radix := s.Radix
-	rate := slices.MaxFunc(s.Cables, func(a, b simcore.Cables) int { return int(a.Rate - b.Rate) }).Rate
-	factor := surcharge(design.Switch, catalogue.Extras)
-	o, part, ok := cheapest(catalogue.Switches, rate, func(p spaces.SwitchPart, gang int) (spaces.Part, bool) {
-		ports := float64(radix * gang)
-		p.USD, p.Watts = factor*(p.USD+float64(ports*p.USDPerPort)), factor*(p.Watts+float64(ports*p.WattsPerPort))
-		return p.Part, radix*gang <= p.Ports
-	})
-	if !ok {
-		return 0, noPart("switch with %d ports of %s", radix, rate)
+// buySwitches returns the draw of one port of the cheapest kind of switch that could take a cable of some rate.
+func (b *bill) buySwitches(settings model.Switch, boxes []simcore.Boxes) (portWatts func(unit.Rate) float64, _ error) {
+	factor, draws := surcharge(settings, b.catalogue.Extras), make([]float64, len(boxes))
+	for i, box := range boxes {
+		o, part, ok := cheapest(b.catalogue.Switches, box.Rate, func(p spaces.SwitchPart, gang int) (spaces.Part, bool) {
+			ports := float64(box.Ports * gang)
+			p.USD, p.Watts = factor*(p.USD+float64(ports*p.USDPerPort)), factor*(p.Watts+float64(ports*p.WattsPerPort))
+			return p.Part, box.Ports*gang <= p.Ports
+		})
+		if !ok {
+			return nil, noPart("switch with %d ports of %s", box.Ports, box.Rate)
+		}
+		use := fmt.Sprintf("%d ports", box.Ports*o.gang)
+		if factor > 1 {
+			use += fmt.Sprintf(", +%.3g%% for VCs, buffers and speed-up", 100*(factor-1))
+		}
+		b.buy(switches, o, use, box.Count)
+		draws[i] = float64(o.gang) * factor * (part.WattsPerPort + part.Watts/float64(part.Ports))
 	}
-	use := fmt.Sprintf("%d ports", radix*o.gang)
-	if factor > 1 {
-		use += fmt.Sprintf(", +%.3g%% for VCs, buffers and speed-up", 100*(factor-1))
+	return func(rate unit.Rate) (least float64) {
+		for i, box := range boxes {
+			if box.Rate >= rate && (least == 0 || draws[i] < least) {
+				least = draws[i]
+			}
+		}
+		return least
+	}, nil
+}
+
+// buyNICs buys one for each end of a cable at an endpoint, and returns the draw of one by its rate.
+func (b *bill) buyNICs(groups []simcore.Cables) (map[unit.Rate]float64, error) {
+	counts, watts := map[unit.Rate]int{}, map[unit.Rate]float64{}
+	for _, group := range groups {
+		if group.NICs > 0 {
+			counts[group.Rate] += group.NICs
+		}
 	}
-	b.buy(switches, o, use, s.Chips)
-	return float64(o.gang) * factor * (part.WattsPerPort + part.Watts/float64(part.Ports)), nil
+	for _, rate := range slices.Sorted(maps.Keys(counts)) {
+		nic, _, ok := cheapest(b.catalogue.NICs, rate, func(p spaces.NICPart, _ int) (spaces.Part, bool) { return p.Part, true })
+		if !ok {
+			return nil, noPart("NIC of %s", rate)
+		}
+		b.buy(nics, nic, "endpoints", counts[rate]*nic.gang)
+		watts[rate] = float64(nic.gang) * nic.Watts
+	}
+	return watts, nil
+}
+
+// buyCables returns the draw of them all.
+func (b *bill) buyCables(group simcore.Cables) (watts float64, err error) {
+	if inside := b.catalogue.Inside; group.OnBoard {
+		b.buy(cables, insidePart("board link", group.Rate, inside.LinkUSD, inside.LinkWatts, inside), group.Tier, group.Count)
+	} else {
+		cable, _, ok := cheapest(b.catalogue.Cables, group.Rate, func(p spaces.CablePart, _ int) (spaces.Part, bool) {
+			p.USD += float64(p.USDPerMetre * group.Metres)
+			return p.Part, p.Reach >= group.Metres
+		})
+		if !ok {
+			return 0, noPart("cable of %s that reaches %g m", group.Rate, group.Metres)
+		}
+		b.buy(cables, cable, fmt.Sprintf("%s, %g m", group.Tier, group.Metres), group.Count*cable.gang)
+	}
+	bought := &b.parts[len(b.parts)-1]
+	bought.Tier, bought.Metres = group.Tier, group.Metres
+	return bought.Watts, nil
+}
+
+func insidePart(name string, rate unit.Rate, usd, watts float64, inside spaces.Inside) offer {
+	gbps := float64(rate / unit.Gbps)
+	return offer{spaces.Part{Name: fmt.Sprintf("%.6gG %s", gbps, name), USD: gbps * usd, Watts: gbps * watts, Source: inside.Source}, 1}
+}
+
+// buyInsides buys each xPU its link and its share of the host's switch.
+func (b *bill) buyInsides(hosts simcore.Hosts) (err error) {
+	const cableMetres, portsInTwoLevels = 2, 3
+	inside, links := b.catalogue.Inside, hosts.Count*hosts.XPUs
+	if links == 0 {
+		return nil
+	}
+	ports := links
+	if hosts.XPUs > inside.SwitchXPUs {
+		ports *= portsInTwoLevels
+	}
+	use := fmt.Sprintf("hosts of %d xPUs", hosts.XPUs)
+	b.buy(switches, insidePart("host switch port", hosts.Bandwidth, inside.SwitchUSD, inside.SwitchWatts, inside), use, ports)
+	b.buy(cables, insidePart("xPU link", hosts.Bandwidth, inside.LinkUSD, inside.LinkWatts, inside), use, links)
+	if hosts.XPUs > inside.BoardXPUs {
+		_, err = b.buyCables(simcore.Cables{Tier: fabric.HostTier, Metres: cableMetres, Rate: hosts.Bandwidth, Count: (links + ports) / 2})
+	}
+	return err
 }
 
 func surcharge(s model.Switch, x spaces.Extras) float64 {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"math"
 	"slices"
 
 	"github.com/netdse/netdse/simcore/model"
@@ -103,7 +104,11 @@ func seconds(picoseconds float64) float64 { return picoseconds / float64(unit.Se
 // nodeDraws returns the draw of the nodes while a workload that ends runs. Spare endpoints have none.
 func (v *evaluation) nodeDraws(c model.Counters) (idle, busy Draw) {
 	node, working := v.Design.Catalogue.Node, c.Computing/float64(c.Runtime)
-	return Draw{Part: "nodes", State: "idle", Watts: node.IdleWatts * (float64(v.Design.Endpoints) - working)},
+	hosts := float64(v.Design.Endpoints)
+	if host := v.Design.Host; host != nil { // a host is as busy as the mean of its xPUs
+		hosts, working = math.Ceil(hosts/float64(host.XPUs)), working/float64(host.XPUs)
+	}
+	return Draw{Part: "nodes", State: "idle", Watts: node.IdleWatts * (hosts - working)},
 		Draw{Part: "nodes", State: "busy", Watts: node.BusyWatts * working}
 }
 

@@ -149,6 +149,10 @@ func (v *evaluation) inspect() (err error) {
 		"radix": float64(s.Radix), "network_ports": float64(s.NetworkPorts),
 		"diameter": float64(s.Diameter), "mean_distance": s.MeanDistance, "vcs_needed": float64(s.VCsNeeded),
 	}
+	r.Metrics["boxes"] = 0
+	for _, boxes := range s.Boxes {
+		r.Metrics["boxes"] += float64(boxes.Count)
+	}
 	for i, job := range v.jobs {
 		o, routes, link := newOutcome(job.Name), v.routes[i], v.blueprint.EndpointRate()
 		if o.Metrics["throughput_bound"] = routes.Bound; !job.Workload.Ends() {
@@ -162,7 +166,7 @@ func (v *evaluation) inspect() (err error) {
 	}
 	v.combine()
 	v.noteLimits()
-	if v.bill, err = newBill(v.Design, s); err != nil {
+	if v.bill, err = newBill(v.Design, s, v.blueprint.Hosts()); err != nil {
 		return err
 	}
 	if r.Metrics["cost_usd"], r.Metrics["peak_power_w"] = v.bill.usd, v.bill.watts; v.options.Parts {
@@ -193,7 +197,7 @@ func (v *evaluation) noteLimits() {
 	}
 	sw := v.Design.Switch
 	uneven := slices.ContainsFunc(v.structure.Cables, func(c simcore.Cables) bool { return c.Rate != v.structure.Cables[0].Rate })
-	if uneven || sw.Architecture == model.Hierarchical || v.Design.QoS != nil && v.Design.QoS.Header > 0 {
+	if uneven || v.blueprint.Hosts().Count > 0 || sw.Architecture == model.Hierarchical || v.Design.QoS != nil && v.Design.QoS.Header > 0 {
 		r.Estimates = append(r.Estimates, "zero_load_latency_ns")
 	}
 	if float64(sw.CentralLinks)*sw.CentralSpeedup < float64(sw.GroupPorts) {

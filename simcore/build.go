@@ -3,6 +3,7 @@ package simcore
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"sync"
 
 	"github.com/netdse/netdse/simcore/fabric"
@@ -24,6 +25,7 @@ type Machine struct {
 	vcsNeeded   int
 	splits      string // of twin switches
 	notes       []string
+	accelerated bool // every endpoint is part of its chip
 	cableGroups func() []cableGroup
 }
 
@@ -37,7 +39,10 @@ func (b *Blueprint) Build() (*Machine, error) {
 		return nil, fmt.Errorf("building %s: it must have the %d endpoints that Fit gave",
 			b.Network.Topology.Family, b.Shape.Endpoints)
 	}
-	m, floor := &Machine{Blueprint: b}, layout.New(network.Fabric, b.Network.Layout)
+	m := b.machine(network.Fabric)
+	racks := b.Network.Layout
+	racks.RackPorts = max(1, racks.RackPorts/b.Planes()) // the other planes take the rest
+	floor := layout.New(network.Fabric, racks, b.hosting(b.Shape).nics())
 	m.cable(network.Fabric, floor)
 	if radix, _ := m.Ports(); b.Network.Topology.Radix > 0 && radix > b.Network.Topology.Radix {
 		return nil, radixExceeded(radix, b.Network.Topology.Radix)
@@ -52,6 +57,23 @@ func (b *Blueprint) Build() (*Machine, error) {
 	return m, m.route(network)
 }
 
+// machine starts the machine of a graph. Where the endpoints are inside their chips, they have no link that could sleep.
+func (b *Blueprint) machine(graph *fabric.Fabric) *Machine {
+	m := &Machine{Blueprint: b, accelerated: true}
+	for endpoint := range int32(graph.Endpoints()) {
+		m.accelerated = m.accelerated && graph.Chip(graph.Home(endpoint)).Role.IsEndpoint()
+	}
+	if m.accelerated {
+		m.Blueprint = new(*b)
+		inside := b.Network.Link.Tiers[fabric.EndpointTier]
+		inside.Power = &model.Power{Policy: model.AlwaysOn}
+		m.Network.Link.Tiers = map[string]model.Tier{}
+		maps.Copy(m.Network.Link.Tiers, b.Network.Link.Tiers)
+		m.Network.Link.Tiers[fabric.EndpointTier] = inside
+	}
+	return m
+}
+
 func (m *Machine) cable(graph *fabric.Fabric, floor *layout.Floor) {
 	m.floor, m.Racks, m.tiers = floor, floor.Racks(), nil
 	for _, name := range graph.Tiers() {
@@ -61,14 +83,18 @@ func (m *Machine) cable(graph *fabric.Fabric, floor *layout.Floor) {
 	cable := func(link int32) fabric.Cable {
 		l, stated := graph.Link(link), graph.Timing(link)
 		tier, override, metres := m.tiers[l.Tier], m.Network.Link.Tiers[names[l.Tier]], floor.Metres(l)
+		rate := cmp.Or(override.Rate, stated.Rate, tier.Rate)
+		if names[l.Tier] == fabric.HostTier {
+			rate /= unit.Rate(m.Planes()) // the planes share the host
+		}
 		return fabric.Cable{
-			Parallel: l.Parallel * int32(tier.Parallel), Metres: float32(metres), Rate: cmp.Or(override.Rate, stated.Rate, tier.Rate),
+			Parallel: l.Parallel * int32(tier.Parallel), Metres: float32(metres), Rate: rate,
 			Latency: *cmp.Or(override.Latency, stated.Latency, tier.Latency, new(unit.Time(metres)*layout.LatencyPerMetre)),
 		}
 	}
 	m.Fabric = graph.WithCables(func(link int32) fabric.Cable {
 		l := graph.Link(link)
-		if l.Kind != fabric.Injection || !graph.Chip(l.To).Role.IsEndpoint() {
+		if !graph.InsideEndpoint(link) {
 			return cable(link)
 		}
 		inside := fabric.Cable{Parallel: 1}
@@ -85,16 +111,3 @@ func (m *Machine) cable(graph *fabric.Fabric, floor *layout.Floor) {
 
 // RacksOf returns the racks at the two ends of a wired link, counted from 0.
 func (m *Machine) RacksOf(link int32) (from, to int) { return m.floor.Ends(m.Fabric.Link(link)) }
-
-// Ports returns the most ports that any chip uses, and the most that any uses for other chips.
-func (m *Machine) Ports() (radix, network int) {
-	f := m.Fabric
-	for chip := range int32(f.Chips()) {
-		var ports int
-		for link := f.Out(chip, 0); link < f.Out(chip+1, 0); link++ {
-			ports += int(f.Link(link).Parallel)
-		}
-		radix, network = max(radix, ports+f.Chip(chip).Endpoints*m.tiers[0].Parallel), max(network, ports)
-	}
-	return radix, network
-}

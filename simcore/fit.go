@@ -77,11 +77,11 @@ func (r Registry) Fit(network model.Network, scenarios []Scenario, memory unit.B
 		return nil, err
 	}
 	b := &Blueprint{Network: network, registry: r, algorithm: algorithm, memory: memory}
-	b.Shape, err = family.Fit(topology.Request{
+	b.Shape, err = family.Fit(b.request(topology.Request{
 		Params: param.WithDefaults(family.Params, network.Topology.Params), Ties: network.Routing.Ties,
-		Endpoints: network.Endpoints, Radix: network.Topology.Radix, Exact: network.Topology.Fit == "exact",
+		Radix: network.Topology.Radix, Exact: network.Topology.Fit == "exact",
 		Traffic: func(shape topology.Shape) ([]traffic.Demand, error) { return b.demands(shape, scenarios) },
-	})
+	}))
 	var infeasible *Infeasible
 	var wrong *topology.ParamError
 	switch {
@@ -98,14 +98,16 @@ func (r Registry) Fit(network model.Network, scenarios []Scenario, memory unit.B
 		b.Network.Switch.Split = ""
 	}
 	b.resolve(family)
-	return b, cmp.Or(b.fitQoS(), b.check(b.Shape), b.checkPOWAR())
+	return b, cmp.Or(b.fitQoS(), b.check(b.Shape), b.checkPOWAR(), b.checkHosts())
 }
 
-// EndpointRate returns the rate at which an endpoint can send.
+// EndpointRate returns the rate of which a load is a fraction: a rank's share of the links into all planes.
 func (b *Blueprint) EndpointRate() unit.Rate {
-	tier := b.Network.Tier(fabric.EndpointTier)
-	tier.Rate = cmp.Or(b.Network.Link.Tiers[fabric.EndpointTier].Rate, b.Shape.EndpointRate, tier.Rate)
-	return tier.Capacity()
+	n := &b.Network
+	if b.Shape.EndpointRate == 0 || n.Link.Tiers[fabric.EndpointTier].Rate != 0 {
+		return n.EndpointRate()
+	}
+	return n.EndpointRate() / n.Link.Rate * b.Shape.EndpointRate
 }
 
 // Planes returns the number of equal networks side by side. A Machine is one of them.
@@ -113,12 +115,15 @@ func (b *Blueprint) Planes() int { return max(1, b.Network.Topology.Planes) }
 
 func (b *Blueprint) check(shape topology.Shape) error {
 	n := &b.Network
-	wanted, built := float64(n.Endpoints), float64(shape.Endpoints)
+	ranks := b.inRanks(shape).Endpoints
+	wanted, built := float64(n.Endpoints), float64(ranks)
 	switch radix := n.Topology.Radix; {
+	case ranks == 0:
+		return infeasiblef("too few endpoints", 1, "it has %d endpoints, which is less than one host", shape.Endpoints)
 	case built < wanted:
-		return infeasiblef("too few endpoints", 1-built/wanted, "it has %d endpoints, and %d are needed", shape.Endpoints, n.Endpoints)
+		return infeasiblef("too few endpoints", 1-built/wanted, "it has %d endpoints, and %d are needed", ranks, n.Endpoints)
 	case n.Topology.Fit == "exact" && wanted > 0 && built > wanted:
-		return infeasiblef("no exact fit", built/wanted-1, "it has %d endpoints, and fit: exact asks for %d", shape.Endpoints, n.Endpoints)
+		return infeasiblef("no exact fit", built/wanted-1, "it has %d endpoints, and fit: exact asks for %d", ranks, n.Endpoints)
 	case radix > 0 && shape.Radix > radix:
 		return radixExceeded(shape.Radix, radix)
 	}
@@ -173,10 +178,29 @@ func (b *Blueprint) resolve(family topology.Family) {
 		b.resolveTwins()
 	}
 	if n.Endpoints == 0 {
-		n.Endpoints = shape.Endpoints
+		n.Endpoints = b.inRanks(*shape).Endpoints
 	}
+	b.resolveCopies()
+	b.resolveHosts()
 	n.Topology.Family, n.Topology.Params, n.Routing.Algorithm = family.Name, shape.Params, b.algorithm.Name
 	b.dropUnused()
+}
+
+// resolveCopies makes planes and packing part of the shape's identity, where they have an effect.
+func (b *Blueprint) resolveCopies() {
+	t, shape := &b.Network.Topology, &b.Shape
+	if t.Planes <= 1 {
+		t.Planes = 0
+	} else {
+		shape.Identity += fmt.Sprint(" planes ", t.Planes)
+		shape.Label += fmt.Sprint(" planes=", t.Planes)
+	}
+	if b.packs() {
+		shape.Identity += " packed"
+	}
+	if t.Pack != nil && *t.Pack && !shape.Packs && b.packs() {
+		shape.Label += " packed"
+	}
 }
 
 // HasTier reports whether a tier is the endpoint tier or among those listed, where a final "#" is any number.

@@ -11,6 +11,7 @@ import (
 
 // Structure is what a machine is made of, whatever its traffic.
 type Structure struct {
+	// Endpoints counts the places for ranks.
 	Endpoints, Chips, Racks int
 	// Links counts the cables between chips.
 	Links int
@@ -23,59 +24,104 @@ type Structure struct {
 	// SampledDistances says that those two come from a sample of the chips.
 	SampledDistances bool
 	Cables           []Cables
+	Boxes            []Boxes
 	// Splits lists, for twin switches, the ports on chip 0 at each stage, as switch.split takes them.
 	Splits string
 	// Notes lists what building the network had to do other than was asked.
 	Notes []string
 }
 
-// Cables counts the cables of one tier and length.
+// Cables counts the cables of one tier, length and rate.
 type Cables struct {
 	Tier   string
 	Metres float64
 	Rate   unit.Rate
 	Count  int
+	// NICs counts their ends that are at an endpoint. OnBoard says that they are traces between accelerators instead.
+	NICs    int
+	OnBoard bool
 }
 
-// Structure counts the machine's parts and measures its distances.
+// Structure counts the machine's parts, in all planes, and measures its distances.
 func (m *Machine) Structure() Structure {
-	f, distances := m.Fabric, walk.Measure(m.Fabric)
+	f, distances, planes := m.Fabric, walk.Measure(m.Fabric), m.Planes()
 	s := Structure{
-		Endpoints: f.Endpoints(), Chips: f.Chips(), Racks: m.Racks, VCsNeeded: m.vcsNeeded, Notes: m.notes,
+		Endpoints: m.inRanks(m.Shape).Endpoints, Racks: m.Racks, VCsNeeded: m.vcsNeeded, Notes: m.notes, Splits: m.splits,
 		Diameter: distances.Diameter(), MeanDistance: distances.Mean(), SampledDistances: distances.Sampled,
 	}
+	for chip := range int32(f.Chips()) {
+		if s.Chips++; f.Chip(chip).Role == fabric.Switch {
+			s.Chips += planes - 1
+		}
+	}
 	s.Radix, s.NetworkPorts = m.Ports()
-	s.Radix, s.Splits = max(s.Radix, m.portsAskedFor()), m.splits
+	s.Boxes = m.boxes(max(s.Radix, m.portsAskedFor()))
+	for i := range s.Boxes {
+		s.Radix = max(s.Radix, s.Boxes[i].Ports)
+		s.Boxes[i].Count *= planes
+	}
 	for _, group := range m.cableGroups() {
-		if s.Cables = append(s.Cables, group.Cables); group.Tier != fabric.EndpointTier {
-			s.Links += group.Count
+		for _, c := range group.byRate {
+			if c.Tier != fabric.HostTier { // those are bought with the hosts
+				c.Count, c.NICs = c.Count*planes, c.NICs*planes
+				s.Cables = append(s.Cables, c)
+			}
+			if c.Tier != fabric.EndpointTier {
+				s.Links += c.Count
+			}
 		}
 	}
 	return s
 }
 
+// cableGroup is the cables of one tier and length.
 type cableGroup struct {
 	Cables
-	tier  uint8
-	links []int32 // both directions
+	byRate []Cables
+	tier   uint8
+	links  []int32 // both directions
 }
 
 func (m *Machine) groupCables() []cableGroup {
 	var groups []cableGroup
-	names := m.Fabric.Tiers()
-	for link := range int32(m.Fabric.Links()) {
-		l := m.Fabric.Link(link)
-		if l.Kind == fabric.Unwired || link > l.Reverse {
+	f, names := m.Fabric, m.Fabric.Tiers()
+	for link := range int32(f.Links()) {
+		l := f.Link(link)
+		if l.Kind == fabric.Unwired || link > l.Reverse || f.InsideEndpoint(link) {
 			continue
 		}
 		i, found := slices.BinarySearchFunc(groups, l, func(g cableGroup, l fabric.Link) int {
 			return cmp.Or(cmp.Compare(g.tier, l.Tier), cmp.Compare(g.Metres, float64(l.Metres)))
 		})
 		if !found {
-			groups = slices.Insert(groups, i, cableGroup{Cables: Cables{Tier: names[l.Tier], Metres: float64(l.Metres), Rate: l.Rate}, tier: l.Tier})
+			groups = slices.Insert(groups, i, cableGroup{Cables: Cables{Tier: names[l.Tier], Metres: float64(l.Metres)}, tier: l.Tier})
 		}
-		groups[i].Count += int(l.Parallel)
+		groups[i].add(l, m.endsAtEndpoints(l))
 		groups[i].links = append(groups[i].links, link, l.Reverse)
 	}
 	return groups
+}
+
+func (m *Machine) endsAtEndpoints(l fabric.Link) (ends int) {
+	if l.Kind == fabric.Injection {
+		return 1
+	}
+	for _, chip := range [...]int32{l.From, l.To} {
+		if m.Fabric.Chip(chip).Role.IsEndpoint() {
+			ends++
+		}
+	}
+	return ends
+}
+
+func (g *cableGroup) add(l fabric.Link, endsAtEndpoints int) {
+	onBoard := l.Kind == fabric.Internal && endsAtEndpoints > 0
+	i := slices.IndexFunc(g.byRate, func(c Cables) bool { return c.Rate == l.Rate && c.OnBoard == onBoard })
+	if i < 0 {
+		i, g.byRate = len(g.byRate), append(g.byRate, Cables{Tier: g.Tier, Metres: g.Metres, Rate: l.Rate, OnBoard: onBoard})
+	}
+	g.Count += int(l.Parallel)
+	if g.byRate[i].Count += int(l.Parallel); !onBoard {
+		g.byRate[i].NICs += endsAtEndpoints * int(l.Parallel)
+	}
 }

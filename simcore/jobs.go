@@ -17,6 +17,7 @@ import (
 type placedJob struct {
 	workload.Plan
 	graph *graph.Graph // nil for steady traffic
+	hosts []int32      // by rank; nil unless they are simulated beside the fabric
 }
 
 // start returns the cursor for one run. If unshared, the ranks' steps do not contend for memory.

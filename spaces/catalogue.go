@@ -21,7 +21,8 @@ type Catalogue struct {
 	NICs     []NICPart    `json:"nics" help:"one for each cable to an endpoint"`
 	Cables   []CablePart  `json:"cables" help:"a link takes the cheapest that has the reach and the rate"`
 	Extras   Extras       `json:"extras" help:"what a switch costs and draws beyond the settings that its price includes"`
-	Node     Node         `json:"node" help:"what the computer at each endpoint draws, for system_energy_j"`
+	Inside   Inside       `json:"inside" help:"the links and switches between the xPUs of a board or a host"`
+	Node     Node         `json:"node" help:"what each host draws, for system_energy_j"`
 	// PortShare is the share of the draw of a switch's ports, and of a NIC, that falls when the link sleeps.
 	PortShare float64 `json:"port_share" min:"0" max:"1" help:"the share of a port's or a NIC's draw that sleeps with its link"`
 	USDPerKWh float64 `json:"usd_per_kwh" min:"0" max:"1000" help:"the price of electricity, cooling included"`
@@ -60,7 +61,18 @@ type CablePart struct {
 	USDPerMetre float64 `json:"usd_per_metre,omitempty" min:"0" max:"1e12" help:"added for each metre"`
 }
 
-// Node is the draw of the computer at an endpoint, without its NIC. It has no price: all designs have the same ones.
+// Inside prices what joins the xPUs of a board or a host, for each Gb/s of a link.
+type Inside struct {
+	LinkUSD     float64 `json:"link_usd" min:"0" max:"1e9" help:"the price of a link, for each Gb/s"`
+	LinkWatts   float64 `json:"link_watts" min:"0" max:"1e9" help:"the draw of both its ends, for each Gb/s"`
+	SwitchUSD   float64 `json:"switch_usd" min:"0" max:"1e9" help:"the price of a port of a host's switch, for each Gb/s"`
+	SwitchWatts float64 `json:"switch_watts" min:"0" max:"1e9" help:"its draw, for each Gb/s"`
+	BoardXPUs   int     `json:"board_xpus" min:"1" help:"in a host of more xPUs, each link also needs 2 m of cable"`
+	SwitchXPUs  int     `json:"switch_xpus" min:"1" help:"in a host of more xPUs, each link needs three switch ports"`
+	Source      string  `json:"source" help:"where the figures come from"`
+}
+
+// Node is the draw of a host, without its NICs and what is priced as Inside. It has no price: all designs have the same ones.
 type Node struct {
 	IdleWatts float64 `json:"idle_watts" min:"0" max:"1e9" help:"while it waits"`
 	BusyWatts float64 `json:"busy_watts" min:"0" max:"1e9" help:"while it computes"`

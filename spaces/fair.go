@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/simcore"
-	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces/internal/schema"
 )
@@ -39,7 +38,7 @@ func (v *survey) noteWork(design *Design, d *decoder) {
 	case text(design.Catalogue) != text(first.Catalogue):
 		refuse("catalogue", "every design must be priced alike")
 	}
-	link, firstLink := design.Tier(fabric.EndpointTier).Capacity(), first.Tier(fabric.EndpointTier).Capacity()
+	link, firstLink := design.EndpointRate(), first.EndpointRate()
 	for i := 0; v.unequal == nil && i < len(design.Jobs()); i++ {
 		jobs, firstJobs := design.Jobs()[i].Workload.All(), first.Jobs()[i].Workload.All()
 		if !slices.EqualFunc(jobs, firstJobs, func(a, b traffic.Job) bool { return len(jobs) == 1 || a.Name == b.Name }) {

@@ -55,7 +55,11 @@ func DefaultCatalogue() Catalogue {
 			{part("800G optics and fibre", fibre, 800, 2450, 30,
 				"draw of 15 W an end: NVIDIA transceiver manuals; reach and price: estimate"), 500, 2},
 		},
-		Extras:    Extras{VCs: 8, Buffer: 256 * unit.KiB, PerVC: 0.005, PerBuffer: 0.05, PerSpeedup: 0.15},
+		Extras: Extras{VCs: 8, Buffer: 256 * unit.KiB, PerVC: 0.005, PerBuffer: 0.05, PerSpeedup: 0.15},
+		Inside: Inside{
+			LinkUSD: 4.0 / 8, SwitchUSD: 13.0 / 8, LinkWatts: 0.004, SwitchWatts: 0.01, BoardXPUs: 8, SwitchXPUs: 72,
+			Source: "price: LIBRA's cost model, $4 and $13 for each GB/s; draw: estimate",
+		},
 		Node:      Node{IdleWatts: 800, BusyWatts: 1200},
 		PortShare: 0.65, USDPerKWh: 0.15, Years: 5,
 	}

@@ -134,6 +134,12 @@ func (f *Fabric) Injection(endpoint int32) int32 { return int32(f.Ports()) + 2*e
 // Ejection returns the link to an endpoint from its chip.
 func (f *Fabric) Ejection(endpoint int32) int32 { return f.Injection(endpoint) + 1 }
 
+// InsideEndpoint reports whether a link joins an endpoint to a chip that is part of it, and so is no cable.
+func (f *Fabric) InsideEndpoint(link int32) bool {
+	l := &f.links[link]
+	return l.Kind == Injection && f.chips[l.To].Role.IsEndpoint() || l.Kind == Ejection && f.chips[l.From].Role.IsEndpoint()
+}
+
 // Tiers returns the names of the link tiers.
 func (f *Fabric) Tiers() []string { return slices.Clone(f.tiers) }
 

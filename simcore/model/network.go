@@ -3,8 +3,10 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 
+	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/inline"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/route"
@@ -20,6 +22,7 @@ type Network struct {
 	Link      Link     `json:"link"`
 	Power     Power    `json:"power"`
 	Layout    Layout   `json:"layout"`
+	Host      *Host    `json:"host,omitempty" help:"several xPUs in each computer, with a switch between them"`
 	Faults    *Faults  `json:"faults,omitempty" help:"links between switches that have failed"`
 	QoS       *QoS     `json:"qos,omitempty" help:"traffic classes, and how each port shares its link among them"`
 }
@@ -29,6 +32,7 @@ type Topology struct {
 	Family string `json:"family" required:"true" help:"the kind of topology"`
 	Radix  int    `json:"radix,omitempty" min:"2" max:"65536" help:"the ports of a switch, all paid for; by default as many as are used"`
 	Planes int    `json:"planes,omitempty" min:"1" max:"256" help:"equal networks side by side, with a port of every endpoint in each; 1 by default"`
+	Pack   *bool  `json:"pack,omitempty" help:"whether small switches in one rack share a box of that radix; by default only in rail, railonly and hammingmesh"`
 	Fit    string `json:"fit,omitempty" default:"at-least" options:"at-least,exact" help:"exact allows no idle endpoint"`
 	// Params holds the family's own keys.
 	Params param.Values `json:"-"`
@@ -124,6 +128,10 @@ type Tier struct {
 // Tier returns the settings in force on a tier. Only Latency may be nil.
 func (n *Network) Tier(name string) Tier {
 	t := n.Link.Tiers[name]
+	if name == fabric.HostTier {
+		t.Rate = cmp.Or(t.Rate, cmp.Or(n.Host, new(Host)).Bandwidth, usualHostBandwidth)
+		t.Power = cmp.Or(t.Power, &Power{Policy: AlwaysOn})
+	}
 	if t.Rate == 0 {
 		t.Rate = n.Link.Rate
 	}
@@ -136,8 +144,17 @@ func (n *Network) Tier(name string) Tier {
 	if t.Power == nil {
 		t.Power = &n.Power
 	}
-	t.Parallel = max(t.Parallel, 1)
+	if t.Parallel = max(t.Parallel, 1); name == fabric.EndpointTier {
+		_, nics := n.Host.Sharing()
+		t.Parallel *= nics
+	}
 	return t
+}
+
+// EndpointRate returns a rank's share of the links into all planes. A fabric from a file may state another.
+func (n *Network) EndpointRate() unit.Rate {
+	ranks, _ := n.Host.Sharing()
+	return n.Tier(fabric.EndpointTier).Capacity() * unit.Rate(max(1, n.Topology.Planes)) / unit.Rate(ranks)
 }
 
 // Capacity returns the rate of a whole trunk of the tier.

@@ -37,7 +37,7 @@ func railShape(r Request) (shape Shape, domains, k int, err error) {
 	}
 	return Shape{
 		Params: param.Values{"domains": param.Int(domains), "k": param.Int(k)}, Label: fmt.Sprintf("%dx%d", domains, k),
-		Endpoints: product(domains, k), Group: k, Dimensions: []int{k, domains}, Host: &Host{XPUs: k}, Packs: true,
+		Endpoints: product(domains, k), Group: k, Host: &Host{XPUs: k}, Packs: true,
 	}, domains, k, err
 }
 

@@ -33,13 +33,20 @@ type Floor struct {
 }
 
 // New fills racks with endpoints and their chips in order. Chips without endpoints get racks of their own in
-// the middle of the floor.
-func New(f *fabric.Fabric, settings model.Layout) *Floor {
+// the middle of the floor. A host is a run of perHost endpoints.
+func New(f *fabric.Fabric, settings model.Layout, perHost int) *Floor {
 	floor := &Floor{chipRack: make([]int, f.Chips())}
-	compute := floor.placeEndpoints(f, settings.RackEndpoints)
+	var compute int
+	if perHost > 1 && !inChipOrder(f) {
+		compute = floor.placeHosts(f, settings.RackEndpoints, perHost)
+	} else {
+		compute = floor.placeEndpoints(f, settings.RackEndpoints)
+	}
 	racks, free := compute, 0
 	for chip := range int32(f.Chips()) {
-		if c := f.Chip(chip); c.Endpoints == 0 {
+		if c := f.Chip(chip); c.Role == fabric.HostSwitch && c.Ports > 0 {
+			floor.chipRack[chip] = floor.chipRack[f.Link(f.Out(chip, 0)).To]
+		} else if c.Endpoints == 0 {
 			if c.Ports > free {
 				racks, free = racks+1, settings.RackPorts
 			}
@@ -48,6 +55,32 @@ func New(f *fabric.Fabric, settings model.Layout) *Floor {
 	}
 	floor.arrange(compute, racks)
 	return floor
+}
+
+func inChipOrder(f *fabric.Fabric) bool {
+	for endpoint := int32(1); int(endpoint) < f.Endpoints(); endpoint++ {
+		if f.Home(endpoint) < f.Home(endpoint-1) {
+			return false
+		}
+	}
+	return true
+}
+
+// placeHosts racks hosts whose NICs lead to several switches. A switch goes with the middle one of its endpoints.
+func (floor *Floor) placeHosts(f *fabric.Fabric, perRack, perHost int) (racks int) {
+	if perHost <= perRack {
+		perRack -= perRack % perHost
+	}
+	seen := make([]int, f.Chips())
+	for endpoint := range f.Endpoints() {
+		chip := f.Home(int32(endpoint))
+		if seen[chip] == f.Chip(chip).Endpoints/2 {
+			floor.chipRack[chip] = endpoint / perRack
+		}
+		seen[chip]++
+		floor.endpointRack = append(floor.endpointRack, endpoint/perRack)
+	}
+	return (f.Endpoints() + perRack - 1) / perRack
 }
 
 // placeEndpoints starts a new rack rather than split a chip's endpoints, or a group's, that one rack can hold.
@@ -73,13 +106,13 @@ func (floor *Floor) placeEndpoints(f *fabric.Fabric, perRack int) (racks int) {
 		}
 		floor.chipRack[chip] = floor.endpointRack[len(floor.endpointRack)-1-c.Endpoints/2]
 	}
-	inChipOrder, endpoints := slices.Clone(floor.endpointRack), make([]int32, f.Endpoints())
+	byChip, endpoints := slices.Clone(floor.endpointRack), make([]int32, f.Endpoints())
 	for e := range endpoints {
 		endpoints[e] = int32(e)
 	}
 	slices.SortStableFunc(endpoints, func(a, b int32) int { return cmp.Compare(f.Home(a), f.Home(b)) })
 	for i, e := range endpoints {
-		floor.endpointRack[e] = inChipOrder[i]
+		floor.endpointRack[e] = byChip[i]
 	}
 	return racks
 }
@@ -125,6 +158,9 @@ func (floor *Floor) Doubled() *Floor {
 
 // Racks returns the number of racks.
 func (floor *Floor) Racks() int { return len(floor.positions) }
+
+// Rack returns the rack of a chip.
+func (floor *Floor) Rack(chip int32) int { return floor.chipRack[chip] }
 
 // Ends returns the racks at the two ends of a link.
 func (floor *Floor) Ends(l fabric.Link) (from, to int) {

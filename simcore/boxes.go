@@ -1,0 +1,89 @@
+package simcore
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Boxes counts the switches of one kind that are bought.
+type Boxes struct {
+	Ports int
+	// Rate is that of the fastest port.
+	Rate  unit.Rate
+	Count int
+}
+
+// chipPorts returns the cables at a chip: those to other chips, and all of them.
+func (m *Machine) chipPorts(chip int32) (network, all int) {
+	f := m.Fabric
+	for link := f.Out(chip, 0); link < f.Out(chip+1, 0); link++ {
+		network += int(f.Link(link).Parallel)
+	}
+	return network, network + f.Chip(chip).Endpoints*m.tiers[0].Parallel
+}
+
+// Ports returns the most ports that any switch uses, and the most that any uses for other chips.
+func (m *Machine) Ports() (radix, network int) {
+	for chip := range int32(m.Fabric.Chips()) {
+		if m.Fabric.Chip(chip).Role == fabric.Switch {
+			toChips, all := m.chipPorts(chip)
+			radix, network = max(radix, all), max(network, toChips)
+		}
+	}
+	return radix, network
+}
+
+// packs reports whether small switches share a box.
+func (b *Blueprint) packs() bool {
+	return *cmp.Or(b.Network.Topology.Pack, &b.Shape.Packs) && b.Network.Topology.Radix > 0 && b.twins == nil
+}
+
+// fastestPorts returns the rate of each chip's fastest cable.
+func (m *Machine) fastestPorts() []unit.Rate {
+	rates := make([]unit.Rate, m.Fabric.Chips())
+	for link := range int32(m.Fabric.Links()) {
+		if l := m.Fabric.Link(link); l.Kind != fabric.Unwired && l.Kind != fabric.Injection {
+			rates[l.From] = max(rates[l.From], l.Rate)
+		}
+	}
+	return rates
+}
+
+// boxes returns the switches of one plane. A network is built of one model, of the given radix, except that switches
+// which exist already, and those between accelerators, are each what they need to be.
+func (m *Machine) boxes(radix int) (boxes []Boxes) {
+	type shelf struct {
+		rack int
+		Boxes
+	}
+	f, rates := m.Fabric, m.fastestPorts()
+	fastest, free := slices.Max(rates), map[shelf]int{} // the ports left in the box that is being filled
+	for chip := range int32(f.Chips()) {
+		c := f.Chip(chip)
+		if c.Role != fabric.Switch {
+			continue
+		}
+		_, used := m.chipPorts(chip)
+		kind := Boxes{Ports: radix, Rate: fastest}
+		if c.Bought > 0 {
+			kind = Boxes{Ports: max(c.Bought, used), Rate: cmp.Or(rates[chip], fastest)}
+		} else if m.accelerated {
+			kind = Boxes{Ports: cmp.Or(m.Network.Topology.Radix, used), Rate: cmp.Or(rates[chip], fastest)}
+		}
+		if at := (shelf{m.floor.Rack(chip), kind}); m.packs() && c.Bought == 0 {
+			if free[at] -= used; free[at] >= 0 {
+				continue
+			}
+			free[at] = kind.Ports - used
+		}
+		i := slices.IndexFunc(boxes, func(b Boxes) bool { return b.Ports == kind.Ports && b.Rate == kind.Rate })
+		if i < 0 {
+			i, boxes = len(boxes), append(boxes, kind)
+		}
+		boxes[i].Count++
+	}
+	return boxes
+}

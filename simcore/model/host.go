@@ -1,0 +1,41 @@
+package model
+
+import (
+	"fmt"
+
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Host puts several ranks in one computer, with a switch between them.
+type Host struct {
+	XPUs       int       `json:"xpus" required:"true" min:"1" max:"4096" help:"ranks in a host"`
+	NICs       int       `json:"nics,omitempty" min:"1" max:"4096" help:"NICs in a host, which its xPUs share evenly; by default one each"`
+	Bandwidth  unit.Rate `json:"bandwidth,omitempty" min:"1Mbps" max:"100Tbps" help:"of each xPU's link to the host's switch, in each direction; by default 450GB/s"`
+	Contention string    `json:"contention,omitempty" default:"fair" options:"fair,ring-share" help:"fair shares each such link among its transfers; ring-share only among the rings of a collective"`
+}
+
+// The values of Host.Contention.
+const (
+	Fair      = "fair"
+	RingShare = "ring-share"
+)
+
+// usualHostBandwidth is that of fourth-generation NVLink.
+const usualHostBandwidth = 3600 * unit.Gbps
+
+// Validate reports NICs that cannot be shared evenly.
+func (h Host) Validate() error {
+	if h.NICs > 0 && h.XPUs%h.NICs != 0 && h.NICs%h.XPUs != 0 {
+		return fmt.Errorf("%d xPUs cannot share %d NICs evenly: one must be a multiple of the other", h.XPUs, h.NICs)
+	}
+	return nil
+}
+
+// Sharing returns the ranks behind each endpoint of the fabric, and the NICs of each such endpoint. One of the two is 1,
+// and both are if h is nil.
+func (h *Host) Sharing() (ranks, nics int) {
+	if h == nil || h.NICs == 0 {
+		return 1, 1
+	}
+	return max(1, h.XPUs/h.NICs), max(1, h.NICs/h.XPUs)
+}
