@@ -11,6 +11,7 @@ const (
 	FloatKind             // a number or a percentage
 	IntsKind              // a list of whole numbers: [8, 8], "8x8" or a single number
 	TextKind              // a word or a phrase
+	PathKind              // the path of a file, relative to the study's; see Read
 )
 
 // Decl declares one parameter.

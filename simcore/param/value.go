@@ -15,6 +15,7 @@ type Value struct {
 	number float64
 	ints   []int
 	text   string
+	file   *file // of a path
 }
 
 // Int returns a whole-number value.
@@ -32,7 +33,7 @@ func Text(s string) Value { return Value{set: true, kind: TextKind, text: s} }
 // String writes the value as a study may spell it; an absent value is empty.
 func (v Value) String() string {
 	switch {
-	case !v.set || v.kind == TextKind:
+	case !v.set || v.kind == TextKind || v.kind == PathKind:
 		return v.text
 	case v.kind == IntsKind:
 		parts := make([]string, len(v.ints))
@@ -47,7 +48,7 @@ func (v Value) String() string {
 // MarshalJSON writes a number, a list or a string.
 func (v Value) MarshalJSON() ([]byte, error) {
 	switch v.kind {
-	case TextKind:
+	case TextKind, PathKind:
 		return json.Marshal(v.text)
 	case IntsKind:
 		return json.Marshal(v.ints)

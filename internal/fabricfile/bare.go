@@ -1,0 +1,87 @@
+package fabricfile
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/netdse/netdse/internal/input"
+)
+
+var endpointName = input.Pattern(`^(?i:h|host|node|server|gpu|npu|xpu|endpoint)[ _-]?\d`)
+
+// inferEndpoints finishes a graph whose file does not mark its endpoints. They are the nodes that are named as hosts are or, failing
+// that, those with one cable. If that makes none or all of them endpoints, each node is a switch with one.
+func (d *draft) inferEndpoints() (g *Graph, err error) {
+	if len(d.links) == 0 && d.endpoints == unmarked || len(d.nodes) == 0 {
+		return nil, d.errorf(0, "read as %s, the file has no cable", d.format)
+	}
+	degree := degrees(len(d.nodes), d.links)
+	guess := d.mark("they are named as hosts", func(node int) bool { return endpointName().MatchString(d.nodes[node].Name) })
+	if guess == nil {
+		guess = d.mark("each has one cable", func(node int) bool { return degree[node] == 1 })
+	}
+	if guess == nil {
+		g, err = d.populate(1)
+	} else {
+		g, err = guess.finish()
+	}
+	if err != nil {
+		return nil, err
+	}
+	g.Bare, g.unmarked, d.index = guess == nil, d, nil
+	return g, nil
+}
+
+// mark returns a copy in which a rule picks the endpoints; nil if it picks none or all.
+func (d *draft) mark(reason string, isEndpoint func(node int) bool) *draft {
+	guess := *d
+	guess.nodes, guess.notes = slices.Clone(d.nodes), slices.Clone(d.notes)
+	endpoints := 0
+	for node := range guess.nodes {
+		if isEndpoint(node) {
+			guess.nodes[node].endpoint = true
+			endpoints++
+		}
+	}
+	if endpoints == 0 || endpoints == len(d.nodes) || d.endpoints == absent {
+		return nil
+	}
+	guess.notef("%d of the %d nodes are taken for endpoints, since %s; topology.p would make every node a switch", endpoints, len(d.nodes), reason)
+	return &guess
+}
+
+// Populate returns the network in which every node of the file is a switch with so many endpoints. It is an error if the file marks
+// endpoints of its own, or if that is too many.
+func (g *Graph) Populate(perSwitch int) (*Graph, error) {
+	if g.unmarked == nil {
+		return nil, fmt.Errorf("p is for a graph of switches alone, and the file has %d endpoints of its own", g.Endpoints)
+	}
+	if switches := len(g.unmarked.nodes); perSwitch >= MaxNodes/switches {
+		return nil, fmt.Errorf("%d switches with %d endpoints each are more than the limit of %d endpoints and switches", switches, perSwitch, MaxNodes)
+	}
+	return g.unmarked.populate(perSwitch)
+}
+
+func (d *draft) populate(perSwitch int) (*Graph, error) {
+	if len(d.nodes)*(perSwitch+1) > MaxNodes {
+		return nil, d.tooManyNodes(0)
+	}
+	full := &draft{source: d.source, format: d.format, notes: slices.Clone(d.notes), loops: d.loops}
+	order := d.order()
+	number := make([]int32, len(order))
+	for i, node := range order {
+		number[node], full.nodes = int32(i), append(full.nodes, d.nodes[node])
+	}
+	for _, l := range d.links {
+		l.A, l.B = number[l.A], number[l.B]
+		full.links = append(full.links, l)
+	}
+	for i, node := range order {
+		for n := range perSwitch {
+			full.links = append(full.links, Link{A: int32(len(full.nodes)), B: int32(i), Latency: Unstated})
+			full.nodes = append(full.nodes, Node{Name: d.nodes[node].Name + "/" + strconv.Itoa(n), endpoint: true, line: d.nodes[node].line})
+		}
+	}
+	return full.finish()
+}

@@ -1,0 +1,212 @@
+package fabricfile
+
+import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// edgeReader reads a list of edges: two names on each line and what is known of the cable, under a header or without one.
+type edgeReader struct {
+	*draft
+	separator  rune // 0 for white space
+	attributes attributes
+	columns    []*attribute // nil without a header
+	from, to   int
+	cells      []string
+}
+
+func readEdges(d *draft, text string) error {
+	r := edgeReader{draft: d, attributes: attributes{}, to: 1}
+	headerLine, header := r.findHeader(text)
+	if headerLine == 0 {
+		r.separator = separatorOf(strings.Join(firstLines(text, 1), ""))
+	}
+	for number, line := range lines(text) {
+		if number <= headerLine || line == header {
+			continue
+		}
+		if err := r.edge(line, number); err != nil {
+			return err
+		}
+	}
+	d.endpoints, d.compare = unmarked, d.byName
+	d.noteIgnored(r.attributes)
+	return d.mergeDirections()
+}
+
+func separatorOf(line string) rune {
+	line, _, _ = strings.Cut(line, "{")
+	line, _, _ = strings.Cut(line, "#")
+	for _, separator := range ";|,\t" {
+		if strings.ContainsRune(line, separator) {
+			return separator
+		}
+	}
+	return 0
+}
+
+// findHeader looks at the first lines for one that names the columns of both ends. It may be a comment, or stand below a title.
+func (r *edgeReader) findHeader(text string) (number int, header string) {
+	const mostAbove, longest = 20, 1 << 12
+	for line := range strings.Lines(text) {
+		if number++; number > mostAbove || len(line) > longest {
+			break
+		}
+		header = strings.TrimSpace(line)
+		names := strings.TrimLeft(header, "#% ")
+		r.separator, r.columns = separatorOf(names), nil
+		cells, _ := r.split(names)
+		for _, name := range cells {
+			r.columns = append(r.columns, r.attributes.named(name))
+		}
+		r.from = slices.IndexFunc(r.columns, func(a *attribute) bool { return a.property == sourceEnd })
+		r.to = slices.IndexFunc(r.columns, func(a *attribute) bool { return a.property == targetEnd })
+		if r.from >= 0 && r.to >= 0 && r.isHeader(header, text, cells[r.from], cells[r.to]) {
+			return number, header
+		}
+	}
+	r.columns, r.from, r.to = nil, 0, 1
+	return 0, ""
+}
+
+// isHeader tells a header from a remark such as "from one rack to another", and from an edge between nodes named a and b, which
+// other edges name too.
+func (r *edgeReader) isHeader(header, text, from, to string) bool {
+	if (r.separator == 0 || header[0] == '#') && r.from+r.to != 1 {
+		return false
+	}
+	for _, line := range lines(text) {
+		if line != header && (strings.Contains(line, from) || strings.Contains(line, to)) {
+			cells, _ := r.split(line)
+			if len(cells) > max(r.from, r.to) && slices.ContainsFunc([]string{cells[r.from], cells[r.to]}, func(name string) bool { return name == from || name == to }) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// split returns the cells of a line, which hold until the next call.
+func (r *edgeReader) split(line string) ([]string, error) {
+	const mostCells = 1000
+	r.cells = r.cells[:0]
+	switch {
+	case strings.Contains(line, `"`):
+		reader := csv.NewReader(strings.NewReader(line))
+		reader.Comma, reader.TrimLeadingSpace = cmp.Or(r.separator, ' '), r.separator != '\t'
+		cells, err := reader.Read()
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", input.Quote(line), cmp.Or(errors.Unwrap(err), err))
+		}
+		r.cells = cells
+	case r.separator == 0:
+		r.cells = firstWords(r.cells, line, mostCells)
+	default:
+		for cell := range strings.SplitSeq(line, string(r.separator)) {
+			if r.cells = append(r.cells, cell); len(r.cells) == mostCells {
+				break
+			}
+		}
+	}
+	for i, cell := range r.cells {
+		r.cells[i] = strings.TrimSpace(cell)
+	}
+	return r.cells, nil
+}
+
+func (r *edgeReader) edge(line string, number int) error {
+	var data string
+	if r.columns == nil {
+		line, data, _ = strings.Cut(line, "{")
+		line, _, _ = strings.Cut(line, " #")
+		if r.separator == '\t' && !strings.Contains(line, "\t") {
+			r.separator = 0
+		}
+	}
+	cells, err := r.split(line)
+	if err != nil {
+		return r.errorf(number, "%w", err)
+	}
+	if !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }) {
+		return nil
+	}
+	if len(cells) <= max(r.from, r.to) || cells[r.from] == "" || cells[r.to] == "" {
+		return r.errorf(number, "read as a list of edges, each line needs the names of two nodes, and this is %s; the other formats are %s",
+			input.Quote(line), "ibnetdiscover, anynet, ns3 and graphml")
+	}
+	c := newCable()
+	if r.columns != nil {
+		err = r.applyColumns(&c, cells)
+	} else {
+		err = cmp.Or(r.applyQuantities(&c, cells[2:]), r.applyDictionary(&c, data))
+	}
+	if err != nil {
+		return r.errorf(number, "%w", err)
+	}
+	if c.A, err = r.named(cells[r.from], number); err != nil {
+		return err
+	}
+	if c.B, err = r.named(cells[r.to], number); err != nil {
+		return err
+	}
+	return r.connectAll(c, number)
+}
+
+func (r *edgeReader) applyColumns(c *cable, cells []string) error {
+	for i, cell := range cells {
+		if i >= len(r.columns) {
+			if cell != "" {
+				return fmt.Errorf("%s stands beyond the %d columns of the header", input.Quote(cell), len(r.columns))
+			}
+		} else if err := r.columns[i].apply(c, cell); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// applyQuantities reads values that only their units tell apart.
+func (r *edgeReader) applyQuantities(c *cable, cells []string) error {
+	for i := 0; i < len(cells); i++ {
+		cell := cells[i]
+		if cell == "" {
+			continue
+		}
+		_, suffix, err := unit.Split(cell)
+		if err == nil && suffix == "" && i+1 < len(cells) && digitsOf(cells[i+1]) == "" { // "400 Gbps"
+			i++
+			cell, suffix = cell+cells[i], cells[i]
+		}
+		if err != nil || suffix == "" {
+			return fmt.Errorf("read as a list of edges, %s after the two nodes is no rate or latency with its unit; "+
+				`write 400Gbps or 50ns, or start with a header such as "source target rate_gbps latency_ns weight"`, input.Quote(cell))
+		}
+		name := "latency"
+		if strings.ContainsAny(suffix, "bB") {
+			name = "rate"
+		}
+		if err := r.attributes.named(name).apply(c, cell); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var dictionaryEntry = input.Pattern(`['"]([^'"]+)['"]\s*:\s*(?:'([^']*)'|"([^"]*)"|(?:np\.\w+\()?([^,(){}\s]+))`)
+
+// applyDictionary reads what NetworkX writes after an edge: {'rate_gbps': 400}.
+func (r *edgeReader) applyDictionary(c *cable, data string) error {
+	for _, entry := range dictionaryEntry().FindAllStringSubmatch(data, -1) {
+		if err := r.attributes.named(entry[1]).apply(c, entry[2]+entry[3]+entry[4]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,59 @@
+package fabricfile
+
+import (
+	"slices"
+	"strconv"
+)
+
+// foldNVSwitches takes SimAI's NVSwitches out of the graph, and describes them as the switch inside each server.
+func (d *draft) foldNVSwitches(nvSwitches []int32, perServer int) error {
+	const unreached = -1
+	serverOf := map[int32]int{} // by NVSwitch
+	for _, node := range nvSwitches {
+		serverOf[node] = unreached
+	}
+	var kept []Node
+	var gpus []int32
+	number, server := make([]int32, len(d.nodes)), make([]int, len(d.nodes))
+	for node, n := range d.nodes {
+		if n.endpoint {
+			server[node], gpus = len(gpus)/max(perServer, 1), append(gpus, int32(node))
+			n.Host = "server" + strconv.Itoa(server[node])
+		}
+		if _, inside := serverOf[int32(node)]; !inside {
+			number[node], kept = int32(len(kept)), append(kept, n)
+		}
+	}
+	if perServer == 0 || len(gpus)%perServer != 0 {
+		return d.errorf(d.nodes[gpus[0]].line, "%d GPUs do not make whole servers of %d", len(gpus), perServer)
+	}
+	inside := make([]Server, len(d.nodes)) // by GPU
+	var links []Link
+	for _, l := range d.links {
+		gpu, nv := l.A, l.B
+		if _, ok := serverOf[gpu]; ok {
+			gpu, nv = nv, gpu
+		}
+		switch owner, ok := serverOf[nv]; {
+		case !ok:
+			l.A, l.B = number[l.A], number[l.B]
+			links = append(links, l)
+		case !d.nodes[gpu].endpoint || owner != unreached && owner != server[gpu]:
+			return d.errorf(d.nodes[nv].line, "NVSwitch %d is cabled to node %d, but it may join only the %d GPUs of one server", nv, gpu, perServer)
+		default:
+			serverOf[nv] = server[gpu]
+			inside[gpu] = Server{Endpoints: perServer, Rate: inside[gpu].Rate + l.Rate, Latency: max(inside[gpu].Latency, l.Latency)}
+		}
+	}
+	first := inside[gpus[0]]
+	if i := slices.IndexFunc(gpus, func(gpu int32) bool { return inside[gpu] != first }); i >= 0 {
+		return d.errorf(0, "all GPUs need equal links to their NVSwitches, but GPU %d has %s and %s, and GPU %d has %s and %s",
+			gpus[0], first.Rate, first.Latency, gpus[i], inside[gpus[i]].Rate, inside[gpus[i]].Latency)
+	}
+	if first.Rate > 0 {
+		d.server = &first
+		d.notef("the %d NVSwitches and their %d links are inside the hosts, and are not counted among the network's", len(nvSwitches), len(d.links)-len(links))
+	}
+	d.nodes, d.links = kept, links
+	return nil
+}
