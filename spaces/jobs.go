@@ -10,7 +10,6 @@ import (
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/traffic"
-	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces/internal/schema"
 	"github.com/netdse/netdse/spaces/internal/tree"
 )
@@ -53,12 +52,13 @@ func (d *decoder) finishJob(n *tree.Node, job *traffic.Job, prefix string) (err 
 	if job.Ends() {
 		return finishApplication(n, job)
 	}
-	for _, f := range schema.Fields(reflect.TypeFor[traffic.Program]()) {
-		if value := n.Get(f.Name); value != nil && f.Name != "application" {
-			return value.Place.Errorf("%s is a key of an application, and this job names none", f.Name)
+	for _, keys := range [][]string{keysOf[traffic.Program](), keysOf[traffic.Parallelism](), keysOf[traffic.Collectives]()} {
+		if err := refuseKeys(n, keys, "a job that ends, and this one names no application, collective or trace"); err != nil {
+			return err
 		}
 	}
-	if job.Program = (traffic.Program{}); job.Arrivals != "bernoulli" {
+	job.Program, job.Parallelism, job.Collectives = traffic.Program{}, traffic.Parallelism{}, traffic.Collectives{}
+	if job.Arrivals != "bernoulli" {
 		job.Slot = 0
 	}
 	switch {
@@ -71,25 +71,6 @@ func (d *decoder) finishJob(n *tree.Node, job *traffic.Job, prefix string) (err 
 	}
 	job.Pattern, job.Params, err = d.parameters(n, reflect.TypeFor[traffic.Job](), job.Pattern, prefix)
 	return err
-}
-
-func finishApplication(n *tree.Node, job *traffic.Job) error {
-	const longest = 10_000 * unit.Second
-	for _, key := range []string{"pattern", "matrix", "load", "arrivals", "slot", "burst", "self"} {
-		if value := n.Get(key); value != nil {
-			return value.Place.Errorf("%s is a key of steady traffic, and this job is an application", key)
-		}
-	}
-	if len(job.Packet.Sizes) != 1 {
-		return n.Get("packet").Place.Errorf("an application's packet is one size, to which its messages are cut")
-	}
-	if round := *job.Compute + *job.Think; round > longest/unit.Time(job.Repeat) {
-		return combination{n.Place.Errorf("%d rounds of this application last longer than the limit of %s", job.Repeat, longest)}
-	}
-	if job.Load, job.Arrivals, job.Slot = (traffic.Load{}), "", 0; job.Application != "oldi" {
-		job.Fanout, job.Request, job.Think = 0, 0, nil
-	}
-	return nil
 }
 
 func (d *decoder) checkJobs(design *Design, root *tree.Node) error {

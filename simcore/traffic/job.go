@@ -29,23 +29,28 @@ type Job struct {
 	Class     string       `json:"class,omitempty" help:"its class in the qos section; by default the first"`
 	Start     unit.Time    `json:"start,omitempty" default:"0ns" max:"1000s" help:"when it begins"`
 	Program
+	Parallelism
+	Collectives
 	Replay
 }
 
 // Program makes a job an application: rounds of computing and messages, which wait for each other.
 type Program struct {
-	Application string     `json:"application,omitempty" options:"stencil,all-to-all,all-reduce,oldi" help:"in place of a pattern: a job that ends"`
-	Repeat      int        `json:"repeat,omitempty" default:"10" min:"1" max:"1000000" help:"an application's rounds"`
-	Compute     *unit.Time `json:"compute,omitempty" default:"100us" max:"10s" help:"how long a rank computes in each round"`
+	Application string     `json:"application,omitempty" options:"stencil,all-to-all,all-reduce,oldi,transformer" help:"in place of a pattern: a job that ends"`
+	Collective  string     `json:"collective,omitempty" options:"all-reduce,all-gather,reduce-scatter,all-to-all,broadcast,reduce,gather,scatter,barrier" help:"in place of a pattern: one collective over all ranks"`
+	Root        int        `json:"root,omitempty" default:"0" min:"0" max:"16777215" help:"the rank at the root of a broadcast, reduce, gather or scatter"`
+	Repeat      int        `json:"repeat,omitempty" default:"10" min:"1" max:"1000000" help:"the rounds of a job that ends; 1 for a collective, a transformer or a trace"`
+	Compute     *unit.Time `json:"compute,omitempty" default:"100us" max:"10s" help:"how long a rank computes in each round; 0 for a collective"`
 	Jitter      float64    `json:"jitter,omitempty" default:"0" min:"0" max:"1" help:"each such time is drawn evenly from this fraction below to this fraction above"`
-	Size        unit.Bytes `json:"size,omitempty" default:"64KiB" min:"1B" max:"1024GiB" help:"a halo, a block for each other rank, the data to reduce, or a reply"`
+	Size        unit.Bytes `json:"size,omitempty" default:"64KiB" min:"1B" max:"1024GiB" help:"a rank's input to a collective; or a halo, a block for each other rank, the data to reduce, or a reply"`
 	Fanout      int        `json:"fanout,omitempty" default:"14" min:"1" max:"16777216" help:"in oldi, the leaves that a request goes to, at least"`
 	Request     unit.Bytes `json:"request,omitempty" default:"256B" min:"1B" max:"1024GiB" help:"in oldi, the size of a request"`
 	Think       *unit.Time `json:"think,omitempty" default:"100us" max:"10s" help:"in oldi, a client's idle time before each request"`
+	Transformer
 }
 
-// Ends reports whether the job is an application, as opposed to steady traffic.
-func (j Job) Ends() bool { return j.Application != "" }
+// Ends reports whether the job is an application, a collective or a trace, as opposed to steady traffic.
+func (j Job) Ends() bool { return j.Application != "" || j.Collective != "" }
 
 // MarshalJSON writes the job with the pattern's keys beside its own, and an application without those of
 // steady traffic.

@@ -1,0 +1,85 @@
+package traffic
+
+import (
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Algorithm is a way to carry out a collective.
+type Algorithm string
+
+// The algorithms.
+const (
+	Ring             Algorithm = "ring"
+	Direct           Algorithm = "direct"
+	HalvingDoubling  Algorithm = "halving-doubling"
+	DoubleBinaryTree Algorithm = "double-binary-tree"
+)
+
+// UnmarshalText reads the name of an algorithm.
+func (a *Algorithm) UnmarshalText(text []byte) error {
+	names := []string{string(Ring), string(Direct), string(HalvingDoubling), string(DoubleBinaryTree)}
+	i, err := input.Match("algorithm", string(text), names)
+	*a = Algorithm(names[i])
+	return err
+}
+
+// Collectives says how a job's collectives are carried out. These are design choices, and no part of its work.
+type Collectives struct {
+	Algorithm       []Algorithm `json:"algorithm,omitempty" default:"ring" options:"ring,direct,halving-doubling,double-binary-tree" help:"how collectives are done: one algorithm, or a list with one for each dimension"`
+	Algorithms      *Algorithms `json:"algorithms,omitempty" help:"the same for single collectives, in place of algorithm"`
+	Window          int         `json:"window,omitempty" min:"1" max:"16777216" help:"the peers that a rank sends to at once in the direct algorithm; by default all"`
+	Rings           int         `json:"rings,omitempty" default:"1" min:"1" max:"64" help:"the rings that share the data in the ring algorithm"`
+	Dimensions      []int       `json:"dimensions,omitempty" min:"1" max:"16777216" help:"the sides of the logical grid of ranks, the fastest first; by default the topology's, or one"`
+	Splits          int         `json:"splits,omitempty" default:"1" min:"1" max:"4096" help:"the chunks into which a collective's data is cut"`
+	ActiveChunks    int         `json:"active_chunks,omitempty" default:"1" min:"1" max:"4096" help:"the chunks that run at once in each dimension"`
+	Scheduling      string      `json:"scheduling,omitempty" default:"fifo" options:"fifo,lifo" help:"whether the waiting chunks of a group's oldest or newest collective go first"`
+	Optimization    string      `json:"optimization,omitempty" default:"local-bw-aware" options:"baseline,local-bw-aware" help:"an all-reduce over several dimensions: whole in each, or scattered through the lower ones first"`
+	EndpointDelay   unit.Time   `json:"endpoint_delay,omitempty" default:"0ns" max:"1s" help:"paid when a chunk starts in a dimension, and for each message of a collective that is received"`
+	MemoryBandwidth unit.Rate   `json:"memory_bandwidth,omitempty" min:"1Mbps" help:"that of a rank's memory, which a reduction crosses three times; by default reductions take no time"`
+}
+
+// Algorithms holds the exceptions to Collectives.Algorithm.
+type Algorithms struct {
+	AllReduce     []Algorithm `json:"all-reduce,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
+	AllGather     []Algorithm `json:"all-gather,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
+	ReduceScatter []Algorithm `json:"reduce-scatter,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
+	AllToAll      []Algorithm `json:"all-to-all,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
+	Broadcast     []Algorithm `json:"broadcast,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
+	Reduce        []Algorithm `json:"reduce,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
+	Gather        []Algorithm `json:"gather,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
+	Scatter       []Algorithm `json:"scatter,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
+	Barrier       []Algorithm `json:"barrier,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
+}
+
+// AlgorithmOf returns the algorithms of a collective, named as in a study: one, or one for each dimension.
+func (c Collectives) AlgorithmOf(collective string) []Algorithm {
+	if a := c.Algorithms; a != nil {
+		own := map[string][]Algorithm{
+			"all-reduce": a.AllReduce, "all-gather": a.AllGather, "reduce-scatter": a.ReduceScatter, "all-to-all": a.AllToAll,
+			"broadcast": a.Broadcast, "reduce": a.Reduce, "gather": a.Gather, "scatter": a.Scatter, "barrier": a.Barrier,
+		}[collective]
+		if len(own) > 0 {
+			return own
+		}
+	}
+	return c.Algorithm
+}
+
+// Transformer is the model that the application of that name trains.
+type Transformer struct {
+	Layers   int     `json:"layers,omitempty" default:"24" min:"1" max:"4096" help:"a transformer's layers"`
+	Hidden   int     `json:"hidden,omitempty" default:"2048" min:"1" max:"262144" help:"a transformer's hidden size"`
+	Sequence int     `json:"sequence,omitempty" default:"2048" min:"1" max:"16777216" help:"the tokens in one of a transformer's sequences"`
+	Batch    int     `json:"batch,omitempty" min:"1" max:"16777216" help:"the sequences in one step, over all ranks; by default one for each rank"`
+	TFLOPS   float64 `json:"tflops,omitempty" default:"400" min:"0.001" max:"1000000000" help:"the TFLOP/s that one rank sustains on a transformer"`
+}
+
+// Parallelism divides a transformer's step among the ranks. It changes the messages, and not the sum of the computing.
+type Parallelism struct {
+	DataParallel     int `json:"data_parallel,omitempty" min:"1" max:"16777216" help:"the copies of a transformer; by default as many as the ranks allow"`
+	TensorParallel   int `json:"tensor_parallel,omitempty" default:"1" min:"1" max:"16777216" help:"the ranks that share each of a transformer's layers"`
+	PipelineParallel int `json:"pipeline_parallel,omitempty" default:"1" min:"1" max:"4096" help:"the stages among which a transformer's layers are divided"`
+	MicroBatches     int `json:"micro_batches,omitempty" min:"1" max:"4096" help:"the parts in which a copy's sequences pass through the pipeline; by default up to one for each stage"`
+	Buckets          int `json:"buckets,omitempty" default:"1" min:"1" max:"4096" help:"the all-reduces of a stage's gradients; all but the last overlap with computing"`
+}
