@@ -59,38 +59,40 @@ func fitDragonfly(r Request) (Shape, error) {
 
 func (s dragonflySize) endpoints() int { return product(s.p, s.a, s.groups) }
 
-// copies is the number of global links between two groups. Ports that are left over stay unwired.
-func (s dragonflySize) copies() int {
-	if s.groups == 1 {
-		return 0
-	}
-	return s.a * s.h / (s.groups - 1)
-}
+func (s dragonflySize) copies() int { return globalCopies(s.a*s.h, s.groups) }
 
 func (s dragonflySize) shape() Shape {
-	return Shape{
+	shape := Shape{
 		Params: param.Values{"p": param.Int(s.p), "a": param.Int(s.a), "h": param.Int(s.h), "groups": param.Int(s.groups)},
 		Label:  fmt.Sprintf("p=%d a=%d h=%d g=%d", s.p, s.a, s.h, s.groups),
 		Chips:  product(s.a, s.groups), Endpoints: s.endpoints(), Group: s.a * s.p,
 		Links: (product(s.groups, s.a, s.a-1) + product(s.groups, s.groups-1, s.copies())) / 2,
 		Radix: s.p + s.a - 1 + min(s.h, s.copies()*(s.groups-1)),
-		Build: s.build,
+		Build: s.build, Bisection: s.bisection(),
 	}
+	shape.Identity = fmt.Sprint("dragonfly", shape.Params, shape.Endpoints, shape.Chips, shape.Links)
+	return shape
+}
+
+// bisection is the cut between whole groups, where no local link carries more pairs of switches than a global one.
+// Every cut must carry the pairs that it parts, so none is smaller then.
+func (s dragonflySize) bisection() int {
+	switch {
+	case s.groups == 1 && s.a%2 == 0:
+		return s.a * s.a / 4
+	case s.groups%2 == 0 && (s.a == 1 || s.copies()+2*s.h*s.a <= s.a*s.a):
+		return product(s.groups/2, s.groups/2, s.copies())
+	}
+	return 0
 }
 
 func (s dragonflySize) build() (*Network, error) {
-	d := &dragonfly{p: int32(s.p), a: int32(s.a), others: int32(s.groups - 1), copies: int32(s.copies())}
+	d := &dragonfly{p: int32(s.p), a: int32(s.a), globalLinks: newGlobalLinks(s.groups, s.a, s.h, s.a-1)}
 	for chip := range s.a * s.groups {
 		d.chips = append(d.chips, seat{group: int32(chip / s.a), index: int32(chip % s.a)})
 		for range s.p {
 			d.endpoints = append(d.endpoints, d.chips[chip])
 		}
-	}
-	// A group's global links are dealt out in rounds, one to each other group, and fill its switches in order.
-	d.gates = make([]gate, d.others*d.copies)
-	for t := range d.gates {
-		other, round := int32(t)%d.others, int32(t)/d.others
-		d.gates[other*d.copies+round] = gate{index: int32(t / s.h), port: int32(s.a - 1 + t%s.h)}
 	}
 	b := fabric.NewBuilder(len(d.chips), func(chip int) fabric.Chip {
 		return fabric.Chip{Ports: s.a - 1 + s.h, Endpoints: s.p, Group: chip/s.a + 1}
@@ -104,28 +106,17 @@ func (s dragonflySize) build() (*Network, error) {
 				b.Connect(port(group, x, cliquePort(x, y)), port(group, y, cliquePort(y, x)), "local")
 			}
 		}
-		for other := group + 1; other <= d.others; other++ {
-			for round, near := range d.gatesTo(group, other) {
-				far := d.gatesTo(other, group)[round]
-				b.Connect(port(group, near.index, near.port), port(other, far.index, far.port), "global")
-			}
-		}
+		d.connect(b, group, port)
 	}
 	f, err := b.Fabric()
 	return &Network{Fabric: f, Minimal: d, Diverse: dragonflyAnyGate{d}}, err
 }
 
-// seat places a switch in its group; gate places a global link in its group.
-type (
-	seat struct{ group, index int32 }
-	gate struct{ index, port int32 }
-)
-
 // dragonfly routes local, global, local. Local links have two classes: outside the destination's group and in it.
 type dragonfly struct {
-	p, a, others, copies int32
-	chips, endpoints     []seat
-	gates                []gate
+	globalLinks
+	p, a             int32
+	chips, endpoints []seat
 }
 
 func (d *dragonfly) RoutesByChip() bool { return d.copies <= 1 }
@@ -135,11 +126,6 @@ func (d *dragonfly) Classes(_, port int32) int {
 		return 2
 	}
 	return 1
-}
-
-// gatesTo lists the global links from one group to another, by rising switch.
-func (d *dragonfly) gatesTo(group, other int32) []gate {
-	return d.gates[cliquePort(group, other)*d.copies:][:d.copies]
 }
 
 // usable returns the gates that keep the route minimal: the switch's own, if it has any.
@@ -159,13 +145,6 @@ func (d *dragonfly) usable(here seat, other int32) []gate {
 	return gates[first:end]
 }
 
-func (g gate) hop(from seat) route.Hop {
-	if g.index == from.index {
-		return route.Hop{Port: g.port}
-	}
-	return route.Hop{Port: cliquePort(from.index, g.index)}
-}
-
 func (d *dragonfly) Next(hops []route.Hop, chip, dst int32, _ route.State) []route.Hop {
 	here, there := d.chips[chip], d.endpoints[dst]
 	switch {
@@ -178,13 +157,8 @@ func (d *dragonfly) Next(hops []route.Hop, chip, dst int32, _ route.State) []rou
 	return append(hops, gates[(dst+here.index)%int32(len(gates))].hop(here))
 }
 
-// Detour counts global links only, since they are the scarce ones, and never detours inside a group.
 func (d *dragonfly) Detour(src, dst, drawn int32) (via, direct, around int32) {
-	group := d.endpoints[src].group
-	if d.endpoints[dst].group == group || d.endpoints[drawn].group == group {
-		return src, 0, 0
-	}
-	return drawn, 1, 2
+	return detourByGroup(src, drawn, d.endpoints[src].group, d.endpoints[dst].group, d.endpoints[drawn].group)
 }
 
 // dragonflyAnyGate offers every global link to the destination's group.

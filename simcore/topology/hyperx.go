@@ -72,6 +72,9 @@ func hyperXShape(sides []int, p int) Shape {
 	degree := sum(sides) - len(sides)
 	shape.Radix += degree
 	shape.Links = product(shape.Chips, degree) / 2
+	if wired := slices.DeleteFunc(slices.Clone(sides), func(side int) bool { return side == 1 }); len(wired) > 0 && slices.Min(wired)%2 == 0 {
+		shape.Bisection = shape.Chips * slices.Min(wired) / 4
+	}
 	shape.Build = func() (*Network, error) { return buildHyperX(sides, p) }
 	return shape
 }

@@ -2,6 +2,7 @@ package topology
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/param"
@@ -50,6 +51,11 @@ func fitCube(r Request, name string, wraps bool) (Shape, error) {
 		}
 		shape.Links += shape.Chips / side * cables
 		shape.Radix += min(side-1, 2)
+	}
+	if longest := slices.Max(sides); longest%2 == 0 {
+		if shape.Bisection = shape.Chips / longest; wraps && longest > 2 {
+			shape.Bisection *= 2
+		}
 	}
 	shape.Build = func() (*Network, error) { return buildCube(sides, p, wraps, r.Ties) }
 	return shape, nil
