@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces/internal/matrix"
 	"github.com/netdse/netdse/spaces/internal/tree"
@@ -18,6 +19,7 @@ type files struct {
 	paths      map[mention]string
 	matrices   map[string]*traffic.Matrix
 	catalogues map[string]Catalogue
+	parameters map[string]param.Value
 }
 
 type mention struct {
