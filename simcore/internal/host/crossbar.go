@@ -1,0 +1,100 @@
+package host
+
+import (
+	"math"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// transfer is a message between two xPUs of a host, as a fluid.
+type transfer struct {
+	workload.Message
+	start    unit.Time
+	from, to int32   // ports
+	left     float64 // bytes
+	rate     float64 // bytes in a picosecond
+}
+
+// crossbar is the switch of one host. Only the links to and from it limit a transfer.
+type crossbar struct {
+	ports int32
+	lead  int32 // the rank with which it is advanced
+	// dueAt is when a transfer next starts or ends.
+	now, dueAt      unit.Time
+	waiting, active []transfer
+
+	// Scratch space. The last two are by link: those from the xPUs, then those to them.
+	ended []transfer
+	spare []float64
+	users []int32
+}
+
+// advance moves on to a time no later than dueAt, and returns the transfers whose last byte leaves then.
+func (h *crossbar) advance(now unit.Time, links Links) []transfer {
+	elapsed := float64(max(0, now-h.now))
+	h.now, h.ended = max(h.now, now), h.ended[:0]
+	kept := h.active[:0]
+	for _, t := range h.active {
+		if t.left -= float64(t.rate * elapsed); t.left < t.rate/2 { // within half a tick of the clock
+			h.ended = append(h.ended, t)
+		} else {
+			kept = append(kept, t)
+		}
+	}
+	h.active, h.dueAt = kept, workload.Never
+	h.waiting = slices.DeleteFunc(h.waiting, func(t transfer) bool {
+		if t.start > h.now {
+			h.dueAt = min(h.dueAt, t.start)
+			return false
+		}
+		h.active = append(h.active, t)
+		return true
+	})
+	if !links.RingShare && !links.Unshared {
+		h.share(1 / links.Rate.PicosecondsPerByte())
+	}
+	for _, t := range h.active {
+		h.dueAt = min(h.dueAt, h.now+max(1, unit.Time(math.Round(t.left/t.rate))))
+	}
+	return h.ended
+}
+
+// share gives the active transfers their max-min fair rates: it raises all together, and stops those on a link that fills.
+func (h *crossbar) share(capacity float64) {
+	if h.spare == nil {
+		h.spare, h.users = make([]float64, 2*h.ports), make([]int32, 2*h.ports)
+	}
+	for _, t := range h.active {
+		for _, link := range [...]int32{t.from, h.ports + t.to} {
+			h.spare[link] = capacity
+			h.users[link]++
+		}
+	}
+	offer := func(t *transfer) float64 {
+		in, out := t.from, h.ports+t.to
+		return min(h.spare[in]/float64(h.users[in]), h.spare[out]/float64(h.users[out]))
+	}
+	for rising := h.active; len(rising) > 0; {
+		const rounding = 1e-9
+		level := math.Inf(1)
+		for i := range rising {
+			rising[i].rate = offer(&rising[i])
+			level = min(level, rising[i].rate)
+		}
+		stopped := 0
+		for i, t := range rising {
+			if t.rate > level*(1+rounding) {
+				continue
+			}
+			for _, link := range [...]int32{t.from, h.ports + t.to} {
+				h.spare[link] -= t.rate
+				h.users[link]--
+			}
+			rising[i], rising[stopped] = rising[stopped], t
+			stopped++
+		}
+		rising = rising[stopped:]
+	}
+}
