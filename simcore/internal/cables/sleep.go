@@ -1,0 +1,150 @@
+package cables
+
+import (
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/power"
+	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// sleep is the power state of the cables. It needs no timers: what a cable did while idle is worked out when the
+// next packet wants it.
+type sleep struct {
+	// Partners holds the cable that sleeps with each: its other direction, or itself. The lower of the two has their
+	// state. It is nil if none sleeps.
+	Partners []int32
+	// Brief is an idle time that is of no account to any cable.
+	Brief    unit.Time
+	sleepers []sleeper
+	napMarks []power.Times // at the start of the window
+	rousedAt []unit.Time   // only in a run that is to explain its latency
+
+	learners []*power.PerfBound
+	lengths  []routeLength
+}
+
+type sleeper struct {
+	profile           *model.Profile // nil if the cable is always on
+	threshold         unit.Time
+	wakeFrom, awakeAt unit.Time   // the latest wake-up
+	times             power.Times // up to its end
+}
+
+// routeLength is an entry of a cache, since walking a route costs as much as routing the packet.
+type routeLength struct{ from, to, links int32 }
+
+const cachedLengths = 1 << 14
+
+func (s *Set) addSleepers(tiers []model.Tier, routeLinks float64, explain bool) {
+	if !slices.ContainsFunc(tiers, func(t model.Tier) bool { return t.Power.Sleeps() }) {
+		return
+	}
+	count := len(s.Logical)
+	s.Partners, s.sleepers, s.napMarks = make([]int32, count), make([]sleeper, count), make([]power.Times, count)
+	if slices.ContainsFunc(tiers, func(t model.Tier) bool { return t.Power.Learns() }) {
+		s.learners, s.lengths = make([]*power.PerfBound, count), make([]routeLength, cachedLengths)
+	}
+	if explain {
+		s.rousedAt = make([]unit.Time, count)
+	}
+	s.Brief = workload.Never
+	for id := range int32(count) {
+		z, p := &s.sleepers[id], tiers[s.Fabric.Link(s.Logical[id]).Tier].Power
+		if s.Partners[id], z.threshold = id, workload.Never; !s.Wired(id) || !p.Sleeps() {
+			continue
+		}
+		if p.Sleep == "cable" {
+			s.Partners[id] = s.Reverse(id)
+		}
+		if z.profile = p.Profile; !p.Learns() {
+			z.threshold, s.Brief = *p.Threshold, min(s.Brief, *p.Threshold)
+		} else if s.Brief = 0; id <= s.Partners[id] {
+			z.threshold, s.learners[id] = power.FirstThreshold(p, routeLinks), power.NewPerfBound(p)
+		}
+	}
+}
+
+// Sleeps reports whether any cable can.
+func (s *sleep) Sleeps() bool { return s.Partners != nil }
+
+// Learns reports whether any cable runs PerfBound, and so must Count its packets.
+func (s *sleep) Learns() bool { return s.learners != nil }
+
+func (s *sleep) owner(id int32) int32 { return min(id, s.Partners[id]) }
+
+// idleFor returns how long a cable and its partner have had nothing to do.
+func (s *Set) idleFor(id int32, now unit.Time) unit.Time {
+	freeAt, _, wanted := s.outputs.Activity(id)
+	partnerFreeAt, _, partnerWanted := s.outputs.Activity(s.Partners[id])
+	if wanted || partnerWanted {
+		return 0
+	}
+	return now - max(freeAt, partnerFreeAt)
+}
+
+// Rouse is called when a packet wants a cable that, like its partner, has had nothing to do for the given time. It
+// reports whether they slept, and if so until when the engine must keep both busy.
+func (s *sleep) Rouse(id int32, idle, now unit.Time) (awakeAt unit.Time, slept bool) {
+	owner := s.owner(id)
+	z := &s.sleepers[owner]
+	if slept = idle > z.threshold; slept {
+		unfinished, wake := z.times.Nap(z.profile, idle-z.threshold)
+		z.times.Entering, z.times.Waking = z.times.Entering+unfinished, z.times.Waking+wake
+		z.wakeFrom, z.awakeAt = now+unfinished, now+unfinished+wake
+		if s.rousedAt != nil {
+			s.rousedAt[owner] = now
+		}
+	}
+	if s.learners != nil && idle > 0 && s.learners[owner] != nil {
+		z.threshold = s.learners[owner].Learn(idle, now, z.threshold)
+	}
+	return z.awakeAt, slept
+}
+
+// Waking returns how much of a wait for a cable has overlapped its latest wake-up.
+func (s *sleep) Waking(id int32, from, until unit.Time) unit.Time {
+	owner := s.owner(id)
+	return max(0, min(until, s.sleepers[owner].awakeAt)-max(from, s.rousedAt[owner]))
+}
+
+// napTimes returns how long a cable has spent in each state of sleep so far, and when it was last awake again.
+func (s *Set) napTimes(id int32, now unit.Time) (_ power.Times, awakeAt unit.Time) {
+	if !s.Sleeps() {
+		return power.Times{}, 0
+	}
+	idle, z := s.idleFor(id, now), &s.sleepers[s.owner(id)]
+	times := z.times
+	times.Entering -= max(0, z.wakeFrom-now)
+	if times.Waking -= max(0, z.awakeAt-max(now, z.wakeFrom)); idle > z.threshold {
+		times.Nap(z.profile, idle-z.threshold)
+	}
+	return times, z.awakeAt
+}
+
+// RoutePart returns 1 over the links of a route, among which PerfBound shares its bound.
+func (s *Set) RoutePart(src, via, dst int32) float32 {
+	const endpointLinks = 2
+	if via == None {
+		return 1 / float32(endpointLinks+s.length(src, dst))
+	}
+	return 1 / float32(endpointLinks+s.length(src, via)+s.length(via, dst))
+}
+
+func (s *Set) length(src, dst int32) int32 {
+	from, to := s.Fabric.Home(src), s.Fabric.Home(dst)
+	cached := &s.lengths[random.Mix(uint64(from)<<32|uint64(to))%cachedLengths]
+	if cached.from != from || cached.to != to {
+		*cached = routeLength{from, to, s.Plan.Length(s.Hops, src, dst)}
+	}
+	return cached.links
+}
+
+// Count tells PerfBound of a packet that a cable sends, by its RoutePart.
+func (s *sleep) Count(id int32, part float32) {
+	if learner := s.learners[s.owner(id)]; learner != nil {
+		learner.Count(part)
+	}
+}
