@@ -52,7 +52,7 @@ func (x *expander) expand(n *tree.Node, f schema.Field) (*tree.Node, error) {
 	switch n.Kind {
 	case tree.All:
 		if words := x.study.words(f); words != nil {
-			return x.list(n, words), nil
+			return x.list(n, x.withoutExplicit(f, words)), nil
 		}
 	case tree.Choice:
 		return n.EachItem(func(item *tree.Node) (*tree.Node, error) { return x.expand(item, f) })
@@ -66,6 +66,17 @@ func (x *expander) expand(n *tree.Node, f schema.Field) (*tree.Node, error) {
 		return x.section(n, f.Type)
 	}
 	return n, nil
+}
+
+// withoutExplicit drops, from the names of all families, those that cannot size themselves.
+func (x *expander) withoutExplicit(f schema.Field, words []string) []string {
+	if f.Name != "family" && kindKey(f.Type) != "family" {
+		return words
+	}
+	return slices.DeleteFunc(words, func(name string) bool {
+		family, _ := x.study.Registry.Family(name)
+		return family.Explicit
+	})
 }
 
 // words returns all values of a key that takes one of a few words; nil for other keys.

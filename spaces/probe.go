@@ -10,6 +10,7 @@ import (
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/spaces/internal/tree"
 )
@@ -109,12 +110,27 @@ func (s *Study) try(root *tree.Node, genome search.Genome) error {
 				v.tiers[name] = d.place("link.tiers." + name)
 			}
 		}
+		if err := s.readFiles(design); err != nil {
+			return err
+		}
 		if !v.viable || len(v.tiers) > 0 {
 			err = s.fit(design, d)
 		}
 	}
 	if v.viable = v.viable || err == nil; v.fault == nil {
 		v.fault = err
+	}
+	return nil
+}
+
+// readFiles returns the fault of a file that the topology names. Unlike a senseless design, it is never passed over.
+func (s *Study) readFiles(design *Design) error {
+	family, err := s.Registry.Family(design.Topology.Family)
+	if err != nil || !slices.ContainsFunc(family.Params, func(d param.Decl) bool { return d.Kind == param.PathKind }) {
+		return err
+	}
+	if _, err := s.Registry.Fit(design.Network, design.Jobs(), design.Simulation.Memory); input.IsError(err) {
+		return err
 	}
 	return nil
 }

@@ -127,6 +127,9 @@ func (d *decoder) parameter(n *tree.Node, decl param.Decl, path string) (param.V
 	if d.places != nil {
 		d.places[path] = n.Place
 	}
+	if decl.Kind == param.PathKind {
+		return d.path(n, path)
+	}
 	words := []string{n.Text}
 	switch {
 	case n.Kind == tree.List && (decl.Kind == param.IntsKind || decl.Kind == param.TextKind):
@@ -154,6 +157,16 @@ func (d *decoder) parameter(n *tree.Node, decl param.Decl, path string) (param.V
 		err = combination{err}
 	}
 	return value, err
+}
+
+// path returns the same value for all designs that name a file, so that it is read once.
+func (d *decoder) path(n *tree.Node, key string) (param.Value, error) {
+	files := d.study.files
+	value, err := once(files, &files.parameters, n, func(path string) (param.Value, error) { return param.Path(path), nil })
+	if err != nil {
+		return value, n.Place.Errorf("%s: %w", key, err)
+	}
+	return value, nil
 }
 
 func parseParameter(words []string, decl param.Decl) (param.Value, error) {

@@ -30,6 +30,8 @@ func Overlay(base, top *Node, t reflect.Type, fix bool) *Node {
 		top = asSection(top, t)
 	}
 	switch key, kind := kindOf(top); {
+	case kind != nil && top.Get("path") != nil && !sameKind(base.Get(key), kind):
+		return top // a network that exists takes no radix or size from those that are designed
 	case base.Kind == Choice && kind != nil:
 		return Overlay(branch(base, t, key, kind, fix), top, t, fix)
 	case base.Kind == Choice:
