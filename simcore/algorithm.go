@@ -15,33 +15,50 @@ type Algorithm struct {
 
 	detour routing.Detour
 	choice routing.Choice
-	// router returns nil where the family's routers do not serve. Shortest paths on the graph are then used.
-	router func(n *topology.Network, minimal route.Router) route.Router
+	offer  offer
 }
+
+// offer says which routes an algorithm chooses among.
+type offer uint8
+
+const (
+	oneRoute offer = iota
+	minimalRoutes
+	minimalSteps
+	anyShortest
+	upThenDown
+)
 
 const shortestPaths = "shortest"
 
 // Algorithms returns the values of routing.algorithm.
 func Algorithms() []Algorithm {
-	minimal := func(_ *topology.Network, minimal route.Router) route.Router { return minimal }
-	diverse := func(n *topology.Network, _ route.Router) route.Router { return n.Diverse }
-	none := func(*topology.Network, route.Router) route.Router { return nil }
-	adaptive := func(n *topology.Network, minimal route.Router) route.Router {
-		if n.Steps == nil {
-			return n.Diverse
-		}
-		return routing.WithEscape(n.Fabric, n.Steps, minimal)
-	}
 	return []Algorithm{
-		{Name: "minimal", Aliases: []string{"dor", "dort", "dmodk"}, Help: "the family's deterministic route", router: minimal},
-		{Name: "random", Help: "a minimal route drawn for each packet", router: diverse},
-		{Name: "ecmp", Help: "a minimal route for each flow, by a hash of its ends", router: diverse, choice: routing.PerFlow},
-		{Name: "adaptive", Help: "the least loaded minimal port at each switch", router: adaptive, choice: routing.LeastLoaded},
-		{Name: shortestPaths, Aliases: []string{"shortest-path"}, Help: "any shortest path of the graph, with a VC for each hop", router: none},
-		{Name: "valiant", Help: "by way of a random endpoint's switch", router: minimal, detour: routing.Always},
-		{Name: "ugal", Help: "minimal or Valiant, by the queues at the first switch", router: minimal, detour: routing.Congested},
-		{Name: model.POWAR, Help: "minimal, over only as many up ports of a tree, or cables of a trunk, as the load needs", router: minimal, choice: routing.Sparing},
+		{Name: "minimal", Aliases: []string{"dor", "dort", "dmodk"}, Help: "the family's deterministic route"},
+		{Name: "random", Help: "a minimal route drawn for each packet", offer: minimalRoutes},
+		{Name: "ecmp", Help: "a minimal route for each flow, by a hash of its ends", offer: minimalRoutes, choice: routing.PerFlow},
+		{Name: "adaptive", Help: "the least loaded minimal port at each switch", offer: minimalSteps, choice: routing.LeastLoaded},
+		{Name: shortestPaths, Aliases: []string{"shortest-path"}, Help: "any shortest path of the graph, with a VC for each hop", offer: anyShortest},
+		{Name: "up-down", Aliases: []string{"updn", "up*/down*"}, Help: "towards a root and then away from it, on one VC in any graph", offer: upThenDown},
+		{Name: "valiant", Help: "by way of a random endpoint's switch", detour: routing.Always},
+		{Name: "ugal", Help: "minimal or Valiant, by the queues at the first switch", detour: routing.Congested},
+		{Name: model.POWAR, Help: "minimal, over only as many up ports of a tree, or cables of a trunk, as the load needs", choice: routing.Sparing},
 	}
+}
+
+// router returns the family's router for the algorithm, or nil where the graph's own paths must serve.
+func (a Algorithm) router(n *topology.Network, minimal route.Router) route.Router {
+	switch {
+	case minimal == nil:
+		return nil
+	case a.offer == oneRoute:
+		return minimal
+	case a.offer == minimalSteps && n.Steps != nil:
+		return routing.WithEscape(n.Fabric, n.Steps, minimal)
+	case a.offer == minimalSteps || a.offer == minimalRoutes:
+		return n.Diverse
+	}
+	return nil
 }
 
 // FindAlgorithm finds a routing algorithm by its name or an alias.

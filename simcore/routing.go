@@ -1,7 +1,12 @@
 package simcore
 
 import (
+	"fmt"
+	"math"
+	"strings"
+
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/paths"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/walk"
 	"github.com/netdse/netdse/simcore/route"
@@ -10,42 +15,159 @@ import (
 )
 
 // route plans the routing of a machine that is cabled.
-func (m *Machine) route(network *topology.Network) (err error) {
-	plan := func(minimal route.Router) routing.Plan {
-		p := routing.Plan{Fabric: m.Fabric, Router: m.algorithm.router(network, minimal), Detour: m.algorithm.detour, Choice: m.algorithm.choice}
-		if p.Tree = m.Shape.Stages > 0; p.Tree && p.Choice == routing.Sparing {
-			p.Router = network.Diverse
-		}
-		return p
+func (m *Machine) route(network *topology.Network) error {
+	if err := m.checkDetours(); err != nil {
+		return err
 	}
-	if m.plan = plan(network.Minimal); m.plan.Router == nil {
-		if m.plan.Router, err = m.shortest(); err != nil {
+	if network.Minimal == nil {
+		if err := checkWhole(m.Fabric, "the fabric"); err != nil {
 			return err
 		}
-		network.Frugal = nil
 	}
-	m.vcsNeeded = m.classes(&m.plan).most
-	if network.Frugal != nil {
-		frugal := plan(network.Frugal)
-		if m.vcsNeeded = m.classes(&frugal).most; m.classes(&m.plan).short() {
-			m.plan = frugal
-		}
+	if err := m.routeIntact(network); err != nil {
+		return err
 	}
 	return m.checkClasses()
 }
 
-func (m *Machine) shortest() (route.Router, error) {
-	if bytes := walk.TableBytes(m.Fabric.Chips(), min(m.Fabric.Chips(), m.Fabric.Endpoints())); bytes > float64(m.memory) {
-		return nil, infeasiblef(TooLarge, bytes/float64(m.memory)-1, "a table of shortest paths needs about %.3g GiB of memory, and simulation.memory is %s",
-			bytes/float64(unit.GiB), m.memory)
+func (m *Machine) planWith(router route.Router) routing.Plan {
+	return routing.Plan{Fabric: m.Fabric, Router: router, Detour: m.algorithm.detour, Choice: m.algorithm.choice, Tree: m.Shape.Stages > 0}
+}
+
+// familyPlans returns the plans that the family's own routers give, the most frugal last.
+func (m *Machine) familyPlans(network *topology.Network) (plans []routing.Plan) {
+	for _, minimal := range []route.Router{network.Minimal, network.Frugal} {
+		p := m.planWith(m.algorithm.router(network, minimal))
+		if p.Router != nil && p.Tree && p.Choice == routing.Sparing {
+			p.Router = network.Diverse
+		}
+		if p.Router != nil {
+			plans = append(plans, p)
+		}
 	}
-	router, longest := walk.Shortest(m.Fabric)
+	return plans
+}
+
+func (m *Machine) routeIntact(network *topology.Network) error {
+	plans := m.familyPlans(network)
+	if plans == nil {
+		return m.routeGraph(network.Minimal != nil)
+	}
+	m.plan = plans[0]
+	frugal := plans[len(plans)-1]
+	if m.vcsNeeded = m.classes(&frugal).most; m.classes(&m.plan).short() {
+		m.plan = frugal
+	}
+	return nil
+}
+
+// routeGraph routes by the fabric's shortest paths. They have a class for each hop if the algorithm says so, or if they
+// only complete the routers of a family, provided that their table is small.
+func (m *Machine) routeGraph(completesFamily bool) error {
+	const largestTable = 256 * unit.MiB
+	f, offer := m.Fabric, m.algorithm.offer
+	byHop := offer == anyShortest || completesFamily && offer != upThenDown
+	if !byHop || walk.TableBytes(f.Chips(), min(f.Chips(), f.Endpoints())) > float64(largestTable) {
+		m.routeByTables()
+		return nil
+	}
+	router, longest := walk.Shortest(f)
 	if router == nil {
 		vcs := m.Network.Switch.VCs
-		return nil, infeasiblef(tooFewVCs, float64(longest)/float64(vcs)-1,
+		return infeasiblef(tooFewVCs, float64(longest)/float64(vcs)-1,
 			"%s routing needs at least %d VCs, one for each hop, and has %d", m.algorithm.Name, longest, vcs)
 	}
-	return router, nil
+	m.plan = m.planWith(router)
+	m.vcsNeeded = m.classes(&m.plan).most
+	return nil
+}
+
+func (m *Machine) routeByTables() {
+	m.plan = m.planWith(nil)
+	offer, classes := m.algorithm.offer, 1
+	if offer != upThenDown {
+		classes = max(1, m.freeClasses(&m.plan))
+	}
+	all := paths.New(m.Fabric, classes)
+	if m.plan.Router = all; offer == oneRoute || offer == upThenDown {
+		m.plan.Router = all.Single()
+	}
+	m.vcsNeeded = m.classes(&m.plan).most
+	switch wanted := all.Wanted * m.plan.Legs() * m.Network.QoS.Count(); {
+	case offer == upThenDown:
+	case all.Wanted > classes:
+		m.notef("%s over all shortest paths needs %d VCs, so with %d it is held to up*/down* routes%s, which can be longer and crowd the root",
+			m.vcUsers(), wanted, m.vcsNeeded, restarts(classes))
+	case all.Sampled:
+		m.notef("vcs_needed is that of the shortest paths to a sample of destinations; any others that need more give way to up*/down* routes")
+	}
+}
+
+func restarts(classes int) string {
+	if classes == 1 {
+		return ""
+	}
+	return fmt.Sprintf(" of up to %d stretches", classes)
+}
+
+func (m *Machine) notef(format string, args ...any) {
+	m.notes = append(m.notes, fmt.Sprintf(format, args...))
+}
+
+// freeClasses returns how many classes each leg of a plan could add on every link. The plan may lack a router.
+func (m *Machine) freeClasses(plan *routing.Plan) int {
+	free := math.MaxInt8
+	for link := range int32(m.Fabric.Ports()) {
+		if l := m.Fabric.Link(link); l.Kind != fabric.Unwired {
+			vcs := m.tiers[l.Tier].VCs / m.Network.QoS.Count()
+			if plan.Router != nil {
+				vcs -= plan.Classes(link)
+			}
+			free = min(free, vcs/plan.Legs())
+		}
+	}
+	return min(free, m.Network.Switch.VCs)
+}
+
+// checkDetours refuses to send packets by way of hosts that do not forward.
+func (m *Machine) checkDetours() error {
+	for chip := range int32(m.Fabric.Chips()) {
+		if m.algorithm.detour != routing.Never && m.Fabric.Chip(chip).Role == fabric.Adapter {
+			return infeasiblef("hosts do not forward", 1,
+				"%s routing turns at the switch of a random endpoint, and a host with several ports has no one switch; use adaptive", m.algorithm.Name)
+		}
+	}
+	return nil
+}
+
+// checkWhole names the parts of a fabric in which some endpoints cannot reach each other.
+func checkWhole(f *fabric.Fabric, subject string) error {
+	const mostNamed = 6
+	split := paths.FindSplit(f)
+	if split == nil {
+		return nil
+	}
+	var parts []string
+	for _, part := range split.Parts[:min(len(split.Parts), mostNamed)] {
+		var names []string
+		for _, chip := range part.Chips[:min(len(part.Chips), mostNamed)] {
+			names = append(names, chipName(chip))
+		}
+		parts = append(parts, fmt.Sprintf("%s (endpoints: %d)", listSome(names, len(part.Chips), ", "), part.Endpoints))
+	}
+	return infeasiblef("it is not connected", max(1, float64(f.Endpoints()-split.Parts[0].Endpoints))/float64(f.Endpoints()),
+		"%s falls into %d components, and no route joins %s and %s: %s", subject, len(split.Parts),
+		chipName(split.From), chipName(split.To), listSome(parts, len(split.Parts), "; "))
+}
+
+func chipName(chip int32) string { return fmt.Sprint("s", chip) }
+
+// listSome joins the first names of so many.
+func listSome(names []string, count int, separator string) string {
+	if count > len(names) {
+		names = append(names, fmt.Sprintf("and %d more", count-len(names)))
+	}
+	return strings.Join(names, separator)
 }
 
 // classCount is the most virtual channels that any link needs and, if some link has too few virtual channels, the worst case.

@@ -42,10 +42,7 @@ type withEscape struct {
 	internal []bool  // by link
 }
 
-func (r withEscape) RoutesByChip() bool {
-	byChip, ok := r.escape.(route.ChipRouter)
-	return ok && byChip.RoutesByChip()
-}
+func (r withEscape) RoutesByChip() bool { return ByChip(r.escape) }
 
 func (r withEscape) Classes(chip, port int32) int { return int(r.class[r.fabric.Out(chip, port)]) + 1 }
 

@@ -40,6 +40,23 @@ type Plan struct {
 	Choice Choice
 	// Tree says that routes rise from the endpoints and then fall.
 	Tree bool
+
+	// intact is the router that Router leads round failed links, and spare the classes that it has added for that.
+	intact route.Router
+	spare  int
+}
+
+// Repaired returns the plan with a router that leads its own round failed links, on so many classes above its own.
+func (p Plan) Repaired(router route.Router, spare int) Plan {
+	p.intact, p.Router, p.spare = p.Router, router, spare
+	return p
+}
+
+func (p *Plan) ownRouter() route.Router {
+	if p.intact != nil {
+		return p.intact
+	}
+	return p.Router
 }
 
 // Legs returns the most legs that a route has.
@@ -59,7 +76,22 @@ func (p *Plan) Classes(link int32) int {
 // VCs returns the virtual channels [first, end) of one class on a link that has vcs of them. Classes share a
 // channel only where there are too few.
 func (p *Plan) VCs(class, classes, vcs int) (first, end int) {
-	if _, escapes := p.Router.(withEscape); escapes && vcs >= classes {
+	if p.spare == 0 || vcs < classes {
+		return p.share(class, classes, vcs)
+	}
+	// The ways round failed links are short, so each of their classes gets one channel, at the end of its leg's.
+	perLeg := classes / p.Legs()
+	leg, class := class/perLeg, class%perLeg
+	start, stop := leg*vcs/p.Legs(), (leg+1)*vcs/p.Legs()
+	if own := perLeg - p.spare; class < own {
+		first, end = p.share(class, own, stop-start-p.spare)
+		return start + first, start + end
+	}
+	return stop - perLeg + class, stop - perLeg + class + 1
+}
+
+func (p *Plan) share(class, classes, vcs int) (first, end int) {
+	if _, escapes := p.ownRouter().(withEscape); escapes && vcs >= classes {
 		if class == classes-1 {
 			return class, vcs // an escape is seldom used, so it gets one channel
 		}
@@ -92,7 +124,7 @@ func Pick(hops []route.Hop, bits uint64) route.Hop {
 // Weigh returns the intermediate that UGAL considers for a packet, and the lengths of the direct route and of
 // the detour. The buffer is scratch space.
 func (p *Plan) Weigh(buffer []route.Hop, src, dst, drawn int32) (via, direct, around int32) {
-	if detourer, ok := p.Router.(route.Detourer); ok {
+	if detourer, ok := p.ownRouter().(route.Detourer); ok {
 		return detourer.Detour(src, dst, drawn)
 	}
 	return drawn, p.Length(buffer, src, dst), p.Length(buffer, src, drawn) + p.Length(buffer, drawn, dst)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/internal/routing"
 )
 
 // Distances describes the shortest paths between endpoints, in links between chips, whatever the routing.
@@ -62,7 +63,7 @@ type search struct {
 
 func newSearch(f *fabric.Fabric) *search {
 	words := func() []uint64 { return make([]uint64, f.Chips()) }
-	return &search{fabric: f, peer: peers(f), seen: words(), fresh: words(), arrived: words(), pairs: []float64{0}}
+	return &search{fabric: f, peer: routing.Peers(f), seen: words(), fresh: words(), arrived: words(), pairs: []float64{0}}
 }
 
 func (s *search) count(starts []int32) {
@@ -94,7 +95,7 @@ func (s *search) count(starts []int32) {
 }
 
 // from yields each distance, with the chips that lie that far from some of the starts. Their bits in fresh say
-// from which.
+// from which. No path passes through an adapter.
 func (s *search) from(starts []int32) iter.Seq2[int, []int32] {
 	return func(yield func(int, []int32) bool) {
 		clear(s.seen)
@@ -110,10 +111,12 @@ func (s *search) from(starts []int32) iter.Seq2[int, []int32] {
 			if !yield(distance, next) {
 				return
 			}
-			frontier, next = next, frontier
+			frontier, next = slices.DeleteFunc(next, s.isAdapter), frontier
 		}
 	}
 }
+
+func (s *search) isAdapter(chip int32) bool { return s.fabric.Chip(chip).Role == fabric.Adapter }
 
 func (s *search) spread(frontier, next []int32) []int32 {
 	for _, chip := range frontier {
@@ -133,16 +136,4 @@ func (s *search) spread(frontier, next []int32) []int32 {
 		}
 	}
 	return next
-}
-
-// peers returns the chip at the far end of each port, or -1.
-func peers(f *fabric.Fabric) []int32 {
-	peer := make([]int32, f.Ports())
-	for link := range peer {
-		peer[link] = -1
-		if l := f.Link(int32(link)); l.Kind != fabric.Unwired {
-			peer[link] = l.To
-		}
-	}
-	return peer
 }

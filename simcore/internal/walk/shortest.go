@@ -54,10 +54,11 @@ func (r *shortest) RoutesByChip() bool { return true }
 func (r *shortest) Classes(_, _ int32) int { return max(1, r.longest) }
 
 func (r *shortest) Next(hops []route.Hop, chip, dst int32, _ route.State) []route.Hop {
-	distances, start := r.distances[r.fabric.Home(dst)], len(hops)
+	home := r.fabric.Home(dst)
+	distances, start := r.distances[home], len(hops)
 	left := distances[chip] - 1
 	for i, peer := range r.peer[r.fabric.Out(chip, 0):r.fabric.Out(chip+1, 0)] {
-		if peer < 0 || distances[peer] != left {
+		if peer < 0 || distances[peer] != left || peer != home && r.fabric.Chip(peer).Role == fabric.Adapter {
 			continue
 		}
 		if last := len(hops) - 1; last >= start && hops[last].Port+hops[last].Ports == int32(i) {

@@ -61,7 +61,7 @@ func Run(ctx context.Context, plan *routing.Plan, demand traffic.Demand) (Survey
 	// Following flows one by one is what hashing needs, and what keeps a sparse pattern exact on a large fabric.
 	const usualHops = 8
 	hashed := plan.Choice == routing.PerFlow
-	if s.err == nil && (hashed || survey.Sampled) && s.demand.flows*usualHops <= exactBudget {
+	if s.err == nil && (hashed || survey.Sampled) && s.demand.flows*usualHops+s.tableWork() <= exactBudget {
 		survey.Direct = s.flowByFlow(ctx, hashed)
 	}
 	if s.err == nil && plan.Detour != routing.Never {
@@ -91,8 +91,9 @@ func (s *surveyor) pass(ctx context.Context, begin func(first, end int32), depen
 		if s.follow(loads.Links); s.err == nil && dependencies != nil {
 			scratch = dependencies.record(s.walker, scratch)
 		}
-		if cost := len(s.edges) + s.fabric.Chips(); walked == 0 && cost*runs > exactBudget {
+		if cost := len(s.edges) + s.fabric.Chips(); walked == 0 && cost*runs+s.tableWork() > exactBudget {
 			const fewest = 32
+			cost += s.tableWork() / len(s.demand.hosts)
 			stride, planned = random.Stride(runs), min(runs, max(fewest, sampleBudget/cost))
 		}
 		s.err = cmp.Or(s.err, ctx.Err())

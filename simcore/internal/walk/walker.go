@@ -49,7 +49,13 @@ type walker struct {
 }
 
 func newWalker(f *fabric.Fabric, router route.Router) *walker {
-	return &walker{fabric: f, router: router, peer: peers(f), earliest: slices.Repeat([]int32{absent}, f.Chips())}
+	return &walker{fabric: f, router: router, peer: routing.Peers(f), earliest: slices.Repeat([]int32{absent}, f.Chips())}
+}
+
+// tableWork returns what the router's tables for all destinations cost, in hops looked at.
+func (w *walker) tableWork() int {
+	const linksPerHop = 4
+	return routing.TablesOf(w.router).Work / linksPerHop
 }
 
 // aim forgets the routes to the last destination.
@@ -178,8 +184,7 @@ func (w *walker) carry(loads []float64) {
 
 // destinations lists the runs of endpoints that one walk can stand for: each run is from one bound to the next.
 func (w *walker) destinations() (bounds []int32) {
-	byChip, _ := w.router.(route.ChipRouter)
-	shared := byChip != nil && byChip.RoutesByChip()
+	shared := routing.ByChip(w.router)
 	for e := range int32(w.fabric.Endpoints()) {
 		if e == 0 || !shared || w.fabric.Home(e) != w.fabric.Home(e-1) {
 			bounds = append(bounds, e)
