@@ -32,6 +32,10 @@ type Result struct {
 	Miss float64 `json:"miss,omitempty"`
 	// Simulated says that the figures come from a full simulation.
 	Simulated bool `json:"simulated"`
+	// Model is the model that simulated it or, where scenarios differ, a list with commas.
+	Model string `json:"model,omitempty"`
+	// Check is set if the design was simulated again for search.check.
+	Check *Check `json:"check,omitempty"`
 
 	Metrics Values `json:"metrics,omitempty"`
 	// Intervals holds the 95% half-width of each measured metric.
@@ -63,6 +67,17 @@ type Result struct {
 	Sketch *model.Sketch `json:"-"`
 	// Fresh says that this evaluation ran a simulation that the store did not hold beforehand.
 	Fresh bool `json:"-"`
+}
+
+// Check is a design's result in a second model. It has no part in the ranking.
+type Check struct {
+	Model  string       `json:"model"`
+	Status model.Status `json:"status"`
+	Reason string       `json:"reason,omitempty"`
+	// Rank and Front are among the designs that were checked.
+	Rank    int    `json:"rank,omitempty"`
+	Front   int    `json:"front,omitempty"`
+	Metrics Values `json:"metrics,omitempty"`
 }
 
 // NotStored is the Cause of a design that Options.StoredOnly kept from being simulated.

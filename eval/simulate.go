@@ -66,6 +66,9 @@ func (v *evaluation) runAlwaysOn(awake subject, trial simcore.Trial, own model.C
 	return counters, err
 }
 
+// simulationOf returns the settings with which a scenario is simulated.
+func (v *evaluation) simulationOf(simcore.Scenario) model.Simulation { return v.Design.Simulation }
+
 func (v *evaluation) simulate() error {
 	r, awake := &v.result, newSubject(v.alwaysOn())
 	r.Simulated = true

@@ -192,6 +192,15 @@ func (b *Blueprint) CheckWorkload(w traffic.Workload) error {
 	if !w.Ends() {
 		return nil
 	}
+	_, err := b.place(b.Shape, w)
+	return err
+}
+
+// checkPackets returns an *Infeasible if a workload that ends has too many packets to simulate each.
+func (b *Blueprint) checkPackets(w traffic.Workload) error {
+	if !w.Ends() {
+		return nil
+	}
 	jobs, err := b.place(b.Shape, w)
 	var packets, shortest float64 // the run is at least that long
 	for _, job := range w.All() {
@@ -209,7 +218,7 @@ func (b *Blueprint) CheckWorkload(w traffic.Workload) error {
 	}
 	const mostPackets = 2e9
 	if packets > mostPackets {
-		return infeasiblef(TooLong, packets/mostPackets-1, "the jobs send %.3g packets before the applications end, and the limit is %.3g; lower size, repeat, compute or start", packets, mostPackets)
+		return infeasiblef(TooLong, packets/mostPackets-1, "the jobs send %.3g packets before the applications end, and the limit is %.3g; lower size, repeat, compute or start, or set simulation.model: flow", packets, mostPackets)
 	}
 	return err
 }

@@ -22,6 +22,9 @@ func (b *Blueprint) Model(w traffic.Workload, s model.Simulation) string {
 
 // CheckModel returns an *Infeasible if that model cannot simulate the workload on this network.
 func (b *Blueprint) CheckModel(w traffic.Workload, s model.Simulation) error {
+	if err := b.checkPackets(w); err != nil {
+		return err
+	}
 	if b.Model(w, s) == model.Flit {
 		return b.checkFlit(w)
 	}

@@ -175,7 +175,7 @@ func (s *Study) fit(design *Design, d *decoder) error {
 				return d.place(jobPath(design, i, n)+".load").Errorf("%w", infeasible)
 			}
 		}
-		if err == nil && errors.As(blueprint.CheckWorkload(scenario.Workload), &infeasible) && infeasible.Cause == simcore.TooLong {
+		if err == nil && errors.As(blueprint.CheckModel(scenario.Workload, design.Simulation), &infeasible) && infeasible.Cause == simcore.TooLong {
 			return d.place(jobPath(design, i, 0)).Errorf("%w", infeasible)
 		}
 	}

@@ -72,6 +72,18 @@ func (m *Meter) Deliver(created, at unit.Time, bytes, switches int32) {
 	}
 }
 
+// DeliverMessage is Deliver for an engine that carries messages whole. Hops is the mean over the message's bytes.
+func (m *Meter) DeliverMessage(created, at unit.Time, bytes unit.Bytes, hops float64) {
+	m.Deliver(created, at, 0, 1)
+	m.batch.bytes, m.batch.hops = m.batch.bytes+float64(bytes), m.batch.hops+hops
+	if created >= m.from && created < m.to {
+		m.window.bytes, m.window.hops = m.window.bytes+float64(bytes), m.window.hops+hops
+	}
+}
+
+// DeliverFluid notes bytes of steady traffic that an engine carries without packets.
+func (m *Meter) DeliverFluid(bytes float64) { m.batch.bytes += bytes }
+
 // InjectPiece notes a piece of a cut packet other than the first to leave.
 func (m *Meter) InjectPiece() { m.pieces++ }
 
