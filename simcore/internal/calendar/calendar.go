@@ -2,6 +2,7 @@
 package calendar
 
 import (
+	"iter"
 	"math/bits"
 
 	"github.com/netdse/netdse/simcore/unit"
@@ -13,11 +14,14 @@ type Kind uint32
 // IDBits is the width of an event's id.
 const IDBits = 28
 
+// List is the first of some events, or 0 if there are none.
+type List int32
+
 // Event is a node of an intrusive list. Node 0 ends every list and sorts after all others.
 type Event struct {
 	// key holds the low half of the time, then the kind and the id.
 	key  uint64
-	next int32
+	next List
 	chip int32
 	// Value is the engine's to set.
 	Value int32
@@ -30,17 +34,17 @@ const wheelSlots = 1 << 14
 // events need sorting.
 type Calendar struct {
 	events []Event
-	free   int32
+	free   List
 
 	shift    uint8 // a slot is 1<<shift picoseconds
 	cursor   int64 // the current slot, counted from time 0
-	slots    [wheelSlots]int32
+	slots    [wheelSlots]List
 	occupied [wheelSlots / 64]uint64
 	far      farHeap // events beyond one turn of the wheel
 
 	// The slot being run: its bounds, the events of each chip, and the chips that have any.
 	start, end unit.Time
-	byChip     []int32
+	byChip     []List
 	active     []uint64
 	running    int32
 }
@@ -51,14 +55,14 @@ func (c *Calendar) Init(chips int, widest unit.Time) {
 	c.shift = uint8(min(bits.Len64(uint64(max(widest, 1)))-1, widestShift))
 	clear(c.slots[:]) // a fresh page that is read before it is written faults twice
 	c.events = []Event{{key: ^uint64(0)}}
-	c.byChip, c.active, c.running = make([]int32, chips), make([]uint64, (chips+63)/64), -1
+	c.byChip, c.active, c.running = make([]List, chips), make([]uint64, (chips+63)/64), -1
 }
 
 // Schedule returns the event, which stays valid until the next is scheduled.
 func (c *Calendar) Schedule(at unit.Time, chip int32, k Kind, id int32) *Event {
 	node := c.free
 	if node == 0 {
-		node, c.events = int32(len(c.events)), append(c.events, Event{})
+		node, c.events = List(len(c.events)), append(c.events, Event{})
 	}
 	ev := &c.events[node]
 	c.free = ev.next
@@ -74,35 +78,32 @@ func (c *Calendar) Schedule(at unit.Time, chip int32, k Kind, id int32) *Event {
 	return ev
 }
 
-// RunSlot calls run for each chip that has events in the earliest slot before limit, and reports whether there was one.
-// The function must take all the chip's events.
-func (c *Calendar) RunSlot(limit unit.Time, run func(chip int32)) bool {
-	first, last := c.open(limit)
-	for word := first; word <= last; word++ {
-		for chips := c.active[word]; chips != 0; chips &= chips - 1 {
-			c.running = word<<6 | int32(bits.TrailingZeros64(chips))
-			run(c.running)
+// Chips yields the events of each chip that has any in the slot that Open returned. All of them must be taken.
+func (c *Calendar) Chips(first, last int32) iter.Seq[*List] {
+	return func(yield func(*List) bool) {
+		for word := first; word <= last; word++ {
+			for chips := c.active[word]; chips != 0; chips &= chips - 1 {
+				c.running = word<<6 | int32(bits.TrailingZeros64(chips))
+				if !yield(&c.byChip[c.running]) {
+					return
+				}
+			}
+			c.active[word] = 0
 		}
-		c.active[word] = 0
 	}
-	return first <= last
 }
 
-// Pending reports whether the running chip has another event in this slot.
-func (c *Calendar) Pending(chip int32) bool { return c.byChip[chip] != 0 }
-
-// PendingAt reports whether it has one at the time of the last that was taken.
-func (c *Calendar) PendingAt(chip int32, now unit.Time) bool {
-	node := c.byChip[chip]
-	return node != 0 && uint32(c.events[node].key>>32) == uint32(now)
-}
-
-// Take removes the running chip's next event.
-func (c *Calendar) Take(chip int32) (now unit.Time, k Kind, id, value int32) {
-	node := c.byChip[chip]
+// Take removes the first event of a list.
+func (c *Calendar) Take(list *List) (now unit.Time, k Kind, id, value int32) {
+	node := *list
 	ev := &c.events[node]
-	c.byChip[chip], ev.next, c.free = ev.next, c.free, node
+	*list, ev.next, c.free = ev.next, c.free, node
 	return c.timeOf(ev.key), Kind(ev.key) >> IDBits, int32(ev.key & (1<<IDBits - 1)), ev.Value
+}
+
+// StartsAt reports whether a list's first event is at the given time of this slot.
+func (c *Calendar) StartsAt(list List, now unit.Time) bool {
+	return list != 0 && uint32(c.events[list].key>>32) == uint32(now)
 }
 
 // SlotStart returns a time that every chip has reached.
@@ -111,13 +112,13 @@ func (c *Calendar) SlotStart() unit.Time { return c.start }
 // Reached returns the end of the slot that ran last.
 func (c *Calendar) Reached() unit.Time { return c.end }
 
-func (c *Calendar) file(slot int64, node int32) {
+func (c *Calendar) file(slot int64, node List) {
 	slot &= wheelSlots - 1
 	c.events[node].next, c.slots[slot] = c.slots[slot], node
 	c.occupied[slot>>6] |= 1 << (slot & 63)
 }
 
-func (c *Calendar) insert(list *int32, node int32) {
+func (c *Calendar) insert(list *List, node List) {
 	ev := &c.events[node]
 	for c.events[*list].key < ev.key {
 		list = &c.events[*list].next
@@ -125,9 +126,9 @@ func (c *Calendar) insert(list *int32, node int32) {
 	ev.next, *list = *list, node
 }
 
-// open deals the earliest slot's events before limit out to their chips, and returns the words of active that
-// hold them. The range is empty if there are none.
-func (c *Calendar) open(limit unit.Time) (first, last int32) {
+// Open deals the earliest slot's events before limit out to their chips, and returns the range of chips, in words
+// of 64, that hold them. The range is empty if there are none.
+func (c *Calendar) Open(limit unit.Time) (first, last int32) {
 	first, last = int32(len(c.active)), -1
 	c.running = -1
 	if !c.advance(int64(limit-1) >> c.shift) {

@@ -27,11 +27,13 @@ type Endpoints struct {
 	calendar.Calendar
 	Sources []Source // by endpoint
 	Queues  []Queue
+	// Full is set by an engine whose packets exceed its memory.
+	Full bool
 
 	fabric  *fabric.Fabric
 	jobs    []job
 	unended int  // applications
-	ended   bool // the last one has, and Run has yet to say so
+	ended   bool // the last one has, and Stop has yet to say so
 
 	messages    []message
 	freeMessage int32
@@ -101,21 +103,23 @@ func (e *Endpoints) Start(c measure.Config, slot unit.Time) {
 	}
 }
 
-// Run runs every event before limit, chip by chip, as measure.Engine's RunUntil must. It gives up once the engine is full.
-func (e *Endpoints) Run(ctx context.Context, limit unit.Time, runChip func(chip int32), full *bool) error {
-	for slots := 0; e.RunSlot(limit, runChip); slots++ {
-		if *full {
-			return measure.ErrFull
-		}
-		if e.ended {
-			e.ended = false
-			return measure.ErrEnded
-		}
-		if slots%256 == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
+// Stop returns why a run must stop after so many slots, or nil.
+func (e *Endpoints) Stop(ctx context.Context, slots int) error {
+	if slots%256 != 0 && !e.ended && !e.Full {
+		return nil
 	}
-	return nil
+	return e.stop(ctx)
+}
+
+func (e *Endpoints) stop(ctx context.Context) error {
+	if e.Full {
+		return measure.ErrFull
+	}
+	if e.ended {
+		e.ended = false
+		return measure.ErrEnded
+	}
+	return ctx.Err()
 }
 
 // Renew schedules a source whose queues have changed. It cannot send before the given time.
