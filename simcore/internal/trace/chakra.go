@@ -17,15 +17,24 @@ import (
 )
 
 func loadChakra(s Source) (*Trace, error) {
-	paths, err := chakraPaths(s.Path, s.Replicate)
-	if err != nil {
-		return nil, err
-	}
 	var given groups
+	var err error
 	if s.Groups != "" {
 		if given, err = readGroups(s.Groups); err != nil {
 			return nil, err
 		}
+	}
+	files, err := readChakraFiles(s.Path, s.Replicate)
+	if err != nil {
+		return nil, err
+	}
+	return joinChakra(files, given, s.Custom)
+}
+
+func readChakraFiles(path string, replicate bool) ([]*chakraFile, error) {
+	paths, err := chakraPaths(path, replicate)
+	if err != nil {
+		return nil, err
 	}
 	files, errs := make([]*chakraFile, len(paths)), make([]error, len(paths))
 	var spent budget
@@ -33,7 +42,7 @@ func loadChakra(s Source) (*Trace, error) {
 	readers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
 		rank := int32(i)
-		if s.Replicate {
+		if replicate {
 			rank = none
 		}
 		readers.Go(func() error {
@@ -47,7 +56,7 @@ func loadChakra(s Source) (*Trace, error) {
 	if readers.Wait() != nil {
 		return nil, cmp.Or(errs...) // the lowest rank's, whichever came first
 	}
-	return joinChakra(files, given, s.Replicate)
+	return files, nil
 }
 
 var rankFile = input.Pattern(`(?i)^(.*)\.(\d{1,9})\.e[tg](?:\.gz)?$`)
@@ -108,66 +117,4 @@ func rankFiles(dir string) map[string]map[int]string {
 		}
 	}
 	return sets
-}
-
-func joinChakra(files []*chakraFile, given groups, replicated bool) (*Trace, error) {
-	t := &Trace{Replicated: replicated, Groups: [][]int32{nil}}
-	var ignored int
-	for _, f := range files {
-		t.Ranks, ignored = append(t.Ranks, f.Rank), ignored+f.ignored
-	}
-	if len(files) == 1 && !replicated {
-		if i := slices.IndexFunc(files[0].Ops, func(op Op) bool { return op.Kind == Collective }); i >= 0 {
-			return nil, files[0].errorf(int32(i), "this is a collective, and no other rank has a file; to let this rank stand for all, set replicate: true")
-		}
-	}
-	if err := t.resolveGroups(files, given); err != nil {
-		return nil, err
-	}
-	if err := t.matchCollectives(); err != nil {
-		return nil, err
-	}
-	if err := t.matchMessages(true); err != nil {
-		return nil, err
-	}
-	switch {
-	case ignored > 0 && files[0].byData:
-		t.warnf("%d ctrl_deps of the trace are ignored: its data_deps give the order", ignored)
-	case ignored > 0:
-		t.warnf("%d ctrl_deps of the trace name no node, and are ignored", ignored)
-	}
-	if files[0].fromTextTable {
-		t.warnf("Chakra's text converter wrote this trace. It copies nanoseconds into a field of microseconds, " +
-			"so computing may last 1000 times too long; the layer table itself can be the trace")
-	}
-	if unawaited := t.unawaited(); unawaited > 0 {
-		t.warnf("nothing waits for %d of the trace's collectives, so they overlap all the computing that follows", unawaited)
-	}
-	return t, nil
-}
-
-// unawaited counts the collectives that no operation needs, though computing follows them.
-func (t *Trace) unawaited() int {
-	needed, followed := make([]bool, len(t.Calls)), make([]bool, len(t.Calls))
-	for r := range t.Ranks {
-		rank, computes := &t.Ranks[r], false
-		for _, i := range rank.needs {
-			if op := &rank.Ops[i]; op.Kind == Collective {
-				needed[op.Match] = true
-			}
-		}
-		for _, i := range slices.Backward(rank.Order) {
-			op := &rank.Ops[i]
-			if computes = computes || op.Kind == Compute; computes && op.Kind == Collective {
-				followed[op.Match] = true
-			}
-		}
-	}
-	var count int
-	for call := range t.Calls {
-		if followed[call] && !needed[call] {
-			count++
-		}
-	}
-	return count
 }

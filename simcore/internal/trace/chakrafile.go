@@ -3,36 +3,54 @@ package trace
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"slices"
+	"math"
 	"sync/atomic"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/internal/dag"
 )
 
 // budget counts what the files of one trace hold together, as they are read side by side.
-type budget struct{ ops, needs atomic.Int64 }
+type budget struct{ steps, edges atomic.Int64 }
 
 // chakraFile is the trace of one rank, before it is joined with the others.
 type chakraFile struct {
-	Rank
-	// rank is negative if the file stands for all ranks.
+	source string
+	// rank is none if the file stands for all ranks.
 	rank int32
-	// groupNames holds the groups that its collectives name, by their tag; defined, those that it describes.
-	groupNames names
-	defined    groups
 
-	edges         []uint64 // the ids that the operations need
-	byData        bool     // the edges are data_deps, and not ctrl_deps
-	streams       map[uint64]int32
-	streamNames   names
-	controls      int  // its ctrl_deps
-	ignored       int  // those of them that are not obeyed
-	fromTextTable bool // Chakra's text converter wrote it
+	// Once the file is linked, the steps and their nodes are in the order of their ids.
+	dag.Builder
+	nodes []chakraNode
+	// order lists the steps so that each follows those that it needs.
+	order []int32
+
+	// groupNames numbers the groups that its collectives name, and defined holds those that it describes.
+	groupNames, streamNames names
+	defined                 groups
+
+	needs             []uint64 // ids at first, and then indices or dangling
+	byData            bool     // the needs are data_deps, and not ctrl_deps
+	controls, ignored int      // its ctrl_deps, and those of them that are not obeyed
+	fromLayerTable    bool
+}
+
+// chakraNode is what a step needs beside itself until its program is built.
+type chakraNode struct {
+	id       uint64
+	from, to int32 // in needs
+	stream   int32
+	awaited  bool
+}
+
+const dangling = math.MaxUint64
+
+func (f *chakraFile) errorf(step int32, format string, args ...any) error {
+	return input.Place{Source: f.source}.Errorf("node %d: %w", f.nodes[step].id, fmt.Errorf(format, args...))
 }
 
 // names numbers texts in the order in which they come.
@@ -55,7 +73,7 @@ func (n *names) number(name string) int32 {
 
 // readChakra reads a run of records, each a length and a protobuf message.
 func readChakra(r *bufio.Reader, source string, rank int32, spent *budget) (*chakraFile, error) {
-	f := &chakraFile{Rank: Rank{source: source, byNode: true}, rank: rank, streams: map[uint64]int32{}}
+	f := &chakraFile{source: source, rank: rank}
 	place := input.Place{Source: source}
 	if head, _ := r.Peek(64); jsonStart().Match(head) {
 		return nil, place.Errorf("this is JSON, and netdse reads Chakra traces in their protobuf form (.et), which chakra_converter writes")
@@ -116,18 +134,18 @@ func readRecord(r *bufio.Reader, record *bytes.Buffer) error {
 var errSameID = errors.New("two nodes have this id")
 
 func (f *chakraFile) addNode(n *node, spent *budget) error {
-	op, err := f.operation(n)
+	step, err := f.step(n)
 	if err != nil {
 		return err
 	}
-	if len(f.Ops) > 0 && f.Ops[len(f.Ops)-1].ID == n.id {
+	if len(f.nodes) > 0 && f.nodes[len(f.nodes)-1].id == n.id {
 		return errSameID
 	}
 	// PyTorch's ctrl_deps are the call stack, and would close cycles; only old traces keep their order there.
 	if len(n.data) > 0 && !f.byData {
-		f.byData, f.edges = true, f.edges[:0]
-		for i := range f.Ops {
-			f.Ops[i].from, f.Ops[i].to = 0, 0
+		f.byData, f.needs = true, f.needs[:0]
+		for i := range f.nodes {
+			f.nodes[i].from, f.nodes[i].to = 0, 0
 		}
 	}
 	needs := n.data
@@ -135,87 +153,18 @@ func (f *chakraFile) addNode(n *node, spent *budget) error {
 		needs = n.control
 	}
 	switch {
-	case spent.ops.Add(1) > MaxOps:
-		return errTooManyOps
-	case spent.needs.Add(int64(len(needs))) > maxNeeds:
-		return errTooManyNeeds
+	case spent.steps.Add(1) > maxSteps:
+		return errTooManySteps
+	case spent.edges.Add(int64(len(needs))) > maxEdges:
+		return errTooManyEdges
 	}
-	op.from = int32(len(f.edges))
-	f.edges = append(f.edges, needs...)
-	op.to = int32(len(f.edges))
-	if len(f.Ops) == cap(f.Ops) {
-		f.Ops = slices.Grow(f.Ops, len(f.Ops)) // append grows a long slice by only a quarter
+	kept := chakraNode{id: n.id, from: int32(len(f.needs)), to: int32(len(f.needs) + len(needs)), stream: none}
+	if n.stream.given() && step.Resource != host && step.Kind != dag.Join {
+		kept.stream = f.streamNames.number(n.stream.text())
 	}
-	f.Ops = append(f.Ops, op)
-	if n.stream.given() && op.Kind != Host && op.Kind != Mark {
-		f.streams[n.id] = f.streamNames.number(n.stream.text())
+	f.Steps, f.nodes, f.needs = append(grown(f.Steps), step), append(grown(f.nodes), kept), append(grown(f.needs), needs...)
+	if n.micros > 0 && bytes.HasPrefix(n.name, []byte("COMP_NODE_")) && bytes.HasSuffix(n.name, []byte("_BWD_WG")) {
+		f.fromLayerTable = true
 	}
-	f.fromTextTable = f.fromTextTable || n.micros > 0 && bytes.HasPrefix(n.name, []byte("COMP_NODE_")) && bytes.HasSuffix(n.name, []byte("_BWD_WG"))
 	return nil
-}
-
-// link puts the operations in the order of their ids, and turns the ids that they need into indices.
-func (f *chakraFile) link() error {
-	byID := func(a, b Op) int { return cmp.Compare(a.ID, b.ID) }
-	if !slices.IsSortedFunc(f.Ops, byID) {
-		slices.SortFunc(f.Ops, byID)
-	}
-	ids := make([]uint64, len(f.Ops))
-	for i := range f.Ops {
-		if ids[i] = f.Ops[i].ID; i > 0 && ids[i] == ids[i-1] {
-			return f.errorf(int32(i), "%w", errSameID)
-		}
-	}
-	if f.byData {
-		f.ignored = f.controls
-	}
-	f.needs = make([]int32, 0, len(f.edges))
-	for i := range f.Ops {
-		op, from := &f.Ops[i], len(f.needs)
-		for _, id := range f.edges[op.from:op.to] {
-			switch index, found := indexOf(ids, id); {
-			case found:
-				f.needs = append(f.needs, int32(index))
-			case f.byData:
-				return f.errorf(int32(i), "its data_deps name node %d, which is not in the file", id)
-			default:
-				f.ignored++
-			}
-		}
-		op.from, op.to = int32(from), int32(len(f.needs))
-	}
-	f.edges = nil
-	if err := f.sort(); err != nil {
-		return err
-	}
-	f.keepStreamOrder()
-	return nil
-}
-
-// indexOf finds an id among sorted ones, at once if they have no gaps.
-func indexOf(ids []uint64, id uint64) (int, bool) {
-	if guess := id - ids[0]; guess < uint64(len(ids)) && ids[guess] == id {
-		return int(guess), true
-	}
-	return slices.BinarySearch(ids, id)
-}
-
-// keepStreamOrder makes each kernel wait for the one before it in its stream. In a linked PyTorch trace it waits only
-// for its launch.
-func (f *chakraFile) keepStreamOrder() {
-	if len(f.streams) == 0 {
-		return
-	}
-	last := slices.Repeat([]int32{none}, len(f.streamNames.list))
-	for _, i := range f.Order {
-		stream, found := f.streams[f.Ops[i].ID]
-		if !found {
-			continue
-		}
-		if before := last[stream]; before != none && !slices.Contains(f.Needs(i), before) {
-			f.setNeeds(i, append(slices.Clip(f.Needs(i)), before)...)
-		}
-		last[stream] = i
-	}
-	f.streams = nil
 }

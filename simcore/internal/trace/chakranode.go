@@ -235,9 +235,9 @@ func (a attribute) text() string {
 }
 
 // zeros returns a bit for each of the first items of a list that is zero or false.
-func (a attribute) zeros() (bits uint8, ok bool) {
+func (a attribute) zeros() (bits uint16, ok bool) {
 	var f field
-	var room [8]uint64
+	var room [16]uint64
 	list := room[:0]
 	for message := a.bytes; len(message) > 0; {
 		if message, ok = f.take(message); ok {

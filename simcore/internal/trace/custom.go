@@ -5,117 +5,117 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/internal/dag"
 )
 
-// customise replaces each named collective by a trace that spells it out as messages and computing.
-func (t *Trace) customise(paths map[string]string) error {
-	if len(paths) == 0 {
-		return nil
-	}
-	algorithms := map[Pattern]*Trace{}
-	for _, name := range slices.Sorted(maps.Keys(paths)) {
-		place := input.Place{Source: paths[name]}
-		pattern, err := input.Match("collective", name, patternNames)
-		if err != nil {
-			return input.Errorf("%w", err)
-		}
-		algorithm, err := Load(Source{Path: paths[name]})
-		switch {
-		case err != nil:
-			return err
-		case t.Replicated:
-			return place.Errorf("a custom collective has a fixed number of ranks, so it does not go with a replicated trace")
-		case len(algorithm.Calls) > 0:
-			return place.Errorf("a custom collective consists of messages and computing, and this one calls a collective")
-		}
-		algorithms[Pattern(pattern)] = algorithm
-	}
-	ops, replaced := t.size(), 0
-	for _, call := range t.Calls {
-		if algorithm := algorithms[call.Pattern]; algorithm != nil && t.groupSize(call.Group) > 1 {
-			ops, replaced = ops+algorithm.size()+len(algorithm.Ranks), replaced+1
-		}
-	}
-	if ops > MaxOps {
-		return input.Errorf("with its custom collectives, %w", errTooManyOps)
-	}
-	if replaced > 0 {
-		t.warnf("custom algorithms replace %d of the trace's collectives, and their sizes replace the trace's", replaced)
-	}
-	return t.splice(algorithms)
+// splicer replaces collectives by Chakra traces that spell them out as messages and computing.
+type splicer struct {
+	graph      *dag.Graph
+	algorithms map[dag.Op][]*dag.Program
+	// tags gives the messages of each group tags of their own, below Any.
+	tags  map[groupTag]int32
+	steps int
 }
 
-// splice puts a copy of its algorithm before each collective that has one, and leaves a Mark in its place.
-func (t *Trace) splice(algorithms map[Pattern]*Trace) error {
-	starts := map[member]int32{} // where the copy of a call begins among a rank's operations
-	var copies []member
-	for r := range int32(len(t.Ranks)) {
-		rank, previous := &t.Ranks[r], int32(none)
-		for _, i := range rank.Order {
-			op := rank.Ops[i]
-			if op.Kind != Collective {
-				continue
-			}
-			call := t.Calls[op.Match]
-			algorithm, size := algorithms[call.Pattern], t.groupSize(call.Group)
-			if algorithm == nil || size == 1 {
-				continue
-			}
-			if len(algorithm.Ranks) != size {
-				return rank.errorf(i, "this %s has %d ranks, but its custom algorithm has %d", call.Pattern, size, len(algorithm.Ranks))
-			}
-			needs := slices.Clone(rank.Needs(i))
-			if previous != none { // a rank runs one collective at a time
-				needs = append(needs, previous)
-			}
-			gate, copied := rank.add(Op{ID: op.ID}, needs...), member{op.Match, r}
-			starts[copied], copies = gate+1, append(copies, copied)
-			ends := rank.copyAfter(gate, &algorithm.Ranks[t.position(call.Group, r)])
-			rank.Ops[i], previous = Op{ID: op.ID}, i
-			rank.setNeeds(i, ends...)
+type groupTag struct{ group, tag int32 }
+
+func (t *Trace) customise(files []*chakraFile, paths map[string]string) error {
+	s := splicer{graph: &t.graph, algorithms: map[dag.Op][]*dag.Program{}, tags: map[groupTag]int32{}}
+	for _, name := range slices.Sorted(maps.Keys(paths)) {
+		place := input.Place{Source: paths[name]}
+		op, err := input.Match("collective", name, dag.OpNames[:])
+		if err != nil {
+			return place.Errorf("%w", err)
 		}
-		if err := rank.sort(); err != nil {
+		if t.replicated {
+			return place.Errorf("a custom collective has a fixed number of ranks, so it does not go with a replicated trace")
+		}
+		algorithm, err := loadChakra(Source{Path: paths[name]})
+		if err != nil {
 			return err
 		}
-	}
-	for _, copied := range copies {
-		call := t.Calls[copied.of]
-		length := len(algorithms[call.Pattern].Ranks[t.position(call.Group, copied.task)].Ops)
-		ops := t.Ranks[copied.task].Ops[starts[copied]:][:length]
-		for i := range ops {
-			if op := &ops[i]; (op.Kind == Send || op.Kind == Receive) && op.Peer != none {
-				op.Peer = t.member(call.Group, op.Peer)
-				if start, joins := starts[member{copied.of, op.Peer}]; joins && op.Match != none {
-					op.Match += start
-				} else {
-					op.Match = none
-				}
+		for _, program := range algorithm.graph.Ranks {
+			if slices.ContainsFunc(program.Steps, func(step dag.Step) bool { return step.Kind == dag.Collective }) {
+				return place.Errorf("a custom collective consists of messages and computing, and this one calls a collective")
 			}
+		}
+		s.algorithms[dag.Op(op)] = algorithm.graph.Ranks
+	}
+	for _, f := range files {
+		s.steps += len(f.Steps)
+	}
+	for _, f := range files {
+		if err := s.splice(f); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// copyAfter appends another rank's operations, to start after gate, and returns those that the whole must wait for.
-func (r *Rank) copyAfter(gate int32, other *Rank) []int32 {
-	all := []int32{gate}
-	for i, op := range other.Ops {
-		needs := []int32{gate}
-		for _, need := range other.Needs(int32(i)) {
-			needs = append(needs, gate+1+need)
+// splice puts a copy of its algorithm before each collective that has one, and leaves a Join in its place.
+func (s *splicer) splice(f *chakraFile) error {
+	previous := map[int32]int32{} // by group
+	for _, i := range f.order {
+		call := f.Steps[i]
+		if call.Kind != dag.Collective || s.algorithms[call.Op] == nil {
+			continue
 		}
-		if op.ID = r.Ops[gate].ID; op.Kind != Send && op.Kind != Receive {
-			op.Kind = Pause // a reduction is part of the communication
+		algorithm, members := s.algorithms[call.Op], s.graph.Groups[call.Group].Members
+		size, position := len(s.graph.Ranks), int(f.rank)
+		if members != nil {
+			size, position = len(members), slices.Index(members, f.rank)
 		}
-		all = append(all, r.add(op, needs...))
+		if size == 1 {
+			continue
+		}
+		if len(algorithm) != size {
+			return f.errorf(i, "this %s has %d ranks, but its custom algorithm has %d", call.Op, size, len(algorithm))
+		}
+		if s.steps += 1 + len(algorithm[position].Steps); s.steps > maxSteps {
+			return f.errorf(i, "with its custom collectives, %w", errTooManySteps)
+		}
+		notef(s.graph, "each %s follows a custom algorithm, whose sizes replace those of the trace", call.Op)
+		gate := f.addFor(i, dag.Step{})
+		for _, need := range f.needsOf(i) {
+			if need != dangling {
+				f.After(gate, int32(need))
+			}
+		}
+		if before, found := previous[call.Group]; found { // so messages of one tag keep to their call
+			f.After(gate, before)
+		}
+		f.Steps[i], previous[call.Group] = dag.Step{}, i
+		s.copyBetween(f, gate, i, algorithm[position], call.Group)
 	}
-	return all
+	return nil
 }
 
-// position returns where a rank stands in a group.
-func (t *Trace) position(group, rank int32) int32 {
-	if members := t.Groups[group]; members != nil {
-		return int32(slices.Index(members, rank))
+// copyBetween adds a program whose steps begin after gate, the last step so far, and end before end.
+func (s *splicer) copyBetween(f *chakraFile, gate, end int32, program *dag.Program, group int32) {
+	for i, step := range program.Steps {
+		if step.Kind == dag.Send || step.Kind == dag.Receive {
+			tag := groupTag{group, step.Tag}
+			if s.tags[tag] == 0 {
+				s.tags[tag] = dag.Any - 1 - int32(len(s.tags))
+			}
+			if members := s.graph.Groups[group].Members; members != nil {
+				step.Peer = members[step.Peer]
+			}
+			step.Tag, step.Resource = s.tags[tag], 0
+		} else {
+			step = dag.Step{Kind: dag.Pause, Time: step.Time} // a reduction is part of the communication
+		}
+		copied := f.addFor(end, step)
+		f.After(copied, gate)
+		f.After(end, copied)
+		for _, next := range program.AfterEnd(int32(i)) {
+			f.After(gate+1+next, copied)
+		}
 	}
-	return rank
+}
+
+// addFor adds a step that goes by the id of another.
+func (f *chakraFile) addFor(other int32, step dag.Step) int32 {
+	f.nodes = append(f.nodes, chakraNode{id: f.nodes[other].id})
+	return f.Add(step)
 }

@@ -6,17 +6,18 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/internal/dag"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
 // goalReader reads the text form of a GOAL schedule (Hoefler, Siebert and Lumsdaine, ICPP 2009).
 type goalReader struct {
 	*lines
-	trace      *Trace
-	ops, needs int
-	commented  int // the line on which an open comment began
+	ranks        []*textRank
+	steps, edges int
+	commented    int // the line on which an open comment began
 
-	rank     *Rank // nil between blocks
+	rank     *textRank // nil between blocks
 	labels   map[string]int32
 	requires []requirement
 }
@@ -30,7 +31,7 @@ type requirement struct {
 var goalPunctuation = strings.NewReplacer(":", " : ", "{", " { ", "}", " } ")
 
 func readGOAL(l *lines) (*Trace, error) {
-	g := goalReader{lines: l, trace: &Trace{Groups: [][]int32{nil}}, labels: map[string]int32{}}
+	g := goalReader{lines: l, labels: map[string]int32{}}
 	var words []string
 	for l.next() {
 		words = appendWords(words[:0], goalPunctuation.Replace(g.withoutComments(l.text)))
@@ -41,7 +42,7 @@ func readGOAL(l *lines) (*Trace, error) {
 	switch {
 	case g.commented > 0:
 		l.failf("the comment that begins on line %d has no end", g.commented)
-	case g.trace.Ranks == nil:
+	case g.ranks == nil:
 		l.failf("a GOAL schedule starts with num_ranks, and this file has none")
 	case g.rank != nil:
 		l.failf("the file ends inside a rank's block")
@@ -49,7 +50,8 @@ func readGOAL(l *lines) (*Trace, error) {
 	if l.err != nil {
 		return nil, l.err
 	}
-	return g.trace, g.trace.matchMessages(false)
+	programs, err := build(l.place.Source, g.ranks)
+	return &Trace{graph: dag.Graph{Ranks: programs}}, err
 }
 
 func (g *goalReader) withoutComments(text string) string {
@@ -74,27 +76,29 @@ func (g *goalReader) withoutComments(text string) string {
 func (g *goalReader) statement(words []string) []string {
 	is := func(i int, keyword string) bool { return i < len(words) && strings.EqualFold(words[i], keyword) }
 	switch {
-	case g.trace.Ranks == nil && is(0, "num_ranks") && len(words) > 1:
-		g.trace.Ranks = make([]Rank, g.whole("num_ranks", words[1], 1, maxRanks))
+	case g.ranks == nil && is(0, "num_ranks") && len(words) > 1:
+		g.ranks = make([]*textRank, g.whole("num_ranks", words[1], 1, maxRanks))
 		return words[2:]
-	case g.trace.Ranks == nil:
+	case g.ranks == nil:
 		g.failf("a GOAL schedule starts with num_ranks, not with %s; a compiled one (.bin) cannot be read", input.Quote(g.text))
 	case g.rank == nil && is(0, "rank") && len(words) > 1:
-		if g.rank = &g.trace.Ranks[g.peer("the rank", words[1], 0)]; g.rank.source != "" {
-			g.failf("rank %s has a second block", words[1])
+		rank := g.peer("the rank", words[1], 0)
+		if g.ranks[rank] != nil {
+			g.failf("rank %d has a second block", rank)
 		}
-		g.rank.source = g.place.Source
+		g.rank = new(textRank)
+		g.ranks[rank] = g.rank
 		return words[2:]
 	case g.rank == nil:
 		g.failf("%s stands outside a block rank N { ... }", input.Quote(g.text))
-	case is(0, "{") && len(g.rank.Ops) == 0:
+	case is(0, "{") && len(g.rank.Steps) == 0:
 		return words[1:]
 	case is(0, "}"):
 		g.closeRank()
 		return words[1:]
 	case (is(1, "requires") || is(1, "irequires")) && len(words) > 2:
-		if g.needs++; g.needs > 4*MaxOps {
-			g.failf("the trace has more than the limit of %d requirements", 4*MaxOps)
+		if g.edges++; g.edges > maxEdges {
+			g.failf("%w", errTooManyEdges)
 		}
 		g.requires = append(g.requires, requirement{words[0], words[2], g.place.Line, is(1, "irequires")})
 		return words[3:]
@@ -102,7 +106,7 @@ func (g *goalReader) statement(words []string) []string {
 		if _, taken := g.labels[words[0]]; taken {
 			g.failf("the label %s is used twice in this rank", input.Quote(words[0]))
 		}
-		g.labels[words[0]] = int32(len(g.rank.Ops))
+		g.labels[words[0]] = int32(len(g.rank.Steps))
 		return g.operation(words[2:])
 	default:
 		return g.operation(words)
@@ -111,29 +115,29 @@ func (g *goalReader) statement(words []string) []string {
 }
 
 func (g *goalReader) peer(what, word string, least int64) int32 {
-	return int32(g.whole(what, word, least, int64(len(g.trace.Ranks)-1)))
+	return int32(g.whole(what, word, least, int64(len(g.ranks)-1)))
 }
 
 func (g *goalReader) operation(words []string) []string {
-	if g.ops++; g.ops > MaxOps {
-		g.failf("%w", errTooManyOps)
+	if g.steps++; g.steps > maxSteps {
+		g.failf("%w", errTooManySteps)
 	}
 	end := slices.Index(words, "}")
 	if end < 0 {
 		end = len(words)
 	}
-	op, verb, rest := Op{ID: g.id()}, strings.ToLower(words[0]), words[min(1, end):end]
+	step, verb, rest := dag.Step{}, strings.ToLower(words[0]), words[min(1, end):end]
 	if len(rest) > 1 && strings.EqualFold(rest[1], "b") { // "8 b"
 		rest[1], rest = rest[0], rest[1:]
 	}
 	var wildcard int64
 	switch {
 	case verb == "calc" && len(rest) >= 1:
-		op.Kind, op.Time, rest = Compute, g.time(rest[0], unit.Nanosecond), rest[1:]
+		step.Kind, step.Resource, step.Time, rest = dag.Compute, 1, g.time(rest[0], unit.Nanosecond), rest[1:]
 	case verb == "recv" && len(rest) >= 3 && strings.EqualFold(rest[1], "from"):
-		op.Kind, wildcard = Receive, none
+		step.Kind, wildcard = dag.Receive, dag.Any
 	case verb == "send" && len(rest) >= 3 && strings.EqualFold(rest[1], "to"):
-		op.Kind = Send
+		step.Kind = dag.Send
 	case slices.Contains([]string{"put", "tput", "get", "tget", "append", "tappend", "gem5"}, verb):
 		g.failf("%s belongs to the dialect of LogGOPSim2, which netdse does not read", verb)
 		return nil
@@ -141,15 +145,15 @@ func (g *goalReader) operation(words []string) []string {
 		g.failf("%s is none of: send 8b to RANK, recv 8b from RANK, calc TIME, A requires B, A irequires B", input.Quote(g.text))
 		return nil
 	}
-	if op.Kind != Compute {
-		op.Bytes, op.Peer, rest = g.bytes(strings.TrimRight(rest[0], "bB")), g.peer("the peer", rest[2], wildcard), rest[3:]
+	if step.Kind != dag.Compute {
+		step.Bytes, step.Peer, rest = g.bytes(strings.TrimRight(rest[0], "bB")), g.peer("the peer", rest[2], wildcard), rest[3:]
 	}
 	for ; len(rest) > 0; rest = rest[2:] {
 		switch option := strings.ToLower(rest[0]); {
 		case len(rest) > 1 && option == "tag":
-			op.tag = int32(g.whole("the tag", rest[1], wildcard, math.MaxUint32))
+			step.Tag = g.tag(rest[1], wildcard)
 		case len(rest) > 1 && option == "cpu":
-			op.Processor = uint8(g.whole("the cpu", rest[1], 0, math.MaxUint8))
+			step.Resource *= 1 + uint16(g.whole("the cpu", rest[1], 0, math.MaxUint8)) // a message holds none
 		case len(rest) > 1 && option == "nic":
 			g.whole("the nic", rest[1], 0, math.MaxInt32)
 		default:
@@ -157,41 +161,31 @@ func (g *goalReader) operation(words []string) []string {
 			return nil
 		}
 	}
-	g.rank.add(op)
+	g.rank.add(g.place.Line, step)
 	return words[end:]
 }
 
-// closeRank links the operations of a block, in which a label may be required before it stands.
+// tag reads 32 bits, all of which are set for any.
+func (g *goalReader) tag(word string, least int64) int32 {
+	return int32(g.whole("the tag", word, least, math.MaxUint32-1-least))
+}
+
+// closeRank links the steps of a block, in which a label may be required before it stands.
 func (g *goalReader) closeRank() {
-	rank := g.rank
-	needs := make([][]int32, len(rank.Ops))
-	starts := map[int32]int32{} // a Mark that needs what an operation needs
 	for _, r := range g.requires {
-		later, earlier := g.labelled(r.later, r.line), g.labelled(r.earlier, r.line)
-		if g.err != nil {
-			return
-		}
-		if r.onStart {
-			if _, marked := starts[earlier]; !marked {
-				starts[earlier] = rank.add(Op{ID: rank.Ops[earlier].ID})
-			}
-			earlier = starts[earlier]
-		}
-		needs[later] = append(needs[later], earlier)
-	}
-	for i := range int32(len(needs)) {
-		rank.setNeeds(i, needs[i]...)
-		if mark, marked := starts[i]; marked {
-			rank.setNeeds(mark, needs[i]...)
+		if later, earlier := g.labelled(r.later, r.line), g.labelled(r.earlier, r.line); r.onStart {
+			g.rank.AfterStart(later, earlier)
+		} else {
+			g.rank.After(later, earlier)
 		}
 	}
-	g.rank, g.requires, g.labels, g.err = nil, g.requires[:0], map[string]int32{}, rank.sort()
+	g.rank, g.requires, g.labels = nil, g.requires[:0], map[string]int32{}
 }
 
 func (g *goalReader) labelled(label string, line int) int32 {
-	op, found := g.labels[label]
+	step, found := g.labels[label]
 	if !found && g.err == nil {
 		g.err = input.Place{Source: g.place.Source, Line: line}.Errorf("no operation of this rank has the label %s", input.Quote(label))
 	}
-	return op
+	return step
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/internal/dag"
 )
 
 // groups gives the members of each communicator by its name. No members means all ranks.
@@ -75,7 +76,7 @@ func (f *chakraFile) defineGroups(n *node) error {
 	return nil
 }
 
-// resolveGroups turns the tag of each collective from a file's own number for a group into an index of Groups. The file
+// resolveGroups turns the Group of each collective from a file's own number into the graph's. The file
 // of groups counts before what the rank's trace says, and that before what other ranks' traces say.
 func (t *Trace) resolveGroups(files []*chakraFile, given groups) error {
 	elsewhere := groups{source: files[0].source, members: map[string]rankList{}}
@@ -85,18 +86,18 @@ func (t *Trace) resolveGroups(files []*chakraFile, given groups) error {
 	known := map[groupKey]int32{}
 	for _, f := range files {
 		resolved := slices.Repeat([]int32{none}, len(f.groupNames.list))
-		for i := range f.Ops {
-			op := &f.Ops[i]
-			if op.Kind != Collective {
+		for i := range f.Steps {
+			step := &f.Steps[i]
+			if step.Kind != dag.Collective {
 				continue
 			}
-			if resolved[op.tag] == none {
+			if resolved[step.Group] == none {
 				var err error
-				if resolved[op.tag], err = t.group(f.groupNames.list[op.tag], f.rank, known, given, f.defined, elsewhere); err != nil {
+				if resolved[step.Group], err = t.group(f.groupNames.list[step.Group], f.rank, known, given, f.defined, elsewhere); err != nil {
 					return f.errorf(int32(i), "%w", err)
 				}
 			}
-			op.tag = resolved[op.tag]
+			step.Group = resolved[step.Group]
 		}
 	}
 	return nil
@@ -117,8 +118,8 @@ func (t *Trace) group(name string, rank int32, known map[groupKey]int32, definit
 	switch {
 	case name == "" || name == "0" && i < 0:
 		return 0, nil
-	case i < 0 && t.Replicated:
-		t.warnf("nothing lists the ranks of the trace's group %s, so it is taken to hold them all", input.Quote(name))
+	case i < 0 && t.replicated:
+		notef(&t.graph, "nothing lists the ranks of the trace's group %s, so it is taken to hold them all", input.Quote(name))
 		return 0, nil
 	case i < 0 && definitions[0].source != "":
 		return 0, fmt.Errorf("its communicator group %s is not in %s", input.Quote(name), definitions[0].source)
@@ -127,7 +128,7 @@ func (t *Trace) group(name string, rank int32, known map[groupKey]int32, definit
 			"(groups in a study, --comm-group-configuration on import)", input.Quote(name))
 	}
 	members, source := definitions[i].members[name], definitions[i].source
-	if t.Replicated {
+	if t.replicated {
 		for _, other := range definitions[i].members {
 			if len(members) > 0 && (len(other) == 0 || int(slices.Max(other)) >= len(members)) {
 				return 0, fmt.Errorf("its group %s holds only some ranks, so the job is not purely data-parallel and one rank cannot stand for all", input.Quote(name))
@@ -143,33 +144,31 @@ func (t *Trace) group(name string, rank int32, known map[groupKey]int32, definit
 		key.first = members[0]
 	}
 	if index, met := known[key]; met {
-		if t.Groups[index] != nil && !slices.Equal(t.Groups[index], members) {
+		if listed := t.graph.Groups[index].Members; listed != nil && !slices.Equal(listed, members) {
 			return 0, fmt.Errorf("the ranks disagree on the members of the group %s", input.Quote(name))
 		}
 		return index, nil
 	}
-	members, err := t.checkMembers(members)
+	members, err := checkMembers(members, len(t.graph.Ranks))
 	if err != nil {
 		return 0, fmt.Errorf("its group %s in %s %w", input.Quote(name), source, err)
 	}
-	if known[key] = 0; name != "0" || members != nil {
-		known[key], t.Groups = int32(len(t.Groups)), append(t.Groups, members)
-	}
+	known[key], t.graph.Groups = int32(len(t.graph.Groups)), append(t.graph.Groups, dag.Group{Name: name, Members: members})
 	return known[key], nil
 }
 
 // checkMembers returns a group's ranks, or nil if they are all ranks in their order.
-func (t *Trace) checkMembers(members []int32) ([]int32, error) {
+func checkMembers(members []int32, ranks int) ([]int32, error) {
 	sorted := slices.Sorted(slices.Values(members))
 	for i, rank := range sorted {
 		switch {
-		case rank < 0 || int(rank) >= len(t.Ranks):
-			return nil, fmt.Errorf("lists rank %d, but the trace has ranks 0 to %d", rank, len(t.Ranks)-1)
+		case rank < 0 || int(rank) >= ranks:
+			return nil, fmt.Errorf("lists rank %d, but the trace has ranks 0 to %d", rank, ranks-1)
 		case i > 0 && rank == sorted[i-1]:
 			return nil, fmt.Errorf("lists rank %d twice", rank)
 		}
 	}
-	if len(members) == 0 || len(members) == len(t.Ranks) && slices.IsSorted(members) {
+	if len(members) == 0 || len(members) == ranks && slices.IsSorted(members) {
 		return nil, nil
 	}
 	return members, nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/internal/dag"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -15,8 +16,13 @@ var strategies = []string{"MICRO", "DATA", "MODEL", "HYBRID_DLRM", "HYBRID_DLRM_
 // layer is a row of an ASTRA-sim 1.0 layer table.
 type layer struct{ forward, input, weight pass }
 
-// pass is computing, and the collective that follows it. The Kind of one that is absent is Mark.
-type pass struct{ compute, collective Op }
+// pass is computing, and the collective that follows it. One that is absent is a Join.
+type pass struct{ compute, collective tableStep }
+
+type tableStep struct {
+	dag.Step
+	line int
+}
 
 // readLayers reads a layer table as one training step of one rank, which stands for all.
 func readLayers(l *lines) (*Trace, error) {
@@ -31,12 +37,12 @@ func readLayers(l *lines) (*Trace, error) {
 	}
 	top := 0 // the first layer that needs the embeddings
 	if strings.HasPrefix(strategy, "HYBRID_DLRM") {
-		top = 1 + int(l.whole("the last bottom layer", strings.Join(first[1:], " "), 0, MaxOps))
+		top = 1 + int(l.whole("the last bottom layer", strings.Join(first[1:], " "), 0, maxSteps))
 	} else if len(first) > 1 {
 		l.failf("%s follows the strategy, as in SimAI's tables, which netdse does not read", input.Quote(strings.Join(first[1:], " ")))
 	}
 	l.next()
-	count, counted := l.whole("the number of layers", l.text, 1, MaxOps/6), l.place
+	count, counted := l.whole("the number of layers", l.text, 1, maxSteps/6), l.place
 	var layers []layer
 	for int64(len(layers)) <= count && l.next() {
 		layers = append(layers, readLayer(l))
@@ -49,18 +55,16 @@ func readLayers(l *lines) (*Trace, error) {
 	case top >= len(layers):
 		return nil, counted.Errorf("the table counts %d layers, so none follows the last bottom layer, %d", count, top-1)
 	}
-	t := &Trace{Ranks: []Rank{{source: l.place.Source}}, Replicated: true, Groups: [][]int32{nil}}
-	if rank := &t.Ranks[0]; strategy == "MICRO" {
+	rank := new(textRank)
+	if strategy == "MICRO" {
 		for _, layer := range layers {
 			rank.after(layer.weight.collective, none)
 		}
 	} else {
 		rank.train(layers, top)
 	}
-	if err := t.Ranks[0].sort(); err != nil {
-		return nil, err
-	}
-	return t, t.matchCollectives()
+	programs, err := build(l.place.Source, []*textRank{rank})
+	return &Trace{graph: dag.Graph{Ranks: programs}, replicated: true}, err
 }
 
 func readLayer(l *lines) layer {
@@ -73,28 +77,29 @@ func readLayer(l *lines) layer {
 }
 
 func readPass(l *lines, words []string) pass {
-	p := pass{compute: Op{ID: l.id(), Kind: Compute, Time: l.time(words[0], unit.Nanosecond)}}
+	compute := dag.Step{Kind: dag.Compute, Resource: device, Time: l.time(words[0], unit.Nanosecond)}
+	var collective dag.Step
 	i, err := input.Match("collective", words[1], []string{"ALLREDUCE", "ALLGATHER", "REDUCESCATTER", "ALLTOALL", "NONE"})
-	if err != nil {
+	if ops := []dag.Op{dag.AllReduce, dag.AllGather, dag.ReduceScatter, dag.AllToAll}; err != nil {
 		l.failf("%w", err)
-	} else if pattern := Pattern(i); pattern <= AllToAll {
-		p.collective = Op{ID: l.id(), Kind: Collective, pattern: pattern, Bytes: l.bytes(words[2])}
+	} else if i < len(ops) {
+		collective = dag.Step{Kind: dag.Collective, Resource: communication, Op: ops[i], Bytes: l.bytes(words[2])}
 	}
-	return p
+	return pass{tableStep{compute, l.place.Line}, tableStep{collective, l.place.Line}}
 }
 
-// after adds an operation, unless it is absent, and returns what the next must wait for. A need may be none.
-func (r *Rank) after(op Op, needs ...int32) int32 {
-	if op.Kind == Mark {
+// after adds a step, unless it is absent, and returns what the next must wait for. A need may be none.
+func (r *textRank) after(step tableStep, needs ...int32) int32 {
+	if step.Kind == dag.Join {
 		return needs[0]
 	}
-	return r.add(op, slices.DeleteFunc(needs, func(need int32) bool { return need == none })...)
+	return r.add(step.line, step.Step, slices.DeleteFunc(needs, func(need int32) bool { return need == none })...)
 }
 
 // train adds the forward and the backward pass. Computing waits for the collectives of activations and their
 // gradients, but not for those of weights. If top is not 0, layer 0 is a table of embeddings, whose exchanges overlap
 // the layers below top.
-func (r *Rank) train(layers []layer, top int) {
+func (r *textRank) train(layers []layer, top int) {
 	last, embeddings := int32(none), int32(none)
 	for i, l := range layers {
 		if i == top {

@@ -60,9 +60,6 @@ func (l *lines) failf(format string, args ...any) {
 	}
 }
 
-// id is the ID of an operation on this line.
-func (l *lines) id() uint64 { return uint64(l.place.Line) }
-
 func (l *lines) whole(what, word string, least, most int64) int64 {
 	n, err := strconv.ParseInt(word, 10, 64)
 	if err != nil || n < least || n > most {

@@ -44,8 +44,8 @@ func Load(s Source) (t *Trace, err error) {
 		t, err = loadChakra(s)
 	case read == nil:
 		return nil, place.Errorf("unknown format %s", input.Quote(s.Format))
-	case s.Groups != "":
-		return nil, place.Errorf("a file of groups goes with a Chakra trace, and this one's format is %s", s.Format)
+	case s.Groups != "" || len(s.Custom) > 0:
+		return nil, place.Errorf("groups and custom go with a Chakra trace, and this one's format is %s", s.Format)
 	default:
 		err = withFile(s.Path, func(r *bufio.Reader) (err error) {
 			t, err = read(newLines(r, s.Path))
@@ -55,12 +55,13 @@ func Load(s Source) (t *Trace, err error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case s.Replicate && !t.Replicated:
+	case s.Replicate && !t.replicated:
 		return nil, place.Errorf("a trace in the format %s holds all its ranks, so it cannot be replicated", s.Format)
-	case t.size() == 0:
-		return nil, place.Errorf("the trace holds no operation")
+	case t.count() == 0:
+		return nil, place.Errorf("the trace holds nothing to do")
 	}
-	return t, t.customise(s.Custom)
+	t.digest = digest(&t.graph)
+	return t, nil
 }
 
 // formatOf goes by the file's extension, and else by its first word.

@@ -1,5 +1,4 @@
-// Package trace reads recorded workloads (Chakra, VEF, GOAL and layer tables) into one form: for each rank,
-// operations that wait for each other, with every send paired with its receive and every collective with its peers.
+// Package trace reads recorded workloads into a dependency graph: Chakra, VEF, GOAL and layer tables.
 package trace
 
 import (
@@ -9,178 +8,128 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/internal/dag"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
 // The limits of a trace.
 const (
-	MaxOps       = 10_000_000 // of all ranks
-	maxNeeds     = 200_000_000
-	maxRanks     = 1 << 20
-	maxFileBytes = 2 << 30  // also once it is decompressed
-	maxRecord    = 64 << 20 // or line
-	maxBytes     = 1 << 40  // of a message or a collective
-	maxTime      = 10_000 * unit.Second
+	maxSteps      = 10_000_000 // of all ranks
+	maxEdges      = 100_000_000
+	maxReplicated = 100_000_000 // steps, once a rank stands for all
+	maxRanks      = 1 << 20
+	maxFileBytes  = 2 << 30  // also once it is decompressed
+	maxRecord     = 64 << 20 // or line
+	maxBytes      = 1 << 40  // of a message or a collective
+	maxTime       = 10_000 * unit.Second
 )
 
-// Kind is what an operation does.
-type Kind uint8
+var (
+	errTooManySteps = fmt.Errorf("the trace has more than the limit of %d steps", maxSteps)
+	errTooManyEdges = fmt.Errorf("the trace has more than the limit of %d dependencies", maxEdges)
+)
 
-// The kinds of operation.
+// A rank does one thing at a time on each of these resources, as in ASTRA-sim.
 const (
-	Mark    Kind = iota // ends at once
-	Compute             // occupies one of the rank's processors
-	Host                // occupies the processor that drives the rank's device
-	Delay               // computes, whatever else the rank does
-	Pause               // lets time pass
-	Memory              // reads or writes remote memory
-	Send
-	Receive
-	Collective
+	device = iota + 1
+	communication
+	host
 )
 
-// Pattern is what a collective does.
-type Pattern uint8
-
-// The collectives.
-const (
-	AllReduce Pattern = iota
-	AllGather
-	ReduceScatter
-	AllToAll
-	Broadcast
-	Reduce
-	Gather
-	Scatter
-	Barrier
-)
-
-var patternNames = []string{"all-reduce", "all-gather", "reduce-scatter", "all-to-all", "broadcast", "reduce", "gather", "scatter", "barrier"}
-
-func (p Pattern) String() string { return patternNames[p] }
-
-// none is the Match of an operation without a partner, and the Peer or tag of a receive that takes any.
+// none stands for no step, no group or no rank.
 const none = -1
 
-// Op is one operation of a rank.
-type Op struct {
-	// ID is the node's id in a Chakra trace, and otherwise the line.
-	ID   uint64
-	Time unit.Time
-	// Bytes is a message, the data that a Compute or a Memory touches, or the rank's input to a collective.
-	Bytes unit.Bytes
-	Flops float64
-	// Peer is the rank at the other end of a message, or a collective's root.
-	Peer int32
-	// Match is the index of a Send's Receive among the peer's operations, the index of a Receive's Send, or a
-	// collective's index in Trace.Calls. It is negative for a message without a partner.
-	Match int32
-
-	Kind Kind
-	// Processor tells apart those on which a rank computes.
-	Processor uint8
-
-	pattern  Pattern
-	skips    uint8
-	tag      int32 // of a message; a collective's group
-	from, to int32 // its part of Rank.needs
-}
-
-// Rank is what one rank does. Of two operations that are ready for one processor, the earlier goes first.
-type Rank struct {
-	Ops []Op
-	// Order lists the operations so that each follows those that it needs.
-	Order []int32
-
-	source string
-	byNode bool // an ID is a node's
-	needs  []int32
-}
-
-// Needs returns the operations that must end before the given one starts.
-func (r *Rank) Needs(op int32) []int32 { return r.needs[r.Ops[op].from:r.Ops[op].to] }
-
-// add appends an operation and returns its index.
-func (r *Rank) add(op Op, needs ...int32) int32 {
-	r.Ops = append(r.Ops, op)
-	index := int32(len(r.Ops) - 1)
-	r.setNeeds(index, needs...)
-	return index
-}
-
-func (r *Rank) setNeeds(op int32, needs ...int32) {
-	r.Ops[op].from = int32(len(r.needs))
-	r.needs = append(r.needs, needs...)
-	r.Ops[op].to = int32(len(r.needs))
-}
-
-// Where names an operation as its file does.
-func (r *Rank) Where(op int32) string {
-	if r.byNode {
-		return fmt.Sprint("node ", r.Ops[op].ID)
-	}
-	return fmt.Sprint("line ", r.Ops[op].ID)
-}
-
-func (r *Rank) errorf(op int32, format string, args ...any) error {
-	if r.byNode {
-		return input.Place{Source: r.source}.Errorf("%s: %w", r.Where(op), fmt.Errorf(format, args...))
-	}
-	return input.Place{Source: r.source, Line: int(r.Ops[op].ID)}.Errorf(format, args...)
-}
-
-// Call is one collective, for all its members.
-type Call struct {
-	Pattern Pattern
-	// Group is an index into Trace.Groups.
-	Group int32
-	// Root is a rank.
-	Root int32
-	// Bytes is a member's input: a shard in a gather or an all-gather, and otherwise the whole buffer.
-	Bytes unit.Bytes
-	// Skips has a bit for each logical dimension that takes no part.
-	Skips uint8
-}
-
-// Trace is immutable once it has been read.
+// Trace is immutable once Load has returned it.
 type Trace struct {
-	Ranks []Rank
-	// Replicated says that the one rank stands for any number.
-	Replicated bool
-	// Groups lists the members of each communicator. The first is nil, and stands for all ranks.
-	Groups [][]int32
-	Calls  []Call
-	// Warnings says what was assumed or left out.
-	Warnings []string
+	graph      dag.Graph
+	replicated bool
+	digest     string
+	// These count steps: those that access remote memory, those that compute, and those of the latter that have a
+	// duration, or floating-point operations, or only the operations.
+	accesses, computing, timed, counted, onlyCounted int
 }
 
-func (t *Trace) warnf(format string, args ...any) {
-	t.Warnings = append(t.Warnings, fmt.Sprintf(format, args...))
+// Handle lets a public type carry a Trace without showing it.
+type Handle struct{ trace *Trace }
+
+func (h Handle) held() *Trace { return h.trace }
+
+// Handle returns the handle of a trace.
+func (t *Trace) Handle() Handle { return Handle{t} }
+
+// Of returns the trace of what embeds a Handle; nil if that is zero.
+func Of(holder interface{ held() *Trace }) *Trace { return holder.held() }
+
+// Ranks returns the number of ranks, or 0 if one stands for any number.
+func (t *Trace) Ranks() int {
+	if t.replicated {
+		return 0
+	}
+	return len(t.graph.Ranks)
 }
 
-// Count returns how many operations pass a test.
-func (t *Trace) Count(test func(*Op) bool) (count int) {
-	for r := range t.Ranks {
-		for i := range t.Ranks[r].Ops {
-			if test(&t.Ranks[r].Ops[i]) {
-				count++
+// Digest identifies the work, whatever the names and the compression of the files.
+func (t *Trace) Digest() string { return t.digest }
+
+// Graph returns the job on a number of ranks with the given processors and memories.
+func (t *Trace) Graph(ranks int, roofline dag.Roofline, remote dag.Remote) (*dag.Graph, error) {
+	g := t.graph
+	g.Roofline, g.Remote, g.Notes = roofline, remote, slices.Clip(g.Notes)
+	switch steps := len(g.Ranks[0].Steps); {
+	case !t.replicated && ranks != len(g.Ranks):
+		return nil, fmt.Errorf("the trace has %d ranks, not %d", len(g.Ranks), ranks)
+	case t.replicated && ranks*steps > maxReplicated:
+		return nil, fmt.Errorf("%d copies of the trace's %d steps are more than the limit of %d steps", ranks, steps, maxReplicated)
+	case t.replicated:
+		g.Ranks = slices.Repeat(g.Ranks, ranks)
+	}
+	switch {
+	case roofline.Peak == 0 && t.computing > 0 && (t.timed == 0 || t.onlyCounted > 0):
+		notef(&g, "%d of the trace's compute nodes have no duration and no roofline is set, so they take no time", t.computing-t.timed)
+	case roofline.Peak > 0 && t.computing > 0 && t.counted == 0:
+		notef(&g, "no compute node of the trace has num_ops, so the roofline has no effect and the recorded durations stand")
+	}
+	if t.accesses > 0 && remote == (dag.Remote{}) {
+		notef(&g, "the trace has %d memory nodes and no remote_memory is set, so they take no time", t.accesses)
+	}
+	return &g, nil
+}
+
+func notef(g *dag.Graph, format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(g.Notes, note) {
+		g.Notes = append(g.Notes, note)
+	}
+}
+
+func (t *Trace) count() (steps int) {
+	for _, program := range t.graph.Ranks {
+		steps += len(program.Steps)
+		for i := range program.Steps {
+			switch step := &program.Steps[i]; step.Kind {
+			case dag.Memory:
+				t.accesses++
+			case dag.Compute:
+				t.computing++
+				t.timed += oneIf(step.Time > 0)
+				t.counted += oneIf(step.Ops > 0)
+				t.onlyCounted += oneIf(step.Ops > 0 && step.Time == 0)
 			}
 		}
 	}
-	return count
+	return steps
 }
 
-func (t *Trace) size() (ops int) {
-	for r := range t.Ranks {
-		ops += len(t.Ranks[r].Ops)
+func oneIf(condition bool) int {
+	if condition {
+		return 1
 	}
-	return ops
+	return 0
 }
 
-// Digest identifies the work, whatever the names, the layout and the compression of the files.
-func (t *Trace) Digest() string {
+func digest(g *dag.Graph) string {
 	hash := sha256.New()
 	out := bufio.NewWriter(hash)
 	write := func(list []int32, numbers ...int64) {
@@ -193,25 +142,60 @@ func (t *Trace) Digest() string {
 		}
 		_, _ = out.Write(record) // a hash takes everything
 	}
-	write(nil, int64(len(t.Ranks)), int64(len(t.Groups)), int64(len(t.Calls)))
-	for r := range t.Ranks {
-		rank := &t.Ranks[r]
-		write(nil, int64(len(rank.Ops)))
-		for i, op := range rank.Ops {
-			write(rank.Needs(int32(i)), int64(op.Kind), int64(op.Processor), int64(op.Time), int64(op.Bytes),
-				int64(math.Float64bits(op.Flops)), int64(op.Peer), int64(op.Match))
+	write(nil, int64(len(g.Ranks)), int64(len(g.Groups)), int64(len(g.Sizes)))
+	for _, program := range g.Ranks {
+		write(nil, int64(len(program.Steps)))
+		for i := range int32(len(program.Steps)) {
+			s := &program.Steps[i]
+			write(program.AfterStart(i), int64(s.Kind), int64(s.Time), int64(s.Bytes), int64(math.Float64bits(s.Ops)), int64(s.Resource))
+			write(program.AfterEnd(i), int64(s.Peer), int64(s.Tag), int64(s.Op), int64(s.Group), int64(s.Sizes), int64(s.Skip))
 		}
 	}
-	for _, members := range t.Groups {
-		write(members)
+	for _, group := range g.Groups {
+		write(group.Members)
 	}
-	for _, call := range t.Calls {
-		write(nil, int64(call.Pattern), int64(call.Group), int64(call.Root), int64(call.Bytes), int64(call.Skips))
+	for _, sizes := range g.Sizes {
+		for _, size := range sizes {
+			write(nil, int64(size))
+		}
 	}
 	_ = out.Flush()
 	return hex.EncodeToString(hash.Sum(nil))
 }
 
-var errTooManyOps = fmt.Errorf("the trace has more than the limit of %d operations", MaxOps)
+// grown makes room for one more item. It doubles a long slice, which append would copy again after every quarter.
+func grown[T any](list []T) []T {
+	if len(list) == cap(list) {
+		return slices.Grow(list, len(list))
+	}
+	return list
+}
 
-var errTooManyNeeds = fmt.Errorf("the trace has more than the limit of %d dependencies", maxNeeds)
+// textRank builds the program of one rank of a text file.
+type textRank struct {
+	dag.Builder
+	lines []int32
+}
+
+// add appends a step that stands on a line.
+func (r *textRank) add(line int, step dag.Step, after ...int32) int32 {
+	r.lines, r.Steps = append(r.lines, int32(line)), grown(r.Steps)
+	return r.Add(step, after...)
+}
+
+// build returns the programs of the ranks, of which any may be nil.
+func build(source string, ranks []*textRank) ([]*dag.Program, error) {
+	idle, err := new(dag.Builder).Build()
+	programs := slices.Repeat([]*dag.Program{idle}, len(ranks))
+	for i, r := range ranks {
+		if r == nil {
+			continue
+		}
+		lines := r.lines
+		r.Name = func(step int32) string { return fmt.Sprint("line ", lines[step]) }
+		if programs[i], err = r.Build(); err != nil {
+			return nil, input.Place{Source: source}.Errorf("rank %d: %w", i, err)
+		}
+	}
+	return programs, err
+}

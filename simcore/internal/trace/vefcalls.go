@@ -1,19 +1,72 @@
 package trace
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/internal/dag"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// vefPatterns is indexed by a record's operation.
-var vefPatterns = []Pattern{Broadcast, Reduce, AllReduce, Gather, Scatter, AllGather, Barrier, AllToAll}
+// vefOps is indexed by a record's operation.
+var vefOps = []dag.Op{dag.Broadcast, dag.Reduce, dag.AllReduce, dag.Gather, dag.Scatter, dag.AllGather, dag.Barrier, dag.AllToAll}
 
-// vefCall is what the records of one collective have shown so far.
+// vefCalls is the communicators and the collectives of a VEF trace, by their ids.
+type vefCalls struct {
+	communicators map[int64]*communicator
+	calls         map[int64]*vefCall
+	inOrder       []*vefCall
+	entries       map[vefEntry]int32 // the step of a task in a collective
+	members       int
+}
+
+func newVEFCalls() vefCalls {
+	return vefCalls{communicators: map[int64]*communicator{}, calls: map[int64]*vefCall{}, entries: map[vefEntry]int32{}}
+}
+
+type communicator struct {
+	tasks    []int32
+	position map[int32]int32
+	members  []int32 // as a dag.Group has them
+}
+
+type vefEntry struct {
+	call int64
+	task int32
+}
+
 type vefCall struct {
-	first  input.Place
-	roots  int
-	sized  bool
-	uneven bool
+	id      int64
+	line    int
+	op      dag.Op
+	among   *communicator
+	records []vefRecord
+}
+
+type vefRecord struct {
+	task, step     int32
+	sent, received unit.Bytes
+}
+
+func (v *vefReader) communicator(words []string) {
+	id, c := v.name("the communicator", words[0], "Cc"), &communicator{position: map[int32]int32{}}
+	if v.communicators[id] != nil || len(words) == 1 {
+		v.failf("the communicator C%d is empty, or is listed twice", id)
+	}
+	if v.members += len(words) - 1; v.members > maxSteps {
+		v.failf("the communicators have more than the limit of %d members", maxSteps)
+		return
+	}
+	for i, word := range words[1:] {
+		task := v.task(word)
+		c.tasks, c.position[task] = append(c.tasks, task), int32(i)
+	}
+	var err error
+	if c.members, err = checkMembers(c.tasks, len(v.ranks)); err != nil {
+		v.failf("the communicator %w", err)
+	}
+	v.communicators[id] = c
 }
 
 func (v *vefReader) collective(words []string) {
@@ -22,79 +75,104 @@ func (v *vefReader) collective(words []string) {
 			input.Quote(v.text), len(words))
 		return
 	}
-	id, communicator := v.name("the collective's id", words[0], "Gg"), v.name("the communicator", words[1], "Cc")
-	pattern := vefPatterns[v.whole("the operation", words[2], 0, int64(len(vefPatterns)-1))]
-	task, sent, received := v.task(words[3]), v.bytes(words[4]), v.bytes(words[5])
-	group, listed := v.communicators[communicator]
-	if !listed || !v.members[member{group, task}] {
-		v.failf("no line above lists task %d in the communicator C%d", task, communicator)
+	id, among := v.name("the collective's id", words[0], "Gg"), v.communicators[v.name("the communicator", words[1], "Cc")]
+	op := vefOps[v.whole("the operation", words[2], 0, int64(len(vefOps)-1))]
+	r := vefRecord{task: v.task(words[3]), sent: v.bytes(words[4]), received: v.bytes(words[5])}
+	if among == nil {
+		v.failf("no line above lists the communicator %s", input.Quote(words[1]))
 		return
 	}
-	index, known := v.calls[id]
-	if !known {
-		index = int32(len(v.gathered))
-		v.calls[id], v.gathered = index, append(v.gathered, vefCall{first: v.place})
-		v.trace.Calls = append(v.trace.Calls, Call{Pattern: pattern, Group: group, Root: v.trace.member(group, 0)})
+	call := v.calls[id]
+	if call == nil {
+		call = &vefCall{id: id, line: v.place.Line, op: op, among: among}
+		v.calls[id], v.inOrder = call, append(v.inOrder, call)
 	}
-	call, seen := &v.trace.Calls[index], &v.gathered[index]
-	if call.Pattern != pattern || call.Group != group {
-		v.failf("G%d has another operation or communicator on line %d", id, seen.first.Line)
+	_, isMember := among.position[r.task]
+	switch _, twice := v.entries[vefEntry{id, r.task}]; {
+	case !isMember:
+		v.failf("task %d is no member of the communicator %s", r.task, words[1])
+	case call.op != op || call.among != among:
+		v.failf("G%d has another operation or communicator on line %d", id, call.line)
+	case twice:
+		v.failf("task %d has two records of G%d", r.task, id)
 	}
-	if _, twice := v.entries[member{index, task}]; twice {
-		v.failf("task %d has two records of G%d", task, id)
-	}
-	bytes, isRoot := vefShare(pattern, sent, received, unit.Bytes(v.trace.groupSize(group)))
-	if bytes > maxBytes {
-		v.failf("the collective is larger than the limit of %s", unit.Bytes(maxBytes))
-	}
-	if isRoot {
-		call.Root = task
-		seen.roots++
-	}
-	seen.uneven = seen.uneven || seen.sized && bytes != call.Bytes
-	seen.sized, call.Bytes = true, max(call.Bytes, bytes)
-	v.entries[member{index, task}] = v.record(task, Op{Kind: Collective, Match: index}, words[6:])
+	r.step = v.record(r.task, dag.Step{Kind: dag.Collective, Op: op}, words[6:])
+	v.entries[vefEntry{id, r.task}], call.records = r.step, append(call.records, r)
 }
 
-// vefShare returns a Call's Bytes according to one member's record, and whether the sizes show it to be the root.
-func vefShare(pattern Pattern, sent, received, members unit.Bytes) (bytes unit.Bytes, isRoot bool) {
-	switch pattern {
-	case Broadcast:
-		return max(sent, received), sent > 0
-	case Reduce:
-		return max(sent, received), received > 0
-	case Gather:
-		if sent == 0 { // a root that gathers in place
-			return received / members, received > 0
-		}
-		return sent, received > 0
-	case Scatter:
-		if sent > 0 {
-			return sent, true
-		}
-		return received * members, false
-	case AllToAll:
-		if received == 0 { // a flag: the bytes go to each peer
-			return sent * members, false
-		}
-	case Barrier:
-		return 0, false
-	}
-	return sent, false
-}
-
-func (v *vefReader) checkCalls() error {
+// completeCalls fills in what only all the records of a collective show. Each is a group of its own, so that its id pairs
+// its records, in whatever order the tasks reach them.
+func (v *vefReader) completeCalls() {
 	var uneven int
-	for i, seen := range v.gathered {
-		call := v.trace.Calls[i]
-		rooted := call.Pattern >= Broadcast && call.Pattern != Barrier
-		if rooted && call.Bytes > 0 && seen.roots != 1 && v.trace.groupSize(call.Group) > 1 {
-			return seen.first.Errorf("the sizes of this %s show %d tasks to be its root, and it must have one", call.Pattern, seen.roots)
+	for _, call := range v.inOrder {
+		v.place.Line = call.line
+		step := dag.Step{Kind: dag.Collective, Op: call.op, Group: int32(len(v.graph.Groups))}
+		v.graph.Groups = append(v.graph.Groups, dag.Group{Name: fmt.Sprint("G", call.id), Members: call.among.members})
+		shares := v.shares(call)
+		if shares == nil {
+			return
 		}
-		if seen.uneven {
+		step.Bytes, step.Peer = slices.Max(shares), v.root(call)
+		differ := slices.Min(shares) != step.Bytes
+		if call.op == dag.Scatter {
+			step.Bytes *= unit.Bytes(len(shares))
+		}
+		switch {
+		case step.Bytes > maxBytes:
+			v.failf("G%d is larger than the limit of %s", call.id, unit.Bytes(maxBytes))
+		case differ && (call.op == dag.Gather || call.op == dag.AllGather || call.op == dag.Scatter):
+			v.graph.Sizes = append(v.graph.Sizes, shares)
+			step.Sizes = int32(len(v.graph.Sizes))
+		case differ && call.op != dag.AllToAll:
 			uneven++
 		}
+		for _, r := range call.records {
+			if call.op == dag.AllToAll {
+				step.Bytes = shares[call.among.position[r.task]]
+			}
+			v.ranks[r.task].Steps[r.step] = step
+		}
 	}
-	v.trace.warnOfUneven(uneven)
-	return nil
+	noteUneven(&v.graph, uneven)
+}
+
+// shares returns each member's own bytes, or nil if one has no record.
+func (v *vefReader) shares(call *vefCall) []unit.Bytes {
+	members := len(call.among.tasks)
+	if len(call.records) != members {
+		v.failf("G%d has records of %d tasks, but its communicator has %d", call.id, len(call.records), members)
+		return nil
+	}
+	shares := make([]unit.Bytes, members)
+	for _, r := range call.records {
+		share := r.sent
+		switch {
+		case call.op == dag.Broadcast || call.op == dag.Reduce:
+			share = max(r.sent, r.received)
+		case call.op == dag.Scatter:
+			share = r.received
+		case call.op == dag.AllToAll && r.received == 0: // a flag: the bytes go to each peer
+			share *= unit.Bytes(members)
+		case call.op == dag.Barrier:
+			share = 0
+		}
+		shares[call.among.position[r.task]] = share
+	}
+	return shares
+}
+
+// root returns the position of the member that the sizes show to be the root.
+func (v *vefReader) root(call *vefCall) (position int32) {
+	roots, bytes := 0, unit.Bytes(0)
+	for _, r := range call.records {
+		spreads := call.op == dag.Broadcast || call.op == dag.Scatter
+		if bytes += r.sent + r.received; call.op.Rooted() && (spreads && r.sent > 0 || !spreads && r.received > 0) {
+			position = call.among.position[r.task]
+			roots++
+		}
+	}
+	if call.op.Rooted() && bytes > 0 && roots != 1 && len(call.records) > 1 {
+		v.failf("the sizes of the %s G%d show %d tasks to be its root, and it must have one", call.op, call.id, roots)
+	}
+	return position
 }

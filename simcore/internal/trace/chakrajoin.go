@@ -1,0 +1,112 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/dag"
+)
+
+// joinChakra checks the ranks' files against each other, and makes one graph of them.
+func joinChakra(files []*chakraFile, given groups, custom map[string]string) (*Trace, error) {
+	t := &Trace{replicated: files[0].rank == none, graph: dag.Graph{Ranks: make([]*dag.Program, len(files)), Groups: []dag.Group{{}}}}
+	if err := checkPeers(files); err != nil {
+		return nil, err
+	}
+	if err := t.resolveGroups(files, given); err != nil {
+		return nil, err
+	}
+	if err := t.compareCollectives(files); err != nil {
+		return nil, err
+	}
+	t.noteHabits(files)
+	if err := t.customise(files, custom); err != nil {
+		return nil, err
+	}
+	for i, f := range files {
+		var err error
+		if t.graph.Ranks[i], err = f.build(); err != nil {
+			return nil, err
+		}
+		files[i] = nil // its memory can go
+	}
+	return t, nil
+}
+
+func checkPeers(files []*chakraFile) error {
+	for _, f := range files {
+		for i := range int32(len(f.Steps)) {
+			switch step := &f.Steps[i]; {
+			case step.Kind == dag.Collective && len(files) == 1 && f.rank != none:
+				return f.errorf(i, "this is a collective, and no other rank has a file; to let this rank stand for all, set replicate")
+			case int(step.Peer) >= len(files):
+				return f.errorf(i, "its peer is rank %d, but the trace has ranks 0 to %d", step.Peer, len(files)-1)
+			}
+		}
+	}
+	return nil
+}
+
+// compareCollectives checks that the nth collective of each member of a group is the same one, and gives all the same size.
+func (t *Trace) compareCollectives(files []*chakraFile) error {
+	type call struct {
+		file   *chakraFile // the first that has it
+		step   int32
+		uneven bool
+	}
+	calls := make([][]call, len(t.graph.Groups))
+	var uneven int
+	for pass := 0; pass == 0 || pass == 1 && uneven > 0; pass++ { // the second hands round the largest sizes
+		for _, f := range files {
+			met := map[int32]int{}
+			for _, i := range f.order {
+				step := &f.Steps[i]
+				if step.Kind != dag.Collective {
+					continue
+				}
+				nth := met[step.Group]
+				if met[step.Group]++; nth == len(calls[step.Group]) {
+					calls[step.Group] = append(calls[step.Group], call{file: f, step: i})
+				}
+				c := &calls[step.Group][nth]
+				first := &c.file.Steps[c.step]
+				if first.Op != step.Op || first.Skip != step.Skip {
+					return f.errorf(i, "collective %d of its group is %s here and %s at rank %d (node %d); the members must make the same calls, over the same dimensions, in the same order",
+						nth+1, step.Op, first.Op, c.file.rank, c.file.nodes[c.step].id)
+				}
+				if first.Bytes != step.Bytes && step.Op != dag.AllToAll {
+					first.Bytes = max(first.Bytes, step.Bytes)
+					step.Bytes, uneven, c.uneven = first.Bytes, uneven+oneIf(!c.uneven), true
+				}
+			}
+		}
+	}
+	noteUneven(&t.graph, uneven)
+	return nil
+}
+
+func noteUneven(g *dag.Graph, calls int) {
+	if calls > 0 {
+		notef(g, "in %d of the trace's collectives the members give different sizes; the largest is taken for all", calls)
+	}
+}
+
+// noteHabits warns of what the writers of Chakra traces are known to leave.
+func (t *Trace) noteHabits(files []*chakraFile) {
+	var ignored, unawaited int
+	for _, f := range files {
+		ignored, unawaited = ignored+f.ignored, max(unawaited, f.unawaited())
+	}
+	switch {
+	case ignored > 0 && slices.ContainsFunc(files, func(f *chakraFile) bool { return f.byData }):
+		notef(&t.graph, "%d ctrl_deps of the trace are ignored: its data_deps give the order", ignored)
+	case ignored > 0:
+		notef(&t.graph, "%d ctrl_deps of the trace name no node, and are ignored", ignored)
+	}
+	if files[0].fromLayerTable {
+		notef(&t.graph, "Chakra's text converter wrote this trace. It copies nanoseconds into a field of microseconds, "+
+			"so computing may last 1000 times too long; the layer table itself can be the trace")
+	}
+	if unawaited > 0 {
+		notef(&t.graph, "nothing waits for %d of a rank's collectives in the trace, so they overlap the computing that follows", unawaited)
+	}
+}
