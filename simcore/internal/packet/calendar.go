@@ -12,7 +12,7 @@ type kind uint32
 const (
 	creditArrives kind = iota // id is a lane, and value its bytes
 	rankDue                   // id is a queue
-	sourceDue                 // id is an endpoint
+	sourceDue                 // id is a source
 	inputFree                 // id is a link, and value a traffic class
 	outputFree                // id is a link
 	outputRetry               // id is a link

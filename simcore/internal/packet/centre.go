@@ -40,6 +40,9 @@ func (e *Engine) addCentre(sw model.Switch) {
 	for link := range int32(f.Ports()) {
 		plug(link)
 	}
+	for door := int(e.doors.firstLink); door < len(e.links); door++ {
+		c.input[door] = c.input[e.trunks[e.logical[door]].first]
+	}
 	c.freeAt, e.centre = make([]unit.Time, groups*c.links), c
 }
 

@@ -130,6 +130,7 @@ type Engine struct {
 	groups  *groups
 	centre  *centre
 	ledger  *ledger
+	doors   doors
 
 	packets     []packet
 	freePacket  int32

@@ -36,9 +36,13 @@ func (e *Engine) injectPiece(id int32, p *packet, leftAt unit.Time) {
 	}
 	if j.application != nil {
 		j.application.Sent(q.Tag, leftAt)
-		e.setAlarm(id)
+		e.setAlarm(j.queues[q.rank])
 	}
-	q.Message, q.message = j.Cursor.Next(q.rank), 0
+	if q.message = 0; j.application != nil && e.doors.first != nil {
+		q.Message = e.doors.behind[id].pop()
+	} else {
+		q.Message = j.Cursor.Next(q.rank)
+	}
 }
 
 func (e *Engine) deliverPiece(p *packet, at unit.Time) {
@@ -62,7 +66,7 @@ func (e *Engine) setAlarm(id int32) {
 	q := &e.queues[id]
 	if due := e.jobs[q.job].application.Due(q.rank); due < q.alarmAt {
 		q.alarmAt = due
-		e.schedule(due, e.fabric.Home(q.endpoint), rankDue, id)
+		e.schedule(due, e.fabric.Home(q.source), rankDue, id)
 	}
 }
 
@@ -77,9 +81,11 @@ func (e *Engine) advanceRank(id int32, now unit.Time) {
 		e.setAlarm(e.jobs[q.job].queues[rank])
 	}
 	q.alarmAt = workload.Never
-	if e.setAlarm(id); q.Created == workload.Never {
+	if e.setAlarm(id); e.doors.first != nil {
+		e.dealMessages(id, now)
+	} else if q.Created == workload.Never {
 		q.Message = application.Next(q.rank)
-		e.renew(q.endpoint, now)
+		e.renew(q.source, now)
 	}
 	if application.Progress().Running == 0 {
 		e.unended--

@@ -47,6 +47,7 @@ func New(c measure.Config) *Engine {
 		tiers = append(tiers, c.Network.Tier(name))
 	}
 	e.addLinks(tiers, sw, c.Network.QoS.Count())
+	e.addDoors(c.Jobs, tiers[0])
 	e.addSleepers(tiers, c.RouteLinks)
 	if c.QoS != nil {
 		e.classes = newClasses(c.QoS, len(e.links))

@@ -220,7 +220,9 @@ func (e *Engine) lanesOf(id int32) []lane {
 func (e *Engine) retry(out int32, at unit.Time) {
 	o := &e.links[out]
 	o.starved = false
-	if index := int(e.logical[out]) - e.fabric.Ports(); index >= 0 {
+	if door := out - e.doors.firstLink; door >= 0 {
+		e.remind(int32(e.fabric.Endpoints())+door, at)
+	} else if index := int(e.logical[out]) - e.fabric.Ports(); index >= 0 {
 		e.remind(int32(index/2), at)
 	} else {
 		e.schedule(at, o.from, outputRetry, out)
