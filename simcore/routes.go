@@ -143,14 +143,13 @@ func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error
 	}
 	loads := m.usual(survey)
 	r.SampledRoutes, r.Unsafe = survey.Sampled, m.checkDeadlock(survey.Dependencies)
-	adapts := m.plan.Detour == routing.Congested || m.plan.Choice >= routing.LeastLoaded
 	strain := m.strain(loads)
 	if m.plan.Detour == routing.Congested {
 		strain = bestMix(strain, m.strain(survey.Around))
 	}
 	busiest := slices.Index(strain, slices.Max(strain))
 	r.Bound, r.Bottleneck = 1/strain[busiest], m.bottleneck(strain, int32(busiest))
-	r.Limit, r.EstimatedBound = r.Bound, adapts || loads.Sampled
+	r.Limit, r.EstimatedBound = r.Bound, m.adapts() || loads.Sampled
 	if r.EstimatedBound {
 		r.Limit = 1 / slices.Max(strain[m.Fabric.Ports():])
 	}
@@ -158,6 +157,11 @@ func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error
 		r.Bound, r.EstimatedBound = r.Bound*payloadShare(jobs), true
 	}
 	return r, nil
+}
+
+// adapts reports whether routes depend on the queues.
+func (m *Machine) adapts() bool {
+	return m.plan.Detour == routing.Congested || m.plan.Choice >= routing.LeastLoaded
 }
 
 // payloadShare returns about the share of the bytes on the links that is not the headers of cut packets.
@@ -201,7 +205,7 @@ func (m *Machine) strain(loads walk.Loads) []float64 {
 	endpointRate := m.EndpointRate()
 	for link, load := range loads.Links {
 		if l := f.Link(int32(link)); l.Kind != fabric.Unwired {
-			width := float64(l.Parallel) * float64(l.Rate/endpointRate)
+			width := widthOf(l, endpointRate)
 			strain[link] = load / width
 			carried[l.Tier], capacity[l.Tier] = carried[l.Tier]+load, capacity[l.Tier]+width
 		}
@@ -212,6 +216,11 @@ func (m *Machine) strain(loads walk.Loads) []float64 {
 		}
 	}
 	return strain
+}
+
+// widthOf returns how many endpoints a link can carry at their full rate.
+func widthOf(l fabric.Link, endpointRate unit.Rate) float64 {
+	return float64(l.Parallel) * float64(l.Rate/endpointRate)
 }
 
 // bestMix returns the blend of two spreads whose busiest link is least busy. That peak is convex in the blend.

@@ -6,7 +6,6 @@ import (
 
 	"github.com/netdse/netdse/simcore/internal/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
-	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
@@ -48,7 +47,7 @@ type Survey struct {
 // ends early or leaves the fabric.
 func Run(ctx context.Context, plan *routing.Plan, demand traffic.Demand) (Survey, error) {
 	f := plan.Fabric
-	s := surveyor{walker: newWalker(f, plan.Router), demand: newPlaced(f, demand), offered: make([]float64, f.Chips())}
+	s := surveyor{walker: newWalker(f, plan.Router), demand: newPlaced(f, demand), offered: make([]float64, f.Chips()), budget: exactBudget}
 	survey := Survey{Dependencies: newDependencies(f, plan.Router)}
 	survey.Direct = s.pass(ctx, func(first, end int32) {
 		s.demand.into(s.offered, first, end)
@@ -74,6 +73,7 @@ type surveyor struct {
 	*walker
 	demand  *placed
 	offered []float64 // by chip; all 0 between destinations
+	budget  int       // for a pass to all destinations
 }
 
 // pass walks to every run of destinations, or to an even sample of them, after begin has started the routes.
@@ -81,7 +81,7 @@ type surveyor struct {
 func (s *surveyor) pass(ctx context.Context, begin func(first, end int32), dependencies *Dependencies) Loads {
 	var scratch []uint64
 	loads := s.demand.atEndpoints()
-	bounds := s.destinations()
+	bounds := runsOf(s.fabric, routing.ByChip(s.router))
 	runs, walked := len(bounds)-1, 0
 	stride, planned := 1, runs
 	for ; walked < planned && s.err == nil; walked++ {
@@ -91,7 +91,7 @@ func (s *surveyor) pass(ctx context.Context, begin func(first, end int32), depen
 		if s.follow(loads.Links); s.err == nil && dependencies != nil {
 			scratch = dependencies.record(s.walker, scratch)
 		}
-		if cost := len(s.edges) + s.fabric.Chips(); walked == 0 && cost*runs+s.tableWork() > exactBudget {
+		if cost := len(s.edges) + s.fabric.Chips(); walked == 0 && cost*runs+s.tableWork() > s.budget {
 			const fewest = 32
 			cost += s.tableWork() / len(s.demand.hosts)
 			stride, planned = random.Stride(runs), min(runs, max(fewest, sampleBudget/cost))
@@ -127,10 +127,12 @@ func (s *surveyor) flowByFlow(ctx context.Context, hashed bool) Loads {
 		flows = s.demand.Pattern.Into(flows[:0], int32(rank))
 		for _, flow := range flows {
 			for _, src := range s.demand.Endpoint[flow.First:flow.End] {
-				if hashed {
-					s.followHash(loads.Links, src, flow.Weight)
-				} else {
+				if !hashed {
 					s.start(s.fabric.Home(src), flow.Weight)
+					continue
+				}
+				for link := range s.hashedRoute(src) {
+					loads.Links[link] += flow.Weight
 				}
 			}
 		}
@@ -140,15 +142,4 @@ func (s *surveyor) flowByFlow(ctx context.Context, hashed bool) Loads {
 		}
 	}
 	return loads
-}
-
-func (s *surveyor) followHash(loads []float64, src int32, weight float64) {
-	var state route.State
-	for chip := s.fabric.Home(src); chip != s.home; {
-		s.hops = s.router.Next(s.hops[:0], chip, s.dst, state)
-		hop := routing.Pick(s.hops, routing.FlowBits(src, s.dst, chip))
-		link := s.fabric.Out(chip, hop.Port)
-		loads[link] += weight
-		chip, state = s.peer[link], hop.State
-	}
 }

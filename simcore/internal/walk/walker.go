@@ -4,6 +4,7 @@ package walk
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
@@ -182,13 +183,28 @@ func (w *walker) carry(loads []float64) {
 	}
 }
 
-// destinations lists the runs of endpoints that one walk can stand for: each run is from one bound to the next.
-func (w *walker) destinations() (bounds []int32) {
-	shared := routing.ByChip(w.router)
-	for e := range int32(w.fabric.Endpoints()) {
-		if e == 0 || !shared || w.fabric.Home(e) != w.fabric.Home(e-1) {
+// hashedRoute yields the links of the one route that a hash picks for the flow from an endpoint.
+func (w *walker) hashedRoute(src int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		var state route.State
+		for chip := w.fabric.Home(src); chip != w.home; {
+			w.hops = w.router.Next(w.hops[:0], chip, w.dst, state)
+			hop := routing.Pick(w.hops, routing.FlowBits(src, w.dst, chip))
+			link := w.fabric.Out(chip, hop.Port)
+			if !yield(link) {
+				return
+			}
+			chip, state = w.peer[link], hop.State
+		}
+	}
+}
+
+// runsOf lists the endpoints one by one or, if byChip, in runs on one chip. Each run is from one bound to the next.
+func runsOf(f *fabric.Fabric, byChip bool) (bounds []int32) {
+	for e := range int32(f.Endpoints()) {
+		if e == 0 || !byChip || f.Home(e) != f.Home(e-1) {
 			bounds = append(bounds, e)
 		}
 	}
-	return append(bounds, int32(w.fabric.Endpoints()))
+	return append(bounds, int32(f.Endpoints()))
 }

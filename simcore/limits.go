@@ -1,0 +1,41 @@
+package simcore
+
+import (
+	"context"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/walk"
+)
+
+// Congestion is the highest load that any permutation of the endpoints puts on a link between chips.
+type Congestion struct {
+	// Load is a multiple of what the link can carry, when every endpoint sends at its full rate. Where a routing draws its
+	// routes at random, it is the mean over the draws.
+	Load float64
+	// Sampled says that only some links or destinations were looked at.
+	Sampled bool
+	// Adapts says that the routes depend on the queues. Load is then that of an even spread over the routes on offer or,
+	// for UGAL, that of the better of minimal and Valiant routing.
+	Adapts bool
+}
+
+// WorstPermutation finds that load.
+func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error) {
+	c.Adapts = m.adapts()
+	if m.plan.Detour != routing.Always {
+		width, endpointRate := make([]float64, m.Fabric.Ports()), m.EndpointRate()
+		for link := range width {
+			width[link] = widthOf(m.Fabric.Link(int32(link)), endpointRate)
+		}
+		c.Load, c.Sampled, err = walk.WorstPermutation(ctx, &m.plan, width)
+	}
+	if err != nil || m.plan.Detour == routing.Never || m.Fabric.Ports() == 0 {
+		return c, err
+	}
+	loads, err := walk.AllDetours(ctx, &m.plan)
+	if around := slices.Max(m.strain(loads)[:m.Fabric.Ports()]); m.plan.Detour == routing.Always || around < c.Load {
+		c.Load, c.Sampled = around, loads.Sampled
+	}
+	return c, err
+}
