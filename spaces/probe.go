@@ -12,6 +12,7 @@ import (
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology"
+	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
@@ -103,15 +104,15 @@ func (s *Study) try(root *tree.Node, genome search.Genome) error {
 		return err
 	}
 	if err == nil {
+		if _, err := s.fitFile(design); input.IsError(err) { // unlike a senseless design, a bad file is never passed over
+			return err
+		}
 		v.noteWork(design, d)
 		v.sample = append(v.sample, design)
 		for name := range design.Link.Tiers {
 			if _, named := v.tiers[name]; !named && !v.found[name] {
 				v.tiers[name] = d.place("link.tiers." + name)
 			}
-		}
-		if err := s.readFiles(design); err != nil {
-			return err
 		}
 		if !v.viable || len(v.tiers) > 0 {
 			err = s.fit(design, d)
@@ -123,16 +124,23 @@ func (s *Study) try(root *tree.Node, genome search.Genome) error {
 	return nil
 }
 
-// readFiles returns the fault of a file that the topology names. Unlike a senseless design, it is never passed over.
-func (s *Study) readFiles(design *Design) error {
+// fitFile fits a design if its topology comes from a file, and else returns nothing.
+func (s *Study) fitFile(design *Design) (*simcore.Blueprint, error) {
 	family, err := s.Registry.Family(design.Topology.Family)
-	if err != nil || !slices.ContainsFunc(family.Params, func(d param.Decl) bool { return d.Kind == param.PathKind }) {
-		return err
+	if err != nil || !slices.ContainsFunc(family.Params, isPath) {
+		return nil, err
 	}
-	if _, err := s.Registry.Fit(design.Network, design.Jobs(), design.Simulation.Memory); input.IsError(err) {
-		return err
+	return s.Registry.Fit(design.Network, design.Jobs(), design.Simulation.Memory)
+}
+
+func isPath(decl param.Decl) bool { return decl.Kind == param.PathKind }
+
+// endpointRate returns the rate of an endpoint's link, which a file may state.
+func (s *Study) endpointRate(design *Design) unit.Rate {
+	if blueprint, _ := s.fitFile(design); blueprint != nil {
+		return blueprint.EndpointRate()
 	}
-	return nil
+	return design.EndpointRate()
 }
 
 // place returns where a path, or else the nearest section above it, was written.
