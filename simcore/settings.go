@@ -28,6 +28,9 @@ func (b *Blueprint) dropUnused() {
 	} else if s.GroupLatency == nil {
 		s.GroupLatency = new(s.Latency * 5 / 8)
 	}
+	if n.Switch.Flit == model.DefaultFlit {
+		n.Switch.Flit = 0
+	}
 	n.Power = usedOf(n.Power)
 	n.Link.Tiers = maps.Clone(n.Link.Tiers)
 	for name, tier := range n.Link.Tiers {

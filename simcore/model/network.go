@@ -83,6 +83,9 @@ type Switch struct {
 	Turnaround  unit.Time  `json:"turnaround,omitempty" default:"0ns" max:"1s" help:"the gap between two packets in one virtual channel"`
 	CreditDelay unit.Time  `json:"credit_delay,omitempty" default:"0ns" max:"1s" help:"what a credit takes beyond the link's latency"`
 
+	Flit       unit.Bytes `json:"flit,omitempty" min:"1B" max:"1MiB" help:"the unit of buffers and credits in the flit model; 64B by default"`
+	Interleave bool       `json:"interleave,omitempty" default:"false" help:"in the flit model, packets take turns at a port flit by flit; otherwise one keeps it while it has flits and credits"`
+
 	Architecture string `json:"architecture,omitempty" default:"crossbar" options:"crossbar,twin,hierarchical" help:"twin builds each switch of a fat tree from two chips; hierarchical joins groups of ports by a central crossbar"`
 	Split        string `json:"split,omitempty" default:"optimal" help:"a twin's ports on chip 0: optimal, worst, or their numbers, with / between stages"`
 
@@ -93,6 +96,9 @@ type Switch struct {
 
 	Preset string `json:"preset,omitempty" options:"omni-path,bxi3" help:"takes the defaults of switch, link.rate and topology.radix from an approximation of a real switch"`
 }
+
+// DefaultFlit is the size of a flit where Switch.Flit is 0.
+const DefaultFlit unit.Bytes = 64
 
 // Validate reports a group that is slower than the whole switch.
 func (s Switch) Validate() error {
