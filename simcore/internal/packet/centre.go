@@ -18,20 +18,20 @@ type centre struct {
 
 // addCentre groups the ports of each chip in order, those of endpoints first.
 func (e *Engine) addCentre(sw model.Switch) {
-	f := e.fabric
+	f := e.Fabric
 	c := &centre{
 		input: make([]int32, len(e.links)), output: make([]int32, len(e.links)),
 		links: int32(sw.CentralLinks), speedup: sw.CentralSpeedup, latency: sw.Latency - *sw.GroupLatency,
 	}
 	ports, group, groups := make([]int, f.Chips()), make([]int32, f.Chips()), int32(0)
 	plug := func(logical int32) {
-		l, t := f.Link(logical), e.trunks[logical]
-		for cable := int32(0); l.Kind != fabric.Unwired && cable < t.count; cable++ {
+		l, t := f.Link(logical), e.Trunks[logical]
+		for cable := int32(0); l.Kind != fabric.Unwired && cable < t.Count; cable++ {
 			if ports[l.From]%sw.GroupPorts == 0 {
 				group[l.From], groups = groups, groups+1
 			}
 			ports[l.From]++
-			c.output[t.first+cable], c.input[e.trunks[l.Reverse].first+cable] = group[l.From], group[l.From]
+			c.output[t.First+cable], c.input[e.Trunks[l.Reverse].First+cable] = group[l.From], group[l.From]
 		}
 	}
 	for endpoint := range int32(f.Endpoints()) {
@@ -39,9 +39,6 @@ func (e *Engine) addCentre(sw model.Switch) {
 	}
 	for link := range int32(f.Ports()) {
 		plug(link)
-	}
-	for door := int(e.doors.firstLink); door < len(e.links); door++ {
-		c.input[door] = c.input[e.trunks[e.logical[door]].first]
 	}
 	c.freeAt, e.centre = make([]unit.Time, groups*c.links), c
 }
@@ -60,7 +57,7 @@ func (e *Engine) cross(id, out int32, now unit.Time) bool {
 		}
 	}
 	p, in, start := e.headOf(id), &e.links[input], max(now, *soonest)
-	*soonest = start + unit.Time(float64(e.wires[in.wire].serialisation(p.bytes))/c.speedup)
+	*soonest = start + unit.Time(float64(e.wires[in.wire].Serialisation(p.bytes))/c.speedup)
 	if e.ledger != nil {
 		e.ledger.accounts[e.lanes[id].head].centre += c.latency
 	}
@@ -70,6 +67,6 @@ func (e *Engine) cross(id, out int32, now unit.Time) bool {
 	}
 	p.output = out
 	e.links[out].backlog += int64(p.bytes) // for adaptive routing to see
-	e.schedule(at, in.to, headCrossed, id).value = e.lanes[id].head
+	e.Schedule(at, in.to, headCrossed, id).Value = e.lanes[id].head
 	return true
 }

@@ -32,15 +32,15 @@ func (e *Engine) Deadlock() string {
 		return append(to, first)
 	}) {
 		link := id >> e.laneShift
-		cycle = append(cycle, walk.Channel{Link: e.logical[link], VC: int(id - link<<e.laneShift)})
+		cycle = append(cycle, walk.Channel{Link: e.Logical[link], VC: int(id - link<<e.laneShift)})
 	}
-	return walk.Describe(e.fabric, cycle)
+	return walk.Describe(e.Fabric, cycle)
 }
 
 // wanted returns the lanes that the head of a waiting lane could move to.
 func (e *Engine) wanted(id int32) (first, end int32) {
 	p := e.headOf(id)
-	return p.output<<e.laneShift + int32(p.vcs.first), p.output<<e.laneShift + int32(p.vcs.end)
+	return p.output<<e.laneShift + int32(p.vcs.First), p.output<<e.laneShift + int32(p.vcs.End)
 }
 
 // stuckLanes marks the largest set of lanes whose heads fit into no lane that they may use, all of those being in

@@ -8,19 +8,29 @@ package packet
 
 import (
 	"context"
-	"math/bits"
 
-	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/measure"
+	"github.com/netdse/netdse/simcore/internal/cables"
+	"github.com/netdse/netdse/simcore/internal/calendar"
+	"github.com/netdse/netdse/simcore/internal/nic"
 	"github.com/netdse/netdse/simcore/internal/qos"
-	"github.com/netdse/netdse/simcore/internal/random"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-const none = -1
+const none = cables.None
+
+// The kinds of event, around those of the endpoints.
+const (
+	creditArrives = nic.RankDue - 1 // id is a lane, and value its bytes
+
+	inputFree   = nic.SourceDue + iota // id is a link, and value a traffic class
+	outputFree                         // id is a link
+	outputRetry                        // id is a link
+	headReady                          // id is a lane, and value its packet, so that the two are fetched at once
+	headCrossed                        // likewise
+	outputTurn                         // id is a link
+)
 
 // link is one direction of one cable: an output of one chip and an input of the next.
 type link struct {
@@ -50,34 +60,14 @@ type waiters struct{ first, last int32 }
 
 // wire is what many links have in common.
 type wire struct {
-	psPerByte    float64
+	cables.Wire
 	bytesPerPs   float64
-	latency      unit.Time
 	untilReady   unit.Time // from sending a packet until it can leave the next switch
 	creditReturn unit.Time
-	// ranges holds the channels of each routing class, for one traffic class after another.
-	ranges  []vcRange
-	classes uint8 // of routing
-	lastLeg uint8 // the first class of a route's last leg
-	vcs     uint8
-}
-
-func (w *wire) serialisation(bytes int32) unit.Time {
-	return unit.Time(float64(bytes)*w.psPerByte + 0.5)
 }
 
 // bytesIn returns the whole bytes that the wire carries in a time, which counts as 0 if it is negative.
 func (w *wire) bytesIn(t unit.Time) int64 { return int64(float64(t&^(t>>63)) * w.bytesPerPs) }
-
-type vcRange struct{ first, end uint8 }
-
-func (r vcRange) bits() uint64 { return 1<<r.end - 1<<r.first }
-
-// after returns the next in turn. It has no branch, which could not be predicted.
-func (r vcRange) after(vc uint8) uint8 {
-	next := vc + 1 - r.first
-	return r.first + next&uint8((int32(next)-int32(r.end-r.first))>>31)
-}
 
 // lane is one virtual channel of one link: the buffer at the far end, and the sender's account of it. Two fill a
 // cache line, as does one link or one packet.
@@ -92,109 +82,72 @@ type lane struct {
 type packet struct {
 	created, ready   unit.Time
 	next             int32
-	message          int32 // that it is part of; or if it needs no record, minus its job
+	message          nic.Record
 	src, dst, via    int32
 	bytes, hops      int32
 	state, nextState route.State
-	vcs              vcRange // that it may use on its next link
-	adaptive         bool    // it must choose again if they have no room
-	class            uint8   // of traffic
+	vcs              cables.Range // that it may use on its next link
+	adaptive         bool         // it must choose again if they have no room
+	class            uint8        // of traffic
 	// While it waits at the head of a lane: the link that it waits for, and the next lane in that link's list.
 	output, nextWaiter int32
 }
 
-type trunk struct{ first, count int32 }
-
 // Engine is one simulation. It implements measure.Engine.
 type Engine struct {
-	calendar
-	fabric  *fabric.Fabric
-	plan    routing.Plan
-	jobs    []job
-	unended int  // applications
-	ended   bool // the last one has, and RunUntil has yet to say so
+	nic.Endpoints
+	cables.Set
 
 	links     []link
 	wires     []wire
-	trunks    []trunk // by link of the fabric
-	logical   []int32 // by link: that of the fabric
-	lanes     []lane  // lane v of link l is l<<laneShift | v
+	lanes     []lane // lane v of link l is l<<laneShift | v
 	laneShift uint8
-	sources   []source
-	queues    []queue
-	streams   []random.Stream
 
-	// Each of these is nil, or its slices are, unless the design has the feature.
-	sleep
-	classes *classes
-	groups  *groups
-	centre  *centre
-	ledger  *ledger
-	doors   doors
+	// Each of these is nil unless the design has the feature.
+	classes    *classes
+	centre     *centre
+	ledger     *ledger
+	routeParts []float32 // by packet, for PerfBound
 
-	packets     []packet
-	freePacket  int32
-	messages    []message
-	freeMessage int32
-	// Scratch space. The last two are by traffic class.
-	hops   []route.Hop
+	packets    []packet
+	freePacket int32
+	// Scratch space, by traffic class.
 	grants [model.MaxClasses]grant
 	heads  qos.Heads
+	turns  nic.Turns
 
-	buffer, bias int32
-	turnaround   unit.Time
-	speedup      float64
-	trunked      bool // some link has parallel cables
-	uneven       bool // rates differ, or the crossbar is faster than the links
-	delays       bool // that, or switches are hierarchical
-	featured     bool // links sleep, or there are classes
-	watched      bool // links sleep, or there is a ledger
-	mostPackets  int
-
-	marks    []unit.Time // each link's busy time at the start of the window
-	markedAt unit.Time
+	buffer      int32
+	turnaround  unit.Time
+	speedup     float64
+	uneven      bool // rates differ, or the crossbar is faster than the links
+	delays      bool // that, or switches are hierarchical
+	featured    bool // links sleep, or there are classes
+	watched     bool // links sleep, or there is a ledger
+	mostPackets int
 }
 
 // RunUntil runs every event before limit.
 func (e *Engine) RunUntil(ctx context.Context, limit unit.Time) error {
 	for slots := 0; ; slots++ {
-		first, last := e.open(limit)
+		first, last := e.Open(limit)
 		if first > last {
 			return nil
 		}
-		for word := first; word <= last; word++ {
-			for chips := e.active[word]; chips != 0; chips &= chips - 1 {
-				e.runChip(word<<6 | int32(bits.TrailingZeros64(chips)))
-			}
-			e.active[word] = 0
+		for events := range e.Chips(first, last) {
+			e.runChip(events)
 		}
-		if len(e.packets) > e.mostPackets {
-			return measure.ErrFull
-		}
-		if e.ended {
-			e.ended = false
-			return measure.ErrEnded
-		}
-		if slots%256 == 0 && ctx.Err() != nil {
-			return ctx.Err()
+		if err := e.Stop(ctx, slots); err != nil {
+			return err
 		}
 	}
 }
 
-// Reached returns the end of the slot that ran last.
-func (e *Engine) Reached() unit.Time { return e.end }
-
-func (e *Engine) runChip(chip int32) {
-	e.running = chip
-	list := &e.byChip[chip]
-	for node := *list; node != 0; node = *list {
-		ev := &e.events[node]
-		now, id, value := e.timeOf(ev.key), int32(ev.key&(1<<idBits-1)), ev.value
-		*list, ev.next, e.free = ev.next, e.free, node
+func (e *Engine) runChip(events *calendar.List) {
+	for *events != 0 {
 		// The usual kinds are tested first: a switch over all would jump through a table, which predicts worse.
-		if k := kind(ev.key) >> idBits; k == headReady {
+		if now, k, id, value := e.Take(events); k == headReady {
 			e.request(id, value, false, now)
-		} else if k == sourceDue {
+		} else if k == nic.SourceDue {
 			e.inject(id, now)
 		} else {
 			e.runWait(k, id, value, now)
@@ -203,7 +156,7 @@ func (e *Engine) runChip(chip int32) {
 }
 
 // runWait runs an event that something has waited for.
-func (e *Engine) runWait(k kind, id, value int32, now unit.Time) {
+func (e *Engine) runWait(k calendar.Kind, id, value int32, now unit.Time) {
 	switch k {
 	case outputFree:
 		e.links[id].outputWake = false
@@ -217,8 +170,8 @@ func (e *Engine) runWait(k kind, id, value int32, now unit.Time) {
 		e.schedulePort(id, now)
 	case headCrossed:
 		e.request(id, value, true, now)
-	case rankDue:
-		e.advanceRank(id, now)
+	case nic.RankDue:
+		e.AdvanceRank(id, now)
 	case creditArrives:
 		e.lanes[id].used -= value
 		if out := id >> e.laneShift; e.links[out].starved {

@@ -75,7 +75,7 @@ func TestASleepingLinkStartsEachPacketOfTheTraceOnTime(t *testing.T) {
 			t.Fatal(err)
 		}
 		sending := unit.Time(row.Number("bytes") * 800)
-		if got, want := e.links[e.fabric.Injection(0)].freeAt-sending, microseconds(row.Number("tx_start_us")); got != want {
+		if got, want := e.links[e.Fabric.Injection(0)].freeAt-sending, microseconds(row.Number("tx_start_us")); got != want {
 			t.Errorf("packet %d starts at %s, want %s", len(messages), got, want)
 		}
 	}

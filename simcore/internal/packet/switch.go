@@ -3,6 +3,7 @@ package packet
 import (
 	"math/bits"
 
+	"github.com/netdse/netdse/simcore/internal/cables"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -15,8 +16,8 @@ func (e *Engine) request(id, handle int32, crossed bool, now unit.Time) {
 	out := p.output
 	if crossed {
 		e.links[out].backlog -= int64(p.bytes)
-	} else if out = e.route(p, e.running, now); out == none { // adaptive, and no way has room: look again when one may have
-		e.schedule(now+max(1, e.wires[in.wire].serialisation(p.bytes)), in.to, headReady, id).value = handle
+	} else if out = e.route(p, in.to, now); out == none { // adaptive, and no way has room: look again when one may have
+		e.Schedule(now+max(1, e.wires[in.wire].Serialisation(p.bytes)), in.to, headReady, id).Value = handle
 		return
 	} else if e.delays && e.delay(id, out, now) {
 		return
@@ -54,7 +55,7 @@ func (e *Engine) request(id, handle int32, crossed bool, now unit.Time) {
 //go:noinline
 func (e *Engine) claim(p *packet, input, out int32, now unit.Time) int32 {
 	start := now
-	if e.sleepers != nil {
+	if e.Sleeps() {
 		start = e.rouse(out, now)
 	}
 	if e.links[out].freeAt > start || e.inputFreeAt(input, p.class, now) > now {
@@ -70,8 +71,8 @@ func (e *Engine) claim(p *packet, input, out int32, now unit.Time) int32 {
 func (e *Engine) delay(id, out int32, now unit.Time) bool {
 	p, in := e.headOf(id), &e.links[id>>(e.laneShift&31)]
 	// A faster output must not overtake the packet's own tail.
-	if at := p.ready + e.wires[in.wire].serialisation(p.bytes) - e.wires[e.links[out].wire].serialisation(p.bytes); at > now {
-		e.schedule(at, in.to, headReady, id).value = e.lanes[id].head
+	if at := p.ready + e.wires[in.wire].Serialisation(p.bytes) - e.wires[e.links[out].wire].Serialisation(p.bytes); at > now {
+		e.Schedule(at, in.to, headReady, id).Value = e.lanes[id].head
 		return true
 	}
 	return e.centre != nil && e.cross(id, out, now)
@@ -102,7 +103,7 @@ func (e *Engine) arbitrate(out int32, now unit.Time) {
 	}
 	if o.waiting.first != none && !o.outputWake {
 		o.outputWake = true
-		e.schedule(o.freeAt, o.from, outputFree, out)
+		e.Schedule(o.freeAt, o.from, outputFree, out)
 	}
 }
 
@@ -119,20 +120,20 @@ func (e *Engine) firstAble(list *waiters, out int32, now unit.Time) (_ grant, bl
 	for id := list.first; id != none; {
 		p, input := e.headOf(id), id>>(e.laneShift&31)
 		in, next := &e.links[input], p.nextWaiter
-		if unclaimed := p.vcs.bits() &^ claimed; unclaimed == 0 && !o.ejects {
+		if unclaimed := p.vcs.Bits() &^ claimed; unclaimed == 0 && !o.ejects {
 			previous = id
 		} else if freeAt := e.inputFreeAt(input, p.class, now); freeAt > now {
 			claimed |= unclaimed & -unclaimed
 			if turn := e.inputTurn(input, p.class); !turn.wake {
 				turn.wake = true
-				e.schedule(freeAt, in.to, inputFree, input).value = int32(p.class)
+				e.Schedule(freeAt, in.to, inputFree, input).Value = int32(p.class)
 			}
 			previous = id
 		} else if vc := e.pickVC(out, p.vcs, p.bytes, now); vc != none {
 			return grant{id, previous, vc}, blocked
 		} else if p.adaptive && !e.hasRoom(out, p, now) { // with room, only the turnaround is in its way
 			e.unlist(list, o, previous, id)
-			e.schedule(now, in.to, headReady, id).value = e.lanes[id].head
+			e.Schedule(now, in.to, headReady, id).Value = e.lanes[id].head
 		} else {
 			blocked, previous = true, id
 		}
@@ -171,14 +172,14 @@ func (e *Engine) offerInput(input int32, class uint8, now unit.Time) {
 }
 
 // pickVC returns the next virtual channel in turn that has room for a packet, or none.
-func (e *Engine) pickVC(out int32, vcs vcRange, bytes int32, now unit.Time) int32 {
+func (e *Engine) pickVC(out int32, vcs cables.Range, bytes int32, now unit.Time) int32 {
 	o := &e.links[out]
 	if o.ejects {
 		return 0 // an endpoint takes whatever its link delivers
 	}
 	vc := o.lastVC
-	for range vcs.end - vcs.first {
-		vc = vcs.after(vc)
+	for range vcs.End - vcs.First {
+		vc = vcs.After(vc)
 		if e.lanes[out<<(e.laneShift&31)|int32(vc)].held(now) <= e.buffer-bytes && (vc != o.lastVC || o.rested(now, e.turnaround)) {
 			return int32(vc)
 		}
@@ -214,18 +215,16 @@ func (e *Engine) awaitRoom(out int32, now unit.Time) {
 }
 
 func (e *Engine) lanesOf(id int32) []lane {
-	return e.lanes[id<<e.laneShift:][:e.wires[e.links[id].wire].vcs]
+	return e.lanes[id<<e.laneShift:][:e.wires[e.links[id].wire].VCs]
 }
 
 func (e *Engine) retry(out int32, at unit.Time) {
 	o := &e.links[out]
 	o.starved = false
-	if door := out - e.doors.firstLink; door >= 0 {
-		e.remind(int32(e.fabric.Endpoints())+door, at)
-	} else if index := int(e.logical[out]) - e.fabric.Ports(); index >= 0 {
-		e.remind(int32(index/2), at)
+	if endpoint := e.Injects(out); endpoint != none {
+		e.Remind(endpoint, at)
 	} else {
-		e.schedule(at, o.from, outputRetry, out)
+		e.Schedule(at, o.from, outputRetry, out)
 	}
 }
 
@@ -235,7 +234,7 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 	q, in := &e.lanes[id], &e.links[input]
 	handle := q.head
 	p := &e.packets[handle]
-	sending := e.wires[e.links[out].wire].serialisation(p.bytes)
+	sending := e.wires[e.links[out].wire].Serialisation(p.bytes)
 	feeding, draining, creditAt := sending, sending, now+e.wires[in.wire].creditReturn
 	if e.uneven {
 		var held unit.Time
@@ -249,16 +248,16 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 	}
 	q.nextAt = now + draining + e.turnaround
 	if q.head = p.next; q.head != 0 {
-		e.schedule(max(q.nextAt, e.packets[q.head].ready), in.to, headReady, id).value = q.head
+		e.Schedule(max(q.nextAt, e.packets[q.head].ready), in.to, headReady, id).Value = q.head
 	}
 	// Credits stream back as the buffer drains, so the sender may start as soon as it cannot catch up.
-	if q.creditAt <= e.start {
+	if q.creditAt <= e.SlotStart() {
 		q.used, q.creditBytes, q.creditAt = q.used-q.creditBytes, p.bytes, creditAt
 		if in.starved {
 			e.retry(input, creditAt)
 		}
 	} else {
-		e.schedule(creditAt, in.from, creditArrives, id).value = p.bytes
+		e.Schedule(creditAt, in.from, creditArrives, id).Value = p.bytes
 	}
 	p.state = p.nextState
 	p.hops++
@@ -273,7 +272,7 @@ func (e *Engine) unevenTimes(handle, input, out int32, sending, now unit.Time) (
 	if e.ledger != nil {
 		e.ledger.noteRates(handle, in, &e.wires[e.links[out].wire])
 	}
-	arriving := in.serialisation(p.bytes)
+	arriving := in.Serialisation(p.bytes)
 	draining = max(unit.Time(float64(sending)/e.speedup), p.ready+arriving-now)
 	return unit.Time(float64(min(arriving, sending)) / e.speedup), draining, max(0, draining-arriving)
 }
@@ -284,12 +283,12 @@ func (e *Engine) unevenTimes(handle, input, out int32, sending, now unit.Time) (
 //go:noinline
 func (e *Engine) watch(handle, out int32, now unit.Time) (start unit.Time) {
 	o := &e.links[out]
-	if start = max(now, o.freeAt); e.learners != nil {
-		e.count(out, handle)
+	if start = max(now, o.freeAt); e.Learns() {
+		e.Count(out, e.routeParts[handle])
 	}
 	if l, w := e.ledger, &e.wires[o.wire]; l != nil {
-		if l.wire[handle] += w.latency; e.sleepers != nil && start > e.packets[handle].ready {
-			e.noteWait(out, handle, start)
+		if l.wire[handle] += w.Latency; e.Sleeps() && start > e.packets[handle].ready {
+			l.accounts[handle].wake += e.Waking(out, e.packets[handle].ready, start)
 		}
 		if o.ejects {
 			e.settle(handle, w)
@@ -309,9 +308,9 @@ func (e *Engine) send(handle, out, vc int32, sending, now unit.Time) {
 	o.busy += sending
 	if o.ejects {
 		if p.message <= 0 {
-			e.jobs[-p.message].Meter.Deliver(p.created, o.freeAt+w.latency, p.bytes, p.hops)
+			e.Meter(p.message).Deliver(p.created, o.freeAt+w.Latency, p.bytes, p.hops)
 		} else {
-			e.deliverPiece(p, o.freeAt+w.latency)
+			e.DeliverPiece(p.message, p.created, o.freeAt+w.Latency, p.bytes, p.hops)
 		}
 		p.next, e.freePacket = e.freePacket, handle
 		return
@@ -322,7 +321,7 @@ func (e *Engine) send(handle, out, vc int32, sending, now unit.Time) {
 	q.used += p.bytes
 	if q.head == 0 {
 		q.head = handle
-		e.schedule(max(q.nextAt, p.ready), o.to, headReady, id).value = handle
+		e.Schedule(max(q.nextAt, p.ready), o.to, headReady, id).Value = handle
 	} else {
 		e.packets[q.tail].next = handle
 	}
