@@ -188,7 +188,7 @@ func (c *Candidate) simulationKey(t simcore.Trial) string {
 		}
 		return p
 	}
-	t.Simulation.Replicates, t.Simulation.Model = 0, "packet"
+	t.Simulation.Replicates, t.Simulation.Model = 0, c.blueprint.Model(t.Workload, t.Simulation)
 	return digest(simulation{model.Version, c.networkKey(timesOnly), keysOf(t.Workload, c.blueprint.EndpointRate()), t.Simulation, t.AllLinks, t.Explain})[:32]
 }
 

@@ -2,6 +2,8 @@ package eval
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/netdse/netdse/simcore"
@@ -72,8 +74,13 @@ func (v *evaluation) simulationOf(simcore.Scenario) model.Simulation { return v.
 func (v *evaluation) simulate() error {
 	r, awake := &v.result, newSubject(v.alwaysOn())
 	r.Simulated = true
+	var models []string
 	for i, job := range v.jobs {
-		trial := simcore.Trial{Workload: job.Workload, Routes: v.routes[i], Simulation: v.Design.Simulation, Explain: v.options.Explain}
+		trial := simcore.Trial{Workload: job.Workload, Routes: v.routes[i], Simulation: v.simulationOf(job), Explain: v.options.Explain}
+		if name := v.blueprint.Model(trial.Workload, trial.Simulation); !slices.Contains(models, name) {
+			models = append(models, name)
+			r.Model = strings.Join(models, ", ")
+		}
 		var replicates []Outcome
 		for n := range v.Design.Simulation.Replicates {
 			first := i == 0 && n == 0

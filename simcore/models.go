@@ -3,6 +3,7 @@ package simcore
 import (
 	"slices"
 
+	"github.com/netdse/netdse/simcore/internal/flow"
 	"github.com/netdse/netdse/simcore/internal/measure"
 	"github.com/netdse/netdse/simcore/internal/packet"
 	"github.com/netdse/netdse/simcore/model"
@@ -22,10 +23,14 @@ func (b *Blueprint) Model(w traffic.Workload, s model.Simulation) string {
 
 // CheckModel returns an *Infeasible if that model cannot simulate the workload on this network.
 func (b *Blueprint) CheckModel(w traffic.Workload, s model.Simulation) error {
+	name := b.Model(w, s)
+	if carriesMessages(name) {
+		return b.checkFlow(w, name)
+	}
 	if err := b.checkPackets(w); err != nil {
 		return err
 	}
-	if b.Model(w, s) == model.Flit {
+	if name == model.Flit {
 		return b.checkFlit(w)
 	}
 	if i := slices.IndexFunc(w.All(), b.exceedsBuffer); i >= 0 {
@@ -41,8 +46,13 @@ func (b *Blueprint) exceedsBuffer(job traffic.Job) bool {
 }
 
 func (m *Machine) newEngine(name string, config measure.Config) measure.Engine {
-	if name == model.Flit {
+	switch name {
+	case model.Flit:
 		return newFlit(config)
+	case model.Flow:
+		return flow.New(config)
+	case model.Ideal:
+		return flow.NewIdeal(config)
 	}
 	return packet.New(config)
 }

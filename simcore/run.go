@@ -37,18 +37,22 @@ func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
 	if err != nil {
 		return model.Counters{}, err
 	}
+	name := m.Model(t.Workload, t.Simulation)
 	config := measure.Config{
 		Plan: m.plan, Network: &m.Network, QoS: m.qos, Seed: uint64(t.Simulation.Seed), RouteLinks: t.Routes.Hops + endpointLinks, Memory: t.Simulation.Memory,
 		Explain: t.Explain && !m.plain(t.Workload),
 	}
 	for i := range placed {
 		p := &placed[i]
-		job := measure.Job{Plan: &p.Plan, Meter: new(measure.Meter), Cursor: p.start(config.Seed+uint64(i)<<48, false)}
+		job := measure.Job{Plan: &p.Plan, Meter: new(measure.Meter), Cursor: p.start(config.Seed+uint64(i)<<48, name == model.Ideal)}
 		config.Jobs, config.PacketBytes = append(config.Jobs, job), config.PacketBytes+p.PacketBytes()/float64(len(placed))
 	}
-	counters, usage, err := measure.Run(ctx, m.newEngine(m.Model(t.Workload, t.Simulation), config), m.settings(config.Jobs, t))
+	counters, usage, err := measure.Run(ctx, m.newEngine(name, config), m.settings(config.Jobs, t))
 	if usage != nil {
 		counters.Cables, counters.Links = m.cableUse(usage), m.linkUse(usage, t.AllLinks)
+	}
+	if carriesMessages(name) {
+		counters.Notes = append(counters.Notes, m.flowNotes(name, usage)...)
 	}
 	if t.Explain && !config.Explain && counters.Latency.Mean > 0 {
 		counters.LatencyParts = m.plainParts(counters.Traffic, t.Workload.All()[0], usage)

@@ -1,0 +1,282 @@
+// Package flow simulates whole messages, at a cost that does not depend on their size. In the flow model they share the
+// links of their routes at max-min fair rates. In the ideal model nothing is shared.
+package flow
+
+import (
+	"context"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/measure"
+	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// link is a link of the fabric, with all cables of a trunk as one.
+type link struct {
+	capacity float64 // bytes a picosecond
+	carried  float64 // bytes, since the window began
+	latency  unit.Time
+	to       int32
+}
+
+type job struct {
+	measure.Job
+	application workload.Application // nil for steady traffic
+	first       int32                // its rank 0, among the senders
+	class       int32                // among the classes that have a job
+	ended       bool
+}
+
+// sender is one rank of an application.
+type sender struct {
+	job            *job
+	rank, endpoint int32
+	alarmAt        unit.Time
+	// open lists its transfers, of which there are at most window.
+	open   []peer
+	window int
+	// waiting holds the messages that the window has no room for, and stream draws the next from them.
+	waiting []workload.Message
+	stream  random.Stream
+	// recent holds its latest routes, which spares most messages a look in the table of all.
+	recent []way
+	oldest int
+}
+
+// way is the route of a message from end to end.
+type way struct {
+	*path
+	src, dst int32
+	peak     float64 // bytes a picosecond
+	// wire and switches are the latencies of its links and of its chips.
+	wire, switches unit.Time
+}
+
+// Engine is one simulation. It implements measure.Engine.
+type Engine struct {
+	agenda
+	config  measure.Config
+	links   []link
+	paths   *pathfinder
+	jobs    []job
+	senders []sender
+	unended int  // applications
+	ended   bool // the last one has, and RunUntil has yet to say so
+
+	transfers []transfer
+	unused    []int32 // transfers
+	buffered  int64   // messages
+
+	// Each of these is nil unless the run has the feature.
+	rates *rates
+	sleep *sleep
+
+	switchLatency unit.Time
+	markedAt      unit.Time
+}
+
+// New returns an engine of the flow model at time 0, with every link awake.
+func New(c measure.Config) *Engine {
+	e := newEngine(c)
+	e.rates = newRates(e)
+	return e
+}
+
+// NewIdeal returns an engine of the ideal model.
+func NewIdeal(c measure.Config) *Engine {
+	e := newEngine(c)
+	if sw := c.Network.Switch; sw.Architecture == model.Hierarchical {
+		e.switchLatency = *sw.GroupLatency // the shorter, as befits a lower bound
+	}
+	return e
+}
+
+func newEngine(c measure.Config) *Engine {
+	f := c.Plan.Fabric
+	e := &Engine{config: c, links: newLinks(f), jobs: make([]job, len(c.Jobs)), sleep: newSleep(c), switchLatency: c.Network.Switch.Latency}
+	e.paths = newPathfinder(c.Plan, e.links, c.Seed)
+	for i := range e.jobs {
+		j := &e.jobs[i]
+		j.Job, j.first = c.Jobs[i], int32(len(e.senders))
+		j.application, _ = j.Cursor.(workload.Application)
+		if j.application == nil {
+			continue
+		}
+		e.unended++
+		e.senders = slices.Grow(e.senders, len(j.Endpoint))
+		for rank, endpoint := range j.Endpoint {
+			e.senders = append(e.senders, sender{
+				job: j, rank: int32(rank), endpoint: endpoint, alarmAt: workload.Never,
+				window: max(leastWindow, mostTransfers/len(j.Endpoint), f.Chip(f.Home(endpoint)).Ports), stream: random.New(c.Seed, len(e.senders)),
+			})
+			e.setAlarm(j.first + int32(rank))
+		}
+	}
+	return e
+}
+
+// RunUntil runs every event before limit.
+func (e *Engine) RunUntil(ctx context.Context, limit unit.Time) error {
+	const eventsPerCheck = 1 << 10
+	for sinceCheck := 0; e.advance(limit); {
+		for i := 0; i < len(e.buckets[0]); i++ {
+			e.run(e.buckets[0][i])
+		}
+		sinceCheck += len(e.buckets[0])
+		e.dismiss()
+		if e.rates != nil {
+			if err := e.updateRates(); err != nil {
+				return err
+			}
+		}
+		if e.ended {
+			e.ended = false
+			return measure.ErrEnded
+		}
+		if sinceCheck >= eventsPerCheck {
+			if sinceCheck = 0; ctx.Err() != nil {
+				return ctx.Err()
+			}
+		}
+	}
+	return nil
+}
+
+func (e *Engine) run(ev event) {
+	switch ev.kind {
+	case rankDue:
+		e.advanceRank(ev.id)
+	case messageReady:
+		e.begin(ev.id)
+	case routeAwake:
+		e.start(ev.id)
+	case messageSent:
+		e.check(ev.id)
+	case ratesDue: // updateRates follows
+	}
+}
+
+// setAlarm makes sure that a rank is advanced when it is due.
+func (e *Engine) setAlarm(id int32) {
+	s := &e.senders[id]
+	if due := max(s.job.application.Due(s.rank), e.now); due < s.alarmAt {
+		s.alarmAt = due
+		e.schedule(due, rankDue, id)
+	}
+}
+
+func (e *Engine) advanceRank(id int32) {
+	s := &e.senders[id]
+	if s.alarmAt != e.now {
+		return
+	}
+	j := s.job
+	j.application.Advance(s.rank, e.now)
+	for _, rank := range j.application.Woken() {
+		e.setAlarm(j.first + rank)
+	}
+	e.takeMessages(id)
+	s.alarmAt = workload.Never
+	e.setAlarm(id)
+	if s.alarmAt == workload.Never && !j.ended && j.application.Progress().Running == 0 {
+		j.ended = true
+		e.unended--
+		e.ended = e.unended == 0
+	}
+}
+
+// takeMessages sets a rank's messages on their way.
+func (e *Engine) takeMessages(id int32) {
+	s := &e.senders[id]
+	for m := s.job.application.Next(s.rank); m.Created != workload.Never; m = s.job.application.Next(s.rank) {
+		s.job.Meter.Inject(m.Created)
+		if e.rates != nil || e.sleep != nil {
+			s.waiting = append(s.waiting, m)
+			e.buffered++
+			continue
+		}
+		w := e.wayTo(s, m.Dst)
+		e.deliver(s.job, w, m, max(e.now, m.Created)+timeFor(s.job.onWire(m.Bytes), w.peak), 0)
+	}
+	if len(s.waiting) > 0 {
+		e.admit(id)
+	}
+}
+
+// wayTo returns the route that a rank's message takes in an empty network.
+func (e *Engine) wayTo(s *sender, dst int32) *way {
+	const mostRecent = 8
+	for i := range s.recent {
+		if s.recent[i].dst == dst {
+			return &s.recent[i]
+		}
+	}
+	if len(s.recent) < mostRecent {
+		s.recent = append(s.recent, way{})
+	}
+	w := &s.recent[s.oldest]
+	s.oldest = (s.oldest + 1) % mostRecent
+	*w = e.newWay(s.endpoint, dst, e.paths.Detour == routing.Always)
+	return w
+}
+
+func (e *Engine) newWay(src, dst int32, detour bool) way {
+	p := e.paths.between(src, dst, detour)
+	first, last := &e.links[e.paths.Fabric.Injection(src)], &e.links[e.paths.Fabric.Ejection(dst)]
+	return way{
+		path: p, src: src, dst: dst, peak: min(p.rate, first.capacity, last.capacity),
+		wire: first.latency + rounded(p.wire) + last.latency, switches: rounded((p.hops + 1) * float64(e.switchLatency)),
+	}
+}
+
+// deliver reports a message whose last byte leaves at the given time. The caller sets the sender's alarm.
+func (e *Engine) deliver(j *job, w *way, m workload.Message, sent, wake unit.Time) {
+	bytes, arrival := j.onWire(m.Bytes), sent+w.wire+w.switches
+	e.links[e.paths.Fabric.Injection(w.src)].carried += bytes
+	e.links[e.paths.Fabric.Ejection(w.dst)].carried += bytes
+	for _, part := range w.parts {
+		e.links[part.link].carried += float64(part.share * bytes)
+	}
+	j.Meter.DeliverMessage(m.Created, arrival, m.Bytes, w.hops)
+	if e.config.Explain {
+		j.Meter.Explain(m.Created, measure.Delays{Wire: w.wire, Switch: w.switches, Serialisation: timeFor(bytes, w.peak), Wake: wake})
+	}
+	j.application.Sent(m.Tag, sent)
+	j.application.Delivered(m.Tag, arrival)
+	e.setAlarm(j.first + m.Tag.To)
+}
+
+// onWire returns the bytes of a message with the headers of its further packets.
+func (j *job) onWire(bytes unit.Bytes) float64 {
+	if j.Header == 0 {
+		return float64(bytes)
+	}
+	return float64(bytes) + float64((j.Pieces(float64(bytes))-1)*float64(j.Header))
+}
+
+// horizon is a time, in picoseconds, that no run reaches and that is safe to add to.
+const horizon = float64(workload.Never / 2)
+
+func rounded(picoseconds float64) unit.Time { return unit.Time(min(picoseconds+0.5, horizon)) }
+
+func timeFor(bytes, rate float64) unit.Time {
+	if bytes <= 0 {
+		return 0
+	}
+	return rounded(bytes / rate)
+}
+
+// Reached returns the time of the last events.
+func (e *Engine) Reached() unit.Time { return e.now }
+
+// Oldest returns that no message of a steady job waits, since those are a fluid.
+func (e *Engine) Oldest(int, int32) unit.Time { return workload.Never }
+
+// Buffered counts the messages that have been taken from their ranks and have not left in full.
+func (e *Engine) Buffered() int64 { return e.buffered }
+
+// Deadlock returns "", since there are no buffers to wait for.
+func (e *Engine) Deadlock() string { return "" }

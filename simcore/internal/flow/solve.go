@@ -1,0 +1,212 @@
+package flow
+
+// solve makes the rates max-min fair, by progressive filling (Bertsekas and Gallager, 1992) that visits only what a change
+// reaches. A level rises from 0. A flow keeps its rate unless a resource fills below that, or the one that held it back no
+// longer fills there; only then are its other resources looked at.
+func (s *sharing) solve() {
+	s.changed = s.changed[:0]
+	for _, id := range s.arrived {
+		if s.flows[id].new {
+			s.raise(id)
+		}
+	}
+	s.arrived = s.arrived[:0]
+	for s.queueTouched(); len(s.queue) > 0; s.queueTouched() {
+		next := s.queue.pop()
+		if r := &s.resources[next.resource]; r.queuedAt == next.level {
+			r.queuedAt = unlimited
+			s.review(next.resource, next.level)
+		}
+		s.work++
+	}
+	for _, id := range s.changed {
+		if f := &s.flows[id]; f.rising {
+			s.settle(f, f.peak)
+		}
+	}
+}
+
+func (s *sharing) queueTouched() {
+	for _, id := range s.touched {
+		r := &s.resources[id]
+		r.touched = false
+		s.enqueue(id, r.earliest())
+	}
+	s.touched = s.touched[:0]
+}
+
+func (s *sharing) enqueue(id int32, level float64) {
+	if r := &s.resources[id]; level < r.queuedAt {
+		r.queuedAt = level
+		s.queue.push(queued{level, id})
+	}
+}
+
+// earliest returns a level below which the resource changes no rate, without a look at its members.
+func (r *resource) earliest() float64 {
+	spare := r.capacity - r.used
+	switch {
+	case r.rising.count == 0 && spare >= -tolerance*r.capacity && (r.held.count == 0 || spare <= tolerance*r.capacity):
+		return unlimited
+	case r.held.count > 0:
+		return max(0, min(r.level, (spare+float64(r.held.sum*r.level))/(r.held.sum+r.rising.sum)))
+	case !r.tight():
+		return unlimited
+	case r.rising.count == 0:
+		return 0
+	}
+	return max(0, spare/r.rising.sum)
+}
+
+// review looks at a resource when the level has reached it.
+func (s *sharing) review(id int32, level float64) {
+	r := &s.resources[id]
+	early := func(at float64) bool { return at > level*(1+tolerance) && (len(s.queue) > 0 && at > s.queue[0].level) }
+	from := r.earliest()
+	if from == unlimited || early(from) {
+		s.enqueue(id, from)
+		return
+	}
+	full := s.fullAt(id, from)
+	released := r.held.count > 0 && full > r.level*(1+tolerance)
+	if released || r.held.count > 0 && full >= r.level*(1-tolerance) {
+		full = r.level
+	}
+	switch {
+	case full == unlimited || early(full):
+		s.enqueue(id, full)
+	case released:
+		for _, m := range r.members {
+			if s.flows[m.flow].holder == m.use {
+				s.raise(m.flow)
+			}
+		}
+	default:
+		s.hold(id, full)
+	}
+}
+
+// fullAt returns the level at which a resource fills, by Newton's method from a lower one.
+func (s *sharing) fullAt(id int32, level float64) float64 {
+	r := &s.resources[id]
+	for {
+		spare, growing, slowest := r.capacity, 0.0, unlimited
+		for _, m := range r.members {
+			f := &s.flows[m.flow]
+			wanted := f.rate
+			if f.rising || f.holder == m.use {
+				wanted = f.peak
+			}
+			if wanted <= level {
+				spare -= float64(m.share * wanted)
+			} else {
+				growing += m.share
+				slowest = min(slowest, wanted)
+			}
+		}
+		s.work += int64(len(r.members))
+		if growing == 0 {
+			return unlimited
+		}
+		if level = max(0, spare/growing); level <= slowest {
+			return level
+		}
+	}
+}
+
+// hold keeps all members of a full resource to its level.
+func (s *sharing) hold(id int32, level float64) {
+	r := &s.resources[id]
+	for _, m := range r.members {
+		f := &s.flows[m.flow]
+		switch {
+		case f.rising && f.peak <= level*(1+tolerance):
+			s.settle(f, f.peak)
+			continue
+		case f.rising:
+			s.settle(f, level)
+		case f.rate > level*(1+tolerance):
+			s.lower(m.flow, level)
+		default:
+			continue
+		}
+		f.holder = m.use
+		r.held.add(m.share)
+	}
+	r.level = level
+}
+
+// raise leaves a flow's rate to be found.
+func (s *sharing) raise(id int32) {
+	f := &s.flows[id]
+	s.letGo(f)
+	f.new, f.rising = false, true
+	s.changed = append(s.changed, id)
+	for _, u := range f.uses {
+		r := &s.resources[u.resource]
+		r.used -= float64(u.share * f.rate)
+		r.rising.add(u.share)
+		if r.tight() || r.held.count > 0 {
+			s.touch(u.resource)
+		}
+	}
+	s.work += 2 * int64(len(f.uses))
+}
+
+// settle gives a rising flow its rate.
+func (s *sharing) settle(f *flow, rate float64) {
+	f.rising, f.rate = false, rate
+	for _, u := range f.uses {
+		r := &s.resources[u.resource]
+		r.used += float64(u.share * rate)
+		r.rising.remove(u.share)
+	}
+}
+
+func (s *sharing) lower(id int32, rate float64) {
+	f := &s.flows[id]
+	s.letGo(f)
+	s.changed = append(s.changed, id)
+	for _, u := range f.uses {
+		r := &s.resources[u.resource]
+		r.used -= float64(u.share * (f.rate - rate))
+		if r.held.count > 0 {
+			s.touch(u.resource)
+		}
+	}
+	f.rate = rate
+	s.work += int64(len(f.uses))
+}
+
+type queued struct {
+	level    float64
+	resource int32
+}
+
+// levelQueue is a binary heap, the lowest level first. container/heap would allocate for each entry.
+type levelQueue []queued
+
+func (q *levelQueue) push(entry queued) {
+	*q = append(*q, entry)
+	heap, i := *q, len(*q)-1
+	for ; i > 0 && entry.level < heap[(i-1)/2].level; i = (i - 1) / 2 {
+		heap[i] = heap[(i-1)/2]
+	}
+	heap[i] = entry
+}
+
+func (q *levelQueue) pop() queued {
+	heap, end := *q, len(*q)-1
+	first, last, i := heap[0], heap[end], 0
+	for child := 1; child < end; child = 2*i + 1 {
+		if heap[child+1].level < heap[child].level {
+			child++
+		}
+		if heap[child].level >= last.level {
+			break
+		}
+		heap[i], i = heap[child], child
+	}
+	heap[i], *q = last, heap[:end]
+	return first
+}

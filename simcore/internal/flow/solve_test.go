@@ -1,0 +1,154 @@
+package flow
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+type plainFlow struct {
+	peak   float64
+	shares map[int32]float64
+}
+
+// plainRates raises all rates together from 0, and stops each flow at its peak or when one of its resources is full.
+func plainRates(capacities []float64, flows map[int32]plainFlow) map[int32]float64 {
+	rates, stopped, spare := map[int32]float64{}, map[int32]bool{}, slices.Clone(capacities)
+	for len(stopped) < len(flows) {
+		step, growth := math.Inf(1), make([]float64, len(spare))
+		for id, f := range flows {
+			if !stopped[id] {
+				step = min(step, f.peak-rates[id])
+				for r, share := range f.shares {
+					growth[r] += share
+				}
+			}
+		}
+		for r := range spare {
+			if growth[r] > 0 {
+				step = min(step, spare[r]/growth[r])
+			}
+		}
+		for r := range spare {
+			spare[r] -= step * growth[r]
+		}
+		for id, f := range flows {
+			if stopped[id] {
+				continue
+			}
+			rates[id] += step
+			full := rates[id] >= f.peak-1e-12
+			for r := range f.shares {
+				full = full || spare[r] <= 1e-12
+			}
+			if full {
+				stopped[id] = true
+			}
+		}
+	}
+	return rates
+}
+
+func TestRatesEqualThoseOfAPlainSolverAfterEveryChange(t *testing.T) {
+	for seed := range uint64(300) {
+		rng := rand.New(rand.NewPCG(seed, 1))
+		// Round numbers make ties, which are the hard case.
+		draw := func() float64 { return []float64{1, 1, 0.5, 0.25}[rng.IntN(4)] }
+		if seed%2 == 0 {
+			draw = func() float64 { return 0.01 + rng.Float64() }
+		}
+		capacities := make([]float64, 2+rng.IntN(20))
+		for r := range capacities {
+			capacities[r] = draw()
+		}
+		s, flows, ids := newSharing(capacities), map[int32]plainFlow{}, int32(2+rng.IntN(40))
+		told := map[int32]float64{} // the rates as an engine knows them
+		for step := range 100 {
+			for range 1 + rng.IntN(1+int(seed%5)) {
+				id := rng.Int32N(ids)
+				if _, running := flows[id]; running {
+					s.remove(id)
+					delete(flows, id)
+					continue
+				}
+				flows[id] = plainFlow{peak: draw(), shares: map[int32]float64{}}
+				f := s.prepare(id, flows[id].peak)
+				for _, r := range rng.Perm(len(capacities))[:1+rng.IntN(min(4, len(capacities)))] {
+					flows[id].shares[int32(r)] = draw()
+					f.uses = append(f.uses, use{share: flows[id].shares[int32(r)], resource: int32(r)})
+				}
+				s.add(id, true)
+				told[id] = f.rate
+			}
+			for r, capacity := range capacities {
+				var used float64
+				for id, f := range flows {
+					used += f.shares[int32(r)] * told[id]
+				}
+				if used > capacity+1e-7 {
+					t.Fatalf("seed %d, step %d: before the solution, resource %d carries %g of %g", seed, step, r, used, capacity)
+				}
+			}
+			if r := rng.IntN(10 * len(capacities)); r < len(capacities) {
+				capacities[r] = draw() * float64(rng.IntN(3))
+				s.resize(int32(r), capacities[r])
+			}
+			s.solve()
+			for _, id := range s.changed {
+				told[id] = s.flows[id].rate
+			}
+			for id, want := range plainRates(capacities, flows) {
+				if math.Abs(told[id]-want) > 1e-7 {
+					t.Fatalf("seed %d, step %d: flow %d has the rate %g, want %g", seed, step, id, told[id], want)
+				}
+			}
+		}
+	}
+}
+
+func TestAChangeCostsNoWorkWhereItDoesNotReach(t *testing.T) {
+	const links = 1000
+	s := newSharing(slices.Repeat([]float64{1}, links+1))
+	// Each link holds back three flows, and all of them cross one more that never fills.
+	s.resources[links].capacity = 2 * links
+	for id := range int32(3 * links) {
+		f := s.prepare(id, 1)
+		f.uses = append(f.uses, use{share: 1, resource: id / 3}, use{share: 1, resource: links})
+		s.add(id, true)
+	}
+	s.solve()
+	s.remove(0)
+	s.solve()
+	if got := slices.Sorted(slices.Values(s.changed)); !slices.Equal(got, []int32{1, 2}) || s.flows[1].rate != 0.5 {
+		t.Errorf("the flows %v changed, to %g; want 1 and 2, to 0.5", got, s.flows[1].rate)
+	}
+}
+
+func TestEventsComeByTimeAndThenAsScheduled(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	var a agenda
+	var scheduled, ran []event
+	add := func() {
+		e := event{at: a.now + unit.Time(rng.IntN(4))<<rng.IntN(40), id: int32(len(scheduled))}
+		a.schedule(e.at, e.kind, e.id)
+		scheduled = append(scheduled, e)
+	}
+	for range 100 {
+		add()
+	}
+	for a.advance(math.MaxInt64) {
+		for i := 0; i < len(a.buckets[0]); i++ {
+			if ran = append(ran, a.buckets[0][i]); len(scheduled) < 5000 {
+				add()
+			}
+		}
+		a.dismiss()
+	}
+	slices.SortStableFunc(scheduled, func(a, b event) int { return int(a.at - b.at) })
+	if !slices.Equal(ran, scheduled) {
+		t.Error("the events ran in another order")
+	}
+}
