@@ -50,8 +50,10 @@ func (m *Machine) Structure() Structure {
 		Diameter: distances.Diameter(), MeanDistance: distances.Mean(), SampledDistances: distances.Sampled,
 	}
 	for chip := range int32(f.Chips()) {
-		if s.Chips++; f.Chip(chip).Role == fabric.Switch {
-			s.Chips += planes - 1
+		if role := f.Chip(chip).Role; role == fabric.Switch {
+			s.Chips += planes
+		} else if role != fabric.Adapter { // which switches nothing
+			s.Chips++
 		}
 	}
 	s.Radix, s.NetworkPorts = m.Ports()

@@ -38,7 +38,7 @@ func (v *survey) noteWork(design *Design, d *decoder) {
 	case text(design.Catalogue) != text(first.Catalogue):
 		refuse("catalogue", "every design must be priced alike")
 	}
-	link, firstLink := design.EndpointRate(), first.EndpointRate()
+	link, firstLink := d.study.endpointRate(design), d.study.endpointRate(first)
 	for i := 0; v.unequal == nil && i < len(design.Jobs()); i++ {
 		jobs, firstJobs := design.Jobs()[i].Workload.All(), first.Jobs()[i].Workload.All()
 		if !slices.EqualFunc(jobs, firstJobs, func(a, b traffic.Job) bool { return len(jobs) == 1 || a.Name == b.Name }) {

@@ -75,9 +75,14 @@ type Shape struct {
 	Packs bool
 	// Notes lists what the results should say of the network.
 	Notes []string
+	// Names, if set, holds what the owner of a network that exists calls its parts.
+	Names *Names
 	// Build makes the network.
 	Build func() (*Network, error)
 }
+
+// Names holds a name for each chip and each endpoint, and that of each endpoint's host, which is empty if unknown.
+type Names struct{ Chips, Endpoints, Hosts []string }
 
 // Host says that each run of XPUs endpoints shares a host, with a switch of its own.
 type Host struct {
