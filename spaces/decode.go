@@ -62,6 +62,13 @@ func (d *decoder) fill(n *tree.Node, v reflect.Value, f schema.Field, path strin
 	case **traffic.Matrix:
 		*target, err = d.study.files.matrix(n)
 		return err
+	case *traffic.Trace: // read once the job's other keys are known
+		file, err := d.study.files.path(n)
+		return cmp.Or(err, target.UnmarshalText([]byte(file)))
+	case *traffic.Path:
+		file, err := d.study.files.path(n)
+		*target = traffic.Path(file)
+		return err
 	case *Catalogue:
 		*target, err = d.catalogue(n, path)
 		return err

@@ -18,6 +18,7 @@ type files struct {
 	mutex      sync.Mutex
 	paths      map[mention]string
 	matrices   map[string]*traffic.Matrix
+	traces     map[string]*traffic.Trace
 	catalogues map[string]Catalogue
 	parameters map[string]param.Value
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/spaces/astra"
 	"github.com/netdse/netdse/spaces/booksim"
 	"github.com/netdse/netdse/spaces/opensm"
 )
@@ -18,10 +19,10 @@ func (a *app) importer() *cobra.Command {
 	command := &cobra.Command{
 		Use: "import TOOL", Short: "Print the study that equals another tool's configuration", Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			return input.Errorf("%w", input.Unknown("tool", args[0], []string{"booksim", "opensm"}))
+			return input.Errorf("%w", input.Unknown("tool", args[0], []string{"astra", "booksim", "opensm"}))
 		},
 	}
-	command.AddCommand(&cobra.Command{
+	command.AddCommand(a.importAstra(), &cobra.Command{
 		Use: "booksim CONFIG [key=value ...]", Args: cobra.MinimumNArgs(1),
 		Short: "Print the study that equals a BookSim 2 configuration: one cycle is 1 ns, one flit is 64 bytes",
 		RunE: a.convert(booksim.MaxBytes, func(file io.Reader, source string, overrides []string) (string, []string, error) {
@@ -35,6 +36,41 @@ func (a *app) importer() *cobra.Command {
 			return imported.Section, imported.Warnings, err
 		}),
 	})
+	return command
+}
+
+func (a *app) importAstra() *cobra.Command {
+	var o astra.Options
+	command := &cobra.Command{
+		Use: "astra FLAGS", Args: cobra.NoArgs, Short: "Print the study that equals an ASTRA-sim run, from ASTRA-sim's own flags",
+		RunE: func(*cobra.Command, []string) error {
+			if o.InjectionScale == 0 { // which would pass for the default
+				return input.Errorf("--injection-scale must be above 0; for no delay set endpoint-delay to 0")
+			}
+			imported, err := astra.Import(o)
+			if err != nil {
+				return err
+			}
+			a.warn(imported.Warnings)
+			_, err = io.WriteString(a.stdout, imported.Study)
+			return err
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&o.Workload, "workload-configuration", "", "the `PREFIX` of the Chakra traces, or a layer table")
+	flags.StringVar(&o.System, "system-configuration", "", "the system's JSON `FILE`")
+	flags.StringVar(&o.Network, "network-configuration", "", "an analytical YAML `FILE`, ns-3's config.txt, or an ns-3 or SimAI topology")
+	flags.StringVar(&o.RemoteMemory, "remote-memory-configuration", "", "the remote memory's JSON `FILE`")
+	flags.StringVar(&o.LogicalTopology, "logical-topology-configuration", "", "with ns-3, the JSON `FILE` of logical dimensions")
+	flags.StringVar(&o.Groups, "comm-group-configuration", "empty", "the JSON `FILE` of communicator groups")
+	flags.Float64Var(&o.InjectionScale, "injection-scale", 1, "multiplies endpoint-delay")
+	flags.BoolVar(&o.Replicate, "replicate", false, "let one rank's trace stand for all ranks; ASTRA-sim has no such flag")
+	flags.BoolVar(&o.Rendezvous, "rendezvous-protocol", false, "not modelled")
+	flags.IntVar(&o.QueuesPerDimension, "num-queues-per-dim", 1, "not modelled")
+	flags.Float64Var(&o.CommScale, "comm-scale", 1, "has no effect, as in ASTRA-sim")
+	flags.Float64Var(&o.ComputeScale, "compute-scale", 1, "has no effect, as in ASTRA-sim")
+	flags.String("logging-configuration", "", "has no effect")
+	flags.String("logging-folder", "", "has no effect")
 	return command
 }
 

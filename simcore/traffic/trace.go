@@ -55,21 +55,14 @@ func (r Replay) LoadTrace(path string) (*Trace, error) {
 }
 
 // Ranks returns the number of ranks; 0 if one stands for any number, or if the trace has not been read.
-func (t *Trace) Ranks() int {
-	if read := trace.Of(t); read != nil {
-		return read.Ranks()
-	}
-	return 0
-}
+func (t *Trace) Ranks() int { return trace.Of(t).Ranks() }
+
+// Collectives returns the names of those that the trace does over all its ranks, as opposed to a smaller group.
+func (t *Trace) Collectives() []string { return trace.Of(t).Collectives() }
 
 // Digest identifies the contents, with those of the groups and the custom collectives, whatever the files' names. It is
 // empty if the trace has not been read.
-func (t *Trace) Digest() string {
-	if read := trace.Of(t); read != nil {
-		return read.Digest()
-	}
-	return ""
-}
+func (t *Trace) Digest() string { return trace.Of(t).Digest() }
 
 // MarshalText writes the path.
 func (t *Trace) MarshalText() ([]byte, error) { return []byte(t.path), nil }

@@ -3,7 +3,6 @@ package trace
 import (
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -35,17 +34,8 @@ func readGroups(path string) (groups, error) {
 		return groups{}, err
 	}
 	g := groups{source: path}
-	place := input.Place{Source: path}
-	err = json.Unmarshal([]byte(text), &g.members)
-	if syntax := (*json.SyntaxError)(nil); errors.As(err, &syntax) {
-		place.Line = 1 + strings.Count(text[:syntax.Offset], "\n")
-	} else if errors.As(err, new(*json.UnmarshalTypeError)) {
-		err = errors.New("this is no JSON object")
-	}
-	if err != nil {
-		return g, place.Errorf(`%w; groups are written as {"1": [0, 1], "2": [2, 3]}`, err)
-	}
-	return g, nil
+	err = input.JSON(text, path, &g.members)
+	return g, err
 }
 
 // defineGroups reads the process groups that PyTorch describes in a METADATA node.

@@ -3,9 +3,11 @@ package trace
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -47,6 +49,8 @@ type Trace struct {
 	graph      dag.Graph
 	replicated bool
 	digest     string
+	// whole tells which collectives some step does over all ranks.
+	whole [len(dag.OpNames)]bool
 	// These count steps: those that access remote memory, those that compute, and those of the latter that have a
 	// duration, or floating-point operations, or only the operations.
 	accesses, computing, timed, counted, onlyCounted int
@@ -60,8 +64,8 @@ func (h Handle) held() *Trace { return h.trace }
 // Handle returns the handle of a trace.
 func (t *Trace) Handle() Handle { return Handle{t} }
 
-// Of returns the trace of what embeds a Handle; nil if that is zero.
-func Of(holder interface{ held() *Trace }) *Trace { return holder.held() }
+// Of returns the trace of what embeds a Handle. That of a zero Handle has no ranks, and its Graph fails.
+func Of(holder interface{ held() *Trace }) *Trace { return cmp.Or(holder.held(), &Trace{}) }
 
 // Ranks returns the number of ranks, or 0 if one stands for any number.
 func (t *Trace) Ranks() int {
@@ -74,8 +78,21 @@ func (t *Trace) Ranks() int {
 // Digest identifies the work, whatever the names and the compression of the files.
 func (t *Trace) Digest() string { return t.digest }
 
+// Collectives returns the names of those that the trace does over all its ranks.
+func (t *Trace) Collectives() (names []string) {
+	for op, done := range t.whole {
+		if done {
+			names = append(names, dag.OpNames[op])
+		}
+	}
+	return names
+}
+
 // Graph returns the job on a number of ranks with the given processors and memories.
 func (t *Trace) Graph(ranks int, roofline dag.Roofline, remote dag.Remote) (*dag.Graph, error) {
+	if t.graph.Ranks == nil {
+		return nil, errors.New("the trace has not been read")
+	}
 	g := t.graph
 	g.Roofline, g.Remote, g.Notes = roofline, remote, slices.Clip(g.Notes)
 	switch steps := len(g.Ranks[0].Steps); {
@@ -109,6 +126,8 @@ func (t *Trace) count() (steps int) {
 		steps += len(program.Steps)
 		for i := range program.Steps {
 			switch step := &program.Steps[i]; step.Kind {
+			case dag.Collective:
+				t.whole[step.Op] = t.whole[step.Op] || t.graph.Groups == nil || t.graph.Groups[step.Group].Members == nil
 			case dag.Memory:
 				t.accesses++
 			case dag.Compute:

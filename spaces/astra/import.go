@@ -1,0 +1,163 @@
+// Package astra turns the inputs of an ASTRA-sim run into the equal study.
+package astra
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+// maxBytes is the size of the largest configuration that is read.
+const maxBytes = 1 << 20
+
+// Options holds ASTRA-sim's flags. Workload, System and Network are required.
+type Options struct {
+	// Workload is the prefix of the Chakra traces, or a layer table.
+	Workload string
+	System   string
+	// Network is an analytical YAML file, ns-3's config.txt, or an ns-3 or SimAI topology.
+	Network                       string
+	RemoteMemory, LogicalTopology string
+	// Groups is the file of communicator groups. A path that holds "empty" and names no file means none.
+	Groups string
+	// InjectionScale multiplies the endpoint delay; 1 by default.
+	InjectionScale float64
+	// Replicate lets one rank's trace stand for all.
+	Replicate bool
+
+	// These only bring a warning if they are not ASTRA-sim's defaults, or zero.
+	Rendezvous              bool
+	QueuesPerDimension      int
+	CommScale, ComputeScale float64
+}
+
+// Imported is a study and the ways in which it differs from the run.
+type Imported struct {
+	// Study is YAML with ordinary keys only, and absolute paths.
+	Study    string
+	Warnings []string
+}
+
+type importer struct {
+	Options
+	warnings   []string
+	unmodelled []string
+}
+
+func (m *importer) warnf(format string, args ...any) {
+	m.warnings = append(m.warnings, fmt.Sprintf(format, args...))
+}
+
+// Import reads the files of a run, with its traces, and checks them against each other. An error is bad input.
+func Import(o Options) (Imported, error) {
+	m := &importer{Options: o}
+	if err := m.checkFlags(); err != nil {
+		return Imported{}, err
+	}
+	net, err := m.network()
+	if err != nil {
+		return Imported{}, err
+	}
+	system, err := readSettings(m.System)
+	if err != nil {
+		return Imported{}, err
+	}
+	replay := traffic.Replay{Groups: traffic.Path(m.Groups), Replicate: m.Replicate, Custom: customCollectives(system)}
+	if system.err != nil {
+		return Imported{}, system.err
+	}
+	trace, err := replay.LoadTrace(m.Workload)
+	if err != nil {
+		return Imported{}, err
+	}
+	grid, err := m.logicalGrid(net, trace.Ranks())
+	if err != nil {
+		return Imported{}, err
+	}
+	memory, err := m.remoteMemory(grid.ranks())
+	if err != nil {
+		return Imported{}, err
+	}
+	workload := slices.Concat(m.traceKeys(replay), m.systemKeys(system, grid, trace.Collectives()), memory, net.workload)
+	if system.err != nil {
+		return Imported{}, system.err
+	}
+	if len(m.unmodelled) > 0 {
+		m.warnf("these settings are not modelled: %s", strings.Join(m.unmodelled, ", "))
+	}
+	name := strings.TrimSuffix(filepath.Base(m.Workload), filepath.Ext(m.Workload))
+	return Imported{Warnings: m.warnings, Study: strings.Join([]string{
+		"# Imported from the inputs of an ASTRA-sim run. Its analytical network without congestion is simulation.model: ideal.",
+		"version: 1",
+		"name: " + strconv.Quote(name),
+		fmt.Sprint("endpoints: ", grid.ranks()),
+		strings.Join(net.sections, "\n"),
+		block("workload", workload), "",
+	}, "\n")}, nil
+}
+
+func (m *importer) checkFlags() error {
+	for _, path := range []*string{&m.Workload, &m.System, &m.Network, &m.RemoteMemory, &m.LogicalTopology, &m.Groups} {
+		*path = strings.Trim(*path, `"'`) // scripts pass them
+	}
+	if _, err := os.Stat(m.Groups); err != nil && strings.Contains(filepath.Base(m.Groups), "empty") {
+		m.Groups = ""
+	}
+	for _, flag := range [][2]string{{"workload", m.Workload}, {"system", m.System}, {"network", m.Network}} {
+		if flag[1] == "" {
+			return input.Errorf("--%s-configuration is missing", flag[0])
+		}
+	}
+	if m.InjectionScale = cmp.Or(m.InjectionScale, 1); !(m.InjectionScale > 0 && m.InjectionScale <= 1e6) {
+		return input.Errorf("--injection-scale is %g, and must be above 0 and at most 1000000", m.InjectionScale)
+	}
+	given := map[string]bool{
+		"--rendezvous-protocol": m.Rendezvous, "--num-queues-per-dim": m.QueuesPerDimension > 1,
+		"--comm-scale": cmp.Or(m.CommScale, 1) != 1, "--compute-scale": cmp.Or(m.ComputeScale, 1) != 1,
+	}
+	maps.DeleteFunc(given, func(_ string, set bool) bool { return !set })
+	m.unmodelled = slices.Sorted(maps.Keys(given))
+	return nil
+}
+
+func (m *importer) traceKeys(replay traffic.Replay) []string {
+	keys := []string{"trace: " + absolute(m.Workload)}
+	if m.Groups != "" {
+		keys = append(keys, "groups: "+absolute(m.Groups))
+	}
+	if m.Replicate {
+		keys = append(keys, "replicate: true")
+	}
+	var custom []string
+	for _, collective := range slices.Sorted(maps.Keys(replay.Custom)) {
+		custom = append(custom, collective+": "+absolute(string(replay.Custom[collective])))
+	}
+	if custom != nil {
+		keys = append(keys, block("custom", custom))
+	}
+	return keys
+}
+
+// absolute writes a path for a study.
+func absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil {
+		path = whole
+	}
+	return strconv.Quote(path)
+}
+
+func block(key string, lines []string) string {
+	return key + ":\n  " + strings.ReplaceAll(strings.Join(lines, "\n"), "\n", "\n  ")
+}
+
+func list[T any](items []T) string { return strings.ReplaceAll(fmt.Sprint(items), " ", ", ") }
+
+func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }

@@ -1,0 +1,131 @@
+package astra
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// settings is one of ASTRA-sim's JSON files. Its getters keep the first error, and note which keys have been used.
+type settings struct {
+	source, text string
+	given        map[string]json.RawMessage
+	used         map[string]bool
+	err          error
+}
+
+func readSettings(path string) (*settings, error) {
+	text, err := input.ReadFile(path, maxBytes)
+	if err != nil {
+		return nil, err
+	}
+	s := &settings{source: path, text: text, used: map[string]bool{}}
+	if err := input.JSON(text, path, &s.given); err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(s.given, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+	return s, nil
+}
+
+func (s *settings) failf(key, format string, args ...any) {
+	place := input.Place{Source: s.source}
+	if before, _, found := strings.Cut(s.text, `"`+s.spelling(key)+`"`); found {
+		place.Line = 1 + strings.Count(before, "\n")
+	}
+	if s.err == nil {
+		s.err = place.Errorf("%s: %w", key, fmt.Errorf(format, args...))
+	}
+}
+
+// spelling returns the key as the file has it.
+func (s *settings) spelling(key string) string {
+	for _, written := range slices.Sorted(maps.Keys(s.given)) {
+		if s.given[key] == nil && input.Fold(written) == input.Fold(key) {
+			return written
+		}
+	}
+	return key
+}
+
+func (s *settings) has(key string) bool { return s.given[s.spelling(key)] != nil }
+
+// words returns a list, or one value as a list of one; nil if the key is absent.
+func (s *settings) words(key string) (words []string) {
+	key = s.spelling(key)
+	s.used[key] = true
+	var items []json.RawMessage
+	if value := s.given[key]; value != nil && json.Unmarshal(value, &items) != nil {
+		items = []json.RawMessage{value}
+	}
+	for _, item := range items {
+		word := string(item)
+		_ = json.Unmarshal(item, &word) // what is no string stays as it is written
+		words = append(words, word)
+	}
+	return words
+}
+
+func (s *settings) number(key string, absent, least, most float64) float64 {
+	words := s.words(key)
+	if words == nil {
+		return absent
+	}
+	x, err := parseNumber(strings.Join(words, " "), least, most)
+	if err != nil {
+		s.failf(key, "%w", err)
+	}
+	return x
+}
+
+func (s *settings) whole(key string, absent, least, most int) int {
+	x := s.number(key, float64(absent), float64(least), float64(most))
+	if x != float64(int(x)) {
+		s.failf(key, "%v is not a whole number", x)
+	}
+	return int(x)
+}
+
+// required is number for a key that must be there. The reason says why.
+func (s *settings) required(key, reason string, least, most float64) float64 {
+	if !s.has(key) {
+		s.failf(key, "it is missing, and %s", reason)
+	}
+	return s.number(key, least, least, most)
+}
+
+// option returns the index of the key's value among the options, of which the first is the default.
+func (s *settings) option(key string, options ...string) int {
+	words := s.words(key)
+	if words == nil {
+		return 0
+	}
+	i, err := input.Match("value", strings.Join(words, " "), options)
+	if err != nil {
+		s.failf(key, "%w", err)
+	}
+	return i
+}
+
+// unused returns the keys that no getter has asked for, less those that are switched off.
+func (s *settings) unused() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.given)), func(key string) bool {
+		return s.used[key] || slices.Contains([]string{"0", "0.0", "false"}, string(s.given[key]))
+	})
+}
+
+func parseNumber(text string, least, most float64) (float64, error) {
+	x, err := unit.ParseNumber(text)
+	if err == nil && (x < least || x > most) {
+		err = errors.New(text + " is outside the range from " + decimal(least) + " to " + decimal(most))
+	}
+	if err != nil {
+		return least, err
+	}
+	return x, nil
+}
