@@ -40,7 +40,8 @@ type Calendar struct {
 	cursor   int64 // the current slot, counted from time 0
 	slots    [wheelSlots]List
 	occupied [wheelSlots / 64]uint64
-	far      farHeap // events beyond one turn of the wheel
+	touched  [wheelSlots / 64 / 64]uint64 // the words of occupied that may have a bit
+	far      farHeap                      // events beyond one turn of the wheel
 
 	// The slot being run: its bounds, the events of each chip, and the chips that have any.
 	start, end unit.Time
@@ -116,6 +117,7 @@ func (c *Calendar) file(slot int64, node List) {
 	slot &= wheelSlots - 1
 	c.events[node].next, c.slots[slot] = c.slots[slot], node
 	c.occupied[slot>>6] |= 1 << (slot & 63)
+	c.touched[slot>>12] |= 1 << (slot >> 6 & 63)
 }
 
 func (c *Calendar) insert(list *List, node List) {
@@ -181,10 +183,16 @@ func (c *Calendar) advance(lastSlot int64) bool {
 }
 
 func (c *Calendar) nextOccupied() (slot int64, found bool) {
-	for slot = c.cursor; slot < c.cursor+wheelSlots; slot = slot&^63 + 64 {
-		if word := c.occupied[slot&(wheelSlots-1)>>6] >> (slot & 63); word != 0 {
+	for slot = c.cursor; slot < c.cursor+wheelSlots; {
+		at := slot & (wheelSlots - 1) >> 6
+		if word := c.occupied[at] >> (slot & 63); word != 0 {
 			return slot + int64(bits.TrailingZeros64(word)), true
 		}
+		if c.occupied[at] == 0 {
+			c.touched[at>>6] &^= 1 << (at & 63)
+		}
+		untouched := min(int64(bits.TrailingZeros64(c.touched[at>>6]>>(at&63)>>1)), 63-at&63)
+		slot = slot&^63 + 64*(1+untouched)
 	}
 	return 0, false
 }
