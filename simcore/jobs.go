@@ -21,9 +21,9 @@ type placedJob struct {
 }
 
 // start returns the cursor for one run. If unshared, the ranks' steps do not contend for memory.
-func (p *placedJob) start(seed uint64, _ bool) workload.Cursor {
+func (p *placedJob) start(seed uint64, unshared bool) workload.Cursor {
 	if p.graph != nil {
-		return p.graph.Start(p.Endpoint, p.Job.Start, seed)
+		return p.graph.Start(graph.Run{Endpoint: p.Endpoint, Start: p.Job.Start, Seed: seed, Unshared: unshared})
 	}
 	return p.Start(seed)
 }
@@ -79,7 +79,7 @@ func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob
 		}
 		if p.Endpoint = endpoints[i]; !job.Ends() {
 			p.Pattern, err = b.registry.NewPattern(job, ranks)
-		} else if p.graph, err = graph.New(job.Program, ranks); err == nil {
+		} else if p.graph, err = b.newGraph(shape, job, ranks, endpoints[i]); err == nil {
 			p.Pattern, err = p.graph.Pattern()
 		}
 		if err != nil {
@@ -87,6 +87,21 @@ func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob
 		}
 	}
 	return jobs, nil
+}
+
+// newGraph binds the steps of a job that ends to the design. The places are those of its ranks.
+func (b *Blueprint) newGraph(shape topology.Shape, job traffic.Job, ranks traffic.Ranks, places []int32) (*graph.Graph, error) {
+	steps, err := graph.Builtin(job, ranks)
+	if err != nil {
+		return nil, err
+	}
+	machine := graph.Machine{Dimensions: shape.Dimensions}
+	if xpus := int32(b.hosting(shape).xpus); xpus > 1 {
+		for _, place := range places {
+			machine.Hosts = append(machine.Hosts, place/xpus)
+		}
+	}
+	return graph.New(steps, job, machine)
 }
 
 // unplaced returns a job's plan without its ranks. An application sends as fast as its link allows.
@@ -205,7 +220,7 @@ func (b *Blueprint) checkPackets(w traffic.Workload) error {
 	var packets, shortest float64 // the run is at least that long
 	for _, job := range w.All() {
 		if job.Ends() {
-			shortest = max(shortest, float64(job.Start)+float64(float64(job.Repeat)*float64(*job.Compute)))
+			shortest = max(shortest, float64(job.Start)+float64(float64(job.Repeat)*float64(job.ComputeTime())))
 		}
 	}
 	for _, job := range jobs {
@@ -214,7 +229,7 @@ func (b *Blueprint) checkPackets(w traffic.Workload) error {
 			continue
 		}
 		messages, bytes := job.graph.Volume()
-		packets += float64(messages * job.Pieces(bytes/messages))
+		packets += float64(messages * job.Pieces(bytes/max(1, messages)))
 	}
 	const mostPackets = 2e9
 	if packets > mostPackets {

@@ -58,8 +58,7 @@ func finishApplication(n *tree.Node, job *traffic.Job) error {
 		job.Root = 0
 	}
 	const longest = 10_000 * unit.Second
-	none := new(unit.Time)
-	if round := *cmp.Or(job.Compute, none) + *cmp.Or(job.Think, none); round > longest/unit.Time(job.Repeat) {
+	if round := job.ComputeTime() + *cmp.Or(job.Think, new(unit.Time)); round > longest/unit.Time(job.Repeat) {
 		return combination{n.Place.Errorf("%d rounds of this application last longer than the limit of %s", job.Repeat, longest)}
 	}
 	return finishCollectives(n, job)

@@ -68,6 +68,24 @@ type Traffic struct {
 	// the time that their ranks spent computing, added up.
 	Runtime   int64   `json:"runtime_ps,omitempty"`
 	Computing float64 `json:"computing_ps,omitempty"`
+	// Work is nil without an application.
+	Work *Work `json:"work,omitempty"`
+}
+
+// Work is what applications did. Times are in picoseconds; of several jobs they are the longest, but for InCollectives.
+type Work struct {
+	// Bytes counts what ranks sent to each other.
+	Bytes float64 `json:"bytes"`
+	// Compute is the time in which the busiest rank computed. Exposed is the least time that any rank spent neither
+	// computing, pausing nor in remote memory. Communicating is the time in which some message was on its way.
+	Compute       int64 `json:"compute_ps"`
+	Exposed       int64 `json:"exposed_ps"`
+	Communicating int64 `json:"communicating_ps"`
+	// InCollectives adds up, over the groups, the time in which one had a collective under way. AlgorithmBytes and
+	// BusBytes add up those collectives' sizes, as nccl-tests reckons them for its two bandwidths.
+	InCollectives  float64 `json:"in_collectives_ps,omitempty"`
+	AlgorithmBytes float64 `json:"algorithm_bytes,omitempty"`
+	BusBytes       float64 `json:"bus_bytes,omitempty"`
 }
 
 // States is how a link spent the measured window, in fractions of it. All but Deep add up to 1.

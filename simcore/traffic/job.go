@@ -52,6 +52,14 @@ type Program struct {
 // Ends reports whether the job is an application, a collective or a trace, as opposed to steady traffic.
 func (j Job) Ends() bool { return j.Application != "" || j.Collective != "" }
 
+// ComputeTime returns the time that a rank computes in each round; 0 for a job without the key compute.
+func (j Job) ComputeTime() unit.Time {
+	if j.Compute == nil {
+		return 0
+	}
+	return *j.Compute
+}
+
 // MarshalJSON writes the job with the pattern's keys beside its own, and an application without those of
 // steady traffic.
 func (j Job) MarshalJSON() ([]byte, error) {

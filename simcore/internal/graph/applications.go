@@ -4,62 +4,92 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/netdse/netdse/simcore/internal/dag"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
 )
 
 // applications gives the steps of each rank.
-var applications = map[string]func(p traffic.Program, r traffic.Ranks) []Steps{
-	"stencil": stencil, "all-to-all": collective(AllToAll), "all-reduce": collective(AllReduce), "oldi": oldi,
+var applications = map[string]func(traffic.Job, traffic.Ranks) (*dag.Graph, error){
+	"stencil": stencil, "all-to-all": allToAll, "all-reduce": allReduce, "oldi": oldi, "transformer": transformer,
 }
 
-// New returns the graph of a built-in application.
-func New(p traffic.Program, ranks traffic.Ranks) (*Graph, error) {
+// Builtin returns the steps of a job that names an application or a collective.
+func Builtin(job traffic.Job, ranks traffic.Ranks) (*dag.Graph, error) {
 	fewest := 2
-	if p.Application == "oldi" {
+	switch job.Application {
+	case "oldi":
 		fewest = 3
+	case "", "transformer":
+		fewest = 1
 	}
 	if ranks.Count < fewest {
-		return nil, fmt.Errorf("%s needs at least %d ranks, and has %d", p.Application, fewest, ranks.Count)
+		return nil, fmt.Errorf("%s needs at least %d ranks, and has %d", job.Application+job.Collective, fewest, ranks.Count)
 	}
-	return &Graph{Ranks: applications[p.Application](p, ranks), Rounds: int32(p.Repeat), Jitter: p.Jitter}, nil
+	if job.Collective != "" {
+		op := dag.Op(slices.Index(dag.OpNames[:], job.Collective))
+		return oneCollective(job, ranks, dag.Step{Op: op, Bytes: job.Size, Peer: int32(job.Root)})
+	}
+	return applications[job.Application](job, ranks)
 }
 
-func collective(kind Kind) func(traffic.Program, traffic.Ranks) []Steps {
-	return func(p traffic.Program, r traffic.Ranks) []Steps {
-		var steps Steps
-		steps.Add(Step{Kind: kind, Bytes: p.Size}, steps.Add(Step{Kind: Compute, Time: *p.Compute}))
-		all := make([]Steps, r.Count)
-		for rank := range all {
-			all[rank] = steps
-		}
-		return all
+func allReduce(job traffic.Job, ranks traffic.Ranks) (*dag.Graph, error) {
+	return oneCollective(job, ranks, dag.Step{Op: dag.AllReduce, Bytes: job.Size})
+}
+
+func allToAll(job traffic.Job, ranks traffic.Ranks) (*dag.Graph, error) {
+	return oneCollective(job, ranks, dag.Step{Op: dag.AllToAll, Bytes: job.Size * unit.Bytes(ranks.Count)})
+}
+
+func oneCollective(job traffic.Job, ranks traffic.Ranks, step dag.Step) (*dag.Graph, error) {
+	b := dag.Builder{Name: func(int32) string { return "the job" }}
+	step.Kind = dag.Collective
+	b.Add(step, b.Add(compute(job)))
+	program, err := b.Build()
+	return &dag.Graph{Ranks: slices.Repeat([]*dag.Program{program}, ranks.Count)}, err
+}
+
+func compute(job traffic.Job) dag.Step { return dag.Step{Kind: dag.Compute, Time: job.ComputeTime()} }
+
+func receive(tag, messages int32) dag.Step {
+	return dag.Step{Kind: dag.Receive, Peer: dag.Any, Tag: tag, Messages: messages}
+}
+
+func send(bytes unit.Bytes, peer, tag int32) dag.Step {
+	return dag.Step{Kind: dag.Send, Bytes: bytes, Peer: peer, Tag: tag}
+}
+
+func build(ranks []dag.Builder) (g *dag.Graph, err error) {
+	g = &dag.Graph{Ranks: make([]*dag.Program, len(ranks))}
+	for rank := 0; rank < len(ranks) && err == nil; rank++ {
+		g.Ranks[rank], err = ranks[rank].Build()
 	}
+	return g, err
 }
 
 // stencil exchanges halos with the six neighbours in a periodic grid: the machine's own, if that has three sides and a
 // rank at each point. A side of 1 has no neighbours.
-func stencil(p traffic.Program, r traffic.Ranks) []Steps {
-	const receive = 1
-	all, sides := make([]Steps, r.Count), cubic(int32(r.Count))
+func stencil(job traffic.Job, r traffic.Ranks) (*dag.Graph, error) {
+	const halo = 0
+	all, sides := make([]dag.Builder, r.Count), cubic(int32(r.Count))
 	if g := r.Grid; len(g) == 3 && g[0]*g[1]*g[2] == r.Count && slices.Min(g) > 1 {
 		sides = [3]int32{int32(g[0]), int32(g[1]), int32(g[2])}
 	}
 	for rank := range int32(r.Count) {
-		steps := &all[rank]
-		computed := steps.Add(Step{Kind: Compute, Time: *p.Compute})
-		steps.Add(Step{Kind: Receive})
+		b := &all[rank]
+		computed, halos := b.Add(compute(job)), b.Add(receive(halo, 0))
 		stride := int32(1)
 		for _, side := range sides {
 			for _, move := range []int32{1, side - 1} {
 				if at := rank / stride % side; side > 1 {
-					steps.Add(Step{Kind: Send, Bytes: p.Size, Peer: rank + ((at+move)%side-at)*stride, Match: receive}, computed)
-					(*steps)[receive].Messages++
+					b.Add(send(job.Size, rank+((at+move)%side-at)*stride, halo), computed)
+					b.Steps[halos].Messages++
 				}
 			}
 			stride *= side
 		}
 	}
-	return all
+	return build(all)
 }
 
 // cubic returns the three factors of n with the least sum, smallest first.
@@ -77,25 +107,24 @@ func cubic(n int32) [3]int32 {
 
 // oldi is an online data-intensive service. The ranks form trees of a client, a root and leaves. The client asks the
 // root, which asks every leaf; they compute and reply, and the root then replies to the client.
-func oldi(p traffic.Program, r traffic.Ranks) []Steps {
+func oldi(job traffic.Job, r traffic.Ranks) (*dag.Graph, error) {
+	const request, reply = 0, 1
 	ranks := int32(r.Count)
-	const clientHears, rootIsAsked, rootHears, leafIsAsked = 0, 0, 1, 0
-	all, trees := make([]Steps, ranks), int64(max(1, ranks/int32(p.Fanout+2)))
+	all, trees := make([]dag.Builder, ranks), int64(max(1, ranks/int32(job.Fanout+2)))
 	for tree := range trees {
 		client, end := int32(tree*int64(ranks)/trees), int32((tree+1)*int64(ranks)/trees)
 		root := client + 1
 		c, r := &all[client], &all[root]
-		c.Add(Step{Kind: Receive, Messages: 1})
-		c.Add(Step{Kind: Send, Bytes: p.Request, Peer: root, Match: rootIsAsked}, c.Add(Step{Kind: Pause, Time: *p.Think}))
-		r.Add(Step{Kind: Receive, Messages: 1})
-		r.Add(Step{Kind: Receive, Messages: end - root - 1})
-		r.Add(Step{Kind: Send, Bytes: p.Size, Peer: client, Match: clientHears}, rootHears)
+		c.Add(receive(reply, 1))
+		c.Add(send(job.Request, root, request), c.Add(dag.Step{Kind: dag.Pause, Time: *job.Think}))
+		asked := r.Add(receive(request, 1))
+		r.Add(send(job.Size, client, reply), r.Add(receive(reply, end-root-1)))
 		for leaf := root + 1; leaf < end; leaf++ {
-			r.Add(Step{Kind: Send, Bytes: p.Request, Peer: leaf, Match: leafIsAsked}, rootIsAsked)
+			r.Add(send(job.Request, leaf, request), asked)
 			l := &all[leaf]
-			searched := l.Add(Step{Kind: Compute, Time: *p.Compute}, l.Add(Step{Kind: Receive, Messages: 1}))
-			l.Add(Step{Kind: Send, Bytes: p.Size, Peer: root, Match: rootHears}, searched)
+			searched := l.Add(compute(job), l.Add(receive(request, 1)))
+			l.Add(send(job.Size, root, reply), searched)
 		}
 	}
-	return all
+	return build(all)
 }

@@ -1,129 +1,207 @@
 package graph
 
 import (
-	"slices"
-
-	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/internal/dag"
 	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Cursor is one run of a graph. It implements workload.Application. A call touches only the rank that it names, so
-// an engine may run ranks out of step with each other.
-type Cursor struct {
-	graph    *Graph
-	endpoint []int32
-	seed     uint64
-	ranks    []rank
-	// early counts the messages that have arrived for a round that their rank has not begun.
-	early    map[address]int32
-	progress workload.Progress
-	tickets  []ticket
-	unused   []int32
+// Run is what differs between runs of a graph.
+type Run struct {
+	// Endpoint holds the endpoint of each rank.
+	Endpoint []int32
+	Start    unit.Time
+	Seed     uint64
+	// Unshared lets a rank's reductions run side by side, each at the full bandwidth of its memory.
+	Unshared bool
 }
 
-// address says which step of which rank a message is for.
-type address struct{ Rank, Round, Step int32 }
+// Cursor is one run of a graph. It implements workload.Application. A call sets timers only for the rank that it names,
+// so an engine may run ranks out of step with each other.
+type Cursor struct {
+	graph *Graph
+	run   Run
+	ranks []rank
+	// ready holds the steps of the rank in hand that wait for nothing more.
+	ready []int32
 
+	tickets pool[ticket]
+	post    post
+	// remoteFree is when each shared remote memory has served all that wait for it.
+	remoteFree []unit.Time
+
+	communicators []communicator // by group
+	lanes         pool[*lane]
+	// reduction is the time that a byte takes to reduce, in picoseconds.
+	reduction float64
+
+	timersSet, timersPending uint64
+	// onTheirWay counts the messages that have been released and have not arrived, ever since busyFrom.
+	onTheirWay    int64
+	busyFrom      unit.Time
+	communicating span
+	progress      workload.Progress
+	work          model.Work
+	unequal       bool // the members of some collective gave different sizes
+}
+
+type rank struct {
+	timers timers
+	outbox []release
+	taken  int // from the outbox
+	// memoryFree is when its memory has done all reductions that wait for it.
+	memoryFree unit.Time
+
+	program *dag.Program
+	// needs counts the dependencies that each step still waits for, or is ended.
+	needs          []int32
+	round, unended int32
+	roundBegan     unit.Time
+	resources      []resource // by number, from 1
+	contested      []uint16   // those that may have a step to grant
+	wildcards      uint8
+	// occupied is the time in which it computes, pauses or waits for memory.
+	computing, occupied span
+	// clash describes a collective that it cannot join.
+	clash string
+}
+
+// release stands for messages that became ready at one time: those of a lane's round, or without a lane a Send.
+type release struct {
+	at   unit.Time
+	lane *lane
+	// index is the round or the step.
+	index, taken, count int32
+}
+
+// ticket is a message from its release until it has been taken in.
 type ticket struct {
-	to      address
-	closing int32 // the step that ends once it has left, or -1
+	// For a block of a collective: the lane that sends it, until it has left, and where it goes.
+	sender               *lane
+	chunk                *chunk
+	reduction            unit.Time
+	phase, lane, mailbox uint8
+	rings                uint8
+	// next is the following ticket in a chunk's list of early blocks, or in a Send's channel.
+	next int32
+
+	envelope
+	step int32 // the Send
+	// overtaking says that an earlier message of its channel is still on its way, and arrived that it is not itself.
+	overtaking, arrived bool
+}
+
+// Start returns a run of the graph.
+func (g *Graph) Start(run Run) *Cursor {
+	c := &Cursor{graph: g, run: run, ranks: make([]rank, len(g.Ranks)), post: newPost(), communicators: make([]communicator, len(g.groups))}
+	c.progress.Running, c.progress.End = len(c.ranks), run.Start+1 // even an empty job lasts one tick
+	if rate := g.settings.MemoryBandwidth; rate > 0 {
+		const passes = 3 // two operands are read and their sum is written
+		c.reduction = passes * rate.PicosecondsPerByte()
+	}
+	if shared := g.Remote.SharedBy; shared > 0 {
+		c.remoteFree = make([]unit.Time, len(c.ranks)/shared+1)
+	}
+	for r, program := range g.Ranks {
+		s := g.programs[program]
+		c.ranks[r] = rank{program: program, round: -1, needs: make([]int32, len(program.Steps)), resources: make([]resource, s.resources+1), wildcards: s.wildcards}
+		c.await(int32(r), run.Start, jobStarts, 0)
+	}
+	c.progress.Horizon = c.progress.End
+	return c
+}
+
+// Progress says how far the run has come. A message on its way keeps the job running.
+func (c *Cursor) Progress() workload.Progress {
+	p := c.progress
+	if c.onTheirWay > 0 {
+		p.Running = max(1, p.Running)
+	}
+	p.Stalled = p.Running > 0 && c.onTheirWay == 0 && c.timersPending == 0
+	return p
 }
 
 // Woken returns no rank, since ranks meet only through messages.
 func (c *Cursor) Woken() []int32 { return nil }
 
-// Rings returns 1.
-func (c *Cursor) Rings(workload.Tag) int { return 1 }
+// Rings returns the rings of a message's collective.
+func (c *Cursor) Rings(tag workload.Tag) int { return int(c.tickets.items[tag.Ticket].rings) }
 
-type rank struct {
-	round, unended int32
-	steps          []progress
-	timers         []timer // by time
-	outbox         []release
-	taken          int // from the outbox
-	computesUntil  unit.Time
-}
-
-type progress struct {
-	needs                    int32 // steps that have not ended; -1 once this one has
-	released, sent, received int32 // messages
-	flushed                  bool  // its time has passed, or its last message has left
-}
-
-// release stands for messages of one step that became ready at one time.
-type release struct {
-	at          unit.Time
-	step, count int32
-}
-
-type timer struct {
-	at      unit.Time
-	tag     address // a round of -1 starts the job
-	arrival bool
-}
-
-// Start returns a run of the graph with its ranks on the given endpoints.
-func (g *Graph) Start(endpoint []int32, start unit.Time, seed uint64) *Cursor {
-	c := &Cursor{graph: g, endpoint: endpoint, seed: seed, ranks: make([]rank, len(g.Ranks)), early: map[address]int32{}}
-	c.progress.Running = len(c.ranks)
-	for r := range c.ranks {
-		c.ranks[r] = rank{round: -1, steps: make([]progress, len(g.Ranks[r]))}
-		c.await(int32(r), timer{at: start, tag: address{Round: -1}})
-	}
-	return c
-}
-
-// Progress says how far the run has come.
-func (c *Cursor) Progress() workload.Progress { return c.progress }
-
-// Next returns the rank's oldest message that is ready.
+// Next returns the rank's oldest message that is ready. An empty one travels as one byte.
 func (c *Cursor) Next(r int32) workload.Message {
 	state := &c.ranks[r]
 	if state.taken == len(state.outbox) {
-		state.outbox, state.taken = state.outbox[:0], 0
 		return workload.Message{Created: workload.Never}
 	}
-	next := &state.outbox[state.taken]
-	step, p, ranks := &c.graph.Ranks[r][next.step], &state.steps[next.step], int32(len(c.ranks))
-	peer, match, bytes := step.message(r, ranks, next.step, p.sent)
-	p.sent++
-	t := ticket{to: address{Rank: peer, Round: state.round, Step: match}, closing: -1}
-	if sends, _ := step.exchanges(ranks); p.sent == sends {
-		t.closing = next.step
+	next, id := &state.outbox[state.taken], c.tickets.take()
+	var to int32
+	var bytes unit.Bytes
+	if next.lane != nil {
+		to, bytes = c.addressBlock(&c.tickets.items[id], next)
+	} else {
+		to, bytes = c.addressSend(id, r, next.index)
 	}
-	if len(c.unused) == 0 {
-		c.unused, c.tickets = append(c.unused, int32(len(c.tickets))), append(c.tickets, ticket{})
+	c.work.Bytes += float64(bytes)
+	created := next.at
+	if next.taken++; next.taken == next.count {
+		state.dropRelease()
 	}
-	number := c.unused[len(c.unused)-1]
-	c.unused, c.tickets[number] = c.unused[:len(c.unused)-1], t
-	if next.count--; next.count == 0 {
-		state.taken++
-	}
-	return workload.Message{Created: next.at, Bytes: bytes, Dst: c.endpoint[peer], Tag: workload.Tag{From: r, To: peer, Ticket: number}}
+	return workload.Message{Created: created, Bytes: max(1, bytes), Dst: c.run.Endpoint[to], Tag: workload.Tag{From: r, To: to, Ticket: id}}
 }
 
-// Sent says when the last byte of the message from Next leaves.
+// dropRelease forgets the oldest release, and reuses the outbox once half of it is spent.
+func (r *rank) dropRelease() {
+	switch r.taken++; {
+	case r.taken == len(r.outbox):
+		r.outbox, r.taken = r.outbox[:0], 0
+	case 2*r.taken > len(r.outbox):
+		r.outbox, r.taken = append(r.outbox[:0], r.outbox[r.taken:]...), 0
+	}
+}
+
+// Sent says when the last byte of a message leaves.
 func (c *Cursor) Sent(tag workload.Tag, at unit.Time) {
-	if step := c.tickets[tag.Ticket].closing; step >= 0 {
-		c.await(tag.From, timer{at: at, tag: address{Round: c.ranks[tag.From].round, Step: step}})
+	t := &c.tickets.items[tag.Ticket]
+	l := t.sender
+	if l == nil {
+		c.await(tag.From, at, stepEnds, t.step)
+		return
+	}
+	l.leftBy = max(l.leftBy, at)
+	if l.unsent--; l.unsent == 0 && l.flushing {
+		c.await(tag.From, l.leftBy, laneFlushed, l.id)
 	}
 }
 
 // Delivered says when the last byte of a message reaches its rank.
 func (c *Cursor) Delivered(tag workload.Tag, at unit.Time) {
-	c.await(tag.To, timer{at: at, tag: c.tickets[tag.Ticket].to, arrival: true})
-	c.unused = append(c.unused, tag.Ticket)
+	if t := &c.tickets.items[tag.Ticket]; t.chunk != nil {
+		c.await(tag.To, at+c.intake(t), blockArrives, tag.Ticket)
+	} else {
+		c.await(tag.To, at, messageArrives, tag.Ticket)
+	}
 }
 
-func (c *Cursor) await(r int32, t timer) {
-	timers := c.ranks[r].timers
-	i := len(timers)
-	for i > 0 && timers[i-1].at > t.at {
-		i--
+func (c *Cursor) await(r int32, at unit.Time, e event, id int32) {
+	c.timersSet++
+	c.timersPending++
+	c.ranks[r].timers.push(timer{at: at, order: c.timersSet<<8 | uint64(e), id: id})
+	c.progress.Horizon = max(c.progress.Horizon, at)
+}
+
+func (c *Cursor) release(r int32, messages release) {
+	c.ranks[r].outbox = append(c.ranks[r].outbox, messages)
+	if c.onTheirWay == 0 {
+		c.busyFrom = messages.at
 	}
-	c.ranks[r].timers = slices.Insert(timers, i, t)
-	c.progress.Horizon = max(c.progress.Horizon, t.at)
+	c.onTheirWay += int64(messages.count)
+}
+
+func (c *Cursor) countArrival(now unit.Time) {
+	if c.onTheirWay--; c.onTheirWay == 0 {
+		c.communicating.add(c.busyFrom, now)
+	}
 }
 
 // Due returns when the rank next needs Advance.
@@ -134,93 +212,46 @@ func (c *Cursor) Due(r int32) unit.Time {
 	return workload.Never
 }
 
-// Advance does all that is due at the rank.
+// Advance does all that is due at the rank. Resources are granted last, when all steps of the instant have asked.
 func (c *Cursor) Advance(r int32, now unit.Time) {
 	state := &c.ranks[r]
-	for c.Due(r) <= now {
-		t := state.timers[0]
-		state.timers = slices.Delete(state.timers, 0, 1)
+	for {
 		switch {
-		case t.tag.Round < 0:
-		case t.tag.Round > state.round:
-			c.early[t.tag]++
-		case t.arrival:
-			state.steps[t.tag.Step].received++
-			c.update(r, t.tag.Step, now)
+		case len(state.timers) > 0 && state.timers[0].at <= now:
+			c.timersPending--
+			c.fire(r, state.timers.pop(), now)
+		case len(state.contested) > 0:
+			c.grant(r, now)
 		default:
-			state.steps[t.tag.Step].flushed = true
-			c.update(r, t.tag.Step, now)
+			return
 		}
-		for state.unended == 0 && state.round < c.graph.Rounds {
-			c.beginRound(r, now)
+		if len(c.ready) > 0 || state.unended == 0 {
+			c.settle(r, now)
 		}
 	}
 }
 
-func (c *Cursor) beginRound(r int32, now unit.Time) {
-	state, steps := &c.ranks[r], c.graph.Ranks[r]
-	if state.round++; state.round == c.graph.Rounds {
-		c.progress.Running--
+func (c *Cursor) fire(r int32, t timer, now unit.Time) {
+	switch event(t.order) {
+	case blockArrives:
+		c.countArrival(now)
+		c.takeIn(r, t.id, now)
+	case blockWaited:
+		c.takeIn(r, t.id, now)
+	case blockReduced:
+		c.accept(t.id, now)
+	case phaseStarts:
+		c.startPhase(c.lanes.items[t.id].chunk, now)
+	case laneFlushed:
+		l := c.lanes.items[t.id]
+		l.flushing = false
+		c.proceed(l, now)
+	case messageArrives:
+		c.countArrival(now)
 		c.progress.End = max(c.progress.End, now)
-		return
-	}
-	state.unended = int32(len(steps))
-	for i := range steps {
-		state.steps[i] = progress{needs: steps[i].needs}
-		if steps[i].Kind >= Receive && len(c.early) > 0 {
-			key := address{Rank: r, Round: state.round, Step: int32(i)}
-			state.steps[i].received = c.early[key]
-			delete(c.early, key)
-		}
-	}
-	for i := range steps {
-		if steps[i].needs == 0 {
-			c.begin(r, int32(i), now)
-		}
-	}
-}
-
-func (c *Cursor) begin(r, index int32, now unit.Time) {
-	state, step := &c.ranks[r], &c.graph.Ranks[r][index]
-	tag := address{Round: state.round, Step: index}
-	switch step.Kind {
-	case Compute:
-		// The draw depends on nothing that a design could change.
-		draw := random.Fraction(random.Mix(uint64(random.New(c.seed, int(r))) + random.Mix(uint64(state.round)<<32|uint64(index))))
-		length := step.Time + unit.Time(float64(step.Time)*c.graph.Jitter*(2*draw-1))
-		state.computesUntil = max(now, state.computesUntil) + length
-		c.progress.Computing += float64(length)
-		c.await(r, timer{at: state.computesUntil, tag: tag})
-	case Pause:
-		c.await(r, timer{at: now + step.Time, tag: tag})
-	default:
-		state.steps[index].flushed = step.Kind == Receive
-		c.update(r, index, now)
-	}
-}
-
-// update releases the messages that a step may now send, and ends the step if nothing is left of it.
-func (c *Cursor) update(r, index int32, now unit.Time) {
-	state, step := &c.ranks[r], &c.graph.Ranks[r][index]
-	p := &state.steps[index]
-	if p.needs != 0 {
-		return
-	}
-	ready, receives := step.exchanges(int32(len(c.ranks)))
-	if step.Kind == AllReduce { // each chunk is passed on once the one before has come in
-		ready = min(ready, p.received+1)
-	}
-	if ready > p.released {
-		state.outbox, p.released = append(state.outbox, release{at: now, step: index, count: ready - p.released}), ready
-	}
-	if !p.flushed || p.received < receives {
-		return
-	}
-	p.needs = -1
-	state.unended--
-	for _, next := range step.next {
-		if state.steps[next].needs--; state.steps[next].needs == 0 {
-			c.begin(r, next, now)
-		}
+		c.arrive(t.id)
+	case stepEnds:
+		c.end(r, t.id)
+	case jobStarts:
 	}
 }

@@ -1,122 +1,196 @@
-// Package graph is the workload of a job that ends: for each rank, steps that wait for each other and for messages.
+// Package graph runs a job that ends. It binds the steps of a dag.Graph to what a design chooses, and releases their
+// messages to an engine as the steps before them end.
 package graph
 
 import (
+	"fmt"
+
+	"github.com/netdse/netdse/simcore/internal/collective"
+	"github.com/netdse/netdse/simcore/internal/dag"
 	"github.com/netdse/netdse/simcore/traffic"
-	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Kind is what a step does.
-type Kind uint8
+// Limits that keep the state of a run within about a gigabyte.
+const mostSteps, mostChunks = 1 << 28, 1 << 23
 
-// The kinds of step. A collective is over all ranks, and has the same index in every rank's steps.
-const (
-	Compute   Kind = iota // keeps the node busy, after any computing that began earlier
-	Pause                 // lets time pass with the node idle
-	Send                  // ends when its last byte has left
-	Receive               // ends when its messages have arrived
-	AllReduce             // round a ring: a reduce-scatter, then an all-gather
-	AllToAll              // directly, each rank starting with its neighbour
-)
-
-// Step is one node of the graph.
-type Step struct {
-	Kind Kind
-	// Time is that of a Compute or a Pause.
-	Time unit.Time
-	// Bytes is a Send's message, an AllReduce's data, or an AllToAll's block for each other rank.
-	Bytes unit.Bytes
-	// Peer is the rank to which a Send goes, and Match the index of that rank's Receive.
-	Peer, Match int32
-	// Messages is how many a Receive waits for.
-	Messages int32
-
-	needs int32
-	next  []int32
-}
-
-// Steps is what one rank does in a round.
-type Steps []Step
-
-// Add appends a step that starts when the given ones have ended, and returns its index.
-func (s *Steps) Add(step Step, after ...int32) int32 {
-	index := int32(len(*s))
-	step.needs = int32(len(after))
-	for _, earlier := range after {
-		(*s)[earlier].next = append((*s)[earlier].next, index)
-	}
-	*s = append(*s, step)
-	return index
+// Machine is what a job knows of the network that it runs on.
+type Machine struct {
+	// Dimensions is the logical shape of the ranks, unless the job gives one; nil for a single line.
+	Dimensions []int
+	// Hosts holds the host of each rank, or is nil.
+	Hosts []int32
 }
 
 // Graph is immutable. A rank starts its next round when all its steps have ended.
 type Graph struct {
-	Ranks  []Steps
-	Rounds int32
-	// Jitter is the fraction by which the time of a Compute may differ from the stated.
-	Jitter float64
+	*dag.Graph
+	rounds int32
+	// jitter is the fraction by which the time of a Compute may differ from the stated.
+	jitter     float64
+	settings   traffic.Collectives
+	machine    Machine
+	dimensions []int
+	replayed   bool // from a trace
+
+	// groups holds every group that a step uses, and families finds them by the step's Group.
+	groups   []*group
+	families []family
+	programs map[*dag.Program]*summary
+	volume
 }
 
-// exchanges returns how many messages a step sends and receives.
-func (s *Step) exchanges(ranks int32) (sends, receives int32) {
-	switch s.Kind {
-	case Send:
-		return 1, 0
-	case Receive:
-		return 0, s.Messages
-	case AllReduce:
-		return 2 * (ranks - 1), 2 * (ranks - 1)
-	case AllToAll:
-		return ranks - 1, ranks - 1
-	default:
-		return 0, 0
-	}
+// group is one set of ranks that has collectives, with a plan for each call that it makes.
+type group struct {
+	*collective.Group
+	name  string
+	index int
+	plans map[collective.Call]*collective.Plan
 }
 
-// message returns one of those that a rank's step sends, so that no collective is ever spelt out whole.
-func (s *Step) message(rank, ranks, index, nth int32) (peer, match int32, bytes unit.Bytes) {
-	switch s.Kind {
-	case AllReduce:
-		chunk, n := unit.Bytes((rank+2*ranks-nth)%ranks), unit.Bytes(ranks)
-		return (rank + 1) % ranks, index, max(1, (s.Bytes+n-1-chunk)/n)
-	case AllToAll:
-		return (rank + 1 + nth) % ranks, index, s.Bytes
-	default:
-		return s.Peer, s.Match, s.Bytes
-	}
+// family holds the groups that one dag.Group stands for, by their lowest rank if it is strided.
+type family struct {
+	groups map[int32]*group
+	member map[int32]int32 // by rank, if they are listed
 }
 
-// Volume returns the messages and the bytes of all rounds.
-func (g *Graph) Volume() (messages, bytes float64) {
-	ranks := int32(len(g.Ranks))
-	for rank, steps := range g.Ranks {
-		for i := range steps {
-			sends, _ := steps[i].exchanges(ranks)
-			_, _, each := steps[i].message(int32(rank), ranks, 0, 0)
-			messages, bytes = messages+float64(sends), bytes+float64(float64(sends)*float64(each))
-		}
+// New binds steps to a job's settings. It fails if they do not go together.
+func New(steps *dag.Graph, job traffic.Job, machine Machine) (*Graph, error) {
+	g := &Graph{
+		Graph: steps, rounds: int32(job.Repeat), jitter: job.Jitter, settings: job.Collectives, machine: machine,
+		replayed: job.Application == "" && job.Collective == "",
+		families: make([]family, max(1, len(steps.Groups))), programs: map[*dag.Program]*summary{},
 	}
-	return messages * float64(g.Rounds), bytes * float64(g.Rounds)
-}
-
-// Pattern returns the graph's traffic without its timing. An AllToAll makes it uniform.
-func (g *Graph) Pattern() (traffic.Pattern, error) {
-	ranks := traffic.Ranks{Count: len(g.Ranks)}
-	var entries []traffic.Entry
-	for rank, steps := range g.Ranks {
-		for i := range steps {
-			if steps[i].Kind == AllToAll {
-				return traffic.Builtin()[0].New(ranks, nil)
-			}
-			if sends, _ := steps[i].exchanges(int32(ranks.Count)); sends > 0 {
-				peer, _, bytes := steps[i].message(int32(rank), int32(ranks.Count), 0, 0)
-				entries = append(entries, traffic.Entry{Src: int32(rank), Dst: peer, Bytes: float64(sends) * float64(bytes)})
-			}
-		}
+	if g.settings.Algorithm == nil { // an application with fixed messages
+		g.settings.Algorithm, g.machine.Dimensions = []traffic.Algorithm{traffic.Ring}, nil
+		g.settings.Algorithms = &traffic.Algorithms{AllToAll: []traffic.Algorithm{traffic.Direct}}
 	}
-	matrix, err := traffic.NewMatrix("", entries)
-	if err != nil {
+	if err := g.fitDimensions(); err != nil {
 		return nil, err
 	}
-	return matrix.Pattern(ranks)
+	if err := g.checkSize(); err != nil {
+		return nil, err
+	}
+	return g, g.survey()
+}
+
+func (g *Graph) fitDimensions() error {
+	ranks := len(g.Ranks)
+	fills := func(sides []int) bool {
+		points := 1.0
+		for _, side := range sides {
+			points *= float64(side)
+		}
+		return len(sides) > 0 && points == float64(ranks)
+	}
+	switch given := g.settings.Dimensions; {
+	case fills(given):
+		g.dimensions = given
+	case len(given) > 0:
+		return fmt.Errorf("the dimensions %v do not multiply out to the job's %d ranks", given, ranks)
+	case fills(g.machine.Dimensions):
+		g.dimensions = g.machine.Dimensions
+	default:
+		g.dimensions = []int{ranks}
+	}
+	for _, op := range dag.OpNames {
+		if list := g.settings.AlgorithmOf(op); len(list) > 1 && len(list) != len(g.dimensions) {
+			return fmt.Errorf("%d algorithms are listed, %v, but the ranks have the dimensions %v; give one algorithm, or one for each", len(list), list, g.dimensions)
+		}
+	}
+	return nil
+}
+
+func (g *Graph) checkSize() error {
+	var steps int
+	for _, program := range g.Ranks {
+		steps += len(program.Steps)
+	}
+	if steps > mostSteps {
+		return fmt.Errorf("its ranks have %d steps in all, and the limit is %d", steps, mostSteps)
+	}
+	if chunks := len(g.Ranks) * g.settings.Splits; chunks > mostChunks {
+		return fmt.Errorf("ranks times splits is %d, and the limit is %d", chunks, mostChunks)
+	}
+	return nil
+}
+
+func (g *Graph) declared(index int32) dag.Group {
+	if len(g.Groups) == 0 {
+		return dag.Group{}
+	}
+	return g.Groups[index]
+}
+
+// locate returns the key of a rank's group within its family, and the rank's place in that group.
+func (g *Graph) locate(index, rank int32) (key, member int32, ok bool) {
+	switch declared := g.declared(index); {
+	case declared.Members != nil:
+		member, ok = g.families[index].member[rank]
+		return 0, member, ok
+	case declared.Size > 0:
+		member = rank / declared.Stride % declared.Size
+		return rank - member*declared.Stride, member, true
+	}
+	return 0, rank, true
+}
+
+// groupOf returns the group that a rank's step names, and the rank's place in it.
+func (g *Graph) groupOf(index, rank int32) (*group, int32) {
+	key, member, _ := g.locate(index, rank)
+	return g.families[index].groups[key], member
+}
+
+// addGroup makes sure that groupOf knows a group.
+func (g *Graph) addGroup(index, rank int32) error {
+	declared, f, ranks := g.declared(index), &g.families[index], int32(len(g.Ranks))
+	name := "all ranks"
+	if declared.Name != "" || declared.Members != nil || declared.Size > 0 {
+		name = "group " + declared.Name
+	}
+	if f.groups == nil {
+		f.groups, f.member = map[int32]*group{}, map[int32]int32{}
+		for member, rank := range declared.Members {
+			if _, twice := f.member[rank]; twice || rank < 0 || rank >= ranks {
+				return fmt.Errorf("%s names rank %d twice, or it is not among the job's %d", name, rank, ranks)
+			}
+			f.member[rank] = int32(member)
+		}
+	}
+	key, _, ok := g.locate(index, rank)
+	switch {
+	case !ok:
+		return fmt.Errorf("rank %d has a collective in %s, of which it is no member", rank, name)
+	case declared.Size > 0 && ranks%(declared.Size*declared.Stride) != 0:
+		return fmt.Errorf("%s does not divide the job's %d ranks", name, ranks)
+	case f.groups[key] == nil:
+		members := g.members(declared, key)
+		var hosts []int32
+		for i := 0; g.machine.Hosts != nil && i < len(members); i++ {
+			hosts = append(hosts, g.machine.Hosts[members[i]])
+		}
+		f.groups[key] = &group{collective.NewGroup(members, hosts, g.dimensions), name, len(g.groups), map[collective.Call]*collective.Plan{}}
+		g.groups = append(g.groups, f.groups[key])
+	}
+	return nil
+}
+
+func (g *Graph) members(declared dag.Group, first int32) []int32 {
+	if declared.Members != nil {
+		return declared.Members
+	}
+	if declared.Size == 0 {
+		declared.Size, declared.Stride = int32(len(g.Ranks)), 1
+	}
+	members := make([]int32, declared.Size)
+	for i := range members {
+		members[i] = first + int32(i)*declared.Stride
+	}
+	return members
+}
+
+func (g *Graph) dataOf(s *dag.Step) collective.Data {
+	if s.Sizes > 0 {
+		return collective.Data{Sizes: g.Sizes[s.Sizes-1]}
+	}
+	return collective.Data{Bytes: s.Bytes}
 }

@@ -60,6 +60,9 @@ func (r *run) runToEnd() error {
 		if err := r.runFor(max(0, before.horizon-r.now) + transitsPerStep*(r.Transit+1)<<stalls); err != nil {
 			return err
 		}
+		if err := r.checkStall(); err != nil {
+			return err
+		}
 		if r.headway() != before {
 			stalls = -1
 		} else if err := r.checkDeadlock(); err != nil {
@@ -72,6 +75,19 @@ func (r *run) runToEnd() error {
 			return &verdict{model.Failed, "an application has not ended after a day of simulated time"}
 		}
 	}
+}
+
+func (r *run) checkStall() error {
+	for _, s := range r.streams {
+		if s.ends() && s.progress().Stalled {
+			job := "the job"
+			if name := s.Job.Job.Name; name != "" {
+				job = "job " + name
+			}
+			return &verdict{model.Deadlocked, job + " " + s.report().Stall}
+		}
+	}
+	return nil
 }
 
 func (r *run) headway() (h headway) {

@@ -16,6 +16,11 @@ func (r *run) report() {
 			s.saturated = !s.backlogged
 		}
 	}
+	for _, s := range r.streams {
+		if s.ends() {
+			c.Notes = append(c.Notes, s.report().Notes...)
+		}
+	}
 	c.LowPower, _ = r.streams[0].closed.estimate(lowOf)
 	c.Traffic = traffic(r.streams)
 	for i := 0; len(r.streams) > 1 && i < len(r.streams); i++ {
@@ -48,6 +53,7 @@ func traffic(streams []*stream) (t model.Traffic) {
 		if s.ends() {
 			first, last = min(first, s.Job.Job.Start), max(last, s.progress().End)
 			t.Runtime, t.Computing = int64(last-first), t.Computing+s.progress().Computing
+			t.Work = addWork(t.Work, s.report().Work)
 		}
 	}
 	if allEnd {
@@ -72,6 +78,15 @@ func traffic(streams []*stream) (t model.Traffic) {
 		t.Packets, t.Hops.Mean = int64(window.packets), window.hops/window.packets
 	}
 	return t
+}
+
+func addWork(sum *model.Work, w model.Work) *model.Work {
+	if sum != nil {
+		w.Compute, w.Exposed, w.Communicating = max(w.Compute, sum.Compute), max(w.Exposed, sum.Exposed), max(w.Communicating, sum.Communicating)
+		w.Bytes, w.InCollectives = w.Bytes+sum.Bytes, w.InCollectives+sum.InCollectives
+		w.AlgorithmBytes, w.BusBytes = w.AlgorithmBytes+sum.AlgorithmBytes, w.BusBytes+sum.BusBytes
+	}
+	return &w
 }
 
 func scaled(e model.Estimate, factor float64) model.Estimate {

@@ -32,6 +32,8 @@ func (s *stream) paced() bool { return !s.backlogged && !s.ends() }
 
 func (s *stream) progress() workload.Progress { return s.Cursor.(workload.Application).Progress() }
 
+func (s *stream) report() workload.Report { return s.Cursor.(workload.Application).Report() }
+
 // backlog counts the packets in the network, and estimates those at sources from the age of the oldest.
 func (s *stream) backlog(engine Engine, now unit.Time) float64 {
 	packets := float64(s.Meter.injected - s.Meter.delivered)

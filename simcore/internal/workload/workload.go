@@ -4,6 +4,7 @@ package workload
 import (
 	"math"
 
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -50,6 +51,8 @@ type Application interface {
 	// unless it is a ring collective.
 	Rings(tag Tag) int
 	Progress() Progress
+	// Report is for a run that has ended or stalled.
+	Report() Report
 }
 
 // Progress is how far an Application has come.
@@ -61,6 +64,16 @@ type Progress struct {
 	Horizon unit.Time
 	// Computing adds up the time that ranks have computed, in picoseconds.
 	Computing float64
+	// Stalled says that ranks are running, and that nothing is due or on its way.
+	Stalled bool
+}
+
+// Report is what an Application has done.
+type Report struct {
+	model.Work
+	Notes []string
+	// Stall, unless empty, says who waits for what. It continues a sentence that begins with the job.
+	Stall string
 }
 
 // Plan is a job that is placed on a machine. It is immutable.

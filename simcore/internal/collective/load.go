@@ -1,0 +1,56 @@
+package collective
+
+import (
+	"github.com/netdse/netdse/simcore/internal/dag"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Load is traffic between a member and others of its group, without its timing.
+type Load struct {
+	// To is the member that is sent Bytes. If Others is above 0, it is the first of a line of Others+1 members, Stride
+	// apart, each of which sends about that much to each other.
+	To, Others, Stride int32
+	Bytes              unit.Bytes
+}
+
+// Loads reports what a member sends, in far fewer calls than there are messages, and returns the number of messages.
+// The bytes may be off by one for each message.
+func (p *Plan) Loads(member int32, data Data, report func(Load)) (messages float64) {
+	whole := *p
+	whole.Chunks = 1
+	var part Part
+	for phase := range int32(len(p.Phases)) {
+		for lane := range p.Phases[phase].Lanes {
+			whole.Begin(&part, member, data, 0, phase, lane)
+			messages += float64(part.loads(member, report))
+		}
+	}
+	return messages * float64(p.Chunks)
+}
+
+func (p *Part) loads(member int32, report func(Load)) (messages int32) {
+	passes := int32(1)
+	if p.op == dag.AllReduce {
+		passes = 2
+	}
+	switch {
+	case p.schedule == ring{}:
+		kept := p.block(p.next) // the one block that does not come this way
+		if p.op == dag.ReduceScatter {
+			kept = p.block(p.me)
+		}
+		report(Load{To: p.Message(member, 0, 0).To, Bytes: unit.Bytes(passes) * (p.total - kept)})
+		return p.Rounds
+	case p.schedule == direct{} && p.sizes == nil:
+		report(Load{To: member - p.me*p.stride, Others: p.n - 1, Stride: p.stride, Bytes: unit.Bytes(passes) * p.base})
+		return passes * (p.n - 1)
+	}
+	for round := range p.Rounds {
+		for nth := range p.Round(round).Sends {
+			m := p.Message(member, round, nth)
+			report(Load{To: m.To, Bytes: m.Bytes})
+			messages++
+		}
+	}
+	return messages
+}

@@ -1,0 +1,56 @@
+package collective
+
+import "github.com/netdse/netdse/simcore/internal/dag"
+
+// order is the sequence in which one of several rings visits a line. Each ring is turned by one more place inside every
+// host, so that it enters and leaves by other NICs than the rest; once those are used up, rings run backwards.
+type order struct {
+	host, turn int32
+	backwards  bool
+}
+
+func ringOrder(lane, host int32) order {
+	return order{host: host, turn: lane % host, backwards: lane/host%2 == 1}
+}
+
+func (o order) member(place, n int32) int32 {
+	if o.backwards {
+		place = n - 1 - place
+	}
+	if o.turn == 0 {
+		return place
+	}
+	return place - place%o.host + (place+o.turn)%o.host
+}
+
+func (o order) place(member, n int32) int32 {
+	place := member - member%o.host + (member+o.host-o.turn)%o.host
+	if o.backwards {
+		return n - 1 - place
+	}
+	return place
+}
+
+// ring passes a block to the next member in each round: n-1 rounds to scatter sums, and n-1 to gather.
+type ring struct{}
+
+func (ring) begin(p *Part) int32 {
+	p.order = ringOrder(p.lane, p.host)
+	p.place = p.order.place(p.me, p.n)
+	p.next = p.order.member(wrap(p.place+1, p.n), p.n)
+	if p.op == dag.AllReduce {
+		return 2 * (p.n - 1)
+	}
+	return p.n - 1
+}
+
+func (ring) round(*Part, int32) Round { return Round{Sends: 1, Awaits: 1} }
+
+func (ring) message(p *Part, round, _ int32) Message {
+	behind := round
+	if p.op == dag.ReduceScatter { // so that each member ends with its own block
+		behind++
+	}
+	owner := p.order.member(wrap(p.place-wrap(behind, p.n), p.n), p.n)
+	return Message{To: p.next, Bytes: p.block(owner), Reduced: round < p.n-1 && p.reduces()}
+}
