@@ -62,7 +62,7 @@ func readAnynet(d *draft, text string) error {
 			return err
 		}
 	}
-	d.compare = d.byName
+	d.compare, d.numbered = d.byName, true
 	d.noteTally(r.repeated, "a link that one router lists again is one link, as in BookSim; repeats")
 	d.noteTally(uneven, "a link whose two directions differ in latency (1 cycle where none is written) takes their mean; such links")
 	return nil

@@ -1,6 +1,7 @@
 package fabricfile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -40,7 +41,7 @@ func (d *draft) mark(reason string, isEndpoint func(node int) bool) *draft {
 	endpoints := 0
 	for node := range guess.nodes {
 		if isEndpoint(node) {
-			guess.nodes[node].endpoint = true
+			guess.nodes[node].makeEndpoint()
 			endpoints++
 		}
 	}
@@ -50,6 +51,9 @@ func (d *draft) mark(reason string, isEndpoint func(node int) bool) *draft {
 	guess.notef("%d of the %d nodes are taken for endpoints, since %s; topology.p would make every node a switch", endpoints, len(d.nodes), reason)
 	return &guess
 }
+
+// makeEndpoint marks a node as an endpoint, and as a host of its own unless it names one.
+func (n *Node) makeEndpoint() { n.endpoint, n.Host = true, cmp.Or(n.Host, n.Name) }
 
 // Populate returns the network in which every node of the file is a switch with so many endpoints. It is an error if the file marks
 // endpoints of its own, or if that is too many.

@@ -19,9 +19,11 @@ type draft struct {
 	// compare, if set, orders the endpoints, and the switches. Otherwise they keep their order.
 	compare   func(a, b int32) int
 	endpoints marking
-	server    *Server
-	notes     []string
-	loops     tally
+	// numbered says that the nodes have no names but their numbers.
+	numbered bool
+	server   *Server
+	notes    []string
+	loops    tally
 }
 
 // marking is what a file says of its endpoints.
@@ -108,7 +110,7 @@ func (d *draft) connect(l Link, line int) error {
 // finish numbers the nodes, sorts the links and checks the graph.
 func (d *draft) finish() (*Graph, error) {
 	d.noteTally(d.loops, "cables from a node to itself are left out")
-	g := &Graph{Format: d.format, Nodes: make([]Node, len(d.nodes)), Links: make([]Link, len(d.links)), Server: d.server}
+	g := &Graph{Format: d.format, Nodes: make([]Node, len(d.nodes)), Links: make([]Link, len(d.links)), Named: !d.numbered, Server: d.server}
 	number := make([]int32, len(d.nodes))
 	for i, node := range d.order() {
 		g.Nodes[i], number[node] = d.nodes[node], int32(i)
@@ -157,7 +159,7 @@ func (d *draft) order() []int32 {
 	}
 	place, firstOf := make([]int, len(d.nodes)), map[string]int{}
 	for i, node := range endpoints {
-		host := d.nodes[node].Host
+		host := cmp.Or(d.nodes[node].Host, d.nodes[node].card)
 		if _, known := firstOf[host]; !known || host == "" {
 			firstOf[host] = i
 		}

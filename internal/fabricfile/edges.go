@@ -15,15 +15,17 @@ import (
 // edgeReader reads a list of edges: two names on each line and what is known of the cable, under a header or without one.
 type edgeReader struct {
 	*draft
-	separator  rune // 0 for white space
-	attributes attributes
-	columns    []*attribute // nil without a header
-	from, to   int
-	cells      []string
+	separator    rune // 0 for white space
+	attributes   attributes
+	columns      []*attribute // nil without a header
+	from, to     int
+	dictionaries memo[[][]string]
+	cells        []string
 }
 
 func readEdges(d *draft, text string) error {
 	r := edgeReader{draft: d, attributes: attributes{}, to: 1}
+	r.dictionaries.parse = func(data string) ([][]string, error) { return dictionaryEntry().FindAllStringSubmatch(data, -1), nil }
 	headerLine, header := r.findHeader(text)
 	if headerLine == 0 {
 		r.separator = separatorOf(strings.Join(firstLines(text, 1), ""))
@@ -203,7 +205,8 @@ var dictionaryEntry = input.Pattern(`['"]([^'"]+)['"]\s*:\s*(?:'([^']*)'|"([^"]*
 
 // applyDictionary reads what NetworkX writes after an edge: {'rate_gbps': 400}.
 func (r *edgeReader) applyDictionary(c *cable, data string) error {
-	for _, entry := range dictionaryEntry().FindAllStringSubmatch(data, -1) {
+	entries, _ := r.dictionaries.of(data)
+	for _, entry := range entries {
 		if err := r.attributes.named(entry[1]).apply(c, entry[2]+entry[3]+entry[4]); err != nil {
 			return err
 		}

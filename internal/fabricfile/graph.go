@@ -23,6 +23,8 @@ type Graph struct {
 	Links []Link
 	// Bare says that the file has only switches, and that each has been given one endpoint. See Populate.
 	Bare bool
+	// Named says that the nodes have names of their own, as opposed to numbers.
+	Named bool
 	// Server is set if the endpoints of each host share a switch of their own, which is not among the Nodes.
 	Server *Server
 	// Notes lists what was left out or assumed.
@@ -34,15 +36,17 @@ type Graph struct {
 // Node is an endpoint or a switch.
 type Node struct {
 	Name string
-	// Host names the machine that holds an endpoint, if the file tells.
+	// Host names the machine that holds an endpoint; it is empty if that is unknown.
 	Host string
 	// Ports is the number of ports of a switch, in use or not; 0 if the file does not tell.
 	Ports int
-	// Rack counts from 1; it is 0 if the file does not tell.
+	// Rack is equal for the nodes of one rack; 0 if the file does not tell.
 	Rack int
 
 	endpoint bool
-	line     int
+	// card stands for Host where that is unknown, to keep the adapters of one card together.
+	card string
+	line int
 }
 
 // Link is one cable between two nodes.
@@ -102,7 +106,7 @@ func (g *Graph) Forwarding() []bool {
 func (g *Graph) Digest() string {
 	hash := sha256.New()
 	record := fmt.Append(nil, len(g.Nodes), g.Endpoints, g.Server)
-	for _, n := range g.Nodes {
+	for _, n := range g.Nodes[g.Endpoints:] {
 		record = binary.AppendUvarint(record, uint64(n.Ports))
 		record = binary.AppendUvarint(record, uint64(n.Rack))
 	}

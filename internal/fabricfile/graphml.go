@@ -31,6 +31,7 @@ type graphMLReader struct {
 	keys       map[string]*graphMLKey
 	defaults   []*graphMLKey
 	graphs     int
+	racks      map[string]int
 	declared   []bool // by node
 	// hasKind holds the nodes that say they are endpoints or switches; strange is the error for the first that says otherwise.
 	hasKind map[int32]bool
@@ -44,7 +45,10 @@ type graphMLReader struct {
 }
 
 func readGraphML(d *draft, text string) error {
-	r := graphMLReader{draft: d, tags: tagScanner{rest: text, line: 1}, attributes: attributes{}, keys: map[string]*graphMLKey{}, hasKind: map[int32]bool{}}
+	r := graphMLReader{
+		draft: d, tags: tagScanner{rest: text, line: 1}, attributes: attributes{},
+		keys: map[string]*graphMLKey{}, racks: map[string]int{}, hasKind: map[int32]bool{},
+	}
 	for more := true; more; {
 		var err error
 		if more, err = r.tags.next(); err == nil && more && r.tags.start {
@@ -160,7 +164,7 @@ func (r *graphMLReader) end() error {
 	return nil
 }
 
-func (r *graphMLReader) set(key *graphMLKey, text string) error {
+func (r *graphMLReader) set(key *graphMLKey, text string) (err error) {
 	if r.element == "edge" {
 		return key.apply(&r.cable, text)
 	}
@@ -179,11 +183,21 @@ func (r *graphMLReader) set(key *graphMLKey, text string) error {
 	case "host":
 		n.Host = strings.Clone(text)
 	case "rack":
-		if rack, err := unit.ParseInt(text); err == nil && rack >= 0 {
-			n.Rack = rack + 1
+		n.Rack = r.rackNumber(text)
+	case "ports":
+		const most = 1 << 16
+		if n.Ports, err = unit.ParseInt(text); err != nil || n.Ports < 0 || n.Ports > most {
+			return fmt.Errorf("%s is not a number of ports from 0 to %d", input.Quote(text), most)
 		}
 	}
 	return nil
+}
+
+func (r *graphMLReader) rackNumber(name string) int {
+	if r.racks[name] == 0 {
+		r.racks[name] = len(r.racks) + 1
+	}
+	return r.racks[name]
 }
 
 // checkNodes takes the nodes that do not say what they are for switches, unless only switches say so.
@@ -202,6 +216,11 @@ func (r *graphMLReader) checkNodes() error {
 	default:
 		for node := range r.nodes {
 			r.nodes[node].endpoint = !r.hasKind[int32(node)]
+		}
+	}
+	for node := range r.nodes {
+		if r.nodes[node].endpoint {
+			r.nodes[node].makeEndpoint()
 		}
 	}
 	return nil

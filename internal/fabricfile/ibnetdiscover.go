@@ -142,7 +142,7 @@ func (s *subnet) listedEnd(kind, number, guid, description string, adapters map[
 	} else if node, err = s.device(guid, line); err != nil {
 		return devicePort{}, err
 	}
-	if kind == "CA" && !known && !makersDescription().MatchString(description) {
+	if kind == "CA" && !known && !namesNoHost(description) {
 		adapters[description] = node
 	}
 	s.describe(node, deviceKinds[strings.ToLower(kind)], description)

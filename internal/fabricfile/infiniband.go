@@ -30,6 +30,13 @@ type device struct {
 	// system is the same for the adapters on one card.
 	system string
 	ports  int
+	cabled []socket
+}
+
+// socket is a port with the index of its plug.
+type socket struct {
+	port uint8
+	plug int32
 }
 
 type devicePort struct {
@@ -50,7 +57,6 @@ type subnet struct {
 	*draft
 	devices []device
 	plugs   []plug
-	plugAt  map[devicePort]int
 	skipped tally
 }
 
@@ -62,7 +68,7 @@ func isInfiniBand(text string) bool {
 }
 
 func readInfiniBand(d *draft, text string) error {
-	s := &subnet{draft: d, plugAt: map[devicePort]int{}}
+	s := &subnet{draft: d}
 	if err := s.read(text); err != nil {
 		return err
 	}
@@ -79,6 +85,7 @@ func readInfiniBand(d *draft, text string) error {
 	if err := s.cable(); err != nil {
 		return err
 	}
+	s.noteDevices()
 	s.keepNetwork()
 	return nil
 }
@@ -98,14 +105,29 @@ func (s *subnet) describe(node int32, kind deviceKind, description string) {
 	s.devices[node].kind, s.devices[node].description = kind, strings.Clone(strings.TrimSpace(description))
 }
 
+func (s *subnet) plugAt(p devicePort) (plug int, cabled bool) {
+	for _, at := range s.devices[p.device].cabled {
+		if at.port == p.port {
+			return int(at.plug), true
+		}
+	}
+	return 0, false
+}
+
+func (s *subnet) plugIn(p devicePort, plug int) {
+	dev := &s.devices[p.device]
+	dev.cabled = append(dev.cabled, socket{p.port, int32(plug)})
+}
+
 func (s *subnet) add(p plug) error {
-	if i, twice := s.plugAt[p.at]; twice {
+	if i, twice := s.plugAt(p.at); twice {
 		return s.errorf(p.line, "%s is listed on line %d already", s.portName(p.at), s.plugs[i].line)
 	}
 	if len(s.plugs) == 2*MaxLinks {
 		return s.tooManyLinks(p.line)
 	}
-	s.plugAt[p.at], s.plugs = len(s.plugs), append(s.plugs, p)
+	s.plugIn(p.at, len(s.plugs))
+	s.plugs = append(s.plugs, p)
 	return nil
 }
 
@@ -121,10 +143,11 @@ func (s *subnet) inNetwork(node int32) bool {
 func (s *subnet) cable() error {
 	var uneven, unknown, oneEnded tally
 	for i, p := range s.plugs {
-		j, listed := s.plugAt[p.peer]
+		j, listed := s.plugAt(p.peer)
 		if !listed {
 			oneEnded.add(p.line)
-			j, s.plugAt[p.peer] = i, i
+			s.plugIn(p.peer, i)
+			j = i
 		}
 		other := s.plugs[j]
 		if listed && other.peer != p.at {
@@ -149,93 +172,6 @@ func (s *subnet) cable() error {
 	s.noteTally(unknown, "a cable of unknown width or speed takes link.rate; such cables")
 	s.noteTally(oneEnded, "cables that only one of their ends lists")
 	return nil
-}
-
-// nameNodes names each node by its description. Where that is shared, or is the maker's, it tells no host.
-func (s *subnet) nameNodes() {
-	uses := map[string]int{}
-	for _, dev := range s.devices {
-		uses[dev.description]++
-	}
-	for i, dev := range s.devices {
-		n := &s.nodes[i]
-		switch n.endpoint = dev.kind == ibAdapter; {
-		case dev.description == "" && strings.HasPrefix(n.Name, "H-"):
-		case uses[dev.description] > 1 && dev.description != "" || makersDescription().MatchString(dev.description):
-			n.Name = dev.description + " " + n.Name
-		default:
-			if n.Name = cmp.Or(dev.description, n.Name); n.endpoint {
-				n.Host, _, _ = strings.Cut(n.Name, " ")
-			}
-		}
-		if dev.kind == ibSwitch {
-			n.Ports = s.frontPorts(int32(i))
-		}
-	}
-}
-
-var makersDescription = input.Pattern(`^MT\d+ |Mellanox Technologies|^(QLogic|Intel|NVIDIA|localhost)\b`)
-
-// frontPorts leaves out the last port of a switch that keeps it for its aggregation node, even while that is off.
-func (s *subnet) frontPorts(node int32) int {
-	const fewestWithAggregator = 37
-	ports := s.devices[node].ports
-	last, cabled := s.plugAt[devicePort{node, uint8(ports)}]
-	if cabled && s.devices[s.plugs[last].peer.device].kind == ibAggregator || !cabled && ports >= fewestWithAggregator && ports%2 == 1 {
-		return ports - 1
-	}
-	return ports
-}
-
-// keepNetwork drops what is neither a switch nor a host's adapter, and orders the rest, so that it does not matter where the
-// discovery began: by name, and adapters that name no host last, by where they are plugged in.
-func (s *subnet) keepNetwork() {
-	socket := make([]devicePort, len(s.nodes))
-	for _, p := range slices.Backward(s.plugs) {
-		socket[p.at.device] = p.peer
-	}
-	var order []int32
-	var count [ibAggregator + 1]int
-	for node := range int32(len(s.nodes)) {
-		if count[s.devices[node].kind]++; s.inNetwork(node) {
-			order = append(order, node)
-		}
-	}
-	nameless := func(node int32) bool { return s.nodes[node].endpoint && s.nodes[node].Host == "" }
-	slices.SortFunc(order, func(a, b int32) int {
-		switch {
-		case nameless(a) && nameless(b):
-			return cmp.Or(s.byName(socket[a].device, socket[b].device), int(socket[a].port)-int(socket[b].port), s.byName(a, b))
-		case nameless(a):
-			return 1
-		case nameless(b):
-			return -1
-		}
-		return s.byName(a, b)
-	})
-	number, kept, hosts, anonymous := make([]int32, len(s.nodes)), make([]Node, len(order)), map[string]bool{}, 0
-	for i, node := range order {
-		number[node], kept[i] = int32(i), s.nodes[node]
-		if nameless(node) {
-			kept[i].Host = s.devices[node].system
-			anonymous++
-		} else if kept[i].endpoint {
-			hosts[kept[i].Host] = true
-		}
-	}
-	for i, l := range s.links {
-		s.links[i].A, s.links[i].B = number[l.A], number[l.B]
-	}
-	s.nodes = kept
-	if anonymous > 0 || len(hosts) < count[ibAdapter] {
-		s.notef("each of the %d adapters is an endpoint: %d are in %d hosts, and %d name no host", count[ibAdapter], count[ibAdapter]-anonymous, len(hosts), anonymous)
-	}
-	if count[ibAggregator] > 0 {
-		s.notef("aggregation nodes are parts of switches, and no endpoints: %d", count[ibAggregator])
-	}
-	if count[ibRouter] > 0 {
-		s.notef("routers to other subnets are left out, with their cables: %d", count[ibRouter])
-	}
 }
 
 // laneRates holds the data rate of one lane, after encoding.

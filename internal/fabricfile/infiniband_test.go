@@ -97,7 +97,7 @@ func TestTheOdditiesOfASubnet(t *testing.T) {
 	notes := strings.Join(g.Notes, "\n")
 	for _, note := range []string{
 		"left out: 1, the first on line 1\n", "lower rate; such cables: 1, the first on line 17", "link.rate; such cables: 1", "to itself are left out: 1",
-		"3 are in 2 hosts, and 1 name no host", "no endpoints: 1", "routers to other subnets",
+		"3 are in 2 hosts, and 1 name no host", "not endpoints: 1", "routers to other subnets",
 	} {
 		if !strings.Contains(notes, note) {
 			t.Errorf("%q is missing from:\n%s", note, notes)
@@ -131,7 +131,7 @@ func TestTheRealDumpHasItsKnownCablesWhereverDiscoveryBegins(t *testing.T) {
 	}
 	ended := map[string]bool{}
 	for i, n := range g.Nodes[1:g.Endpoints] {
-		if ended[g.Nodes[i].Host] = n.Host != g.Nodes[i].Host; ended[n.Host] {
+		if ended[g.Nodes[i].Host] = n.Host != g.Nodes[i].Host; n.Host != "" && ended[n.Host] {
 			t.Fatalf("the adapters of %s are not numbered together", n.Host)
 		}
 	}

@@ -55,6 +55,7 @@ type ns3Reader struct {
 
 func readNS3(d *draft, text string) error {
 	r := ns3Reader{draft: d, rates: memo[unit.Rate]{parse: ns3Rate}, delays: memo[unit.Time]{parse: ns3Time}}
+	d.numbered = true
 	last := 0
 	for number, line := range lines(text) {
 		var err error

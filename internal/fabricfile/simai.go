@@ -1,9 +1,6 @@
 package fabricfile
 
-import (
-	"slices"
-	"strconv"
-)
+import "slices"
 
 // foldNVSwitches takes SimAI's NVSwitches out of the graph, and describes them as the switch inside each server.
 func (d *draft) foldNVSwitches(nvSwitches []int32, perServer int) error {
@@ -18,7 +15,6 @@ func (d *draft) foldNVSwitches(nvSwitches []int32, perServer int) error {
 	for node, n := range d.nodes {
 		if n.endpoint {
 			server[node], gpus = len(gpus)/max(perServer, 1), append(gpus, int32(node))
-			n.Host = "server" + strconv.Itoa(server[node])
 		}
 		if _, inside := serverOf[int32(node)]; !inside {
 			number[node], kept = int32(len(kept)), append(kept, n)
