@@ -1,12 +1,37 @@
 package simcore
 
 import (
+	"github.com/netdse/netdse/simcore/internal/flit"
 	"github.com/netdse/netdse/simcore/internal/measure"
+	"github.com/netdse/netdse/simcore/internal/packet"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
 )
 
+// checkFlit returns an *Infeasible if the flit model cannot simulate this network.
 func (b *Blueprint) checkFlit(traffic.Workload) error {
-	return infeasiblef("a packet exceeds the buffer", 1, "that needs wormhole switching, and the flit model is not available yet")
+	n := &b.Network
+	size, fastest, parallel := flit.Size(n.Switch), n.Link.Rate, 1
+	for _, tier := range n.Link.Tiers {
+		fastest, parallel = max(fastest, tier.Rate), max(parallel, tier.Parallel)
+	}
+	links := 2 * float64(b.Shape.Links+b.Shape.Endpoints) * float64(parallel)
+	bytes := float64(b.Footprint) - packet.Footprint(links, n.Switch.VCs) + flit.Footprint(links, n.Switch.VCs, n.QoS.Count())
+	switch {
+	case n.Switch.Architecture == model.Hierarchical:
+		return infeasiblef("no flit model of a hierarchical switch", 1,
+			"the flit model has no hierarchical switch; use switch.architecture: crossbar, or the packet model with a buffer that holds a packet")
+	case n.Switch.Buffer < size:
+		return infeasiblef("a flit exceeds the buffer", float64(size)/float64(n.Switch.Buffer)-1,
+			"a flit of %s does not fit a buffer of %s; lower switch.flit", size, n.Switch.Buffer)
+	case flit.Time(n.Switch, fastest.PicosecondsPerByte()) < 10:
+		return infeasiblef("flits too short to time", 1, "a flit takes under 10 ps on its link, too little for the simulator's 1 ps clock; raise switch.flit")
+	case bytes > float64(b.memory):
+		return infeasiblef(TooLarge, bytes/float64(b.memory)-1, "the flit model needs about %.3g GiB of memory, and simulation.memory is %s",
+			bytes/float64(unit.GiB), b.memory)
+	}
+	return nil
 }
 
-func newFlit(measure.Config) measure.Engine { return nil }
+func newFlit(config measure.Config) measure.Engine { return flit.New(config) }

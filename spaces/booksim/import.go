@@ -90,15 +90,13 @@ func (m *importer) router(net network, longest int) []string {
 		m.warnf("num_vcs is raised from %d to %d: with fewer VCs, routing_function = %s is not free of deadlock", vcs, net.vcs, m.text("routing_function"))
 		vcs = net.vcs
 	}
-	if longest > buffer {
-		m.warnf("packet_size = %d exceeds vc_buf_size = %d. That is wormhole switching, which needs the flit model; "+
-			"netdse does not have it yet, so this study will not simulate unless switch.buffer is raised", longest, buffer)
+	interleaves := m.whole("hold_switch_for_packet", 0, 1) == 0 && longest > 1
+	if interleaves && longest <= buffer {
+		m.warnf("hold_switch_for_packet = 0 needs simulation.model: flit. In the packet model flits do not interleave, so latency under load is lower")
 	}
-	if m.whole("hold_switch_for_packet", 0, 1) == 0 && longest > 1 {
-		m.warnf("hold_switch_for_packet = 0 is not modelled: the flits of packets do not interleave, so latency under load is lower")
-	}
-	if longest <= 2 {
-		m.warnf("packet_size = %d: the cycles that BookSim's allocators lose on such short packets are not modelled, so latency near saturation is lower", longest)
+	if longest <= min(2, buffer) {
+		m.warnf("packet_size = %d: the cycles that BookSim's allocators lose on such short packets need simulation.model: flit. "+
+			"In the packet model latency near saturation is lower", longest)
 	}
 	delay := func(key string) int { return m.whole(key, 0, 1e6) }
 	route, vcAllocation, switchAllocation := delay("routing_delay"), delay("vc_alloc_delay"), delay("sw_alloc_delay")
@@ -117,7 +115,7 @@ func (m *importer) router(net network, longest int) []string {
 		crossbar = spanned
 	}
 	cycles := float64(route + vcAllocation + switchAllocation + crossbar)
-	return []string{
+	keys := []string{
 		fmt.Sprint("vcs: ", vcs),
 		fmt.Sprint("buffer: ", unit.Bytes(buffer*flitBytes)),
 		"latency: " + decimal(math.Ceil(cycles/clock)) + "ns",
@@ -125,6 +123,10 @@ func (m *importer) router(net network, longest int) []string {
 		"turnaround: " + decimal(math.Floor(float64(route+vcAllocation)/clock)) + "ns",
 		fmt.Sprintf("credit_delay: %dns", delay("credit_delay")),
 	}
+	if interleaves {
+		keys = append(keys, "interleave: true")
+	}
+	return keys
 }
 
 func (m *importer) simulation() []string {

@@ -35,7 +35,7 @@ func TestBookSimsExamplesImportAndRun(t *testing.T) {
 		"flatflyconfig":   {model.OK, "alloc"},
 		"fattree_config":  {model.OK, "alloc"},
 		"dragonflyconfig": {model.Saturated, "internal_speedup"},
-		"mesh88_lat":      {model.Infeasible, "flit model"},
+		"mesh88_lat":      {model.OK, "wait_for_tail_credit"},
 	} {
 		imported := sample(t, name)
 		got := testkit.Must(reference.Evaluate(t.Context(), imported.Study, nil, eval.Options{}))

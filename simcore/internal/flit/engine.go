@@ -1,0 +1,187 @@
+// Package flit simulates wormhole switching, with credits for each flit, the allocation of virtual channels and of the
+// crossbar, and links that sleep.
+//
+// Flits that follow each other without a gap move as one train, which costs one event however long it is. A sender
+// puts a train straight into the next buffer, stamped with the time at which it is there, and leaves its credits
+// likewise. So a switch knows of flits and credits before they are due, and sends at once all that will be in time.
+package flit
+
+import (
+	"context"
+
+	"github.com/netdse/netdse/simcore/internal/cables"
+	"github.com/netdse/netdse/simcore/internal/calendar"
+	"github.com/netdse/netdse/simcore/internal/nic"
+	"github.com/netdse/netdse/simcore/internal/qos"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+const none = cables.None
+
+// The kinds of event, after those of the endpoints. Their id is a lane, which has at most one pending.
+const (
+	headDue = nic.SourceDue + 1 + iota // its first flit is a head that has no virtual channel; value is the packet
+	flitDue                            // it may be able to send
+)
+
+// link is one direction of one cable: an output of one chip and an input of the next.
+type link struct {
+	freeAt  unit.Time // when the output has sent its train, or woken
+	busy    unit.Time // spent sending, in all
+	backlog int64     // the bytes that packets routed to it have yet to send
+	owned   uint64    // its virtual channels that a packet holds
+	// The lanes whose heads wait for one of those, in order of arrival.
+	firstWaiter, lastWaiter int32
+	from, to                int32 // chips; an endpoint counts as its own chip
+	bids                    int32 // during an allocation, the first of those for this output
+	wire                    uint16
+	ejects, injects         bool
+	_                       [8]byte // fills the cache line
+}
+
+// wire is what many links have in common.
+type wire struct {
+	cables.Wire
+	flitTime     unit.Time
+	untilThere   unit.Time // from sending a flit until it can leave the next switch, if it is no head
+	creditReturn unit.Time
+}
+
+// port is the crossbar's state for one traffic class of one link. Each class of an input has its own way into the
+// crossbar, or an input that knows nothing of classes would decide between them, and not the scheduler.
+type port struct {
+	inputFreeAt unit.Time
+	// The round-robin positions of the link as an input, and as an output.
+	lastLane, lastInput int32
+}
+
+type laneState uint8
+
+const (
+	empty   laneState = iota // it waits for a flit that has not been sent
+	active                   // it has an event or a bid, or the lane that it holds starves it
+	queued                   // its head waits for a virtual channel
+	looking                  // its head is adaptive, has found no way, and will look again
+	barred                   // the scheduler never serves its class
+)
+
+// lane is one virtual channel of one link, in one cache line. An endpoint takes whatever its link delivers, so the
+// buffers of an ejection link are spare, and hold the packets that the endpoint is sending: one for each traffic class.
+type lane struct {
+	// The buffer at the far end.
+	flits      trains
+	nextAt     unit.Time // before which it sends nothing more
+	out        int32     // the lane that its packet holds, or last held
+	left       int32     // the flits that this packet has yet to send there
+	nextWaiter int32
+	state      laneState
+	class      uint8 // of traffic
+	holds      bool  // it keeps the crossbar if it can go on at nextAt
+
+	// The sender's account of it.
+	starves bool      // its owner waits for a credit that has not been sent
+	freeAt  unit.Time // when it may be given to another packet
+	credits trains    // on their way back, or not yet counted
+	used    int32     // flits that were sent and whose credits are not counted
+	owner   int32     // the lane that it starves
+}
+
+type packet struct {
+	created       unit.Time
+	message       nic.Record
+	src, dst, via int32
+	bytes, flits  int32
+	hops          int32
+	nextFree      int32
+	state         route.State
+	output        int32        // the link for which its head is queued
+	vcs           cables.Range // that it may use there
+	class         uint8        // of traffic
+	escaped       bool         // its last hop was not adaptive
+	closes        bool         // it is the last of an application's message
+}
+
+// Engine is one simulation. It implements measure.Engine.
+type Engine struct {
+	nic.Endpoints
+	cables.Set
+	yard
+
+	links     []link
+	wires     []wire
+	ports     []port // by link, then by traffic class
+	lanes     []lane // lane v of link l is l<<laneShift | v
+	laneShift uint8
+
+	packets    []packet
+	freePacket int32
+	bids       []bid // of the running chip, in this instant
+
+	classes   int32
+	scheduler *qos.Ports // nil without classes
+	// These are by packet, and nil unless the latency is to be explained, or links run PerfBound.
+	accounts   []account
+	routeParts []float32
+	// Scratch space, by traffic class.
+	turns   nic.Turns
+	heads   qos.Heads
+	winners [model.MaxClasses]winner
+
+	flitBytes, buffer int32 // the latter in flits
+	longestTrain      int32
+	// stage is the part of a switch's latency that only heads spend, on routing and on getting a virtual channel, and rest is
+	// what remains of the turnaround.
+	stage, rest, switchLatency unit.Time
+	speedup                    float64
+	uneven                     bool // rates differ, or the crossbar is faster than the links
+	watched                    bool // links sleep, or there are accounts
+	mostRecords                int  // packets and trains
+}
+
+// RunUntil runs every event before limit.
+func (e *Engine) RunUntil(ctx context.Context, limit unit.Time) error {
+	for slots := 0; ; slots++ {
+		first, last := e.Open(limit)
+		if first > last {
+			return nil
+		}
+		for events := range e.Chips(first, last) {
+			e.runChip(events)
+		}
+		e.Full = len(e.packets)+len(e.records) > e.mostRecords
+		if err := e.Stop(ctx, slots); err != nil {
+			return err
+		}
+	}
+}
+
+func (e *Engine) runChip(events *calendar.List) {
+	for *events != 0 {
+		now, kind, id, value := e.Take(events)
+		switch kind {
+		case flitDue:
+			e.proceed(id, now)
+		case headDue:
+			e.routeHead(id, value, now)
+		case nic.SourceDue:
+			e.inject(id, now)
+		default:
+			e.AdvanceRank(id, now)
+		}
+		if len(e.bids) > 0 && !e.StartsAt(*events, now) {
+			e.allocate(now)
+		}
+	}
+}
+
+func (e *Engine) linkOf(lane int32) int32 { return lane >> (e.laneShift & 31) }
+
+func (e *Engine) laneOf(link int32, vc int) int32 { return link<<(e.laneShift&31) | int32(vc) }
+
+func (e *Engine) vcOf(lane int32) int { return int(lane&(1<<(e.laneShift&31)-1)) & 63 }
+
+func (e *Engine) portOf(link int32, class uint8) *port { return &e.ports[link*e.classes+int32(class)] }
+
+func (e *Engine) headOf(q *lane) *packet { return &e.packets[e.records[q.flits.first].packet] }

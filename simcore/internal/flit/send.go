@@ -1,0 +1,134 @@
+package flit
+
+import "github.com/netdse/netdse/simcore/unit"
+
+// duration returns the time that the next so many flits of a lane's packet take on a wire. The tail has what is left of
+// the packet's time, so that a packet of any size takes exactly that of its bytes.
+func (w *wire) duration(q *lane, p *packet, flits int32) unit.Time {
+	if flits < q.left {
+		return unit.Time(flits) * w.flitTime
+	}
+	return max(1, w.Serialisation(p.bytes)-unit.Time(p.flits-flits)*w.flitTime)
+}
+
+// trainBytes returns the size of the next so many flits of a lane's packet.
+func (e *Engine) trainBytes(q *lane, flits int32) int32 {
+	if flits < q.left {
+		return flits * e.flitBytes
+	}
+	p := e.headOf(q)
+	return p.bytes - (p.flits-flits)*e.flitBytes
+}
+
+// lag returns how long a lane's next flit must wait so that a faster output does not overtake its end.
+func (e *Engine) lag(q *lane, in, o *link) unit.Time {
+	p := e.headOf(q)
+	return max(0, e.wires[in.wire].duration(q, p, 1)-e.wires[o.wire].duration(q, p, 1))
+}
+
+// trainLength returns how many flits a lane that has bid can send without a gap.
+func (e *Engine) trainLength(id int32, now unit.Time) int32 {
+	q := &e.lanes[id]
+	flits := min(q.left, e.longestTrain)
+	if flits == 1 {
+		return 1
+	}
+	t, o := &e.lanes[q.out], &e.links[e.linkOf(q.out)]
+	start, step := now, e.wires[o.wire].flitTime
+	if e.uneven {
+		start -= e.lag(q, &e.links[e.linkOf(id)], o)
+	}
+	flits = e.inTime(q.flits, start, step, flits)
+	if counted := e.buffer - t.used; counted < flits && !o.ejects {
+		flits = counted + e.inTime(t.credits, now+unit.Time(counted)*step, step, flits-counted)
+	}
+	return flits
+}
+
+// send moves a train from a lane through the crossbar and over its output.
+func (e *Engine) send(id, flits int32, now unit.Time) {
+	q, input := &e.lanes[id], e.linkOf(id)
+	target, handle := q.out, e.records[q.flits.first].packet
+	p, in, o := &e.packets[handle], &e.links[input], &e.links[e.linkOf(target)]
+	w := &e.wires[o.wire]
+	sending := w.duration(q, p, flits)
+	feeding, draining := sending, sending
+	if e.uneven && !o.injects {
+		feeding = unit.Time(float64(min(sending, e.wires[in.wire].duration(q, p, flits))) / e.speedup)
+		draining = max(1, unit.Time(float64(sending)/e.speedup))
+	}
+	e.portOf(input, q.class).inputFreeAt, o.freeAt = now+feeding, now+sending
+	o.busy += sending
+	o.backlog -= int64(e.trainBytes(q, flits))
+	if e.drop(&q.flits, flits); !o.injects {
+		e.returnCredits(q, in, flits, now+w.flitTime, w.flitTime)
+	}
+	if !o.ejects {
+		e.store(target, o, handle, flits, now)
+	}
+	if q.left -= flits; q.left > 0 {
+		q.nextAt, q.holds = o.freeAt, e.longestTrain > 1
+		e.proceed(id, now)
+		return
+	}
+	if q.holds, q.state = false, empty; o.injects {
+		e.finishInjection(q, p, o.freeAt)
+		return
+	}
+	if q.nextAt = now + draining + e.rest; q.flits.first != 0 {
+		e.awaitHead(id, in.to)
+	}
+	if e.lanes[target].freeAt = o.freeAt + e.rest; o.ejects {
+		e.deliver(handle, w, o.freeAt+w.Latency)
+	}
+	e.release(target, o, now)
+}
+
+// returnCredits sends a credit back for each flit, once it has left the buffer.
+func (e *Engine) returnCredits(q *lane, in *link, flits int32, leftAt, step unit.Time) {
+	at := leftAt + e.wires[in.wire].creditReturn
+	if q.starves {
+		q.starves = false
+		e.Schedule(at, in.from, flitDue, q.owner)
+	}
+	e.push(&q.credits, at, step, flits, 0)
+}
+
+// store spends the credits for a train, and puts it where it will be when it arrives.
+func (e *Engine) store(target int32, o *link, handle, flits int32, now unit.Time) {
+	t, w := &e.lanes[target], &e.wires[o.wire]
+	e.countCredits(t, now)
+	if t.used += flits; t.used > e.buffer {
+		e.drop(&t.credits, t.used-e.buffer)
+		t.used = e.buffer
+	}
+	e.push(&t.flits, now+w.untilThere, w.flitTime, flits, handle)
+	switch {
+	case t.state != empty:
+	case t.left == 0:
+		e.awaitHead(target, o.to)
+	default:
+		t.state = active
+		e.Schedule(max(t.nextAt, now+w.untilThere), o.to, flitDue, target)
+	}
+}
+
+func (e *Engine) awaitHead(id, chip int32) {
+	q := &e.lanes[id]
+	head := &e.records[q.flits.first]
+	q.state = active
+	e.Schedule(max(q.nextAt, head.at), chip, headDue, id).Value = head.packet
+}
+
+func (e *Engine) deliver(handle int32, last *wire, at unit.Time) {
+	p := &e.packets[handle]
+	if e.accounts != nil {
+		e.explain(handle, last)
+	}
+	if p.message <= 0 {
+		e.Meter(p.message).Deliver(p.created, at, p.bytes, p.hops)
+	} else {
+		e.DeliverPiece(p.message, p.created, at, p.bytes, p.hops)
+	}
+	p.nextFree, e.freePacket = e.freePacket, handle
+}

@@ -1,0 +1,113 @@
+package flit
+
+import (
+	"math/bits"
+
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// inject starts a packet of each class that has one, on each cable of an endpoint where that class has none on its way out.
+func (e *Engine) inject(endpoint int32, now unit.Time) {
+	s := &e.Sources[endpoint]
+	if s.DueAt != now {
+		return
+	}
+	s.DueAt = workload.Never
+	for started := true; started; {
+		classes, next := e.Ready(endpoint, now, &e.turns)
+		for started = false; classes != 0; classes &= classes - 1 {
+			class := bits.TrailingZeros32(classes)
+			out, id, at := e.freeCable(endpoint, class, now)
+			if at > now {
+				next = min(next, at)
+				continue
+			}
+			e.start(endpoint, e.turns[class], id, out, now)
+			started = true
+		}
+		if !started {
+			e.Renew(endpoint, next)
+		}
+	}
+}
+
+// freeCable returns the least loaded cable on which an endpoint can start a packet of a class, and the lane that holds it
+// meanwhile. If there is none, the time is when there will be, as far as is known.
+func (e *Engine) freeCable(endpoint int32, class int, now unit.Time) (out, id int32, at unit.Time) {
+	t := e.Trunks[e.Fabric.Injection(endpoint)]
+	at = workload.Never
+	for cable := t.First; cable < t.First+t.Count; cable++ {
+		holder := e.laneOf(cable+t.Count, class) // the ejection cables follow
+		q := &e.lanes[holder]
+		if free := max(now, q.nextAt); q.left == 0 && (free < at || free == at && e.wait(cable, now) < e.wait(out, now)) {
+			out, id, at = cable, holder, free
+		}
+	}
+	return out, id, at
+}
+
+// start cuts a packet from a queue, and puts all its flits into a lane that sends them on a cable.
+func (e *Engine) start(endpoint, queue, id, out int32, now unit.Time) {
+	handle, from := e.newPacket(), &e.Queues[queue]
+	p, q, o := &e.packets[handle], &e.lanes[id], &e.links[out]
+	*p = packet{created: from.Created, src: endpoint, dst: from.Dst, via: none, bytes: from.NextBytes(), class: from.Class}
+	p.flits = (p.bytes-1)/e.flitBytes + 1
+	p.message, p.closes = e.Cut(from, now)
+	if e.Plan.Detour != routing.Never {
+		p.via = e.Detour(endpoint, p.dst, now)
+	}
+	if e.Learns() {
+		e.routeParts[handle] = e.RoutePart(endpoint, p.via, p.dst)
+	}
+	if e.watched {
+		e.watch(handle, &e.wires[o.wire], out, p.created, now)
+	}
+	o.backlog += int64(p.bytes)
+	e.push(&q.flits, now, 0, p.flits, handle)
+	q.out, q.left, q.class = e.pickEntry(q, out, p.class, now), p.flits, p.class
+	e.proceed(id, now)
+}
+
+// pickEntry returns the next lane in turn of an injection cable that has a credit, or else the one that will have first.
+func (e *Engine) pickEntry(q *lane, out int32, class uint8, now unit.Time) int32 {
+	vcs, vc := e.wires[e.links[out].wire].Ranges[class], uint8(e.vcOf(q.out))
+	best, soonest := e.laneOf(out, int(vcs.After(vc))), workload.Never
+	for range vcs.End - vcs.First {
+		vc = vcs.After(vc)
+		id := e.laneOf(out, int(vc))
+		t := &e.lanes[id]
+		if t.used < e.buffer {
+			return id
+		}
+		if at := max(now, e.records[t.credits.first].at); t.credits.first != 0 && at < soonest {
+			best, soonest = id, at
+		}
+		if soonest == now {
+			break
+		}
+	}
+	return best
+}
+
+func (e *Engine) finishInjection(q *lane, p *packet, leftAt unit.Time) {
+	if q.nextAt = leftAt; p.closes {
+		e.Sent(p.message, leftAt)
+	}
+	e.Remind(p.src, max(leftAt, e.Sources[p.src].Created))
+}
+
+func (e *Engine) newPacket() (handle int32) {
+	if handle = e.freePacket; handle != 0 {
+		e.freePacket = e.packets[handle].nextFree
+		return handle
+	}
+	if e.packets = append(e.packets, packet{}); e.accounts != nil {
+		e.accounts = append(e.accounts, account{})
+	}
+	if e.Learns() {
+		e.routeParts = append(e.routeParts, 0)
+	}
+	return int32(len(e.packets) - 1)
+}

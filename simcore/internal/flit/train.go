@@ -1,0 +1,95 @@
+package flit
+
+import "github.com/netdse/netdse/simcore/unit"
+
+// train is flits of one packet, or credits, that are due at even intervals.
+type train struct {
+	at, step unit.Time // the first, and from each to the next
+	count    int32
+	packet   int32
+	next     int32
+}
+
+// inTime returns how many of a train's members are due in time for a train that leaves at start.
+func (t *train) inTime(start, step unit.Time) int32 {
+	slack := start - t.at
+	switch {
+	case slack < 0:
+		return 0
+	case t.step <= step:
+		return t.count
+	}
+	return int32(min(unit.Time(t.count), slack/(t.step-step)+1))
+}
+
+// trains is a queue of them. Record 0 is none.
+type trains struct{ first, last int32 }
+
+// yard stores the trains of all queues.
+type yard struct {
+	records    []train
+	freeRecord int32
+}
+
+func (y *yard) push(queue *trains, at, step unit.Time, count, packet int32) {
+	id := y.freeRecord
+	if id == 0 {
+		id, y.records = int32(len(y.records)), append(y.records, train{})
+	}
+	t := &y.records[id]
+	y.freeRecord = t.next
+	t.at, t.step, t.count, t.packet, t.next = at, step, count, packet, 0
+	if queue.first == 0 {
+		queue.first = id
+	} else {
+		y.records[queue.last].next = id
+	}
+	queue.last = id
+}
+
+// drop removes the first so many members of a queue.
+func (y *yard) drop(queue *trains, count int32) {
+	for count > 0 {
+		id := queue.first
+		t := &y.records[id]
+		if count < t.count {
+			t.at, t.count = t.at+unit.Time(count)*t.step, t.count-count
+			return
+		}
+		count -= t.count
+		queue.first, t.next, y.freeRecord = t.next, y.freeRecord, id
+	}
+}
+
+// inTime returns how many members of a queue, up to most, are due in time for a train that leaves at start.
+func (y *yard) inTime(queue trains, start, step unit.Time, most int32) (count int32) {
+	for id := queue.first; id != 0 && count < most; {
+		t := &y.records[id]
+		ready := t.inTime(start+unit.Time(count)*step, step)
+		if count += ready; ready < t.count {
+			break
+		}
+		id = t.next
+	}
+	return min(count, most)
+}
+
+// countCredits counts the trains of credits that have reached the sender whole.
+func (y *yard) countCredits(q *lane, now unit.Time) {
+	for id := q.credits.first; id != 0; id = q.credits.first {
+		t := &y.records[id]
+		if t.at+unit.Time(t.count-1)*t.step > now {
+			return
+		}
+		q.used -= t.count
+		q.credits.first, t.next, y.freeRecord = t.next, y.freeRecord, id
+	}
+}
+
+// held returns the flits of a buffer that the sender must take to be in use.
+func (y *yard) held(q *lane, now unit.Time) int32 {
+	if y.countCredits(q, now); q.credits.first == 0 {
+		return q.used
+	}
+	return q.used - y.records[q.credits.first].inTime(now, 0)
+}
