@@ -4,8 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/netdse/netdse/simcore/internal/bisect"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/unit"
 )
 
 // Congestion is the highest load that any permutation of the endpoints puts on a link between chips.
@@ -26,7 +28,7 @@ func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error
 	if m.plan.Detour != routing.Always {
 		width, endpointRate := make([]float64, m.Fabric.Ports()), m.EndpointRate()
 		for link := range width {
-			width[link] = widthOf(m.Fabric.Link(int32(link)), endpointRate)
+			width[link] = widthOf(m.plan.Fabric.Link(int32(link)), endpointRate)
 		}
 		c.Load, c.Sampled, err = walk.WorstPermutation(ctx, &m.plan, width)
 	}
@@ -38,4 +40,15 @@ func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error
 		c.Load, c.Sampled = around, loads.Sampled
 	}
 	return c, err
+}
+
+// Bisection returns bounds on the least capacity, in one direction and over all planes, whose cut halves the endpoints. They
+// are equal if it is known exactly.
+func (m *Machine) Bisection() (lower, upper unit.Rate) {
+	hints := bisect.Hints{Grid: m.Shape.Grid, Group: m.Shape.Group}
+	if m.Network.Faults == nil && m.twins == nil {
+		hints.Links = m.Shape.Bisection
+	}
+	bounds, planes := bisect.Find(m.plan.Fabric, hints), unit.Rate(m.Planes())
+	return bounds.Lower * planes, bounds.Upper * planes
 }

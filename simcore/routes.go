@@ -33,6 +33,10 @@ type Routes struct {
 	SampledRoutes bool
 	// Unsafe, if not nil, says that the routing can deadlock, or lacks virtual channels, and shows a cycle.
 	Unsafe *Infeasible
+
+	// evenBound is the bound if the links of each tier shared their load evenly, which is all that sampled loads can tell.
+	evenBound    float64
+	sampledLoads bool
 }
 
 // Path is the mean route of one job in an empty network.
@@ -149,6 +153,7 @@ func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error
 	}
 	busiest := slices.Index(strain, slices.Max(strain))
 	r.Bound, r.Bottleneck = 1/strain[busiest], m.bottleneck(strain, int32(busiest))
+	r.evenBound, r.sampledLoads = 1/slices.Max(m.strain(walk.Loads{Links: loads.Links, Sampled: true})), loads.Sampled
 	r.Limit, r.EstimatedBound = r.Bound, m.adapts() || loads.Sampled
 	if r.EstimatedBound {
 		r.Limit = 1 / slices.Max(strain[m.Fabric.Ports():])
@@ -179,7 +184,7 @@ func payloadShare(jobs []placedJob) float64 {
 
 func (m *Machine) bottleneck(strain []float64, busiest int32) model.Bottleneck {
 	const examples, asBusy = 3, 0.99
-	f, tiers := m.Fabric, m.Fabric.Tiers()
+	f, tiers := m.plan.Fabric, m.Fabric.Tiers()
 	b := model.Bottleneck{Tier: tiers[f.Link(busiest).Tier]}
 	for link := range int32(len(strain)) {
 		switch tier := tiers[f.Link(link).Tier]; {
@@ -199,7 +204,7 @@ func (m *Machine) bottleneck(strain []float64, busiest int32) model.Bottleneck {
 // strain returns each link's utilisation when the load equals the endpoint's link. From a sample, each link
 // between chips gets the mean of its tier.
 func (m *Machine) strain(loads walk.Loads) []float64 {
-	f := m.Fabric
+	f := m.plan.Fabric
 	strain := make([]float64, f.Links())
 	carried, capacity := make([]float64, len(m.tiers)), make([]float64, len(m.tiers))
 	endpointRate := m.EndpointRate()

@@ -1,6 +1,7 @@
 package simcore
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -24,10 +25,17 @@ func (m *Machine) route(network *topology.Network) error {
 			return err
 		}
 	}
-	if err := m.routeIntact(network); err != nil {
+	working, severed, err := m.survivors()
+	if err != nil {
 		return err
 	}
-	return m.checkClasses()
+	if severed {
+		err = m.routeAround(network, working)
+	} else {
+		err = m.routeIntact(network)
+	}
+	m.plan.Fabric = working
+	return cmp.Or(err, m.checkClasses())
 }
 
 func (m *Machine) planWith(router route.Router) routing.Plan {
@@ -51,7 +59,7 @@ func (m *Machine) familyPlans(network *topology.Network) (plans []routing.Plan) 
 func (m *Machine) routeIntact(network *topology.Network) error {
 	plans := m.familyPlans(network)
 	if plans == nil {
-		return m.routeGraph(network.Minimal != nil)
+		return m.routeGraph(m.Fabric, network.Minimal != nil)
 	}
 	m.plan = plans[0]
 	frugal := plans[len(plans)-1]
@@ -63,12 +71,12 @@ func (m *Machine) routeIntact(network *topology.Network) error {
 
 // routeGraph routes by the fabric's shortest paths. They have a class for each hop if the algorithm says so, or if they
 // only complete the routers of a family, provided that their table is small.
-func (m *Machine) routeGraph(completesFamily bool) error {
+func (m *Machine) routeGraph(f *fabric.Fabric, completesFamily bool) error {
 	const largestTable = 256 * unit.MiB
-	f, offer := m.Fabric, m.algorithm.offer
+	offer := m.algorithm.offer
 	byHop := offer == anyShortest || completesFamily && offer != upThenDown
 	if !byHop || walk.TableBytes(f.Chips(), min(f.Chips(), f.Endpoints())) > float64(largestTable) {
-		m.routeByTables()
+		m.routeByTables(f)
 		return nil
 	}
 	router, longest := walk.Shortest(f)
@@ -82,13 +90,13 @@ func (m *Machine) routeGraph(completesFamily bool) error {
 	return nil
 }
 
-func (m *Machine) routeByTables() {
+func (m *Machine) routeByTables(f *fabric.Fabric) {
 	m.plan = m.planWith(nil)
 	offer, classes := m.algorithm.offer, 1
 	if offer != upThenDown {
 		classes = max(1, m.freeClasses(&m.plan))
 	}
-	all := paths.New(m.Fabric, classes)
+	all := paths.New(f, classes)
 	if m.plan.Router = all; offer == oneRoute || offer == upThenDown {
 		m.plan.Router = all.Single()
 	}
@@ -127,6 +135,15 @@ func (m *Machine) freeClasses(plan *routing.Plan) int {
 		}
 	}
 	return min(free, m.Network.Switch.VCs)
+}
+
+// checkTables refuses to simulate with tables that would outgrow the memory. A walk makes only those of a sample.
+func (m *Machine) checkTables() error {
+	if bytes := unit.Bytes(routing.TablesOf(m.plan.Router).Bytes) + m.Footprint; bytes > m.memory {
+		return infeasiblef(TooLarge, float64(bytes)/float64(m.memory)-1, "with its routing tables it needs about %.3g GiB of memory, and simulation.memory is %s",
+			float64(bytes)/float64(unit.GiB), m.memory)
+	}
+	return nil
 }
 
 // checkDetours refuses to send packets by way of hosts that do not forward.

@@ -1,0 +1,126 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// limits finds, once for each network, the figures that take more than the walk of its routes.
+type limits struct {
+	bisections memo[[2]unit.Rate]
+	worst      memo[simcore.Congestion]
+	damages    memo[damage]
+}
+
+// damage is what a network's faults cost it.
+type damage struct {
+	cables int
+	intact []simcore.Routes // by scenario
+}
+
+// asksFor reports whether an objective or a constraint names a metric that starts with the prefix.
+func (e *Evaluator) asksFor(prefix string) bool {
+	matches := func(path string) bool { return strings.HasPrefix(path[strings.LastIndex(path, ".")+1:], prefix) }
+	return slices.ContainsFunc(e.objectives, func(m Metric) bool { return matches(m.Name) }) ||
+		slices.ContainsFunc(e.constraints, func(c constraint) bool { return slices.ContainsFunc(c.formula.Names, matches) })
+}
+
+// addLimits adds the bisection and the worst permutation to an inspection, and to other evaluations only where asked.
+func (v *evaluation) addLimits(known *limits, purpose purpose) error {
+	if purpose == inspecting || v.asksFor("bisection_") {
+		if err := v.addBisection(known); err != nil {
+			return err
+		}
+	}
+	if purpose == inspecting || v.asksFor("worst_link_load") {
+		if err := v.addWorstLoad(known); err != nil {
+			return err
+		}
+	}
+	if v.asked.Faults != nil || v.asksFor("throughput_kept") || v.asksFor("failed_links") {
+		return v.addDamage(known)
+	}
+	return nil
+}
+
+func (v *evaluation) addBisection(known *limits) error {
+	bounds, err := known.bisections.get(v.ctx, v.inspectionKey(), func() (bounds [2]unit.Rate, _ error) {
+		machine, err := v.machine()
+		if err == nil {
+			bounds[0], bounds[1] = machine.Bisection()
+		}
+		return bounds, err
+	})
+	if err != nil {
+		return err
+	}
+	r, lower, upper := &v.result, float64(bounds[0]/unit.Gbps), float64(bounds[1]/unit.Gbps)
+	if r.Metrics["bisection_gbps"] = upper; lower < upper {
+		r.Estimates = append(r.Estimates, "bisection_gbps")
+	}
+	if lower < upper || v.asksFor("bisection_lower") || v.asksFor("bisection_upper") {
+		r.Metrics["bisection_lower_gbps"], r.Metrics["bisection_upper_gbps"] = lower, upper
+	}
+	return nil
+}
+
+func (v *evaluation) addWorstLoad(known *limits) error {
+	worst, err := known.worst.get(v.ctx, v.inspectionKey(), func() (simcore.Congestion, error) {
+		machine, err := v.machine()
+		if err != nil {
+			return simcore.Congestion{}, err
+		}
+		return machine.WorstPermutation(v.ctx)
+	})
+	if err != nil {
+		return err
+	}
+	r := &v.result
+	if r.Metrics["worst_link_load"] = worst.Load; worst.Sampled || worst.Adapts {
+		r.Estimates = append(r.Estimates, "worst_link_load")
+	}
+	if worst.Sampled {
+		r.note("worst_link_load comes from a sample of the links and destinations, so the true figure may be higher")
+	}
+	return nil
+}
+
+func (v *evaluation) addDamage(known *limits) error {
+	d, err := known.damages.get(v.ctx, v.inspectionKey(), v.findDamage)
+	if err != nil {
+		return err
+	}
+	r := &v.result
+	r.Metrics["failed_links"] = float64(d.cables)
+	for i, s := range v.scenarios {
+		s.Metrics["throughput_kept"] = v.routes[i].Kept(d.intact[i])
+	}
+	if d.cables > 0 && slices.ContainsFunc(slices.Concat(v.routes, d.intact), func(r simcore.Routes) bool { return r.EstimatedBound }) {
+		r.Estimates = append(r.Estimates, "throughput_kept")
+	}
+	v.combine()
+	return nil
+}
+
+func (v *evaluation) findDamage() (damage, error) {
+	if v.Design.Faults == nil {
+		return damage{intact: v.routes}, nil
+	}
+	machine, err := v.machine()
+	if err != nil {
+		return damage{}, err
+	}
+	d := damage{cables: machine.FailedCables(), intact: make([]simcore.Routes, len(v.jobs))}
+	intact, err := v.blueprint.Intact().Build()
+	for i := 0; err == nil && i < len(v.jobs); i++ {
+		d.intact[i], err = intact.Routes(v.ctx, v.jobs[i].Workload)
+	}
+	if err != nil {
+		return damage{}, fmt.Errorf("without its faults: %w", err)
+	}
+	return d, nil
+}
