@@ -122,10 +122,11 @@ func (c *Candidate) networkKey(keep func(model.Profile) model.Profile) networkKe
 	return key
 }
 
-// jobKey is a job by the contents of its matrix, and with its load as a rate.
+// jobKey is a job by the contents of its matrix or its trace, and with its load as a rate.
 type jobKey struct {
 	Job    traffic.Job
 	Matrix string `json:",omitempty"`
+	Trace  string `json:",omitempty"`
 	// Joins says that it runs together with the job before it.
 	Joins bool `json:",omitempty"`
 }
@@ -143,6 +144,9 @@ func keyOfJob(job traffic.Job, link unit.Rate) jobKey {
 	key := jobKey{Job: job}
 	if job.Matrix != nil {
 		key.Matrix = job.Matrix.Digest()
+	}
+	if job.Trace != nil {
+		key.Trace, key.Job.Replay = job.Trace.Digest(), traffic.Replay{Roofline: job.Roofline, RemoteMemory: job.RemoteMemory}
 	}
 	key.Job.Name, key.Job.Matrix, key.Job.Load = "", nil, traffic.Load{}
 	if link > 0 {

@@ -64,6 +64,8 @@ func (v *survey) noteWork(design *Design, d *decoder) {
 // differingWork returns a key other than the load by which two jobs differ in their work, or "".
 func differingWork(a, b traffic.Job) string {
 	switch {
+	case (a.Trace == nil) != (b.Trace == nil) || a.Trace != nil && a.Trace.Digest() != b.Trace.Digest():
+		return "trace"
 	case a.Ranks != b.Ranks:
 		return "ranks"
 	case a.Start != b.Start:

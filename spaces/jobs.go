@@ -49,6 +49,9 @@ func (d *decoder) workload(n *tree.Node, w *traffic.Workload, path string) error
 }
 
 func (d *decoder) finishJob(n *tree.Node, job *traffic.Job, prefix string) (err error) {
+	if err := d.finishTrace(n, job); err != nil {
+		return err
+	}
 	if job.Ends() {
 		return finishApplication(n, job)
 	}
@@ -83,6 +86,9 @@ func (d *decoder) checkJobs(design *Design, root *tree.Node) error {
 		design.Combine = ""
 	case design.Workload != nil || len(design.Scenarios) == 0:
 		return scenarios.Place.Errorf("give either a workload or a list of one or more scenarios")
+	}
+	if design.Endpoints == 0 {
+		design.Endpoints = tracedEndpoints(design)
 	}
 	for i, s := range design.Jobs() {
 		for _, earlier := range design.Jobs()[:i] {

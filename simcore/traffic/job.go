@@ -50,7 +50,7 @@ type Program struct {
 }
 
 // Ends reports whether the job is an application, a collective or a trace, as opposed to steady traffic.
-func (j Job) Ends() bool { return j.Application != "" || j.Collective != "" }
+func (j Job) Ends() bool { return j.Application != "" || j.Collective != "" || j.Trace != nil }
 
 // ComputeTime returns the time that a rank computes in each round; 0 for a job without the key compute.
 func (j Job) ComputeTime() unit.Time {
