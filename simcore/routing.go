@@ -15,6 +15,9 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
+// largestTable is the most that walk.Shortest may take.
+const largestTable = 256 * unit.MiB
+
 // route plans the routing of a machine that is cabled.
 func (m *Machine) route(network *topology.Network) error {
 	if err := m.checkDetours(); err != nil {
@@ -72,7 +75,6 @@ func (m *Machine) routeIntact(network *topology.Network) error {
 // routeGraph routes by the fabric's shortest paths. They have a class for each hop if the algorithm says so, or if they
 // only complete the routers of a family, provided that their table is small.
 func (m *Machine) routeGraph(f *fabric.Fabric, completesFamily bool) error {
-	const largestTable = 256 * unit.MiB
 	offer := m.algorithm.offer
 	byHop := offer == anyShortest || completesFamily && offer != upThenDown
 	if !byHop || walk.TableBytes(f.Chips(), min(f.Chips(), f.Endpoints())) > float64(largestTable) {
