@@ -18,6 +18,8 @@ type Ranking struct {
 	Objectives []string `json:"objectives"`
 	// Weights holds that of each objective in the order within a front; nil if all are 1.
 	Weights []float64 `json:"weights,omitempty"`
+	// OrderChanges says whether the designs that search.check simulated again rank otherwise by those figures.
+	OrderChanges *bool `json:"check_changes_order,omitempty"`
 	// Simulations counts the designs that this run simulated, and did not find in the journal.
 	Simulations int `json:"simulations"`
 	// Counts gives the number of designs that were not simulated, by status and cause.
@@ -126,6 +128,7 @@ func rank(results, excluded []eval.Result, objectives []eval.Metric, weights []f
 	}
 	ranking.compareWithBaseline(objectives)
 	ranking.compareAtOtherPrices(objectives)
+	ranking.rankChecks(objectives)
 	return ranking
 }
 

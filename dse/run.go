@@ -120,6 +120,9 @@ func explore(ctx context.Context, study *spaces.Study, o Options, evaluation eva
 	if outOfTime && !ranking.Complete {
 		ranking.Notes = append(ranking.Notes, fmt.Sprintf("search.time ended the search; search.evaluations: %d repeats it", max(1, outcome.Evaluations)))
 	}
+	if err := x.check(ctx, ranking); err != nil {
+		return nil, err
+	}
 	return ranking, nil
 }
 

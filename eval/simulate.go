@@ -69,14 +69,14 @@ func (v *evaluation) runAlwaysOn(awake subject, trial simcore.Trial, own model.C
 }
 
 // simulationOf returns the settings with which a scenario is simulated.
-func (v *evaluation) simulationOf(simcore.Scenario) model.Simulation { return v.Design.Simulation }
+func (v *evaluation) simulationOf(s simcore.Scenario) model.Simulation { return v.Design.SimulationOf(s) }
 
 func (v *evaluation) simulate() error {
 	r, awake := &v.result, newSubject(v.alwaysOn())
 	r.Simulated = true
 	var models []string
 	for i, job := range v.jobs {
-		trial := simcore.Trial{Workload: job.Workload, Routes: v.routes[i], Simulation: v.simulationOf(job), Explain: v.options.Explain}
+		trial := simcore.Trial{Workload: job.Workload, Routes: v.routes[i], Simulation: v.Design.SimulationOf(job), Explain: v.options.Explain}
 		if name := v.blueprint.Model(trial.Workload, trial.Simulation); !slices.Contains(models, name) {
 			models = append(models, name)
 			r.Model = strings.Join(models, ", ")

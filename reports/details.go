@@ -58,7 +58,7 @@ func sectionsOf(r eval.Result) []section {
 		cost = addBar(cost, part.Part, part.USD)
 	}
 	sections := []section{
-		{Title: "Throughput", Text: bottlenecks(r)}, {Title: "Notes", Text: r.Notes},
+		{Title: "Throughput", Text: bottlenecks(r)}, {Title: "Notes", Text: r.Notes}, checkSection(r),
 		tabled("Classes and jobs", outcomeTable(r)), tabled("Parts and cost", partsTable(r), cost...),
 	}
 	for _, s := range scenariosOf(r) {

@@ -78,8 +78,10 @@ func newPageData(r *dse.Ranking) (p pageData, err error) {
 		Advice: advice(r), Notes: slices.Clone(r.Notes), Weights: r.Weights, Counts: countsOf(others), PerChunk: detailsPerChunk,
 		Misses: tabled("The nearest misses", missTable(others[:min(len(others), mostMisses)])),
 	}
-	if finding := priceFinding(r); finding != "" {
-		p.Notes = append(p.Notes, finding)
+	for _, finding := range []string{modelFinding(r.Designs...), checkFinding(r), priceFinding(r)} {
+		if finding != "" {
+			p.Notes = append(p.Notes, finding)
+		}
 	}
 	if p.Weights == nil {
 		p.Weights = slices.Repeat([]float64{1}, len(r.Objectives))

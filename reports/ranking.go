@@ -49,6 +49,7 @@ func readRanking(p *page, r *dse.Ranking, o Options) {
 	others := slices.Concat(r.Designs[len(ranked):], r.Dismissed)
 	p.narrow = true
 	p.paragraph(r.Name + ": " + headline(r))
+	p.paragraph(modelFinding(r.Designs...))
 	if paragraphs := advice(r); paragraphs != nil {
 		p.paragraph(paragraphs[0])
 		p.list(paragraphs[1:])
@@ -66,6 +67,8 @@ func readRanking(p *page, r *dse.Ranking, o Options) {
 	if rankedTable(p, r, shown); len(r.Front()) > count {
 		p.paragraph(fmt.Sprintf("The front has %d more; see --top, or --format csv.", len(r.Front())-count))
 	}
+	p.paragraph(checkFinding(r))
+	p.table(checkTable(r))
 	p.paragraph(priceFinding(r))
 	if classes := classTable(shown); classes.rows != nil {
 		p.paragraph("Each class's share of the bytes and, if it has one, its mean / 99th-percentile latency in ns:")

@@ -28,6 +28,7 @@ func readResult(p *page, r eval.Result) {
 	}
 	p.paragraph(heading)
 	p.narrow = true
+	p.paragraph(modelFinding(r))
 	for _, text := range bottlenecks(r) {
 		p.paragraph(text)
 	}

@@ -65,6 +65,15 @@ func resultRows(results []eval.Result) grid {
 		column("front_at_"+level+"_prices", func(_ int, r *eval.Result) string { return positive(r.Prices[level].Front) })
 		column("cost_usd_at_"+level+"_prices", func(_ int, r *eval.Result) string { return cell(r.Prices[level].Metrics, "cost_usd") })
 	}
+	column("model", func(_ int, r *eval.Result) string { return r.Model })
+	column("check_model", func(_ int, r *eval.Result) string { return checkOf(*r).Model })
+	column("check_status", func(_ int, r *eval.Result) string { return string(checkOf(*r).Status) })
+	column("check_rank", func(_ int, r *eval.Result) string { return positive(checkOf(*r).Rank) })
+	for _, m := range eval.Metrics() {
+		if slices.ContainsFunc(results, func(r eval.Result) bool { return differsInCheck(r, m.Name) }) {
+			column("check_"+m.Name, func(_ int, r *eval.Result) string { return cell(checkOf(*r).Metrics, m.Name) })
+		}
+	}
 	column("tied_with", func(_ int, r *eval.Result) string { return positive(r.TiedWith) })
 	column("estimates", func(_ int, r *eval.Result) string { return strings.Join(r.Estimates, " ") })
 	column("reason", func(_ int, r *eval.Result) string { return r.Reason })

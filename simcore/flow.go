@@ -16,6 +16,28 @@ func carriesMessages(name string) bool { return name == model.Flow || name == mo
 
 func steady(job traffic.Job) bool { return !job.Ends() }
 
+// largeJob is the traffic beyond which auto leaves packets aside: two million of the usual size, or a few seconds' work.
+const largeJob = 8 * unit.GiB
+
+// CallsForFlow reports whether a workload is so large that simulation.model: auto should be the flow model. It goes by
+// the bytes that the jobs would move by the direct algorithm, so the answer depends on no choice of a collective's.
+func (b *Blueprint) CallsForFlow(w traffic.Workload) (bool, error) {
+	if slices.ContainsFunc(w.All(), steady) {
+		return false, nil
+	}
+	shape := b.Shape
+	shape.Dimensions = nil
+	jobs, err := b.place(shape, w.With(func(job *traffic.Job) {
+		job.Collectives = traffic.Collectives{Algorithm: []traffic.Algorithm{traffic.Direct}, Rings: 1, Splits: 1, ActiveChunks: 1}
+	}))
+	var total float64
+	for _, job := range jobs {
+		_, bytes := job.graph.Volume()
+		total += bytes
+	}
+	return total > float64(largeJob), err
+}
+
 func (b *Blueprint) checkFlow(w traffic.Workload, name string) error {
 	const cause = "the model does not suit the workload"
 	if slices.ContainsFunc(w.All(), steady) {

@@ -10,7 +10,8 @@ import (
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
-// Model returns the model that simulates a workload on this network.
+// Model returns the model that simulates a workload on this network. Whether auto should be flow is decided
+// beforehand, for all designs alike: see CallsForFlow.
 func (b *Blueprint) Model(w traffic.Workload, s model.Simulation) string {
 	switch {
 	case s.Model != model.Auto && s.Model != "":

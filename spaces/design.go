@@ -24,6 +24,8 @@ type Design struct {
 	Varied []string `json:"-"`
 	// Variables holds the study's variables, as text.
 	Variables map[string]string `json:"-"`
+
+	large map[string]bool // the study's sizing
 }
 
 // Jobs returns the scenarios, or the workload as one scenario without a name.

@@ -44,6 +44,7 @@ type Search struct {
 	Population  int           `json:"population" min:"2" max:"10000" help:"the size of a generation; 24 by default"`
 	Seed        int           `json:"seed" default:"1" min:"0" help:"fixes the designs that are proposed"`
 	Screen      bool          `json:"screen" default:"true" help:"whether a design that its throughput bound rules out is dismissed without a simulation"`
+	Check       string        `json:"check" default:"none" options:"none,packet,flit,flow" help:"a model in which the front is simulated again, to show beside its ranked figures"`
 }
 
 // Phrase is a name or an expression that a later stage checks, with its place in the study.
@@ -72,6 +73,7 @@ type Study struct {
 	genes     map[*tree.Decision]int
 	files     *files
 	survey    survey
+	sizing    sizing
 }
 
 // studyKeys gives the types of all keys of a study file.
@@ -112,6 +114,7 @@ func Read(r io.Reader, source string, o Options) (*Study, error) {
 
 func load(text, source, dir string, o Options) (*Study, error) {
 	s := &Study{Registry: o.Registry, files: &files{dir: dir}, genes: map[*tree.Decision]int{}}
+	s.sizing = sizing{large: map[string]bool{}, tried: map[string]bool{}}
 	if s.Registry.Families == nil && s.Registry.Patterns == nil {
 		s.Registry = simcore.Builtin()
 	}
@@ -138,6 +141,7 @@ func load(text, source, dir string, o Options) (*Study, error) {
 		if err := s.fixBaseline(baseline); err != nil {
 			return nil, err
 		}
+		s.Baseline.large = s.sizing.large
 	}
 	return s, nil
 }
@@ -160,7 +164,9 @@ func (s *Study) Genes() []search.Gene {
 // that this combination of values makes no design; the genes are returned with it.
 func (s *Study) Design(genome search.Genome) (design *Design, active []int, err error) {
 	d := s.newDecoder(genome)
-	design, err = d.design(s.root)
+	if design, err = d.design(s.root); err == nil {
+		design.large = s.sizing.large
+	}
 	return design, d.active, err
 }
 
