@@ -41,6 +41,16 @@ func (b *Blueprint) packs() bool {
 	return *cmp.Or(b.Network.Topology.Pack, &b.Shape.Packs) && b.Network.Topology.Radix > 0 && b.twins == nil
 }
 
+// resolvePacking makes packing part of the shape's identity, where it has an effect.
+func (b *Blueprint) resolvePacking() {
+	if !b.packs() {
+		return
+	}
+	if b.Shape.Identity += " packed"; !b.Shape.Packs {
+		b.Shape.Label += " packed"
+	}
+}
+
 // fastestPorts returns the rate of each chip's fastest cable.
 func (m *Machine) fastestPorts() []unit.Rate {
 	rates := make([]unit.Rate, m.Fabric.Chips())

@@ -12,7 +12,7 @@ import (
 // would slow it by a tenth: all packets are alike, and so are all switches and rates.
 func (m *Machine) plain(w traffic.Workload) bool {
 	n, jobs := &m.Network, w.All()
-	return len(jobs) == 1 && !w.Ends() && len(jobs[0].Packet.Sizes) == 1 && n.QoS == nil && n.Switch.Architecture != model.Hierarchical &&
+	return len(jobs) == 1 && m.Hosts().Count == 0 && !m.accelerated && !w.Ends() && len(jobs[0].Packet.Sizes) == 1 && n.QoS == nil && n.Switch.Architecture != model.Hierarchical &&
 		!slices.ContainsFunc(m.tiers, func(t model.Tier) bool { return t.Power.Sleeps() || t.Rate != m.tiers[0].Rate })
 }
 

@@ -110,9 +110,6 @@ func (b *Blueprint) EndpointRate() unit.Rate {
 	return n.EndpointRate() / n.Link.Rate * b.Shape.EndpointRate
 }
 
-// Planes returns the number of equal networks side by side. A Machine is one of them.
-func (b *Blueprint) Planes() int { return max(1, b.Network.Topology.Planes) }
-
 func (b *Blueprint) check(shape topology.Shape) error {
 	n := &b.Network
 	ranks := b.inRanks(shape).Endpoints
@@ -180,27 +177,11 @@ func (b *Blueprint) resolve(family topology.Family) {
 	if n.Endpoints == 0 {
 		n.Endpoints = b.inRanks(*shape).Endpoints
 	}
-	b.resolveCopies()
+	b.resolvePlanes()
+	b.resolvePacking()
 	b.resolveHosts()
 	n.Topology.Family, n.Topology.Params, n.Routing.Algorithm = family.Name, shape.Params, b.algorithm.Name
 	b.dropUnused()
-}
-
-// resolveCopies makes planes and packing part of the shape's identity, where they have an effect.
-func (b *Blueprint) resolveCopies() {
-	t, shape := &b.Network.Topology, &b.Shape
-	if t.Planes <= 1 {
-		t.Planes = 0
-	} else {
-		shape.Identity += fmt.Sprint(" planes ", t.Planes)
-		shape.Label += fmt.Sprint(" planes=", t.Planes)
-	}
-	if b.packs() {
-		shape.Identity += " packed"
-	}
-	if t.Pack != nil && *t.Pack && !shape.Packs && b.packs() {
-		shape.Label += " packed"
-	}
 }
 
 // HasTier reports whether a tier is the endpoint tier or among those listed, where a final "#" is any number.

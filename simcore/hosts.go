@@ -73,19 +73,6 @@ func (b *Blueprint) inRanks(shape topology.Shape) topology.Shape {
 	return shape
 }
 
-// plug turns a job's places into hosts and endpoints of the fabric.
-func (b *Blueprint) plug(shape topology.Shape, job *placedJob) {
-	h := b.hosting(shape)
-	if !h.apart {
-		return
-	}
-	places := job.Endpoint
-	job.Endpoint, job.hosts = make([]int32, len(places)), make([]int32, len(places))
-	for rank, place := range places {
-		job.Endpoint[rank], job.hosts[rank] = place/int32(h.perNIC), place/int32(h.xpus)
-	}
-}
-
 // Hosts returns the hosts that are built.
 func (b *Blueprint) Hosts() Hosts {
 	h := b.hosting(b.Shape)

@@ -16,8 +16,8 @@ import (
 // placedJob is a job on its endpoints.
 type placedJob struct {
 	workload.Plan
-	graph *graph.Graph // nil for steady traffic
-	hosts []int32      // by rank; nil unless they are simulated beside the fabric
+	graph   *graph.Graph // nil for steady traffic
+	seating *seating     // nil unless hosts are simulated beside the fabric
 }
 
 // start returns the cursor for one run. If unshared, the ranks' steps do not contend for memory.
@@ -55,7 +55,7 @@ func (b *Blueprint) demands(shape topology.Shape, scenarios []Scenario) ([]traff
 		}
 		for _, job := range jobs {
 			job.Weight = s.Weight * float64(job.Rate/b.EndpointRate())
-			demands = append(demands, job.Demand)
+			demands = append(demands, job.onFabric())
 		}
 	}
 	return demands, nil
@@ -63,6 +63,7 @@ func (b *Blueprint) demands(shape topology.Shape, scenarios []Scenario) ([]traff
 
 func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob, error) {
 	const cause = "the workload does not suit it"
+	hosting, shape := b.hosting(shape), b.inRanks(shape)
 	endpoints, err := allot(w.All(), cmp.Or(b.Network.Endpoints, shape.Endpoints), shape.Endpoints)
 	if err != nil {
 		return nil, infeasiblef(cause, 1, "%v", err)
@@ -85,6 +86,7 @@ func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob
 		if err != nil {
 			return nil, infeasiblef(cause, 1, "%v", err)
 		}
+		hosting.plug(p)
 	}
 	return jobs, nil
 }

@@ -26,7 +26,7 @@ type Congestion struct {
 func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error) {
 	c.Adapts = m.adapts()
 	if m.plan.Detour != routing.Always {
-		width, endpointRate := make([]float64, m.Fabric.Ports()), m.EndpointRate()
+		width, endpointRate := make([]float64, m.Fabric.Ports()), m.planeRate()*unit.Rate(m.hosting(m.Shape).perNIC)
 		for link := range width {
 			width[link] = widthOf(m.plan.Fabric.Link(int32(link)), endpointRate)
 		}

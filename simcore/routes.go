@@ -34,6 +34,8 @@ type Routes struct {
 	// Unsafe, if not nil, says that the routing can deadlock, or lacks virtual channels, and shows a cycle.
 	Unsafe *Infeasible
 
+	weights []float64 // each job's load, as a multiple of the mean
+
 	// evenBound is the bound if the links of each tier shared their load evenly, which is all that sampled loads can tell.
 	evenBound    float64
 	sampledLoads bool
@@ -88,12 +90,12 @@ func (m *Machine) survey(ctx context.Context, jobs []placedJob) (r Routes, sum w
 	var survey walk.Survey
 	for i, job := range jobs {
 		if i == 0 || !sameTraffic(job, jobs[i-1]) {
-			if survey, err = walk.Run(ctx, &m.plan, job.Demand); err != nil {
+			if survey, err = walk.Run(ctx, &m.plan, job.onFabric()); err != nil {
 				return r, sum, err
 			}
 		}
 		path, weight := m.path(m.usual(survey), job.Senders()), float64(job.Rate)*float64(r.Senders)/total
-		if r.Jobs = append(r.Jobs, path); len(jobs) == 1 {
+		if r.Jobs, r.weights = append(r.Jobs, path), append(r.weights, weight); len(jobs) == 1 {
 			r.Hops = path.Hops
 			return r, survey, nil
 		}
@@ -107,7 +109,7 @@ func (m *Machine) survey(ctx context.Context, jobs []placedJob) (r Routes, sum w
 
 func sameTraffic(a, b placedJob) bool {
 	return a.graph == nil && b.graph == nil && a.Job.Pattern == b.Job.Pattern && a.Job.Matrix == b.Job.Matrix && a.Job.Self == b.Job.Self &&
-		reflect.DeepEqual(a.Job.Params, b.Job.Params) && slices.Equal(a.Endpoint, b.Endpoint)
+		reflect.DeepEqual(a.Job.Params, b.Job.Params) && slices.Equal(a.Endpoint, b.Endpoint) && slices.Equal(a.XPU, b.XPU)
 }
 
 // usual returns the loads of an empty network.
@@ -158,6 +160,7 @@ func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error
 	if r.EstimatedBound {
 		r.Limit = 1 / slices.Max(strain[m.Fabric.Ports():])
 	}
+	m.addHostRoutes(&r, jobs)
 	if q := m.Network.QoS; q != nil && q.Header > 0 {
 		r.Bound, r.EstimatedBound = r.Bound*payloadShare(jobs), true
 	}
@@ -207,7 +210,7 @@ func (m *Machine) strain(loads walk.Loads) []float64 {
 	f := m.plan.Fabric
 	strain := make([]float64, f.Links())
 	carried, capacity := make([]float64, len(m.tiers)), make([]float64, len(m.tiers))
-	endpointRate := m.EndpointRate()
+	endpointRate := m.planeRate()
 	for link, load := range loads.Links {
 		if l := f.Link(int32(link)); l.Kind != fabric.Unwired {
 			width := widthOf(l, endpointRate)

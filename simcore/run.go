@@ -44,10 +44,16 @@ func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
 	}
 	for i := range placed {
 		p := &placed[i]
-		job := measure.Job{Plan: &p.Plan, Meter: new(measure.Meter), Cursor: p.start(config.Seed+uint64(i)<<48, name == model.Ideal)}
+		job := measure.Job{Plan: &p.Plan, Meter: new(measure.Meter), Cursor: m.startInPlane(p, jobSeed(config.Seed, i), name == model.Ideal)}
 		config.Jobs, config.PacketBytes = append(config.Jobs, job), config.PacketBytes+p.PacketBytes()/float64(len(placed))
 	}
-	counters, usage, err := measure.Run(ctx, m.newEngine(name, config), m.settings(config.Jobs, t))
+	engine, notes, err := m.newEngineWithHosts(name, config, placed)
+	if err != nil {
+		return model.Counters{}, err
+	}
+	counters, usage, err := measure.Run(ctx, engine, m.settings(config.Jobs, t))
+	counters.Notes = append(counters.Notes, notes...)
+	m.addPlanes(&counters)
 	if usage != nil {
 		counters.Cables, counters.Links = m.cableUse(usage), m.linkUse(usage, t.AllLinks)
 	}
@@ -59,6 +65,8 @@ func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
 	}
 	return counters, err
 }
+
+func jobSeed(seed uint64, job int) uint64 { return seed + uint64(job)<<48 }
 
 func (m *Machine) settings(jobs []measure.Job, t Trial) measure.Settings {
 	s := measure.Settings{Jobs: jobs, Simulation: t.Simulation}

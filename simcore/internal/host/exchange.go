@@ -160,7 +160,7 @@ func (x *exchange) begin(m workload.Message, at unit.Time) {
 func (x *exchange) finish(t transfer, leftAt unit.Time, advancing int32) {
 	arrivedAt := leftAt + x.links.Transit()
 	x.carried--
-	x.meter.Deliver(t.Created, arrivedAt, int32(t.Bytes), 1)
+	x.meter.DeliverMessage(t.Created, arrivedAt, t.Bytes, 0)
 	if x.explain {
 		alone := unit.Time(float64(t.Bytes) * x.links.Rate.PicosecondsPerByte())
 		x.meter.Explain(t.Created, measure.Delays{Wire: 2 * x.links.Latency, Switch: x.links.SwitchLatency, Serialisation: alone})

@@ -10,7 +10,8 @@ type placed struct {
 	traffic.Demand
 	fabric   *fabric.Fabric
 	hosts    []int32   // the chips that have endpoints
-	rank     []int32   // by endpoint, or -1
+	rank     []int32   // by endpoint: its first, or -1
+	nextRank []int32   // by rank: another at the same endpoint, or -1
 	runEnd   []int32   // by rank: the next rank on another chip
 	sentBy   []float64 // by chip
 	received []float64 // by endpoint
@@ -21,14 +22,14 @@ type placed struct {
 func newPlaced(f *fabric.Fabric, demand traffic.Demand) *placed {
 	p := &placed{
 		Demand: demand, fabric: f, hosts: hosts(f), rank: make([]int32, f.Endpoints()), runEnd: make([]int32, len(demand.Endpoint)),
-		sentBy: make([]float64, f.Chips()), received: make([]float64, f.Endpoints()),
+		nextRank: make([]int32, len(demand.Endpoint)), sentBy: make([]float64, f.Chips()), received: make([]float64, f.Endpoints()),
 	}
 	for e := range p.rank {
 		p.rank[e] = -1
 	}
 	for rank := int32(len(p.runEnd)) - 1; rank >= 0; rank-- {
 		e := p.Endpoint[rank]
-		p.rank[e], p.runEnd[rank] = rank, rank+1
+		p.rank[e], p.nextRank[rank], p.runEnd[rank] = rank, p.rank[e], rank+1
 		if int(rank)+1 < len(p.runEnd) && f.Home(p.Endpoint[rank+1]) == f.Home(e) {
 			p.runEnd[rank] = p.runEnd[rank+1]
 		}
@@ -55,15 +56,14 @@ func hosts(f *fabric.Fabric) (chips []int32) {
 func (p *placed) into(offered []float64, first, end int32) {
 	flows := p.buffer[:0]
 	for _, dst := range p.rank[first:end] {
-		if dst < 0 {
-			continue
-		}
-		// Neighbouring destinations often hear from the same ranks, who then need to be visited only once.
-		known := len(flows)
-		flows = p.Pattern.Into(flows, dst)
-		if len(flows) == known+1 && known > 0 && flows[known].First == flows[known-1].First && flows[known].End == flows[known-1].End {
-			flows[known-1].Weight += flows[known].Weight
-			flows = flows[:known]
+		for ; dst >= 0; dst = p.nextRank[dst] {
+			// Neighbouring destinations often hear from the same ranks, who then need to be visited only once.
+			known := len(flows)
+			flows = p.Pattern.Into(flows, dst)
+			if len(flows) == known+1 && known > 0 && flows[known].First == flows[known-1].First && flows[known].End == flows[known-1].End {
+				flows[known-1].Weight += flows[known].Weight
+				flows = flows[:known]
+			}
 		}
 	}
 	for _, flow := range flows {
@@ -78,7 +78,8 @@ func (p *placed) into(offered []float64, first, end int32) {
 func (p *placed) atEndpoints() Loads {
 	links := make([]float64, p.fabric.Links())
 	for rank, e := range p.Endpoint {
-		links[p.fabric.Injection(e)], links[p.fabric.Ejection(e)] = p.Pattern.Sends(int32(rank)), p.received[e]
+		links[p.fabric.Injection(e)] += p.Pattern.Sends(int32(rank))
+		links[p.fabric.Ejection(e)] = p.received[e]
 	}
 	return Loads{Links: links}
 }

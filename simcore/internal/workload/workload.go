@@ -79,6 +79,8 @@ type Report struct {
 // Plan is a job that is placed on a machine. It is immutable.
 type Plan struct {
 	traffic.Demand
+	// XPU holds the xPU of each rank, where those are not the fabric's endpoints.
+	XPU []int32
 	Job traffic.Job
 	// Rate is the load of a steady job.
 	Rate  unit.Rate
@@ -103,6 +105,9 @@ func Senders(plans []*Plan) int {
 	sending := map[int32]bool{}
 	for _, p := range plans {
 		for rank, endpoint := range p.Endpoint {
+			if p.XPU != nil {
+				endpoint = p.XPU[rank]
+			}
 			if p.Pattern.Sends(int32(rank)) > 0 {
 				sending[endpoint] = true
 			}
