@@ -121,6 +121,7 @@ func isHeader(record []byte) bool {
 func (n *node) decode(record []byte) error {
 	*n = node{control: n.control[:0], data: n.data[:0]}
 	var f field
+	old := false
 	for ok := true; len(record) > 0; {
 		if record, ok = f.take(record); !ok {
 			return errNotChakra
@@ -137,19 +138,23 @@ func (n *node) decode(record []byte) error {
 		case 5:
 			n.data, ok = f.appendTo(n.data)
 		case 7:
-			if n.micros = f.number; f.wire != protowire.VarintType {
-				return errOldLayout
-			}
+			n.micros, old = f.number, old || f.wire != protowire.VarintType
 		case 8:
 			n.inputs = f.bytes
 		case 10:
 			ok = n.decodeAttribute(f.bytes)
 		case 11, 12, 13, 14, 15, 16, 17, 18, 19, 20:
-			return errOldLayout
+			old = true
 		}
 		if !ok {
 			return errNotChakra
 		}
+	}
+	switch {
+	case old && n.kind == invalidNode:
+		return errNotChakra
+	case old:
+		return errOldLayout
 	}
 	return nil
 }

@@ -100,7 +100,7 @@ func (g *goalReader) statement(words []string) []string {
 		if g.edges++; g.edges > maxEdges {
 			g.failf("%w", errTooManyEdges)
 		}
-		g.requires = append(g.requires, requirement{words[0], words[2], g.place.Line, is(1, "irequires")})
+		g.requires = append(grown(g.requires), requirement{words[0], words[2], g.place.Line, is(1, "irequires")})
 		return words[3:]
 	case is(1, ":") && len(words) > 2:
 		if _, taken := g.labels[words[0]]; taken {
@@ -179,7 +179,7 @@ func (g *goalReader) closeRank() {
 			g.rank.After(later, earlier)
 		}
 	}
-	g.rank, g.requires, g.labels = nil, g.requires[:0], map[string]int32{}
+	g.rank, g.requires, g.labels = nil, g.requires[:0], make(map[string]int32, len(g.labels))
 }
 
 func (g *goalReader) labelled(label string, line int) int32 {

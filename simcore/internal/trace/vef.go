@@ -20,13 +20,18 @@ type vefReader struct {
 	// declared is what the header counts: messages, communicators, collectives and their records.
 	declared [4]int64
 
-	messages map[int64]vefMessage
-	waits    []vefWait
+	messages []vefMessage
+	// displaced finds the messages whose id is not their index, which is the exception.
+	displaced map[int64]int32
+	waits     []vefWait
 	vefCalls
 }
 
 // vefMessage holds the steps of a message at its two tasks.
-type vefMessage struct{ src, send, dst, receive int32 }
+type vefMessage struct {
+	id                      int64
+	src, send, dst, receive int32
+}
 
 // vefWait is the dependency of a record, which may be on a later one.
 type vefWait struct {
@@ -43,7 +48,7 @@ const (
 )
 
 func readVEF(l *lines) (*Trace, error) {
-	v := vefReader{lines: l, tick: unit.Nanosecond, messages: map[int64]vefMessage{}, vefCalls: newVEFCalls()}
+	v := vefReader{lines: l, tick: unit.Nanosecond, displaced: map[int64]int32{}, vefCalls: newVEFCalls()}
 	l.next()
 	v.header(strings.Fields(l.text))
 	header := l.place
@@ -108,13 +113,25 @@ func (v *vefReader) message(words []string) {
 		return
 	}
 	id, tag := v.name("the message's id", words[0], ""), int32(len(v.messages))
-	if _, known := v.messages[id]; known {
+	if _, known := v.find(id); known {
 		v.failf("two messages have the id %d", id)
 	}
-	m := vefMessage{src: v.task(words[1]), dst: v.task(words[2])}
+	m := vefMessage{id: id, src: v.task(words[1]), dst: v.task(words[2])}
 	m.send = v.record(m.src, dag.Step{Kind: dag.Send, Peer: m.dst, Tag: tag, Bytes: v.bytes(words[3])}, words[4:])
 	m.receive = v.add(m.dst, dag.Step{Kind: dag.Receive, Peer: m.src, Tag: tag})
-	v.messages[id] = m
+	if v.messages = append(grown(v.messages), m); id != int64(tag) {
+		v.displaced[id] = tag
+	}
+}
+
+func (v *vefReader) find(id int64) (m vefMessage, found bool) {
+	if id < int64(len(v.messages)) && v.messages[id].id == id {
+		return v.messages[id], true
+	}
+	if index, found := v.displaced[id]; found {
+		return v.messages[index], true
+	}
+	return m, false
 }
 
 func (v *vefReader) add(task int32, step dag.Step, after ...int32) int32 {
@@ -160,7 +177,7 @@ func (v *vefReader) link() {
 			rank.After(w.step, entry)
 			continue
 		}
-		m, known := v.messages[w.id]
+		m, known := v.find(w.id)
 		task, step, verb := m.src, m.send, "send"
 		if w.kind == afterReceiving {
 			task, step, verb = m.dst, m.receive, "receive"
