@@ -48,6 +48,12 @@ func Metrics() []Metric { return slices.Clone(metrics) }
 
 var metrics = []Metric{
 	{Name: "runtime_ns", Title: "run time", Unit: "ns", stage: simulated, work: ending, Help: "from the start of the first application to the end of the last"},
+	{Name: "compute_ns", Title: "compute time", Unit: "ns", stage: simulated, work: ending, Help: "the time in which the busiest rank computes"},
+	{Name: "exposed_communication_ns", Title: "exposed communication", Unit: "ns", stage: simulated, work: ending, Help: "the rest of the run time, in which even that rank waits for others; pauses and remote memory do not count"},
+	{Name: "runtime_bound_ns", Title: "run time bound", Unit: "ns", stage: simulated, work: ending, Help: "the time that the busiest link needs for a job's bytes, below which its run time cannot fall"},
+	{Name: "bytes_moved", Unit: "B", stage: simulated, work: ending, Help: "what the ranks send to each other, without headers"},
+	{Name: "algorithm_bandwidth_gbps", Title: "algorithm bandwidth", Unit: "Gb/s", Maximise: true, stage: simulated, work: ending, Help: "the size of the collectives over their time, as in nccl-tests"},
+	{Name: "bus_bandwidth_gbps", Title: "bus bandwidth", Unit: "Gb/s", Maximise: true, stage: simulated, work: ending, Help: "the same, scaled as in nccl-tests so that it compares with a rank's link"},
 	{Name: "slowdown", Unit: Fraction, stage: simulated, work: ending, Help: "the fraction by which runtime_ns exceeds that with links always on, and none held back by powar"},
 	{Name: "latency_ns", Title: "latency", Unit: "ns", stage: simulated, Help: "mean time from a packet's or a message's creation to the arrival of its last byte"},
 	{Name: "latency_p99_ns", Title: "p99 latency", Unit: "ns", stage: simulated, Help: "the 99th percentile of that time"},

@@ -50,6 +50,8 @@ type Path struct {
 	HeadLatency unit.Time
 	// PicosecondsPerByte is that of the slowest link on a route, at least.
 	PicosecondsPerByte float64
+	// Limit is that of Routes for this job alone, on the fabric.
+	Limit float64
 }
 
 // ZeroLoadLatency returns the mean latency of a job's packets in an empty network whose links are awake.
@@ -132,6 +134,11 @@ func (m *Machine) path(loads walk.Loads, senders int) Path {
 			p.PicosecondsPerByte = max(p.PicosecondsPerByte, l.Rate.PicosecondsPerByte())
 		}
 	}
+	strain := m.strain(loads)
+	if m.adapts() || loads.Sampled {
+		strain = strain[m.Fabric.Ports():]
+	}
+	p.Limit = 1 / slices.Max(strain)
 	p.Hops = hops / float64(senders)
 	p.HeadLatency = unit.Time(wires/float64(senders) + float64((p.Hops+1)*float64(m.Network.Switch.Latency)) + 0.5)
 	return p
