@@ -48,7 +48,10 @@ func (s *Study) assemble() (baseline *tree.Node, err error) {
 		defer s.number(baseline)
 	}
 	s.number(s.root)
-	return baseline, x.unusedKey()
+	if err := x.unusedKey(); err != nil {
+		return nil, err
+	}
+	return s.lookUpHosts(baseline)
 }
 
 func names(fields []schema.Field) []string {

@@ -155,7 +155,7 @@ func (all attributes) named(name string) *attribute {
 }
 
 // exported matches the names that netdse's own exports write, and that follow from the rest of a design.
-var exported = input.Pattern(`^((from|to)_(port|rack)|length_m|medium|id|key)$`)
+var exported = input.Pattern(`^((from|to)_(port|rack|name)|length_m|medium|id|key)$`)
 
 // noteIgnored names the attributes that were not read, since one may have been meant as a rate.
 func (d *draft) noteIgnored(all attributes) {

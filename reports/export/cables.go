@@ -2,10 +2,12 @@ package export
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/reports"
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -23,31 +25,48 @@ func writeCables(ctx context.Context, f *file, d *design) error {
 	if priced.Parts == nil {
 		return f.refusef("the design has no parts list: %s", priced.Reason)
 	}
-	type kind struct {
-		tier   string
-		metres float64
-	}
-	needed, bought, tiers := map[kind]int{}, map[kind]eval.Purchase{}, m.Fabric.Tiers()
-	for _, l := range links(m.Fabric) {
-		needed[kind{tiers[l.Tier], float64(l.Metres)}] += int(l.Parallel)
-	}
-	// Where no part is as fast as a link, the parts list gangs several.
-	gang := func(k kind) int { return bought[k].Count / needed[k] }
-	for _, p := range priced.Parts {
-		if k := (kind{p.Tier, p.Metres}); p.Tier != "" {
-			if bought[k] = p; gang(k) > 1 {
-				f.warnf("no cable in the catalogue carries %s, so each %g m link of the tier %s is %d cables, each listed with ports of its own",
-					m.Network.Tier(p.Tier).Rate, p.Metres, p.Tier, gang(k))
-			}
-		}
-	}
+	bought := boughtCables(f, m, priced.Parts)
+	partOf := func(tier string, l fabric.Link) cablePart { return bought[cableKind{tier, float64(l.Metres), l.Rate}] }
 	list := reports.Listing{Header: []string{"from", "from_port", "from_rack", "to", "to_port", "to_rack", "tier", "length_m", "medium", "rate_gbps"}}
-	for _, c := range cables(m, func(tier string, l fabric.Link) int { return int(l.Parallel) * gang(kind{tier, float64(l.Metres)}) }) {
-		k := kind{c.tier, float64(c.link.Metres)}
-		list.Rows = append(list.Rows, []string{
+	if m.Shape.Names != nil {
+		list.Header = append(list.Header, "from_name", "to_name")
+	}
+	for _, c := range cables(m, func(tier string, l fabric.Link) int { return int(l.Parallel) * partOf(tier, l).gang }) {
+		part := partOf(c.tier, c.link)
+		row := []string{
 			c.from.String(), strconv.Itoa(c.from.port), strconv.Itoa(c.from.rack), c.to.String(), strconv.Itoa(c.to.port), strconv.Itoa(c.to.rack),
-			c.tier, decimal(k.metres), bought[k].Part, decimal(float64(c.link.Rate/unit.Gbps) / float64(gang(k))),
-		})
+			c.tier, decimal(float64(c.link.Metres)), part.name, decimal(float64(c.link.Rate/unit.Gbps) / float64(part.gang)),
+		}
+		if m.Shape.Names != nil {
+			row = append(row, nameOf(m, c.from.device), nameOf(m, c.to.device))
+		}
+		list.Rows = append(list.Rows, row)
 	}
 	return reports.Listings(f, []reports.Listing{list}, reports.Options{Format: reports.CSV})
+}
+
+type cableKind struct {
+	tier   string
+	metres float64
+	rate   unit.Rate
+}
+
+// cablePart is what is bought for a kind of link. Where no part is as fast as the link, the parts list gangs several.
+type cablePart struct {
+	name string
+	gang int
+}
+
+// boughtCables finds each kind of link in the parts list, which has them in the order of the structure's.
+func boughtCables(f *file, m *simcore.Machine, parts []eval.Purchase) map[cableKind]cablePart {
+	parts = slices.DeleteFunc(slices.Clone(parts), func(p eval.Purchase) bool { return p.Tier == "" })
+	bought := map[cableKind]cablePart{}
+	for i, c := range m.Structure().Cables {
+		part := cablePart{parts[i].Part, parts[i].Count / c.Count}
+		if bought[cableKind{c.Tier, c.Metres, c.Rate}] = part; part.gang > 1 {
+			f.warnf("no cable in the catalogue carries %s, so each %g m link of the tier %s is %d cables, each listed with ports of its own",
+				c.Rate, c.Metres, c.Tier, part.gang)
+		}
+	}
+	return bought
 }

@@ -22,7 +22,11 @@ func writeDOT(f *file, d *design, m *simcore.Machine) error {
 		if at.host {
 			shape = "ellipse"
 		}
-		f.linef(`  "%s" [shape=%s, rack=%d];`, at.device, shape, at.rack)
+		var label string
+		if m.Shape.Names != nil {
+			label = ", label=" + dotString(nameOf(m, at.device))
+		}
+		f.linef(`  "%s" [shape=%s, rack=%d%s];`, at.device, shape, at.rack, label)
 	}
 	for _, c := range cables(m, designed) {
 		f.linef(`  "%s" -- "%s" [from_port=%d, to_port=%d, tier=%s, rate_gbps=%s, latency_ns=%s, length_m=%s];`,

@@ -3,13 +3,19 @@ package export
 import (
 	"encoding/xml"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-var graphMLKeys = []struct{ owner, kind, names string }{
+type graphMLKeySet struct{ owner, kind, names string }
+
+// ownersKeys hold what the file of a network that exists has said of its devices.
+var ownersKeys = []graphMLKeySet{{"node", "string", "device host"}, {"node", "int", "ports"}}
+
+var graphMLKeys = []graphMLKeySet{
 	{"graph", "string", "name design label"},
 	{"node", "string", "kind"},
 	{"node", "int", "rack"},
@@ -22,7 +28,11 @@ var graphMLKeys = []struct{ owner, kind, names string }{
 // writeGraphML writes every value as plain data, since NetworkX ignores GraphML's ports and defaults.
 func writeGraphML(f *file, d *design, m *simcore.Machine) error {
 	f.linef(`%s<graphml xmlns="http://graphml.graphdrawing.org/xmlns">`, xml.Header)
-	for _, keys := range graphMLKeys {
+	declared := graphMLKeys
+	if m.Shape.Names != nil {
+		declared = slices.Concat(declared, ownersKeys)
+	}
+	for _, keys := range declared {
 		for name := range strings.FieldsSeq(keys.names) {
 			f.linef(`  <key id="%s" for="%s" attr.name="%[1]s" attr.type="%[3]s"/>`, name, keys.owner, keys.kind)
 		}
@@ -34,7 +44,7 @@ func writeGraphML(f *file, d *design, m *simcore.Machine) error {
 		if at.host {
 			kind = "endpoint"
 		}
-		f.linef(`    <node id="%s">%s</node>`, at.device, datum("kind", kind)+datum("rack", at.rack))
+		f.linef(`    <node id="%s">%s</node>`, at.device, datum("kind", kind)+datum("rack", at.rack)+ownersData(m, at.device))
 	}
 	for i, c := range cables(m, designed) {
 		f.linef(`    <edge id="c%d" source="%s" target="%s">%s</edge>`, i, c.from.device, c.to.device,
@@ -44,6 +54,20 @@ func writeGraphML(f *file, d *design, m *simcore.Machine) error {
 	}
 	f.linef("  </graph>\n</graphml>")
 	return nil
+}
+
+func ownersData(m *simcore.Machine, d device) string {
+	if m.Shape.Names == nil {
+		return ""
+	}
+	data := datum("device", nameOf(m, d))
+	if d.host && m.Shape.Names.Hosts[d.index] != "" {
+		data += datum("host", m.Shape.Names.Hosts[d.index])
+	}
+	if !d.host && m.Fabric.Chip(d.index).Bought > 0 {
+		data += datum("ports", m.Fabric.Chip(d.index).Bought)
+	}
+	return data
 }
 
 func datum(key string, value any) string {

@@ -12,11 +12,11 @@ import (
 // writeNS3 writes the topology file of ASTRA-sim's ns-3 back end, which has no comments.
 func writeNS3(f *file, _ *design, m *simcore.Machine) error {
 	graph, all := m.Fabric, bundles(m.Fabric)
-	switches := make([]string, graph.Chips())
+	switches := make([]string, switchCount(graph))
 	for chip := range switches {
 		switches[chip] = strconv.Itoa(graph.Endpoints() + chip)
 	}
-	f.linef("%d %d %d\n%s", graph.Endpoints()+graph.Chips(), graph.Chips(), len(all), strings.Join(switches, " "))
+	f.linef("%d %d %d\n%s", graph.Endpoints()+len(switches), len(switches), len(all), strings.Join(switches, " "))
 	var rates []string
 	for _, b := range all {
 		f.linef("%d %d %s %sms 0", b.from.number(graph), b.to.number(graph), b.capacity, decimal(float64(b.latency)/float64(unit.Millisecond)))

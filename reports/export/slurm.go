@@ -15,6 +15,10 @@ import (
 // writeSlurm writes the topology.conf of Slurm's tree plugin.
 func writeSlurm(f *file, d *design, m *simcore.Machine) error {
 	f.heading("#", d)
+	if names := m.Shape.Names; names != nil && slices.ContainsFunc(names.Hosts, slurmName().MatchString) {
+		slurmHosts(f, m)
+		return nil
+	}
 	f.linef("# For TopologyPlugin=topology/tree. The number in a node's name is its endpoint.")
 	if m.Shape.Stages > 0 {
 		slurmTree(f, m)

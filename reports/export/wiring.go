@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -53,8 +54,58 @@ func links(f *fabric.Fabric) iter.Seq2[int32, fabric.Link] {
 	}
 }
 
-func devicesOf(l fabric.Link) (from, to device) {
-	return device{l.Kind == fabric.Injection, l.From}, device{false, l.To}
+// wire is a two-way link between two devices.
+type wire struct {
+	fabric.Link
+	index    int32
+	from, to device
+}
+
+// wires yields the links as links does, but takes an adapter for the endpoint that it is part of.
+func wires(f *fabric.Fabric) iter.Seq[wire] {
+	return func(yield func(wire) bool) {
+		adapters := map[int32]device{}
+		deviceOf := func(chip int32) device { return cmp.Or(adapters[chip], device{false, chip}) }
+		for link, l := range links(f) {
+			w := wire{l, link, device{true, l.From}, deviceOf(l.To)}
+			if l.Kind != fabric.Injection {
+				if w.from = deviceOf(l.From); w.to.host {
+					w.from, w.to = w.to, w.from
+				}
+			} else if f.Chip(l.To).Role == fabric.Adapter {
+				adapters[l.To] = w.from
+				continue
+			}
+			if !yield(w) {
+				return
+			}
+		}
+	}
+}
+
+// switchCount returns the number of chips that are devices. Adapters are the last chips.
+func switchCount(f *fabric.Fabric) int {
+	count := f.Chips()
+	for count > 0 && f.Chip(int32(count-1)).Role == fabric.Adapter {
+		count--
+	}
+	return count
+}
+
+// racksOf returns the racks of a wire's two devices.
+func racksOf(m *simcore.Machine, w wire) (from, to int) {
+	if w.to.index != w.To {
+		return m.RacksOf(w.Reverse)
+	}
+	return m.RacksOf(w.index)
+}
+
+// nameOf returns what the file of a network calls a device, which must have names.
+func nameOf(m *simcore.Machine, d device) string {
+	if d.host {
+		return m.Shape.Names.Endpoints[d.index]
+	}
+	return m.Shape.Names.Chips[d.index]
 }
 
 // cables gives every cable its own port at each end, counted from 0. The function says how many cables a link has.
@@ -64,11 +115,10 @@ func cables(m *simcore.Machine, count func(tier string, l fabric.Link) int) (lis
 		used[d]++
 		return end{d, used[d] - 1, rack}
 	}
-	for link, l := range links(m.Fabric) {
-		from, to := devicesOf(l)
-		fromRack, toRack := m.RacksOf(link)
-		for range count(tiers[l.Tier], l) {
-			list = append(list, cable{plug(from, fromRack), plug(to, toRack), tiers[l.Tier], l})
+	for w := range wires(m.Fabric) {
+		fromRack, toRack := racksOf(m, w)
+		for range count(tiers[w.Tier], w.Link) {
+			list = append(list, cable{plug(w.from, fromRack), plug(w.to, toRack), tiers[w.Tier], w.Link})
 		}
 	}
 	return list
@@ -80,11 +130,10 @@ func designed(_ string, l fabric.Link) int { return int(l.Parallel) }
 // devices returns the endpoints and then the chips, each in its rack.
 func devices(m *simcore.Machine) []end {
 	f := m.Fabric
-	list := make([]end, f.Endpoints()+f.Chips())
-	for link, l := range links(f) {
-		from, to := devicesOf(l)
-		fromRack, toRack := m.RacksOf(link)
-		list[from.number(f)], list[to.number(f)] = end{device: from, rack: fromRack}, end{device: to, rack: toRack}
+	list := make([]end, f.Endpoints()+switchCount(f))
+	for w := range wires(f) {
+		fromRack, toRack := racksOf(m, w)
+		list[w.from.number(f)], list[w.to.number(f)] = end{device: w.from, rack: fromRack}, end{device: w.to, rack: toRack}
 	}
 	return list
 }
@@ -108,12 +157,11 @@ type bundle struct {
 
 func bundles(f *fabric.Fabric) (list []bundle) {
 	index := map[[2]device]int{}
-	for _, l := range links(f) {
-		from, to := devicesOf(l)
-		i, seen := index[[2]device{from, to}]
+	for l := range wires(f) {
+		i, seen := index[[2]device{l.from, l.to}]
 		if !seen {
-			i, list = len(list), append(list, bundle{from: from, to: to})
-			index[[2]device{from, to}] = i
+			i, list = len(list), append(list, bundle{from: l.from, to: l.to})
+			index[[2]device{l.from, l.to}] = i
 		}
 		b := &list[i]
 		b.cables, b.capacity, b.latency = b.cables+int(l.Parallel), b.capacity+unit.Rate(l.Parallel)*l.Rate, max(b.latency, l.Latency)
@@ -137,10 +185,13 @@ func plainRate(f *file, m *simcore.Machine) (unit.Rate, error) {
 		return 0, f.refusef("%s, and BookSim would keep one of each; ns3 and graphml can hold this design", found)
 	}
 	var rates []string
-	equal := true
-	for _, name := range m.Fabric.Tiers() {
-		rate := m.Network.Tier(name).Rate
-		rates, equal = append(rates, name+" "+rate.String()), equal && rate == m.EndpointRate()
+	equal, tiers := true, m.Fabric.Tiers()
+	const mostNamed = 20
+	for _, l := range links(m.Fabric) {
+		equal = equal && l.Rate == m.EndpointRate()
+		if rate := tiers[l.Tier] + " " + l.Rate.String(); len(rates) < mostNamed && !slices.Contains(rates, rate) {
+			rates = append(rates, rate)
+		}
 	}
 	if !equal {
 		return 0, f.refusef("the links have unequal rates (%s), and all of BookSim's carry one flit a cycle; ns3 and graphml can hold this design", strings.Join(rates, ", "))

@@ -82,12 +82,9 @@ func fileShape(graph *fabricfile.Graph, perSwitch int) (shape Shape, err error) 
 	}
 	shape = Shape{
 		Identity: "file " + graph.Digest(), Endpoints: graph.Endpoints, Chips: len(w.chips), Links: w.links, Radix: w.radix(),
-		Tiers: w.tiers, Notes: graph.Notes, Build: w.build,
+		Tiers: w.tiers, Notes: w.notes(), Names: w.names(), Build: w.build,
 	}
-	var note string
-	if shape.EndpointRate, note = w.endpointRate(); note != "" {
-		shape.Notes = append([]string{note}, shape.Notes...)
-	}
+	shape.EndpointRate, _ = w.endpointRate()
 	if s := graph.Server; s != nil {
 		shape.Host = &Host{XPUs: s.Endpoints, Bandwidth: s.Rate, Latency: new(s.Latency)}
 	}

@@ -11,13 +11,14 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// fileWiring maps the nodes of a file to chips: first the switches, and then each endpoint that is more than one cable to a switch.
+// fileWiring maps the nodes of a file to chips: the switches, the endpoints that forward, and the other endpoints with several cables.
 type fileWiring struct {
 	graph *fabricfile.Graph
 	chips []fabric.Chip
 	// chipOf gives each node's chip: for an endpoint that has none of its own, that of its switch.
 	chipOf []int
-	links  int // between chips
+	nodeOf []int // by chip
+	links  int   // between chips
 	tiers  []string
 }
 
@@ -25,16 +26,17 @@ func newFileWiring(g *fabricfile.Graph) (*fileWiring, error) {
 	const mostTiers = 64
 	w := &fileWiring{graph: g, chipOf: make([]int, len(g.Nodes)), tiers: []string{}}
 	for node := g.Endpoints; node < len(g.Nodes); node++ {
-		w.chipOf[node], w.chips = len(w.chips), append(w.chips, fabric.Chip{Group: g.Nodes[node].Rack, Bought: g.Nodes[node].Ports})
+		w.addChip(node, fabric.Chip{Group: g.Nodes[node].Rack, Bought: g.Nodes[node].Ports})
 	}
 	degrees, forwards := g.Degrees(), g.Forwarding()
 	for node := range g.Endpoints {
-		chip := fabric.Chip{Endpoints: 1, Role: fabric.Adapter}
 		if forwards[node] {
-			chip.Role = fabric.Accelerator
+			w.addChip(node, fabric.Chip{Endpoints: 1, Role: fabric.Accelerator})
 		}
-		if forwards[node] || degrees[node] > 1 {
-			w.chipOf[node], w.chips = len(w.chips), append(w.chips, chip)
+	}
+	for node := range g.Endpoints {
+		if !forwards[node] && degrees[node] > 1 {
+			w.addChip(node, fabric.Chip{Endpoints: 1, Role: fabric.Adapter})
 		}
 	}
 	for _, l := range g.Links {
@@ -53,6 +55,11 @@ func newFileWiring(g *fabricfile.Graph) (*fileWiring, error) {
 		}
 	}
 	return w, nil
+}
+
+func (w *fileWiring) addChip(node int, chip fabric.Chip) {
+	w.chipOf[node] = len(w.chips)
+	w.chips, w.nodeOf = append(w.chips, chip), append(w.nodeOf, node)
 }
 
 // isPlug reports whether a link is the only one of an endpoint, to a switch.
@@ -79,8 +86,8 @@ func (w *fileWiring) radix() (radix int) {
 	return radix
 }
 
-// endpointRate returns the rate that most endpoints have on all their cables together, and a note if some have another.
-func (w *fileWiring) endpointRate() (usual unit.Rate, note string) {
+// endpointRate returns the rate that most endpoints have on all their cables together, and how many have it.
+func (w *fileWiring) endpointRate() (usual unit.Rate, endpoints int) {
 	sums := make([]unit.Rate, len(w.graph.Nodes))
 	for _, l := range w.graph.Links {
 		sums[l.A] += l.Rate
@@ -92,10 +99,35 @@ func (w *fileWiring) endpointRate() (usual unit.Rate, note string) {
 	}
 	rates := slices.Sorted(maps.Keys(count))
 	usual = slices.MaxFunc(rates, func(a, b unit.Rate) int { return count[a] - count[b] })
-	if len(rates) > 1 && usual > 0 {
-		note = fmt.Sprintf("the endpoints' links differ in rate; a load that is a fraction is one of %s, which %d of the %d have", usual, count[usual], w.graph.Endpoints)
+	return usual, count[usual]
+}
+
+// names returns nil if the file has only numbers.
+func (w *fileWiring) names() *Names {
+	if !w.graph.Named {
+		return nil
 	}
-	return usual, note
+	names := new(Names)
+	for _, node := range w.nodeOf {
+		names.Chips = append(names.Chips, w.graph.Nodes[node].Name)
+	}
+	for _, n := range w.graph.Nodes[:w.graph.Endpoints] {
+		names.Endpoints, names.Hosts = append(names.Endpoints, n.Name), append(names.Hosts, n.Host)
+	}
+	return names
+}
+
+// notes adds to the file's what the model makes of its endpoints.
+func (w *fileWiring) notes() []string {
+	notes := slices.Clone(w.graph.Notes)
+	if usual, count := w.endpointRate(); usual > 0 && count < w.graph.Endpoints {
+		notes = append(notes, fmt.Sprintf("the endpoints' links differ in rate; a load that is a fraction is one of %s, which %d of the %d have",
+			usual, count, w.graph.Endpoints))
+	}
+	if own := len(w.chips) - w.graph.Switches(); own > 0 {
+		notes = append(notes, fmt.Sprintf("an endpoint with several cables, or one to another endpoint, is a chip of the fabric, with a hop and a switch.latency of its own: %d", own))
+	}
+	return notes
 }
 
 func (w *fileWiring) build() (*Network, error) {
