@@ -68,9 +68,6 @@ func (v *evaluation) runAlwaysOn(awake subject, trial simcore.Trial, own model.C
 	return counters, err
 }
 
-// simulationOf returns the settings with which a scenario is simulated.
-func (v *evaluation) simulationOf(s simcore.Scenario) model.Simulation { return v.Design.SimulationOf(s) }
-
 func (v *evaluation) simulate() error {
 	r, awake := &v.result, newSubject(v.alwaysOn())
 	r.Simulated = true
