@@ -9,7 +9,7 @@ import (
 )
 
 // traceGraph returns the graph of a job that replays a trace. Its programs are the trace's own, so it is cheap to make.
-func traceGraph(job traffic.Job, ranks int) (*dag.Graph, error) {
+func traceGraph(job traffic.Job, ranks traffic.Ranks) (*dag.Graph, error) {
 	var roofline dag.Roofline
 	if r := job.Roofline; r != nil {
 		roofline = dag.Roofline{Peak: r.TFLOPS * 1e12, Bandwidth: cmp.Or(r.Bandwidth, job.MemoryBandwidth)}
@@ -18,5 +18,5 @@ func traceGraph(job traffic.Job, ranks int) (*dag.Graph, error) {
 	if m := job.RemoteMemory; m != nil {
 		remote = dag.Remote{Latency: m.Latency, Bandwidth: m.Bandwidth, SharedBy: m.SharedBy}
 	}
-	return trace.Of(job.Trace).Graph(ranks, roofline, remote)
+	return trace.Of(job.Trace).Graph(ranks.Count, roofline, remote)
 }
