@@ -17,11 +17,29 @@ var shapes = []string{
 	"fattree, radix: 6, levels: 3", "fattree, radix: 8, taper: 3", "xgft, m: [3, 2, 4], w: [1, 2, 3]",
 	"hyperx, dims: [3, 4, 2], p: 2", "dragonfly, p: 2, a: 4, h: 2", "dragonfly, p: 1, a: 3, h: 2, groups: 3",
 	"dragonfly, p: 2, a: 4, h: 2, groups: 6", "dragonfly, p: 2, a: 3, h: 1, groups: 1",
+	"megafly, k: 2", "megafly, k: 3, groups: 5", "megafly, k: 3, groups: 1",
+	"slimfly, q: 3, p: 3", "slimfly, q: 4, p: 1", "symsig, q: 2, p: 5", "symsig, q: 4, p: 2", "pdn, q: 2, p: 5", "pdn, q: 4, p: 1",
+	"galaxyfly, n: 3, q: 5, a: 2, p: 1", "galaxyfly, n: 4, q: 3, a: 3, p: 1", "galaxyfly, n: 2, q: 7, a: 1, p: 3", "galaxyfly, n: 1, q: 3, a: 4, p: 2",
+	"galaxyfly, n: 3, q: 1, a: 5, p: 1", "jellyfish, switches: 13, degree: 3, p: 2", "jellyfish, switches: 7, degree: 2, p: 1",
+	"hammingmesh, a: 2, x: 3, y: 2", "hammingmesh, a: 3, x: 1, y: 2", "hammingmesh, a: 1, x: 5, y: 3, radix: 6",
+	"rail, domains: 5, k: 3, radix: 6", "railonly, domains: 5, k: 3", "railonly, domains: 7, k: 2, radix: 4",
+	"dimensions, dims: [5, 2, 3], kinds: ring switch clique", "file, path: testdata/irregular.edges, p: 2",
+}
+
+func familyOf(shape string) string { return strings.Split(shape, ",")[0] }
+
+func TestTheShapesCoverEveryFamily(t *testing.T) {
+	for _, family := range simcore.Builtin().Families {
+		if !slices.ContainsFunc(shapes, func(shape string) bool { return familyOf(shape) == family.Name }) {
+			t.Errorf("no shape is a %s", family.Name)
+		}
+	}
 }
 
 var twinShapes = []string{"fattree, radix: 6, levels: 3", "xgft, m: [3, 2, 4], w: [1, 2, 3]"}
 
-// eachRouting calls check for every shape under every algorithm.
+// eachRouting calls check for every shape under every algorithm, with just the VCs that it needs. Building it has
+// walked the routes between all pairs of endpoints.
 func eachRouting(t *testing.T, settings string, check func(t *testing.T, algorithm string, m subject)) {
 	for i, shape := range slices.Concat(shapes, twinShapes) {
 		architecture := model.Crossbar
@@ -30,7 +48,7 @@ func eachRouting(t *testing.T, settings string, check func(t *testing.T, algorit
 		}
 		for _, algorithm := range simcore.Algorithms() {
 			settings := settings
-			if family, _, _ := strings.Cut(shape, ","); algorithm.Name == model.POWAR && (architecture == model.Twin || family != "fattree" && family != "xgft") {
+			if family := familyOf(shape); algorithm.Name == model.POWAR && (architecture == model.Twin || family != "fattree" && family != "xgft") {
 				if family != "ndt" && shape != shapes[0] {
 					continue
 				}
@@ -39,17 +57,21 @@ func eachRouting(t *testing.T, settings string, check func(t *testing.T, algorit
 			t.Run(shape+"/"+architecture+"/"+algorithm.Name, func(t *testing.T) {
 				t.Parallel()
 				const study = "{topology: {family: %s}, routing: %s, switch: {vcs: %d, buffer: 8KiB, architecture: %s}, %s}"
-				m := build(t, study, shape, algorithm.Name, 64, architecture, settings)
-				check(t, algorithm.Name, build(t, study, shape, algorithm.Name, m.Structure().VCsNeeded, architecture, settings))
+				roomy := testkit.Must(fit(t, study, shape, algorithm.Name, 64, architecture, settings).Build())
+				check(t, algorithm.Name, build(t, study, shape, algorithm.Name, roomy.Structure().VCsNeeded, architecture, settings))
 			})
 		}
 	}
 }
 
+// A run fails unless every packet that was sent has arrived or is in a buffer.
 func TestNoRoutingDeadlocksAtFullLoadWithTheVCsThatItNeeds(t *testing.T) {
 	eachRouting(t, "workload: {load: saturate, packet: [256B, 4KiB]}, simulation: {warmup: 0us, duration: 60us}", func(t *testing.T, _ string, m subject) {
 		if unsafe := m.Trial.Routes.Unsafe; unsafe != nil {
 			t.Fatal(unsafe)
+		}
+		if used, _ := m.Ports(); used > m.Shape.Radix && m.Network.Link.Tiers == nil && m.Network.Switch.Architecture != model.Twin {
+			t.Errorf("a switch uses %d ports, and was fitted with %d", used, m.Shape.Radix)
 		}
 		if c := m.run(t); c.Status != model.OK || c.Accepted.Mean == 0 {
 			t.Errorf("%s, accepting %v: %s", c.Status, c.Accepted.Mean, c.Reason)
@@ -64,6 +86,20 @@ func TestNorWithClassesThatShareTheVCsAndLinksThatSleep(t *testing.T) {
 			t.Errorf("%s with %+v: %s %v", c.Status, c.Classes, c.Reason, m.Trial.Routes.Unsafe)
 		}
 	})
+}
+
+func TestNoRunAboveTheThroughputBoundIsOK(t *testing.T) {
+	const above = 1.051
+	for _, pattern := range []string{"uniform", "random-permutation"} {
+		eachRouting(t, "workload: {pattern: "+pattern+"}", func(t *testing.T, _ string, m subject) {
+			if m.Workload.Load.Fraction = above * m.Trial.Routes.Bound; m.Workload.Load.Fraction > 1 {
+				t.Skip("no endpoint can offer so much")
+			}
+			if c := m.run(t); c.Status != model.Saturated {
+				t.Errorf("%s at a load of %.4g is %s: %s", pattern, m.Workload.Load.Fraction, c.Status, c.Reason)
+			}
+		})
+	}
 }
 
 func TestAdaptiveRoutingWaitsOutATurnaround(t *testing.T) {
@@ -100,3 +136,19 @@ func TestTooFewVCsAreFoundBeforehandAndDoDeadlock(t *testing.T) {
 		t.Errorf("the run is %s (%s), want a deadlock of the ring", c.Status, c.Reason)
 	}
 }
+
+// The naive scheme for twin nodes keeps the two VCs of each ring, and gives the internal link only one.
+func TestTheNaiveTwinSchemeIsFoundBeforehandAndDoesDeadlock(t *testing.T) {
+	for _, size := range []string{"n: 2, k: 4", "n: 3, k: 4"} {
+		m := build(t, `{topology: {family: ndt, %s, ports: canonical}, switch: {vcs: 2, buffer: 4KiB}, link: {tiers: {internal: {vcs: 1}}},
+			workload: {load: saturate}, simulation: {warmup: 0us, duration: %s}}`, size, longEnoughToDeadlock)
+		if unsafe := m.Trial.Routes.Unsafe; unsafe == nil || !strings.Contains(unsafe.Reason, "it has the cycle") {
+			t.Errorf("%s: the check gives %v, want a cycle", size, unsafe)
+		}
+		if c := m.run(t); c.Status != model.Deadlocked || !strings.Contains(c.Reason, "->") {
+			t.Errorf("%s: the run is %s (%s), want a deadlock", size, c.Status, c.Reason)
+		}
+	}
+}
+
+const longEnoughToDeadlock = "20us"
