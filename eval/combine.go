@@ -12,7 +12,7 @@ import (
 var (
 	perPart     = []string{"latency_ns", "latency_p99_ns", "hops", "offered_load", "accepted_load", "accepted_gbps", "delivered_share", "runtime_ns", "slowdown"}
 	perScenario = append([]string{
-		"zero_load_latency_ns", "throughput_bound", "saturation_load", "saturation_gbps", "energy_pj_per_bit", "power_w", "energy_saving", "tco_usd",
+		"zero_load_latency_ns", "throughput_bound", "throughput_kept", "saturation_load", "saturation_gbps", "energy_pj_per_bit", "power_w", "energy_saving", "tco_usd",
 		"network_energy_j", "network_energy_saving", "system_energy_j", "system_power_w",
 	}, perPart...)
 )

@@ -90,6 +90,9 @@ func (v *evaluation) run(purpose purpose) error {
 	if err := v.inspect(); err != nil {
 		return err
 	}
+	if err := v.addLimits(&v.limits, purpose); err != nil {
+		return err
+	}
 	if purpose == inspecting {
 		v.addInspectedOnly()
 	}

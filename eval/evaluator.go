@@ -54,6 +54,7 @@ type Evaluator struct {
 	inspections memo[*inspection]
 	simulations memo[run]
 	sketches    memo[*model.Sketch]
+	limits      limits
 }
 
 // New checks a study's objectives and constraints. An error is bad input.

@@ -55,6 +55,9 @@ func readCurve(p *page, curve dse.Curve, over string) {
 			columns = append(columns, "class."+o.Name+".delivered_share", "class."+o.Name+".latency_ns")
 		}
 	}
+	if slices.ContainsFunc(curve.Points, func(p dse.Point) bool { return p.Metrics["failed_links"] > 0 }) {
+		columns = append(columns, "failed_links", "throughput_kept")
+	}
 	if over != dse.LoadPath {
 		columns = append(columns, "power_w", "cost_usd")
 	} else if curve.SaturationLoad > 0 {

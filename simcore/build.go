@@ -16,6 +16,7 @@ import (
 // Machine is a built network: wired, racked, cabled and routed. It is immutable.
 type Machine struct {
 	*Blueprint
+	// Fabric has the cables that have failed too; see Working.
 	Fabric *fabric.Fabric
 	Racks  int
 

@@ -133,8 +133,8 @@ func (b *Blueprint) check(shape topology.Shape) error {
 	links := 2 * float64(shape.Links+shape.Endpoints)
 	dependencies := 2 * float64(shape.Links) * mostClasses * mostClasses * float64(shape.Radix) / 8
 	bytes := packet.Footprint(links*float64(parallel), n.Switch.VCs) + links*(perLink+policy*float64(parallel)) + float64(shape.Chips)*perChip + dependencies
-	if b.algorithm.Name == shortestPaths {
-		bytes += walk.TableBytes(shape.Chips, min(shape.Chips, shape.Endpoints))
+	if b.algorithm.offer == anyShortest {
+		bytes += min(walk.TableBytes(shape.Chips, min(shape.Chips, shape.Endpoints)), float64(largestTable))
 	}
 	if bytes > float64(b.memory) {
 		const unaddressable = 1 << 50

@@ -44,7 +44,7 @@ type Cables struct {
 
 // Structure counts the machine's parts, in all planes, and measures its distances.
 func (m *Machine) Structure() Structure {
-	f, distances, planes := m.Fabric, walk.Measure(m.Fabric), m.Planes()
+	f, distances, planes := m.Fabric, walk.Measure(m.plan.Fabric), m.Planes()
 	s := Structure{
 		Endpoints: m.inRanks(m.Shape).Endpoints, Racks: m.Racks, VCsNeeded: m.vcsNeeded, Notes: m.notes, Splits: m.splits,
 		Diameter: distances.Diameter(), MeanDistance: distances.Mean(), SampledDistances: distances.Sampled,

@@ -30,7 +30,7 @@ const endpointLinks = 2 // on every route
 
 // Run simulates a trial. Saturation and deadlock are statuses, not errors.
 func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
-	if err := cmp.Or(m.CheckWorkload(t.Workload), m.CheckModel(t.Workload, t.Simulation)); err != nil {
+	if err := cmp.Or(m.CheckWorkload(t.Workload), m.CheckModel(t.Workload, t.Simulation), m.checkTables()); err != nil {
 		return model.Counters{}, err
 	}
 	placed, err := m.place(m.Shape, t.Workload)
@@ -55,7 +55,7 @@ func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
 	counters.Notes = append(counters.Notes, notes...)
 	m.addPlanes(&counters)
 	if usage != nil {
-		counters.Cables, counters.Links = m.cableUse(usage), m.linkUse(usage, t.AllLinks)
+		counters.Cables, counters.Links = m.cableUse(usage), m.Working().linkUse(usage, t.AllLinks)
 	}
 	if carriesMessages(name) {
 		counters.Notes = append(counters.Notes, m.flowNotes(name, usage)...)
@@ -96,7 +96,8 @@ func (m *Machine) cableUse(usage []model.States) (uses []model.CableUse) {
 	for _, group := range m.cableGroups() {
 		use := model.CableUse{Tier: group.Tier, Metres: group.Metres}
 		for _, link := range group.links {
-			u, part := &usage[link], float64(m.Fabric.Link(link).Parallel)/float64(2*group.Count)
+			u, part := &usage[link], float64(m.plan.Fabric.Link(link).Parallel)/float64(2*group.Count)
+			use.Idle += float64(m.Fabric.Link(link).Parallel)/float64(2*group.Count) - part // a failed cable stays plugged in and awake
 			use.Utilisation, use.Idle = use.Utilisation+float64(part*u.Utilisation), use.Idle+float64(part*u.Idle)
 			use.Entering, use.Waking = use.Entering+float64(part*u.Entering), use.Waking+float64(part*u.Waking)
 			use.LowPower, use.Deep = use.LowPower+float64(part*u.LowPower), use.Deep+float64(part*u.Deep)

@@ -14,7 +14,7 @@ import (
 // dropUnused leaves out the settings that have no effect, so that they make no new design.
 func (b *Blueprint) dropUnused() {
 	n := &b.Network
-	if !b.Shape.HasTies || b.algorithm.Name == shortestPaths {
+	if !b.Shape.HasTies || b.algorithm.offer >= anyShortest {
 		n.Routing.Ties = ""
 	}
 	if b.algorithm.detour != routing.Congested {
@@ -31,7 +31,7 @@ func (b *Blueprint) dropUnused() {
 	if n.Switch.Flit == model.DefaultFlit {
 		n.Switch.Flit = 0
 	}
-	n.Power = usedOf(n.Power)
+	n.Power, n.Faults = usedOf(n.Power), n.Faults.Resolved()
 	n.Link.Tiers = maps.Clone(n.Link.Tiers)
 	for name, tier := range n.Link.Tiers {
 		if tier.Power != nil {

@@ -35,6 +35,8 @@ func (v *survey) noteWork(design *Design, d *decoder) {
 		refuse("scenarios", "every design must run the same ones")
 	case text(design.Simulation) != text(first.Simulation):
 		refuse("simulation", "every design must be measured alike")
+	case text(design.Faults.Resolved()) != text(first.Faults.Resolved()):
+		v.unequal = d.place("faults").Errorf("faults differs between designs, and the design with the fewest would win; use netdse sweep --over faults.fraction")
 	case text(design.Catalogue) != text(first.Catalogue):
 		refuse("catalogue", "every design must be priced alike")
 	}

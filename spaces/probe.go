@@ -171,6 +171,11 @@ func (s *Study) fit(design *Design, d *decoder) error {
 	if blueprint == nil {
 		return nil
 	}
+	if infeasible := (*simcore.Infeasible)(nil); err == nil && design.Faults != nil && len(design.Faults.Links) > 0 {
+		if _, err := blueprint.Build(); errors.As(err, &infeasible) && infeasible.Cause == simcore.NoSuchLink {
+			return d.place("faults.links").Errorf("%w", err)
+		}
+	}
 	v := &s.survey
 	maps.DeleteFunc(v.tiers, func(name string, _ input.Place) bool {
 		v.found[name] = simcore.HasTier(blueprint.Shape.Tiers, name)

@@ -18,6 +18,9 @@ func writeBookSim(ctx context.Context, f *file, d *design) error {
 	if err != nil {
 		return err
 	}
+	if m.FailedCables() > 0 {
+		return f.refusef("BookSim's own topologies cannot lack the links that have failed; anynet can")
+	}
 	b := &booksimModel{}
 	if b.rate, err = plainRate(f, m); err != nil {
 		return err

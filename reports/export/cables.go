@@ -18,6 +18,7 @@ func writeCables(ctx context.Context, f *file, d *design) error {
 	if err != nil {
 		return err
 	}
+	f.warnOfFaults(m)
 	priced, err := d.price(ctx, f)
 	if err != nil {
 		return err

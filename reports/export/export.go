@@ -30,12 +30,12 @@ var formats = []struct {
 }{
 	{"study", writeStudy},
 	{"booksim", writeBookSim},
-	{"anynet", wired(writeAnynet)},
-	{"ns3", wired(writeNS3)},
+	{"anynet", wired(working(writeAnynet))},
+	{"ns3", wired(working(writeNS3))},
 	{"opensm", wired(writeOpenSM)},
 	{"slurm", wired(writeSlurm)},
-	{"graphml", wired(writeGraphML)},
-	{"dot", wired(writeDOT)},
+	{"graphml", wired(working(writeGraphML))},
+	{"dot", wired(working(writeDOT))},
 	{"cables", writeCables},
 }
 
@@ -74,6 +74,23 @@ func wired(write func(*file, *design, *simcore.Machine) error) func(context.Cont
 			return err
 		}
 		return write(f, d, m)
+	}
+}
+
+// working adapts a format that shows the network as it runs, without the cables that have failed.
+func working(write func(*file, *design, *simcore.Machine) error) func(*file, *design, *simcore.Machine) error {
+	return func(f *file, d *design, m *simcore.Machine) error {
+		if failed := m.FailedCables(); failed > 0 {
+			f.warnf("the file leaves out the cables that have failed, %d in all", failed)
+		}
+		return write(f, d, m.Working())
+	}
+}
+
+// warnOfFaults is for a format that shows the network as it was bought.
+func (f *file) warnOfFaults(m *simcore.Machine) {
+	if failed := m.FailedCables(); failed > 0 {
+		f.warnf("the file shows the network as it was bought, with the cables that have failed, %d in all", failed)
 	}
 }
 

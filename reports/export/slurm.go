@@ -14,6 +14,7 @@ import (
 
 // writeSlurm writes the topology.conf of Slurm's tree plugin.
 func writeSlurm(f *file, d *design, m *simcore.Machine) error {
+	f.warnOfFaults(m)
 	f.heading("#", d)
 	if names := m.Shape.Names; names != nil && slices.ContainsFunc(names.Hosts, slurmName().MatchString) {
 		slurmHosts(f, m)

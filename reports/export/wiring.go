@@ -131,6 +131,9 @@ func designed(_ string, l fabric.Link) int { return int(l.Parallel) }
 func devices(m *simcore.Machine) []end {
 	f := m.Fabric
 	list := make([]end, f.Endpoints()+switchCount(f))
+	for chip := range switchCount(f) { // faults may leave one without a link
+		list[f.Endpoints()+chip].index = int32(chip)
+	}
 	for w := range wires(f) {
 		fromRack, toRack := racksOf(m, w)
 		list[w.from.number(f)], list[w.to.number(f)] = end{device: w.from, rack: fromRack}, end{device: w.to, rack: toRack}

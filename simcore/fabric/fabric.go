@@ -156,7 +156,8 @@ func (f *Fabric) Ends(link int32) (from, to string) {
 	return from, to
 }
 
-// WithCables returns the same graph with the given physical properties. It asks once for each cable.
+// WithCables returns the same graph with the given physical properties. It asks once for each cable. A link that is
+// given no parallel cables at all is unwired.
 func (f *Fabric) WithCables(cable func(link int32) Cable) *Fabric {
 	cabled := *f
 	cabled.links = slices.Clone(f.links)
@@ -164,6 +165,9 @@ func (f *Fabric) WithCables(cable func(link int32) Cable) *Fabric {
 		if l.Kind != Unwired && int32(i) < l.Reverse {
 			c := cable(int32(i))
 			cabled.links[i].Cable, cabled.links[l.Reverse].Cable = c, c
+			if c.Parallel == 0 {
+				cabled.links[i], cabled.links[l.Reverse] = Link{}, Link{}
+			}
 		}
 	}
 	return &cabled
