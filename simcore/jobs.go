@@ -93,7 +93,11 @@ func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob
 
 // newGraph binds the steps of a job that ends to the design. The places are those of its ranks.
 func (b *Blueprint) newGraph(shape topology.Shape, job traffic.Job, ranks traffic.Ranks, places []int32) (*graph.Graph, error) {
-	steps, err := graph.Builtin(job, ranks)
+	source := graph.Builtin
+	if job.Trace != nil {
+		source = traceGraph
+	}
+	steps, err := source(job, ranks)
 	if err != nil {
 		return nil, err
 	}
