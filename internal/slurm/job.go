@@ -1,0 +1,120 @@
+package slurm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/netdse/netdse/internal/input"
+)
+
+// Batch is a program to run as a batch job.
+type Batch struct {
+	// Options are for sbatch.
+	Options []string
+	Program []string
+	// Stdout and Stderr name the files of its streams. A job that is requeued replaces the first and adds to the second.
+	Stdout, Stderr string
+}
+
+// Job is a batch job that has been submitted.
+type Job struct {
+	ID string
+	// cluster is set if the job went to another than the usual one.
+	cluster string
+}
+
+// unfollowable matches the options of sbatch under which it does not submit one job and print its id.
+var unfollowable = regexp.MustCompile(`^(--(array|wait|wrap|quiet|test-only)(=|$)|-[aWQ]|:$|--$)`)
+
+// CheckOptions returns a bad-input error if a job cannot be submitted with these options of sbatch, and followed.
+func CheckOptions(options []string) error {
+	if i := slices.IndexFunc(options, unfollowable.MatchString); i >= 0 {
+		return input.Errorf("sbatch's option %s cannot be passed on: netdse submits one job of its own, and follows it", input.Quote(options[i]))
+	}
+	return need("sbatch", "squeue", "scancel")
+}
+
+// quote makes a text one word of the shell.
+func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// script makes the program the job's own process, so that Slurm's signals reach it.
+func (b Batch) script() string {
+	words := []string{"exec"}
+	for _, word := range b.Program {
+		words = append(words, quote(word))
+	}
+	return strings.Join(append(words, ">"+quote(b.Stdout), "2>>"+quote(b.Stderr)), " ")
+}
+
+var submitted = regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?$`)
+
+// Submit queues a job. It also returns what sbatch had to say.
+func Submit(b Batch) (job Job, remarks string, err error) {
+	// Of two options the later wins, so the user's can change the first three. With --wrap, a stray word among them
+	// is an error and not the name of a script.
+	args := slices.Concat([]string{"--job-name=netdse", "--output=/dev/null", "--no-kill"}, b.Options, []string{"--parsable", "--wrap=" + b.script()})
+	output, remarks, err := run(context.Background(), "sbatch", args...) // if it were cut short, the job's id would be lost
+	if err != nil {
+		return Job{}, "", fmt.Errorf("the job was not submitted: %w", err)
+	}
+	parts := submitted.FindStringSubmatch(output)
+	if parts == nil {
+		return Job{}, "", errors.New("the job was not submitted: sbatch printed " + input.Quote(output+remarks) + " in place of its id")
+	}
+	return Job{ID: parts[1], cluster: parts[2]}, remarks, nil
+}
+
+func (j Job) run(ctx context.Context, name string, args ...string) (string, error) {
+	if j.cluster != "" {
+		args = append([]string{"--clusters=" + j.cluster}, args...)
+	}
+	output, _, err := run(ctx, name, args...)
+	return output, err
+}
+
+// Cancel ends the job, whether it waits or runs.
+func (j Job) Cancel(ctx context.Context) error {
+	_, err := j.run(ctx, "scancel", j.ID)
+	return err
+}
+
+// State is a job's state as squeue names it.
+type State string
+
+// The states that are told apart. Forgotten is that of a job which ended so long ago that Slurm no longer lists it.
+const (
+	Pending   State = "PENDING"
+	Cancelled State = "CANCELLED"
+	Timeout   State = "TIMEOUT"
+	Deadline  State = "DEADLINE"
+	Preempted State = "PREEMPTED"
+	Forgotten State = "UNKNOWN"
+)
+
+// Stopped reports whether the job was ended from outside, through no fault.
+func (s State) Stopped() bool {
+	return slices.Contains([]State{Cancelled, Timeout, Deadline, Preempted}, s)
+}
+
+// Ended reports whether the job's processes are gone for good.
+func (s State) Ended() bool {
+	return s.Stopped() || slices.Contains([]State{"COMPLETED", "FAILED", "NODE_FAIL", "BOOT_FAIL", "OUT_OF_MEMORY", Forgotten}, s)
+}
+
+// State asks for the job's state, and the reason for it.
+func (j Job) State(ctx context.Context) (state State, reason string, err error) {
+	output, err := j.run(ctx, "squeue", "--noheader", "--states=all", "--jobs="+j.ID, "--format=%T %r")
+	if err != nil && !strings.Contains(err.Error(), "Invalid job id") {
+		return "", "", err
+	}
+	for line := range strings.Lines(output) {
+		if name, reason, _ := strings.Cut(strings.TrimSpace(line), " "); name != "CLUSTER:" {
+			return State(name), reason, nil
+		}
+	}
+	return Forgotten, "", nil
+}
