@@ -93,7 +93,7 @@ func (c *classes) alone(s *sharing, f *flow) bool {
 		link := u.resource / stride
 		parts := c.partsOf(s, link)
 		for i := range parts {
-			rival := int32(i) != u.resource%stride && (len(parts[i].members) > 0 || !c.plan.Serves(c.members[u.resource%stride]))
+			rival := int32(i) != u.resource%stride && (parts[i].running > 0 || !c.plan.Serves(c.members[u.resource%stride]))
 			if rival || parts[i].capacity != c.links[link].capacity {
 				alone = false
 				c.mark(link)
@@ -122,11 +122,11 @@ func (c *classes) divide(s *sharing, round int) (changed bool) {
 		parts, whole := c.partsOf(s, link), c.links[link].capacity
 		contest := contest{nic: c.fabric.Link(link).Kind == fabric.Injection}
 		for i := range parts {
-			contest.members |= uint32(min(len(parts[i].members), 1)) << i
+			contest.members |= uint32(min(parts[i].running, 1)) << i
 		}
 		for i := range parts {
 			capacity := whole
-			if len(parts[i].members) > 0 && (bits.OnesCount32(contest.members) > 1 || !c.plan.Serves(c.members[i])) {
+			if parts[i].running > 0 && (bits.OnesCount32(contest.members) > 1 || !c.plan.Serves(c.members[i])) {
 				capacity = entitlement(i, whole, c.claimsIn(contest), parts)
 			}
 			was := parts[i].capacity

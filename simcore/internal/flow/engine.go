@@ -8,7 +8,6 @@ import (
 
 	"github.com/netdse/netdse/simcore/internal/measure"
 	"github.com/netdse/netdse/simcore/internal/random"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
@@ -28,31 +27,6 @@ type job struct {
 	first       int32                // its rank 0, among the senders
 	class       int32                // among the classes that have a job
 	ended       bool
-}
-
-// sender is one rank of an application.
-type sender struct {
-	job            *job
-	rank, endpoint int32
-	alarmAt        unit.Time
-	// open lists its transfers, of which there are at most window.
-	open   []peer
-	window int
-	// waiting holds the messages that the window has no room for, and stream draws the next from them.
-	waiting []workload.Message
-	stream  random.Stream
-	// recent holds its latest routes, which spares most messages a look in the table of all.
-	recent []way
-	oldest int
-}
-
-// way is the route of a message from end to end.
-type way struct {
-	*path
-	src, dst int32
-	peak     float64 // bytes a picosecond
-	// wire and switches are the latencies of its links and of its chips.
-	wire, switches unit.Time
 }
 
 // Engine is one simulation. It implements measure.Engine.
@@ -110,7 +84,7 @@ func newEngine(c measure.Config) *Engine {
 		for rank, endpoint := range j.Endpoint {
 			e.senders = append(e.senders, sender{
 				job: j, rank: int32(rank), endpoint: endpoint, alarmAt: workload.Never,
-				window: max(leastWindow, mostTransfers/len(j.Endpoint), f.Chip(f.Home(endpoint)).Ports), stream: random.New(c.Seed, len(e.senders)),
+				window: int32(max(leastWindow, mostTransfers/len(j.Endpoint), f.Chip(f.Home(endpoint)).Ports)), stream: random.New(c.Seed, len(e.senders)),
 			})
 			e.setAlarm(j.first + int32(rank))
 		}
@@ -186,67 +160,6 @@ func (e *Engine) advanceRank(id int32) {
 		e.unended--
 		e.ended = e.unended == 0
 	}
-}
-
-// takeMessages sets a rank's messages on their way.
-func (e *Engine) takeMessages(id int32) {
-	s := &e.senders[id]
-	for m := s.job.application.Next(s.rank); m.Created != workload.Never; m = s.job.application.Next(s.rank) {
-		s.job.Meter.Inject(m.Created)
-		if e.rates != nil || e.sleep != nil {
-			s.waiting = append(s.waiting, m)
-			e.buffered++
-			continue
-		}
-		w := e.wayTo(s, m.Dst)
-		e.deliver(s.job, w, m, max(e.now, m.Created)+timeFor(s.job.onWire(m.Bytes), w.peak), 0)
-	}
-	if len(s.waiting) > 0 {
-		e.admit(id)
-	}
-}
-
-// wayTo returns the route that a rank's message takes in an empty network.
-func (e *Engine) wayTo(s *sender, dst int32) *way {
-	const mostRecent = 8
-	for i := range s.recent {
-		if s.recent[i].dst == dst {
-			return &s.recent[i]
-		}
-	}
-	if len(s.recent) < mostRecent {
-		s.recent = append(s.recent, way{})
-	}
-	w := &s.recent[s.oldest]
-	s.oldest = (s.oldest + 1) % mostRecent
-	*w = e.newWay(s.endpoint, dst, e.paths.Detour == routing.Always)
-	return w
-}
-
-func (e *Engine) newWay(src, dst int32, detour bool) way {
-	p := e.paths.between(src, dst, detour)
-	first, last := &e.links[e.paths.Fabric.Injection(src)], &e.links[e.paths.Fabric.Ejection(dst)]
-	return way{
-		path: p, src: src, dst: dst, peak: min(p.rate, first.capacity, last.capacity),
-		wire: first.latency + rounded(p.wire) + last.latency, switches: rounded((p.hops + 1) * float64(e.switchLatency)),
-	}
-}
-
-// deliver reports a message whose last byte leaves at the given time. The caller sets the sender's alarm.
-func (e *Engine) deliver(j *job, w *way, m workload.Message, sent, wake unit.Time) {
-	bytes, arrival := j.onWire(m.Bytes), sent+w.wire+w.switches
-	e.links[e.paths.Fabric.Injection(w.src)].carried += bytes
-	e.links[e.paths.Fabric.Ejection(w.dst)].carried += bytes
-	for _, part := range w.parts {
-		e.links[part.link].carried += float64(part.share * bytes)
-	}
-	j.Meter.DeliverMessage(m.Created, arrival, m.Bytes, w.hops)
-	if e.config.Explain {
-		j.Meter.Explain(m.Created, measure.Delays{Wire: w.wire, Switch: w.switches, Serialisation: timeFor(bytes, w.peak), Wake: wake})
-	}
-	j.application.Sent(m.Tag, sent)
-	j.application.Delivered(m.Tag, arrival)
-	e.setAlarm(j.first + m.Tag.To)
 }
 
 // onWire returns the bytes of a message with the headers of its further packets.

@@ -1,6 +1,9 @@
 package flow
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	none = -1
@@ -10,32 +13,18 @@ const (
 
 var unlimited = math.Inf(1)
 
-// resource is a capacity that flows share: a link, or a class's part of one.
+// resource is a capacity that flows share: a link, or a class's part of one. It fills one cache line.
 type resource struct {
 	capacity float64
 	// Sums over the members: of share times rate, but for those that are rising; and of share times peak.
 	used, demand float64
 	// level is the rate of the members that it holds back.
-	level        float64
-	held, rising weight
-	queuedAt     float64 // the level at which a solution will look at it next
-	touched      bool
-	members      []member
-}
-
-// weight adds up the shares of some members. The count keeps rounding from leaving a remainder.
-type weight struct {
-	sum   float64
-	count int32
-}
-
-func (w *weight) add(share float64) { w.sum, w.count = w.sum+share, w.count+1 }
-
-func (w *weight) remove(share float64) {
-	w.sum, w.count = w.sum-share, w.count-1
-	if w.count == 0 {
-		w.sum = 0
-	}
+	level float64
+	// The shares of the members that it holds back and of those that are rising, and how many they are. A sum is cleared
+	// with its count, so that rounding leaves no remainder.
+	heldShare, risingShare float64
+	held, rising, running  int32
+	touched                bool
 }
 
 // tight reports whether the members could overfill it.
@@ -52,6 +41,7 @@ type use struct {
 	resource, member int32
 }
 
+// flow stays a member of its resources while it rests, with a peak of 0, since most will soon run again.
 type flow struct {
 	rate, peak float64
 	// holder is the use whose resource holds the flow back, or none.
@@ -61,11 +51,14 @@ type flow struct {
 	uses        []use
 }
 
-// sharing keeps the rates of flows max-min fair as they come and go. A flow takes a fixed share of its rate from each of its
-// resources. Between two solutions the rates fit the capacities, and may leave some unused.
+// sharing keeps the rates of flows max-min fair as they start and stop. A flow takes a fixed share of its rate from each of
+// its resources. Between two solutions the rates fit the capacities, and may leave some unused.
 type sharing struct {
 	resources []resource
+	members   [][]member // by resource
+	queuedAt  []float64  // by resource: the level at which a solution will look at it next
 	flows     []flow
+	uses      int // of all flows
 	// What the next solution starts from.
 	arrived, touched []int32
 	// changed lists the flows whose rates the last solution may have changed.
@@ -76,9 +69,10 @@ type sharing struct {
 }
 
 func newSharing(capacities []float64) *sharing {
-	s := &sharing{resources: make([]resource, len(capacities))}
+	n := len(capacities)
+	s := &sharing{resources: make([]resource, n), members: make([][]member, n), queuedAt: slices.Repeat([]float64{unlimited}, n)}
 	for i, capacity := range capacities {
-		s.resources[i] = resource{capacity: capacity, queuedAt: unlimited}
+		s.resources[i].capacity = capacity
 	}
 	return s
 }
@@ -86,36 +80,44 @@ func newSharing(capacities []float64) *sharing {
 // stale reports whether the rates need a solution.
 func (s *sharing) stale() bool { return len(s.arrived)+len(s.touched) > 0 }
 
-// prepare returns a flow that is not running, to be given its uses.
-func (s *sharing) prepare(id int32, peak float64) *flow {
+// route replaces the uses of a flow that is not running. It copies them, and sets their member.
+func (s *sharing) route(id int32, uses []use) {
 	for int(id) >= len(s.flows) {
-		s.flows = append(s.flows, flow{})
+		s.flows = append(s.flows, flow{holder: none})
 	}
 	f := &s.flows[id]
-	f.rate, f.peak, f.holder, f.uses = 0, peak, none, f.uses[:0]
-	return f
+	for _, u := range f.uses {
+		members := s.members[u.resource]
+		moved := members[len(members)-1]
+		members[u.member], s.flows[moved.flow].uses[moved.use].member = moved, u.member
+		s.members[u.resource] = members[:len(members)-1]
+	}
+	s.uses += len(uses) - len(f.uses)
+	f.uses = append(f.uses[:0], uses...)
+	for i, u := range uses {
+		f.uses[i].member = int32(len(s.members[u.resource]))
+		s.members[u.resource] = append(s.members[u.resource], member{u.share, id, int32(i)})
+	}
 }
 
-// add starts a prepared flow, with what its resources have to spare if it may take that. It returns a guess at its fair rate.
-func (s *sharing) add(id int32, takesSpare bool) (guess float64) {
+// start runs a flow, with what its resources have to spare if it may take that. It returns a guess at its fair rate.
+func (s *sharing) start(id int32, peak float64, takesSpare bool) (guess float64) {
 	f := &s.flows[id]
-	spare, guess := f.peak, f.peak
-	f.new = !takesSpare
-	for i := range f.uses {
-		u := &f.uses[i]
+	spare, guess := peak, peak
+	f.peak, f.new = peak, !takesSpare
+	for _, u := range f.uses {
 		r := &s.resources[u.resource]
-		u.member = int32(len(r.members))
-		r.members = append(r.members, member{u.share, id, int32(i)})
-		r.demand += float64(u.share * f.peak)
-		if r.tight() || r.held.count > 0 {
+		r.running++
+		r.demand += float64(u.share * peak)
+		if r.tight() || r.held > 0 {
 			f.new = true
-			spare, guess = min(spare, (r.capacity-r.used)/u.share), min(guess, f.peak*r.capacity/r.demand)
+			spare, guess = min(spare, (r.capacity-r.used)/u.share), min(guess, peak*r.capacity/r.demand)
 		}
 	}
 	if f.new {
 		s.arrived = append(s.arrived, id)
 	}
-	if takesSpare && spare > tolerance*f.peak {
+	if takesSpare && spare > tolerance*peak {
 		f.rate = spare
 		for _, u := range f.uses {
 			s.resources[u.resource].used += float64(u.share * spare)
@@ -124,28 +126,22 @@ func (s *sharing) add(id int32, takesSpare bool) (guess float64) {
 	return guess
 }
 
-// remove ends a flow, and reports whether that may let another go faster.
-func (s *sharing) remove(id int32) (frees bool) {
+// stop lets a flow rest, and reports whether another may now go faster.
+func (s *sharing) stop(id int32) (frees bool) {
 	f := &s.flows[id]
 	s.letGo(f)
-	f.new = false
 	for _, u := range f.uses {
 		r := &s.resources[u.resource]
-		last := len(r.members) - 1
-		if last == 0 {
-			r.members, r.used, r.demand = r.members[:0], 0, 0
-			continue
-		}
-		moved := r.members[last]
-		r.members[u.member], s.flows[moved.flow].uses[moved.use].member = moved, u.member
-		r.members = r.members[:last]
 		r.used -= float64(u.share * f.rate)
 		r.demand -= float64(u.share * f.peak)
-		if r.held.count > 0 {
+		if r.running--; r.running == 0 {
+			r.used, r.demand = 0, 0
+		} else if r.held > 0 {
 			s.touch(u.resource)
 			frees = true
 		}
 	}
+	f.rate, f.peak, f.new = 0, 0, false
 	return frees
 }
 
@@ -163,9 +159,14 @@ func (s *sharing) touch(id int32) {
 }
 
 func (s *sharing) letGo(f *flow) {
-	if f.holder != none {
-		u := &f.uses[f.holder]
-		s.resources[u.resource].held.remove(u.share)
-		f.holder = none
+	if f.holder == none {
+		return
 	}
+	u := &f.uses[f.holder]
+	r := &s.resources[u.resource]
+	r.heldShare -= u.share
+	if r.held--; r.held == 0 {
+		r.heldShare = 0
+	}
+	f.holder = none
 }

@@ -11,7 +11,7 @@ import (
 type part struct {
 	share float64
 	link  int32
-	// stage counts the links between chips that come before it.
+	// stage counts the links between chips that come before it. An endpoint's link has none.
 	stage int32
 }
 

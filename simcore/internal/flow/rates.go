@@ -23,7 +23,8 @@ type rates struct {
 	credit  int64
 	// dueAt is when the changes so far must be solved, and eventAt the time of an event that will see to it.
 	dueAt, eventAt unit.Time
-	uses, mostUses int // of all running flows
+	mostUses       int
+	scratch        []use
 }
 
 func newRates(e *Engine) *rates {
@@ -40,30 +41,35 @@ func newRates(e *Engine) *rates {
 	return r
 }
 
-// addFlow returns the rate at which a transfer starts.
-func (e *Engine) addFlow(id int32) float64 {
-	r, t, fabric := e.rates, &e.transfers[id], e.paths.Fabric
-	class := e.senders[t.sender].job.class
-	f := r.prepare(id, t.peak)
-	f.uses = append(f.uses, use{share: 1, resource: fabric.Injection(t.src)*r.stride + class}, use{share: 1, resource: fabric.Ejection(t.dst)*r.stride + class})
-	for _, part := range t.parts {
-		f.uses = append(f.uses, use{share: part.share, resource: part.link*r.stride + class})
+// routeFlow makes the flow of a transfer a member of the links of its way, or of none if it has no way.
+func (e *Engine) routeFlow(id int32) {
+	r, t := e.rates, &e.transfers[id]
+	r.scratch = r.scratch[:0]
+	if t.path != nil {
+		class := e.senders[t.sender].job.class
+		for part := range t.links {
+			r.scratch = append(r.scratch, use{share: part.share, resource: part.link*r.stride + class})
+		}
 	}
-	r.uses += len(f.uses)
+	r.route(id, r.scratch)
+}
+
+// startFlow returns the rate at which a transfer starts.
+func (e *Engine) startFlow(id int32) float64 {
+	r, t := e.rates, &e.transfers[id]
+	f := &r.flows[id]
 	r.credit += creditPerFlow
-	guess := r.add(id, r.classes == nil || r.classes.alone(r.sharing, f))
+	guess := r.start(id, t.peak, r.classes == nil || r.classes.alone(r.sharing, f))
 	if f.new {
 		r.dueAt = min(r.dueAt, e.now+timeFor(t.left, guess)/patience)
 	}
 	return f.rate
 }
 
-func (e *Engine) removeFlow(id int32) {
+func (e *Engine) stopFlow(id int32) {
 	r := e.rates
-	f := &r.flows[id]
-	r.uses -= len(f.uses)
-	alone := r.classes == nil || r.classes.alone(r.sharing, f)
-	if r.remove(id) || !alone {
+	alone := r.classes == nil || r.classes.alone(r.sharing, &r.flows[id])
+	if r.stop(id) || !alone {
 		r.dueAt = min(r.dueAt, e.now+(e.now-e.transfers[id].startedAt)/patience)
 	}
 }
@@ -93,12 +99,13 @@ func (e *Engine) updateRates() error {
 // chooseWay decides as UGAL does (Singh, 2005), for a whole transfer: it goes round if the crowd on the busiest link of the
 // direct route, times that route's length, exceeds the same for the detour. A link's crowd counts only beyond what it can
 // carry, and beyond that on the endpoints' links, which no detour avoids.
-func (e *Engine) chooseWay(s *sender, dst int32) way {
-	r, fabric, direct := e.rates, e.paths.Fabric, *e.wayTo(s, dst)
-	ends := min(e.links[fabric.Injection(s.endpoint)].capacity, e.links[fabric.Ejection(dst)].capacity)
+func (e *Engine) chooseWay(id int32) {
+	r, t := e.rates, &e.transfers[id]
+	src := e.senders[t.sender].endpoint
+	ends := min(e.links[t.in].capacity, e.links[t.out].capacity)
 	crowd := func(parts ...part) (most float64) {
 		for _, part := range parts {
-			demand := part.share * ends
+			demand := float64(part.share * ends)
 			for i := range r.stride {
 				demand += r.resources[part.link*r.stride+i].demand
 			}
@@ -106,14 +113,13 @@ func (e *Engine) chooseWay(s *sender, dst int32) way {
 		}
 		return most
 	}
-	unavoidable := max(1, crowd(part{share: 1, link: fabric.Injection(s.endpoint)}, part{share: 1, link: fabric.Ejection(dst)}))
-	excess := crowd(direct.parts...) - unavoidable
-	if excess <= tolerance {
-		return direct
+	unavoidable, chosen := max(1, crowd(part{share: 1, link: t.in}, part{share: 1, link: t.out})), t.direct
+	if excess := crowd(chosen.parts...) - unavoidable; excess > tolerance {
+		if around := e.paths.between(src, t.dst, true); excess*chosen.hops > (crowd(around.parts...)-unavoidable)*around.hops {
+			chosen = around
+		}
 	}
-	around := e.newWay(s.endpoint, dst, true)
-	if excess*direct.hops <= (crowd(around.parts...)-unavoidable)*around.hops {
-		return direct
+	if chosen != t.path {
+		e.setPath(id, chosen)
 	}
-	return around
 }

@@ -15,7 +15,6 @@ import (
 // sleep is the power state of the links. A transfer keeps its whole route awake while it runs, and what a cable did
 // while idle is worked out when the next one wants it.
 type sleep struct {
-	fabric *fabric.Fabric
 	trunks []trunk // by link
 }
 
@@ -47,7 +46,7 @@ func newSleep(c measure.Config) *sleep {
 	if !slices.ContainsFunc(policies, (*model.Power).Sleeps) {
 		return nil
 	}
-	s := &sleep{fabric: f, trunks: make([]trunk, f.Links())}
+	s := &sleep{trunks: make([]trunk, f.Links())}
 	for id := range int32(f.Links()) {
 		l, t := f.Link(id), &s.trunks[id]
 		p := policies[l.Tier]
@@ -83,18 +82,17 @@ func newCables(p *model.Power, count int32, routeLinks float64) []cable {
 
 // hold wakes a route and returns how long that takes. A link starts to wake when the message reaches it, so the wake-ups
 // of successive stages add up.
-func (s *sleep) hold(w *way, now unit.Time) unit.Time {
+func (s *sleep) hold(t *transfer, now unit.Time) unit.Time {
 	const endpointLinks = 2
-	ofRoute := float32(1 / (w.hops + endpointLinks))
-	reached := s.holdLink(s.fabric.Injection(w.src), w.peak, ofRoute, now)
-	passed := reached
-	for i, part := range w.parts {
-		if i > 0 && part.stage != w.parts[i-1].stage {
-			reached = passed
+	ofRoute := float32(1 / (t.hops + endpointLinks))
+	reached, passed, stage := now, now, int32(none)
+	for part := range t.links {
+		if part.stage != stage || stage == none {
+			reached, stage = passed, part.stage
 		}
-		passed = max(passed, s.holdLink(part.link, part.share*w.peak, ofRoute, reached))
+		passed = max(passed, s.holdLink(part.link, part.share*t.peak, ofRoute, reached))
 	}
-	return s.holdLink(s.fabric.Ejection(w.dst), w.peak, ofRoute, passed) - now
+	return passed - now
 }
 
 // holdLink returns when a link that a message reaches at the given time is awake.
@@ -119,11 +117,9 @@ func (s *sleep) holdLink(id int32, load float64, ofRoute float32, at unit.Time) 
 	return awake
 }
 
-func (s *sleep) release(w *way, now unit.Time) {
-	s.releaseLink(s.fabric.Injection(w.src), w.peak, now)
-	s.releaseLink(s.fabric.Ejection(w.dst), w.peak, now)
-	for _, part := range w.parts {
-		s.releaseLink(part.link, part.share*w.peak, now)
+func (s *sleep) release(t *transfer, now unit.Time) {
+	for part := range t.links {
+		s.releaseLink(part.link, part.share*t.peak, now)
 	}
 }
 

@@ -13,8 +13,8 @@ func (s *sharing) solve() {
 	s.arrived = s.arrived[:0]
 	for s.queueTouched(); len(s.queue) > 0; s.queueTouched() {
 		next := s.queue.pop()
-		if r := &s.resources[next.resource]; r.queuedAt == next.level {
-			r.queuedAt = unlimited
+		if s.queuedAt[next.resource] == next.level {
+			s.queuedAt[next.resource] = unlimited
 			s.review(next.resource, next.level)
 		}
 		s.work++
@@ -36,8 +36,8 @@ func (s *sharing) queueTouched() {
 }
 
 func (s *sharing) enqueue(id int32, level float64) {
-	if r := &s.resources[id]; level < r.queuedAt {
-		r.queuedAt = level
+	if level != unlimited && level < s.queuedAt[id] {
+		s.queuedAt[id] = level
 		s.queue.push(queued{level, id})
 	}
 }
@@ -46,16 +46,16 @@ func (s *sharing) enqueue(id int32, level float64) {
 func (r *resource) earliest() float64 {
 	spare := r.capacity - r.used
 	switch {
-	case r.rising.count == 0 && spare >= -tolerance*r.capacity && (r.held.count == 0 || spare <= tolerance*r.capacity):
+	case r.rising == 0 && spare >= -tolerance*r.capacity && (r.held == 0 || spare <= tolerance*r.capacity):
 		return unlimited
-	case r.held.count > 0:
-		return max(0, min(r.level, (spare+float64(r.held.sum*r.level))/(r.held.sum+r.rising.sum)))
+	case r.held > 0:
+		return max(0, min(r.level, (spare+float64(r.heldShare*r.level))/(r.heldShare+r.risingShare)))
 	case !r.tight():
 		return unlimited
-	case r.rising.count == 0:
+	case r.rising == 0:
 		return 0
 	}
-	return max(0, spare/r.rising.sum)
+	return max(0, spare/r.risingShare)
 }
 
 // review looks at a resource when the level has reached it.
@@ -68,15 +68,15 @@ func (s *sharing) review(id int32, level float64) {
 		return
 	}
 	full := s.fullAt(id, from)
-	released := r.held.count > 0 && full > r.level*(1+tolerance)
-	if released || r.held.count > 0 && full >= r.level*(1-tolerance) {
+	released := r.held > 0 && full > r.level*(1+tolerance)
+	if released || r.held > 0 && full >= r.level*(1-tolerance) {
 		full = r.level
 	}
 	switch {
 	case full == unlimited || early(full):
 		s.enqueue(id, full)
 	case released:
-		for _, m := range r.members {
+		for _, m := range s.members[id] {
 			if s.flows[m.flow].holder == m.use {
 				s.raise(m.flow)
 			}
@@ -91,7 +91,7 @@ func (s *sharing) fullAt(id int32, level float64) float64 {
 	r := &s.resources[id]
 	for {
 		spare, growing, slowest := r.capacity, 0.0, unlimited
-		for _, m := range r.members {
+		for _, m := range s.members[id] {
 			f := &s.flows[m.flow]
 			wanted := f.rate
 			if f.rising || f.holder == m.use {
@@ -104,7 +104,7 @@ func (s *sharing) fullAt(id int32, level float64) float64 {
 				slowest = min(slowest, wanted)
 			}
 		}
-		s.work += int64(len(r.members))
+		s.work += int64(len(s.members[id]))
 		if growing == 0 {
 			return unlimited
 		}
@@ -117,7 +117,7 @@ func (s *sharing) fullAt(id int32, level float64) float64 {
 // hold keeps all members of a full resource to its level.
 func (s *sharing) hold(id int32, level float64) {
 	r := &s.resources[id]
-	for _, m := range r.members {
+	for _, m := range s.members[id] {
 		f := &s.flows[m.flow]
 		switch {
 		case f.rising && f.peak <= level*(1+tolerance):
@@ -131,7 +131,7 @@ func (s *sharing) hold(id int32, level float64) {
 			continue
 		}
 		f.holder = m.use
-		r.held.add(m.share)
+		r.held, r.heldShare = r.held+1, r.heldShare+m.share
 	}
 	r.level = level
 }
@@ -145,8 +145,8 @@ func (s *sharing) raise(id int32) {
 	for _, u := range f.uses {
 		r := &s.resources[u.resource]
 		r.used -= float64(u.share * f.rate)
-		r.rising.add(u.share)
-		if r.tight() || r.held.count > 0 {
+		r.rising, r.risingShare = r.rising+1, r.risingShare+u.share
+		if r.tight() || r.held > 0 {
 			s.touch(u.resource)
 		}
 	}
@@ -159,7 +159,10 @@ func (s *sharing) settle(f *flow, rate float64) {
 	for _, u := range f.uses {
 		r := &s.resources[u.resource]
 		r.used += float64(u.share * rate)
-		r.rising.remove(u.share)
+		r.risingShare -= u.share
+		if r.rising--; r.rising == 0 {
+			r.risingShare = 0
+		}
 	}
 }
 
@@ -170,7 +173,7 @@ func (s *sharing) lower(id int32, rate float64) {
 	for _, u := range f.uses {
 		r := &s.resources[u.resource]
 		r.used -= float64(u.share * (f.rate - rate))
-		if r.held.count > 0 {
+		if r.held > 0 {
 			s.touch(u.resource)
 		}
 	}

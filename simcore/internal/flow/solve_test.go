@@ -70,18 +70,19 @@ func TestRatesEqualThoseOfAPlainSolverAfterEveryChange(t *testing.T) {
 			for range 1 + rng.IntN(1+int(seed%5)) {
 				id := rng.Int32N(ids)
 				if _, running := flows[id]; running {
-					s.remove(id)
+					s.stop(id)
 					delete(flows, id)
 					continue
 				}
 				flows[id] = plainFlow{peak: draw(), shares: map[int32]float64{}}
-				f := s.prepare(id, flows[id].peak)
+				var uses []use
 				for _, r := range rng.Perm(len(capacities))[:1+rng.IntN(min(4, len(capacities)))] {
 					flows[id].shares[int32(r)] = draw()
-					f.uses = append(f.uses, use{share: flows[id].shares[int32(r)], resource: int32(r)})
+					uses = append(uses, use{share: flows[id].shares[int32(r)], resource: int32(r)})
 				}
-				s.add(id, true)
-				told[id] = f.rate
+				s.route(id, uses)
+				s.start(id, flows[id].peak, true)
+				told[id] = s.flows[id].rate
 			}
 			for r, capacity := range capacities {
 				var used float64
@@ -115,12 +116,11 @@ func TestAChangeCostsNoWorkWhereItDoesNotReach(t *testing.T) {
 	// Each link holds back three flows, and all of them cross one more that never fills.
 	s.resources[links].capacity = 2 * links
 	for id := range int32(3 * links) {
-		f := s.prepare(id, 1)
-		f.uses = append(f.uses, use{share: 1, resource: id / 3}, use{share: 1, resource: links})
-		s.add(id, true)
+		s.route(id, []use{{share: 1, resource: id / 3}, {share: 1, resource: links}})
+		s.start(id, 1, true)
 	}
 	s.solve()
-	s.remove(0)
+	s.stop(0)
 	s.solve()
 	if got := slices.Sorted(slices.Values(s.changed)); !slices.Equal(got, []int32{1, 2}) || s.flows[1].rate != 0.5 {
 		t.Errorf("the flows %v changed, to %g; want 1 and 2, to 0.5", got, s.flows[1].rate)

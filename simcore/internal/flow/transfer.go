@@ -3,92 +3,92 @@ package flow
 import (
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/internal/measure"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// A rank sends to all its peers at once. An all-to-all of many ranks would have too many flows for that, so there each
-// rank sends to a random sample of them, and draws another whenever it has done with one. The sample is its part of
-// mostTransfers, and at least leastWindow and the ports of its chip.
-const mostTransfers, leastWindow = 1 << 20, 32
-
-// peer is an endpoint to which a rank has a transfer.
-type peer struct{ dst, transfer int32 }
-
 // transfer carries the messages from one rank to one peer, in order, as a queue pair does. In the ideal model it carries
-// one message.
+// one message at a time.
 type transfer struct {
-	way
-	sender   int32
-	messages []workload.Message
-	first    int // the message under way
+	sender, dst int32
+	// What follows from its path. The peak is in bytes a picosecond, and wire and switches are the latencies of its links
+	// and of its chips.
+	peak, hops     float64
+	wire, switches unit.Time
+	// carried counts the bytes that are yet to be booked to its links.
+	carried float64
+	wake    unit.Time // for which its message waited
+	// checkAt is the time of its next event, and others for it are stale.
+	checkAt unit.Time
 
-	// At the time since, that message had so many bytes left, which go at the rate.
-	left, rate float64
-	since      unit.Time
-	startedAt  unit.Time
-	wake       unit.Time // for which it waited
-	// endsAt is when it will have left. checkAt is the time of its next event, and others for it are stale.
-	endsAt, checkAt unit.Time
+	// At the time since, its message had so many bytes left, which go at the rate.
+	message          workload.Message
+	left, rate       float64
+	since, startedAt unit.Time
+
+	// later holds the messages after that, from the index taken on.
+	later []workload.Message
+	taken int
+	// The links of its two endpoints, the path between them, and the one that it has in an empty network.
+	in, out      int32
+	path, direct *path
 }
 
-// admit gives a rank's waiting messages to transfers, as far as its window allows.
-func (e *Engine) admit(sender int32) {
-	s := &e.senders[sender]
-	for e.rates != nil && len(s.open) < s.window && len(s.open)+len(s.waiting) > s.window {
-		drawn, last := random.Below(s.stream.Uint64(), int32(len(s.waiting))), len(s.waiting)-1
-		m := s.waiting[drawn]
-		s.waiting[drawn], s.waiting = s.waiting[last], s.waiting[:last]
-		e.enqueue(sender, m)
+// links lists the links of a transfer from end to end.
+func (t *transfer) links(yield func(part) bool) {
+	more := yield(part{share: 1, link: t.in, stage: none})
+	for i := 0; more && i < len(t.path.parts); i++ {
+		more = yield(t.path.parts[i])
 	}
-	if len(s.open) < s.window {
-		for _, m := range s.waiting {
-			e.enqueue(sender, m)
-		}
-		s.waiting = s.waiting[:0]
+	if more {
+		yield(part{share: 1, link: t.out, stage: none})
 	}
 }
 
-func (e *Engine) enqueue(sender int32, m workload.Message) {
-	s := &e.senders[sender]
-	for _, p := range s.open {
-		if p.dst == m.Dst {
-			t := &e.transfers[p.transfer]
-			if 2*t.first > len(t.messages) { // of a transfer that never runs dry
-				t.messages, t.first = slices.Delete(t.messages, 0, t.first), 0
-			}
-			t.messages = append(t.messages, m)
-			return
-		}
+func (t *transfer) push(m workload.Message) {
+	if 2*t.taken > len(t.later) {
+		t.later, t.taken = slices.Delete(t.later, 0, t.taken), 0
 	}
-	if len(e.unused) == 0 {
-		e.unused = append(e.unused, int32(len(e.transfers)))
-		e.transfers = append(e.transfers, transfer{checkAt: workload.Never})
-	}
-	id := e.unused[len(e.unused)-1]
-	e.unused = e.unused[:len(e.unused)-1]
+	t.later = append(t.later, m)
+}
+
+// setPath changes the path of a transfer that is not running. Without one it is unused.
+func (e *Engine) setPath(id int32, p *path) {
 	t := &e.transfers[id]
-	t.way, t.sender, t.messages, t.first = *e.wayTo(s, m.Dst), sender, append(t.messages[:0], m), 0
-	if e.rates != nil {
-		s.open = append(s.open, peer{m.Dst, id})
+	e.book(t)
+	if t.path = p; p != nil {
+		in, out := &e.links[t.in], &e.links[t.out]
+		t.peak, t.hops = min(p.rate, in.capacity, out.capacity), p.hops
+		t.wire, t.switches = in.latency+rounded(p.wire)+out.latency, rounded((p.hops+1)*float64(e.switchLatency))
 	}
-	e.begin(id)
+	if e.rates != nil {
+		e.routeFlow(id)
+	}
 }
 
-// begin wakes the route of a transfer, once its first message has been created.
+func (e *Engine) book(t *transfer) {
+	if t.carried > 0 {
+		for part := range t.links {
+			e.links[part.link].carried += float64(part.share * t.carried)
+		}
+		t.carried = 0
+	}
+}
+
+// begin wakes the route of a transfer, once its message has been created.
 func (e *Engine) begin(id int32) {
 	t := &e.transfers[id]
-	if created := t.messages[t.first].Created; created > e.now {
-		e.schedule(created, messageReady, id)
+	if t.message.Created > e.now {
+		e.schedule(t.message.Created, messageReady, id)
 		return
 	}
 	if e.rates != nil && e.paths.Detour == routing.Congested {
-		t.way = e.chooseWay(&e.senders[t.sender], t.dst)
+		e.chooseWay(id)
 	}
-	if t.wake = 0; e.sleep != nil {
-		t.wake = e.sleep.hold(&t.way, e.now)
+	if e.sleep != nil {
+		t.wake = e.sleep.hold(t, e.now)
 	}
 	if t.wake > 0 {
 		e.schedule(e.now+t.wake, routeAwake, id)
@@ -102,14 +102,14 @@ func (e *Engine) start(id int32) {
 	t.rate = t.peak
 	e.load(t)
 	if e.rates != nil {
-		t.rate = e.addFlow(id)
+		t.rate = e.startFlow(id)
 	}
 	e.expect(id)
 }
 
-// load puts the first message of a transfer under way.
+// load puts a transfer's message under way.
 func (e *Engine) load(t *transfer) {
-	t.left = e.senders[t.sender].job.onWire(t.messages[t.first].Bytes)
+	t.left = e.senders[t.sender].job.onWire(t.message.Bytes)
 	t.since, t.startedAt = e.now, e.now
 }
 
@@ -122,13 +122,15 @@ func (e *Engine) setRate(id int32, rate float64) {
 	}
 }
 
-// expect works out when the message under way will have left. An event that now comes too early stays, to look again.
+// endsAt returns when the message under way will have left, at its present rate.
+func (t *transfer) endsAt() unit.Time { return t.since + timeFor(t.left, t.rate) }
+
+// expect schedules that. An event that now comes too early stays, to look again.
 func (e *Engine) expect(id int32) {
 	t := &e.transfers[id]
-	t.endsAt = t.since + timeFor(t.left, t.rate)
-	if t.endsAt < t.checkAt && t.endsAt < unit.Time(horizon) {
-		t.checkAt = t.endsAt
-		e.schedule(t.endsAt, messageSent, id)
+	if at := t.endsAt(); at < t.checkAt && at < unit.Time(horizon) {
+		t.checkAt = at
+		e.schedule(at, messageSent, id)
 	}
 }
 
@@ -138,42 +140,49 @@ func (e *Engine) check(id int32) {
 		return
 	}
 	t.checkAt = workload.Never
-	if t.endsAt > e.now {
+	if t.endsAt() > e.now {
 		e.expect(id)
 		return
 	}
 	sender := t.sender
 	e.buffered--
-	e.deliver(e.senders[sender].job, &t.way, t.messages[t.first], e.now, t.wake)
-	t.first++
-	if t.first < len(t.messages) && t.messages[t.first].Created <= e.now {
-		t.wake = 0
+	e.deliver(e.senders[sender].job, t, t.message, e.now)
+	t.wake = 0
+	more := t.taken < len(t.later)
+	if more {
+		t.message = t.later[t.taken]
+		t.taken++
+	}
+	if more && t.message.Created <= e.now { // at the same rate, which spares a solution
 		e.load(t)
 		e.expect(id)
+	} else if e.stop(id); more {
+		e.begin(id)
 	} else {
-		e.stop(id)
+		e.rest(id)
 	}
 	e.setAlarm(sender)
 }
 
-// stop takes a transfer off its links, and ends it unless it has a message to come.
+// stop takes a transfer off its links.
 func (e *Engine) stop(id int32) {
-	t := &e.transfers[id]
 	if e.sleep != nil {
-		e.sleep.release(&t.way, e.now)
+		e.sleep.release(&e.transfers[id], e.now)
 	}
 	if e.rates != nil {
-		e.removeFlow(id)
+		e.stopFlow(id)
 	}
-	if t.first < len(t.messages) {
-		e.begin(id)
-		return
+}
+
+// deliver reports a message whose last byte leaves at the given time. The caller sets the sender's alarm.
+func (e *Engine) deliver(j *job, t *transfer, m workload.Message, sent unit.Time) {
+	bytes, arrival := j.onWire(m.Bytes), sent+t.wire+t.switches
+	t.carried += bytes
+	j.Meter.DeliverMessage(m.Created, arrival, m.Bytes, t.hops)
+	if e.config.Explain {
+		j.Meter.Explain(m.Created, measure.Delays{Wire: t.wire, Switch: t.switches, Serialisation: timeFor(bytes, t.peak), Wake: t.wake})
 	}
-	e.unused = append(e.unused, id)
-	s := &e.senders[t.sender]
-	if i := slices.Index(s.open, peer{t.dst, id}); i >= 0 {
-		last := len(s.open) - 1
-		s.open[i], s.open = s.open[last], s.open[:last]
-		e.admit(t.sender)
-	}
+	j.application.Sent(m.Tag, sent)
+	j.application.Delivered(m.Tag, arrival)
+	e.setAlarm(j.first + m.Tag.To)
 }

@@ -19,6 +19,9 @@ func (e *Engine) Mark(now unit.Time) {
 // Usage returns how each link of the fabric has spent the time since Mark, averaged over a trunk's cables. A link of the
 // ideal model can carry more than fits, and is then taken to send whenever it is awake.
 func (e *Engine) Usage(now unit.Time) []model.States {
+	for id := range e.transfers {
+		e.book(&e.transfers[id])
+	}
 	usage, span := make([]model.States, len(e.links)), float64(max(now-e.markedAt, 1))
 	for id, l := range e.links {
 		u := &usage[id]
