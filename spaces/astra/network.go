@@ -27,7 +27,7 @@ type network struct {
 }
 
 var (
-	startsWithNumber = input.Pattern(`^(?:\s*(?:#|//).*)*\s*\d`)
+	startsWithNumber = input.Pattern(`^(?:\s*(?:#|//).*\n)*\s*\d`)
 	ns3Setting       = input.Pattern(`(?im)^\s*(?:TOPOLOGY_FILE|CC_MODE|PACKET_PAYLOAD_SIZE|ENABLE_QCN)\s`)
 )
 

@@ -14,7 +14,6 @@ import (
 	"github.com/netdse/netdse/internal/input"
 	kit "github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/internal/dag"
-	"github.com/netdse/netdse/simcore/unit"
 )
 
 func mustLoad(t testing.TB, s Source) *Trace {
@@ -206,17 +205,4 @@ func TestFilesThatDoNotMakeAJobAreRefused(t *testing.T) {
 	refuses(t, Source{Path: prefix, Replicate: true}, "limit of 2 GiB")
 	refuses(t, Source{Path: kit.Sample(t, "chakra/custom_ring_8"), Replicate: true}, "cannot stand for all")
 	refuses(t, Source{Path: kit.Sample(t, "chakra/legacy/transformer_2stack.0.eg"), Replicate: true}, "a layout from before Chakra 0.0.4")
-}
-
-func TestAGraphWarnsOfTimesThatAreMissing(t *testing.T) {
-	file := kit.Chakra(kit.Node{Type: kit.ComputeNode, Attributes: [][]byte{kit.Int("num_ops", 1000)}},
-		kit.Node{ID: 1, Type: kit.LoadNode, Attributes: [][]byte{kit.Int("tensor_size", 8)}})
-	read := mustLoad(t, Source{Path: kit.ChakraFiles(t, file)})
-	bare := strings.Join(kit.Must(read.Graph(1, dag.Roofline{}, dag.Remote{})).Notes, "\n")
-	if !strings.Contains(bare, "no roofline") || !strings.Contains(bare, "no remote_memory") {
-		t.Errorf("got the notes %q", bare)
-	}
-	if notes := kit.Must(read.Graph(1, dag.Roofline{Peak: 1}, dag.Remote{Bandwidth: unit.Gbps})).Notes; len(notes) > 0 {
-		t.Errorf("with both set, got the notes %q", notes)
-	}
 }

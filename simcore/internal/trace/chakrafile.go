@@ -33,21 +33,26 @@ type chakraFile struct {
 	groupNames, streamNames names
 	defined                 groups
 
-	needs             []uint64 // ids at first, and then indices or dangling
-	byData            bool     // the needs are data_deps, and not ctrl_deps
-	controls, ignored int      // its ctrl_deps, and those of them that are not obeyed
+	// needs holds the ids in all data_deps, and controls those in all ctrl_deps. Once the file is linked, needs holds
+	// the indices of whichever are obeyed.
+	needs, controls []uint64
+	// Of its ctrl_deps, so many name no node, and so many others are ignored.
+	dangling, ignored int
 	fromLayerTable    bool
 }
 
 // chakraNode is what a step needs beside itself until its program is built.
 type chakraNode struct {
-	id       uint64
-	from, to int32 // in needs
-	stream   int32
-	awaited  bool
+	id              uint64
+	needs, controls span
+	stream          int32
+	awaited         bool
 }
 
-const dangling = math.MaxUint64
+// span is a part of a list.
+type span struct{ from, to int32 }
+
+const noStep = math.MaxUint64
 
 func (f *chakraFile) errorf(step int32, format string, args ...any) error {
 	return input.Place{Source: f.source}.Errorf("node %d: %w", f.nodes[step].id, fmt.Errorf(format, args...))
@@ -141,30 +146,25 @@ func (f *chakraFile) addNode(n *node, spent *budget) error {
 	if len(f.nodes) > 0 && f.nodes[len(f.nodes)-1].id == n.id {
 		return errSameID
 	}
-	// PyTorch's ctrl_deps are the call stack, and would close cycles; only old traces keep their order there.
-	if len(n.data) > 0 && !f.byData {
-		f.byData, f.needs = true, f.needs[:0]
-		for i := range f.nodes {
-			f.nodes[i].from, f.nodes[i].to = 0, 0
-		}
-	}
-	needs := n.data
-	if f.controls += len(n.control); !f.byData {
-		needs = n.control
-	}
 	switch {
 	case spent.steps.Add(1) > maxSteps:
 		return errTooManySteps
-	case spent.edges.Add(int64(len(needs))) > maxEdges:
+	case spent.edges.Add(int64(len(n.data)+len(n.control))) > maxEdges:
 		return errTooManyEdges
 	}
-	kept := chakraNode{id: n.id, from: int32(len(f.needs)), to: int32(len(f.needs) + len(needs)), stream: none}
+	kept := chakraNode{id: n.id, needs: extend(&f.needs, n.data), controls: extend(&f.controls, n.control), stream: none}
 	if n.stream.given() && step.Resource != host && step.Kind != dag.Join {
 		kept.stream = f.streamNames.number(n.stream.text())
 	}
-	f.Steps, f.nodes, f.needs = append(grown(f.Steps), step), append(grown(f.nodes), kept), append(grown(f.needs), needs...)
+	f.Steps, f.nodes = append(grown(f.Steps), step), append(grown(f.nodes), kept)
 	if n.micros > 0 && bytes.HasPrefix(n.name, []byte("COMP_NODE_")) && bytes.HasSuffix(n.name, []byte("_BWD_WG")) {
 		f.fromLayerTable = true
 	}
 	return nil
+}
+
+func extend(list *[]uint64, ids []uint64) span {
+	from := len(*list)
+	*list = append(grown(*list), ids...)
+	return span{int32(from), int32(len(*list))}
 }

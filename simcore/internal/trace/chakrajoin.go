@@ -1,8 +1,6 @@
 package trace
 
 import (
-	"slices"
-
 	"github.com/netdse/netdse/simcore/internal/dag"
 )
 
@@ -92,15 +90,18 @@ func noteUneven(g *dag.Graph, calls int) {
 
 // noteHabits warns of what the writers of Chakra traces are known to leave.
 func (t *Trace) noteHabits(files []*chakraFile) {
-	var ignored, unawaited int
+	var unawaited int
+	worst := files[0]
 	for _, f := range files {
-		ignored, unawaited = ignored+f.ignored, max(unawaited, f.unawaited())
+		if unawaited = max(unawaited, f.unawaited()); f.dangling+f.ignored > worst.dangling+worst.ignored {
+			worst = f
+		}
 	}
 	switch {
-	case ignored > 0 && slices.ContainsFunc(files, func(f *chakraFile) bool { return f.byData }):
-		notef(&t.graph, "%d ctrl_deps of the trace are ignored: its data_deps give the order", ignored)
-	case ignored > 0:
-		notef(&t.graph, "%d ctrl_deps of the trace name no node, and are ignored", ignored)
+	case worst.ignored > 0:
+		notef(&t.graph, "%d ctrl_deps of a rank's trace are ignored, of which %d name no node: its data_deps give the order", worst.dangling+worst.ignored, worst.dangling)
+	case worst.dangling > 0:
+		notef(&t.graph, "%d ctrl_deps of a rank's trace are ignored, since they name no node", worst.dangling)
 	}
 	if files[0].fromLayerTable {
 		notef(&t.graph, "Chakra's text converter wrote this trace. It copies nanoseconds into a field of microseconds, "+

@@ -18,9 +18,21 @@ func (f *chakraFile) link() error {
 			return f.errorf(i, "%w", errSameID)
 		}
 	}
-	if f.byData {
-		f.ignored = f.controls
+	for _, id := range f.controls {
+		_, found := indexOf(ids, id)
+		f.dangling += oneIf(!found)
 	}
+	// PyTorch's ctrl_deps are the call stack, and would close cycles; only old traces keep their order there.
+	byData := len(f.needs) > 0
+	if byData {
+		f.ignored = len(f.controls) - f.dangling
+	} else {
+		f.needs = f.controls
+		for i := range f.nodes {
+			f.nodes[i].needs = f.nodes[i].controls
+		}
+	}
+	f.controls = nil
 	for i := range int32(len(ids)) {
 		needs := f.needsOf(i)
 		for k, id := range needs {
@@ -28,11 +40,10 @@ func (f *chakraFile) link() error {
 			case found:
 				needs[k] = uint64(index)
 				f.wait(i, int32(index))
-			case f.byData:
+			case byData:
 				return f.errorf(i, "its data_deps name node %d, which is not in the file", id)
 			default:
-				needs[k] = dangling
-				f.ignored++
+				needs[k] = noStep
 			}
 		}
 	}
@@ -42,7 +53,7 @@ func (f *chakraFile) link() error {
 }
 
 func (f *chakraFile) needsOf(step int32) []uint64 {
-	return f.needs[f.nodes[step].from:f.nodes[step].to]
+	return f.needs[f.nodes[step].needs.from:f.nodes[step].needs.to]
 }
 
 func (f *chakraFile) wait(step, earlier int32) {
@@ -81,7 +92,7 @@ func (f *chakraFile) sortByNeeds() {
 	var path []visit
 	seen := make([]bool, len(f.nodes))
 	enter := func(step uint64) {
-		if step != dangling && !seen[step] {
+		if step != noStep && !seen[step] {
 			seen[step], path = true, append(path, visit{step: int32(step)})
 		}
 	}

@@ -77,7 +77,7 @@ func (s *splicer) splice(f *chakraFile) error {
 		notef(s.graph, "each %s follows a custom algorithm, whose sizes replace those of the trace", call.Op)
 		gate := f.addFor(i, dag.Step{})
 		for _, need := range f.needsOf(i) {
-			if need != dangling {
+			if need != noStep {
 				f.After(gate, int32(need))
 			}
 		}

@@ -51,9 +51,8 @@ type Trace struct {
 	digest     string
 	// whole tells which collectives some step does over all ranks.
 	whole [len(dag.OpNames)]bool
-	// These count steps: those that access remote memory, those that compute, and those of the latter that have a
-	// duration, or floating-point operations, or only the operations.
-	accesses, computing, timed, counted, onlyCounted int
+	// These count the steps that access remote memory, that compute, and that state their floating-point operations.
+	accesses, computing, counted int
 }
 
 // Handle lets a public type carry a Trace without showing it.
@@ -103,10 +102,7 @@ func (t *Trace) Graph(ranks int, roofline dag.Roofline, remote dag.Remote) (*dag
 	case t.replicated:
 		g.Ranks = slices.Repeat(g.Ranks, ranks)
 	}
-	switch {
-	case roofline.Peak == 0 && t.computing > 0 && (t.timed == 0 || t.onlyCounted > 0):
-		notef(&g, "%d of the trace's compute nodes have no duration and no roofline is set, so they take no time", t.computing-t.timed)
-	case roofline.Peak > 0 && t.computing > 0 && t.counted == 0:
+	if roofline.Peak > 0 && t.computing > 0 && t.counted == 0 {
 		notef(&g, "no compute node of the trace has num_ops, so the roofline has no effect and the recorded durations stand")
 	}
 	if t.accesses > 0 && remote == (dag.Remote{}) {
@@ -132,9 +128,7 @@ func (t *Trace) count() (steps int) {
 				t.accesses++
 			case dag.Compute:
 				t.computing++
-				t.timed += oneIf(step.Time > 0)
 				t.counted += oneIf(step.Ops > 0)
-				t.onlyCounted += oneIf(step.Ops > 0 && step.Time == 0)
 			}
 		}
 	}
