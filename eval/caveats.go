@@ -16,6 +16,10 @@ func (v *evaluation) noteSurprises(o Outcome, w traffic.Workload) {
 	if o.Status == model.Saturated && v.Design.Routing.Algorithm == model.POWAR {
 		r.note("powar adds a link only when those in use are busier than threshold_on, which links short of credits may never be")
 	}
+	const rounding = 1.001
+	if v.Design.Simulation.Model == model.Ideal && o.Metrics["runtime_bound_ns"] > rounding*o.Metrics["runtime_ns"] {
+		r.note("the run time is below runtime_bound_ns, which no real network allows: the ideal model gives each of the messages on a link its full rate")
+	}
 	for _, job := range o.Jobs {
 		const point = 0.01
 		if own := job.Metrics["slowdown"]; own > o.Metrics["slowdown"]+point {

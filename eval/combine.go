@@ -10,7 +10,10 @@ import (
 
 // perPart lists the metrics of a class or a job, and perScenario all that depend on the workload.
 var (
-	perPart     = []string{"latency_ns", "latency_p99_ns", "hops", "offered_load", "accepted_load", "accepted_gbps", "delivered_share", "runtime_ns", "slowdown"}
+	perPart = []string{
+		"latency_ns", "latency_p99_ns", "hops", "offered_load", "accepted_load", "accepted_gbps", "delivered_share", "runtime_ns", "slowdown",
+		"compute_ns", "exposed_communication_ns", "runtime_bound_ns", "bytes_moved", "algorithm_bandwidth_gbps", "bus_bandwidth_gbps",
+	}
 	perScenario = append([]string{
 		"zero_load_latency_ns", "throughput_bound", "throughput_kept", "saturation_load", "saturation_gbps", "energy_pj_per_bit", "power_w", "energy_saving", "tco_usd",
 		"network_energy_j", "network_energy_saving", "system_energy_j", "system_power_w",

@@ -19,6 +19,8 @@ func (v *evaluation) measure(scenario int, c, alwaysOn model.Counters) Outcome {
 		return o
 	}
 	v.addTraffic(o, c.Traffic, alwaysOn.Traffic)
+	v.addWork(o, c.Work, scenario, c, func(int) bool { return true })
+	v.noteIdleNetwork(scenario, c)
 	v.addParts(&o, scenario, c, alwaysOn)
 	o.LatencyParts = c.LatencyParts
 	delivered := c.Accepted
@@ -78,6 +80,7 @@ func (v *evaluation) addParts(o *Outcome, scenario int, c, alwaysOn model.Counte
 				jobs, offered = append(jobs, job), offered+float64(float64(job.Load.Of(link)/link)*float64(v.routes[scenario].Jobs[i].Senders))
 			}
 		}
+		v.addWork(p, t.Work, scenario, c, member)
 		if v.addTraffic(p, t, awake); t.Saturated {
 			p.Status = model.Saturated
 		}
@@ -93,12 +96,9 @@ func (v *evaluation) addParts(o *Outcome, scenario int, c, alwaysOn model.Counte
 			return found == class
 		}))
 	}
-	if c.Jobs == nil {
-		c.Jobs, alwaysOn.Jobs = []model.Traffic{c.Traffic}, []model.Traffic{alwaysOn.Traffic}
-	}
 	for i, job := range w.All() {
 		if job.Name != "" {
-			o.Jobs = append(o.Jobs, part(job.Name, c.Jobs[i], alwaysOn.Jobs[i], func(job int) bool { return job == i }))
+			o.Jobs = append(o.Jobs, part(job.Name, byJob(c)[i], byJob(alwaysOn)[i], func(job int) bool { return job == i }))
 		}
 	}
 }

@@ -77,7 +77,9 @@ func lacks(m Metric, w traffic.Workload, isPart bool) error {
 	case strings.HasPrefix(m.Name, "latency_") && w.Backlogged():
 		return errors.New("with load: saturate the sources are backlogged, so packets have no latency; give a load, or use throughput")
 	case m.work == ending && !w.Ends():
-		return errors.New("it needs a job that ends; give the workload an application")
+		return errors.New("it needs a job that ends; give the workload an application, a collective or a trace")
+	case strings.HasSuffix(m.Name, "_bandwidth_gbps") && !slices.ContainsFunc(w.All(), mayHaveBandwidth):
+		return errors.New("it needs a job with a collective that carries data")
 	case m.work == steady && w.Ends():
 		return errors.New("it needs steady traffic, and an application has no set load")
 	case m.stage == swept && !Scalable(w), m.Name == "offered_load" && isPart && !w.Paced():

@@ -12,6 +12,7 @@ import (
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/output"
 	"github.com/netdse/netdse/reports"
+	"github.com/netdse/netdse/simcore/model"
 )
 
 // rankingFlags says how much of a ranking explore and report print.
@@ -33,6 +34,9 @@ func (a *app) printRanking(ranking *dse.Ranking, f rankingFlags) error {
 		return err
 	}
 	if misses := ranking.NearestMisses; len(misses) > 0 {
+		if misses[0].Status == model.Deadlocked {
+			return outcomeOf(misses[0])
+		}
 		return exit{exitInfeasible, "no design is feasible; the nearest is " + misses[0].Label + ": " + misses[0].Reason}
 	}
 	return nil

@@ -1,9 +1,6 @@
 package collective
 
-import (
-	"github.com/netdse/netdse/simcore/internal/dag"
-	"github.com/netdse/netdse/simcore/unit"
-)
+import "github.com/netdse/netdse/simcore/unit"
 
 // Load is traffic between a member and others of its group, without its timing.
 type Load struct {
@@ -29,19 +26,13 @@ func (p *Plan) Loads(member int32, data Data, report func(Load)) (messages float
 }
 
 func (p *Part) loads(member int32, report func(Load)) (messages int32) {
-	passes := int32(1)
-	if p.op == dag.AllReduce {
-		passes = 2
-	}
 	switch {
+	case p.sizes != nil:
 	case p.schedule == ring{}:
-		kept := p.block(p.next) // the one block that does not come this way
-		if p.op == dag.ReduceScatter {
-			kept = p.block(p.me)
-		}
-		report(Load{To: p.Message(member, 0, 0).To, Bytes: unit.Bytes(passes) * (p.total - kept)})
+		report(Load{To: p.Message(member, 0, 0).To, Bytes: unit.Bytes(p.Rounds) * max(1, p.block(p.me))})
 		return p.Rounds
-	case p.schedule == direct{} && p.sizes == nil:
+	case p.schedule == direct{}:
+		passes := p.Rounds / direct{}.passRounds(p)
 		report(Load{To: member - p.me*p.stride, Others: p.n - 1, Stride: p.stride, Bytes: unit.Bytes(passes) * p.base})
 		return passes * (p.n - 1)
 	}

@@ -9,11 +9,10 @@ import (
 // of its members, and not for each pair.
 type pattern struct {
 	// By rank: the bytes that it sends, those that it gets from single ranks, and the lines that it is in.
-	sent  []float64
-	flows [][]traffic.Flow
-	lines [][]line
-	// scale turns bytes into multiples of the mean sender's.
-	total, scale float64
+	sent           []float64
+	flows          [][]traffic.Flow
+	lines          [][]line
+	total, senders float64
 }
 
 // line is every stride-th of some ranks, each of which sends so many bytes to each other.
@@ -43,20 +42,21 @@ func (p *pattern) addLine(src int32, l line) {
 }
 
 func (p *pattern) finish() {
-	var senders float64
 	for _, bytes := range p.sent {
 		if p.total += bytes; bytes > 0 {
-			senders++
+			p.senders++
 		}
 	}
-	p.scale = senders / p.total
 }
 
-func (p *pattern) Sends(src int32) float64 { return p.sent[src] * p.scale }
+// weight returns bytes as a multiple of the mean sender's.
+func (p *pattern) weight(bytes float64) float64 { return bytes / (p.total / p.senders) }
+
+func (p *pattern) Sends(src int32) float64 { return p.weight(p.sent[src]) }
 
 func (p *pattern) Into(flows []traffic.Flow, dst int32) []traffic.Flow {
 	for _, flow := range p.flows[dst] {
-		flow.Weight *= p.scale
+		flow.Weight = p.weight(flow.Weight)
 		flows = append(flows, flow)
 	}
 	for _, l := range p.lines[dst] {
@@ -67,7 +67,7 @@ func (p *pattern) Into(flows []traffic.Flow, dst int32) []traffic.Flow {
 			case len(flows) > first && flows[len(flows)-1].End == src:
 				flows[len(flows)-1].End++
 			default:
-				flows = append(flows, traffic.Flow{First: src, End: src + 1, Weight: l.bytes * p.scale})
+				flows = append(flows, traffic.Flow{First: src, End: src + 1, Weight: p.weight(l.bytes)})
 			}
 		}
 	}
