@@ -73,7 +73,7 @@ func declared(name string, aliases []string, help string, decls []param.Decl) []
 		if d.Max != 0 {
 			high = param.Float(d.Max).String()
 		}
-		if d.Kind == param.TextKind {
+		if d.Kind == param.TextKind || d.Kind == param.PathKind {
 			low = ""
 		}
 		rows = append(rows, []string{name, d.Name, d.Default.String(), allowed(low, high, d.Options), d.Help})

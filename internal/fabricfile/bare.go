@@ -9,19 +9,17 @@ import (
 	"github.com/netdse/netdse/internal/input"
 )
 
-var endpointName = input.Pattern(`^(?i:h|host|node|server|gpu|npu|xpu|endpoint)[ _-]?\d`)
+var (
+	endpointName = input.Pattern(`^(?i:h|host|node|server|gpu|npu|xpu|endpoint)[ _-]?\d`)
+	switchName   = input.Pattern(`^(?i:[sr]|sw|switch|router|leaf|spine|tor|core)[ _-]?\d`)
+)
 
-// inferEndpoints finishes a graph whose file does not mark its endpoints. They are the nodes that are named as hosts are or, failing
-// that, those with one cable. If that makes none or all of them endpoints, each node is a switch with one.
+// inferEndpoints finishes a graph whose file does not mark its endpoints. If none stand out, each node is a switch with one.
 func (d *draft) inferEndpoints() (g *Graph, err error) {
 	if len(d.links) == 0 && d.endpoints == unmarked || len(d.nodes) == 0 {
 		return nil, d.errorf(0, "read as %s, the file has no cable", d.format)
 	}
-	degree := degrees(len(d.nodes), d.links)
-	guess := d.mark("they are named as hosts", func(node int) bool { return endpointName().MatchString(d.nodes[node].Name) })
-	if guess == nil {
-		guess = d.mark("each has one cable", func(node int) bool { return degree[node] == 1 })
-	}
+	guess := d.guessEndpoints()
 	if guess == nil {
 		g, err = d.populate(1)
 	} else {
@@ -34,21 +32,39 @@ func (d *draft) inferEndpoints() (g *Graph, err error) {
 	return g, nil
 }
 
-// mark returns a copy in which a rule picks the endpoints; nil if it picks none or all.
-func (d *draft) mark(reason string, isEndpoint func(node int) bool) *draft {
-	guess := *d
+// guessEndpoints returns a copy in which the endpoints are the nodes with one cable; nil if that is none or all. Where some nodes, but
+// not all, are named as hosts are, names come first.
+func (d *draft) guessEndpoints() *draft {
+	hostLike, namedHosts := make([]bool, len(d.nodes)), 0
+	for node, n := range d.nodes {
+		if hostLike[node] = endpointName().MatchString(n.Name); hostLike[node] {
+			namedHosts++
+		}
+	}
+	switchLike := func(n Node) bool { return switchName().MatchString(n.Name) }
+	if d.endpoints == absent || !slices.ContainsFunc(d.nodes, func(n Node) bool { return !switchLike(n) }) {
+		return nil
+	}
+	guess, byName, endpoints := *d, namedHosts > 0 && namedHosts < len(d.nodes), 0
 	guess.nodes, guess.notes = slices.Clone(d.nodes), slices.Clone(d.notes)
-	endpoints := 0
-	for node := range guess.nodes {
-		if isEndpoint(node) {
+	for node, cables := range degrees(len(d.nodes), d.links) {
+		endpoint := cables == 1
+		if byName {
+			endpoint = hostLike[node] || endpoint && !switchLike(d.nodes[node])
+		}
+		if endpoint {
 			guess.nodes[node].makeEndpoint()
 			endpoints++
 		}
 	}
-	if endpoints == 0 || endpoints == len(d.nodes) || d.endpoints == absent {
+	if endpoints == 0 || endpoints == len(d.nodes) {
 		return nil
 	}
-	guess.notef("%d of the %d nodes are taken for endpoints, since %s; topology.p would make every node a switch", endpoints, len(d.nodes), reason)
+	reason := "have one cable"
+	if byName {
+		reason = "are named as hosts, or have one cable,"
+	}
+	guess.notef("the %d of %d nodes that %s are taken for endpoints; topology.p would make every node a switch", endpoints, len(d.nodes), reason)
 	return &guess
 }
 

@@ -43,9 +43,13 @@ func readEdges(d *draft, text string) error {
 	return d.mergeDirections()
 }
 
+// tuple matches a node of NetworkX's grids and hypercubes, such as (0, 1).
+var tuple = input.Pattern(`\([^()]*, [^()]*\)`)
+
 func separatorOf(line string) rune {
 	line, _, _ = strings.Cut(line, "{")
 	line, _, _ = strings.Cut(line, "#")
+	line = tuple().ReplaceAllString(line, "")
 	for _, separator := range ";|,\t" {
 		if strings.ContainsRune(line, separator) {
 			return separator
@@ -128,6 +132,9 @@ func (r *edgeReader) edge(line string, number int) error {
 	if r.columns == nil {
 		line, data, _ = strings.Cut(line, "{")
 		line, _, _ = strings.Cut(line, " #")
+		if r.separator == 0 && strings.Contains(line, "(") {
+			line = strings.ReplaceAll(line, ", ", ",")
+		}
 		if r.separator == '\t' && !strings.Contains(line, "\t") {
 			r.separator = 0
 		}
@@ -163,11 +170,17 @@ func (r *edgeReader) edge(line string, number int) error {
 
 func (r *edgeReader) applyColumns(c *cable, cells []string) error {
 	for i, cell := range cells {
-		if i >= len(r.columns) {
-			if cell != "" {
-				return fmt.Errorf("%s stands beyond the %d columns of the header", input.Quote(cell), len(r.columns))
-			}
-		} else if err := r.columns[i].apply(c, cell); err != nil {
+		var err error
+		switch {
+		case cell == "":
+		case i >= len(r.columns):
+			err = fmt.Errorf("%s stands beyond the %d columns of the header", input.Quote(cell), len(r.columns))
+		case r.separator == ';' && r.columns[i].property >= linkRate && strings.Contains(cell, ","):
+			err = fmt.Errorf("the comma in %s could mark decimals or thousands; write a decimal point, and nothing between thousands", input.Quote(cell))
+		default:
+			err = r.columns[i].apply(c, cell)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -66,6 +66,9 @@ var wellFormed = []struct{ name, text, want, note string }{
 	{"parallel cables and a loop", "x s9\ns9 s10\ns10 s9\ns10 s10\ny s10\n", "x y | s9 s10 | 0-2, 1-3, 2-3, 2-3", "to itself"},
 	{"both directions", "0 1\n1 0\n1 2\n2 1\n", "0 2 | 1 | 0-2, 1-2", "both directions"},
 	{"switches alone", "0 1\n1 2\n2 0\n", "0/0 1/0 2/0 | 0 1 2 | 0-3, 1-4, 2-5, 3-4, 3-5, 4-5", ""},
+	{"switches by name", "s0 s1\ns1 s2\n", "s0/0 s1/0 s2/0 | s0 s1 s2 | 0-3, 1-4, 2-5, 3-4, 4-5", ""},
+	{"hosts by name and by cable", "host1 s1\nstore s1\ns2 s1\n", "host1 store | s1 s2 | 0-2, 1-2, 2-3", "2 of 4 nodes"},
+	{"tuples", "(0, 0) (0, 1) {}\n(0, 1) (1, 1) {}\n", "(0,0) (1,1) | (0,1) | 0-2, 1-2", ""},
 	{"two planes", "h0 x\nh0 y\nh1 x\nh1 y\n", "h0 h1 | x y | 0-2, 0-3, 1-2, 1-3", ""},
 	{
 		"graphml", graphML(`<edge source="h0" target="s"><data key="d2"> 5ns </data></edge><!-- <node id="x"/> -->
@@ -111,6 +114,7 @@ var malformed = []struct{ format, text, want string }{
 	{"", "from,to,rate_gbps\nx,y,0\n", "net:2: \"rate_gbps\": the rate of 0Gbps is not between"},
 	{"", "from,to,latency_ns\nx,y,2,5\n", `net:2: "5" stands beyond the 3 columns`},
 	{"", "from,to,count\nx,y,4194304\nx,y,1\n", "net:3: the network has more than the limit of 4194304 cables"},
+	{"", "from;to;latency_ns\nx;y;1,500\n", `net:2: the comma in "1,500"`},
 	{"", "x y 1Gbps\ny x 2Gbps\n", "a cable is the same both ways"},
 	{"ns3", "Topology\n", `net:1: an ns-3 topology starts with`},
 	{"", "3 1 2\n2\n0 2 1Gbps 1us 0\n", "net:3: the file ends after 1 of the 2 links"},
