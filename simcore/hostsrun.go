@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/host"
 	"github.com/netdse/netdse/simcore/internal/measure"
@@ -49,44 +51,51 @@ func (m *Machine) hostLinks() host.Links {
 	}
 }
 
-// addHostRoutes adds what stays inside hosts to the jobs' paths and to the bound.
+// addHostRoutes adds what stays inside hosts to the jobs' paths and to the bounds.
 func (m *Machine) addHostRoutes(r *Routes, jobs []placedJob) {
 	if jobs[0].seating == nil {
 		return
 	}
 	links, xpus := m.hostLinks(), m.inRanks(m.Shape).Endpoints
-	loads := make([]float64, 2*xpus) // from each xPU, then to each
-	var flows []traffic.Flow
-	for i, job := range jobs {
-		var inside float64
-		for rank, xpu := range job.XPU {
-			flows = job.seating.inward.Into(flows[:0], int32(rank))
-			for _, flow := range flows {
-				loads[job.XPU[flow.First]] += float64(flow.Weight * r.weights[i])
-				loads[xpus+int(xpu)] += float64(flow.Weight * r.weights[i])
-				inside += flow.Weight / float64(r.Jobs[i].Senders)
-			}
-		}
-		path := &r.Jobs[i]
-		path.HeadLatency += unit.Time(math.Round(inside * float64(2*links.Latency)))
-		path.PicosecondsPerByte += float64(inside * (links.Rate.PicosecondsPerByte() - path.PicosecondsPerByte))
-	}
-	busiest := slices.Max(loads)
-	bound := float64(links.Rate/m.planeRate()) / busiest
+	width := float64(links.Rate / m.planeRate())
 	// Under ring-share an application's transfers take no notice of each other.
 	limits := !links.RingShare || !slices.ContainsFunc(jobs, func(job placedJob) bool { return job.Job.Ends() })
-	if bound < r.Bound && (limits || math.IsInf(r.Bound, 1)) {
-		const asBusy = 0.99
+	loads := make([]float64, 2*xpus)
+	for i := range jobs {
+		own, path := jobs[i].insideLoads(xpus), &r.Jobs[i]
+		floats.AddScaled(loads, r.weights[i], own)
+		inside := floats.Sum(own[:xpus]) / float64(max(1, path.Senders))
+		path.HeadLatency += unit.Time(math.Round(inside * float64(2*links.Latency)))
+		path.PicosecondsPerByte += float64(inside * (links.Rate.PicosecondsPerByte() - path.PicosecondsPerByte))
+		if limits {
+			path.Limit = min(path.Limit, width/slices.Max(own))
+		}
+	}
+	if !limits && !math.IsInf(r.Bound, 1) {
+		return
+	}
+	const asBusy = 0.99
+	busiest := slices.Max(loads)
+	r.Limit, r.evenBound = min(r.Limit, width/busiest), min(r.evenBound, width/busiest)
+	if width/busiest < r.Bound {
 		busy := slices.DeleteFunc(loads, func(load float64) bool { return load < asBusy*busiest })
-		r.Bound, r.Bottleneck = bound, model.Bottleneck{Tier: fabric.HostTier, Links: len(busy), Examples: []string{}}
+		r.Bound, r.Bottleneck = width/busiest, model.Bottleneck{Tier: fabric.HostTier, Links: len(busy), Examples: []string{}}
 		r.EstimatedBound = r.EstimatedBound || !limits
 	}
-	if limits || math.IsInf(r.evenBound, 1) {
-		r.evenBound = min(r.evenBound, bound)
+}
+
+// insideLoads returns the job's load on the link from each of so many xPUs to its host's switch, and then on those back.
+func (p *placedJob) insideLoads(xpus int) []float64 {
+	loads := make([]float64, 2*xpus)
+	var flows []traffic.Flow
+	for rank, xpu := range p.XPU {
+		flows = p.seating.inward.Into(flows[:0], int32(rank))
+		for _, flow := range flows {
+			loads[p.XPU[flow.First]] += flow.Weight
+			loads[xpus+int(xpu)] += flow.Weight
+		}
 	}
-	if limits || math.IsInf(r.Limit, 1) {
-		r.Limit = min(r.Limit, bound)
-	}
+	return loads
 }
 
 // newEngineWithHosts returns the engine of the named model, which is given only what leaves the hosts. The configuration's

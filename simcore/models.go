@@ -3,6 +3,7 @@ package simcore
 import (
 	"slices"
 
+	"github.com/netdse/netdse/simcore/internal/doors"
 	"github.com/netdse/netdse/simcore/internal/flow"
 	"github.com/netdse/netdse/simcore/internal/measure"
 	"github.com/netdse/netdse/simcore/internal/packet"
@@ -49,11 +50,11 @@ func (b *Blueprint) exceedsBuffer(job traffic.Job) bool {
 func (m *Machine) newEngine(name string, config measure.Config) measure.Engine {
 	switch name {
 	case model.Flit:
-		return newFlit(config)
+		return doors.Open(config, newFlit)
 	case model.Flow:
 		return flow.New(config)
 	case model.Ideal:
 		return flow.NewIdeal(config)
 	}
-	return packet.New(config)
+	return doors.Open(config, func(c measure.Config) measure.Engine { return packet.New(c) })
 }

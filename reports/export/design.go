@@ -8,6 +8,7 @@ import (
 
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/spaces"
 )
 
@@ -53,6 +54,12 @@ func (d *design) build(f *file) (m *simcore.Machine, err error) {
 	}
 	if infeasible := (*simcore.Infeasible)(nil); errors.As(err, &infeasible) {
 		return nil, f.refusef("the design cannot be built: %s", infeasible.Reason)
+	}
+	if err == nil && m.Planes() > 1 {
+		f.warnf("the file shows one of the %d planes", m.Planes())
+	}
+	if err == nil && m.Hosts().Count > 0 && !slices.Contains(m.Fabric.Tiers(), fabric.HostTier) {
+		f.warnf("the file shows the fabric with a node for each NIC, and not the links inside the hosts")
 	}
 	if stored := d.source.Result; err == nil && stored.Reason != "" {
 		f.warnf("this design is %s: %s", stored.Status, stored.Reason)

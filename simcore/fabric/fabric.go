@@ -98,6 +98,7 @@ type Fabric struct {
 	home      []int32
 	links     []Link
 	tiers     []string
+	owners    []int32          // by door
 	timings   map[int32]Timing // by link
 }
 
@@ -108,7 +109,7 @@ func (f *Fabric) Chips() int { return len(f.chips) }
 func (f *Fabric) Chip(chip int32) Chip { return f.chips[chip] }
 
 // Endpoints returns the number of endpoints.
-func (f *Fabric) Endpoints() int { return len(f.home) }
+func (f *Fabric) Endpoints() int { return len(f.home) - len(f.owners) }
 
 // Home returns the chip to which an endpoint is attached.
 func (f *Fabric) Home(endpoint int32) int32 { return f.home[endpoint] }

@@ -27,7 +27,7 @@ func (s *Set) Detour(src, dst int32, now unit.Time) int32 {
 	if directQueue == 0 {
 		return None
 	}
-	via, direct, around := s.Plan.Weigh(s.Hops, src, dst, drawn)
+	via, direct, around := s.Plan.Weigh(s.Hops, s.Fabric.Owner(src), dst, drawn)
 	if s.Fabric.Home(via) == chip || s.Fabric.Home(via) == s.Fabric.Home(dst) ||
 		int64(direct)*directQueue <= int64(around)*s.firstQueue(chip, via, now)+s.bias {
 		return None

@@ -32,7 +32,7 @@ func (e *Engine) route(p *packet, chip int32, now unit.Time) (out int32, usable 
 	case e.Plan.Choice == routing.LeastLoaded:
 		return e.leastLoaded(p, chip, now)
 	case e.Plan.Choice == routing.PerFlow:
-		*hop = routing.Pick(e.Hops, routing.FlowBits(p.src, p.dst, chip))
+		*hop = routing.Pick(e.Hops, routing.FlowBits(e.Fabric.Owner(p.src), p.dst, chip))
 	default:
 		*hop = routing.Pick(e.Hops, e.Streams[chip].Uint64())
 	}

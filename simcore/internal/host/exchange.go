@@ -46,8 +46,7 @@ type exchange struct {
 type rank struct {
 	host    *crossbar
 	port    int32
-	outward []workload.Message
-	taken   int
+	outward workload.Outbox
 }
 
 // Carry returns a job's application without the messages that stay inside a host. It times those itself, and tells the job's
@@ -68,15 +67,7 @@ func Carry(job measure.Job, hosts []int32, links Links, explain bool) workload.A
 	return x
 }
 
-func (x *exchange) Next(r int32) workload.Message {
-	state := &x.ranks[r]
-	if state.taken == len(state.outward) {
-		state.outward, state.taken = state.outward[:0], 0
-		return workload.Message{Created: workload.Never}
-	}
-	state.taken++
-	return state.outward[state.taken-1]
-}
+func (x *exchange) Next(r int32) workload.Message { return x.ranks[r].outward.Take() }
 
 func (x *exchange) Sent(tag workload.Tag, at unit.Time) {
 	if tag.Ticket != syncTicket {
@@ -134,7 +125,7 @@ func (x *exchange) Advance(r int32, now unit.Time) {
 		if x.ranks[m.Tag.To].host == h {
 			x.begin(m, max(now, m.Created))
 		} else {
-			x.ranks[r].outward = append(x.ranks[r].outward, m)
+			x.ranks[r].outward.Put(m)
 		}
 	}
 }
@@ -146,7 +137,7 @@ func (x *exchange) begin(m workload.Message, at unit.Time) {
 		t.rate /= float64(x.Application.Rings(m.Tag))
 		sync := m
 		sync.Bytes, sync.Tag.Ticket = x.links.SyncBytes, syncTicket
-		from.outward = append(from.outward, sync)
+		from.outward.Put(sync)
 	}
 	x.meter.Inject(m.Created)
 	x.carried++

@@ -89,7 +89,7 @@ func (e *Endpoints) Start(c measure.Config, slot unit.Time) {
 		}
 	}
 	slices.SortStableFunc(e.Queues, func(a, b Queue) int { return cmp.Compare(a.endpoint, b.endpoint) })
-	e.Sources = slices.Repeat([]Source{{Created: workload.Never, DueAt: workload.Never, Link: none}}, e.fabric.Endpoints())
+	e.Sources = slices.Repeat([]Source{{Created: workload.Never, DueAt: workload.Never, Link: none}}, e.fabric.Sources())
 	for id := range int32(len(e.Queues)) {
 		q := &e.Queues[id]
 		s, j := &e.Sources[q.endpoint], &e.jobs[q.job]

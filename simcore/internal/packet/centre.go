@@ -34,7 +34,7 @@ func (e *Engine) addCentre(sw model.Switch) {
 			c.output[t.First+cable], c.input[e.Trunks[l.Reverse].First+cable] = group[l.From], group[l.From]
 		}
 	}
-	for endpoint := range int32(f.Endpoints()) {
+	for endpoint := range int32(f.Sources()) {
 		plug(f.Ejection(endpoint))
 	}
 	for link := range int32(f.Ports()) {

@@ -36,7 +36,7 @@ func (e *Engine) route(p *packet, chip int32, now unit.Time) int32 {
 		case routing.AtRandom:
 			*hop = routing.Pick(e.Hops, e.Streams[chip].Uint64())
 		case routing.PerFlow:
-			*hop = routing.Pick(e.Hops, routing.FlowBits(p.src, p.dst, chip))
+			*hop = routing.Pick(e.Hops, routing.FlowBits(e.Fabric.Owner(p.src), p.dst, chip))
 		case routing.LeastLoaded:
 			return e.leastLoaded(p, chip, now)
 		}

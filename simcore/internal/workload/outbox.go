@@ -1,0 +1,22 @@
+package workload
+
+// Outbox holds messages in order.
+type Outbox struct {
+	messages []Message
+	taken    int
+}
+
+// Put adds a message.
+func (o *Outbox) Put(m Message) { o.messages = append(o.messages, m) }
+
+// Take removes the oldest message. If there is none, it returns one that is Never created.
+func (o *Outbox) Take() Message {
+	if o.taken == len(o.messages) {
+		return Message{Created: Never}
+	}
+	m := o.messages[o.taken]
+	if o.taken++; o.taken == len(o.messages) {
+		o.messages, o.taken = o.messages[:0], 0
+	}
+	return m
+}
