@@ -36,6 +36,7 @@ func readResult(p *page, r eval.Result) {
 	p.narrow = false
 	p.table(metricTable(r))
 	p.table(outcomeTable(r))
+	p.table(workTable(r))
 	for _, s := range scenariosOf(r) {
 		p.table(energyTable(s))
 	}
@@ -81,6 +82,18 @@ func outcomeTable(r eval.Result) grid {
 	for _, o := range r.Outcomes() {
 		if _, isPart := o.Metrics["delivered_share"]; isPart {
 			g.add(append([]string{o.Name, string(o.Status)}, mapped(names, func(name string) string { return figure(o.Metrics, o.Intervals, name) })...)...)
+		}
+	}
+	return g
+}
+
+// workTable has a row for each of several jobs that end.
+func workTable(r eval.Result) grid {
+	names := []string{"compute_ns", "exposed_communication_ns", "runtime_bound_ns", "bytes_moved", "bus_bandwidth_gbps"}
+	g := grid{header: append([]string{"job"}, names...)}
+	for _, o := range r.Jobs {
+		if _, ends := o.Metrics["bytes_moved"]; ends && len(r.Jobs) > 1 {
+			g.add(append([]string{o.Name}, mapped(names, func(name string) string { return figure(o.Metrics, o.Intervals, name) })...)...)
 		}
 	}
 	return g
