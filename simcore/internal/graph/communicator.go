@@ -54,14 +54,17 @@ type instance struct {
 
 // chunk is one member's share of one chunk of a collective.
 type chunk struct {
-	instance *instance
 	// since is when its phase started, if it is running.
 	since   unit.Time
+	phase   int32
 	running bool
-	// lanes holds those of its phase, and unended counts them.
-	lanes                []*lane
-	unended              int32
-	member, index, phase int32
+	// lanes holds those of its phase, and unended counts them. Most phases have only the first.
+	first   *lane
+	lanes   []*lane
+	unended int32
+
+	instance      *instance
+	member, index int32
 	// early is the first in a list of tickets that came before their phase.
 	early int32
 	// The first chunk of each member keeps its step, and how many of its chunks have not ended.

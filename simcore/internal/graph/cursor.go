@@ -49,18 +49,20 @@ type Cursor struct {
 type rank struct {
 	timers timers
 	outbox []release
-	taken  int // from the outbox
+	// The next message is the nth of the release after those taken.
+	taken          int
+	nth            int32
+	round, unended int32
+	contested      []uint16 // the resources that have a step to grant
 	// memoryFree is when its memory has done all reductions that wait for it.
 	memoryFree unit.Time
 
 	program *dag.Program
 	// needs counts the dependencies that each step still waits for, or is ended.
-	needs          []int32
-	round, unended int32
-	roundBegan     unit.Time
-	resources      []resource // by number, from 1
-	contested      []uint16   // those that may have a step to grant
-	wildcards      uint8
+	needs      []int32
+	roundBegan unit.Time
+	resources  []resource // by number, from 1
+	wildcards  uint8
 	// occupied is the time in which it computes, pauses or waits for memory.
 	computing, occupied span
 	// clash describes a collective that it cannot join.
@@ -68,11 +70,12 @@ type rank struct {
 }
 
 // release stands for messages that became ready at one time: those of a lane's round, or without a lane a Send.
+// A fifth field would keep it out of registers.
 type release struct {
 	at   unit.Time
 	lane *lane
 	// index is the round or the step.
-	index, taken, count int32
+	index, count int32
 }
 
 // ticket is a message from its release until it has been taken in.
@@ -114,12 +117,11 @@ func (g *Graph) Start(run Run) *Cursor {
 
 // Progress says how far the run has come. A message on its way keeps the job running.
 func (c *Cursor) Progress() workload.Progress {
-	p := c.progress
-	if c.onTheirWay > 0 {
-		p.Running = max(1, p.Running)
+	p := &c.progress
+	return workload.Progress{
+		Running: max(p.Running, int(min(1, c.onTheirWay))), End: p.End, Horizon: p.Horizon, Computing: p.Computing,
+		Stalled: c.onTheirWay == 0 && c.timersPending == 0 && p.Running > 0,
 	}
-	p.Stalled = p.Running > 0 && c.onTheirWay == 0 && c.timersPending == 0
-	return p
 }
 
 // Woken returns no rank, since ranks meet only through messages.
@@ -138,13 +140,13 @@ func (c *Cursor) Next(r int32) workload.Message {
 	var to int32
 	var bytes unit.Bytes
 	if next.lane != nil {
-		to, bytes = c.addressBlock(&c.tickets.items[id], next)
+		to, bytes = c.addressBlock(&c.tickets.items[id], next.lane, next.index, state.nth)
 	} else {
 		to, bytes = c.addressSend(id, r, next.index)
 	}
 	c.work.Bytes += float64(bytes)
 	created := next.at
-	if next.taken++; next.taken == next.count {
+	if state.nth++; state.nth == next.count {
 		state.dropRelease()
 	}
 	return workload.Message{Created: created, Bytes: max(1, bytes), Dst: c.run.Endpoint[to], Tag: workload.Tag{From: r, To: to, Ticket: id}}
@@ -152,6 +154,7 @@ func (c *Cursor) Next(r int32) workload.Message {
 
 // dropRelease forgets the oldest release, and reuses the outbox once half of it is spent.
 func (r *rank) dropRelease() {
+	r.nth = 0
 	switch r.taken++; {
 	case r.taken == len(r.outbox):
 		r.outbox, r.taken = r.outbox[:0], 0

@@ -5,24 +5,23 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// lane is a collective.Part under way.
+// lane is a collective.Part under way. What every message needs comes first, and shares few cache lines.
 type lane struct {
-	chunk *chunk
-	// ranks and chunks are those of the chunk's collective, and stride its chunks for each member: every message needs them.
-	ranks  []int32
-	chunks []chunk
-	stride int32
-
-	id, rank, round int32
-	current         collective.Round
-	// unsent counts its messages that have not left, and leftBy is when the others have.
-	unsent   int32
-	leftBy   unit.Time
-	flushing bool
-	// The lane is one of its phase's, and rings of those are rings.
-	index, rings uint8
-	part         collective.Part
-	mail         [collective.Mailboxes]int32
+	// leftBy is when its messages have left, but for those that are unsent.
+	leftBy      unit.Time
+	unsent      int32
+	rank, round int32
+	current     collective.Round
+	flushing    bool
+	// It is one of the lanes of a phase, of which some are rings.
+	phase, index, rings uint8
+	// peer is the member that it last sent to, with that member's rank and chunk.
+	peer, peerRank int32
+	peerChunk      *chunk
+	member, id     int32
+	part           collective.Part
+	mail           [collective.Mailboxes]int32
+	chunk          *chunk
 }
 
 // preparePhase gives a chunk its lanes, which start after the endpoint's delay.
@@ -36,14 +35,14 @@ func (c *Cursor) preparePhase(k *chunk, now unit.Time) {
 			c.lanes.items[id] = &lane{id: id}
 		}
 		l := c.lanes.items[id]
-		l.chunk, l.ranks, l.chunks, l.stride = k, in.Ranks, in.chunks, in.plan.Chunks
+		l.chunk, l.member, l.peer = k, k.member, k.member
 		l.rank, l.round, l.current, l.leftBy = r, -1, collective.Round{}, 0
-		l.index, l.rings = uint8(index), uint8(phase.Rings)
+		l.phase, l.index, l.rings = uint8(k.phase), uint8(index), uint8(phase.Rings)
 		in.plan.Begin(&l.part, k.member, data, k.index, k.phase, index)
 		k.lanes = append(k.lanes, l)
 	}
-	k.unended = phase.Lanes
-	c.await(r, now+c.graph.settings.EndpointDelay, phaseStarts, k.lanes[0].id)
+	k.first, k.unended = k.lanes[0], phase.Lanes
+	c.await(r, now+c.graph.settings.EndpointDelay, phaseStarts, k.first.id)
 }
 
 func (c *Cursor) startPhase(k *chunk, now unit.Time) {
@@ -52,7 +51,7 @@ func (c *Cursor) startPhase(k *chunk, now unit.Time) {
 	for k.early = 0; early != 0; {
 		id, t := early, &c.tickets.items[early]
 		if early = t.next; int32(t.phase) == k.phase {
-			c.await(k.lanes[0].rank, now+c.intake(t), blockWaited, id)
+			c.await(k.first.rank, now+c.intake(t), blockWaited, id)
 		} else {
 			t.next, k.early = k.early, id
 		}
@@ -87,17 +86,19 @@ func (c *Cursor) proceed(l *lane, now unit.Time) {
 	}
 }
 
-// addressBlock fills in the ticket of a release's next message.
-func (c *Cursor) addressBlock(t *ticket, next *release) (to int32, bytes unit.Bytes) {
-	l := next.lane
-	k := l.chunk
-	m := l.part.Message(k.member, next.index, next.taken)
-	t.sender, t.chunk, t.reduction = l, &l.chunks[m.To*l.stride+k.index], 0
-	t.phase, t.lane, t.mailbox, t.rings = uint8(k.phase), l.index, m.Mailbox, l.rings
-	if m.Reduced {
+// addressBlock fills in the ticket of the nth message of a lane's round.
+func (c *Cursor) addressBlock(t *ticket, l *lane, round, nth int32) (to int32, bytes unit.Bytes) {
+	m := l.part.Message(l.member, round, nth)
+	if m.To != l.peer {
+		in := l.chunk.instance
+		l.peer, l.peerRank, l.peerChunk = m.To, in.Ranks[m.To], &in.chunksOf(m.To)[l.chunk.index]
+	}
+	t.sender, t.chunk, t.reduction = l, l.peerChunk, 0
+	t.phase, t.lane, t.mailbox, t.rings = l.phase, l.index, m.Mailbox, l.rings
+	if m.Reduced && c.reduction > 0 {
 		t.reduction = after(0, float64(m.Bytes)*c.reduction)
 	}
-	return l.ranks[m.To], m.Bytes
+	return l.peerRank, m.Bytes
 }
 
 // intake returns how long a block takes from its arrival to its use, without any wait for the memory.
@@ -127,7 +128,10 @@ func (c *Cursor) takeIn(r, id int32, now unit.Time) {
 
 func (c *Cursor) accept(id int32, now unit.Time) {
 	t := &c.tickets.items[id]
-	l := t.chunk.lanes[t.lane]
+	l := t.chunk.first
+	if t.lane > 0 {
+		l = t.chunk.lanes[t.lane]
+	}
 	l.mail[t.mailbox%collective.Mailboxes]++
 	c.tickets.give(id)
 	c.proceed(l, now)
