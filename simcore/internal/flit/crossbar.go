@@ -107,10 +107,11 @@ func (e *Engine) nominate(bids []bid, now unit.Time) {
 		}
 	}
 	for i := 0; i < len(bids); {
-		input, best, nearest := e.inputOf(&bids[i]), none, uint32(math.MaxUint32)
+		input, best, nearest := e.inputOf(&bids[i]), none, uint64(math.MaxUint64)
 		for ; i < len(bids) && e.inputOf(&bids[i]) == input; i++ {
 			b := &bids[i]
-			if place := b.place(b.lane, input.lastLane); place < nearest && max(e.links[b.out].freeAt, input.inputFreeAt) <= now {
+			place := uint64(b.place(b.out, input.lastOutput))<<32 | uint64(b.place(b.lane, input.lastLane))
+			if place < nearest && max(e.links[b.out].freeAt, input.inputFreeAt) <= now {
 				best, nearest = i, place
 			}
 		}
@@ -144,7 +145,7 @@ func (e *Engine) arbitrate(bids []bid, out int32, now unit.Time) {
 		return
 	}
 	b := &bids[e.winners[class].bid]
-	b.settled, e.inputOf(b).lastLane, e.portOf(out, uint8(class)).lastInput = true, b.lane, e.linkOf(b.lane)
+	b.settled = true
 	e.send(b.lane, e.trainLength(b.lane, now), now)
 }
 

@@ -54,7 +54,7 @@ type wire struct {
 type port struct {
 	inputFreeAt unit.Time
 	// The round-robin positions of the link as an input, and as an output.
-	lastLane, lastInput int32
+	lastOutput, lastLane, lastInput int32
 }
 
 type laneState uint8

@@ -57,7 +57,9 @@ func (e *Engine) send(id, flits int32, now unit.Time) {
 		feeding = unit.Time(float64(min(sending, e.wires[in.wire].duration(q, p, flits))) / e.speedup)
 		draining = max(1, unit.Time(float64(sending)/e.speedup))
 	}
-	e.portOf(input, q.class).inputFreeAt, o.freeAt = now+feeding, now+sending
+	port := e.portOf(input, q.class)
+	port.inputFreeAt, port.lastOutput, port.lastLane = now+feeding, e.linkOf(target), id
+	o.freeAt, e.portOf(e.linkOf(target), q.class).lastInput = now+sending, input
 	o.busy += sending
 	o.backlog -= int64(e.trainBytes(q, flits))
 	if e.drop(&q.flits, flits); !o.injects {
