@@ -6,41 +6,56 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// routeHead routes the packet at the front of a lane, and gives it a virtual channel or makes it wait for one.
+// claim is a head's request for one free lane of its output.
+type claim struct {
+	lane, target int32
+	packet       int32
+	next         int32 // another claim on that output
+}
+
+// turnOf returns how far a candidate is from its turn at a round-robin arbiter.
+func turnOf(candidate, last int32) uint32 { return uint32(candidate - last - 1) }
+
+// routeHead routes the packet at the front of a lane, and asks for a virtual channel.
 func (e *Engine) routeHead(id, handle int32, now unit.Time) {
 	q, p, in := &e.lanes[id], &e.packets[handle], &e.links[e.linkOf(id)]
-	out, usable := e.route(p, in.to, now)
-	if out == none { // look again when a buffer's worth may have moved
+	if p.output, q.wants = e.route(p, in.to, now); p.output == none { // look again when a buffer's worth may have moved
 		q.state = looking
 		e.Schedule(now+unit.Time(min(p.flits, e.buffer))*e.wires[in.wire].flitTime, in.to, headDue, id).Value = handle
 		return
 	}
 	if p.hops++; e.watched {
-		e.watch(handle, &e.wires[in.wire], out, now, now)
+		e.watch(handle, &e.wires[in.wire], p.output, now, now)
 	}
+	e.links[p.output].backlog += int64(p.bytes)
+	if p.adaptive { // it must not wait, so it goes ahead of this instant's claims
+		e.assign(id, e.pickLane(q, p.output, q.wants, now), p, now)
+	} else {
+		e.ask(id, handle, now)
+	}
+}
+
+// ask makes a routed head claim a virtual channel, or queue for one.
+func (e *Engine) ask(id, handle int32, now unit.Time) {
+	q, out := &e.lanes[id], e.packets[handle].output
 	o := &e.links[out]
-	o.backlog += int64(p.bytes)
-	if usable &^= o.owned; usable != 0 {
-		e.assign(id, e.pickLane(q, out, usable, now), p, now)
+	if free := q.wants &^ o.owned; free != 0 {
+		e.claims = append(e.claims, claim{lane: id, target: e.pickLane(q, out, free, now), packet: handle, next: o.requests})
+		q.state, o.requests = active, int32(len(e.claims)-1)
 		return
 	}
-	if o.firstWaiter == none {
-		o.firstWaiter = id
-	} else {
-		e.lanes[o.lastWaiter].nextWaiter = id
-	}
-	o.lastWaiter, q.nextWaiter, q.state, p.output = id, none, queued, out
+	q.state, q.nextWaiter, o.waiters = queued, o.waiters, id
 }
 
 // pickLane is the round-robin arbiter that each lane has over all the chip's virtual channels. Like a real allocator it
 // does not look at credits. It passes over one that the last packet is still leaving, unless all are so.
-func (e *Engine) pickLane(q *lane, out int32, usable uint64, now unit.Time) int32 {
+func (e *Engine) pickLane(q *lane, out int32, free uint64, now unit.Time) int32 {
 	turn := 0
 	if e.linkOf(q.out) == out {
 		turn = e.vcOf(q.out) + 1
 	}
 	soonest := int32(none)
-	for vcs := bits.RotateLeft64(usable, -turn); vcs != 0; vcs &= vcs - 1 {
+	for vcs := bits.RotateLeft64(free, -turn); vcs != 0; vcs &= vcs - 1 {
 		id := e.laneOf(out, (bits.TrailingZeros64(vcs)+turn)&63)
 		if e.lanes[id].freeAt <= now {
 			return id
@@ -52,30 +67,56 @@ func (e *Engine) pickLane(q *lane, out int32, usable uint64, now unit.Time) int3
 	return soonest
 }
 
+// allocateChannels is a separable allocator with one iteration, over the claims of one instant: each claimed lane takes
+// one of its heads in turn, and the others ask again a cycle later.
+func (e *Engine) allocateChannels(now unit.Time) {
+	for i := range e.claims {
+		c := &e.claims[i]
+		o := &e.links[e.linkOf(c.target)]
+		if o.owned>>e.vcOf(c.target)&1 == 0 && e.wins(c, o) {
+			e.assign(c.lane, c.target, &e.packets[c.packet], now)
+		} else {
+			e.Schedule(now+e.wires[o.wire].flitTime, o.from, claimDue, c.lane).Value = c.packet
+		}
+		if o.requests == int32(i) { // the last claim on it
+			o.requests = none
+		}
+	}
+	e.claims = e.claims[:0]
+}
+
+func (e *Engine) wins(c *claim, o *link) bool {
+	last := e.lanes[c.target].owner
+	for i := o.requests; i != none; i = e.claims[i].next {
+		if rival := &e.claims[i]; rival.target == c.target && turnOf(rival.lane, last) < turnOf(c.lane, last) {
+			return false
+		}
+	}
+	return true
+}
+
 // assign gives a lane of an output to the packet at the front of another.
 func (e *Engine) assign(id, target int32, p *packet, now unit.Time) {
 	q, t := &e.lanes[id], &e.lanes[target]
 	e.links[e.linkOf(target)].owned |= 1 << e.vcOf(target)
-	q.out, q.left, q.class, q.nextAt = target, p.flits, p.class, max(now, t.freeAt)+e.stage
+	t.owner, q.out, q.left, q.class, q.nextAt = id, target, p.flits, p.class, max(now, t.freeAt)+e.stage
 	e.proceed(id, now)
 }
 
-// release frees a lane whose packet's tail is on its way, for the head that has waited longest for it. The next packet
-// may thus follow that tail into the buffer.
+// release frees a lane whose packet's tail is on its way, for the next in turn of the heads that queue for it. That packet
+// may thus follow the tail into the buffer.
 func (e *Engine) release(target int32, o *link, now unit.Time) {
 	bit := uint64(1) << e.vcOf(target)
 	o.owned &^= bit
-	previous := int32(none)
-	for link := &o.firstWaiter; *link != none; {
-		id := *link
-		q := &e.lanes[id]
-		if p := e.headOf(q); p.vcs.Bits()&bit != 0 {
-			if *link = q.nextWaiter; o.lastWaiter == id {
-				o.lastWaiter = previous
-			}
-			e.assign(id, target, p, now)
-			return
+	var best *int32
+	for at, last := &o.waiters, e.lanes[target].owner; *at != none; at = &e.lanes[*at].nextWaiter {
+		if e.lanes[*at].wants&bit != 0 && (best == nil || turnOf(*at, last) < turnOf(*best, last)) {
+			best = at
 		}
-		previous, link = id, &q.nextWaiter
+	}
+	if best != nil {
+		id := *best
+		*best = e.lanes[id].nextWaiter
+		e.assign(id, target, e.headOf(&e.lanes[id]), now)
 	}
 }

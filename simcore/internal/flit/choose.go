@@ -19,8 +19,8 @@ func (e *Engine) route(p *packet, chip int32, now unit.Time) (out int32, usable 
 	target := p.target()
 	if e.Fabric.Home(target) == chip {
 		out = e.cable(e.Fabric.Ejection(target), now)
-		p.vcs = e.wires[e.links[out].wire].Ranges[p.class]
-		return out, p.vcs.Bits()
+		p.adaptive = false
+		return out, e.wires[e.links[out].wire].Ranges[p.class].Bits()
 	}
 	e.Hops = e.Plan.Router.Next(e.Hops[:0], chip, target, p.state)
 	hop := &e.Hops[0]
@@ -48,8 +48,8 @@ func (p *packet) target() int32 {
 }
 
 func (e *Engine) take(p *packet, hop *route.Hop, out int32) (usable uint64) {
-	p.vcs, p.state, p.escaped = e.wires[e.links[out].wire].Channels(hop, p.class, p.via), hop.State, !hop.IsAdaptive()
-	return p.vcs.Bits()
+	p.state, p.adaptive = hop.State, false
+	return e.wires[e.links[out].wire].Channels(hop, p.class, p.via).Bits()
 }
 
 // Two rules let the check of the escapes alone prove adaptive routing free of deadlock, as it does under cut-through.
@@ -58,7 +58,7 @@ func (e *Engine) take(p *packet, hop *route.Hop, out int32) (usable uint64) {
 // escapes again, since it would hold one across adaptive channels: those are Duato's indirect dependencies.
 
 // confined reports whether a packet must keep to the escapes.
-func (e *Engine) confined(p *packet) bool { return p.escaped && p.flits > e.buffer }
+func (e *Engine) confined(p *packet) bool { return p.hops > 0 && !p.adaptive && p.flits > e.buffer }
 
 // room returns the flits that a buffer must have free for a packet that could still go another way.
 func (e *Engine) room(p *packet, hop *route.Hop) int32 {
@@ -104,7 +104,7 @@ func (e *Engine) leastLoaded(p *packet, chip int32, now unit.Time) (bestOut int3
 	if best == nil {
 		return none, 0
 	}
-	e.take(p, best, bestOut)
+	p.state, p.adaptive = best.State, best.IsAdaptive()
 	return bestOut, bestVCs
 }
 

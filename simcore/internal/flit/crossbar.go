@@ -38,7 +38,7 @@ func (e *Engine) proceed(id int32, now unit.Time) {
 	}
 	if t := &e.lanes[q.out]; t.used == e.buffer {
 		if t.credits.first == 0 {
-			t.starves, t.owner = true, id
+			t.starves = true
 			return
 		}
 		at = max(at, e.records[t.credits.first].at)
@@ -50,9 +50,9 @@ func (e *Engine) proceed(id int32, now unit.Time) {
 	e.bids = append(e.bids, bid{lane: id, out: out, holds: q.holds && q.nextAt == now})
 }
 
-// allocate is a separable allocator with one iteration, over the bids of one instant: each input puts forward one of its
-// lanes in turn, and each output takes one of its inputs in turn. Lanes that hold the crossbar go first.
-func (e *Engine) allocate(now unit.Time) {
+// allocateCrossbar is a separable allocator with one iteration, over the bids of one instant: each input puts forward one
+// of the outputs that it wants, in turn, and each output takes one of its inputs in turn. Lanes that hold the crossbar go first.
+func (e *Engine) allocateCrossbar(now unit.Time) {
 	bids := e.bids
 	if e.bids = bids[:0]; len(bids) == 1 && e.scheduler == nil {
 		e.send(bids[0].lane, e.trainLength(bids[0].lane, now), now)
@@ -66,9 +66,9 @@ func (e *Engine) allocate(now unit.Time) {
 	}
 	e.nominate(bids, now)
 	for i := range bids {
-		if o := &e.links[bids[i].out]; o.bids != none {
+		if o := &e.links[bids[i].out]; o.requests != none {
 			e.arbitrate(bids, bids[i].out, now)
-			o.bids = none
+			o.requests = none
 		}
 	}
 	for i := range bids {
@@ -95,7 +95,7 @@ func (b *bid) place(candidate, last int32) uint32 {
 	if b.holds {
 		return 0
 	}
-	return uint32(candidate-last-1)&math.MaxInt32 + 1
+	return turnOf(candidate, last)&math.MaxInt32 + 1
 }
 
 // nominate lists with each output the bids that inputs put forward for it.
@@ -117,7 +117,7 @@ func (e *Engine) nominate(bids []bid, now unit.Time) {
 		}
 		if best != none {
 			o := &e.links[bids[best].out]
-			bids[best].next, o.bids = o.bids, int32(best)
+			bids[best].next, o.requests = o.requests, int32(best)
 		}
 	}
 }
@@ -127,7 +127,7 @@ func (e *Engine) arbitrate(bids []bid, out int32, now unit.Time) {
 	o := &e.links[out]
 	var active uint32
 	var class int
-	for i := o.bids; i != none; i = bids[i].next {
+	for i := o.requests; i != none; i = bids[i].next {
 		b := &bids[i]
 		class = int(e.lanes[b.lane].class)
 		last, winner := e.portOf(out, uint8(class)).lastInput, &e.winners[class]
@@ -139,7 +139,7 @@ func (e *Engine) arbitrate(bids []bid, out int32, now unit.Time) {
 		class = e.pickClass(bids, out, active, now)
 	}
 	if class == qos.None {
-		for i := o.bids; i != none; i = bids[i].next {
+		for i := o.requests; i != none; i = bids[i].next {
 			bids[i].settled, e.lanes[bids[i].lane].state = true, barred
 		}
 		return

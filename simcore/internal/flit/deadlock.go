@@ -1,9 +1,8 @@
 package flit
 
 import (
-	"slices"
+	"math/bits"
 
-	"github.com/netdse/netdse/simcore/internal/cables"
 	"github.com/netdse/netdse/simcore/internal/walk"
 )
 
@@ -62,8 +61,7 @@ func (e *Engine) awaited(id int32) []int32 {
 	case q.state == active && q.left > 0 && e.lanes[q.out].starves:
 		return []int32{q.out}
 	case q.state == queued:
-		p := e.headOf(q)
-		return e.closed(p.output, p.vcs, 0)
+		return e.closed(e.headOf(q).output, q.wants, 0)
 	case q.state != looking:
 		return nil
 	}
@@ -72,11 +70,11 @@ func (e *Engine) awaited(id int32) []int32 {
 	for _, hop := range e.Plan.Router.Next(nil, chip, p.target(), p.state) {
 		first, last := e.Trunks[e.Fabric.Out(chip, hop.Port)], e.Trunks[e.Fabric.Out(chip, hop.Port+hop.Width()-1)]
 		for out := first.First; out < last.First+last.Count; out++ {
-			more := e.closed(out, e.wires[e.links[out].wire].Channels(&hop, p.class, p.via), e.room(p, &hop))
+			more := e.closed(out, e.wires[e.links[out].wire].Channels(&hop, p.class, p.via).Bits(), e.room(p, &hop))
 			if more == nil {
 				return nil
 			}
-			lanes = slices.Concat(lanes, more)
+			lanes = append(lanes, more...)
 		}
 	}
 	return lanes
@@ -84,8 +82,9 @@ func (e *Engine) awaited(id int32) []int32 {
 
 // closed returns the lanes of some virtual channels, if each must move before it can be had with room for so many flits.
 // It goes by what the buffers hold, since credits on their way will arrive.
-func (e *Engine) closed(out int32, vcs cables.Range, flits int32) (lanes []int32) {
-	for vc := int(vcs.First); vc < int(vcs.End); vc++ {
+func (e *Engine) closed(out int32, vcs uint64, flits int32) (lanes []int32) {
+	for ; vcs != 0; vcs &= vcs - 1 {
+		vc := bits.TrailingZeros64(vcs)
 		t, room := &e.lanes[e.laneOf(out, vc)], e.buffer
 		for record := t.flits.first; record != 0; record = e.records[record].next {
 			room -= e.records[record].count

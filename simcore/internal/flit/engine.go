@@ -22,23 +22,23 @@ const none = cables.None
 
 // The kinds of event, after those of the endpoints. Their id is a lane, which has at most one pending.
 const (
-	headDue = nic.SourceDue + 1 + iota // its first flit is a head that has no virtual channel; value is the packet
-	flitDue                            // it may be able to send
+	headDue  = nic.SourceDue + 1 + iota // its first flit is a head that has no virtual channel; value is the packet
+	claimDue                            // likewise, but it is routed
+	flitDue                             // it may be able to send
 )
 
 // link is one direction of one cable: an output of one chip and an input of the next.
 type link struct {
-	freeAt  unit.Time // when the output has sent its train, or woken
-	busy    unit.Time // spent sending, in all
-	backlog int64     // the bytes that packets routed to it have yet to send
-	owned   uint64    // its virtual channels that a packet holds
-	// The lanes whose heads wait for one of those, in order of arrival.
-	firstWaiter, lastWaiter int32
-	from, to                int32 // chips; an endpoint counts as its own chip
-	bids                    int32 // during an allocation, the first of those for this output
-	wire                    uint16
-	ejects, injects         bool
-	_                       [8]byte // fills the cache line
+	freeAt          unit.Time // when the output has sent its train, or woken
+	busy            unit.Time // spent sending, in all
+	backlog         int64     // the bytes that packets routed to it have yet to send
+	owned           uint64    // its virtual channels that a packet holds
+	waiters         int32     // the first of the lanes whose heads queue for one of those
+	requests        int32     // during an allocation, the first of the claims or bids for this output
+	from, to        int32     // chips; an endpoint counts as its own chip
+	wire            uint16
+	ejects, injects bool
+	_               [8]byte // fills the cache line
 }
 
 // wire is what many links have in common.
@@ -73,6 +73,7 @@ type lane struct {
 	// The buffer at the far end.
 	flits      trains
 	nextAt     unit.Time // before which it sends nothing more
+	wants      uint64    // the virtual channels that its head may take
 	out        int32     // the lane that its packet holds, or last held
 	left       int32     // the flits that this packet has yet to send there
 	nextWaiter int32
@@ -85,7 +86,7 @@ type lane struct {
 	freeAt  unit.Time // when it may be given to another packet
 	credits trains    // on their way back, or not yet counted
 	used    int32     // flits that were sent and whose credits are not counted
-	owner   int32     // the lane that it starves
+	owner   int32     // the lane that holds it, or last held it
 }
 
 type packet struct {
@@ -96,11 +97,10 @@ type packet struct {
 	hops          int32
 	nextFree      int32
 	state         route.State
-	output        int32        // the link for which its head is queued
-	vcs           cables.Range // that it may use there
-	class         uint8        // of traffic
-	escaped       bool         // its last hop was not adaptive
-	closes        bool         // it is the last of an application's message
+	output        int32 // the link to which it was last routed
+	class         uint8 // of traffic
+	adaptive      bool  // that hop is
+	closes        bool  // it is the last of an application's message
 }
 
 // Engine is one simulation. It implements measure.Engine.
@@ -117,7 +117,9 @@ type Engine struct {
 
 	packets    []packet
 	freePacket int32
-	bids       []bid // of the running chip, in this instant
+	// The requests of the running chip in this instant.
+	claims []claim
+	bids   []bid
 
 	classes   int32
 	scheduler *qos.Ports // nil without classes
@@ -165,13 +167,21 @@ func (e *Engine) runChip(events *calendar.List) {
 			e.proceed(id, now)
 		case headDue:
 			e.routeHead(id, value, now)
+		case claimDue:
+			e.ask(id, value, now)
 		case nic.SourceDue:
 			e.inject(id, now)
 		default:
 			e.AdvanceRank(id, now)
 		}
-		if len(e.bids) > 0 && !e.StartsAt(*events, now) {
-			e.allocate(now)
+		if e.StartsAt(*events, now) {
+			continue
+		}
+		if len(e.claims) > 0 {
+			e.allocateChannels(now)
+		}
+		if len(e.bids) > 0 {
+			e.allocateCrossbar(now)
 		}
 	}
 }

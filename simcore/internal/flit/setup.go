@@ -47,7 +47,7 @@ func New(c measure.Config) *Engine {
 	}
 	wires := e.Lay(c, e, func(c cables.Cable) {
 		e.links = append(e.links, link{
-			from: c.From, to: c.To, wire: uint16(c.Wire), firstWaiter: none, bids: none,
+			from: c.From, to: c.To, wire: uint16(c.Wire), waiters: none, requests: none,
 			ejects: c.Kind == fabric.Ejection, injects: c.Kind == fabric.Injection,
 		})
 	})

@@ -67,6 +67,7 @@ func (e *Engine) start(endpoint, queue, id, out int32, now unit.Time) {
 	o.backlog += int64(p.bytes)
 	e.push(&q.flits, now, 0, p.flits, handle)
 	q.out, q.left, q.class = e.pickEntry(q, out, p.class, now), p.flits, p.class
+	e.lanes[q.out].owner = id
 	e.proceed(id, now)
 }
 
