@@ -142,6 +142,9 @@ func (m *importer) dimensioned(dimensions []dimension) (network, error) {
 		fmt.Sprintf("topology: {family: dimensions, dims: %s, kinds: %s}", list(net.sides), strings.Join(kinds, " ")),
 		switchSection(inFlight), block("link", links),
 	}
+	if slices.Contains(kinds, "ring") {
+		net.sections = slices.Insert(net.sections, 1, "routing: {ties: positive}")
+	}
 	return net, nil
 }
 

@@ -50,9 +50,9 @@ func TestTheSamplesHoldWhatTheirSourcesCount(t *testing.T) {
 		ranks, computes, sends, receives, collectives, edge int
 	}{
 		{"chakra/all_to_all_4", "", 4, 0, 0, 0, 1, 0},
-		{"chakra/custom_ring_8/custom_allreduce", "", 8, 7, 14, 14, 0, 34},
+		{"chakra/custom_ring_8", "", 8, 7, 14, 14, 0, 34},
 		{"chakra/comm_groups_8/pernode_validate.3.et", "chakra/comm_groups_8/comm_group.json", 8, 0, 0, 0, 10, 0},
-		{"chakra/stg_dense_dp2_tp2_pp2/llm", "chakra/stg_dense_dp2_tp2_pp2/llm.json", 8, 67, 1, 1, 24, -1},
+		{"chakra/stg_dense_dp2_tp2_pp2", "chakra/stg_dense_dp2_tp2_pp2/llm.json", 8, 67, 1, 1, 24, -1},
 		{"chakra/pytorch_ddp_rank0/chakra.0.et", "", 0, 3643 + 14, 0, 0, 7, 181878},
 		{"chakra/legacy/resnet50_DataParallel.0.et", "", 0, 161, 0, 0, 54, 214},
 		{"astra/text_workloads/Resnet50_DataParallel.txt", "", 0, 161, 0, 0, 54, 214},
