@@ -111,11 +111,14 @@ type solver struct {
 func (s *solver) route(prices, strain []float64) {
 	clear(s.cost)
 	clear(s.flow)
-	clear(strain)
+	tolls := strain // which is not needed until the tolls are done with
+	for link, price := range prices {
+		tolls[link] = price / s.width[link]
+	}
 	last := int32(-1)
 	for i := len(s.Steps) - 1; i >= 0; i-- {
 		step := &s.Steps[i]
-		cost := prices[step.Link]/s.width[step.Link] + s.cost[step.To]
+		cost := tolls[step.Link] + s.cost[step.To]
 		if !s.Adaptive {
 			s.cost[step.From] += float64(float64(step.Share) * cost)
 		} else if step.From != last || cost < s.cost[step.From] {
@@ -130,6 +133,7 @@ func (s *solver) route(prices, strain []float64) {
 			s.flow[trip.Direct] += float64(trip.Rate)
 		}
 	}
+	clear(strain)
 	for i, step := range s.Steps {
 		flow := s.flow[step.From]
 		if !s.Adaptive {
@@ -138,6 +142,11 @@ func (s *solver) route(prices, strain []float64) {
 			continue
 		}
 		s.flow[step.To] += flow
-		strain[step.Link] += flow / s.width[step.Link]
+		strain[step.Link] += flow
+	}
+	for link, width := range s.width {
+		if width > 0 {
+			strain[link] /= width
+		}
 	}
 }
