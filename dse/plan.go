@@ -54,7 +54,7 @@ func NewPlan(study *spaces.Study) (Plan, error) {
 	}
 	// Workers idle at the end of each batch, so a grid takes large ones unless it must watch the clock.
 	if p.Population = cmp.Or(s.Population, usualPopulation); p.Method != "genetic" && s.Time == 0 {
-		p.Population = gridBatch
+		p.Population = max(p.Population, gridBatch)
 	}
 	return p, nil
 }

@@ -20,6 +20,8 @@ type Options struct {
 	Workers int
 	// Folder, if set, journals each simulation, and answers for those that an earlier run finished.
 	Folder *Folder
+	// Remote, if set, builds and simulates the networks of Run in other processes. It changes no result.
+	Remote eval.Remote
 	// Progress, if set, is told of each design, one call at a time.
 	Progress func(Progress)
 }
@@ -80,7 +82,7 @@ type exploration struct {
 
 // Run explores a study. The same study gives the same ranking, whatever the workers and however often it resumes.
 func Run(ctx context.Context, study *spaces.Study, o Options) (*Ranking, error) {
-	return explore(ctx, study, o, eval.Options{})
+	return explore(ctx, study, o, eval.Options{Remote: o.Remote})
 }
 
 func explore(ctx context.Context, study *spaces.Study, o Options, evaluation eval.Options) (*Ranking, error) {

@@ -59,6 +59,9 @@ func (e *Evaluator) evaluate(ctx context.Context, c *Candidate, purpose purpose)
 	err := c.err
 	if err == nil {
 		weight := min(int64(c.blueprint.Footprint), e.memoryLimit)
+		if e.options.Remote != nil { // nothing is built here
+			weight = 0
+		}
 		if err := e.memory.Acquire(ctx, weight); err != nil {
 			return Result{}, err
 		}
@@ -124,21 +127,30 @@ func (v *evaluation) run(purpose purpose) error {
 	return v.constrain(r, v.settings, swept)
 }
 
-func (v *evaluation) inspect() (err error) {
-	v.inspection, err = v.inspections.get(v.ctx, v.inspectionKey(), func() (*inspection, error) {
-		machine, err := v.machine()
-		if err != nil {
+// examine builds the network and walks its routes.
+func (s subject) examine(ctx context.Context, sketch bool) (*inspection, error) {
+	machine, err := s.machine()
+	if err != nil {
+		return nil, err
+	}
+	jobs := s.Design.Jobs()
+	found := &inspection{structure: machine.Structure(), routes: make([]simcore.Routes, len(jobs))}
+	for i, job := range jobs {
+		if found.routes[i], err = machine.Routes(ctx, job.Workload); err != nil {
 			return nil, err
 		}
-		found := &inspection{structure: machine.Structure(), routes: make([]simcore.Routes, len(v.jobs))}
-		for i, job := range v.jobs {
-			if found.routes[i], err = machine.Routes(v.ctx, job.Workload); err != nil {
-				return nil, err
-			}
-		}
-		if v.options.Sketches {
-			sketch := new(machine.Sketch())
-			found.sketch, err = v.sketches.get(v.ctx, digest(sketch), func() (*model.Sketch, error) { return sketch, nil })
+	}
+	if sketch {
+		found.sketch = new(machine.Sketch())
+	}
+	return found, nil
+}
+
+func (v *evaluation) inspect() (err error) {
+	v.inspection, err = v.inspections.get(v.ctx, v.inspectionKey(), func() (*inspection, error) {
+		found, err := inspectionWork.on(v, v.options.Sketches)
+		if err == nil && found.sketch != nil {
+			found.sketch, err = v.sketches.get(v.ctx, digest(found.sketch), func() (*model.Sketch, error) { return found.sketch, nil })
 		}
 		return found, err
 	})

@@ -29,6 +29,8 @@ type Options struct {
 	Workers int
 	// Store, if set, answers for the simulations that it holds, and is given the rest.
 	Store Store
+	// Remote, if set, builds and simulates the networks in other processes.
+	Remote Remote
 	// Screen dismisses a design as saturated, without a simulation, if its load exceeds a certain bound.
 	Screen bool
 	// StoredOnly simulates nothing. A design that the store lacks fails, with the cause NotStored.
@@ -43,6 +45,7 @@ type Options struct {
 // Evaluator evaluates the designs of one study. It is safe for concurrent use.
 type Evaluator struct {
 	options     Options
+	study       *spaces.Study
 	registry    simcore.Registry
 	objectives  []Metric
 	constraints []constraint
@@ -63,7 +66,7 @@ func New(study *spaces.Study, o Options) (*Evaluator, error) {
 		o.Workers = runtime.GOMAXPROCS(0)
 	}
 	first := study.Sample()[0]
-	e := &Evaluator{options: o, registry: study.Registry, memoryLimit: int64(first.Simulation.Memory)}
+	e := &Evaluator{options: o, study: study, registry: study.Registry, memoryLimit: int64(first.Simulation.Memory)}
 	e.memory = semaphore.NewWeighted(e.memoryLimit)
 	var err error
 	offered := newOfferings(study.Sample())

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -48,13 +49,7 @@ func (v *evaluation) addLimits(known *limits, purpose purpose) error {
 }
 
 func (v *evaluation) addBisection(known *limits) error {
-	bounds, err := known.bisections.get(v.ctx, v.inspectionKey(), func() (bounds [2]unit.Rate, _ error) {
-		machine, err := v.machine()
-		if err == nil {
-			bounds[0], bounds[1] = machine.Bisection()
-		}
-		return bounds, err
-	})
+	bounds, err := known.bisections.get(v.ctx, v.inspectionKey(), func() ([2]unit.Rate, error) { return bisectionWork.on(v, none{}) })
 	if err != nil {
 		return err
 	}
@@ -69,13 +64,7 @@ func (v *evaluation) addBisection(known *limits) error {
 }
 
 func (v *evaluation) addWorstLoad(known *limits) error {
-	worst, err := known.worst.get(v.ctx, v.inspectionKey(), func() (simcore.Congestion, error) {
-		machine, err := v.machine()
-		if err != nil {
-			return simcore.Congestion{}, err
-		}
-		return machine.WorstPermutation(v.ctx)
-	})
+	worst, err := known.worst.get(v.ctx, v.inspectionKey(), func() (simcore.Congestion, error) { return worstWork.on(v, none{}) })
 	if err != nil {
 		return err
 	}
@@ -110,14 +99,35 @@ func (v *evaluation) findDamage() (damage, error) {
 	if v.Design.Faults == nil {
 		return damage{intact: v.routes}, nil
 	}
-	machine, err := v.machine()
+	return damageWork.on(v, none{})
+}
+
+func (s subject) bisection(context.Context, none) (bounds [2]unit.Rate, _ error) {
+	machine, err := s.machine()
+	if err == nil {
+		bounds[0], bounds[1] = machine.Bisection()
+	}
+	return bounds, err
+}
+
+func (s subject) worstPermutation(ctx context.Context, _ none) (simcore.Congestion, error) {
+	machine, err := s.machine()
+	if err != nil {
+		return simcore.Congestion{}, err
+	}
+	return machine.WorstPermutation(ctx)
+}
+
+func (s subject) damage(ctx context.Context, _ none) (damage, error) {
+	machine, err := s.machine()
 	if err != nil {
 		return damage{}, err
 	}
-	d := damage{cables: machine.FailedCables(), intact: make([]simcore.Routes, len(v.jobs))}
-	intact, err := v.blueprint.Intact().Build()
-	for i := 0; err == nil && i < len(v.jobs); i++ {
-		d.intact[i], err = intact.Routes(v.ctx, v.jobs[i].Workload)
+	jobs := s.Design.Jobs()
+	d := damage{cables: machine.FailedCables(), intact: make([]simcore.Routes, len(jobs))}
+	intact, err := s.blueprint.Intact().Build()
+	for i := 0; err == nil && i < len(jobs); i++ {
+		d.intact[i], err = intact.Routes(ctx, jobs[i].Workload)
 	}
 	if err != nil {
 		return damage{}, fmt.Errorf("without its faults: %w", err)

@@ -38,11 +38,7 @@ func (v *evaluation) runOnce(s subject, trial simcore.Trial) (model.Counters, er
 		if v.options.StoredOnly {
 			return run{}, &simcore.Infeasible{Cause: NotStored, Reason: NotStored, Miss: 1}
 		}
-		machine, err := s.machine()
-		if err != nil {
-			return run{}, err
-		}
-		counters, err := machine.Run(v.ctx, trial)
+		counters, err := v.runAnywhere(s, trial)
 		if err == nil && store != nil {
 			if err := store.Save(key, v.ID, counters); err != nil {
 				return run{}, fatal{err}

@@ -3,6 +3,7 @@ package spaces
 import (
 	"slices"
 
+	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -18,6 +19,8 @@ type Design struct {
 	Combine    string             `json:"combine,omitempty" default:"mean" options:"mean,worst" help:"how the metrics of scenarios combine"`
 	Simulation model.Simulation   `json:"simulation"`
 
+	// Genome is the choices from which Study.Design made it; nil for any other design.
+	Genome search.Genome `json:"-"`
 	// Variant is the label of the variant that the design comes from, if any.
 	Variant string `json:"-"`
 	// Varied lists the paths of the values that came from a choice or an expression.

@@ -36,5 +36,5 @@ func Example(name string, o Options) (*Study, error) {
 	if err != nil {
 		return nil, err
 	}
-	return load(text, input.Fold(name)+".yaml", ".", o)
+	return load(text, input.Fold(name)+".yaml", o.Dir, o)
 }

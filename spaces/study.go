@@ -24,6 +24,8 @@ type Options struct {
 	Registry simcore.Registry
 	// Set lists assignments "path.to.key=VALUE", which are applied in order.
 	Set []string
+	// Dir is the folder to which the paths in a study from Read or Example are relative; by default the working folder.
+	Dir string
 }
 
 // Plan is the part of a study that is the same for all its designs.
@@ -103,13 +105,13 @@ func Load(path string, o Options) (*Study, error) {
 	return load(text, path, filepath.Dir(path), o)
 }
 
-// Read reads a study. The source names it in messages; paths inside it are relative to the working folder.
+// Read reads a study. The source names it in messages; paths inside it are relative to Options.Dir.
 func Read(r io.Reader, source string, o Options) (*Study, error) {
 	text, err := input.Read(r, source, MaxStudyBytes)
 	if err != nil {
 		return nil, err
 	}
-	return load(text, source, ".", o)
+	return load(text, source, o.Dir, o)
 }
 
 func load(text, source, dir string, o Options) (*Study, error) {
@@ -166,6 +168,7 @@ func (s *Study) Design(genome search.Genome) (design *Design, active []int, err 
 	d := s.newDecoder(genome)
 	if design, err = d.design(s.root); err == nil {
 		design.large = s.sizing.large
+		design.Genome = append(search.Genome{}, genome...)
 	}
 	return design, d.active, err
 }

@@ -1,0 +1,56 @@
+package eval
+
+import (
+	"context"
+
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+// sentTrial is a trial without what its jobs have from files, which the receiver has read for itself.
+type sentTrial struct {
+	simcore.Trial
+	Key string
+}
+
+// withFilesOf returns a job with the files of another.
+func withFilesOf(job, other traffic.Job) traffic.Job {
+	job.Matrix, job.Trace, job.Params = other.Matrix, other.Trace, other.Params
+	return job
+}
+
+// runAnywhere simulates a trial on the design or on its twin with links always on: in another process, if there is one.
+func (v *evaluation) runAnywhere(s subject, trial simcore.Trial) (model.Counters, error) {
+	if v.options.Remote == nil {
+		return s.runHere(v.ctx, trial)
+	}
+	sent := sentTrial{trial, s.simulationKey(trial)}
+	sent.Workload = trial.Workload.With(func(job *traffic.Job) { *job = withFilesOf(*job, traffic.Job{}) })
+	return simulationWork.on(v, sent)
+}
+
+func (s subject) runHere(ctx context.Context, trial simcore.Trial) (model.Counters, error) {
+	machine, err := s.machine()
+	if err != nil {
+		return model.Counters{}, err
+	}
+	return machine.Run(ctx, trial)
+}
+
+// runSent finds, by the key, the network that the sender meant and the scenario that has the trial's files.
+func (s subject) runSent(ctx context.Context, sent sentTrial) (model.Counters, error) {
+	for _, network := range []subject{s, newSubject(s.alwaysOn())} {
+		for _, scenario := range s.Design.Jobs() {
+			trial, own := sent.Trial, scenario.Workload.All()
+			if len(own) != len(sent.Workload.All()) {
+				continue
+			}
+			trial.Workload = sent.Workload.With(func(job *traffic.Job) { *job, own = withFilesOf(*job, own[0]), own[1:] })
+			if network.simulationKey(trial) == sent.Key {
+				return network.runHere(ctx, trial)
+			}
+		}
+	}
+	return model.Counters{}, fatal{errOtherStudy}
+}
