@@ -83,7 +83,7 @@ func (s *sharing) stale() bool { return len(s.arrived)+len(s.touched) > 0 }
 // route replaces the uses of a flow that is not running. It copies them, and sets their member.
 func (s *sharing) route(id int32, uses []use) {
 	for int(id) >= len(s.flows) {
-		s.flows = append(s.flows, flow{holder: none})
+		s.flows = append(doubled(s.flows), flow{holder: none})
 	}
 	f := &s.flows[id]
 	for _, u := range f.uses {

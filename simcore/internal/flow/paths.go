@@ -23,6 +23,16 @@ type path struct {
 	hops, wire float64
 	// rate is the most that it can carry, in bytes a picosecond.
 	rate float64
+	// forks says that the router offered a choice on the way.
+	forks bool
+}
+
+// request asks for the path from one endpoint's chip to another's.
+type request struct {
+	src, dst int32
+	detour   bool
+	// narrow takes one branch at each fork, such that the paths of neighbouring ranks are dealt evenly over all.
+	narrow bool
 }
 
 // mostIntermediates is how many intermediates a detour is split over.
@@ -52,6 +62,10 @@ type pathfinder struct {
 	known  map[pathKey]*path
 	stored int // parts
 
+	// The path in hand, and for a narrow one the fraction that picks its branches.
+	request
+	forks bool
+	pick  uint64
 	// Scratch space. An index in partAt or branchAt counts only if it leads back to its link or chip.
 	parts            []part
 	branches, onward []branch
@@ -67,25 +81,28 @@ func newPathfinder(plan routing.Plan, links []link, seed uint64) *pathfinder {
 	}
 }
 
-// between returns the path from one endpoint's chip to another's.
-func (p *pathfinder) between(src, dst int32, detour bool) *path {
-	const mostStored, overhead = 1 << 21, 8
-	key := pathKey{src, dst, detour}
+func (p *pathfinder) find(r request) *path {
+	const mostStored, overhead = 1 << 20, 8
+	key := pathKey{r.src, r.dst, r.detour}
 	if p.Choice != routing.PerFlow {
-		key.from = p.Fabric.Home(src)
+		key.from = p.Fabric.Home(r.src)
 	}
 	if p.byChip {
-		key.to = p.Fabric.Home(dst)
+		key.to = p.Fabric.Home(r.dst)
 	}
 	found := p.known[key]
-	if found != nil {
+	if found != nil && !(r.narrow && found.forks) {
 		return found
 	}
-	p.branches = append(p.branches[:0], branch{share: 1, chip: p.Fabric.Home(src), target: dst})
-	if detour {
-		p.scatter(src, dst, random.New(p.seed+uint64(key.from)<<32, int(key.to)))
+	// These multipliers, of the plastic number, spread any run of sources or destinations evenly.
+	p.request, p.forks, p.pick = r, r.detour, random.Mix(p.seed)+uint64(r.src)*0xc13fa9a902a6328f+uint64(r.dst)*0x91e10da5c79e7b1d
+	p.branches = append(p.branches[:0], branch{share: 1, chip: p.Fabric.Home(r.src), target: r.dst})
+	if r.detour {
+		p.scatter(random.New(p.seed+uint64(key.from)<<32, int(key.to)))
 	}
-	found = p.follow(src, dst)
+	if found = p.follow(); r.narrow && found.forks {
+		return found
+	}
 	if p.stored += len(found.parts) + overhead; p.stored > mostStored {
 		clear(p.known)
 		p.stored = 0
@@ -95,21 +112,19 @@ func (p *pathfinder) between(src, dst int32, detour bool) *path {
 }
 
 // scatter splits the only branch evenly over intermediates, one drawn from each of so many runs of endpoints.
-func (p *pathfinder) scatter(src, dst int32, stream random.Stream) {
-	f, direct := p.Fabric, p.branches[0]
-	count := min(f.Endpoints(), mostIntermediates)
+func (p *pathfinder) scatter(stream random.Stream) {
+	direct, endpoints := p.branches[0], p.Fabric.Endpoints()
 	p.branches = p.branches[:0]
-	for run := range count {
-		via := int32((run*f.Endpoints() + int(random.Below(stream.Uint64(), int32(f.Endpoints())))) / count)
-		if count == f.Endpoints() {
-			via = int32(run)
+	if p.narrow {
+		p.goBy(random.Below(p.pick, int32(endpoints)))
+		p.pick *= uint64(endpoints)
+	}
+	for run, runs := 0, min(endpoints, mostIntermediates); !p.narrow && run < runs; run++ {
+		if runs == endpoints {
+			p.goBy(int32(run))
+		} else {
+			p.goBy(int32((run*endpoints + int(random.Below(stream.Uint64(), int32(endpoints)))) / runs))
 		}
-		if p.Detour == routing.Congested {
-			if via, _, _ = p.Weigh(p.hops, src, dst, via); f.Home(via) == f.Home(src) || f.Home(via) == f.Home(dst) {
-				continue
-			}
-		}
-		p.branches = append(p.branches, branch{chip: direct.chip, target: via})
 	}
 	if len(p.branches) == 0 {
 		p.branches = append(p.branches, direct)
@@ -119,9 +134,20 @@ func (p *pathfinder) scatter(src, dst int32, stream random.Stream) {
 	}
 }
 
-// follow takes all branches on, one stage at a time, until they have reached the destination's chip.
-func (p *pathfinder) follow(src, dst int32) *path {
+// goBy adds a branch by way of an intermediate, unless UGAL would rule that out.
+func (p *pathfinder) goBy(via int32) {
 	f := p.Fabric
+	if p.Detour == routing.Congested {
+		if via, _, _ = p.Weigh(p.hops, p.src, p.dst, via); f.Home(via) == f.Home(p.src) || f.Home(via) == f.Home(p.dst) {
+			return
+		}
+	}
+	p.branches = append(p.branches, branch{chip: f.Home(p.src), target: via})
+}
+
+// follow takes all branches on, one stage at a time, until they have reached the destination's chip.
+func (p *pathfinder) follow() *path {
+	f, dst := p.Fabric, p.dst
 	p.parts = p.parts[:0]
 	for stage := int32(0); len(p.branches) > 0; stage++ {
 		if int(stage) > 4*f.Links() {
@@ -133,12 +159,12 @@ func (p *pathfinder) follow(src, dst int32) *path {
 				b.target, b.state = dst, 0
 			}
 			if f.Home(b.target) != b.chip {
-				p.step(b, src, dst, stage)
+				p.step(b, stage)
 			}
 		}
 		p.branches, p.onward = p.onward, p.branches
 	}
-	found := &path{parts: append([]part(nil), p.parts...), rate: unlimited}
+	found := &path{parts: append([]part(nil), p.parts...), rate: unlimited, forks: p.forks}
 	for _, part := range found.parts {
 		l := &p.links[part.link]
 		found.hops += part.share
@@ -149,25 +175,43 @@ func (p *pathfinder) follow(src, dst int32) *path {
 }
 
 // step shares a branch out among the ports that a packet would prefer.
-func (p *pathfinder) step(b branch, src, dst, stage int32) {
+func (p *pathfinder) step(b branch, stage int32) {
 	p.hops = p.Router.Next(p.hops[:0], b.chip, b.target, b.state)
-	if p.Choice == routing.PerFlow {
-		p.hops = append(p.hops[:0], routing.Pick(p.hops, routing.FlowBits(src, dst, b.chip)))
+	hops, ports := preferred(p.hops)
+	switch {
+	case ports == 1:
+	case p.Choice == routing.PerFlow:
+		hops, ports = append(hops[:0], routing.Pick(hops, routing.FlowBits(p.src, p.dst, b.chip))), 1
+	case p.narrow:
+		hop := routing.Pick(hops, p.pick)
+		p.pick *= uint64(ports)
+		hops, ports, p.forks = append(hops[:0], hop), 1, true
+	default:
+		p.forks = true
 	}
-	var ports [routing.Escape + 1]int32
-	best := routing.Escape
-	for _, hop := range p.hops {
-		ports[routing.Preference(hop)] += hop.Width()
-		best = min(best, routing.Preference(hop))
-	}
-	share := b.share / float64(ports[best])
-	for _, hop := range p.hops {
-		for port := hop.Port; routing.Preference(hop) == best && port < hop.Port+hop.Width(); port++ {
+	share := b.share / float64(ports)
+	for _, hop := range hops {
+		for port := hop.Port; port < hop.Port+hop.Width(); port++ {
 			link := p.Fabric.Out(b.chip, port)
 			p.cross(part{share, link, stage})
 			p.merge(branch{share: share, chip: p.links[link].to, target: b.target, state: hop.State})
 		}
 	}
+}
+
+// preferred keeps, in place, the hops that a packet takes in an empty network, and counts their ports.
+func preferred(hops []route.Hop) (kept []route.Hop, ports int32) {
+	best := routing.Escape
+	for _, hop := range hops {
+		best = min(best, routing.Preference(hop))
+	}
+	kept = hops[:0]
+	for _, hop := range hops {
+		if routing.Preference(hop) == best {
+			kept, ports = append(kept, hop), ports+hop.Width()
+		}
+	}
+	return kept, ports
 }
 
 func (p *pathfinder) cross(more part) {

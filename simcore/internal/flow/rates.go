@@ -115,7 +115,8 @@ func (e *Engine) chooseWay(id int32) {
 	}
 	unavoidable, chosen := max(1, crowd(part{share: 1, link: t.in}, part{share: 1, link: t.out})), t.direct
 	if excess := crowd(chosen.parts...) - unavoidable; excess > tolerance {
-		if around := e.paths.between(src, t.dst, true); excess*chosen.hops > (crowd(around.parts...)-unavoidable)*around.hops {
+		around := e.paths.find(request{src: src, dst: t.dst, detour: true, narrow: t.narrow})
+		if excess*chosen.hops > (crowd(around.parts...)-unavoidable)*around.hops {
 			chosen = around
 		}
 	}

@@ -14,6 +14,10 @@ import (
 // mostTransfers, and at least leastWindow and the ports of its chip.
 const mostTransfers, leastWindow = 1 << 20, 32
 
+// Where packets would be sprayed, a transfer is spread over all their paths. Beyond its part of mostWide such transfers at
+// once, and at least leastWide, a rank gives each a single one of them, since so many even each other out.
+const mostWide, leastWide = 1 << 14, 8
+
 // mostIdle is how many transfers a rank keeps for its next messages.
 const mostIdle = 6
 
@@ -25,6 +29,7 @@ type sender struct {
 	// peers lists its open transfers, which take further messages for their peer, and then the idle ones, oldest first.
 	peers        []peer
 	open, window int32
+	running      int32 // transfers; in the ideal model none is open
 	// waiting holds the messages that the window has no room for, and stream draws the next from them.
 	waiting []workload.Message
 	stream  random.Stream
@@ -36,13 +41,21 @@ type peer struct{ dst, transfer int32 }
 func (e *Engine) takeMessages(id int32) {
 	s := &e.senders[id]
 	j := s.job
-	for m := j.application.Next(s.rank); m.Created != workload.Never; m = j.application.Next(s.rank) {
+	for taken := 0; ; taken++ {
+		m := j.application.Next(s.rank)
+		if m.Created == workload.Never {
+			break
+		}
 		j.Meter.Inject(m.Created)
 		switch {
 		case e.rates == nil && e.sleep == nil: // its whole course is known
-			t := &e.transfers[s.peers[e.peerOf(id, m.Dst)].transfer]
+			i := e.peerOf(id, m.Dst, taken)
+			t := &e.transfers[s.peers[i].transfer]
 			e.deliver(j, t, m, max(e.now, m.Created)+timeFor(j.onWire(m.Bytes), t.peak))
-		case s.open >= mostIdle || len(s.waiting) > 0: // the window may have to choose
+			if t.narrow {
+				e.drop(s, i)
+			}
+		case s.running >= mostIdle || len(s.waiting) > 0: // the window may have to choose
 			s.waiting = append(s.waiting, m)
 			e.buffered++
 		default:
@@ -72,8 +85,9 @@ func (e *Engine) admit(id int32) {
 	}
 }
 
-// peerOf returns the index of an endpoint among a rank's peers. If there is none, it adds an idle transfer.
-func (e *Engine) peerOf(id, dst int32) int {
+// peerOf returns the index of an endpoint among a rank's peers. If there is none, it adds an idle transfer, which will run
+// beside so many others.
+func (e *Engine) peerOf(id, dst int32, beside int) int {
 	s := &e.senders[id]
 	for i, p := range s.peers {
 		if p.dst == dst {
@@ -82,13 +96,14 @@ func (e *Engine) peerOf(id, dst int32) int {
 	}
 	if len(e.unused) == 0 {
 		e.unused = append(e.unused, int32(len(e.transfers)))
-		e.transfers = append(e.transfers, transfer{checkAt: workload.Never})
+		e.transfers = append(doubled(e.transfers), transfer{checkAt: workload.Never})
 	}
 	p := peer{dst, e.unused[len(e.unused)-1]}
 	e.unused = e.unused[:len(e.unused)-1]
 	t, f := &e.transfers[p.transfer], e.paths.Fabric
 	t.sender, t.dst, t.in, t.out = id, dst, f.Injection(s.endpoint), f.Ejection(dst)
-	t.direct = e.paths.between(s.endpoint, dst, e.paths.Detour == routing.Always)
+	t.narrow = beside >= max(leastWide, mostWide/len(s.job.Endpoint))
+	t.direct = e.paths.find(request{src: s.endpoint, dst: dst, detour: e.paths.Detour == routing.Always, narrow: t.narrow})
 	e.setPath(p.transfer, t.direct)
 	s.peers = append(s.peers, p)
 	e.trim(s)
@@ -97,16 +112,28 @@ func (e *Engine) peerOf(id, dst int32) int {
 
 // trim ends a rank's oldest idle transfer if it has too many.
 func (e *Engine) trim(s *sender) {
-	if oldest := int(s.open); len(s.peers)-oldest > mostIdle {
-		id := s.peers[oldest].transfer
-		e.setPath(id, nil)
-		e.unused, s.peers = append(e.unused, id), slices.Delete(s.peers, oldest, oldest+1)
+	if len(s.peers)-int(s.open) > mostIdle {
+		e.drop(s, int(s.open))
 	}
+}
+
+func (e *Engine) drop(s *sender, index int) {
+	id := s.peers[index].transfer
+	e.setPath(id, nil)
+	e.unused, s.peers = append(e.unused, id), slices.Delete(s.peers, index, index+1)
+}
+
+// doubled makes room in a full slice. On a million large items, the smaller steps of append take seconds.
+func doubled[T any](items []T) []T {
+	if len(items) < cap(items) {
+		return items
+	}
+	return append(make([]T, 0, max(1, 2*len(items))), items...)
 }
 
 func (e *Engine) enqueue(id int32, m workload.Message) {
 	s := &e.senders[id]
-	i := e.peerOf(id, m.Dst)
+	i := e.peerOf(id, m.Dst, int(s.running))
 	p := s.peers[i]
 	t := &e.transfers[p.transfer]
 	switch {
@@ -122,16 +149,17 @@ func (e *Engine) enqueue(id int32, m workload.Message) {
 		s.peers[i] = p
 		s.open++
 	}
+	s.running++
 	t.message = m
 	e.begin(p.transfer)
 }
 
-// rest makes a transfer the latest of its rank's idle ones.
+// rest makes a transfer the latest of its rank's idle ones. A narrow one ends, since the next message may run alone.
 func (e *Engine) rest(id int32) {
 	t := &e.transfers[id]
 	sender, p := t.sender, peer{t.dst, id}
 	s := &e.senders[sender]
-	if e.rates == nil {
+	if s.running--; e.rates == nil {
 		s.peers = append(s.peers, p)
 	} else {
 		s.open--
@@ -140,6 +168,9 @@ func (e *Engine) rest(id int32) {
 			s.peers[i] = s.peers[i+1]
 		}
 		s.peers[len(s.peers)-1] = p
+	}
+	if t.narrow {
+		e.drop(s, len(s.peers)-1)
 	}
 	e.trim(s)
 	if len(s.waiting) > 0 {

@@ -13,6 +13,7 @@ import (
 // one message at a time.
 type transfer struct {
 	sender, dst int32
+	narrow      bool
 	// What follows from its path. The peak is in bytes a picosecond, and wire and switches are the latencies of its links
 	// and of its chips.
 	peak, hops     float64
