@@ -23,7 +23,7 @@ type Routes struct {
 	Bound float64
 	// Limit is a load that certainly cannot be exceeded. It is Bound, unless that is an estimate.
 	Limit float64
-	// EstimatedBound says that Bound comes from a sample, or from an even spread of adaptive traffic.
+	// EstimatedBound says that Bound comes from a sample, or from the best spread that was found for adaptive traffic.
 	EstimatedBound bool
 	Bottleneck     model.Bottleneck
 	// Hops is the mean links between chips that a byte crosses in an empty network.
@@ -160,6 +160,9 @@ func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error
 	if m.plan.Detour == routing.Congested {
 		strain = bestMix(strain, m.strain(survey.Around))
 	}
+	if !loads.Sampled {
+		strain = m.bestSpread(ctx, jobs, r.weights, strain)
+	}
 	busiest := slices.Index(strain, slices.Max(strain))
 	r.Bound, r.Bottleneck = 1/strain[busiest], m.bottleneck(strain, int32(busiest))
 	r.evenBound, r.sampledLoads = 1/slices.Max(m.strain(walk.Loads{Links: loads.Links, Sampled: true})), loads.Sampled
@@ -171,7 +174,7 @@ func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error
 	if q := m.Network.QoS; q != nil && q.Header > 0 {
 		r.Bound, r.EstimatedBound = r.Bound*payloadShare(jobs), true
 	}
-	return r, nil
+	return r, ctx.Err()
 }
 
 // adapts reports whether routes depend on the queues.

@@ -130,6 +130,14 @@ func (p *Plan) Weigh(buffer []route.Hop, src, dst, drawn int32) (via, direct, ar
 	return drawn, p.Length(buffer, src, dst), p.Length(buffer, src, drawn) + p.Length(buffer, drawn, dst)
 }
 
+// Via returns just the intermediate that Weigh does.
+func (p *Plan) Via(src, dst, drawn int32) int32 {
+	if detourer, ok := p.ownRouter().(route.Detourer); ok {
+		drawn, _, _ = detourer.Detour(src, dst, drawn)
+	}
+	return drawn
+}
+
 // Length returns the links between chips on the first route between two endpoints.
 func (p *Plan) Length(buffer []route.Hop, src, dst int32) (links int32) {
 	var state route.State

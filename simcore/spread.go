@@ -1,0 +1,37 @@
+package simcore
+
+import (
+	"context"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/spread"
+	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+// bestSpread returns the strain of each link once adaptive routing or UGAL has moved traffic off the busiest as well as
+// it could. It leaves the strains as they are where the routes are too many to keep.
+func (m *Machine) bestSpread(ctx context.Context, jobs []placedJob, weights, strain []float64) []float64 {
+	const mostSteps, budget = 1 << 21, 1 << 25
+	f := m.plan.Fabric
+	between, floor := strain[:f.Ports()], slices.Max(strain[f.Ports():])
+	if m.plan.Choice != routing.LeastLoaded && m.plan.Detour != routing.Congested || slices.Max(strain) <= spread.Tolerance*floor {
+		return strain
+	}
+	demands := make([]traffic.Demand, len(jobs))
+	for i := range jobs {
+		demands[i] = jobs[i].onFabric()
+		demands[i].Weight = weights[i]
+	}
+	routes := walk.Trace(ctx, &m.plan, demands, mostSteps)
+	if routes == nil {
+		return strain
+	}
+	width := make([]float64, len(between))
+	for link := range width {
+		width[link] = widthOf(f.Link(int32(link)), m.planeRate())
+	}
+	copy(between, routes.Best(between, width, floor, budget))
+	return strain
+}
