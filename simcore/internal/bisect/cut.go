@@ -51,7 +51,7 @@ func (c *cut) flip(chip int32) {
 // bestCut improves on a known cut, starting from planes of the grid, from the order of the chips, and from balls around some
 // of them. It stops if it meets the lower bound.
 func (g *graph) bestCut(f *fabric.Fabric, hints Hints, lower, known float64) float64 {
-	const budget, mostBalls = 1 << 23, 48
+	const budget, mostBalls = 1 << 22, 48
 	hosts, stream := g.hosts(), random.New(0, 0)
 	starts := append(planes(f, hints), hosts)
 	for i, work := 0, 0; known > lower && i < len(starts)+mostBalls && (i < len(starts) || work < budget); i++ {

@@ -4,9 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/netdse/netdse/simcore/internal/random"
 )
 
@@ -17,13 +14,15 @@ const lowerBudget = 1 << 26
 // in the same proportions, and receives by the same ways, so the loads do not depend on which half it is in. The hubs are
 // the chips with endpoints, which suits a direct network, or the chips furthest from them, which suits a tree.
 func (g *graph) carried() float64 {
-	hosts := g.hosts()
-	rate := g.rateThrough(hosts, g.arcs)
+	hosts, rate := g.hosts(), 0.0
+	if 2*len(hosts)*g.arcCount <= lowerBudget { // some of them alone would be overwhelmed
+		rate = g.rateThrough(hosts, g.arcs)
+	}
 	order, height := g.breadthFirst(hosts)
 	if top := height[order[len(order)-1]]; top > 1 {
 		tops := slices.DeleteFunc(order, func(chip int32) bool { return height[chip] < top })
 		ways := g.arcs
-		if len(tops)*g.arcCount > lowerBudget {
+		if 2*len(tops)*g.arcCount > lowerBudget {
 			ways = g.downwards(height)
 		}
 		rate = max(rate, g.rateThrough(tops, ways))
@@ -50,7 +49,7 @@ func (g *graph) rateThrough(hubs []int32, ways [][]arc) float64 {
 	stride := random.Stride(len(hubs))
 	for i := 0; i < len(hubs) && s.work < lowerBudget; i++ {
 		if hub := hubs[i*stride%len(hubs)]; s.search(hub) == g.total {
-			weight := float64(max(1, g.endpoints[hub]))
+			weight := g.hubWeight(hub)
 			s.carry(weight)
 			weights += weight
 		}
@@ -69,6 +68,17 @@ func (g *graph) rateThrough(hubs []int32, ways [][]arc) float64 {
 		}
 	}
 	return rate
+}
+
+// hubWeight is a chip's endpoints or, without any, its capacity.
+func (g *graph) hubWeight(hub int32) (weight float64) {
+	if g.endpoints[hub] > 0 {
+		return float64(g.endpoints[hub])
+	}
+	for _, a := range g.arcs[hub] {
+		weight += a.capacity
+	}
+	return weight
 }
 
 // spreader shares each chip's flow among its shortest ways to a hub, in proportion to their capacity.
@@ -123,65 +133,4 @@ func (s *spreader) carry(weight float64) {
 		s.chips[at.from].flow += flow
 	}
 	s.work += len(s.steps)
-}
-
-// spectralBound is Fiedler's, for a fabric whose chips all have equally many endpoints: a set of x of the n chips has a boundary
-// of at least λ·x(n-x)/n, where λ is the second eigenvalue of the Laplacian.
-func (g *graph) spectralBound() float64 {
-	if slices.Min(g.endpoints) != slices.Max(g.endpoints) {
-		return 0
-	}
-	half := float64(g.total / 2)
-	boundary := g.connectivity() * half * (float64(g.total) - half) / float64(g.total*g.endpoints[0])
-	return min(boundary, half*g.rates[0])
-}
-
-// connectivity finds λ by Lanczos's method, and takes off the error that its residual allows.
-func (g *graph) connectivity() float64 {
-	const mostSteps, exhausted = 300, 1e-8
-	chips, stream := len(g.arcs), random.New(0, 0)
-	last, current, next := make([]float64, chips), make([]float64, chips), make([]float64, chips)
-	for i := range next {
-		next[i] = random.Fraction(stream.Uint64())
-	}
-	centre := func(v []float64) float64 { // without the constant vector, whose eigenvalue is 0
-		floats.AddConst(-floats.Sum(v)/float64(chips), v)
-		return floats.Norm(v, 2)
-	}
-	var diagonal, beside []float64
-	for norm := centre(next); len(diagonal) < min(chips-1, mostSteps, 1+2*lowerBudget/max(1, g.arcCount)); {
-		last, current, next = current, next, last
-		floats.Scale(1/norm, current)
-		for chip, arcs := range g.arcs {
-			next[chip] = -norm * last[chip]
-			for _, a := range arcs {
-				next[chip] += float64(a.capacity * (current[chip] - current[a.to]))
-			}
-		}
-		along := floats.Dot(next, current)
-		floats.AddScaled(next, -along, current)
-		norm = centre(next)
-		diagonal, beside = append(diagonal, along), append(beside, norm)
-		if norm <= exhausted*diagonal[0] {
-			break
-		}
-	}
-	return lowestRitzValue(diagonal, beside)
-}
-
-func lowestRitzValue(diagonal, beside []float64) float64 {
-	steps := len(diagonal)
-	tridiagonal := mat.NewSymDense(steps, nil)
-	for i := range steps {
-		if tridiagonal.SetSym(i, i, diagonal[i]); i > 0 {
-			tridiagonal.SetSym(i-1, i, beside[i-1])
-		}
-	}
-	var eigen mat.EigenSym
-	if !eigen.Factorize(tridiagonal, true) {
-		return 0
-	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
-	return eigen.Values(nil)[0] - math.Abs(beside[steps-1]*vectors.At(steps-1, 0))
 }

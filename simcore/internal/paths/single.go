@@ -14,11 +14,11 @@ func (r *Router) Single() route.Router {
 	const mostEntries, mostWork = 1 << 25, 1 << 29
 	g := r.graph
 	if r.Sampled || g.Endpoints()*g.Chips() > mostEntries {
-		return dealt{r}
+		return newDealt(r)
 	}
 	b := &balancer{Router: r, weight: make([]float64, g.Ports()), load: make([]float64, g.Ports()), nodes: make([]node, g.Chips())}
 	if b.aim(g.hosts[0]); g.Endpoints()*len(b.options) > mostWork {
-		return dealt{r}
+		return newDealt(r)
 	}
 	return b.balance()
 }
@@ -27,7 +27,18 @@ func capacity(l fabric.Link) float64 { return float64(l.Rate) * float64(l.Parall
 
 // dealt serves graphs that are too large to balance: each chip deals the endpoints of another out to the ports on offer, in
 // proportion to their capacity.
-type dealt struct{ paths *Router }
+type dealt struct {
+	paths    *Router
+	capacity []float32 // by link
+}
+
+func newDealt(r *Router) dealt {
+	d := dealt{paths: r, capacity: make([]float32, r.graph.Ports())}
+	for link := range d.capacity {
+		d.capacity[link] = float32(capacity(r.graph.Link(int32(link))))
+	}
+	return d
+}
 
 func (d dealt) Classes(_, _ int32) int { return d.paths.classes }
 
@@ -39,10 +50,10 @@ func (d dealt) Next(hops []route.Hop, chip, dst int32, _ route.State) []route.Ho
 	if len(hops) == start || len(hops) == start+1 && hops[start].Ports == 1 {
 		return hops
 	}
-	sum, least := 0.0, math.Inf(1)
+	capacities, sum, least := d.capacity[g.Out(chip, 0):], 0.0, math.Inf(1)
 	for _, hop := range hops[start:] {
 		for port := hop.Port; port < hop.Port+hop.Ports; port++ {
-			c := capacity(g.Link(g.Out(chip, port)))
+			c := float64(capacities[port])
 			sum, least = sum+c, min(least, c)
 		}
 	}
@@ -52,7 +63,7 @@ func (d dealt) Next(hops []route.Hop, chip, dst int32, _ route.State) []route.Ho
 	var chosen route.Hop
 	for _, hop := range hops[start:] {
 		for port := hop.Port; port < hop.Port+hop.Ports && left > 0; port++ {
-			left -= capacity(g.Link(g.Out(chip, port)))
+			left -= float64(capacities[port])
 			chosen = route.Hop{Port: port, Class: hop.Class}
 		}
 	}

@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"slices"
+
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/traffic"
 )
@@ -66,12 +68,41 @@ func (p *placed) into(offered []float64, first, end int32) {
 			}
 		}
 	}
-	for _, flow := range flows {
+	p.buffer = flows
+	for _, flow := range flattened(flows, len(p.Endpoint)) {
 		for rank := flow.First; rank < flow.End; rank = p.runEnd[rank] {
 			offered[p.fabric.Home(p.Endpoint[rank])] += float64(flow.Weight * float64(min(p.runEnd[rank], flow.End)-rank))
 		}
 	}
-	p.buffer = flows
+}
+
+// flattened returns flows that do not overlap, where that saves much time: on a large machine, if a few cover the ranks
+// many times over.
+func flattened(flows []traffic.Flow, ranks int) []traffic.Flow {
+	const worthwhile = 1 << 18
+	covered := 0
+	for _, flow := range flows {
+		covered += int(flow.End - flow.First)
+	}
+	if covered < max(worthwhile, 2*ranks) || len(flows)*len(flows) > ranks {
+		return flows
+	}
+	var bounds []int32
+	for _, flow := range flows {
+		bounds = append(bounds, flow.First, flow.End)
+	}
+	slices.Sort(bounds)
+	bounds = slices.Compact(bounds)
+	flat := make([]traffic.Flow, len(bounds)-1)
+	for i := range flat {
+		flat[i].First, flat[i].End = bounds[i], bounds[i+1]
+		for _, flow := range flows {
+			if flow.First <= bounds[i] && bounds[i] < flow.End {
+				flat[i].Weight += flow.Weight
+			}
+		}
+	}
+	return flat
 }
 
 // atEndpoints returns loads that hold only the injection and ejection links, which no routing changes.

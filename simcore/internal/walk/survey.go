@@ -47,24 +47,13 @@ type Survey struct {
 // ends early or leaves the fabric.
 func Run(ctx context.Context, plan *routing.Plan, demand traffic.Demand) (Survey, error) {
 	f := plan.Fabric
-	s := surveyor{walker: newWalker(f, plan.Router), demand: newPlaced(f, demand), offered: make([]float64, f.Chips()), budget: exactBudget}
-	survey := Survey{Dependencies: newDependencies(f, plan.Router)}
-	survey.Direct = s.pass(ctx, func(first, end int32) {
-		s.demand.into(s.offered, first, end)
-		for _, chip := range s.demand.hosts {
-			s.start(chip, s.offered[chip])
-			s.offered[chip] = 0
-		}
-	}, survey.Dependencies)
-	survey.Sampled = survey.Direct.Sampled
+	s := surveyor{walker: newWalker(f, plan.Router), demand: newPlaced(f, demand), detours: plan.Detour != routing.Never}
+	survey := s.pass(ctx, exactBudget, newDependencies(f, plan.Router))
 	// Following flows one by one is what hashing needs, and what keeps a sparse pattern exact on a large fabric.
 	const usualHops = 8
 	hashed := plan.Choice == routing.PerFlow
 	if s.err == nil && (hashed || survey.Sampled) && s.demand.flows*usualHops+s.tableWork() <= exactBudget {
 		survey.Direct = s.flowByFlow(ctx, hashed)
-	}
-	if s.err == nil && plan.Detour != routing.Never {
-		survey.Around = s.pass(ctx, s.startDetours, nil)
 	}
 	return survey, s.err
 }
@@ -72,50 +61,78 @@ func Run(ctx context.Context, plan *routing.Plan, demand traffic.Demand) (Survey
 type surveyor struct {
 	*walker
 	demand  *placed
-	offered []float64 // by chip; all 0 between destinations
-	budget  int       // for a pass to all destinations
+	detours bool
 }
 
-// pass walks to every run of destinations, or to an even sample of them, after begin has started the routes.
-// It records the dependencies unless they are nil.
-func (s *surveyor) pass(ctx context.Context, begin func(first, end int32), dependencies *Dependencies) Loads {
+// pass walks to every run of destinations or, if that would exceed the budget, to an even sample of them. It records the
+// dependencies unless they are nil.
+func (s *surveyor) pass(ctx context.Context, budget int, dependencies *Dependencies) Survey {
 	var scratch []uint64
-	loads := s.demand.atEndpoints()
-	bounds := runsOf(s.fabric, routing.ByChip(s.router))
+	survey := Survey{Dependencies: dependencies, Direct: s.demand.atEndpoints()}
+	if s.detours {
+		survey.Around = s.demand.atEndpoints()
+	}
+	bounds, offered := runsOf(s.fabric, routing.ByChip(s.router)), make([]float64, s.fabric.Chips())
 	runs, walked := len(bounds)-1, 0
 	stride, planned := 1, runs
 	for ; walked < planned && s.err == nil; walked++ {
 		run := walked * stride % runs
 		s.aim(bounds[run])
-		begin(bounds[run], bounds[run+1])
-		if s.follow(loads.Links); s.err == nil && dependencies != nil {
+		s.demand.into(offered, bounds[run], bounds[run+1])
+		for _, chip := range s.demand.hosts {
+			s.start(chip, offered[chip])
+			offered[chip] = 0
+		}
+		if s.follow(survey.Direct.Links); s.err == nil && dependencies != nil {
 			scratch = dependencies.record(s.walker, scratch)
 		}
-		if cost := len(s.edges) + s.fabric.Chips(); walked == 0 && cost*runs+s.tableWork() > s.budget {
-			const fewest = 32
+		if s.err == nil && s.detours {
+			s.carryDetours(survey.Around.Links, bounds[run], bounds[run+1])
+		}
+		if cost := len(s.edges) + s.fabric.Chips(); walked == 0 && cost*runs+s.tableWork() > budget {
+			fewest := 32 * budget / exactBudget
 			cost += s.tableWork() / len(s.demand.hosts)
-			stride, planned = random.Stride(runs), min(runs, max(fewest, sampleBudget/cost))
+			stride, planned = random.Stride(runs), min(runs, max(fewest, budget/(exactBudget/sampleBudget)/cost))
 		}
 		s.err = cmp.Or(s.err, ctx.Err())
 	}
-	loads.Sampled = walked < runs
-	for link := 0; loads.Sampled && link < s.fabric.Ports(); link++ {
-		loads.Links[link] *= float64(runs) / float64(walked)
+	if survey.Sampled = walked < runs; survey.Sampled {
+		survey.Direct.scaleUp(s.fabric.Ports(), float64(runs)/float64(walked))
+		survey.Around.scaleUp(s.fabric.Ports(), float64(runs)/float64(walked))
 	}
-	return loads
+	return survey
 }
 
-// startDetours starts both legs that end at the endpoints first to end-1: from every source to them as
-// intermediates, and from every intermediate to them as destinations.
-func (s *surveyor) startDetours(first, end int32) {
+// scaleUp makes the loads of a sample stand for all destinations, on the links between chips.
+func (l *Loads) scaleUp(ports int, factor float64) {
+	l.Sampled = l.Links != nil
+	for link := range min(ports, len(l.Links)) {
+		l.Links[link] *= factor
+	}
+}
+
+// carryDetours sends both legs that end at the endpoints first to end-1 over the routes just traced: from every source to
+// them as intermediates, and from every intermediate to them as destinations.
+func (s *surveyor) carryDetours(loads []float64, first, end int32) {
 	var received float64
 	for _, flow := range s.demand.received[first:end] {
 		received += flow
+	}
+	for v := range s.visits {
+		s.visits[v].flow = 0
 	}
 	endpoints := float64(s.fabric.Endpoints())
 	for _, chip := range s.demand.hosts {
 		asSource := s.demand.sentBy[chip] * float64(end-first)
 		s.start(chip, (asSource+received*float64(s.fabric.Chip(chip).Endpoints))/endpoints)
+	}
+	for _, ready := range s.ready[:len(s.visits)] {
+		v := &s.visits[ready]
+		for _, e := range s.edges[v.firstEdge:v.endEdge] {
+			flow := float64(v.flow * e.share)
+			loads[e.link] += flow
+			s.visits[e.to].flow += flow
+		}
 	}
 }
 

@@ -34,12 +34,12 @@ func (a *adversary) walkAll(target int32, loads []float64) {
 // suspects returns a link of each tier and direction: the one that the routes to some destinations use most widely. That goes
 // by the root of each destination's load, since a link that many sources take to one destination is no worse for it.
 func (a *adversary) suspects() (found []suspect) {
-	const fewest, most = 8, 256
+	const fewest, most = 4, 256
 	f, targets := a.fabric, len(a.targets)-1
 	score, user := make([]float64, f.Ports()), make([]int32, f.Ports())
 	stride := random.Stride(targets)
 	a.work = 0
-	for i := 0; i < min(targets, most) && (i < fewest || a.work < sampleBudget) && a.failure() == nil; i++ {
+	for i := 0; i < min(targets, most) && (i < fewest || a.work < worstBudget/4) && a.failure() == nil; i++ {
 		target := int32(i * stride % targets)
 		a.walkAll(target, a.loads)
 		a.work += a.tableWork() / (len(a.sources) - 1)

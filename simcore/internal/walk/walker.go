@@ -55,7 +55,7 @@ func newWalker(f *fabric.Fabric, router route.Router) *walker {
 
 // tableWork returns what the router's tables for all destinations cost, in hops looked at.
 func (w *walker) tableWork() int {
-	const linksPerHop = 4
+	const linksPerHop = 3
 	return routing.TablesOf(w.router).Work / linksPerHop
 }
 

@@ -12,7 +12,7 @@ import (
 
 // The most that the search for the worst permutation may take: in hops looked at, and in pairs of a flow and a link kept.
 const (
-	worstBudget = 1 << 25
+	worstBudget = 1 << 24
 	mostShares  = 3 << 22
 )
 
@@ -110,7 +110,7 @@ func (a *adversary) allShares() [][]matching.Edge {
 
 // worstOf solves the links in the order of their ceilings, until none of the rest could be worse.
 func (a *adversary) worstOf(byLink [][]matching.Edge) (worst float64, cutShort bool) {
-	const limit, rounding = 4 * worstBudget, 1e-10
+	const limit, rounding = 8 * worstBudget, 1e-10
 	var links []int
 	ceilings := make([]float64, len(byLink))
 	for link, edges := range byLink {
@@ -131,10 +131,14 @@ func (a *adversary) worstOf(byLink [][]matching.Edge) (worst float64, cutShort b
 // AllDetours returns the loads if every endpoint sends 1 by way of a random one. They are the same for every permutation.
 func AllDetours(ctx context.Context, plan *routing.Plan) (Loads, error) {
 	f := plan.Fabric
-	everyone := &placed{fabric: f, hosts: hosts(f), sentBy: make([]float64, f.Chips()), received: slices.Repeat([]float64{1}, f.Endpoints())}
+	everyone := &placed{
+		fabric: f, hosts: hosts(f), rank: slices.Repeat([]int32{-1}, f.Endpoints()),
+		sentBy: make([]float64, f.Chips()), received: slices.Repeat([]float64{1}, f.Endpoints()),
+	}
 	for _, chip := range everyone.hosts {
 		everyone.sentBy[chip] = float64(f.Chip(chip).Endpoints)
 	}
-	s := surveyor{walker: newWalker(f, plan.Router), demand: everyone, budget: worstBudget}
-	return s.pass(ctx, s.startDetours, nil), s.err
+	s := surveyor{walker: newWalker(f, plan.Router), demand: everyone, detours: true}
+	survey := s.pass(ctx, worstBudget, nil)
+	return survey.Around, s.err
 }
