@@ -63,7 +63,7 @@ func (p Pool) Run(ctx context.Context, work func(context.Context, Do) error) err
 		})
 	}
 	err = work(working, r.queue.do)
-	if ctx.Err() == nil && errors.Is(err, working.Err()) {
+	if err != nil && ctx.Err() == nil && errors.Is(err, working.Err()) {
 		err = context.Cause(working)
 	}
 	end(nil)

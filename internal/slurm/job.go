@@ -54,9 +54,9 @@ var submitted = regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?$`)
 
 // Submit queues a job. It also returns what sbatch had to say.
 func Submit(b Batch) (job Job, remarks string, err error) {
-	// Of two options the later wins, so the user's can change the first three. With --wrap, a stray word among them
-	// is an error and not the name of a script.
-	args := slices.Concat([]string{"--job-name=netdse", "--output=/dev/null", "--no-kill"}, b.Options, []string{"--parsable", "--wrap=" + b.script()})
+	// Of two options the later wins, so the user's come last. After --wrap, a stray word among them is an error and
+	// not the name of a script.
+	args := append([]string{"--parsable", "--wrap=" + b.script(), "--job-name=netdse", "--output=/dev/null", "--no-kill"}, b.Options...)
 	output, remarks, err := run(context.Background(), "sbatch", args...) // if it were cut short, the job's id would be lost
 	if err != nil {
 		return Job{}, "", fmt.Errorf("the job was not submitted: %w", err)
