@@ -136,10 +136,13 @@ func (s *subnet) listedEnd(kind, number, guid, description string, adapters map[
 	if err != nil {
 		return devicePort{}, err
 	}
-	node, known := s.index[guid]
-	if twin, ok := adapters[description]; !known && ok && kind == "CA" && s.devices[twin].ports == 3-int(port) {
-		node, s.index[guid] = twin, twin
-	} else if node, err = s.device(guid, line); err != nil {
+	_, known := s.index[guid]
+	otherPort := 3 - int(port) // of ports 1 and 2
+	if twin, ok := adapters[description]; !known && ok && kind == "CA" && s.devices[twin].ports == otherPort {
+		s.index[guid] = twin
+	}
+	node, err := s.device(guid, line)
+	if err != nil {
 		return devicePort{}, err
 	}
 	if kind == "CA" && !known && !namesNoHost(description) {

@@ -69,6 +69,9 @@ func readNS3(d *draft, text string) error {
 		}
 		last = number
 	}
+	if len(r.listed) < r.announced.allSwitches() {
+		return d.errorf(last, "the file ends after %d of the %d switches that its first line announces", len(r.listed), r.announced.allSwitches())
+	}
 	if r.cables < r.announced.links {
 		return d.errorf(last, "the file ends after %d of the %d links that its first line announces", r.cables, r.announced.links)
 	}

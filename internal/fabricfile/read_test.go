@@ -121,6 +121,7 @@ var malformed = []struct{ format, text, want string }{
 	{"", "3 1 2\n2\n0 2 1Gbps 1us 0\n3 2 1Gbps 1us 0\n", `net:4: "3" is not a node`},
 	{"", "3 1 2\n2\n0 2 1Gbps 1us\n1 2 1Gbps 1us\n", "net:3: after its 1 switches the file needs a link on each line"},
 	{"", "3 1 2\n2\n0 2 1Gbps 2 0\n", "net:3: the latency of 2s is above the limit"},
+	{"ns3", "8 4 2 2 0", "net:1: the file ends after 0 of the 4 switches"},
 	{"", "2000000 1 2\n2\n", "net:1: the network has more than the limit of 1048576 endpoints and switches"},
 	{"", "4 2 1 1 4 H100\n2 3\n0 2 900Gbps 25ns 0\n2 1 400Gbps 25ns 0\n0 3 200Gbps 1us 0\n1 3 200Gbps 1us 0\n", "equal links to their NVSwitches"},
 	{"", "4 1 1 1 4 H100\n2 3\n0 2 900Gbps 25ns 0\n2 1 900Gbps 25ns 0\n0 3 200Gbps 1us 0\n1 3 200Gbps 1us 0\n", "net:2: NVSwitch 2 is cabled to node 1"},
