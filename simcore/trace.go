@@ -18,5 +18,5 @@ func traceGraph(job traffic.Job, ranks traffic.Ranks) (*dag.Graph, error) {
 	if m := job.RemoteMemory; m != nil {
 		remote = dag.Remote{Latency: m.Latency, Bandwidth: m.Bandwidth, SharedBy: m.SharedBy}
 	}
-	return trace.Of(job.Trace).Graph(ranks.Count, roofline, remote)
+	return trace.Of(job.Trace).Graph(ranks.Count, max(1, len(job.Dimensions)), roofline, remote)
 }

@@ -108,7 +108,6 @@ func cabled(path string) (network, error) {
 	if err != nil {
 		return network{}, err
 	}
-	// The file's own values count; these are for another topology in its place.
 	first := graph.Links[0]
 	var inFlight float64
 	for _, link := range graph.Links {
@@ -117,6 +116,7 @@ func cabled(path string) (network, error) {
 	return network{source: path, hosts: graph.Endpoints, sections: []string{
 		"topology: {family: file, path: " + absolute(path) + ", format: ns3}",
 		switchSection(inFlight),
+		"# The file's own rates and delays count before these, which serve another topology. To vary them, use link.tiers.",
 		fmt.Sprintf("link: {rate: %s, latency: %s}", first.Rate, first.Latency),
 	}}, nil
 }

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
@@ -51,6 +52,8 @@ type Trace struct {
 	digest     string
 	// whole tells which collectives some step does over all ranks.
 	whole [len(dag.OpNames)]bool
+	// dimensions is the fewest logical ones in which each collective has one to run.
+	dimensions int
 	// These count the steps that access remote memory, that compute, and that state their floating-point operations.
 	accesses, computing, counted int
 }
@@ -87,8 +90,8 @@ func (t *Trace) Collectives() (names []string) {
 	return names
 }
 
-// Graph returns the job on a number of ranks with the given processors and memories.
-func (t *Trace) Graph(ranks int, roofline dag.Roofline, remote dag.Remote) (*dag.Graph, error) {
+// Graph returns the job on a number of ranks in so many logical dimensions, with the given processors and memories.
+func (t *Trace) Graph(ranks, dimensions int, roofline dag.Roofline, remote dag.Remote) (*dag.Graph, error) {
 	if t.graph.Ranks == nil {
 		return nil, errors.New("the trace has not been read")
 	}
@@ -104,6 +107,9 @@ func (t *Trace) Graph(ranks int, roofline dag.Roofline, remote dag.Remote) (*dag
 	}
 	if roofline.Peak > 0 && t.computing > 0 && t.counted == 0 {
 		notef(&g, "no compute node of the trace has num_ops, so the roofline has no effect and the recorded durations stand")
+	}
+	if dimensions < t.dimensions {
+		notef(&g, "the involved_dim of some collectives leaves out the first %d dimensions, so they send nothing unless the job has more; set dimensions", t.dimensions-1)
 	}
 	if t.accesses > 0 && remote == (dag.Remote{}) {
 		notef(&g, "the trace has %d memory nodes and no remote_memory is set, so they take no time", t.accesses)
@@ -123,6 +129,7 @@ func (t *Trace) count() (steps int) {
 		for i := range program.Steps {
 			switch step := &program.Steps[i]; step.Kind {
 			case dag.Collective:
+				t.dimensions = max(t.dimensions, 1+bits.TrailingZeros16(^step.Skip))
 				t.whole[step.Op] = t.whole[step.Op] || t.graph.Groups == nil || t.graph.Groups[step.Group].Members == nil
 			case dag.Memory:
 				t.accesses++
