@@ -68,7 +68,7 @@ func (r *run) runToEnd() error {
 		} else if err := r.checkDeadlock(); err != nil {
 			return err
 		}
-		if stalls == starvedSteps && !r.all((*stream).ends) {
+		if stalls >= starvedSteps && !r.all((*stream).ends) && !r.any(func(s *stream) bool { return s.Meter.Moving }) {
 			return saturated("an application never ends, since steady traffic takes all its turns")
 		}
 		if r.now > lastWindow {

@@ -10,6 +10,9 @@ import (
 // Meter counts one job's packets for an engine. Means are over the packets created in the window, so that slow ones are
 // not missed; their intervals come from batches of deliveries.
 type Meter struct {
+	// Moving says that a message is getting somewhere, which an engine that delivers messages whole must tell.
+	Moving bool
+
 	from, to            unit.Time
 	injected, delivered int64
 	pieces              int64 // in the network, beyond one for each packet
