@@ -40,9 +40,12 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	format         formatFlag
+	// args is the command line. In a job that explore has submitted, submitted is the study as it was then.
+	args      []string
+	submitted *studyCopy
 }
 
-// exit is an outcome that has its own exit code.
+// exit is an outcome that has its own exit code. It has no message if that has been said.
 type exit struct {
 	code    int
 	message string
@@ -62,6 +65,8 @@ func (a *app) run(ctx context.Context, args []string) int {
 	}
 	root.PersistentFlags().Var(&a.format, "format", "table, json, csv or markdown")
 	root.AddCommand(a.explore(), a.simulate(), a.sweep(), a.inspect(), a.report(), a.export(), a.ports(), a.importer(), a.example(), a.list())
+	root.AddCommand(a.slurmJob(), a.slurmWorker())
+	a.args = args
 	root.SetArgs(args)
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
@@ -81,7 +86,9 @@ func (a *app) run(ctx context.Context, args []string) int {
 	default:
 		errors.As(err, &outcome)
 	}
-	a.sayf("netdse: %s", err)
+	if err.Error() != "" {
+		a.sayf("netdse: %s", err)
+	}
 	return outcome.code
 }
 

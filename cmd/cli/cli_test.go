@@ -20,7 +20,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"netdse": func() { cli.Main(simcore.Builtin()) }})
+	testscript.Main(m, map[string]func(){"netdse": func() { cli.Main(simcore.Builtin()) }, "research": research})
 }
 
 func exitCode(err error) int {

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/netdse/netdse/dse"
+	"github.com/netdse/netdse/internal/slurm"
 	"github.com/netdse/netdse/reports"
 	"github.com/netdse/netdse/spaces"
 )
@@ -27,6 +28,8 @@ func (f *runFlags) add(command *cobra.Command, outHelp string) {
 	command.Flags().StringVar(&f.out, "out", "", outHelp)
 	command.Flags().Var(&f.workers, "workers", "designs to evaluate at once; by default one for each processor")
 }
+
+const resumeAdvice = "The finished simulations are kept in %s; run the same command to resume."
 
 // inFolder runs work with a progress display and, if a folder is named, with its journal.
 func (a *app) inFolder(ctx context.Context, f runFlags, study *spaces.Study, work func(dse.Options) error) (err error) {
@@ -45,7 +48,7 @@ func (a *app) inFolder(ctx context.Context, f runFlags, study *spaces.Study, wor
 	options.Progress = display.show
 	err = work(options)
 	if display.end(); ctx.Err() != nil && f.out != "" {
-		a.sayf("The finished simulations are kept in %s; run the same command to resume.", f.out)
+		a.sayf(resumeAdvice, f.out)
 	}
 	return err
 }
@@ -62,8 +65,9 @@ func defaultFolder(name string) string {
 
 func (a *app) explore() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "explore STUDY",
-		Short: "Search a space of designs and rank them; run again, it resumes",
+		Use:     "explore STUDY [--slurm [-- SBATCH_OPTION...]]",
+		Short:   "Search a space of designs and rank them; run again, it resumes",
+		Example: "  netdse explore --example cluster\n  netdse explore mine.yaml --slurm -- --nodes=4 --exclusive --time=2:00:00",
 	}
 	source := a.studyFlags(command)
 	var flags runFlags
@@ -71,8 +75,9 @@ func (a *app) explore() *cobra.Command {
 	flags.add(command, "the results folder `DIR`; by default the study's name with .results")
 	shown.add(command)
 	dryRun := command.Flags().Bool("dry-run", false, "check the study and print the size of its space")
+	cluster := addSlurmFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		study, err := source.load(args)
+		study, err := cluster.load(source, args)
 		if err != nil {
 			return err
 		}
@@ -86,16 +91,30 @@ func (a *app) explore() *cobra.Command {
 		if flags.out == "" {
 			flags.out = defaultFolder(study.Name)
 		}
-		return a.runExploration(command.Context(), study, flags, shown)
+		switch ctx := command.Context(); {
+		case !cluster.wanted:
+			return a.runExploration(ctx, study, flags, shown, dse.Run)
+		case slurm.Allocation() == "":
+			return a.submit(ctx, cluster, flags)
+		default:
+			run, err := a.inAllocation(ctx, cluster, plan)
+			if err != nil {
+				return err
+			}
+			return a.runExploration(ctx, study, flags, shown, run)
+		}
 	}
 	return command
 }
 
-func (a *app) runExploration(ctx context.Context, study *spaces.Study, flags runFlags, shown rankingFlags) error {
+// explorer is dse.Run, here or on a cluster.
+type explorer func(context.Context, *spaces.Study, dse.Options) (*dse.Ranking, error)
+
+func (a *app) runExploration(ctx context.Context, study *spaces.Study, flags runFlags, shown rankingFlags, run explorer) error {
 	start := time.Now()
 	var ranking *dse.Ranking
 	err := a.inFolder(ctx, flags, study, func(o dse.Options) (err error) {
-		if ranking, err = dse.Run(ctx, study, o); err != nil {
+		if ranking, err = run(ctx, study, o); err != nil {
 			return err
 		}
 		return errors.Join(o.Folder.Save(ranking),

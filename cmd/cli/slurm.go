@@ -1,0 +1,195 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/gob"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/netdse/netdse/dse"
+	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/remote"
+	"github.com/netdse/netdse/internal/slurm"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/spaces"
+)
+
+// studyCopy is all that another process needs to read a study as this one did, though its file has been edited since.
+type studyCopy struct {
+	Example string
+	// Source names Text in messages, and its paths are relative to Dir.
+	Text, Source, Dir string
+	Set               []string
+}
+
+func (s *studySource) copy(args []string) (c studyCopy, err error) {
+	c = studyCopy{Example: s.example, Set: s.set}
+	switch {
+	case (len(args) == 0) == (s.example == ""):
+		_, err = s.load(args) // which says what is wrong
+	case s.example != "":
+	case args[0] == "-":
+		c.Source = "stdin"
+		c.Text, err = input.Read(s.app.stdin, c.Source, spaces.MaxStudyBytes)
+	default:
+		c.Source = args[0]
+		c.Text, err = input.ReadFile(c.Source, spaces.MaxStudyBytes)
+	}
+	if err == nil {
+		c.Dir, err = filepath.Abs(filepath.Dir(c.Source))
+	}
+	return c, err
+}
+
+func (c studyCopy) load(registry simcore.Registry) (*spaces.Study, error) {
+	options := spaces.Options{Registry: registry, Set: c.Set, Dir: c.Dir}
+	if c.Example != "" {
+		return spaces.Example(c.Example, options)
+	}
+	return spaces.Read(strings.NewReader(c.Text), c.Source, options)
+}
+
+// slurmFlag is explore's --slurm, with what goes with it.
+type slurmFlag struct {
+	command *cobra.Command
+	wanted  bool
+	// options are for sbatch.
+	options []string
+	study   studyCopy
+}
+
+func addSlurmFlag(command *cobra.Command) *slurmFlag {
+	f, checkStudy := &slurmFlag{command: command}, command.Args
+	command.Flags().BoolVar(&f.wanted, "slurm", false, "run on the Slurm allocation that this is in, or else submit a job with the options after --")
+	command.Args = func(command *cobra.Command, args []string) error {
+		study, _ := f.split(args)
+		if !f.wanted && len(args) > 1 && command.ArgsLenAtDash() >= 0 {
+			return input.Errorf("the options after -- are for sbatch, and need --slurm")
+		}
+		return checkStudy(command, study)
+	}
+	return f
+}
+
+func (f *slurmFlag) split(args []string) (study, options []string) {
+	if dash := f.command.ArgsLenAtDash(); f.wanted && dash >= 0 {
+		return args[:dash], args[dash:]
+	}
+	return args, nil
+}
+
+// load reads the study, and keeps a copy if other processes will need one.
+func (f *slurmFlag) load(source *studySource, args []string) (_ *spaces.Study, err error) {
+	switch a := source.app; {
+	case !f.wanted:
+		return source.load(args)
+	case a.submitted != nil:
+		f.study = *a.submitted
+	default:
+		args, f.options = f.split(args)
+		if f.study, err = source.copy(args); err != nil {
+			return nil, err
+		}
+	}
+	return f.study.load(source.app.registry)
+}
+
+func identity(evaluator *eval.Evaluator) remote.Identity {
+	return remote.Identity{Model: model.Version, Study: evaluator.Fingerprint()}
+}
+
+// inAllocation returns what explores a study with a worker on each node of the allocation.
+func (a *app) inAllocation(ctx context.Context, f *slurmFlag, plan dse.Plan) (explorer, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	nodes, err := slurm.Nodes(ctx, self, workerCommand)
+	if err != nil {
+		return nil, err
+	}
+	var cpus int
+	for _, node := range nodes {
+		cpus += node.CPUs
+	}
+	a.sayf("Slurm job %s has %d CPU(s) on %d node(s).", slurm.Allocation(), cpus, len(nodes))
+	if len(f.options) > 0 {
+		a.sayf("warning: the options after -- have no effect, since this already runs in a job")
+	}
+	if plan.Population < cpus && float64(plan.Population) < plan.SpaceSize {
+		a.sayf("warning: the search evaluates %d designs at a time, so some CPUs stay idle; raise search.population", plan.Population)
+	}
+	var setup bytes.Buffer
+	if err := gob.NewEncoder(&setup).Encode(f.study); err != nil {
+		return nil, err
+	}
+	return func(ctx context.Context, study *spaces.Study, o dse.Options) (ranking *dse.Ranking, err error) {
+		evaluator, err := eval.New(study, eval.Options{})
+		if err != nil {
+			return nil, err
+		}
+		pool := remote.Pool{Nodes: nodes, Setup: setup.Bytes(), Identity: identity(evaluator), Warn: func(message string) { a.sayf("warning: %s", message) }}
+		err = pool.Run(ctx, func(ctx context.Context, do remote.Do) (err error) {
+			// Some designs are in transit, or wait for work that they share with others.
+			const designsPerCPU = 8
+			o.Workers, o.Remote = cmp.Or(o.Workers, designsPerCPU*cpus), eval.Remote(do)
+			ranking, err = dse.Run(ctx, study, o)
+			return err
+		})
+		return ranking, err
+	}, nil
+}
+
+const workerCommand = "slurm-worker"
+
+func (a *app) slurmWorker() *cobra.Command {
+	return &cobra.Command{
+		Use: workerCommand, Short: "Work for explore --slurm, which starts this", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return remote.Serve(command.Context(), a.stdin, a.stdout, a.setUpWorker)
+		},
+	}
+}
+
+func (a *app) setUpWorker(setup []byte) (remote.Service, error) {
+	memory, err := slurm.Memory()
+	if err != nil {
+		return remote.Service{}, err
+	}
+	var sent studyCopy
+	if err := gob.NewDecoder(bytes.NewReader(setup)).Decode(&sent); err != nil {
+		return remote.Service{}, err
+	}
+	study, err := sent.load(a.registry)
+	if err != nil {
+		return remote.Service{}, fmt.Errorf("it cannot read the study: %w", err)
+	}
+	evaluator, err := eval.New(study, eval.Options{})
+	if err != nil {
+		return remote.Service{}, err
+	}
+	service := remote.Service{Identity: identity(evaluator), Perform: evaluator.Perform}
+	service.Memory = limitHeap(memory)
+	return service, nil
+}
+
+// limitHeap holds this process's garbage within a node's memory, and returns the part of that which tasks may take.
+func limitHeap(memory int64) int64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	files := int64(stats.HeapAlloc) // the driver holds them too, perhaps on this node
+	const heapShare, taskShare = 0.85, 0.7
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), max(int64(heapShare*float64(memory))-files, 2*files)))
+	return max(0, int64(taskShare*float64(memory))-2*files)
+}
