@@ -1,7 +1,6 @@
 package flit
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"unsafe"
@@ -10,18 +9,8 @@ import (
 	"github.com/netdse/netdse/simcore/internal/cables"
 	"github.com/netdse/netdse/simcore/internal/measure"
 	"github.com/netdse/netdse/simcore/internal/workload"
-	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
-
-// Size returns that of a switch's flits.
-func Size(sw model.Switch) unit.Bytes { return cmp.Or(sw.Flit, model.DefaultFlit) }
-
-// Time returns that of a flit on a link. It is rounded down, and a packet's tail makes up for that.
-func Time(sw model.Switch, psPerByte float64) unit.Time {
-	const roundingError = 1e-6
-	return max(1, unit.Time(float64(float64(Size(sw))*psPerByte)+roundingError))
-}
 
 // Footprint estimates the bytes that an engine needs for so many directed links, before any packet.
 func Footprint(links float64, vcs, classes int) float64 {
