@@ -52,11 +52,13 @@ type Path struct {
 	PicosecondsPerByte float64
 	// Limit is that of Routes for this job alone, on the fabric.
 	Limit float64
+
+	stall unit.Time // for credits, where packets exceed a buffer
 }
 
 // ZeroLoadLatency returns the mean latency of a job's packets in an empty network whose links are awake.
 func (p Path) ZeroLoadLatency(job traffic.Job) unit.Time {
-	return p.HeadLatency + unit.Time(float64(job.Packet.Average()*p.PicosecondsPerByte)+0.5)
+	return p.HeadLatency + p.stall + unit.Time(float64(job.Packet.Average()*p.PicosecondsPerByte)+0.5)
 }
 
 // ZeroLoadLatency returns the mean of that over the packets of a workload's steady jobs, in nanoseconds.
@@ -97,6 +99,7 @@ func (m *Machine) survey(ctx context.Context, jobs []placedJob) (r Routes, sum w
 			}
 		}
 		path, weight := m.path(m.usual(survey), job.Senders()), float64(job.Rate)*float64(r.Senders)/total
+		path.stall = m.creditStall(&job)
 		if r.Jobs, r.weights = append(r.Jobs, path), append(r.weights, weight); len(jobs) == 1 {
 			r.Hops = path.Hops
 			return r, survey, nil
