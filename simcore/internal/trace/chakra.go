@@ -36,6 +36,13 @@ func readChakraFiles(path string, replicate bool) ([]*chakraFile, error) {
 	if err != nil {
 		return nil, err
 	}
+	records, total := make([]int, len(paths)), 0
+	for i, path := range paths {
+		records[i] = countRecords(path)
+		if total += records[i] - 1; total > maxSteps { // less the header
+			return nil, input.Place{Source: path}.Errorf("%w", errTooManySteps)
+		}
+	}
 	files, errs := make([]*chakraFile, len(paths)), make([]error, len(paths))
 	var spent budget
 	var readers errgroup.Group
@@ -47,7 +54,7 @@ func readChakraFiles(path string, replicate bool) ([]*chakraFile, error) {
 		}
 		readers.Go(func() error {
 			errs[i] = withFile(path, func(r *bufio.Reader) (err error) {
-				files[i], err = readChakra(r, path, rank, &spent)
+				files[i], err = readChakra(r, path, rank, records[i], &spent)
 				return err
 			})
 			return errs[i]

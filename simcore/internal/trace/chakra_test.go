@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"os"
@@ -201,6 +202,7 @@ func TestFilesThatDoNotMakeAJobAreRefused(t *testing.T) {
 	refuses(t, Source{Path: kit.ChakraFiles(t, grouped)}, "set replicate")
 	kit.Must(0, os.Rename(prefix+".1.et", filepath.Join(filepath.Dir(prefix), "job.2.et")))
 	refuses(t, Source{Path: prefix}, "job.1.et is missing")
+	refuses(t, Source{Path: kit.ChakraFiles(t, bytes.Repeat([]byte{2, 8, 1}, maxSteps+2))}, "limit of 10000000 steps")
 	kit.Must(0, os.Truncate(prefix+".0.et", maxFileBytes+1))
 	refuses(t, Source{Path: prefix, Replicate: true}, "limit of 2 GiB")
 	refuses(t, Source{Path: kit.Sample(t, "chakra/custom_ring_8"), Replicate: true}, "cannot stand for all")

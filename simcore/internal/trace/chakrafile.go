@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"sync/atomic"
 
 	"github.com/netdse/netdse/internal/input"
@@ -76,9 +77,32 @@ func (n *names) number(name string) int32 {
 	return index
 }
 
-// readChakra reads a run of records, each a length and a protobuf message.
-func readChakra(r *bufio.Reader, source string, rank int32, spent *budget) (*chakraFile, error) {
-	f := &chakraFile{source: source, rank: rank}
+// countRecords looks ahead in a plain file, so that its steps are allocated once, or refused before they are. It leaves
+// faults to readChakra, and returns 0 for a compressed file, which would take as long again.
+func countRecords(path string) (records int) {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes {
+		return 0
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return 0
+	}
+	defer file.Close()
+	r := bufio.NewReaderSize(file, bufferBytes)
+	for compressed := isGzip(r); !compressed && records <= maxSteps+1; records++ {
+		length, err := binary.ReadUvarint(r)
+		if err != nil || length > maxRecord || length == 0 && records > 1 {
+			break
+		}
+		_, _ = r.Discard(int(length)) // the next length fails too
+	}
+	return records
+}
+
+// readChakra reads a run of about so many records, each a length and a protobuf message.
+func readChakra(r *bufio.Reader, source string, rank int32, records int, spent *budget) (*chakraFile, error) {
+	f := &chakraFile{source: source, rank: rank, nodes: make([]chakraNode, 0, records)}
+	f.Steps = make([]dag.Step, 0, records)
 	place := input.Place{Source: source}
 	if head, _ := r.Peek(64); jsonStart().Match(head) {
 		return nil, place.Errorf("this is JSON, and netdse reads Chakra traces in their protobuf form (.et), which chakra_converter writes")

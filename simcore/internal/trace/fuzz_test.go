@@ -44,7 +44,7 @@ func FuzzChakra(f *testing.F) {
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		var files []*chakraFile
 		for rank, data := range [][]byte{first, second} {
-			file, err := readChakra(bufio.NewReader(bytes.NewReader(data)), "f", int32(rank), new(budget))
+			file, err := readChakra(bufio.NewReader(bytes.NewReader(data)), "f", int32(rank), 0, new(budget))
 			if err != nil {
 				checkSound(t, nil, err)
 				return

@@ -22,8 +22,14 @@ type groups struct {
 type rankList []int32
 
 func (l *rankList) UnmarshalJSON(data []byte) error {
-	if json.Unmarshal(bytes.ReplaceAll(data, []byte(`"`), nil), (*[]int32)(l)) != nil {
-		return fmt.Errorf("%s is not a list of ranks", input.Quote(string(data)))
+	var ranks []float64
+	isNoRank := func(x float64) bool { return x != float64(int32(x)) }
+	err := json.Unmarshal(bytes.ReplaceAll(data, []byte(`"`), nil), &ranks)
+	if err != nil || bytes.Contains(data, []byte("null")) || slices.ContainsFunc(ranks, isNoRank) {
+		return fmt.Errorf("%s is not a list of ranks", input.Quote(strings.Join(strings.Fields(string(data)), " ")))
+	}
+	for _, rank := range ranks {
+		*l = append(*l, int32(rank))
 	}
 	return nil
 }

@@ -69,10 +69,11 @@ func readLayers(l *lines) (*Trace, error) {
 
 func readLayer(l *lines) layer {
 	words := strings.Fields(l.text)
-	if len(words) != 12 {
+	if len(words) < 12 {
 		l.failf("a layer has 12 columns, and this one has %d", len(words))
 		return layer{}
 	}
+	words = words[len(words)-12:] // a name may hold spaces
 	return layer{readPass(l, words[2:]), readPass(l, words[5:]), readPass(l, words[8:])}
 }
 

@@ -98,9 +98,16 @@ func isFile(path string) bool {
 
 var errTooLarge = fmt.Errorf("the file holds more than the limit of %d GiB", maxFileBytes>>30)
 
+const bufferBytes = 64 << 10
+
+// isGzip looks at three bytes, so that a first record of 31 bytes does not pass for gzip.
+func isGzip(r *bufio.Reader) bool {
+	magic, _ := r.Peek(3)
+	return string(magic) == "\x1f\x8b\x08"
+}
+
 // withFile passes a file's bytes to read, decompressed if they are gzip.
 func withFile(path string, read func(*bufio.Reader) error) error {
-	const buffer = 64 << 10
 	place := input.Place{Source: path}
 	file, err := os.Open(path)
 	if err != nil {
@@ -110,14 +117,13 @@ func withFile(path string, read func(*bufio.Reader) error) error {
 	if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
 		return place.Errorf("%w", errTooLarge)
 	}
-	r := bufio.NewReaderSize(&limited{file, maxFileBytes}, buffer)
-	// The third byte keeps a first record of 31 bytes from passing for gzip.
-	if magic, _ := r.Peek(3); string(magic) == "\x1f\x8b\x08" {
+	r := bufio.NewReaderSize(&limited{file, maxFileBytes}, bufferBytes)
+	if isGzip(r) {
 		inflated, err := gzip.NewReader(r)
 		if err != nil {
 			return unreadable(place, err)
 		}
-		r = bufio.NewReaderSize(&limited{inflated, maxFileBytes}, buffer)
+		r = bufio.NewReaderSize(&limited{inflated, maxFileBytes}, bufferBytes)
 	}
 	return read(r)
 }
