@@ -46,7 +46,7 @@ func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error
 // are equal if it is known exactly.
 func (m *Machine) Bisection() (lower, upper unit.Rate) {
 	hints := bisect.Hints{Grid: m.Shape.Grid, Group: m.Shape.Group}
-	if m.Network.Faults == nil && m.twins == nil {
+	if m.FailedCables() == 0 && m.twins == nil {
 		hints.Links = m.Shape.Bisection
 	}
 	bounds, planes := bisect.Find(m.plan.Fabric, hints), unit.Rate(m.Planes())

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"strings"
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/paths"
@@ -157,36 +156,6 @@ func (m *Machine) checkDetours() error {
 		}
 	}
 	return nil
-}
-
-// checkWhole names the parts of a fabric in which some endpoints cannot reach each other.
-func checkWhole(f *fabric.Fabric, subject string) error {
-	const mostNamed = 6
-	split := paths.FindSplit(f)
-	if split == nil {
-		return nil
-	}
-	var parts []string
-	for _, part := range split.Parts[:min(len(split.Parts), mostNamed)] {
-		var names []string
-		for _, chip := range part.Chips[:min(len(part.Chips), mostNamed)] {
-			names = append(names, chipName(chip))
-		}
-		parts = append(parts, fmt.Sprintf("%s (endpoints: %d)", listSome(names, len(part.Chips), ", "), part.Endpoints))
-	}
-	return infeasiblef("it is not connected", max(1, float64(f.Endpoints()-split.Parts[0].Endpoints))/float64(f.Endpoints()),
-		"%s falls into %d components, and no route joins %s and %s: %s", subject, len(split.Parts),
-		chipName(split.From), chipName(split.To), listSome(parts, len(split.Parts), "; "))
-}
-
-func chipName(chip int32) string { return fmt.Sprint("s", chip) }
-
-// listSome joins the first names of so many.
-func listSome(names []string, count int, separator string) string {
-	if count > len(names) {
-		names = append(names, fmt.Sprintf("and %d more", count-len(names)))
-	}
-	return strings.Join(names, separator)
 }
 
 // classCount is the most virtual channels that any link needs and, if some link has too few virtual channels, the worst case.

@@ -85,9 +85,21 @@ func (g *graph) ancestors(home int32) []bool {
 	if !g.relays[home] {
 		lowest = g.peersOf(home)
 	}
+	var chains [][]int32
 	for _, chip := range lowest {
-		for ; g.parent != nil && chip != none && g.relays[chip] && !marked[chip]; chip = g.parent[chip] {
-			marked[chip] = true
+		var chain []int32
+		for ; g.parent != nil && chip != none && g.relays[chip]; chip = g.parent[chip] {
+			chain = append(chain, chip)
+		}
+		if chain != nil {
+			chains = append(chains, chain)
+		}
+	}
+	// Of an adapter's chains to one top, only the shortest is sure to be a shortest path.
+	slices.SortStableFunc(chains, func(a, b []int32) int { return len(a) - len(b) })
+	for _, chain := range chains {
+		for i, top := 0, chain[len(chain)-1]; !marked[top]; i++ {
+			marked[chain[i]] = true
 		}
 	}
 	return marked

@@ -69,14 +69,17 @@ func (p *Plan) Legs() int {
 
 // Classes returns the number of classes on a link between chips, over all legs.
 func (p *Plan) Classes(link int32) int {
-	chip := p.Fabric.Link(link).From
-	return p.Legs() * p.Router.Classes(chip, link-p.Fabric.Out(chip, 0))
+	l := p.Fabric.Link(link)
+	if l.Kind == fabric.Unwired { // it has failed
+		return 1
+	}
+	return p.Legs() * p.Router.Classes(l.From, link-p.Fabric.Out(l.From, 0))
 }
 
 // VCs returns the virtual channels [first, end) of one class on a link that has vcs of them. Classes share a
 // channel only where there are too few.
 func (p *Plan) VCs(class, classes, vcs int) (first, end int) {
-	if p.spare == 0 || vcs < classes {
+	if ofEndpoint := classes == 1; p.spare == 0 || ofEndpoint || vcs < classes {
 		return p.share(class, classes, vcs)
 	}
 	// The ways round failed links are short, so each of their classes gets one channel, at the end of its leg's.
