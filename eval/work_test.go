@@ -141,6 +141,7 @@ func TestJobsThatMakeNoSenseAreRefusedWithTheCause(t *testing.T) {
 		"{collective: reduce, algorithms: {all-reduse: ring}}":        `did you mean "all-reduce"`,
 		"{collective: reduce, algorithm: [ring, direct]}":             "2 algorithms are listed",
 		"{collective: reduce, dimensions: [3, 3]}":                    "do not multiply out to the job's 8 ranks",
+		"{collective: all-reduce, splits: 4096, repeat: 10000}":       "4.59e+09 messages, and the limit",
 		"{collective: reduce, root: 8}":                               "the root of the reduce is 8",
 		"{application: transformer, tensor_parallel: 3}":              "do not multiply out to the job's 8 ranks",
 		"{application: transformer, batch: 12}":                       "a batch of 12 sequences does not divide",

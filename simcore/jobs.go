@@ -213,7 +213,19 @@ func (b *Blueprint) CheckWorkload(w traffic.Workload) error {
 	if !w.Ends() {
 		return nil
 	}
-	_, err := b.place(b.Shape, w)
+	jobs, err := b.place(b.Shape, w)
+	var total float64
+	for _, job := range jobs {
+		if job.graph != nil {
+			messages, _ := job.graph.Volume()
+			total += messages
+		}
+	}
+	const mostMessages = 2e9
+	if total > mostMessages {
+		return infeasiblef(TooLong, total/mostMessages-1, "the jobs send %.3g messages, and the limit is %.3g; lower repeat, splits or rings, "+
+			"or give large collectives more dimensions or the algorithm halving-doubling", total, mostMessages)
+	}
 	return err
 }
 

@@ -13,6 +13,9 @@ import (
 // Limits that keep the state of a run within about a gigabyte.
 const mostSteps, mostChunks = 1 << 28, 1 << 23
 
+// mostStepsRun keeps a run within minutes.
+const mostStepsRun = 1e10
+
 // Machine is what a job knows of the network that it runs on.
 type Machine struct {
 	// Dimensions is the logical shape of the ranks, unless the job gives one; nil for a single line.
@@ -107,6 +110,9 @@ func (g *Graph) checkSize() error {
 	}
 	if steps > mostSteps {
 		return fmt.Errorf("its ranks have %d steps in all, and the limit is %d", steps, mostSteps)
+	}
+	if run := float64(steps) * float64(g.rounds); run > mostStepsRun {
+		return fmt.Errorf("its rounds have %.3g steps in all, and the limit is %.3g; lower repeat", run, mostStepsRun)
 	}
 	if chunks := len(g.Ranks) * g.settings.Splits; chunks > mostChunks {
 		return fmt.Errorf("ranks times splits is %d, and the limit is %d", chunks, mostChunks)

@@ -143,6 +143,9 @@ func (r *run) warmup() unit.Time {
 func (r *run) note(text string) { r.result.Notes = append(r.result.Notes, text) }
 
 func (r *run) runFor(length unit.Time) error {
+	if err := r.ctx.Err(); err != nil { // an engine may not look during a short stretch
+		return err
+	}
 	r.now += length
 	return r.engine.RunUntil(r.ctx, r.now)
 }
