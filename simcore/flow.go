@@ -38,22 +38,58 @@ func (b *Blueprint) CallsForFlow(w traffic.Workload) (bool, error) {
 	return total > float64(largeJob), err
 }
 
+// checkFlow admits steady traffic only as a fluid beside an application, and only where a fluid is true to it.
 func (b *Blueprint) checkFlow(w traffic.Workload, name string) error {
-	const cause = "the model does not suit the workload"
-	if slices.ContainsFunc(w.All(), steady) {
-		return infeasiblef(cause, 1, "the %s model times jobs that end, and has no queues to give steady traffic a latency; "+
-			"use simulation.model: packet, or inspect for the bound and the latency at zero load", name)
+	const mostFluids = 1024
+	refuse := func(why string, args ...any) error {
+		return infeasiblef("the model does not suit the workload", 1, "the %s model %s; use simulation.model: packet", name, fmt.Sprintf(why, args...))
 	}
-	return nil
+	switch {
+	case !slices.ContainsFunc(w.All(), steady):
+		return nil
+	case !w.Ends():
+		return refuse("times jobs that end, and has no queues to give steady traffic a latency")
+	case name == model.Ideal:
+		return refuse("shares nothing, so steady traffic beside an application would have no effect")
+	case slices.ContainsFunc(w.All(), func(job traffic.Job) bool { return steady(job) && job.Burst != nil }):
+		return refuse("takes steady traffic as an even fluid, which has no bursts")
+	case b.sleeps():
+		return refuse("takes steady traffic as an even fluid, which has no gaps for a link to sleep in")
+	case b.algorithm.detour == routing.Congested:
+		return refuse("chooses a detour for a message, and steady traffic has none")
+	}
+	jobs, err := b.place(b.Shape, w)
+	fluids := 0
+	for _, job := range jobs {
+		if steady(job.Job) {
+			fluids += len(job.Endpoint)
+		}
+	}
+	if fluids > mostFluids {
+		return refuse("takes steady traffic from at most %d ranks, and here are %d", mostFluids, fluids)
+	}
+	return err
+}
+
+func (b *Blueprint) sleeps() bool {
+	for name := range b.Network.Link.Tiers {
+		if b.Network.Tier(name).Power.Sleeps() {
+			return true
+		}
+	}
+	return b.Network.Power.Sleeps()
 }
 
 // flowNotes says how a run in the flow or the ideal model may mislead.
-func (m *Machine) flowNotes(name string, usage []model.States) []string {
+func (m *Machine) flowNotes(name string, w traffic.Workload, usage []model.States) []string {
 	if name == model.Ideal {
 		return []string{"the ideal model shares neither links nor memory, so its run time is a lower bound"}
 	}
 	notes := []string{"the flow model has no head-of-line blocking, so it is optimistic for direct, halving-doubling and all-to-all traffic; " +
 		"check with simulation.model: packet, or a study's front with search.check: packet"}
+	if slices.ContainsFunc(w.All(), steady) {
+		notes = append(notes, "the flow model takes steady traffic as an even fluid, which has a throughput and no latency")
+	}
 	if m.plan.Choice == routing.LeastLoaded {
 		notes = append(notes, "the flow model spreads adaptive routing evenly over the minimal ports, whatever their load")
 	}
@@ -68,9 +104,9 @@ func (m *Machine) flowNotes(name string, usage []model.States) []string {
 
 // shortOfCredits returns the largest buffer that a link in use lacks to carry one class at its full rate, or 0.
 func (m *Machine) shortOfCredits(usage []model.States) (tier string, needed unit.Bytes) {
-	sw, tiers := m.Network.Switch, m.Fabric.Tiers()
+	sw, tiers := m.Network.Switch, m.plan.Fabric.Tiers()
 	for link := range int32(len(usage)) {
-		l := m.Fabric.Link(link)
+		l := m.plan.Fabric.Link(link)
 		if usage[link].Utilisation == 0 || l.Kind == fabric.Ejection {
 			continue
 		}

@@ -58,7 +58,7 @@ func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
 		counters.Cables, counters.Links = m.cableUse(usage), m.Working().linkUse(usage, t.AllLinks)
 	}
 	if carriesMessages(name) {
-		counters.Notes = append(counters.Notes, m.flowNotes(name, usage)...)
+		counters.Notes = append(counters.Notes, m.flowNotes(name, t.Workload, usage)...)
 	}
 	if t.Explain && !config.Explain && counters.Latency.Mean > 0 {
 		counters.LatencyParts = m.plainParts(counters.Traffic, t.Workload.All()[0], usage)

@@ -11,10 +11,10 @@ type kind uint8
 const (
 	rankDue      kind = iota
 	messageReady      // the first message of a transfer has been created
-	routeAwake
+	stageAwake
 	messageSent
 	ratesDue
-	backgroundDue
+	fluidDue
 )
 
 type event struct {

@@ -24,7 +24,7 @@ type link struct {
 type job struct {
 	measure.Job
 	application workload.Application // nil for steady traffic
-	first       int32                // its rank 0, among the senders
+	first       int32                // its rank 0, among the senders or the fluids
 	class       int32                // among the classes that have a job
 	ended       bool
 }
@@ -32,6 +32,7 @@ type job struct {
 // Engine is one simulation. It implements measure.Engine.
 type Engine struct {
 	agenda
+	background
 	config  measure.Config
 	links   []link
 	paths   *pathfinder
@@ -56,10 +57,15 @@ type Engine struct {
 func New(c measure.Config) *Engine {
 	e := newEngine(c)
 	e.rates = newRates(e)
+	for i := range e.jobs {
+		if j := &e.jobs[i]; j.application == nil {
+			e.addFluids(j)
+		}
+	}
 	return e
 }
 
-// NewIdeal returns an engine of the ideal model.
+// NewIdeal returns an engine of the ideal model, which takes no steady jobs.
 func NewIdeal(c measure.Config) *Engine {
 	e := newEngine(c)
 	if sw := c.Network.Switch; sw.Architecture == model.Hierarchical {
@@ -94,6 +100,17 @@ func newEngine(c measure.Config) *Engine {
 
 // RunUntil runs every event before limit.
 func (e *Engine) RunUntil(ctx context.Context, limit unit.Time) error {
+	err := e.runEvents(ctx, limit)
+	if err != nil {
+		limit = e.now
+	}
+	if e.fluids != nil {
+		e.meterFluids(limit)
+	}
+	return err
+}
+
+func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 	const eventsPerCheck = 1 << 10
 	for sinceCheck := 0; e.advance(limit); {
 		for i := 0; i < len(e.buckets[0]); i++ {
@@ -125,10 +142,12 @@ func (e *Engine) run(ev event) {
 		e.advanceRank(ev.id)
 	case messageReady:
 		e.begin(ev.id)
-	case routeAwake:
+	case stageAwake:
 		e.start(ev.id)
 	case messageSent:
 		e.check(ev.id)
+	case fluidDue:
+		e.changePace(ev.id)
 	case ratesDue: // updateRates follows
 	}
 }
@@ -184,9 +203,6 @@ func timeFor(bytes, rate float64) unit.Time {
 
 // Reached returns the time of the last events.
 func (e *Engine) Reached() unit.Time { return e.now }
-
-// Oldest returns that no message of a steady job waits, since those are a fluid.
-func (e *Engine) Oldest(int, int32) unit.Time { return workload.Never }
 
 // Buffered counts the messages that have been taken from their ranks and have not left in full.
 func (e *Engine) Buffered() int64 { return e.buffered }

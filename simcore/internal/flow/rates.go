@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"iter"
+
 	"github.com/netdse/netdse/simcore/internal/measure"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/unit"
@@ -41,38 +43,28 @@ func newRates(e *Engine) *rates {
 	return r
 }
 
-// routeFlow makes the flow of a transfer a member of the links of its way, or of none if it has no way.
-func (e *Engine) routeFlow(id int32) {
-	r, t := e.rates, &e.transfers[id]
+// routeOver makes a flow of some class a member of the links of its route.
+func (r *rates) routeOver(id int32, parts iter.Seq[part], class int32) {
 	r.scratch = r.scratch[:0]
-	if t.path != nil {
-		class := e.senders[t.sender].job.class
-		for part := range t.links {
-			r.scratch = append(r.scratch, use{share: part.share, resource: part.link*r.stride + class})
-		}
+	for part := range parts {
+		r.scratch = append(r.scratch, use{share: part.share, resource: part.link*r.stride + class})
 	}
 	r.route(id, r.scratch)
 }
 
-// startFlow returns the rate at which a transfer starts.
-func (e *Engine) startFlow(id int32) float64 {
-	r, t := e.rates, &e.transfers[id]
-	f := &r.flows[id]
+// launch and halt are start and stop with regard for the other classes.
+func (r *rates) launch(id int32, peak float64) (guess float64) {
 	r.credit += creditPerFlow
-	guess := r.start(id, t.peak, r.classes == nil || r.classes.alone(r.sharing, f))
-	if f.new {
-		r.dueAt = min(r.dueAt, e.now+timeFor(t.left, guess)/patience)
-	}
-	return f.rate
+	return r.start(id, peak, r.classes == nil || r.classes.alone(r.sharing, &r.flows[id]))
 }
 
-func (e *Engine) stopFlow(id int32) {
-	r := e.rates
+func (r *rates) halt(id int32) (frees bool) {
 	alone := r.classes == nil || r.classes.alone(r.sharing, &r.flows[id])
-	if r.stop(id) || !alone {
-		r.dueAt = min(r.dueAt, e.now+(e.now-e.transfers[id].startedAt)/patience)
-	}
+	return r.stop(id) || !alone
 }
+
+// putOff lets the next solution wait for a little of the time of a message.
+func (r *rates) putOff(now, length unit.Time) { r.dueAt = min(r.dueAt, now+length/patience) }
 
 // updateRates follows the events of one time.
 func (e *Engine) updateRates() error {
@@ -86,7 +78,11 @@ func (e *Engine) updateRates() error {
 		for round := 0; r.classes != nil && r.classes.divide(r.sharing, round) || r.stale(); round++ {
 			r.solve()
 			for _, id := range r.changed {
-				e.setRate(id, r.flows[id].rate)
+				if int(id) < len(e.fluids) {
+					e.setFluidRate(id, r.flows[id].rate)
+				} else {
+					e.setRate(id, r.flows[id].rate)
+				}
 			}
 		}
 	case r.dueAt < r.eventAt || r.eventAt <= e.now:
@@ -96,27 +92,30 @@ func (e *Engine) updateRates() error {
 	return nil
 }
 
-// chooseWay decides as UGAL does (Singh, 2005), for a whole transfer: it goes round if the crowd on the busiest link of the
-// direct route, times that route's length, exceeds the same for the detour. A link's crowd counts only beyond what it can
-// carry, and beyond that on the endpoints' links, which no detour avoids.
-func (e *Engine) chooseWay(id int32) {
+// choosePath decides as UGAL does (Singh, 2005), but for a whole transfer and with a view of its whole route: it goes round
+// if a byte would meet less queueing there. The queueing on a link is taken to be how far the peak rates overfill it, beyond
+// what they do on the endpoints' links, which no detour avoids.
+func (e *Engine) choosePath(id int32) {
 	r, t := e.rates, &e.transfers[id]
-	src := e.senders[t.sender].endpoint
-	ends := min(e.links[t.in].capacity, e.links[t.out].capacity)
-	crowd := func(parts ...part) (most float64) {
-		for _, part := range parts {
-			demand := float64(part.share * ends)
-			for i := range r.stride {
-				demand += r.resources[part.link*r.stride+i].demand
-			}
-			most = max(most, demand/e.links[part.link].capacity)
+	peak := min(e.links[t.in].capacity, e.links[t.out].capacity)
+	fill := func(p part) float64 {
+		demand := float64(p.share * peak)
+		for class := range r.stride {
+			demand += r.resources[p.link*r.stride+class].demand
 		}
-		return most
+		return demand / e.links[p.link].capacity
 	}
-	unavoidable, chosen := max(1, crowd(part{share: 1, link: t.in}, part{share: 1, link: t.out})), t.direct
-	if excess := crowd(chosen.parts...) - unavoidable; excess > tolerance {
-		around := e.paths.find(request{src: src, dst: t.dst, detour: true, narrow: t.narrow})
-		if excess*chosen.hops > (crowd(around.parts...)-unavoidable)*around.hops {
+	unavoidable := max(1, fill(part{share: 1, link: t.in}), fill(part{share: 1, link: t.out}))
+	queueing := func(p *path) (sum float64) {
+		for _, part := range p.parts {
+			sum += float64(part.share * max(0, fill(part)-unavoidable))
+		}
+		return sum
+	}
+	chosen := t.direct
+	if direct := queueing(chosen); direct > tolerance {
+		around := e.paths.find(request{src: e.senders[t.sender].endpoint, dst: t.dst, detour: true, narrow: t.narrow})
+		if queueing(around) < direct {
 			chosen = around
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// sleep is the power state of the links. A transfer keeps its whole route awake while it runs, and what a cable did
+// sleep is the power state of the links. A transfer keeps the links of its route awake while it runs, and what a cable did
 // while idle is worked out when the next one wants it.
 type sleep struct {
 	trunks []trunk // by link
@@ -26,6 +26,7 @@ type trunk struct {
 	load      float64
 	fill      float64 // the load that calls for one cable
 	wanted    int
+	finished  unit.Time // its last message
 }
 
 type cable struct {
@@ -80,59 +81,69 @@ func newCables(p *model.Power, count int32, routeLinks float64) []cable {
 	return cables
 }
 
-// hold wakes a route and returns how long that takes. A link starts to wake when the message reaches it, so the wake-ups
-// of successive stages add up.
-func (s *sleep) hold(t *transfer, now unit.Time) unit.Time {
+// advance takes the head of a transfer's message along its route from the given time, until it is past now or has arrived.
+// It returns the time that it has reached, and how much of that it waited for links to wake.
+func (s *sleep) advance(t *transfer, from, now unit.Time) (reached, waited unit.Time) {
 	const endpointLinks = 2
-	ofRoute := float32(1 / (t.hops + endpointLinks))
-	reached, passed, stage := now, now, int32(none)
-	for part := range t.links {
-		if part.stage != stage || stage == none {
-			reached, stage = passed, part.stage
+	ofRoute, links := float32(1/(t.hops+endpointLinks)), len(t.path.parts)+endpointLinks
+	for reached = from; reached <= now && len(t.passed) < links; {
+		first := len(t.passed)
+		end := first + 1
+		for end < links && t.link(end).stage == t.link(first).stage && t.link(first).stage != none {
+			end++
 		}
-		passed = max(passed, s.holdLink(part.link, part.share*t.peak, ofRoute, reached))
+		var free, awake unit.Time
+		for i := first; i < end; i++ {
+			linkFree, linkAwake := s.hold(t.link(i).link, t.link(i).share*t.peak, ofRoute, reached)
+			free, awake = max(free, linkFree), max(awake, linkAwake)
+		}
+		reached = max(reached, free)
+		waited += max(0, awake-reached)
+		reached = max(reached, awake)
+		for range end - first {
+			t.passed = append(t.passed, reached)
+		}
 	}
-	return passed - now
+	return reached, waited
 }
 
-// holdLink returns when a link that a message reaches at the given time is awake.
-func (s *sleep) holdLink(id int32, load float64, ofRoute float32, at unit.Time) (awake unit.Time) {
+// hold keeps a link from sleeping. It returns when the link last finished a message, and when it is awake.
+func (s *sleep) hold(id int32, load float64, ofRoute float32, at unit.Time) (free, awake unit.Time) {
 	t := &s.trunks[id]
 	if t.cables == nil {
-		return at
+		return t.finished, 0
 	}
 	inUse := s.inUse(t)
 	t.change(1, load)
-	awake = at
 	for i := range t.wanted {
 		c := &t.cables[i]
-		if c.learner != nil {
-			c.learner.Count(ofRoute)
-		}
 		if i >= inUse {
 			c.rouse(at)
 		}
+		if c.learner != nil {
+			c.learner.Count(ofRoute)
+		}
 		awake = max(awake, c.awakeAt)
 	}
-	return awake
+	return t.finished, awake
 }
 
+// release frees the links of a transfer. A link has gone on sending into the next buffer while later ones woke, so it has
+// finished that much sooner.
 func (s *sleep) release(t *transfer, now unit.Time) {
-	for part := range t.links {
-		s.releaseLink(part.link, part.share*t.peak, now)
+	for i, passed := range t.passed {
+		part := t.link(i)
+		trunk, finished := &s.trunks[part.link], now-(t.passed[len(t.passed)-1]-passed)
+		if trunk.finished = max(trunk.finished, finished); trunk.cables == nil {
+			continue
+		}
+		for i := range trunk.wanted {
+			c := &trunk.cables[i]
+			c.idleSince = max(c.idleSince, c.awakeAt, finished)
+		}
+		trunk.change(-1, -part.share*t.peak)
 	}
-}
-
-func (s *sleep) releaseLink(id int32, load float64, now unit.Time) {
-	t := &s.trunks[id]
-	if t.cables == nil {
-		return
-	}
-	inUse := s.inUse(t)
-	t.change(-1, -load)
-	for i := s.inUse(t); i < inUse; i++ {
-		t.cables[i].idleSince = max(now, t.cables[i].awakeAt)
-	}
+	t.passed = t.passed[:0]
 }
 
 func (s *sleep) inUse(t *trunk) int { return max(t.wanted, s.trunks[t.partner].wanted) }
@@ -149,16 +160,16 @@ func (t *trunk) change(transfers int32, load float64) {
 	}
 }
 
-func (c *cable) rouse(at unit.Time) {
-	idle := at - c.idleSince
+func (c *cable) rouse(now unit.Time) {
+	idle := now - c.idleSince
 	if idle > c.threshold {
 		unfinished, wake := c.times.Nap(c.profile, idle-c.threshold)
 		c.times.Entering += unfinished
 		c.times.Waking += wake
-		c.awakeAt = at + unfinished + wake
+		c.awakeAt = now + unfinished + wake
 	}
 	if c.learner != nil && idle > 0 {
-		c.threshold = c.learner.Learn(idle, at, c.threshold)
+		c.threshold = c.learner.Learn(idle, now, c.threshold)
 	}
 }
 

@@ -35,16 +35,27 @@ type transfer struct {
 	// The links of its two endpoints, the path between them, and the one that it has in an empty network.
 	in, out      int32
 	path, direct *path
+	// passed holds when its message got past each link that it has reached, where links sleep.
+	passed []unit.Time
 }
 
-// links lists the links of a transfer from end to end.
-func (t *transfer) links(yield func(part) bool) {
-	more := yield(part{share: 1, link: t.in, stage: none})
-	for i := 0; more && i < len(t.path.parts); i++ {
-		more = yield(t.path.parts[i])
+// link returns a link of the transfer, counted from the sender's.
+func (t *transfer) link(index int) part {
+	switch {
+	case index == 0:
+		return part{share: 1, link: t.in, stage: none}
+	case index > len(t.path.parts):
+		return part{share: 1, link: t.out, stage: none}
 	}
-	if more {
-		yield(part{share: 1, link: t.out, stage: none})
+	return t.path.parts[index-1]
+}
+
+// links lists them all, if it has a path.
+func (t *transfer) links(yield func(part) bool) {
+	for i := 0; t.path != nil && i <= len(t.path.parts)+1; i++ {
+		if !yield(t.link(i)) {
+			return
+		}
 	}
 }
 
@@ -65,7 +76,7 @@ func (e *Engine) setPath(id int32, p *path) {
 		t.wire, t.switches = in.latency+rounded(p.wire)+out.latency, rounded((p.hops+1)*float64(e.switchLatency))
 	}
 	if e.rates != nil {
-		e.routeFlow(id)
+		e.rates.routeOver(id, t.links, e.senders[t.sender].job.class)
 	}
 }
 
@@ -78,7 +89,7 @@ func (e *Engine) book(t *transfer) {
 	}
 }
 
-// begin wakes the route of a transfer, once its message has been created.
+// begin routes a transfer, once its message has been created.
 func (e *Engine) begin(id int32) {
 	t := &e.transfers[id]
 	if t.message.Created > e.now {
@@ -86,24 +97,37 @@ func (e *Engine) begin(id int32) {
 		return
 	}
 	if e.rates != nil && e.paths.Detour == routing.Congested {
-		e.chooseWay(id)
+		e.choosePath(id)
 	}
-	if e.sleep != nil {
-		t.wake = e.sleep.hold(t, e.now)
-	}
-	if t.wake > 0 {
-		e.schedule(e.now+t.wake, routeAwake, id)
-	} else {
-		e.start(id)
-	}
+	e.start(id)
 }
 
+// wakes reports whether the head of a transfer's message, going on from the given time, has to wait for a link to wake.
+func (e *Engine) wakes(id int32, from unit.Time) bool {
+	if e.sleep == nil {
+		return false
+	}
+	t := &e.transfers[id]
+	reached, waited := e.sleep.advance(t, from, e.now)
+	if t.wake += waited; reached > e.now {
+		e.schedule(reached, stageAwake, id)
+	}
+	return reached > e.now
+}
+
+// start sets a transfer going, once its whole route is awake.
 func (e *Engine) start(id int32) {
+	if e.wakes(id, e.now) {
+		return
+	}
 	t := &e.transfers[id]
 	t.rate = t.peak
 	e.load(t)
-	if e.rates != nil {
-		t.rate = e.startFlow(id)
+	if r := e.rates; r != nil {
+		if guess := r.launch(id, t.peak); r.flows[id].new {
+			t.rate = r.flows[id].rate
+			r.putOff(e.now, timeFor(t.left, guess))
+		}
 	}
 	e.expect(id)
 }
@@ -149,29 +173,39 @@ func (e *Engine) check(id int32) {
 	e.buffered--
 	e.deliver(e.senders[sender].job, t, t.message, e.now)
 	t.wake = 0
-	more := t.taken < len(t.later)
-	if more {
-		t.message = t.later[t.taken]
-		t.taken++
+	if e.sleep != nil {
+		e.sleep.release(t, e.now)
 	}
-	if more && t.message.Created <= e.now { // at the same rate, which spares a solution
-		e.load(t)
-		e.expect(id)
-	} else if e.stop(id); more {
-		e.begin(id)
-	} else {
-		e.rest(id)
-	}
+	e.follow(id)
 	e.setAlarm(sender)
 }
 
-// stop takes a transfer off its links.
-func (e *Engine) stop(id int32) {
-	if e.sleep != nil {
-		e.sleep.release(&e.transfers[id], e.now)
+// follow takes up a transfer's next message. One that is ready goes on at the same rate, which spares a solution. Its head
+// has followed the tail of the last, and may have found links asleep that this had left early.
+func (e *Engine) follow(id int32) {
+	t := &e.transfers[id]
+	if t.taken == len(t.later) {
+		e.stop(id)
+		e.rest(id)
+		return
 	}
-	if e.rates != nil {
-		e.stopFlow(id)
+	t.message = t.later[t.taken]
+	t.taken++
+	switch {
+	case t.message.Created > e.now:
+		e.stop(id)
+		e.begin(id)
+	case e.wakes(id, t.message.Created):
+		e.stop(id)
+	default:
+		e.load(t)
+		e.expect(id)
+	}
+}
+
+func (e *Engine) stop(id int32) {
+	if e.rates != nil && e.rates.halt(id) {
+		e.rates.putOff(e.now, e.now-e.transfers[id].startedAt)
 	}
 }
 

@@ -8,6 +8,9 @@ import (
 // Mark starts the window that Usage reports on. No message is under way yet.
 func (e *Engine) Mark(now unit.Time) {
 	e.markedAt = now
+	for i := range e.fluids {
+		e.fluids[i].early = e.fluids[i].sent
+	}
 	for id := 0; e.sleep != nil && id < len(e.links); id++ {
 		t := &e.sleep.trunks[id]
 		for i := range t.cables {
@@ -21,6 +24,13 @@ func (e *Engine) Mark(now unit.Time) {
 func (e *Engine) Usage(now unit.Time) []model.States {
 	for id := range e.transfers {
 		e.book(&e.transfers[id])
+	}
+	for i := range e.fluids {
+		f := &e.fluids[i]
+		for _, part := range f.parts {
+			e.links[part.link].carried += float64(part.share * (f.sent - f.early))
+		}
+		f.early = f.sent
 	}
 	usage, span := make([]model.States, len(e.links)), float64(max(now-e.markedAt, 1))
 	for id, l := range e.links {

@@ -1,0 +1,163 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// fluid is the steady traffic of one rank beside an application: one flow, spread over the routes to all its destinations.
+// It runs at its load. If that is denied it falls behind, and takes its fair share until it has caught up.
+type fluid struct {
+	job   *job
+	parts []part // with the links of the endpoints
+	// In bytes a picosecond on the wire: what it offers, what its route can carry, and what it gets.
+	load, most, rate float64
+	payload          float64 // the part of those bytes that is no header
+
+	// It has sent so many bytes by the time since. Its meter knows of some of them, and some came before the window.
+	sent, metered, early float64
+	since                unit.Time
+	started, eager       bool
+	checkAt              unit.Time
+}
+
+// background holds the fluids of all steady jobs. Fluid i is flow i, and transfers are numbered after them.
+type background struct {
+	fluids []fluid
+	// reached is the time before which all events have run.
+	reached unit.Time
+}
+
+// destination is a rank that another sends to, and how much as a multiple of the job's load.
+type destination struct {
+	rank   int32
+	weight float64
+}
+
+func (e *Engine) addFluids(j *job) {
+	destinations := make([][]destination, len(j.Endpoint))
+	var flows []traffic.Flow
+	for dst := range int32(len(j.Endpoint)) {
+		flows = j.Pattern.Into(flows[:0], dst)
+		for _, f := range flows {
+			for src := f.First; src < f.End && f.Weight > 0; src++ {
+				destinations[src] = append(destinations[src], destination{dst, f.Weight})
+			}
+		}
+	}
+	j.first = int32(len(e.fluids))
+	shares, size := make([]float64, len(e.links)), unit.Bytes(j.Plan.Job.Packet.Average())
+	payload := float64(size) / j.onWire(size)
+	for rank, to := range destinations {
+		f := fluid{job: j, payload: payload, checkAt: workload.Never, most: unlimited}
+		for link, share := range e.spread(j, int32(rank), to, shares) {
+			if share > 0 {
+				f.parts, f.most = append(f.parts, part{share: share, link: int32(link)}), min(f.most, e.links[link].capacity/share)
+			}
+		}
+		f.load = j.Pattern.Sends(int32(rank)) / j.Rate.PicosecondsPerByte() / payload
+		id := int32(len(e.fluids))
+		e.fluids, e.transfers = append(e.fluids, f), append(e.transfers, transfer{checkAt: workload.Never})
+		if e.rates.routeOver(id, slices.Values(f.parts), j.class); f.parts != nil {
+			e.schedule(j.Plan.Job.Start, fluidDue, id)
+		}
+	}
+}
+
+// spread fills in the share of a rank's bytes that crosses each link.
+func (e *Engine) spread(j *job, rank int32, to []destination, shares []float64) []float64 {
+	clear(shares)
+	src, fabric := j.Endpoint[rank], e.paths.Fabric
+	var total float64
+	for _, d := range to {
+		total += d.weight
+	}
+	for _, d := range to {
+		dst, share := j.Endpoint[d.rank], d.weight/total
+		shares[fabric.Injection(src)] += share
+		shares[fabric.Ejection(dst)] += share
+		r := request{src: src, dst: dst, detour: e.paths.Detour == routing.Always, narrow: share*mostIntermediates < 1}
+		for _, part := range e.paths.find(r).parts {
+			shares[part.link] += float64(share * part.share)
+		}
+	}
+	return shares
+}
+
+func (f *fluid) advance(now unit.Time) {
+	f.sent, f.since = f.sent+float64(f.rate*float64(now-f.since)), now
+}
+
+// behind returns for how long its oldest byte has waited, at the time since.
+func (f *fluid) behind() float64 {
+	return max(0, float64(f.since-f.job.Plan.Job.Start)-f.sent/f.load)
+}
+
+// setFluidRate changes the rate of a fluid from now on, and schedules its next change of pace.
+func (e *Engine) setFluidRate(id int32, rate float64) {
+	const margin = 1e-4 // keeps rounding from switching it to and fro
+	f := &e.fluids[id]
+	f.advance(e.now)
+	f.rate, f.checkAt = rate, workload.Never
+	switch {
+	case f.job.Plan.Job.Load.Saturate:
+	case !f.eager && rate < f.load*(1-margin) && !e.rates.flows[id].new:
+		f.checkAt = e.now
+	case f.eager && rate > f.load*(1+margin):
+		f.checkAt = e.now + 1 + timeFor(f.behind()*f.load, rate-f.load)
+	}
+	if f.checkAt < unit.Time(horizon) {
+		e.schedule(f.checkAt, fluidDue, id)
+	}
+}
+
+// changePace starts a fluid, or switches it between its load and catching up.
+func (e *Engine) changePace(id int32) {
+	f, r := &e.fluids[id], e.rates
+	if f.started && f.checkAt != e.now {
+		return
+	}
+	if f.started {
+		r.halt(id)
+	}
+	f.eager, f.started = f.started && !f.eager || f.job.Plan.Job.Load.Saturate, true
+	peak := f.most
+	if !f.eager {
+		peak = min(peak, f.load)
+	}
+	r.launch(id, peak)
+	r.dueAt = e.now
+	e.setFluidRate(id, r.flows[id].rate)
+}
+
+// meterFluids reports what the fluids have sent, and whether applications are getting anywhere beside them.
+func (e *Engine) meterFluids(now unit.Time) {
+	e.reached = now
+	for i := range e.fluids {
+		f := &e.fluids[i]
+		f.advance(now)
+		f.job.Meter.DeliverFluid((f.sent - f.metered) * f.payload)
+		f.metered = f.sent
+	}
+	for i := range e.jobs {
+		e.jobs[i].Meter.Moving = false
+	}
+	for id := len(e.fluids); id < len(e.transfers); id++ {
+		if t := &e.transfers[id]; t.checkAt != workload.Never && t.rate > 0 || e.rates.flows[id].new {
+			e.senders[t.sender].job.Meter.Moving = true
+		}
+	}
+}
+
+// Oldest returns when the oldest byte still at a rank of a steady job was created.
+func (e *Engine) Oldest(job int, rank int32) unit.Time {
+	j := &e.jobs[job]
+	if j.application != nil || e.fluids[j.first+rank].parts == nil {
+		return workload.Never
+	}
+	return max(j.Plan.Job.Start, e.reached-rounded(e.fluids[j.first+rank].behind()))
+}
