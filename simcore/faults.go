@@ -122,7 +122,7 @@ func (m *Machine) routeAround(network *topology.Network, working *fabric.Fabric)
 	}
 	plans := m.familyPlans(network)
 	if plans == nil && m.algorithm.offer != oneRoute { // the graph's own paths are found in the same way without those links
-		return m.routeGraph(working, network.Minimal != nil)
+		return m.routeGraphAround(working, network.Minimal != nil)
 	}
 	notes := slices.Clip(m.notes)
 	if plans == nil {
@@ -138,6 +138,17 @@ func (m *Machine) routeAround(network *topology.Network, working *fabric.Fabric)
 	m.notef("%s needs %d VCs to keep its own routes and lead the broken ones round the faults; with fewer, the graph is routed afresh, "+
 		"and throughput_kept includes the effect of that", m.vcUsers(), needed)
 	m.routeByTables(working)
+	return nil
+}
+
+// routeGraphAround takes the same paths with fewer classes if only the faults have made a class for each hop too many.
+func (m *Machine) routeGraphAround(working *fabric.Fabric, completesFamily bool) error {
+	if err := m.routeGraph(working, completesFamily); err != nil || !m.classes(&m.plan).short() {
+		return err
+	}
+	if intact := *m; intact.routeGraph(m.Fabric, completesFamily) == nil && !intact.classes(&intact.plan).short() {
+		m.routeByTables(working)
+	}
 	return nil
 }
 

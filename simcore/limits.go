@@ -36,7 +36,7 @@ func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error
 		return c, err
 	}
 	loads, err := walk.AllDetours(ctx, &m.plan)
-	if around := slices.Max(m.strain(loads)[:m.Fabric.Ports()]); m.plan.Detour == routing.Always || around < c.Load {
+	if around := slices.Max(m.strain(loads)[:m.Fabric.Ports()]) * float64(m.hosting(m.Shape).perNIC); m.plan.Detour == routing.Always || around < c.Load {
 		c.Load, c.Sampled = around, loads.Sampled
 	}
 	return c, err

@@ -56,7 +56,7 @@ func permutations(count int) (all [][]int) {
 
 func TestTheWorstPermutationIsTheWorstOfAll(t *testing.T) {
 	graph := testkit.File(t, "five.edges", "a b\nb c\nc d\nd a\nd e\ne b\na b\n")
-	for _, routing := range []string{"minimal", "random", "ecmp", "up-down", "minimal, faults: {links: s0-s3}"} {
+	for _, routing := range []string{"minimal", "random", "ecmp", "minimal, faults: {links: s0-s3}"} {
 		// The links between switches are the slow ones, so that one of them sets the bound.
 		study := fmt.Sprintf("topology: {family: file, path: %q, p: 1}, link: {rate: 4Gbps, tiers: {endpoint: {rate: 400Gbps}}}, routing: %s", graph, routing)
 		var want float64

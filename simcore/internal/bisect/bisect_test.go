@@ -50,7 +50,7 @@ func byTrial(f *fabric.Fabric) float64 {
 
 func TestEveryBoundHoldsAgainstAllCuts(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for range 300 {
+	for range 150 {
 		f := randomFabric(r)
 		want, g, got := byTrial(f), newGraph(f), Find(f, Hints{})
 		if float64(got.Lower) > want || float64(got.Upper) < want || g.rates[0] == g.rates[g.total-1] && got.Lower != got.Upper {

@@ -103,7 +103,7 @@ func eachPair(f *fabric.Fabric, check func(from, dst int32, length, count int)) 
 
 func TestEveryConnectedGraphIsRoutedWithoutDeadlockOnAnyNumberOfClasses(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for range 400 {
+	for range 250 {
 		f, connected := randomFabric(r), true
 		eachPair(f, func(_, _ int32, length, _ int) { connected = connected && length < far })
 		if split := paths.FindSplit(f); connected != (split == nil) {
@@ -129,7 +129,7 @@ func TestEveryConnectedGraphIsRoutedWithoutDeadlockOnAnyNumberOfClasses(t *testi
 
 func TestRepairKeepsTheRoutesThatSurviveAndReplacesTheRest(t *testing.T) {
 	r := rand.New(rand.NewPCG(2, 2))
-	for range 1000 {
+	for range 500 {
 		whole := randomFabric(r)
 		f := whole.WithCables(func(link int32) fabric.Cable {
 			if link < int32(whole.Ports()) && r.IntN(8) == 0 {

@@ -31,12 +31,13 @@ func (a *adversary) walkAll(target int32, loads []float64) {
 	a.work += len(a.edges) + len(a.sources)
 }
 
-// suspects returns a link of each tier and direction: the one that the routes to some destinations use most widely. That goes
-// by the root of each destination's load, since a link that many sources take to one destination is no worse for it.
-func (a *adversary) suspects() (found []suspect) {
+// suspects returns two links of each tier and direction, judged by the routes to some destinations: the one that most sources
+// take to one of them, and the one used most widely. That goes by the root of each destination's load, since one destination
+// can be matched only once.
+func (a *adversary) suspects() []suspect {
 	const fewest, most = 4, 256
 	f, targets := a.fabric, len(a.targets)-1
-	score, user := make([]float64, f.Ports()), make([]int32, f.Ports())
+	breadth, peak, user := make([]float64, f.Ports()), make([]float64, f.Ports()), make([]int32, f.Ports())
 	stride := random.Stride(targets)
 	a.work = 0
 	for i := 0; i < min(targets, most) && (i < fewest || a.work < worstBudget/4) && a.failure() == nil; i++ {
@@ -44,31 +45,40 @@ func (a *adversary) suspects() (found []suspect) {
 		a.walkAll(target, a.loads)
 		a.work += a.tableWork() / (len(a.sources) - 1)
 		for _, e := range a.edges {
-			if load := a.loads[e.link]; load > 0 {
-				score[e.link] += math.Sqrt(load*e.share) / a.width[e.link]
-				user[e.link], a.loads[e.link] = target, 0
+			load, width := a.loads[e.link], a.width[e.link]
+			if load/width > peak[e.link] {
+				peak[e.link], user[e.link] = load/width, target
 			}
+			breadth[e.link] += math.Sqrt(load*e.share) / width
+			a.loads[e.link] = 0
 		}
 	}
-	var links []int32
-	for link := range int32(f.Ports()) {
-		if score[link] > 0 {
-			links = append(links, link)
-		}
-	}
-	slices.SortStableFunc(links, func(x, y int32) int { return cmp.Compare(score[y], score[x]) })
-	const mostSuspects = 8
-	type kind struct {
-		tier     uint8
-		forwards bool
-	}
-	seen := map[kind]bool{}
-	for _, link := range links {
-		if k := (kind{f.Link(link).Tier, link < f.Link(link).Reverse}); !seen[k] && len(found) < mostSuspects {
-			seen[k], found = true, append(found, suspect{link, user[link]})
+	var found []suspect
+	for _, link := range slices.Concat(a.leaders(breadth), a.leaders(peak)) {
+		if s := (suspect{link, user[link]}); !slices.Contains(found, s) {
+			found = append(found, s)
 		}
 	}
 	return found
+}
+
+// leaders returns the link with the highest score in each tier and direction, for the few that score highest.
+func (a *adversary) leaders(score []float64) (links []int32) {
+	const most = 6
+	leader := slices.Repeat([]int32{absent}, 2*len(a.fabric.Tiers()))
+	for link := range int32(len(score)) {
+		l := a.fabric.Link(link)
+		kind := 2 * int(l.Tier)
+		if link > l.Reverse {
+			kind++
+		}
+		if score[link] > 0 && (leader[kind] == absent || score[link] > score[leader[kind]]) {
+			leader[kind] = link
+		}
+	}
+	links = slices.DeleteFunc(leader, func(link int32) bool { return link == absent })
+	slices.SortStableFunc(links, func(x, y int32) int { return cmp.Compare(score[y], score[x]) })
+	return links[:min(len(links), most)]
 }
 
 // pairsThrough returns the weights of the pairs that take a link, for as many destinations as the budget allows. It starts
