@@ -28,6 +28,15 @@ func (p *placedJob) start(seed uint64, unshared bool) workload.Cursor {
 	return p.Start(seed)
 }
 
+// messageBytes returns the usual size of the messages of a job that ends.
+func (p *placedJob) messageBytes() float64 {
+	if p.Job.Application != "" && p.Job.Size > 0 {
+		return float64(p.Job.Size)
+	}
+	messages, bytes := p.graph.Volume()
+	return max(1, bytes/max(1, messages))
+}
+
 // largestPacket returns the largest packet of a job, once it is cut to fit its class.
 func (b *Blueprint) largestPacket(job traffic.Job) unit.Bytes {
 	plan, _ := b.unplaced(job) // CheckJob reports a missing class

@@ -27,7 +27,7 @@ func steadyJob(f *file, d *design) (job traffic.Job, err error) {
 	case len(jobs) > 1:
 		err = f.refusef("the workload has %d jobs, and a config holds one"+instead, len(jobs))
 	case job.Ends():
-		err = f.refusef("the workload is the application %s, and BookSim offers only steady traffic"+instead, job.Application)
+		err = f.refusef("the workload is an application, a collective or a trace, and BookSim offers only steady traffic" + instead)
 	case job.Matrix != nil:
 		err = f.refusef("the workload is a traffic matrix, which BookSim cannot read" + instead)
 	}
