@@ -191,7 +191,7 @@ func payloadShare(jobs []placedJob) float64 {
 	for _, job := range jobs {
 		rate, size := float64(float64(job.Rate)*float64(job.Senders())), job.Job.Packet.Average()
 		if job.graph != nil {
-			size = float64(job.Job.Size)
+			size = job.messageBytes()
 		}
 		payload, sent = payload+rate, sent+float64(rate*(1+(job.Pieces(size)-1)*float64(job.Header)/size))
 	}
