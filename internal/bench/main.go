@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/netdse/netdse/reports"
@@ -38,7 +39,7 @@ func (b bench) run(names []string) (err error) {
 	for _, table := range []struct {
 		name    string
 		measure func() (reports.Listing, error)
-	}{{"booksim", b.besideBookSim}, {"hops", b.hopRates}, {"features", b.features}, {"workers", b.workers}} {
+	}{{"booksim", b.besideBookSim}, {"hops", b.hopRates}, {"features", b.features}, {"workers", b.workers}, {"jobs", b.jobs}, {"ratios", b.ratios}} {
 		if len(names) > 0 && !slices.Contains(names, table.name) {
 			continue
 		}
@@ -58,6 +59,7 @@ func (b bench) run(names []string) (err error) {
 type timing struct {
 	cpu, wall time.Duration
 	output    []byte
+	memory    int64 // at its peak, in bytes
 }
 
 func timed(program string, args ...string) (timing, error) {
@@ -72,7 +74,9 @@ func timed(program string, args ...string) (timing, error) {
 	if err != nil {
 		err = fmt.Errorf("%s %v: %w\n%s", program, args, err, &messages)
 	}
-	return timing{command.ProcessState.UserTime() + command.ProcessState.SystemTime(), time.Since(start), output.Bytes()}, err
+	state := command.ProcessState
+	memory := state.SysUsage().(*syscall.Rusage).Maxrss << 10 // Linux counts KiB
+	return timing{state.UserTime() + state.SystemTime(), time.Since(start), output.Bytes(), memory}, err
 }
 
 // median runs netdse several times, since its runs are short enough for noise to show.
