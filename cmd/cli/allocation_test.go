@@ -41,7 +41,7 @@ func TestADesignThatKillsEveryWorkerFailsAndIsNotJournalled(t *testing.T) {
 		t.Errorf("the failures are %v", got)
 	}
 	l.remove("poison")
-	l.resumes("out", explore("out", "--slurm")...)
+	l.resumes(explore("out", "--slurm")...)
 }
 
 func TestAWorkerIsRefusedOnceAFileHasChanged(t *testing.T) {
@@ -68,7 +68,7 @@ func TestAnInterruptInAnAllocationLeavesARunThatResumes(t *testing.T) {
 		t.Error("the worker lives on")
 	}
 	l.remove("hold")
-	l.resumes("out", explore("out", "--slurm")...)
+	l.resumes(explore("out", "--slurm")...)
 }
 
 func TestMisuseOfSlurmIsBadInput(t *testing.T) {

@@ -42,7 +42,7 @@ func TestSlurmTimeLimitLeavesARunThatResumes(t *testing.T) {
 	l.run("scontrol", "update", "JobId="+l.queue("%i"), "EndTime=now")
 	run.exits(130, "reached its time limit")
 	l.remove("hold")
-	l.resumes("out", l.submit("--ntasks=2")...)
+	l.resumes(l.submit("--ntasks=2")...)
 }
 
 func TestSlurmGivesTheLocalResultsThoughAWorkerIsKilled(t *testing.T) {
@@ -104,7 +104,7 @@ func TestSlurmJobIsCancelledByAnInterrupt(t *testing.T) {
 		t.Errorf("the jobs are %v", got)
 	}
 	l.remove("hold")
-	l.resumes("out", l.submit()...)
+	l.resumes(l.submit()...)
 }
 
 func TestSlurmSaysWhyItTookNoJob(t *testing.T) {

@@ -211,10 +211,10 @@ func (p *process) equalsLocal(local *process, out string) {
 	}
 }
 
-// resumes checks that a command simulates only what the journal lacks, and comes to the local ranking.
-func (l *lab) resumes(out string, args ...string) {
+// resumes checks that a command simulates only what the journal in the folder out lacks, and comes to the local ranking.
+func (l *lab) resumes(args ...string) {
 	l.Helper()
-	done := l.journalled(out)
+	done := l.journalled("out")
 	got, want := l.run(args...).ranking(), l.run(explore("local")...).ranking()
 	if done == 0 || got.Simulations != want.Simulations-done {
 		l.Errorf("%d simulations after %d of %d had finished", got.Simulations, done, want.Simulations)

@@ -31,7 +31,7 @@ func TestACopyIsExact(t *testing.T) {
 		bound       float64
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		want := hiding{hidden: rapid.Make[assorted]().Draw(t, "value"), empty: []int{}, zero: new(0), bound: math.Inf(1)}
+		want := hiding{hidden: rapid.Make[assorted]().Draw(t, "value"), none: nil, empty: []int{}, zero: new(0), bound: math.Inf(1)}
 		data := testkit.Must(Pack(want))
 		if got, err := Unpack[hiding](data); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %+v, %v", got, err)
