@@ -9,6 +9,7 @@ test:
 # The tests that share work between goroutines.
 race:
 	go test -race ./dse/... -run 'Workers|Rerun|InUse|OtherPrices|Splits|GeneticSearch'
+	go test -race ./internal/remote
 
 lint:
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }

@@ -43,7 +43,7 @@ type Search struct {
 	Method      string        `json:"method" default:"auto" options:"auto,grid,random,genetic" help:"auto is a grid if the space is small enough, and else genetic"`
 	Evaluations int           `json:"evaluations" min:"1" max:"1e9" help:"the most designs to simulate; by default all of a grid, and else 200"`
 	Time        time.Duration `json:"time" help:"start no new batch after this long, such as 90s or 2h"`
-	Population  int           `json:"population" min:"2" max:"10000" help:"the size of a generation; 24 by default"`
+	Population  int           `json:"population" min:"2" max:"10000" help:"the size of a generation, 24 by default; above 512, also of a grid's batches"`
 	Seed        int           `json:"seed" default:"1" min:"0" help:"fixes the designs that are proposed"`
 	Screen      bool          `json:"screen" default:"true" help:"whether a design that its throughput bound rules out is dismissed without a simulation"`
 	Check       string        `json:"check" default:"none" options:"none,packet,flit,flow" help:"a model in which the front is simulated again, to show beside its ranked figures"`
