@@ -97,6 +97,14 @@ func TestALargeAllToAllEndsNearTheThroughputBound(t *testing.T) {
 	}
 }
 
+func TestARankWithMorePeersThanItsWindowKeepsItsLinkFull(t *testing.T) {
+	c := in(t, model.Flow, `topology: {family: mesh, dims: [1], p: 2048}, link: {rate: 8Gbps, latency: 0ns}, switch: {latency: 0ns},
+		workload: {collective: scatter, algorithm: direct, size: 2048000B}`)
+	if testkit.Near(t, "microseconds", microseconds(c), 2047, 0.01); c.Packets != 2047 {
+		t.Errorf("%d messages arrived", c.Packets)
+	}
+}
+
 func TestUGALGoesRoundOnlyWhereTheDirectRouteIsCrowded(t *testing.T) {
 	const study = "topology: {family: dragonfly, p: 2, a: 4, h: 2, groups: 9}, routing: %s, workload: {collective: all-gather, size: 128KiB, %s}"
 	if minimal, ugal := in(t, model.Flow, study, "minimal", "ranks: 12"), in(t, model.Flow, study, "ugal", "ranks: 12"); ugal.Runtime != minimal.Runtime {

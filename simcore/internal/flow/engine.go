@@ -114,14 +114,14 @@ func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 	const eventsPerCheck = 1 << 10
 	for sinceCheck := 0; e.advance(limit); {
 		for i := 0; i < len(e.buckets[0]); i++ {
-			e.run(e.buckets[0][i])
+			if e.run(e.buckets[0][i]); e.footprint() > e.config.Memory {
+				return measure.ErrFull
+			}
 		}
 		sinceCheck += len(e.buckets[0])
 		e.dismiss()
 		if e.rates != nil {
-			if err := e.updateRates(); err != nil {
-				return err
-			}
+			e.updateRates()
 		}
 		if e.ended {
 			e.ended = false
@@ -134,6 +134,16 @@ func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 		}
 	}
 	return nil
+}
+
+// footprint estimates the memory of the messages under way, in slices that grow.
+func (e *Engine) footprint() unit.Bytes {
+	const perMessage, perTransfer, perUse = 128, 512, 64
+	bytes := perMessage*e.buffered + perTransfer*int64(len(e.transfers))
+	if e.rates != nil {
+		bytes += perUse * int64(e.rates.uses)
+	}
+	return unit.Bytes(bytes)
 }
 
 func (e *Engine) run(ev event) {

@@ -3,7 +3,6 @@ package flow
 import (
 	"iter"
 
-	"github.com/netdse/netdse/simcore/internal/measure"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -25,13 +24,11 @@ type rates struct {
 	credit  int64
 	// dueAt is when the changes so far must be solved, and eventAt the time of an event that will see to it.
 	dueAt, eventAt unit.Time
-	mostUses       int
 	scratch        []use
 }
 
 func newRates(e *Engine) *rates {
-	const bytesPerUse = 128 // with its member and its part, in slices that grow
-	r := &rates{stride: 1, credit: firstCredit, dueAt: workload.Never, mostUses: int(e.config.Memory / bytesPerUse)}
+	r := &rates{stride: 1, credit: firstCredit, dueAt: workload.Never}
 	if r.classes = newClasses(e); r.classes != nil {
 		r.stride = int32(len(r.classes.members))
 	}
@@ -67,11 +64,9 @@ func (r *rates) halt(id int32) (frees bool) {
 func (r *rates) putOff(now, length unit.Time) { r.dueAt = min(r.dueAt, now+length/patience) }
 
 // updateRates follows the events of one time.
-func (e *Engine) updateRates() error {
+func (e *Engine) updateRates() {
 	r := e.rates
 	switch {
-	case r.uses > r.mostUses:
-		return measure.ErrFull
 	case r.dueAt == workload.Never:
 	case r.dueAt <= e.now || r.work < r.credit:
 		r.dueAt = workload.Never
@@ -89,7 +84,6 @@ func (e *Engine) updateRates() error {
 		r.eventAt = r.dueAt
 		e.schedule(r.dueAt, ratesDue, 0)
 	}
-	return nil
 }
 
 // choosePath decides as UGAL does (Singh, 2005), but for a whole transfer and with a view of its whole route: it goes round
