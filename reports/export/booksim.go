@@ -41,6 +41,9 @@ func writeBookSim(ctx context.Context, f *file, d *design) error {
 	if err := b.fit(ctx, d, m); err != nil {
 		return err
 	}
+	if b.wormhole && b.traversal > 1 {
+		return f.refusef("packets exceed the buffers, and BookSim's crossbar, which works in batches, cannot time the credits of a switch that takes %.4g cycles", b.delay)
+	}
 	b.warnOfTheRouter(f, m)
 	b.warnOfTheTraffic(f)
 	f.heading("//", d)
@@ -84,9 +87,13 @@ func (b *booksimModel) network(floor []string) []string {
 
 // router puts the delay in the crossbar's traversal. In any earlier stage it would hold up the VC.
 func (b *booksimModel) router() []string {
+	hold := 1
+	if b.interleaves {
+		hold = 0
+	}
 	return []string{
 		fmt.Sprint("num_vcs = ", b.vcs), fmt.Sprint("vc_buf_size = ", b.buffer),
-		"vc_allocator = separable_input_first", "sw_allocator = separable_input_first", "hold_switch_for_packet = 1",
+		"vc_allocator = separable_input_first", "sw_allocator = separable_input_first", fmt.Sprint("hold_switch_for_packet = ", hold),
 		fmt.Sprint("input_speedup = ", b.speedup), fmt.Sprint("routing_delay = ", b.turnaround-1), "vc_alloc_delay = 1", "sw_alloc_delay = 1",
 		fmt.Sprint("st_final_delay = ", b.traversal), fmt.Sprint("credit_delay = ", b.creditDelay),
 	}

@@ -22,6 +22,8 @@ type booksimModel struct {
 	clock
 	packets      packets
 	vcs, speedup int
+	// wormhole says that a packet exceeds the buffer.
+	wormhole, interleaves bool
 	// buffer is in flits, and the rest in cycles.
 	buffer, turnaround, traversal, creditDelay int
 	// delay is what a router adds to a packet that meets no other.
@@ -41,6 +43,7 @@ type routeCycles struct {
 func (b *booksimModel) fit(ctx context.Context, d *design, m *simcore.Machine) error {
 	s := m.Network.Switch
 	b.vcs, b.speedup = s.VCs, int(math.Round(s.Speedup))
+	b.wormhole, b.interleaves = b.job.Packet.Largest() > s.Buffer, s.Interleave
 	for _, tier := range m.Fabric.Tiers()[1:] {
 		b.vcs = min(b.vcs, m.Network.Tier(tier).VCs)
 	}
@@ -92,6 +95,9 @@ func (b *booksimModel) scale(s model.Switch, ours simcore.Path, theirs routeCycl
 	b.packets = packetsOf(b.job.Packet, b.clock)
 	flits := b.packets.sizes(b.clock).Average() / float64(b.flit)
 	b.buffer, b.turnaround = max(int(s.Buffer/b.flit), slices.Max(b.packets.flits)), min(max(1, b.whole(s.Turnaround)), longestRest)
+	if b.wormhole {
+		b.buffer = max(1, int(s.Buffer/b.flit))
+	}
 	const switchAllocation = 1
 	stage := crossbar{b.packets, b.load() * theirs.perRouter / flits, min(1, b.load()*theirs.perOutput), theirs.routers}
 	before := float64(b.turnaround + switchAllocation)
@@ -99,7 +105,8 @@ func (b *booksimModel) scale(s model.Switch, ours simcore.Path, theirs routeCycl
 	b.delay = before + stage.delay(b.traversal)
 	// A credit's way back is longer by the cable that went into the router's delay.
 	b.creditDelay = b.whole(s.CreditDelay) + max(0, int(math.Round(b.delay-b.cycles(s.Latency))))
-	b.empty, b.designed = b.delay*theirs.routers+theirs.links+flits, b.cycles(ours.ZeroLoadLatency(b.job))
+	unstalled := simcore.Path{HeadLatency: ours.HeadLatency, PicosecondsPerByte: ours.PicosecondsPerByte} // the waits for credits carry over by themselves
+	b.empty, b.designed = b.delay*theirs.routers+theirs.links+flits, b.cycles(unstalled.ZeroLoadLatency(b.job))
 	return math.Abs(b.empty/b.designed-1) <= tolerance && math.Abs(flits*float64(b.flit)/b.job.Packet.Average()-1) <= tolerance &&
 		(flits >= longPacket || b.whole(s.Turnaround) > 0)
 }
@@ -112,7 +119,10 @@ func (b *booksimModel) likeness(d *design) *spaces.Design {
 	like.Routing = model.Routing{Algorithm: cmp.Or(b.function.actsAs, b.function.algorithm), Ties: route.Split, Bias: new(unit.Bytes(b.function.bias) * b.flit)}
 	like.Switch = model.Switch{
 		VCs: b.vcs, Buffer: unit.Bytes(b.buffer) * b.flit, Speedup: float64(b.speedup), Architecture: model.Crossbar,
-		Latency: b.fraction(b.delay), Turnaround: b.time(b.turnaround), CreditDelay: b.time(b.creditDelay),
+		Latency: b.fraction(b.delay), Turnaround: b.time(b.turnaround), CreditDelay: b.time(b.creditDelay), Interleave: b.interleaves,
+	}
+	if b.wormhole {
+		like.Switch.Flit = b.flit
 	}
 	like.Link = model.Link{Rate: b.rate, Latency: new(b.time(1)), Tiers: map[string]model.Tier{}}
 	for tier, vcs := range b.function.tierVCs {
