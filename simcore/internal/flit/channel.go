@@ -25,7 +25,7 @@ func (e *Engine) routeHead(id, handle int32, now unit.Time) {
 		return
 	}
 	if p.hops++; e.watched {
-		e.watch(handle, &e.wires[in.wire], p.output, now, now)
+		e.watch(handle, &e.wires[in.wire], p.output, e.records[q.flits.first].at, now)
 	}
 	e.links[p.output].backlog += int64(p.bytes)
 	if p.adaptive { // it must not wait, so it goes ahead of this instant's claims
