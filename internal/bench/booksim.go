@@ -35,15 +35,20 @@ func (b bench) write(run reference.Run) (config, study string, err error) {
 }
 
 func (b bench) besideBookSim() (reports.Listing, error) {
+	return b.beside("The packet model", uniformRuns())
+}
+
+// beside times BookSim and netdse on some runs. The flags are for netdse.
+func (b bench) beside(title string, runs []reference.Run, flags ...string) (reports.Listing, error) {
 	if b.booksim == "" {
 		return reports.Listing{Name: "Set BOOKSIM to the path of a BookSim 2 binary to compare with it."}, nil
 	}
 	l := reports.Listing{
-		Name:   "CPU time of the whole process, on the same configuration and simulated time",
+		Name:   title + ": CPU time of the whole process, on the same configuration and simulated time",
 		Header: []string{"case", "endpoints", "load", "BookSim s", "netdse ms", "ratio"},
 	}
 	var small, large []float64
-	for _, run := range uniformRuns() {
+	for _, run := range runs {
 		config, study, err := b.write(run)
 		if err != nil {
 			return l, err
@@ -52,7 +57,7 @@ func (b bench) besideBookSim() (reports.Listing, error) {
 		if !bytes.Contains(theirs.output, []byte("Overall Traffic Statistics")) {
 			return l, errors.Join(errors.New("BookSim gave no statistics for "+run.Case), err)
 		}
-		ours, err := b.median("simulate", study, "--format", "json")
+		ours, err := b.median(append([]string{"simulate", study, "--format", "json"}, flags...)...)
 		if err != nil {
 			return l, err
 		}
@@ -67,9 +72,10 @@ func (b bench) besideBookSim() (reports.Listing, error) {
 			fmt.Sprintf("%.2f", theirs.cpu.Seconds()), fmt.Sprintf("%.1f", 1000*ours.cpu.Seconds()), fmt.Sprintf("%.0f", ratio),
 		})
 	}
-	l.Rows = append(l.Rows,
-		[]string{"geometric mean, 64 endpoints", "", "", "", "", fmt.Sprintf("%.0f", stat.GeometricMean(small, nil))},
-		[]string{"geometric mean, 512 or more", "", "", "", "", fmt.Sprintf("%.0f", stat.GeometricMean(large, nil))})
+	if small != nil {
+		l.Rows = append(l.Rows, []string{"geometric mean, 64 endpoints", "", "", "", "", fmt.Sprintf("%.0f", stat.GeometricMean(small, nil))})
+	}
+	l.Rows = append(l.Rows, []string{"geometric mean, 512 or more", "", "", "", "", fmt.Sprintf("%.0f", stat.GeometricMean(large, nil))})
 	return l, nil
 }
 

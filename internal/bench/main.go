@@ -39,7 +39,10 @@ func (b bench) run(names []string) (err error) {
 	for _, table := range []struct {
 		name    string
 		measure func() (reports.Listing, error)
-	}{{"booksim", b.besideBookSim}, {"hops", b.hopRates}, {"features", b.features}, {"workers", b.workers}, {"jobs", b.jobs}, {"ratios", b.ratios}} {
+	}{
+		{"booksim", b.besideBookSim}, {"hops", b.hopRates}, {"features", b.features}, {"workers", b.workers}, {"jobs", b.jobs}, {"ratios", b.ratios},
+		{"flit", b.flitBesideBookSim}, {"flit-accuracy", b.flitAccuracy}, {"flit-hops", b.flitRates},
+	} {
 		if len(names) > 0 && !slices.Contains(names, table.name) {
 			continue
 		}

@@ -47,7 +47,9 @@ func (e *Engine) proceed(id int32, now unit.Time) {
 		e.Schedule(at, in.to, flitDue, id)
 		return
 	}
-	e.bids = append(e.bids, bid{lane: id, out: out, holds: q.holds && q.nextAt == now})
+	e.bids = append(e.bids, bid{})
+	b := &e.bids[len(e.bids)-1] // filled in place, since copying a struct that was just written stalls the processor
+	b.lane, b.out, b.holds = id, out, q.holds && q.nextAt == now
 }
 
 // allocateCrossbar is a separable allocator with one iteration, over the bids of one instant: each input puts forward one

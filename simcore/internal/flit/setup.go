@@ -58,13 +58,14 @@ func New(c measure.Config) *Engine {
 	e.watched = e.Sleeps() || c.Explain
 	e.lanes, e.ports = make([]lane, len(e.links)<<e.laneShift), make([]port, len(e.links)*int(e.classes))
 	clear(e.lanes) // a fresh page that is read before it is written faults twice
-	e.Start(c, e.slotWidth(min(c.PacketBytes, float64(min(e.buffer, e.longestTrain))*float64(e.flitBytes))))
+	e.Start(c, e.slotWidth(c.PacketBytes))
 	return e
 }
 
-// slotWidth is the least delay between two chips, or less if a busy chip would have too many events to sort.
-func (e *Engine) slotWidth(trainBytes float64) unit.Time {
-	const trainsPerSlot = 12
+// slotWidth is the least delay between two chips, or less if a busy chip would have too many events to sort. A packet has
+// one at a time there, however many trains it makes.
+func (e *Engine) slotWidth(packetBytes float64) unit.Time {
+	const packetsPerSlot = 12
 	width, shortestFlit := workload.Never, workload.Never
 	for _, w := range e.wires {
 		shortestFlit = min(shortestFlit, w.flitTime)
@@ -78,8 +79,8 @@ func (e *Engine) slotWidth(trainBytes float64) unit.Time {
 		if l.from != l.to {
 			width = min(width, w.untilThere, shortestFlit+w.creditReturn)
 		}
-		sendsPerPicosecond[l.to] += 1 / (trainBytes * w.PsPerByte)
-		width = min(width, unit.Time(trainsPerSlot/sendsPerPicosecond[l.to]))
+		sendsPerPicosecond[l.to] += 1 / (packetBytes * w.PsPerByte)
+		width = min(width, unit.Time(packetsPerSlot/sendsPerPicosecond[l.to]))
 	}
 	return width
 }

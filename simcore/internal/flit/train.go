@@ -31,7 +31,14 @@ type yard struct {
 	freeRecord int32
 }
 
+// push adds a train to a queue, as part of the last if it follows that in step.
 func (y *yard) push(queue *trains, at, step unit.Time, count, packet int32) {
+	if queue.first != 0 {
+		if t := &y.records[queue.last]; t.packet == packet && t.step == step && t.at+unit.Time(t.count)*step == at {
+			t.count += count
+			return
+		}
+	}
 	id := y.freeRecord
 	if id == 0 {
 		id, y.records = int32(len(y.records)), append(y.records, train{})
