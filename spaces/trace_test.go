@@ -69,6 +69,10 @@ func TestTracesTakeTheTimeWorkedOutByHand(t *testing.T) {
 		"repeat":             {path: pair(computeNode(0, 2), kit.Collective(1, 2, 100).After(0)), set: []string{"workload.repeat=3"}, want: 3 * 2200},
 		// Layer b's gradients take 2 x 1100 ns, and layer a's wait for them.
 		"layer table": {path: kit.File(t, "t.txt", "DATA"+table), set: []string{"endpoints=2"}, want: 2000 + 150 + 500 + 2200 + 400},
+		"embeddings": {
+			path: kit.File(t, "t.txt", "HYBRID_DLRM 1\n3\ne -1 100 ALLTOALL 2000 0 ALLTOALL 2000 50 NONE 0 1\nb -1 300 NONE 0 200 NONE 0 100 NONE 0 1\nt -1 400 NONE 0 10 NONE 0 20 NONE 0 1"),
+			set:  []string{"endpoints=2"}, want: 100 + 1100 + 400 + 20 + 10 + 1100 + 50, // layer b hides behind both exchanges
+		},
 		"micro table": {path: kit.File(t, "t.txt", "MICRO"+table), set: []string{"endpoints=2"}, want: 400 + 2200},
 	} {
 		result := replay(t, c.path, c.set...)

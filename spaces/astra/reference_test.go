@@ -85,7 +85,7 @@ func run(t *testing.T, o astra.Options, assignments ...string) (eval.Result, err
 const ideal = "simulation.model=ideal"
 
 // unphysical names the way in which ASTRA-sim's time for a row is not physical, or returns "".
-func unphysical(t *testing.T, row kit.Row, o astra.Options) string {
+func unphysical(row kit.Row, o astra.Options) string {
 	var system map[string]any
 	kit.Must(0, json.Unmarshal(kit.Must(os.ReadFile(o.System)), &system))
 	uses := func(op, algorithm string) bool {
@@ -116,17 +116,18 @@ func TestTheIdealModelAgreesWithASTRASim(t *testing.T) {
 		name := strings.NewReplacer("samples/chakra/", "", "samples/astra/", "").Replace(
 			fmt.Sprint(row["workload"], " ", row["system"], row["system_override"], " ", row["network"]))
 		result, err := run(t, o, ideal)
-		if strings.Contains(row["network"], "dgx_v100") {
+		switch {
+		case strings.Contains(row["network"], "dgx_v100"):
 			if err == nil || !strings.Contains(err.Error(), `dgx_v100_8gpu.yml:11:14: bandwidth: "tbd" is not a number`) {
 				t.Errorf("%s: got %v", name, err)
 			}
 			continue
-		} else if err != nil {
+		case err != nil:
 			t.Fatalf("%s: %v", name, err)
-		} else if row["finish_max_ns"] == "" {
+		case row["finish_max_ns"] == "":
 			continue
 		}
-		want, exception := row.Number("finish_max_ns"), unphysical(t, row, o)
+		want, exception := row.Number("finish_max_ns"), unphysical(row, o)
 		off := result.Metrics["runtime_ns"]/want - 1
 		if row["formula_matches"] != "1" {
 			exception = "no formula; " + exception

@@ -83,8 +83,8 @@ func (s *settings) number(key string, absent, least, most float64) float64 {
 	return x
 }
 
-func (s *settings) whole(key string, absent, least, most int) int {
-	x := s.number(key, float64(absent), float64(least), float64(most))
+func (s *settings) positive(key string, absent, most int) int {
+	x := s.number(key, float64(absent), 1, float64(most))
 	if x != float64(int(x)) {
 		s.failf(key, "%v is not a whole number", x)
 	}

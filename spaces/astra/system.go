@@ -55,8 +55,8 @@ func (m *importer) systemKeys(system *settings, grid grid, whole []string) []str
 		delay = 10
 	}
 	keys = append(keys,
-		fmt.Sprint("splits: ", system.whole("preferred-dataset-splits", 1, 1, 4096)),
-		fmt.Sprint("active_chunks: ", system.whole("active-chunks-per-dimension", 1, 1, 4096)),
+		fmt.Sprint("splits: ", system.positive("preferred-dataset-splits", 1, 4096)),
+		fmt.Sprint("active_chunks: ", system.positive("active-chunks-per-dimension", 1, 4096)),
 		"scheduling: "+[]string{"lifo", "fifo", "fifo"}[scheduling],
 		"optimization: "+[]string{"baseline", "local-bw-aware"}[system.option("collective-optimization", "baseline", "localBWAware")],
 		"endpoint_delay: "+decimal(math.Round(delay*1000)/1000)+"ns")
@@ -208,8 +208,8 @@ func (m *importer) remoteMemory(ranks int) ([]string, error) {
 	switch kind {
 	case perNode:
 		s.required("num-npus-per-node", "a memory for each node needs it", 1, mostRanks)
-		each := s.whole("num-npus-per-node", 1, 1, mostRanks)
-		if nodes := s.whole("num-nodes", ranks, 1, mostRanks); nodes*each < ranks {
+		each := s.positive("num-npus-per-node", 1, mostRanks)
+		if nodes := s.positive("num-nodes", ranks, mostRanks); nodes*each < ranks {
 			s.failf("num-nodes", "%s of %s cannot hold the job's %d ranks", count(nodes, "node"), count(each, "NPU"), ranks)
 		}
 		memory += fmt.Sprint(", shared_by: ", each)

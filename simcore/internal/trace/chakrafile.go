@@ -46,8 +46,9 @@ type chakraFile struct {
 type chakraNode struct {
 	id              uint64
 	needs, controls span
-	stream          int32
-	awaited         bool
+	// before is the step ahead of it in its stream. Either may be none.
+	stream, before int32
+	awaited        bool
 }
 
 // span is a part of a list.
@@ -176,7 +177,7 @@ func (f *chakraFile) addNode(n *node, spent *budget) error {
 	case spent.edges.Add(int64(len(n.data)+len(n.control))) > maxEdges:
 		return errTooManyEdges
 	}
-	kept := chakraNode{id: n.id, needs: extend(&f.needs, n.data), controls: extend(&f.controls, n.control), stream: none}
+	kept := chakraNode{id: n.id, needs: extend(&f.needs, n.data), controls: extend(&f.controls, n.control), stream: none, before: none}
 	if n.stream.given() && step.Resource != host && step.Kind != dag.Join {
 		kept.stream = f.streamNames.number(n.stream.text())
 	}

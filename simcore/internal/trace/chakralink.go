@@ -125,7 +125,7 @@ func (f *chakraFile) keepStreamOrder() {
 		} else if before != none {
 			f.wait(i, before)
 		}
-		last[stream] = i
+		f.nodes[i].before, last[stream] = last[stream], i
 	}
 }
 

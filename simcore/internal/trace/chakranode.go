@@ -60,57 +60,11 @@ var (
 		"convert the workload again with a present Chakra")
 )
 
-// field is one field of a protobuf message.
-type field struct {
-	id     protowire.Number
-	wire   protowire.Type
-	number uint64
-	bytes  []byte
-}
-
-// take reads the first field of a message and returns the rest; ok is false if the message is malformed.
-func (f *field) take(message []byte) (rest []byte, ok bool) {
-	var n int
-	if f.id, f.wire, n = protowire.ConsumeTag(message); n < 0 {
-		return nil, false
-	}
-	message, f.number, f.bytes = message[n:], 0, nil
-	switch f.wire {
-	case protowire.VarintType:
-		f.number, n = protowire.ConsumeVarint(message)
-	case protowire.BytesType:
-		f.bytes, n = protowire.ConsumeBytes(message)
-	case protowire.Fixed64Type:
-		f.number, n = protowire.ConsumeFixed64(message)
-	case protowire.Fixed32Type:
-		var number uint32
-		number, n = protowire.ConsumeFixed32(message)
-		f.number = uint64(number)
-	default:
-		return nil, false
-	}
-	return message[max(n, 0):], n >= 0
-}
-
-// appendTo appends a repeated number, packed or not.
-func (f *field) appendTo(list []uint64) (_ []uint64, ok bool) {
-	if f.wire != protowire.BytesType {
-		return append(list, f.number), true
-	}
-	for packed := f.bytes; len(packed) > 0; {
-		number, n := protowire.ConsumeVarint(packed)
-		if n < 0 {
-			return list, false
-		}
-		list, packed = append(list, number), packed[n:]
-	}
-	return list, true
-}
-
 // isHeader tells a GlobalMetadata, which has only two fields and no number, from a Node.
 func isHeader(record []byte) bool {
 	var f field
-	for ok := true; len(record) > 0; {
+	var ok bool
+	for len(record) > 0 {
 		if record, ok = f.take(record); !ok || f.id > 2 || f.wire != protowire.BytesType {
 			return false
 		}
@@ -121,8 +75,8 @@ func isHeader(record []byte) bool {
 func (n *node) decode(record []byte) error {
 	*n = node{control: n.control[:0], data: n.data[:0]}
 	var f field
-	old := false
-	for ok := true; len(record) > 0; {
+	var ok, old bool
+	for len(record) > 0 {
 		if record, ok = f.take(record); !ok {
 			return errNotChakra
 		}

@@ -81,6 +81,9 @@ func (s *splicer) splice(f *chakraFile) error {
 				f.After(gate, int32(need))
 			}
 		}
+		if before := f.nodes[i].before; before != none {
+			f.After(gate, before)
+		}
 		if before, found := previous[call.Group]; found { // so messages of one tag keep to their call
 			f.After(gate, before)
 		}

@@ -18,28 +18,44 @@ type lines struct {
 	scanner *bufio.Scanner
 	place   input.Place
 	text    string
-	err     error
+	// searched is how much of the next line is known to hold no end.
+	searched int
+	err      error
 }
 
 func newLines(r io.Reader, source string) *lines {
-	scanner := bufio.NewScanner(input.Text(r))
-	scanner.Buffer(nil, maxRecord)
-	scanner.Split(splitLines)
-	return &lines{scanner: scanner, place: input.Place{Source: source}}
+	l := &lines{scanner: bufio.NewScanner(input.Text(r)), place: input.Place{Source: source}}
+	l.scanner.Buffer(nil, maxRecord)
+	l.scanner.Split(l.split)
+	return l
 }
 
-// splitLines ends a line at LF, CRLF or CR.
-func splitLines(data []byte, atEOF bool) (int, []byte, error) {
-	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' {
-		return i + 1, data[:i], nil
+// split ends a line at LF, CRLF or CR.
+func (l *lines) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	end := l.searched + bytes.IndexAny(data[l.searched:], "\r\n")
+	switch {
+	case !atEOF && (end < l.searched || end == len(data)-1 && data[end] == '\r'): // an LF may yet follow
+		l.searched = max(0, len(data)-1)
+		return 0, nil, nil
+	case len(data) == 0:
+		return 0, nil, nil
+	case end < l.searched:
+		advance, end = len(data), len(data)
+	case bytes.HasPrefix(data[end:], []byte("\r\n")):
+		advance = end + 2
+	default:
+		advance = end + 1
 	}
-	return bufio.ScanLines(data, atEOF)
+	l.searched = 0
+	return advance, data[:end], nil
 }
 
 // next moves to the next line that is not blank.
 func (l *lines) next() bool {
 	for l.err == nil && l.scanner.Scan() {
-		l.place.Line++
+		if l.place.Line++; l.place.Line > maxLines {
+			l.failf("the file has more than the limit of %d lines", maxLines)
+		}
 		if l.text = strings.TrimSpace(l.scanner.Text()); l.text != "" {
 			return true
 		}

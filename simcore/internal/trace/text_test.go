@@ -144,6 +144,7 @@ func TestABadTextTraceNamesItsLine(t *testing.T) {
 	} {
 		refuses(t, Source{Path: kit.File(t, "t", strings.Replace(c.text, c.from, c.to, 1))}, c.want)
 	}
+	refuses(t, Source{Path: kit.File(t, "t", "num_ranks 2\r\n"+strings.Repeat("\r\n", 5000)+"x\r"), Format: "goal"}, `t:5002: "x" stands outside`)
 	refuses(t, Source{Path: kit.File(t, "t", someGOAL), Replicate: true}, "cannot be replicated")
 	refuses(t, Source{Path: kit.File(t, "t", someGOAL), Format: "vef"}, "t:1: a VEF trace starts with")
 }

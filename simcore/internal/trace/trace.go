@@ -23,6 +23,7 @@ const (
 	maxSteps      = 10_000_000 // of all ranks
 	maxEdges      = 100_000_000
 	maxReplicated = 100_000_000 // steps, once a rank stands for all
+	maxLines      = 50_000_000
 	maxRanks      = 1 << 20
 	maxFileBytes  = 2 << 30  // also once it is decompressed
 	maxRecord     = 64 << 20 // or line
