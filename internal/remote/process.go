@@ -109,7 +109,7 @@ type complaints struct {
 	lines   []string
 }
 
-var telling = regexp.MustCompile(`^(panic|fatal error|runtime|netdse|srun|slurm\w*)\b.*: `)
+var telling = regexp.MustCompile(`^(panic|fatal error|runtime|netdse|\S+: (error|fatal)): `)
 
 func (c *complaints) Write(data []byte) (int, error) {
 	const mostLines, longest = 3, 500
