@@ -1,6 +1,8 @@
 package simcore_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
@@ -69,5 +71,22 @@ func TestAnAcceleratorFillsAllItsPortsAtOnce(t *testing.T) {
 	const study = "{topology: {family: dimensions, dims: [12], kinds: clique}, workload: {collective: all-gather, algorithm: direct, size: 500kB}, simulation: {model: %s}}"
 	for _, name := range everyModel {
 		testkit.Near(t, name, milliseconds(t, study, name), 500e3*8/400e9*1e3, 0.0005)
+	}
+}
+
+func TestASecondPortAddsNoHopAndNoTime(t *testing.T) {
+	const single, second = "6 2 5\n4 5\n0 4\n1 4\n2 5\n3 5\n4 5\n", "0 4\n1 4\n2 5\n3 5\n"
+	const study = "{topology: {family: file, format: ns3, path: %q}, workload: {%s}, simulation: {model: %s}}"
+	write := func(links string) string {
+		lines := strings.Split(strings.TrimSpace(links), "\n")[2:]
+		return testkit.File(t, "fabric", fmt.Sprintf("6 2 %d\n4 5\n%s 400Gbps 10ns 0\n", len(lines), strings.Join(lines, " 400Gbps 10ns 0\n")))
+	}
+	one, two := write(single), write(single+second)
+	for _, name := range everyModel {
+		const work = "collective: broadcast, algorithm: ring, size: 64B"
+		want, got := judge(t, true, study, one, work, name).Metrics, judge(t, true, study, two, work, name).Metrics
+		for _, metric := range []string{"hops", "diameter", "mean_distance", "switches", "runtime_ns"} {
+			testkit.Near(t, name+" "+metric, got[metric], want[metric], 0.01*want[metric])
+		}
 	}
 }

@@ -3,7 +3,6 @@ package simcore
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"sync"
 
 	"github.com/netdse/netdse/simcore/fabric"
@@ -40,7 +39,7 @@ func (b *Blueprint) Build() (*Machine, error) {
 		return nil, fmt.Errorf("building %s: it must have the %d endpoints that Fit gave",
 			b.Network.Topology.Family, b.Shape.Endpoints)
 	}
-	m := b.machine(network.Fabric)
+	m := &Machine{Blueprint: b, accelerated: accelerated(network.Fabric)}
 	racks := b.Network.Layout
 	racks.RackPorts = max(1, racks.RackPorts/b.Planes()) // the other planes take the rest
 	floor := layout.New(network.Fabric, racks, b.hosting(b.Shape).nics())
@@ -58,21 +57,14 @@ func (b *Blueprint) Build() (*Machine, error) {
 	return m, m.route(network)
 }
 
-// machine starts the machine of a graph. Where the endpoints are inside their chips, they have no link that could sleep.
-func (b *Blueprint) machine(graph *fabric.Fabric) *Machine {
-	m := &Machine{Blueprint: b, accelerated: true}
-	for endpoint := range int32(graph.Endpoints()) {
-		m.accelerated = m.accelerated && graph.Chip(graph.Home(endpoint)).Role.IsEndpoint()
+// accelerated reports whether every endpoint is part of its chip.
+func accelerated(f *fabric.Fabric) bool {
+	for endpoint := range int32(f.Endpoints()) {
+		if !f.InsideEndpoint(f.Injection(endpoint)) {
+			return false
+		}
 	}
-	if m.accelerated {
-		m.Blueprint = new(*b)
-		inside := b.Network.Link.Tiers[fabric.EndpointTier]
-		inside.Power = &model.Power{Policy: model.AlwaysOn}
-		m.Network.Link.Tiers = map[string]model.Tier{}
-		maps.Copy(m.Network.Link.Tiers, b.Network.Link.Tiers)
-		m.Network.Link.Tiers[fabric.EndpointTier] = inside
-	}
-	return m
+	return true
 }
 
 func (m *Machine) cable(graph *fabric.Fabric, floor *layout.Floor) {

@@ -12,8 +12,18 @@ import (
 // would slow it by a tenth: all packets are alike, and so are all switches and rates.
 func (m *Machine) plain(w traffic.Workload) bool {
 	n, jobs := &m.Network, w.All()
-	return len(jobs) == 1 && m.Hosts().Count == 0 && !m.accelerated && !w.Ends() && len(jobs[0].Packet.Sizes) == 1 && n.QoS == nil && n.Switch.Architecture != model.Hierarchical &&
-		!slices.ContainsFunc(m.tiers, func(t model.Tier) bool { return t.Power.Sleeps() || t.Rate != m.tiers[0].Rate })
+	return len(jobs) == 1 && m.Hosts().Count == 0 && !w.Ends() && len(jobs[0].Packet.Sizes) == 1 && n.QoS == nil && n.Switch.Architecture != model.Hierarchical &&
+		!slices.ContainsFunc(m.tiers, func(t model.Tier) bool { return t.Power.Sleeps() }) && m.evenLinks()
+}
+
+// evenLinks reports whether all links are cables of the endpoint tier's rate.
+func (m *Machine) evenLinks() bool {
+	for link := range int32(m.Fabric.Links()) {
+		if l := m.Fabric.Link(link); l.Kind != fabric.Unwired && (l.Rate != m.tiers[0].Rate || m.Fabric.InsideEndpoint(link)) {
+			return false
+		}
+	}
+	return true
 }
 
 // plainParts weighs the latency of each link by its use, among the links of endpoints and among the others.

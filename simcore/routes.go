@@ -130,7 +130,7 @@ func (m *Machine) path(loads walk.Loads, senders int) Path {
 	var hops, wires float64
 	for link, load := range loads.Links {
 		l := m.Fabric.Link(int32(link))
-		if wires += float64(load * float64(l.Latency)); link < m.Fabric.Ports() {
+		if wires += float64(load * float64(l.Latency)); m.Fabric.IsHop(int32(link)) {
 			hops += load
 		}
 		if load > 0 {

@@ -69,7 +69,7 @@ type Role uint8
 const (
 	Switch      Role = iota
 	Accelerator      // passes on the packets of others too
-	Adapter          // a host with several ports, through which no route passes
+	Adapter          // a host with several ports: no route passes through it, and it takes no time
 	HostSwitch       // joins the accelerators of one host
 )
 
@@ -139,6 +139,17 @@ func (f *Fabric) Ejection(endpoint int32) int32 { return f.Injection(endpoint) +
 func (f *Fabric) InsideEndpoint(link int32) bool {
 	l := &f.links[link]
 	return l.Kind == Injection && f.chips[l.To].Role.IsEndpoint() || l.Kind == Ejection && f.chips[l.From].Role.IsEndpoint()
+}
+
+// Switched reports whether a link leads into a chip that switches, and so takes time: any but an Adapter.
+func (f *Fabric) Switched(link int32) bool {
+	l := &f.links[link]
+	return l.Kind == Ejection || f.chips[l.To].Role != Adapter
+}
+
+// IsHop reports whether a link joins two chips that switch.
+func (f *Fabric) IsHop(link int32) bool {
+	return int(link) < f.Ports() && f.Switched(link) && f.Switched(f.links[link].Reverse)
 }
 
 // Tiers returns the names of the link tiers.

@@ -124,8 +124,8 @@ func (w *fileWiring) notes() []string {
 		notes = append(notes, fmt.Sprintf("the endpoints' links differ in rate; a load that is a fraction is one of %s, which %d of the %d have",
 			usual, count, w.graph.Endpoints))
 	}
-	if own := len(w.chips) - w.graph.Switches(); own > 0 {
-		notes = append(notes, fmt.Sprintf("an endpoint with several cables, or one to another endpoint, is a chip of the fabric, with a hop and a switch.latency of its own: %d", own))
+	if slices.ContainsFunc(w.chips, func(c fabric.Chip) bool { return c.Role == fabric.Accelerator }) {
+		notes = append(notes, "an endpoint with a cable to another forwards like a switch, with a hop and a switch.latency of its own")
 	}
 	return notes
 }

@@ -90,15 +90,16 @@ func (s *Set) Lay(c measure.Config, outputs Outputs, add func(Cable)) []Wire {
 
 func (s *Set) number(tiers []model.Tier, trafficClasses int, add func(Cable)) (wires []Wire) {
 	type wireKey struct {
-		latency unit.Time
-		rate    unit.Rate
-		tier    uint8
-		classes int
+		latency  unit.Time
+		rate     unit.Rate
+		tier     uint8
+		classes  int
+		switched bool
 	}
 	known := map[wireKey]int32{}
 	for index := range int32(s.Fabric.Links()) {
 		l := s.Fabric.Link(index)
-		key := wireKey{latency: l.Latency, rate: l.Rate, tier: l.Tier, classes: 1}
+		key := wireKey{latency: l.Latency, rate: l.Rate, tier: l.Tier, classes: 1, switched: s.Fabric.Switched(index)}
 		cable := Cable{From: l.From, To: l.To, Kind: l.Kind}
 		switch l.Kind {
 		case fabric.Unwired: // it keeps its place
@@ -115,6 +116,9 @@ func (s *Set) number(tiers []model.Tier, trafficClasses int, add func(Cable)) (w
 		if _, ok := known[key]; !ok {
 			known[key] = int32(len(wires))
 			wires = append(wires, newWire(&s.Plan, l, key.classes, trafficClasses, tiers[l.Tier].VCs/trafficClasses))
+			if key.switched {
+				wires[len(wires)-1].Switches = 1
+			}
 		}
 		cable.Wire = known[key]
 		s.Trunks[index], s.Trunked = Trunk{First: int32(len(s.Logical)), Count: l.Parallel}, s.Trunked || l.Parallel > 1

@@ -53,7 +53,7 @@ func (s *Set) addSleepers(tiers []model.Tier, routeLinks float64, explain bool) 
 	s.Brief = workload.Never
 	for id := range int32(count) {
 		z, p := &s.sleepers[id], tiers[s.Fabric.Link(s.Logical[id]).Tier].Power
-		if s.Partners[id], z.threshold = id, workload.Never; !s.Wired(id) || !p.Sleeps() {
+		if s.Partners[id], z.threshold = id, workload.Never; !s.Wired(id) || !p.Sleeps() || s.Fabric.InsideEndpoint(s.Logical[id]) {
 			continue
 		}
 		if p.Sleep == "cable" {

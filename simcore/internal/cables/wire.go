@@ -11,6 +11,8 @@ import (
 type Wire struct {
 	PsPerByte float64
 	Latency   unit.Time
+	// Switches is 1, or 0 if the cable leads into an adapter, which takes no time.
+	Switches int32
 	// Ranges holds the channels of each routing class, for one traffic class after another.
 	Ranges  []Range
 	VCs     uint8

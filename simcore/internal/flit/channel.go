@@ -24,7 +24,7 @@ func (e *Engine) routeHead(id, handle int32, now unit.Time) {
 		e.Schedule(now+unit.Time(min(p.flits, e.buffer))*e.wires[in.wire].flitTime, in.to, headDue, id).Value = handle
 		return
 	}
-	if p.hops++; e.watched {
+	if p.hops += e.wires[in.wire].Switches; e.watched {
 		e.watch(handle, &e.wires[in.wire], p.output, e.records[q.flits.first].at, now)
 	}
 	e.links[p.output].backlog += int64(p.bytes)

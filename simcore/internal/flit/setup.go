@@ -42,7 +42,7 @@ func New(c measure.Config) *Engine {
 	})
 	for _, w := range wires {
 		e.wires = append(e.wires, wire{
-			Wire: w, flitTime: Time(sw, w.PsPerByte), untilThere: w.Latency + sw.Latency - e.stage, creditReturn: w.Latency + sw.CreditDelay,
+			Wire: w, flitTime: Time(sw, w.PsPerByte), untilThere: w.Latency + unit.Time(w.Switches)*(sw.Latency-e.stage), creditReturn: w.Latency + sw.CreditDelay,
 		})
 		e.uneven = e.uneven || sw.Speedup > 1 || w.PsPerByte != wires[0].PsPerByte
 	}

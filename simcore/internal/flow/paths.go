@@ -167,7 +167,9 @@ func (p *pathfinder) follow() *path {
 	found := &path{parts: append([]part(nil), p.parts...), rate: unlimited, forks: p.forks}
 	for _, part := range found.parts {
 		l := &p.links[part.link]
-		found.hops += part.share
+		if f.IsHop(part.link) {
+			found.hops += part.share
+		}
 		found.wire += float64(part.share * float64(l.latency))
 		found.rate = min(found.rate, l.capacity/part.share)
 	}

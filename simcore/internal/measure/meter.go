@@ -109,7 +109,7 @@ func (t *tally) merge(other *tally) {
 func (t *tally) add(latency unit.Time, bucket int, bytes, switches int32) {
 	t.packets++
 	t.bytes += float64(bytes)
-	t.hops += float64(switches - 1)
+	t.hops += float64(max(0, switches-1))
 	t.latency += float64(latency)
 	t.histogram.counts[bucket]++
 	t.histogram.longest = max(t.histogram.longest, latency)

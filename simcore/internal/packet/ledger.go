@@ -21,8 +21,8 @@ type account struct {
 	slowest, steps float32
 }
 
-func (e *Engine) openLedger() {
-	e.ledger = &ledger{wire: make([]unit.Time, 1), switches: e.wires[0].untilReady - e.wires[0].Latency}
+func (e *Engine) openLedger(switchLatency unit.Time) {
+	e.ledger = &ledger{wire: make([]unit.Time, 1), switches: switchLatency}
 	if e.Sleeps() || e.delays {
 		e.ledger.accounts = make([]account, 1)
 	}

@@ -42,14 +42,14 @@ func New(c measure.Config) *Engine {
 		e.addCentre(sw)
 	}
 	for _, w := range wires {
-		e.wires = append(e.wires, wire{Wire: w, bytesPerPs: 1 / w.PsPerByte, untilReady: w.Latency + latency, creditReturn: w.Latency + sw.CreditDelay})
+		e.wires = append(e.wires, wire{Wire: w, bytesPerPs: 1 / w.PsPerByte, untilReady: w.Latency + unit.Time(w.Switches)*latency, creditReturn: w.Latency + sw.CreditDelay})
 		e.uneven = e.uneven || sw.Speedup > 1 || w.PsPerByte != wires[0].PsPerByte
 	}
 	if c.QoS != nil {
 		e.classes = newClasses(c.QoS, len(e.links))
 	}
 	if e.delays = e.uneven || e.centre != nil; c.Explain {
-		e.openLedger()
+		e.openLedger(latency)
 	}
 	e.featured, e.watched = e.Sleeps() || e.classes != nil, e.Sleeps() || c.Explain
 	e.lanes = make([]lane, len(e.links)<<e.laneShift)

@@ -260,7 +260,7 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 		e.Schedule(creditAt, in.from, creditArrives, id).Value = p.bytes
 	}
 	p.state = p.nextState
-	p.hops++
+	p.hops += e.wires[in.wire].Switches
 	e.send(handle, out, vc, sending, now)
 }
 

@@ -68,26 +68,23 @@ func newSearch(f *fabric.Fabric) *search {
 
 func (s *search) count(starts []int32) {
 	type weighted struct {
-		starts    uint64
-		endpoints int
+		starts          uint64
+		endpoints, lead int
 	}
 	var groups []weighted // starts with equally many endpoints are counted together
 	for bit, chip := range starts {
 		count := s.fabric.Chip(chip).Endpoints
 		s.pairs[0] += float64(count) * float64(count-1)
-		if len(groups) == 0 || groups[len(groups)-1].endpoints != count {
-			groups = append(groups, weighted{endpoints: count})
+		if len(groups) == 0 || groups[len(groups)-1].endpoints != count || groups[len(groups)-1].lead != s.lead(chip) {
+			groups = append(groups, weighted{endpoints: count, lead: s.lead(chip)})
 		}
 		groups[len(groups)-1].starts |= 1 << bit
 	}
 	for distance, reached := range s.from(starts) {
 		for _, chip := range reached {
 			if count := s.fabric.Chip(chip).Endpoints; count > 0 {
-				for len(s.pairs) <= distance {
-					s.pairs = append(s.pairs, 0)
-				}
 				for _, g := range groups {
-					s.pairs[distance] += float64(count * g.endpoints * bits.OnesCount64(s.fresh[chip]&g.starts))
+					s.add(max(0, distance-g.lead-s.lead(chip)), count*g.endpoints*bits.OnesCount64(s.fresh[chip]&g.starts))
 				}
 			}
 		}
@@ -114,6 +111,24 @@ func (s *search) from(starts []int32) iter.Seq2[int, []int32] {
 			frontier, next = slices.DeleteFunc(next, s.isAdapter), frontier
 		}
 	}
+}
+
+// lead returns the links from a chip to the first switch.
+func (s *search) lead(chip int32) int {
+	if s.isAdapter(chip) {
+		return 1
+	}
+	return 0
+}
+
+func (s *search) add(distance, pairs int) {
+	if pairs == 0 {
+		return
+	}
+	for len(s.pairs) <= distance {
+		s.pairs = append(s.pairs, 0)
+	}
+	s.pairs[distance] += float64(pairs)
 }
 
 func (s *search) isAdapter(chip int32) bool { return s.fabric.Chip(chip).Role == fabric.Adapter }
