@@ -5,11 +5,15 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/model"
 )
+
+// awakeLatencies holds the latency of each study whose link never sleeps, which many cases share.
+var awakeLatencies sync.Map
 
 // sleepingLink returns how the one link of oneLink spends so many packets' time, and the microseconds that sleep adds to each.
 func sleepingLink(t *testing.T, row testkit.Row, packets float64, power string) (_ model.States, added float64) {
@@ -18,12 +22,17 @@ func sleepingLink(t *testing.T, row testkit.Row, packets float64, power string) 
 	if row["size_dist"] == "exp" {
 		packet = "{distribution: exponential, mean: " + packet + "}"
 	}
-	run := func(power string) model.Counters {
-		return build(t, oneLink, rate, power, load*rate, packet, fmt.Sprintf("{warmup: 1ms, duration: %.0fns}", packets*sending/load)).run(t)
+	study := func(power string) string {
+		return fmt.Sprintf(oneLink, rate, power, load*rate, packet, fmt.Sprintf("{warmup: 1ms, duration: %.0fns}", packets*sending/load))
 	}
-	c := run(power)
+	c := build(t, "%s", study(power)).run(t)
+	awake, known := awakeLatencies.Load(study("always-on"))
+	if !known {
+		awake = build(t, "%s", study("always-on")).run(t).Latency.Mean
+		awakeLatencies.Store(study("always-on"), awake)
+	}
 	return c.Cables[slices.IndexFunc(c.Cables, func(u model.CableUse) bool { return u.Tier == "dim0" })].States,
-		(c.Latency.Mean - run("always-on").Latency.Mean) / 1000
+		(c.Latency.Mean - awake.(float64)) / 1000
 }
 
 func TestASleepingLinkMatchesTheClosedForm(t *testing.T) {

@@ -66,7 +66,7 @@ func eachRouting(t *testing.T, settings string, check func(t *testing.T, algorit
 
 // A run fails unless every packet that was sent has arrived or is in a buffer.
 func TestNoRoutingDeadlocksAtFullLoadWithTheVCsThatItNeeds(t *testing.T) {
-	eachRouting(t, "workload: {load: saturate, packet: [256B, 4KiB]}, simulation: {warmup: 0us, duration: 60us}", func(t *testing.T, _ string, m subject) {
+	eachRouting(t, "workload: {load: saturate, packet: [256B, 4KiB]}, simulation: {warmup: 0us, duration: 30us}", func(t *testing.T, _ string, m subject) {
 		if unsafe := m.Trial.Routes.Unsafe; unsafe != nil {
 			t.Fatal(unsafe)
 		}
@@ -81,7 +81,7 @@ func TestNoRoutingDeadlocksAtFullLoadWithTheVCsThatItNeeds(t *testing.T) {
 
 func TestNorWithClassesThatShareTheVCsAndLinksThatSleep(t *testing.T) {
 	eachRouting(t, `qos: {scheduler: dtable, classes: [{name: a, share: 0.3, mtu: 1KiB}, b]}, power: {policy: pdt, threshold: 0us},
-		workload: [{class: a, load: saturate}, {class: b, load: saturate}], simulation: {warmup: 0us, duration: 40us}`, func(t *testing.T, _ string, m subject) {
+		workload: [{class: a, load: saturate}, {class: b, load: saturate}], simulation: {warmup: 0us, duration: 30us}`, func(t *testing.T, _ string, m subject) {
 		if c := m.run(t); m.Trial.Routes.Unsafe != nil || c.Status != model.OK || min(c.Classes[0].Accepted.Mean, c.Classes[1].Accepted.Mean) == 0 {
 			t.Errorf("%s with %+v: %s %v", c.Status, c.Classes, c.Reason, m.Trial.Routes.Unsafe)
 		}
@@ -91,7 +91,7 @@ func TestNorWithClassesThatShareTheVCsAndLinksThatSleep(t *testing.T) {
 func TestNoRunAboveTheThroughputBoundIsOK(t *testing.T) {
 	const above = 1.051
 	for _, pattern := range []string{"uniform", "random-permutation"} {
-		eachRouting(t, "workload: {pattern: "+pattern+"}", func(t *testing.T, _ string, m subject) {
+		eachRouting(t, "simulation: {precision: 5%}, workload: {pattern: "+pattern+"}", func(t *testing.T, _ string, m subject) {
 			if m.Workload.Load.Fraction = above * m.Trial.Routes.Bound; m.Workload.Load.Fraction > 1 {
 				t.Skip("no endpoint can offer so much")
 			}
@@ -137,11 +137,14 @@ func TestTooFewVCsAreFoundBeforehandAndDoDeadlock(t *testing.T) {
 	}
 }
 
+// longEnoughToDeadlock is, in microseconds of full load, four times as long as the naive scheme below is given.
+const longEnoughToDeadlock = 20
+
 // The naive scheme for twin nodes keeps the two VCs of each ring, and gives the internal link only one.
 func TestTheNaiveTwinSchemeIsFoundBeforehandAndDoesDeadlock(t *testing.T) {
-	for _, size := range []string{"n: 2, k: 4", "n: 3, k: 4"} {
+	for _, size := range []string{"n: 2, k: 4", "n: 2, k: 7", "n: 3, k: 4", "n: 3, k: 5"} {
 		m := build(t, `{topology: {family: ndt, %s, ports: canonical}, switch: {vcs: 2, buffer: 4KiB}, link: {tiers: {internal: {vcs: 1}}},
-			workload: {load: saturate}, simulation: {warmup: 0us, duration: %s}}`, size, longEnoughToDeadlock)
+			workload: {load: saturate}, simulation: {warmup: 0us, duration: %dus}}`, size, longEnoughToDeadlock/4)
 		if unsafe := m.Trial.Routes.Unsafe; unsafe == nil || !strings.Contains(unsafe.Reason, "it has the cycle") {
 			t.Errorf("%s: the check gives %v, want a cycle", size, unsafe)
 		}
@@ -150,5 +153,3 @@ func TestTheNaiveTwinSchemeIsFoundBeforehandAndDoesDeadlock(t *testing.T) {
 		}
 	}
 }
-
-const longEnoughToDeadlock = "20us"

@@ -24,13 +24,14 @@ func TestSampledWiringsDoNotDeadlockAtFullLoad(t *testing.T) {
 				t.Run(fmt.Sprint(size, "/", kind, "/", algorithm), func(t *testing.T) {
 					t.Parallel()
 					const study = `{topology: {family: ndt, n: %d, k: %d, ports: "%s"}, routing: %s, switch: {vcs: %d, buffer: 4KiB},
-						workload: {load: saturate}, simulation: {warmup: 100us, duration: 20us}}`
-					needed := build(t, study, size.n, size.k, wiring, algorithm, 16).Structure().VCsNeeded
-					m := build(t, study, size.n, size.k, wiring, algorithm, needed)
+						workload: {load: saturate}, simulation: {warmup: 0us, duration: %dus}}`
+					micros := max(longEnoughToDeadlock, 2000/size.nodes) // more packets give a rare cycle more chances
+					needed := testkit.Must(fit(t, study, size.n, size.k, wiring, algorithm, 16, micros).Build()).Structure().VCsNeeded
+					m := build(t, study, size.n, size.k, wiring, algorithm, needed, micros)
 					if c := m.run(t); m.Trial.Routes.Unsafe != nil || c.Status != model.OK || c.Accepted.Mean == 0 {
 						t.Errorf("with %d VCs: %v; the run is %s, accepting %v", needed, m.Trial.Routes.Unsafe, c.Status, c.Accepted.Mean)
 					}
-					if unsafe := build(t, study, size.n, size.k, wiring, algorithm, needed-1).Trial.Routes.Unsafe; unsafe == nil ||
+					if unsafe := build(t, study, size.n, size.k, wiring, algorithm, needed-1, micros).Trial.Routes.Unsafe; unsafe == nil ||
 						!strings.Contains(unsafe.Reason, fmt.Sprintf("needs %d VCs", needed)) {
 						t.Errorf("with one VC fewer than %d: %v", needed, unsafe)
 					}
