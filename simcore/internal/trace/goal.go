@@ -1,7 +1,10 @@
 package trace
 
 import (
+	"bufio"
+	"bytes"
 	"math"
+	"os"
 	"slices"
 	"strings"
 
@@ -29,6 +32,27 @@ type requirement struct {
 }
 
 var goalPunctuation = strings.NewReplacer(":", " : ", "{", " { ", "}", " } ")
+
+// tooManyOperations looks ahead in a large file, to refuse it before its steps fill the memory. It may count too few.
+func tooManyOperations(path string) bool {
+	if info, err := os.Stat(path); err != nil || info.Size() < maxSteps {
+		return false
+	}
+	var count int
+	_ = withFile(path, func(r *bufio.Reader) error { // the reader reports what is wrong
+		for part := make([]byte, bufferBytes); count <= maxSteps; {
+			n, err := r.Read(part)
+			if err != nil {
+				return err
+			}
+			for _, verb := range []string{"send ", "recv ", "calc "} {
+				count += bytes.Count(part[:n], []byte(verb))
+			}
+		}
+		return nil
+	})
+	return count > maxSteps
+}
 
 func readGOAL(l *lines) (*Trace, error) {
 	g := goalReader{lines: l, labels: map[string]int32{}}

@@ -46,6 +46,8 @@ func Load(s Source) (t *Trace, err error) {
 		return nil, place.Errorf("unknown format %s", input.Quote(s.Format))
 	case s.Groups != "" || len(s.Custom) > 0:
 		return nil, place.Errorf("groups and custom go with a Chakra trace, and this one's format is %s", s.Format)
+	case s.Format == "goal" && tooManyOperations(s.Path):
+		return nil, place.Errorf("%w", errTooManySteps)
 	default:
 		err = withFile(s.Path, func(r *bufio.Reader) (err error) {
 			t, err = read(newLines(r, s.Path))

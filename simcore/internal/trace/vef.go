@@ -90,7 +90,7 @@ func (v *vefReader) header(words []string) {
 	for i := range v.declared {
 		v.declared[i] = v.whole("a count of the header", words[2+i], 0, math.MaxInt64)
 	}
-	if max(v.declared[0], v.declared[3]) > maxSteps {
+	if v.declared[0] > maxSteps/2 || v.declared[3] > maxSteps { // a message is a send and a receive
 		v.failf("%w", errTooManySteps)
 	}
 	if len(words) == 8 {
