@@ -167,10 +167,14 @@ func (m *Machine) repair(plans []routing.Plan, working *fabric.Fabric, anywhere 
 	return !m.classes(&m.plan).short() || m.classes(&chosen).short()
 }
 
-// Kept returns the throughput bound as a fraction of that of the same workload on the intact machine.
+// Kept returns the throughput bound as a fraction of that of the same workload on the intact machine. Both are
+// taken by the same method, the best that both could afford.
 func (r Routes) Kept(intact Routes) float64 {
-	if r.sampledLoads || intact.sampledLoads { // a sample knows only the mean of each tier, which flatters
+	switch {
+	case r.sampledLoads || intact.sampledLoads:
 		return r.evenBound / intact.evenBound
+	case !r.spread || !intact.spread:
+		return r.unspreadBound / intact.unspreadBound
 	}
 	return r.Bound / intact.Bound
 }

@@ -39,6 +39,9 @@ type Routes struct {
 	// evenBound is the bound if the links of each tier shared their load evenly, which is all that sampled loads can tell.
 	evenBound    float64
 	sampledLoads bool
+	// unspreadBound is the bound before adaptive traffic is spread, and spread says that the routes were few enough for that.
+	unspreadBound float64
+	spread        bool
 }
 
 // Path is the mean route of one job in an empty network.
@@ -163,8 +166,8 @@ func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error
 	if m.plan.Detour == routing.Congested {
 		strain = bestMix(strain, m.strain(survey.Around))
 	}
-	if !loads.Sampled {
-		strain = m.bestSpread(ctx, jobs, r.weights, strain)
+	if r.unspreadBound = 1 / slices.Max(strain); !loads.Sampled {
+		strain, r.spread = m.bestSpread(ctx, jobs, r.weights, strain)
 	}
 	busiest := slices.Index(strain, slices.Max(strain))
 	r.Bound, r.Bottleneck = 1/strain[busiest], m.bottleneck(strain, int32(busiest))

@@ -11,13 +11,13 @@ import (
 )
 
 // bestSpread returns the strain of each link once adaptive routing or UGAL has moved traffic off the busiest as well as
-// it could. It leaves the strains as they are where the routes are too many to keep.
-func (m *Machine) bestSpread(ctx context.Context, jobs []placedJob, weights, strain []float64) []float64 {
+// it could. It leaves the strains as they are, and reports false, where the routes are too many to keep.
+func (m *Machine) bestSpread(ctx context.Context, jobs []placedJob, weights, strain []float64) (_ []float64, ok bool) {
 	const mostSteps, budget = 1 << 21, 1 << 25
 	f := m.plan.Fabric
 	between, floor := strain[:f.Ports()], slices.Max(strain[f.Ports():])
 	if m.plan.Choice != routing.LeastLoaded && m.plan.Detour != routing.Congested || slices.Max(strain) <= spread.Tolerance*floor {
-		return strain
+		return strain, true
 	}
 	demands := make([]traffic.Demand, len(jobs))
 	for i := range jobs {
@@ -26,12 +26,12 @@ func (m *Machine) bestSpread(ctx context.Context, jobs []placedJob, weights, str
 	}
 	routes := walk.Trace(ctx, &m.plan, demands, mostSteps)
 	if routes == nil {
-		return strain
+		return strain, false
 	}
 	width := make([]float64, len(between))
 	for link := range width {
 		width[link] = widthOf(f.Link(int32(link)), m.planeRate())
 	}
 	copy(between, routes.Best(between, width, floor, budget))
-	return strain
+	return strain, true
 }
