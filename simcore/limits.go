@@ -18,7 +18,7 @@ type Congestion struct {
 	// Sampled says that only some links or destinations were looked at.
 	Sampled bool
 	// Adapts says that the routes depend on the queues. Load is then that of an even spread over the routes on offer or,
-	// for UGAL, that of the better of minimal and Valiant routing.
+	// for UGAL, that of the better of minimal and Valiant routing, or just the latter on a large machine.
 	Adapts bool
 }
 
@@ -36,7 +36,7 @@ func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error
 		return c, err
 	}
 	loads, err := walk.AllDetours(ctx, &m.plan)
-	if around := slices.Max(m.strain(loads)[:m.Fabric.Ports()]) * float64(m.hosting(m.Shape).perNIC); m.plan.Detour == routing.Always || around < c.Load {
+	if around := slices.Max(m.strain(loads)[:m.Fabric.Ports()]) * float64(m.hosting(m.Shape).perNIC); m.plan.Detour == routing.Always || c.Sampled || around < c.Load {
 		c.Load, c.Sampled = around, loads.Sampled
 	}
 	return c, err

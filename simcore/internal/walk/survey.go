@@ -14,6 +14,8 @@ import (
 const (
 	exactBudget  = 1 << 27
 	sampleBudget = 1 << 23
+	// manyEndpoints is where a fabric outgrows the processor's caches, and each hop takes several times as long.
+	manyEndpoints = 1 << 16
 )
 
 // Loads holds what each link carries when every sending rank offers a load of 1.
@@ -48,7 +50,11 @@ type Survey struct {
 func Run(ctx context.Context, plan *routing.Plan, demand traffic.Demand) (Survey, error) {
 	f := plan.Fabric
 	s := surveyor{walker: newWalker(f, plan.Router), demand: newPlaced(f, demand), detours: plan.Detour != routing.Never}
-	survey := s.pass(ctx, exactBudget, newDependencies(f, plan.Router))
+	budget := exactBudget
+	if f.Endpoints() > manyEndpoints {
+		budget /= 4
+	}
+	survey := s.pass(ctx, budget, newDependencies(f, plan.Router))
 	// Following flows one by one is what hashing needs, and what keeps a sparse pattern exact on a large fabric.
 	const usualHops = 8
 	hashed := plan.Choice == routing.PerFlow
@@ -90,7 +96,7 @@ func (s *surveyor) pass(ctx context.Context, budget int, dependencies *Dependenc
 			s.carryDetours(survey.Around.Links, bounds[run], bounds[run+1])
 		}
 		if cost := len(s.edges) + s.fabric.Chips(); walked == 0 && cost*runs+s.tableWork() > budget {
-			fewest := 32 * budget / exactBudget
+			fewest := max(4, 32*budget/exactBudget)
 			cost += s.tableWork() / len(s.demand.hosts)
 			stride, planned = random.Stride(runs), min(runs, max(fewest, budget/(exactBudget/sampleBudget)/cost))
 		}

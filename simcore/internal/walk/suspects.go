@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/matching"
 	"github.com/netdse/netdse/simcore/internal/random"
 )
 
@@ -21,14 +20,23 @@ func (a *adversary) worstOfSample() (worst float64) {
 	return worst
 }
 
-// walkAll follows the routes from every chip that has endpoints to one destination.
-func (a *adversary) walkAll(target int32, loads []float64) {
+// walk follows the routes from some sources to one destination.
+func (a *adversary) walk(sources []int32, target int32) {
 	a.aim(a.targets[target])
-	for i := range len(a.sources) - 1 {
+	for _, i := range sources {
 		a.start(a.fabric.Home(a.sources[i]), float64(a.sources[i+1]-a.sources[i]))
 	}
-	a.follow(loads)
-	a.work += len(a.edges) + len(a.sources)
+	a.follow(a.loads)
+	a.work += len(a.edges) + len(sources)
+}
+
+// numbers lists the runs that some bounds part.
+func numbers(bounds []int32) []int32 {
+	runs := make([]int32, len(bounds)-1)
+	for i := range runs {
+		runs[i] = int32(i)
+	}
+	return runs
 }
 
 // suspects returns two links of each tier and direction, judged by the routes to some destinations: the one that most sources
@@ -38,11 +46,11 @@ func (a *adversary) suspects() []suspect {
 	const fewest, most = 4, 256
 	f, targets := a.fabric, len(a.targets)-1
 	breadth, peak, user := make([]float64, f.Ports()), make([]float64, f.Ports()), make([]int32, f.Ports())
-	stride := random.Stride(targets)
+	everyone, stride := numbers(a.sources), random.Stride(targets)
 	a.work = 0
 	for i := 0; i < min(targets, most) && (i < fewest || a.work < worstBudget/4) && a.failure() == nil; i++ {
 		target := int32(i * stride % targets)
-		a.walkAll(target, a.loads)
+		a.walk(everyone, target)
 		a.work += a.tableWork() / (len(a.sources) - 1)
 		for _, e := range a.edges {
 			load, width := a.loads[e.link], a.width[e.link]
@@ -79,90 +87,4 @@ func (a *adversary) leaders(score []float64) (links []int32) {
 	links = slices.DeleteFunc(leader, func(link int32) bool { return link == absent })
 	slices.SortStableFunc(links, func(x, y int32) int { return cmp.Compare(score[y], score[x]) })
 	return links[:min(len(links), most)]
-}
-
-// pairsThrough returns the weights of the pairs that take a link, for as many destinations as the budget allows. It starts
-// with those nearest to the link, which most sources reach through it. The nearest source that is known to take the link
-// tries each destination first, which is far cheaper than walking from all.
-func (a *adversary) pairsThrough(s suspect, budget int) (edges []matching.Edge) {
-	f := a.fabric
-	distance := a.distancesFrom(f.Link(s.link).To)
-	a.work = 0
-	known := a.column(nil, s.link, s.target)
-	if len(known) == 0 {
-		return nil
-	}
-	scout := slices.MinFunc(known, func(x, y matching.Edge) int {
-		return cmp.Compare(distance[f.Home(a.sources[x.Row])], distance[f.Home(a.sources[y.Row])])
-	}).Row
-	targets := make([]int32, len(a.targets)-1)
-	for i := range targets {
-		targets[i] = int32(i)
-	}
-	slices.SortStableFunc(targets, func(x, y int32) int {
-		return cmp.Compare(distance[f.Home(a.targets[x])], distance[f.Home(a.targets[y])])
-	})
-	edges = known
-	for _, target := range targets {
-		if a.work > budget || len(edges) > mostShares/4 || a.failure() != nil {
-			break
-		}
-		if f.Home(a.targets[target]) != a.home {
-			a.work += a.tableWork() / (len(a.sources) - 1)
-		}
-		if a.mayTake(scout, target, s.link) && target != s.target {
-			edges = a.column(edges, s.link, target)
-		}
-	}
-	return edges
-}
-
-func (a *adversary) mayTake(source, target, link int32) bool {
-	a.aim(a.targets[target])
-	a.start(a.fabric.Home(a.sources[source]), 1)
-	a.loads[link] = 0
-	a.follow(a.loads)
-	a.work += len(a.edges) + 1
-	return a.loads[link] > 0
-}
-
-// column appends the pairs that take a link on their way to one destination.
-func (a *adversary) column(edges []matching.Edge, link, target int32) []matching.Edge {
-	if a.walkAll(target, a.loads); a.err != nil {
-		return edges
-	}
-	through := make([]float64, len(a.visits))
-	for _, v := range slices.Backward(a.ready[:len(a.visits)]) {
-		for _, e := range a.edges[a.visits[v].firstEdge:a.visits[v].endEdge] {
-			if e.link == link {
-				through[v] += e.share
-			}
-			through[v] += float64(e.share * through[e.to])
-		}
-	}
-	for source, first := range a.sources[:len(a.sources)-1] {
-		share := through[a.visitTo(a.fabric.Home(first), 0)]
-		if share > 0 && a.hashed {
-			share = 0
-			for taken := range a.hashedRoute(first) {
-				if a.work++; taken == link {
-					share = 1
-				}
-			}
-		}
-		if share > 0 {
-			edges = append(edges, matching.Edge{Row: int32(source), Column: target, Weight: share})
-		}
-	}
-	return edges
-}
-
-func (a *adversary) distancesFrom(chip int32) []int32 {
-	distances := make([]int32, a.fabric.Chips())
-	for distance, reached := range newSearch(a.fabric).from([]int32{chip}) {
-		for _, chip := range reached {
-			distances[chip] = int32(distance)
-		}
-	}
-	return distances
 }

@@ -31,7 +31,8 @@ type adversary struct {
 }
 
 // WorstPermutation returns the highest load that a permutation of the endpoints puts on a link between chips without any
-// detour, where each sends 1 and width gives what a link carries. If sampled, it is the highest found on some links.
+// detour, where each sends 1 and width gives what a link carries. If sampled, it is the highest found on some links; for a plan
+// that may detour instead it is then not looked for.
 func WorstPermutation(ctx context.Context, plan *routing.Plan, width []float64) (load float64, sampled bool, err error) {
 	f := plan.Fabric
 	a := &adversary{walker: newWalker(f, plan.Router), ctx: ctx, hashed: plan.Choice == routing.PerFlow, width: width, loads: make([]float64, f.Links())}
@@ -42,6 +43,9 @@ func WorstPermutation(ctx context.Context, plan *routing.Plan, width []float64) 
 			load, sampled = a.worstOf(shares)
 			return load, sampled, a.failure()
 		}
+	}
+	if plan.Detour != routing.Never {
+		return 0, true, a.failure()
 	}
 	return a.worstOfSample(), true, a.failure()
 }
