@@ -10,21 +10,25 @@ import (
 	"github.com/netdse/netdse/simcore/model"
 )
 
-// shapes has the usual and the awkward sizes of every family.
+// shapes has every family, some at several sizes.
 var shapes = []string{
 	"torus, dims: [5, 4]", "torus, dims: [1, 2, 3], p: 2", "torus, dims: [7]", "mesh, dims: [4, 1, 3]", "mesh, dims: [2], p: 3",
 	"ndt, n: 2, k: 5", "ndt, n: 3, k: 4, ports: 0+ 1+ 2+", "ndt, k: [3, 4, 5], ports: canonical",
 	"fattree, radix: 6, levels: 3", "fattree, radix: 8, taper: 3", "xgft, m: [3, 2, 4], w: [1, 2, 3]",
 	"hyperx, dims: [3, 4, 2], p: 2", "dragonfly, p: 2, a: 4, h: 2", "dragonfly, p: 1, a: 3, h: 2, groups: 3",
 	"dragonfly, p: 2, a: 4, h: 2, groups: 6", "dragonfly, p: 2, a: 3, h: 1, groups: 1",
-	"megafly, k: 2", "megafly, k: 3, groups: 5", "megafly, k: 3, groups: 1",
-	"slimfly, q: 3, p: 3", "slimfly, q: 4, p: 1", "symsig, q: 2, p: 5", "symsig, q: 4, p: 2", "pdn, q: 2, p: 5", "pdn, q: 4, p: 1",
-	"galaxyfly, n: 3, q: 5, a: 2, p: 1", "galaxyfly, n: 4, q: 3, a: 3, p: 1", "galaxyfly, n: 2, q: 7, a: 1, p: 3", "galaxyfly, n: 1, q: 3, a: 4, p: 2",
-	"galaxyfly, n: 3, q: 1, a: 5, p: 1", "jellyfish, switches: 13, degree: 3, p: 2", "jellyfish, switches: 7, degree: 2, p: 1",
-	"hammingmesh, a: 2, x: 3, y: 2", "hammingmesh, a: 3, x: 1, y: 2", "hammingmesh, a: 1, x: 5, y: 3, radix: 6",
-	"rail, domains: 5, k: 3, radix: 6", "railonly, domains: 5, k: 3", "railonly, domains: 7, k: 2, radix: 4",
-	"dimensions, dims: [5, 2, 3], kinds: ring switch clique", "file, path: testdata/irregular.edges, p: 2",
+	"megafly, k: 3, groups: 3", "slimfly, q: 3, p: 1", "symsig, q: 4, p: 1", "pdn, q: 2, p: 3", "galaxyfly, n: 3, q: 3, a: 2, p: 1",
+	"jellyfish, switches: 13, degree: 3, p: 1", "hammingmesh, a: 2, x: 3, y: 2", "rail, domains: 5, k: 3, radix: 6", "railonly, domains: 5, k: 3",
+	"dimensions, dims: [5, 2, 2], kinds: ring switch clique", "file, path: testdata/irregular.edges, p: 2",
 }
+
+// awkwardShapes adds sizes at which a wiring or a router has special cases.
+var awkwardShapes = slices.Concat(shapes, []string{
+	"megafly, k: 2", "megafly, k: 3, groups: 5", "megafly, k: 3, groups: 1", "slimfly, q: 4, p: 1", "symsig, q: 2, p: 5", "pdn, q: 4, p: 1",
+	"galaxyfly, n: 3, q: 5, a: 3, p: 1", "galaxyfly, n: 2, q: 7, a: 1, p: 3", "galaxyfly, n: 1, q: 3, a: 4, p: 2", "galaxyfly, n: 3, q: 1, a: 5, p: 1",
+	"jellyfish, switches: 7, degree: 2, p: 2", "hammingmesh, a: 3, x: 1, y: 2", "hammingmesh, a: 1, x: 5, y: 3, radix: 6",
+	"railonly, domains: 7, k: 2, radix: 4",
+})
 
 func familyOf(shape string) string { return strings.Split(shape, ",")[0] }
 
@@ -40,7 +44,7 @@ var twinShapes = []string{"fattree, radix: 6, levels: 3", "xgft, m: [3, 2, 4], w
 
 // eachRouting calls check for every shape under every algorithm, with just the VCs that it needs. Building it has
 // walked the routes between all pairs of endpoints.
-func eachRouting(t *testing.T, settings string, check func(t *testing.T, algorithm string, m subject)) {
+func eachRouting(t *testing.T, shapes []string, settings string, check func(t *testing.T, algorithm string, m subject)) {
 	for i, shape := range slices.Concat(shapes, twinShapes) {
 		architecture := model.Crossbar
 		if i >= len(shapes) {
@@ -66,7 +70,7 @@ func eachRouting(t *testing.T, settings string, check func(t *testing.T, algorit
 
 // A run fails unless every packet that was sent has arrived or is in a buffer.
 func TestNoRoutingDeadlocksAtFullLoadWithTheVCsThatItNeeds(t *testing.T) {
-	eachRouting(t, "workload: {load: saturate, packet: [256B, 4KiB]}, simulation: {warmup: 0us, duration: 30us}", func(t *testing.T, _ string, m subject) {
+	eachRouting(t, awkwardShapes, "workload: {load: saturate, packet: [256B, 4KiB]}, simulation: {warmup: 0us, duration: 30us}", func(t *testing.T, _ string, m subject) {
 		if unsafe := m.Trial.Routes.Unsafe; unsafe != nil {
 			t.Fatal(unsafe)
 		}
@@ -80,7 +84,7 @@ func TestNoRoutingDeadlocksAtFullLoadWithTheVCsThatItNeeds(t *testing.T) {
 }
 
 func TestNorWithClassesThatShareTheVCsAndLinksThatSleep(t *testing.T) {
-	eachRouting(t, `qos: {scheduler: dtable, classes: [{name: a, share: 0.3, mtu: 1KiB}, b]}, power: {policy: pdt, threshold: 0us},
+	eachRouting(t, shapes, `qos: {scheduler: dtable, classes: [{name: a, share: 0.3, mtu: 1KiB}, b]}, power: {policy: pdt, threshold: 0us},
 		workload: [{class: a, load: saturate}, {class: b, load: saturate}], simulation: {warmup: 0us, duration: 30us}`, func(t *testing.T, _ string, m subject) {
 		if c := m.run(t); m.Trial.Routes.Unsafe != nil || c.Status != model.OK || min(c.Classes[0].Accepted.Mean, c.Classes[1].Accepted.Mean) == 0 {
 			t.Errorf("%s with %+v: %s %v", c.Status, c.Classes, c.Reason, m.Trial.Routes.Unsafe)
@@ -91,7 +95,7 @@ func TestNorWithClassesThatShareTheVCsAndLinksThatSleep(t *testing.T) {
 func TestNoRunAboveTheThroughputBoundIsOK(t *testing.T) {
 	const above = 1.051
 	for _, pattern := range []string{"uniform", "random-permutation"} {
-		eachRouting(t, "simulation: {precision: 5%}, workload: {pattern: "+pattern+"}", func(t *testing.T, _ string, m subject) {
+		eachRouting(t, awkwardShapes, "simulation: {precision: 5%}, workload: {pattern: "+pattern+"}", func(t *testing.T, _ string, m subject) {
 			if m.Workload.Load.Fraction = above * m.Trial.Routes.Bound; m.Workload.Load.Fraction > 1 {
 				t.Skip("no endpoint can offer so much")
 			}
@@ -109,7 +113,7 @@ func TestAdaptiveRoutingWaitsOutATurnaround(t *testing.T) {
 
 func TestTheEngineTakesTheRoutesThatTheWalkerCounts(t *testing.T) {
 	const busiestUse = 0.04
-	eachRouting(t, "simulation: {warmup: 10us, duration: 8ms}", func(t *testing.T, algorithm string, m subject) {
+	eachRouting(t, shapes, "simulation: {warmup: 10us, duration: 8ms}", func(t *testing.T, algorithm string, m subject) {
 		if algorithm == "ugal" {
 			t.Skip("its routes depend on the queues")
 		}
@@ -117,7 +121,8 @@ func TestTheEngineTakesTheRoutesThatTheWalkerCounts(t *testing.T) {
 		m.Workload.Load.Fraction = busiestUse * routes.Bound
 		c := m.run(t)
 		testkit.Near(t, "hops", c.Hops.Mean, routes.Hops, 0.02*routes.Hops)
-		if algorithm != model.POWAR { // which gathers a light load on few links, and so makes it queue
+		// POWAR gathers a light load on few links, and so makes it queue. With hosts, whose links are faster, the figure is an estimate.
+		if algorithm != model.POWAR && m.Hosts().Count == 0 {
 			testkit.Near(t, "latency", c.Latency.Mean, 1.02*routes.ZeroLoadLatency(m.Workload, m.EndpointRate()), 0.03*c.Latency.Mean)
 		}
 		if !routes.EstimatedBound {

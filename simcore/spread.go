@@ -4,19 +4,18 @@ import (
 	"context"
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/spread"
 	"github.com/netdse/netdse/simcore/internal/walk"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
-// bestSpread returns the strain of each link once adaptive routing or UGAL has moved traffic off the busiest as well as
+// bestSpread returns the strain of each link once a routing that adapts has moved traffic off the busiest as well as
 // it could. It leaves the strains as they are, and reports false, where the routes are too many to keep.
 func (m *Machine) bestSpread(ctx context.Context, jobs []placedJob, weights, strain []float64) (_ []float64, ok bool) {
 	const mostSteps, budget = 1 << 21, 1 << 25
 	f := m.plan.Fabric
 	between, floor := strain[:f.Ports()], slices.Max(strain[f.Ports():])
-	if m.plan.Choice != routing.LeastLoaded && m.plan.Detour != routing.Congested || slices.Max(strain) <= spread.Tolerance*floor {
+	if !m.adapts() || slices.Max(strain) <= spread.Tolerance*floor {
 		return strain, true
 	}
 	demands := make([]traffic.Demand, len(jobs))

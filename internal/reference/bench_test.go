@@ -33,6 +33,7 @@ func BenchmarkFeatures(b *testing.B) {
 	for name, text := range map[string]string{
 		"classes": `{topology: {family: fattree, radix: 8, levels: 3}, power: {policy: pdt, threshold: 200ns}, simulation: {duration: 200us},
 			qos: {scheduler: dtable, classes: [a, b]}, workload: [{class: a, load: 0.2}, {class: b, load: 0.2}]}`,
+		"wormhole":    "{topology: {family: torus, dims: [8, 8]}, switch: {buffer: 2KiB}, workload: {load: 0.1}, simulation: {duration: 200us}}",
 		"application": "{topology: {family: torus, dims: [4, 4, 4]}, power: perfbound, workload: {application: stencil}}",
 	} {
 		study := testkit.Must(spaces.Read(strings.NewReader(text), name, spaces.Options{}))
@@ -40,6 +41,21 @@ func BenchmarkFeatures(b *testing.B) {
 			for b.Loop() {
 				e := testkit.Must(eval.New(study, eval.Options{Explain: true}))
 				testkit.Must(e.Evaluate(b.Context(), e.Resolve(testkit.Must(study.Only()))))
+			}
+		})
+	}
+}
+
+// BenchmarkFlits is BenchmarkUniform for the flit model, at the highest load of some cases.
+func BenchmarkFlits(b *testing.B) {
+	all := reference.Runs()
+	for i, run := range all {
+		if run.Use != "latency" || all[i+1].Use == "latency" || !strings.Contains(run.Case, "_uniform") || run.Endpoints < 512 && !strings.HasPrefix(run.Case, "mesh") {
+			continue
+		}
+		b.Run(run.Case, func(b *testing.B) {
+			for b.Loop() {
+				testkit.Must(reference.Simulate(b.Context(), run.Settings, []string{flitModel}, eval.Options{}))
 			}
 		})
 	}

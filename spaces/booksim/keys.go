@@ -18,8 +18,13 @@ var defaults = map[string]string{
 	"warmup_periods": "3", "sample_period": "1000", "max_samples": "10", "stopping_thres": "0.05",
 }
 
-// assumption is a setting of which the packet model has only one value.
+// assumption is a setting of which netdse has only one value.
 type assumption struct{ key, value, instead string }
+
+const (
+	allocation    = "a free output takes the packet that has waited longest; in the flit model, allocators are separable and round-robin"
+	channelChoice = "a packet takes a VC that has room for all of it; in the flit model, any that is free"
+)
 
 var assumptions = []assumption{
 	{"router", "iq", "switches are input-queued"},
@@ -29,10 +34,10 @@ var assumptions = []assumption{
 	{"injection_process", "bernoulli", "arrivals are Bernoulli trials; see workload.burst"},
 	{"link_failures", "0", "no link fails"},
 	{"include_queuing", "1", "latency includes the wait at the source"},
-	{"vc_allocator", "separable_input_first", "a free output takes the packet that has waited longest"},
-	{"sw_allocator", "separable_input_first", "a free output takes the packet that has waited longest"},
-	{"arb_type", "round_robin", "a free output takes the packet that has waited longest"},
-	{"alloc_iters", "1", "allocation has no iterations"},
+	{"vc_allocator", "separable_input_first", allocation},
+	{"sw_allocator", "separable_input_first", allocation},
+	{"arb_type", "round_robin", allocation},
+	{"alloc_iters", "1", "allocation has one iteration"},
 	{"priority", "none", "packets have no priorities"},
 	{"output_speedup", "1", "an output takes one packet at a time"},
 	{"output_delay", "0", "outputs add no delay"},
@@ -40,10 +45,10 @@ var assumptions = []assumption{
 	{"buffer_policy", "private", "each VC has its own buffer of vc_buf_size"},
 	{"buf_size", "-1", "each VC has its own buffer of vc_buf_size"},
 	{"wait_for_tail_credit", "0", "a VC is free again once a packet's tail is sent"},
-	{"vc_busy_when_full", "0", "a packet takes a VC that has room for all of it"},
-	{"vc_prioritize_empty", "0", "a packet takes a VC that has room for all of it"},
+	{"vc_busy_when_full", "0", channelChoice},
+	{"vc_prioritize_empty", "0", channelChoice},
 	{"vc_priority_donation", "0", "packets have no priorities"},
-	{"vc_shuffle_requests", "0", "a free output takes the packet that has waited longest"},
+	{"vc_shuffle_requests", "0", allocation},
 	{"noq", "0", "VCs are not assigned by the next output"},
 	{"sim_power", "0", "power comes from the parts catalogue"},
 }

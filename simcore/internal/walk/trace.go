@@ -15,7 +15,7 @@ import (
 func Trace(ctx context.Context, plan *routing.Plan, demands []traffic.Demand, most int) *spread.Routes {
 	f := plan.Fabric
 	t := tracer{plan: plan, bounds: runsOf(f, routing.ByChip(plan.Router)), starts: make([][]int32, f.Endpoints())}
-	t.routes.Adaptive = plan.Choice == routing.LeastLoaded
+	t.routes.Adaptive = plan.Choice >= routing.LeastLoaded
 	w, sources, ignored := newWalker(f, plan.Router), hosts(f), make([]float64, f.Links())
 	runs := len(t.bounds) - 1
 	for run, first := range t.bounds[:runs] {

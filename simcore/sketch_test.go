@@ -1,0 +1,33 @@
+package simcore_test
+
+import (
+	"testing"
+
+	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/simcore"
+)
+
+func TestASketchOfAnyFamilyIsLegibleAndWhole(t *testing.T) {
+	const fewestNodes, mostNodes, side = 8, 150, 1000
+	for _, family := range simcore.Builtin().Families {
+		for _, endpoints := range []int{60, 2000} {
+			if family.Explicit {
+				continue
+			}
+			m := testkit.Must(fit(t, "{endpoints: %d, topology: {family: %s, radix: %d}}", endpoints, family.Name, 12+endpoints/100).Build())
+			sketch, chips := m.Sketch(), 0
+			joined := make([]bool, len(sketch.Nodes))
+			for _, edge := range sketch.Edges {
+				joined[edge[0]], joined[edge[1]] = true, true
+			}
+			for i, node := range sketch.Nodes {
+				if chips += node.Chips; min(node.X, node.Y) < 0 || max(node.X, node.Y) > side || !joined[i] {
+					t.Errorf("%s: %+v is off the page, or has no edge", m.Shape.Label, node)
+				}
+			}
+			if nodes := len(sketch.Nodes); chips != m.Fabric.Chips() || nodes < min(chips, fewestNodes) || nodes > mostNodes {
+				t.Errorf("%s %s: %d nodes show %d of %d chips", family.Name, m.Shape.Label, nodes, chips, m.Fabric.Chips())
+			}
+		}
+	}
+}
