@@ -17,6 +17,11 @@ import (
 	"github.com/netdse/netdse/reports"
 )
 
+func init() {
+	tables["booksim"] = bench.besideBookSim
+	tables["hops"] = bench.hopRates
+}
+
 // uniformRuns returns the uniform runs below the knee that the speed targets cover.
 func uniformRuns() []reference.Run {
 	return slices.DeleteFunc(reference.Runs(), func(r reference.Run) bool {

@@ -11,6 +11,10 @@ import (
 	"github.com/netdse/netdse/reports"
 )
 
+func init() {
+	tables["features"] = bench.features
+}
+
 const featurePackets = 3e5
 
 // features sets runs with QoS and link sleep beside a plain one of as many packets.

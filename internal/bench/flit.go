@@ -13,6 +13,12 @@ import (
 	"github.com/netdse/netdse/reports"
 )
 
+func init() {
+	tables["flit"] = bench.flitBesideBookSim
+	tables["flit-accuracy"] = bench.flitAccuracy
+	tables["flit-hops"] = bench.flitRates
+}
+
 const flitModel = "--set=simulation.model=flit"
 
 func latencyRuns() []reference.Run {

@@ -11,6 +11,11 @@ import (
 	"github.com/netdse/netdse/reports"
 )
 
+func init() {
+	tables["jobs"] = bench.jobs
+	tables["ratios"] = bench.ratios
+}
+
 // jobs times large jobs in the models that carry messages whole.
 func (b bench) jobs() (reports.Listing, error) {
 	const (

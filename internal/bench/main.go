@@ -7,9 +7,11 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 	"os/exec"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -30,23 +32,26 @@ func main() {
 	}
 }
 
+// tables holds every table by its name. Each file adds its own.
+var tables = map[string]func(bench) (reports.Listing, error){}
+
 // run prints the named tables, or all.
 func (b bench) run(names []string) (err error) {
+	all := slices.Sorted(maps.Keys(tables))
+	if len(names) == 0 {
+		names = all
+	}
+	for _, name := range names {
+		if tables[name] == nil {
+			return fmt.Errorf("there is no table %q: choose among %s", name, strings.Join(all, ", "))
+		}
+	}
 	if b.dir, err = os.MkdirTemp("", "netdse-bench"); err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.dir)
-	for _, table := range []struct {
-		name    string
-		measure func() (reports.Listing, error)
-	}{
-		{"booksim", b.besideBookSim}, {"hops", b.hopRates}, {"features", b.features}, {"workers", b.workers}, {"jobs", b.jobs}, {"ratios", b.ratios},
-		{"flit", b.flitBesideBookSim}, {"flit-accuracy", b.flitAccuracy}, {"flit-hops", b.flitRates},
-	} {
-		if len(names) > 0 && !slices.Contains(names, table.name) {
-			continue
-		}
-		listing, err := table.measure()
+	for _, name := range names {
+		listing, err := tables[name](b)
 		if err != nil {
 			return err
 		}

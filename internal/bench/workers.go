@@ -10,6 +10,10 @@ import (
 	"github.com/netdse/netdse/reports"
 )
 
+func init() {
+	tables["workers"] = bench.workers
+}
+
 // workers alternates between one worker and two, since a shared machine's pace drifts.
 func (b bench) workers() (reports.Listing, error) {
 	const rounds = 5
