@@ -92,7 +92,7 @@ func TestARefusalIsBadInputThatNamesItsCauseAndWritesNothing(t *testing.T) {
 		{"booksim", torus + "routing: ugal", "no working ugal routing"},
 		{"booksim", torus + "routing: valiant", "no working valiant routing"},
 		{"booksim", torus + "qos: {classes: [a]}", "traffic classes"},
-		{"booksim", torus + "workload: {application: stencil}", "application stencil"},
+		{"booksim", torus + "workload: {application: stencil}", "the workload is an application"},
 		{"booksim", torus + "workload: {jobs: [{load: 0.1}, {load: 0.2}]}", "2 jobs"},
 		{"booksim", torus + "scenarios: [{name: a, workload: {}}, {name: b, workload: {}}]", "2 scenarios"},
 		{"booksim", "topology: {family: mesh, dims: [2]}\nworkload: {matrix: " + matrix + "}", "matrix"},
