@@ -128,3 +128,12 @@ func TestNodePowerIsThatOfAHost(t *testing.T) {
 	r := judge(t, true, "{endpoints: 16, topology: {family: fattree}, host: {xpus: 4}, workload: {collective: barrier}}")
 	testkit.Near(t, "the nodes' draw", r.Metrics["system_power_w"]-r.Metrics["power_w"], 4*800, 1e-6)
 }
+
+func TestAsManyRingsAsNICsFillThemAll(t *testing.T) {
+	const study = "{endpoints: 16, topology: {family: fattree}, link: {rate: 10GB/s}, host: {xpus: 8, nics: %d, bandwidth: 800GB/s}, " +
+		"workload: {collective: all-reduce, size: 800MB, rings: %[1]d}, simulation: {model: flow}}"
+	for _, nics := range []int{1, 2, 4, 8} {
+		const leavingMB = 2 * 800 * 15.0 / 16
+		testkit.Near(t, fmt.Sprint(nics, " NICs"), milliseconds(t, study, nics), leavingMB/10/float64(nics), 0.01)
+	}
+}

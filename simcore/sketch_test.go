@@ -10,11 +10,11 @@ import (
 func TestASketchOfAnyFamilyIsLegibleAndWhole(t *testing.T) {
 	const fewestNodes, mostNodes, side = 8, 150, 1000
 	for _, family := range simcore.Builtin().Families {
-		for _, endpoints := range []int{60, 2000} {
+		for endpoints, radix := range map[int]int{60: 12, 1300: 32} { // a PDN of that radix ends at 1,330
 			if family.Explicit {
 				continue
 			}
-			m := testkit.Must(fit(t, "{endpoints: %d, topology: {family: %s, radix: %d}}", endpoints, family.Name, 12+endpoints/100).Build())
+			m := testkit.Must(fit(t, "{endpoints: %d, topology: {family: %s, radix: %d}}", endpoints, family.Name, radix).Build())
 			sketch, chips := m.Sketch(), 0
 			joined := make([]bool, len(sketch.Nodes))
 			for _, edge := range sketch.Edges {

@@ -70,7 +70,8 @@ func below(claims ...claim) func(*testing.T, *dse.Ranking) {
 				if i < 0 || ranking.Designs[i].Status != model.OK {
 					t.Fatalf("no ok design is labelled %q", label)
 				}
-				return ranking.Designs[i].Metrics[c.metric]
+				value, _ := ranking.Designs[i].Value(c.metric)
+				return value
 			}
 			if low, high := of(c.lower), of(c.higher); high <= 1.05*low {
 				t.Errorf("%+v: %v against %v", c, low, high)

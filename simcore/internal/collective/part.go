@@ -57,11 +57,12 @@ type Part struct {
 	sizes         []unit.Bytes
 	piece, pieces int32
 
-	lane, host int32
-	order      order
-	place      int32 // of this member in that order
-	next       int32 // the member after it
-	node       node
+	lane, lanes int32
+	host        int32
+	order       order
+	place       int32 // of this member in that order
+	next        int32 // the member after it
+	node        node
 }
 
 // Round returns one of the part's rounds.

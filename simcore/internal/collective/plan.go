@@ -154,7 +154,7 @@ func (p *Plan) BusFactor() float64 {
 func (p *Plan) Begin(part *Part, member int32, data Data, chunk, phase, lane int32) {
 	ph := &p.Phases[phase]
 	a := p.axes[ph.axis]
-	*part = Part{schedule: ph.schedule, op: ph.op, n: a.side, me: a.of(member), root: a.of(p.Root), stride: a.stride, window: ph.window, lane: lane, host: 1}
+	*part = Part{schedule: ph.schedule, op: ph.op, n: a.side, me: a.of(member), root: a.of(p.Root), stride: a.stride, window: ph.window, lane: lane, lanes: ph.Lanes, host: 1}
 	for _, lower := range p.axes[:ph.axis] {
 		if p.Op.Rooted() && lower.of(member) != lower.of(p.Root) {
 			return // the data passes only through lines that meet the root's lower coordinates

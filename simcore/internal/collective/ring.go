@@ -2,15 +2,15 @@ package collective
 
 import "github.com/netdse/netdse/simcore/internal/dag"
 
-// order is the sequence in which one of several rings visits a line. Each ring is turned by one more place inside every
-// host, so that it enters and leaves by other NICs than the rest; once those are used up, rings run backwards.
+// order is the sequence in which one of several rings visits a line. The rings are turned evenly apart inside every
+// host, so that they leave by different NICs even where neighbouring xPUs share one. Further rings run backwards.
 type order struct {
 	host, turn int32
 	backwards  bool
 }
 
-func ringOrder(lane, host int32) order {
-	return order{host: host, turn: lane % host, backwards: lane/host%2 == 1}
+func ringOrder(lane, lanes, host int32) order {
+	return order{host: host, turn: lane % host * host / min(lanes, host), backwards: lane/host%2 == 1}
 }
 
 func (o order) member(place, n int32) int32 {
@@ -35,7 +35,7 @@ func (o order) place(member, n int32) int32 {
 type ring struct{}
 
 func (ring) begin(p *Part) int32 {
-	p.order = ringOrder(p.lane, p.host)
+	p.order = ringOrder(p.lane, p.lanes, p.host)
 	p.place = p.order.place(p.me, p.n)
 	p.next = p.order.member(wrap(p.place+1, p.n), p.n)
 	if p.op == dag.AllReduce {
