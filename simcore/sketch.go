@@ -101,7 +101,7 @@ func lattice(sides []int, perPoint int) (places []place) {
 
 // circle leaves a gap between groups, or draws each group as one node.
 func circle(f *fabric.Fabric) (places []place) {
-	const mostChips, mostMerged = 96, 40
+	const mostChips, mostMerged, fewestGroups = 96, 40, 8
 	groups := make([]int, f.Chips())
 	for chip := 1; chip < f.Chips(); chip++ {
 		if groups[chip] = groups[chip-1]; f.Chip(int32(chip)).Group != f.Chip(int32(chip-1)).Group {
@@ -111,7 +111,7 @@ func circle(f *fabric.Fabric) (places []place) {
 	last := groups[len(groups)-1]
 	for chip, group := range groups {
 		turn := float64(chip+group) / float64(f.Chips()+last+cmp.Compare(last, 0))
-		if f.Chips() > mostChips && last > 1 {
+		if f.Chips() > mostChips && last+1 >= fewestGroups {
 			turn = along(group, last+1, mostMerged)
 		} else if f.Chips() > mostChips {
 			turn = along(chip, f.Chips(), mostMerged)
