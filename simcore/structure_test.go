@@ -154,8 +154,9 @@ func TestThroughputBoundsEqualTheTextbook(t *testing.T) {
 		{"xgft, m: [8, 8], w: [1, 2]", "random", "complement", 2.0 / 8},
 		{"dragonfly, p: 2, a: 4, h: 2", "minimal", "dragonfly-adversarial", 1.0 / 8},
 		{"megafly, k: 3", "minimal", "dragonfly-adversarial", 1.0 / 9},
-		{"pdn, q: 4, p: 7", "minimal", "uniform", 21.0 / (7 * 4)},      // q pairs of its 21 switches on each link
-		{"slimfly, q: 5, p: 4", "minimal", "uniform", 50.0 / (4 * 13)}, // 3q - 2 pairs of its 50
+		{"fattree, levels: 1, radix: 11", "minimal", "dragonfly-adversarial, group: 5", 1}, // the short group is no hot spot
+		{"pdn, q: 4, p: 7", "minimal", "uniform", 21.0 / (7 * 4)},                          // q pairs of its 21 switches on each link
+		{"slimfly, q: 5, p: 4", "minimal", "uniform", 50.0 / (4 * 13)},                     // 3q - 2 pairs of its 50
 	} {
 		m := build(t, "{topology: {family: %s}, routing: %s, workload: {pattern: %s, self: true}}", c.topology, c.routing, c.pattern)
 		testkit.Near(t, fmt.Sprint(c), m.Trial.Routes.Bound, c.want, 1e-9)

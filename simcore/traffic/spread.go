@@ -152,14 +152,15 @@ var adversarialKind = Kind{
 		if values.Has("group") {
 			size = values.Int("group")
 		}
-		if size >= r.Count {
-			return nil, fmt.Errorf("it needs two groups, but %d ranks make one group of %d", r.Count, size)
+		if 2*size > r.Count {
+			return nil, fmt.Errorf("it needs two groups, but %d ranks fill fewer of %d", r.Count, size)
 		}
 		return nextGroup{ranks: int32(r.Count), size: int32(size)}, nil
 	},
 }
 
-// nextGroup allows the last group to be smaller than the others.
+// nextGroup sends each group's traffic to as many ranks, one group further round the circle. So every rank receives
+// the same, even where the last group is short.
 type nextGroup struct{ ranks, size int32 }
 
 func (g nextGroup) Sends(int32) float64 { return 1 }
@@ -170,13 +171,11 @@ func (g nextGroup) bounds(rank int32) (first, end int32) {
 }
 
 func (g nextGroup) Draw(src int32, bits uint64) int32 {
-	_, next := g.bounds(src)
-	first, end := g.bounds(next % g.ranks)
-	return first + random.Below(bits, end-first)
+	first, end := g.bounds(src)
+	return (first + g.size + random.Below(bits, end-first)) % g.ranks
 }
 
 func (g nextGroup) Into(flows []Flow, dst int32) []Flow {
-	first, end := g.bounds(dst)
-	from, to := g.bounds((first + g.ranks - 1) % g.ranks)
-	return append(flows, Flow{First: from, End: to, Weight: 1 / float64(end-first)})
+	first, end := g.bounds((dst + g.ranks - g.size) % g.ranks)
+	return append(flows, Flow{First: first, End: end, Weight: 1 / float64(end-first)})
 }
