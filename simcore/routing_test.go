@@ -111,6 +111,14 @@ func TestAdaptiveRoutingWaitsOutATurnaround(t *testing.T) {
 	testkit.Near(t, "accepted load", c.Accepted.Mean/400e9, 0.3, 0.01)
 }
 
+// Five endpoints share the one minimal link to the next switch, which therefore carries a fifth of their rate.
+func TestUGALDetoursRoundALinkThatIsItselfTheBottleneck(t *testing.T) {
+	m := build(t, "{topology: {family: hyperx, dims: [6, 9], p: 5}, routing: ugal, workload: {pattern: adversarial, load: 0.4}, simulation: {warmup: 20us, duration: 60us}}")
+	for _, name := range []string{model.Packet, model.Flit} {
+		testkit.Near(t, name, m.inModel(name).run(t).Accepted.Mean/400e9, 0.4, 0.01)
+	}
+}
+
 func TestTheEngineTakesTheRoutesThatTheWalkerCounts(t *testing.T) {
 	const busiestUse = 0.04
 	eachRouting(t, shapes, "simulation: {warmup: 10us, duration: 8ms}", func(t *testing.T, algorithm string, m subject) {

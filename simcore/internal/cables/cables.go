@@ -26,8 +26,9 @@ type Outputs interface {
 	Activity(id int32) (freeAt, busy unit.Time, wanted bool)
 	// Load returns the bytes ahead of a packet that joins a cable now.
 	Load(id int32, now unit.Time) float64
-	// Uncredited returns the bytes that a link of the fabric has sent and not been credited for, on the cable that a packet would take.
-	Uncredited(link int32, now unit.Time) int64
+	// Queue returns the bytes that wait for a link of the fabric, and those that it has sent and not been credited for,
+	// on the cable that a packet would take. A link that is the bottleneck itself gets its credits at once, so the latter alone would miss it.
+	Queue(link int32, now unit.Time) int64
 }
 
 // Trunk is the cables of one link of the fabric.

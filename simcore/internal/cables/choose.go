@@ -37,7 +37,7 @@ func (s *Set) Detour(src, dst int32, now unit.Time) int32 {
 
 func (s *Set) firstQueue(chip, dst int32, now unit.Time) int64 {
 	s.Hops = s.Plan.Router.Next(s.Hops[:0], chip, dst, 0)
-	return s.outputs.Uncredited(s.Fabric.Out(chip, s.Hops[0].Port), now)
+	return s.outputs.Queue(s.Fabric.Out(chip, s.Hops[0].Port), now)
 }
 
 // groups is the state of POWAR.

@@ -144,11 +144,11 @@ func (e *Engine) Load(out int32, now unit.Time) float64 {
 	return e.wait(out, now)/e.wires[e.links[out].wire].PsPerByte + float64(e.heldBytes(out, now))
 }
 
-// Uncredited implements cables.Outputs. It leaves out what the present train has yet to send.
-func (e *Engine) Uncredited(link int32, now unit.Time) int64 {
+// Queue implements cables.Outputs. It leaves out what the present train has yet to send.
+func (e *Engine) Queue(link int32, now unit.Time) int64 {
 	out := e.cable(link, now)
 	o := &e.links[out]
-	return max(0, e.heldBytes(out, now)-int64(float64(max(0, o.freeAt-now))/e.wires[o.wire].PsPerByte))
+	return o.backlog + max(0, e.heldBytes(out, now)-int64(float64(max(0, o.freeAt-now))/e.wires[o.wire].PsPerByte))
 }
 
 func (e *Engine) heldBytes(out int32, now unit.Time) (bytes int64) {

@@ -125,8 +125,8 @@ func (e *Engine) leastLoadedCable(t cables.Trunk, now unit.Time) int32 {
 	return best
 }
 
-// Uncredited implements cables.Outputs. It counts as a real port does, byte by byte as they leave and as their credits return.
-func (e *Engine) Uncredited(link int32, now unit.Time) int64 {
+// Queue implements cables.Outputs. It counts as a real port does, byte by byte as they leave and as their credits return.
+func (e *Engine) Queue(link int32, now unit.Time) int64 {
 	out := e.cable(link, now)
 	o := &e.links[out]
 	w := &e.wires[o.wire]
@@ -136,5 +136,5 @@ func (e *Engine) Uncredited(link int32, now unit.Time) int64 {
 		q := &lanes[i]
 		bytes += int64(q.used) - min(int64(q.creditBytes), w.bytesIn(now-q.creditAt))
 	}
-	return max(bytes, 0)
+	return max(bytes, 0) + int64(o.backlog)
 }
