@@ -19,7 +19,7 @@ lint:
 	cat reports/web/*.js > bin/page.js # as the page joins them
 	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings bin/page.js reports/web/page.css
 
-# BOOKSIM is the path of a BookSim 2 binary. TABLES picks among booksim, hops, features and workers.
+# BOOKSIM is the path of a BookSim 2 binary. TABLES picks among those that internal/bench names; all by default.
 bench: build
 	go run ./internal/bench $(TABLES)
 
