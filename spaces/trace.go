@@ -60,7 +60,7 @@ func tracedEndpoints(design *Design) (endpoints int) {
 				return 0
 			}
 			if listed := job.Placement.Endpoints; len(listed) > 0 {
-				endpoints = max(endpoints, int(slices.Max(listed))+1)
+				endpoints = max(endpoints, slices.Max(listed)+1)
 			}
 			sum, traced = sum+ranks, traced || job.Trace != nil
 		}

@@ -227,7 +227,7 @@ func TestAJellyfishIsAsRandomAsItsSeed(t *testing.T) {
 			}
 		}
 	}
-	want := math.Pow(degree-1, 3) / 6
+	want := float64((degree-1)*(degree-1)*(degree-1)) / 6
 	testkit.Near(t, "triangles", triangles, want, 3*math.Sqrt(want))
 	if !reflect.DeepEqual(f, built(spec+"1").Fabric) || reflect.DeepEqual(f, built(spec+"2").Fabric) {
 		t.Error("the seed does not decide the graph")

@@ -3,6 +3,7 @@ package topology
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/param"
@@ -57,7 +58,7 @@ func fitRail(r Request) (Shape, error) {
 	}
 	whole := t.shape()
 	shape.Chips, shape.Links, shape.Radix = whole.Chips, whole.Links, whole.Radix
-	shape.Tiers, shape.Identity = append(whole.Tiers, fabric.HostTier), fmt.Sprint("rail ", domains, k, t)
+	shape.Tiers, shape.Identity = slices.Concat(whole.Tiers, []string{fabric.HostTier}), fmt.Sprint("rail ", domains, k, t)
 	shape.Params["taper"] = param.Float(c.taper)
 	if c.taper != 1 && len(t) > 1 {
 		shape.Label += fmt.Sprintf(" %g:1", c.taper)

@@ -91,7 +91,7 @@ func (p *pathfinder) find(r request) *path {
 		key.to = p.Fabric.Home(r.dst)
 	}
 	found := p.known[key]
-	if found != nil && !(r.narrow && found.forks) {
+	if found != nil && (!r.narrow || !found.forks) {
 		return found
 	}
 	// These multipliers, of the plastic number, spread any run of sources or destinations evenly.

@@ -136,5 +136,5 @@ func (e *Engine) Queue(link int32, now unit.Time) int64 {
 		q := &lanes[i]
 		bytes += int64(q.used) - min(int64(q.creditBytes), w.bytesIn(now-q.creditAt))
 	}
-	return max(bytes, 0) + int64(o.backlog)
+	return max(bytes, 0) + o.backlog
 }
