@@ -28,7 +28,7 @@ func (x *exploration) check(ctx context.Context, r *Ranking) error {
 		design.Simulation.Model = name
 		candidates[i] = x.evaluator.Resolve(&design)
 	}
-	x.progress.update(func(p *Progress) { p.Total = p.Done + len(front) })
+	x.progress.begin("checking", len(front))
 	results, err := x.evaluator.All(ctx, candidates, x.progress.count)
 	if err != nil {
 		return err

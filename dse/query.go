@@ -9,6 +9,7 @@ import (
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces"
 )
@@ -57,8 +58,12 @@ func (r *Ranking) Ask(q Query) (_ *Ranking, err error) {
 			asked.Notes = append(asked.Notes, note)
 		}
 	}
-	if !r.Complete && !slices.Equal(asked.Objectives, r.Objectives) {
+	asked.addUnlisted(r.Unlisted)
+	switch screened := r.Counts[model.Screened] != nil; {
+	case (screened || !r.Complete) && !slices.Equal(asked.Objectives, r.Objectives):
 		asked.Notes = append(asked.Notes, "the search was steered by other objectives, so it may have missed the best designs for these")
+	case screened && asked.Counts[eval.Filtered] != nil:
+		asked.Notes = append(asked.Notes, "designs that --where leaves out may have screened better ones than these; make it a constraint, and explore again")
 	}
 	if len(asked.Front()) > 0 && len(q.Objectives)+len(q.Weights)+len(q.Where) > 0 {
 		asked.Notes = append(asked.Notes, "export --rank goes by the study's own ranking; this rank 1 is --id "+asked.Designs[0].ID)

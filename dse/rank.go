@@ -24,7 +24,9 @@ type Ranking struct {
 	Simulations int `json:"simulations"`
 	// Counts gives the number of designs that were not simulated, by status and cause.
 	Counts map[model.Status]map[string]int `json:"counts"`
-	Notes  []string                        `json:"notes,omitempty"`
+	// Unlisted is the part of Counts that Dismissed leaves out, as it does in a large space.
+	Unlisted map[model.Status]map[string]int `json:"unlisted,omitempty"`
+	Notes    []string                        `json:"notes,omitempty"`
 	// Designs holds those simulated: the OK ones by rank, then the others, nearest miss first.
 	Designs []eval.Result `json:"designs"`
 	// NearestMisses is set only if no design is OK.
@@ -42,7 +44,7 @@ type Origin struct {
 	Model     int     `json:"model"`
 	Method    string  `json:"method"`
 	SpaceSize float64 `json:"space_size"`
-	// Complete says that every design of the space was evaluated.
+	// Complete says that every design of the space was simulated in full, or ruled out.
 	Complete bool `json:"complete"`
 }
 
@@ -117,10 +119,8 @@ func rank(results, excluded []eval.Result, objectives []eval.Metric, weights []f
 			ranking.Designs = append(ranking.Designs, r)
 			continue
 		}
-		if ranking.Dismissed = append(ranking.Dismissed, r); ranking.Counts[r.Status] == nil {
-			ranking.Counts[r.Status] = map[string]int{}
-		}
-		ranking.Counts[r.Status][r.Cause]++
+		ranking.Dismissed = append(ranking.Dismissed, r)
+		tally(ranking.Counts).add(r.Status, r.Cause, 1)
 	}
 	if len(working) == 0 {
 		others = append(excluded, others...)

@@ -1,13 +1,13 @@
-// Package dse explores a study: it connects the search to the evaluator, keeps the journal, and ranks the results.
+// Package dse explores a study: it connects the search to the evaluator, screens designs in stages, keeps the journal,
+// and ranks the results.
 package dse
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"sync"
 	"time"
 
+	"github.com/netdse/netdse/dse/internal/screen"
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore/model"
@@ -20,17 +20,10 @@ type Options struct {
 	Workers int
 	// Folder, if set, journals each simulation, and answers for those that an earlier run finished.
 	Folder *Folder
-	// Remote, if set, builds and simulates the networks of Run in other processes. It changes no result.
+	// Remote, if set, inspects and simulates the networks of Run in other processes. It changes no result.
 	Remote eval.Remote
 	// Progress, if set, is told of each design, one call at a time.
 	Progress func(Progress)
-}
-
-// Progress is how far a run has come. Total is an estimate, which may fall.
-type Progress struct {
-	Done, Total int
-	// Fresh counts those among Done that needed a new simulation.
-	Fresh int
 }
 
 func (o Options) evaluator(study *spaces.Study, settings eval.Options) (*eval.Evaluator, error) {
@@ -40,44 +33,32 @@ func (o Options) evaluator(study *spaces.Study, settings eval.Options) (*eval.Ev
 	return eval.New(study, settings)
 }
 
-// tracker passes on the progress of the workers.
-type tracker struct {
-	mutex  sync.Mutex
-	state  Progress
-	report func(Progress)
-}
-
-func (t *tracker) update(change func(*Progress)) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	change(&t.state)
-	if t.state.Total = max(t.state.Total, t.state.Done); t.report != nil {
-		t.report(t.state)
-	}
-}
-
-func (t *tracker) count(r eval.Result) {
-	t.update(func(p *Progress) {
-		if p.Done++; r.Fresh {
-			p.Fresh++
-		}
-	})
-}
-
 // exploration is one run of a search.
 type exploration struct {
 	study     *spaces.Study
-	evaluator *eval.Evaluator
 	plan      Plan
+	workers   int
+	evaluator *eval.Evaluator
+	estimator *eval.Estimator
+	sieve     *screen.Sieve
 	progress  tracker
-	// proposed holds the candidates that Identify has made since the last batch, by genome.
-	proposed map[string]*eval.Candidate
-	baseline *eval.Result
-	results  []eval.Result
-	seen     map[string]bool
-	// simulated counts the results that are. unfinished says that a journal which was only read has run out.
-	simulated  int
+	clock     stopper
+	census
+	short shortRuns
+	// proposed holds the designs that identify has met since the last batch, by genome.
+	proposed map[string]*design
+	// families says how each has fared, so that none goes without a simulated design.
+	families map[string]*family
+	baseline *design
+
+	// surveyed says that every design has been estimated, and lenient that so few are feasible that none is set aside.
+	surveyed, lenient bool
+	// doubt says that a design has met a constraint which its estimate had ruled out, and misjudged so as of the last batch.
+	doubt, misjudged bool
+	// unfinished says that a journal which was only read has run out.
 	unfinished bool
+	// evaluations counts the designs simulated at any length, and found those simulated in full.
+	evaluations, found int
 }
 
 // Run explores a study. The same study gives the same ranking, whatever the workers and however often it resumes.
@@ -85,42 +66,33 @@ func Run(ctx context.Context, study *spaces.Study, o Options) (*Ranking, error) 
 	return explore(ctx, study, o, eval.Options{Remote: o.Remote})
 }
 
-func explore(ctx context.Context, study *spaces.Study, o Options, evaluation eval.Options) (*Ranking, error) {
-	plan, err := NewPlan(study)
-	if err != nil {
+func newExploration(study *spaces.Study, o Options, evaluation eval.Options) (x *exploration, err error) {
+	x = &exploration{study: study, workers: o.Workers, census: newCensus(), proposed: map[string]*design{}, families: map[string]*family{}}
+	x.progress.report, x.clock.start = o.Progress, time.Now()
+	if x.plan, err = NewPlan(study); err != nil {
 		return nil, err
 	}
-	x := &exploration{study: study, plan: plan, proposed: map[string]*eval.Candidate{}, seen: map[string]bool{}}
-	x.progress.report, x.progress.state.Total = o.Progress, plan.expected()
 	evaluation.Screen, evaluation.Parts, evaluation.Sketches, evaluation.Prices = study.Search.Screen, true, true, true
 	if x.evaluator, err = o.evaluator(study, evaluation); err != nil {
 		return nil, err
 	}
-	if study.Baseline != nil {
-		baseline, err := x.evaluator.Reference(ctx, x.evaluator.Resolve(labelledBaseline(study)))
-		if err != nil {
-			return nil, err
-		}
-		if baseline.Cause != eval.NotStored {
-			x.baseline = &baseline
-		}
-	}
-	start, outOfTime := time.Now(), false
-	settings := search.Options{Evaluations: plan.Evaluations, Population: plan.Population, Seed: int64(study.Search.Seed), Stop: func() bool {
-		outOfTime = study.Search.Time > 0 && time.Since(start) >= study.Search.Time
-		return outOfTime || x.unfinished
-	}}
-	outcome, err := methods[plan.Method](ctx, search.Problem{Genes: study.Genes(), Identify: x.identify, Evaluate: x.evaluate}, settings)
+	x.estimator, x.sieve = x.evaluator.Estimator(), screen.New(len(x.plan.Objectives))
+	return x, nil
+}
+
+func explore(ctx context.Context, study *spaces.Study, o Options, evaluation eval.Options) (*Ranking, error) {
+	x, err := newExploration(study, o, evaluation)
 	if err != nil {
 		return nil, err
 	}
-	ranking := x.ranking()
-	ranking.Complete = !x.unfinished && (outcome.Exhausted && plan.Method == "grid" || float64(len(x.results)) == plan.SpaceSize)
-	if x.unfinished {
-		ranking.Notes = append(ranking.Notes, "the exploration has not finished, so these are the designs simulated so far; run explore again to go on")
+	for _, step := range []func(context.Context) error{x.survey, x.simulateBaseline, x.search, x.searchLocally, x.confirm} {
+		if err := step(ctx); err != nil {
+			return nil, err
+		}
 	}
-	if outOfTime && !ranking.Complete {
-		ranking.Notes = append(ranking.Notes, fmt.Sprintf("search.time ended the search; search.evaluations: %d repeats it", max(1, outcome.Evaluations)))
+	ranking, err := x.ranking(ctx)
+	if err != nil {
+		return nil, err
 	}
 	if err := x.check(ctx, ranking); err != nil {
 		return nil, err
@@ -128,80 +100,89 @@ func explore(ctx context.Context, study *spaces.Study, o Options, evaluation eva
 	return ranking, nil
 }
 
-func (x *exploration) candidate(genome search.Genome) (*eval.Candidate, []int) {
-	design, active, err := x.study.Design(genome)
-	if err == nil {
-		return x.evaluator.Resolve(design), active
+func (x *exploration) simulateBaseline(ctx context.Context) error {
+	if x.study.Baseline == nil {
+		return nil
 	}
-	var choices []int
-	for _, gene := range active {
-		choices = append(choices, gene, genome[gene])
+	r, err := x.evaluator.Reference(ctx, x.evaluator.Resolve(labelledBaseline(x.study)))
+	if err == nil && r.Cause != eval.NotStored {
+		r.Baseline = true
+		x.baseline = &design{id: r.ID, result: &r}
 	}
-	return eval.Invalid(choices, err), active
+	return err
+}
+
+// search is the main search. Its course depends on no budget, which only cuts its end off.
+func (x *exploration) search(ctx context.Context) error {
+	x.progress.begin("simulating", x.expectedSimulations())
+	budget, exhausted := x.plan.mainBudget(), x.surveyed
+	if x.plan.Method == grid && x.plan.estimates {
+		if err := x.pursue(ctx, budget, x.suggest, x.endBatch); err != nil {
+			return err
+		}
+	}
+	if (x.plan.Method != grid || !x.surveyed) && !x.clock.outOfTime && !x.unfinished && (budget == 0 || x.evaluations < budget) {
+		problem := search.Problem{Genes: x.study.Genes(), Identify: x.identify, Evaluate: x.evaluate}
+		if x.plan.estimates {
+			problem.Suggest = func(count int) []search.Genome { return genomesOf(x.suggest(count)) }
+		}
+		outcome, err := methods[x.plan.Method](ctx, problem, search.Options{
+			Evaluations: max(0, budget-x.evaluations), Population: x.plan.Population, Seed: int64(x.study.Search.Seed), Stop: x.endBatch,
+		})
+		if err != nil {
+			return err
+		}
+		exhausted = exhausted || outcome.Exhausted && x.plan.Method == grid
+	}
+	x.clock.outOfTime = x.clock.outOfTime && (!exhausted || len(x.pool()) > 0)
+	x.clock.evaluations = x.evaluations
+	x.forgetUnjudged(x.clock.outOfTime)
+	x.exhausted = exhausted || float64(len(x.designs)) == x.plan.SpaceSize
+	x.sieve.Learn()
+	return nil
 }
 
 func (x *exploration) identify(genome search.Genome) search.Identity {
-	c, active := x.candidate(genome)
-	if !x.seen[c.ID] {
-		x.seen[c.ID], x.proposed[fmt.Sprint(genome)] = true, c
-	} else if x.plan.whole() && x.plan.Method == "grid" {
+	d, active := x.meet(genome)
+	if d.tried && x.plan.countsAll() && x.plan.Method == grid {
 		x.progress.update(func(p *Progress) { p.Total-- })
 	}
-	return search.Identity{Key: c.ID, Active: active}
+	id := search.Identity{Key: d.id, Active: active, Skip: x.plan.estimates && d.judged() && !d.envoy && !x.open(d)}
+	if !d.tried && !id.Skip {
+		x.proposed[key(genome, nil)] = d
+	}
+	return id
 }
 
-func (x *exploration) evaluate(ctx context.Context, batch []search.Genome) ([]search.Score, error) {
-	candidates := make([]*eval.Candidate, len(batch))
-	for i, genome := range batch {
-		key := fmt.Sprint(genome)
-		candidates[i] = x.proposed[key]
-		delete(x.proposed, key)
+func (x *exploration) evaluate(ctx context.Context, genomes []search.Genome) ([]search.Score, error) {
+	batch := make([]*design, len(genomes))
+	for i, genome := range genomes {
+		batch[i] = x.proposed[key(genome, nil)]
 	}
-	results, err := x.evaluator.All(ctx, candidates, func(r eval.Result) {
-		if r.Simulated || x.plan.whole() {
-			x.progress.count(r)
-		}
-	})
-	if err != nil {
+	if err := x.judge(ctx, batch); err != nil {
 		return nil, err
 	}
-	scores := make([]search.Score, len(results))
-	for i, r := range results {
-		switch {
-		case r.Cause == eval.NotStored:
-			x.unfinished = true
-		case r.Simulated:
-			x.simulated++
-			r.Found = x.simulated
-			x.results = append(x.results, r)
-		default:
-			r.Parts, r.Table = nil, nil
-			x.results = append(x.results, r)
-		}
-		if scores[i].Free = !r.Simulated; r.Status == model.OK {
-			scores[i].Objectives = point(r, x.evaluator.Objectives())
-		} else {
-			scores[i].Violation = distance(r)
+	scores := make([]search.Score, len(batch))
+	for i, d := range batch {
+		scores[i] = d.score(x.evaluator.Objectives())
+		if x.plan.staged {
+			scores[i].Niche = d.family
 		}
 	}
 	return scores, nil
 }
 
-func (x *exploration) ranking() *Ranking {
-	results := x.results
-	if b := x.baseline; b != nil {
-		b.Baseline = true
-		if i := slices.IndexFunc(results, func(r eval.Result) bool { return r.ID == b.ID }); i >= 0 {
-			b.Label, b.Design, b.Choices, b.Found = results[i].Label, results[i].Design, results[i].Choices, results[i].Found
-			results[i] = *b
-		} else {
-			results = append(results, *b)
-		}
+func (x *exploration) ranking(ctx context.Context) (*Ranking, error) {
+	results, unlisted, err := x.results(ctx)
+	if err != nil {
+		return nil, err
 	}
 	ranking := rank(results, nil, x.evaluator.Objectives(), nil)
 	ranking.Origin = Origin{
 		Name: x.study.Name, Description: x.study.Description, Study: x.study.Text(), Model: model.Version, SpaceSize: x.study.Size(), Method: x.plan.Method,
 	}
-	ranking.Notes = append(ranking.findings(), x.plan.Warnings...)
-	return ranking
+	ranking.addUnlisted(unlisted)
+	ranking.Complete = x.exhausted && !x.unfinished && ranking.Counts[model.Screened][notReached] == 0
+	ranking.Notes = slices.Concat(ranking.findings(), x.plan.Warnings, x.whyItEnded())
+	return ranking, nil
 }

@@ -63,9 +63,9 @@ func designs(ctx context.Context, study *spaces.Study, evaluator *eval.Evaluator
 	_, err = search.Grid(ctx, search.Problem{
 		Genes: study.Genes(),
 		Identify: func(genome search.Genome) search.Identity {
-			c, active := x.candidate(genome)
-			list, genomes = append(list, c), append(genomes, fmt.Sprint(genome))
-			return search.Identity{Active: active}
+			s := x.decode(genome)
+			list, genomes = append(list, x.resolve(s)), append(genomes, fmt.Sprint(genome))
+			return search.Identity{Active: s.active}
 		},
 		Evaluate: func(_ context.Context, batch []search.Genome) ([]search.Score, error) {
 			return make([]search.Score, len(batch)), nil

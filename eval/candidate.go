@@ -58,6 +58,14 @@ func (e *Evaluator) Resolve(design *spaces.Design) *Candidate {
 	return c
 }
 
+// with returns a copy of the candidate with a change that leaves its network as it is.
+func (c *Candidate) with(change func(*spaces.Design)) *Candidate {
+	other := *c
+	other.Design = new(*c.Design)
+	change(other.Design)
+	return &other
+}
+
 // alwaysOn returns the candidate that its sleep is measured against.
 func (c *Candidate) alwaysOn() *Candidate {
 	awake := &Candidate{Design: new(*c.Design), blueprint: c.blueprint.AlwaysOn()}

@@ -161,6 +161,16 @@ func (r *Result) lookup(settings map[string]Setting) formula.Lookup {
 	}
 }
 
+const breaks = "it breaks "
+
+// missOf returns the gap between the sides of a comparison that fails, as a fraction of the right one.
+func missOf(left, right float64) float64 {
+	if gap := math.Abs(left-right) / math.Abs(right); gap < 1e12 {
+		return max(gap, 1e-9)
+	}
+	return 1
+}
+
 // constrain makes a result infeasible if it breaks any constraint that can be decided by a stage.
 func (e *Evaluator) constrain(r *Result, settings map[string]Setting, at stage) error {
 	lookup := r.lookup(settings)
@@ -176,15 +186,12 @@ func (e *Evaluator) constrain(r *Result, settings map[string]Setting, at stage) 
 		if holds {
 			continue
 		}
-		miss, reason := 1.0, "it breaks "+c.phrase.Text
+		miss, reason := 1.0, breaks+c.phrase.Text
 		if left, right, ok := c.formula.Sides(lookup); ok {
-			reason += fmt.Sprintf(" (%.7g against %.7g)", left, right)
-			if gap := math.Abs(left-right) / math.Abs(right); gap < 1e12 {
-				miss = max(gap, 1e-9)
-			}
+			miss, reason = missOf(left, right), reason+fmt.Sprintf(" (%.7g against %.7g)", left, right)
 		}
 		if reasons = append(reasons, reason); r.Status == model.OK {
-			r.Status, r.Cause = model.Infeasible, "it breaks "+c.phrase.Text
+			r.Status, r.Cause = model.Infeasible, breaks+c.phrase.Text
 		}
 		r.Reason, r.Miss = strings.Join(reasons, "; "), r.Miss+miss
 	}

@@ -41,6 +41,7 @@ type purpose uint8
 const (
 	inspecting purpose = iota
 	judging
+	glancing // as judging, but the constraints on simulated metrics are the caller's
 	referring
 	saturating
 )
@@ -55,7 +56,7 @@ func (e *Evaluator) evaluate(ctx context.Context, c *Candidate, purpose purpose)
 			v.settings = settingsAndVariables(c.Design)
 		}
 	}
-	v.result = Result{ID: c.ID, Label: c.label(v.settings), Design: c.Design, Status: model.OK, Choices: c.choices(v.settings)}
+	v.result = Result{ID: c.ID, Label: c.label(v.settings), Design: c.Design, Status: model.OK, Stage: Inspected, Choices: c.choices(v.settings)}
 	err := c.err
 	if err == nil {
 		weight := min(int64(c.blueprint.Footprint), e.memoryLimit)
@@ -68,7 +69,7 @@ func (e *Evaluator) evaluate(ctx context.Context, c *Candidate, purpose purpose)
 		defer e.memory.Release(weight)
 		v.subject = newSubject(c)
 		err = guard(func() error {
-			if err := v.run(purpose); err != nil || !e.options.Prices || !v.result.Simulated && v.result.Status != model.Infeasible {
+			if err := v.run(purpose); err != nil || !e.options.Prices || purpose == glancing || !v.result.Simulated && v.result.Status != model.Infeasible {
 				return err
 			}
 			return v.reprice()
@@ -121,7 +122,7 @@ func (v *evaluation) run(purpose purpose) error {
 			return err
 		}
 	}
-	if r.promote(v.objectives); r.Status != model.OK {
+	if r.promote(v.objectives); r.Status != model.OK || purpose == glancing {
 		return nil
 	}
 	return v.constrain(r, v.settings, swept)

@@ -49,13 +49,15 @@ func findObjectives(asked []spaces.Phrase, example *spaces.Design, offered offer
 // names lists the metrics of a whole result first, so that they are suggested first.
 func (o offerings) names() []string { return append(metricNames(), slices.Sorted(maps.Keys(o))...) }
 
+const lacksObjective = "it lacks an objective"
+
 // promote copies the objectives that belong to a part of the result among its own metrics, where a ranking reads them.
 func (r *Result) promote(objectives []Metric) {
 	for _, objective := range objectives {
 		values, intervals, name := r.Find(objective.Name)
 		value, ok := values[name]
 		if !ok && r.Status == model.OK {
-			r.fail(&simcore.Infeasible{Cause: "it lacks an objective", Reason: "it has no " + objective.Name, Miss: 1})
+			r.fail(&simcore.Infeasible{Cause: lacksObjective, Reason: "it has no " + objective.Name, Miss: 1})
 		} else if ok {
 			r.Metrics[objective.Name] = value
 		}

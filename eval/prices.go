@@ -23,14 +23,11 @@ func (v *evaluation) reprice() error {
 		purpose = inspecting
 	}
 	for _, level := range spaces.PriceLevels() {
-		catalogue, differs := v.Design.Catalogue.At(level)
+		c, differs := v.pricedAt(level)
 		if !differs {
 			continue
 		}
-		c := *v.Candidate
-		c.Design = new(*c.Design)
-		c.Design.Catalogue = catalogue
-		again := &evaluation{Evaluator: v.Evaluator, subject: subject{&c, v.machine}, ctx: v.ctx, settings: v.settings, jobs: v.jobs}
+		again := &evaluation{Evaluator: v.Evaluator, subject: subject{c, v.machine}, ctx: v.ctx, settings: v.settings, jobs: v.jobs}
 		again.result = Result{Label: v.result.Label, Status: model.OK}
 		if err := again.run(purpose); input.IsError(err) || err != nil && purpose == referring {
 			return err
@@ -49,10 +46,19 @@ func (v *evaluation) reprice() error {
 		for i, s := range again.result.Scenarios {
 			addChanges("scenario."+s.Name+".", v.result.Scenarios[i].Metrics, s.Metrics)
 		}
-		if v.result.Prices == nil {
-			v.result.Prices = map[string]Repriced{}
-		}
-		v.result.Prices[level] = repriced
+		v.result.setPrices(level, repriced)
 	}
 	return nil
+}
+
+func (c *Candidate) pricedAt(level string) (_ *Candidate, differs bool) {
+	catalogue, differs := c.Design.Catalogue.At(level)
+	return c.with(func(d *spaces.Design) { d.Catalogue = catalogue }), differs
+}
+
+func (r *Result) setPrices(level string, repriced Repriced) {
+	if r.Prices == nil {
+		r.Prices = map[string]Repriced{}
+	}
+	r.Prices[level] = repriced
 }

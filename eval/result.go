@@ -32,6 +32,9 @@ type Result struct {
 	Miss float64 `json:"miss,omitempty"`
 	// Simulated says that the figures come from a full simulation.
 	Simulated bool `json:"simulated"`
+	// Stage says where the figures come from. Confirmed says that they are those of a second run, with fresh seeds.
+	Stage     Stage `json:"stage,omitempty"`
+	Confirmed bool  `json:"confirmed,omitempty"`
 	// Model is the model that simulated it or, where scenarios differ, a list with commas.
 	Model string `json:"model,omitempty"`
 	// Check is set if the design was simulated again for search.check.
@@ -67,7 +70,20 @@ type Result struct {
 	Sketch *model.Sketch `json:"-"`
 	// Fresh says that this evaluation ran a simulation that the store did not hold beforehand.
 	Fresh bool `json:"-"`
+	// Work measures what its simulations took, as the passages of packets through switches.
+	Work int64 `json:"-"`
 }
+
+// Stage is how far a design was taken.
+type Stage string
+
+// The stages, in their order.
+const (
+	Inspected Stage = "inspection" // its structure, its price and its bounds
+	Estimated Stage = "analytic"   // the analytic model
+	Short     Stage = "short"      // one simulation to a coarse precision
+	Full      Stage = "full"       // the simulations that the study asks for
+)
 
 // Check is a design's result in a second model. It has no part in the ranking.
 type Check struct {

@@ -46,7 +46,7 @@ func (v *evaluation) runOnce(s subject, trial simcore.Trial) (model.Counters, er
 		}
 		return run{counters, true}, err
 	})
-	v.result.Fresh = v.result.Fresh || done.fresh
+	v.result.Fresh, v.result.Work = v.result.Fresh || done.fresh, v.result.Work+done.counters.Traversals
 	return done.counters, err
 }
 
@@ -66,7 +66,9 @@ func (v *evaluation) runAlwaysOn(awake subject, trial simcore.Trial, own model.C
 
 func (v *evaluation) simulate() error {
 	r, awake := &v.result, newSubject(v.alwaysOn())
-	r.Simulated = true
+	if r.Simulated, r.Stage = true, Full; v.Design.Simulation.Model == model.Analytic {
+		r.Stage = Estimated
+	}
 	var models []string
 	for i, job := range v.jobs {
 		trial := simcore.Trial{Workload: job.Workload, Routes: v.routes[i], Simulation: v.Design.SimulationOf(job), Explain: v.options.Explain}

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/bits"
 	"math/rand"
+	"slices"
 )
 
 // Genome holds one value for each gene.
@@ -47,6 +48,26 @@ func (g Gene) check() error {
 		return errors.New("its size is out of range")
 	}
 	return nil
+}
+
+// Neighbours returns the values that are one small change from a value: a step up or down, another category, or one
+// item of a subset exchanged.
+func (g Gene) Neighbours(value int) (near []int) {
+	switch g.kind {
+	case ordered:
+		near = slices.DeleteFunc([]int{value - 1, value + 1}, func(v int) bool { return v < 0 || v >= g.size })
+	case category:
+		for step := 1; step < g.size; step++ {
+			near = append(near, (value+step)%g.size)
+		}
+	case subset:
+		for out := value; out != 0; out &= out - 1 {
+			for in := (1<<g.size - 1) &^ value; in != 0; in &= in - 1 {
+				near = append(near, value^out&-out^in&-in)
+			}
+		}
+	}
+	return near
 }
 
 func (g Gene) first() int { return 1<<g.pick - 1 }

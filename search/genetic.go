@@ -51,11 +51,10 @@ func (g *genetic) next(ctx context.Context, rng *rand.Rand, breed func() [2]Geno
 	const firstRounds = 20
 	for round := 0; !g.done() && (round == 0 || breed == nil && round < firstRounds && g.Outcome.Evaluations < size); round++ {
 		wanted := size - g.Outcome.Evaluations
-		var batch []Genome
 		if breed != nil {
-			wanted, batch = size, g.children(breed)
+			wanted = size
 		}
-		points, err := g.score(ctx, g.fill(batch, wanted, rng))
+		points, err := g.score(ctx, g.fill(g.propose(wanted, breed), wanted, rng))
 		if err != nil {
 			return nil, err
 		}
@@ -71,7 +70,28 @@ func (g *genetic) next(ctx context.Context, rng *rand.Rand, breed func() [2]Geno
 	return genomes, nil
 }
 
-func (g *genetic) children(breed func() [2]Genome) (batch []Genome) {
+// propose mixes suggestions with children. Either makes up for a lack of the other.
+func (g *genetic) propose(size int, breed func() [2]Genome) (batch []Genome) {
+	var suggested []Genome
+	if g.Suggest != nil {
+		suggested = g.Suggest(size)
+	}
+	take := func(upTo int) {
+		for ; len(suggested) > 0 && len(batch) < upTo; suggested = suggested[1:] {
+			if g.admit(g.Identify(suggested[0])) {
+				batch = append(batch, suggested[0])
+			}
+		}
+	}
+	if breed != nil {
+		take(size * 2 / 3)
+		batch = g.addChildren(batch, breed)
+	}
+	take(size)
+	return batch
+}
+
+func (g *genetic) addChildren(batch []Genome, breed func() [2]Genome) []Genome {
 	const matingsPerChild = 10
 	size := g.Options.Population
 	for mating := 0; mating < matingsPerChild*size && len(batch) < size; mating++ {
@@ -89,7 +109,7 @@ func (g *genetic) children(breed func() [2]Genome) (batch []Genome) {
 }
 
 // survive returns the best points in order: feasible ones by front and then by crowding, then the rest by
-// their violation.
+// their violation. The best of each niche is among them, as far as half of the places allow.
 func survive(pool []Point, size int) []Point {
 	var feasible, infeasible []Point
 	var objectives [][]float64
@@ -102,9 +122,6 @@ func survive(pool []Point, size int) []Point {
 	}
 	best := make([]Point, 0, len(pool))
 	for _, front := range Fronts(objectives) {
-		if len(best) >= size {
-			break
-		}
 		distance := crowding(objectives, front)
 		slices.SortStableFunc(front, func(a, b int) int { return cmp.Compare(distance[b], distance[a]) })
 		for _, i := range front {
@@ -112,8 +129,25 @@ func survive(pool []Point, size int) []Point {
 		}
 	}
 	slices.SortStableFunc(infeasible, func(a, b Point) int { return cmp.Compare(a.Score.Violation, b.Score.Violation) })
-	best = append(best, infeasible...)
-	return best[:min(size, len(best))]
+	return cut(append(best, infeasible...), size)
+}
+
+func cut(ordered []Point, size int) (kept []Point) {
+	leaders, seen := map[int]bool{}, map[string]bool{"": true}
+	for i, p := range ordered {
+		if !seen[p.Score.Niche] && len(leaders) < size/2 {
+			leaders[i], seen[p.Score.Niche] = true, true
+		}
+	}
+	open := size - len(leaders)
+	for i, p := range ordered {
+		if leaders[i] {
+			kept = append(kept, p)
+		} else if open > 0 {
+			kept, open = append(kept, p), open-1
+		}
+	}
+	return kept
 }
 
 // crowding returns, for each point of a front, the room between its neighbours.

@@ -17,6 +17,9 @@ type Problem struct {
 	// Evaluate returns the scores of a batch, in its order. It never sees the same point twice. It may
 	// improve a genome in place, and a genetic search then breeds from the improved one.
 	Evaluate func(ctx context.Context, batch []Genome) ([]Score, error)
+	// Suggest, if set, returns up to count promising points that have not been scored, the best first. They make
+	// the first generation of a genetic search, and two thirds of each later one.
+	Suggest func(count int) []Genome
 }
 
 // Identity names a point of the space.
@@ -25,6 +28,8 @@ type Identity struct {
 	Key string
 	// Active lists the genes that decided it. Whether a gene is listed may depend only on those before it.
 	Active []int
+	// Skip says that the point is not worth scoring for now. It may be proposed again.
+	Skip bool
 }
 
 // Score is how good a point is.
@@ -35,6 +40,8 @@ type Score struct {
 	Violation float64
 	// Free says that the point was dismissed cheaply and is not counted in Options.Evaluations.
 	Free bool
+	// Niche, if set, names the point's kind. A genetic search keeps the best of each kind in its population.
+	Niche string
 }
 
 // Options tunes a search. The zero value works.
@@ -100,6 +107,9 @@ func newDriver(p Problem, o Options) (*driver, error) {
 
 // admit reports whether a point is new, and remembers it.
 func (d *driver) admit(id Identity) bool {
+	if id.Skip {
+		return false
+	}
 	_, repeat := d.seen[id.Key]
 	d.seen[id.Key] = struct{}{}
 	return !repeat

@@ -26,6 +26,9 @@ func (b *Blueprint) Model(w traffic.Workload, s model.Simulation) string {
 // CheckModel returns an *Infeasible if that model cannot simulate the workload on this network.
 func (b *Blueprint) CheckModel(w traffic.Workload, s model.Simulation) error {
 	name := b.Model(w, s)
+	if name == model.Analytic {
+		return checkAnalytic(w)
+	}
 	if carriesMessages(name) {
 		return b.checkFlow(w, name)
 	}

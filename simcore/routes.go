@@ -39,6 +39,8 @@ type Routes struct {
 	// evenBound is the bound if the links of each tier shared their load evenly, which is all that sampled loads can tell.
 	evenBound    float64
 	sampledLoads bool
+
+	links *linkLoads // only in a Survey
 	// unspreadBound is the bound before adaptive traffic is spread, and spread says that the routes were few enough for that.
 	unspreadBound float64
 	spread        bool
@@ -87,7 +89,7 @@ func (r Routes) Offered(w traffic.Workload, link unit.Rate) (load float64) {
 }
 
 // survey walks the routes of each job, and adds up their loads so that the mean is 1.
-func (m *Machine) survey(ctx context.Context, jobs []placedJob) (r Routes, sum walk.Survey, err error) {
+func (m *Machine) survey(ctx context.Context, jobs []placedJob) (r Routes, sum walk.Survey, each []walk.Loads, err error) {
 	var plans []*workload.Plan
 	var total float64
 	for i := range jobs {
@@ -98,21 +100,22 @@ func (m *Machine) survey(ctx context.Context, jobs []placedJob) (r Routes, sum w
 	for i, job := range jobs {
 		if i == 0 || !sameTraffic(job, jobs[i-1]) {
 			if survey, err = walk.Run(ctx, &m.plan, job.onFabric()); err != nil {
-				return r, sum, err
+				return r, sum, nil, err
 			}
 		}
+		each = append(each, m.usual(survey))
 		path, weight := m.path(m.usual(survey), job.Senders()), float64(job.Rate)*float64(r.Senders)/total
 		path.stall = m.creditStall(&job)
 		if r.Jobs, r.weights = append(r.Jobs, path), append(r.weights, weight); len(jobs) == 1 {
 			r.Hops = path.Hops
-			return r, survey, nil
+			return r, survey, each, nil
 		}
 		r.Hops += path.Hops * weight * float64(path.Senders) / float64(r.Senders)
 		sum.Dependencies, sum.Sampled = survey.Dependencies, survey.Sampled
 		sum.Direct.Add(survey.Direct, weight)
 		sum.Around.Add(survey.Around, weight)
 	}
-	return r, sum, nil
+	return r, sum, each, nil
 }
 
 func sameTraffic(a, b placedJob) bool {
@@ -152,13 +155,18 @@ func (m *Machine) path(loads walk.Loads, senders int) Path {
 
 // Routes walks the routing. The error is an *Infeasible if the workload does not suit the machine.
 func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error) {
+	r, _, err := m.walkRoutes(ctx, w)
+	return r, err
+}
+
+func (m *Machine) walkRoutes(ctx context.Context, w traffic.Workload) (Routes, walked, error) {
 	jobs, err := m.place(m.Shape, w)
 	if err != nil {
-		return Routes{}, err
+		return Routes{}, walked{}, err
 	}
-	r, survey, err := m.survey(ctx, jobs)
+	r, survey, each, err := m.survey(ctx, jobs)
 	if err != nil {
-		return Routes{}, err
+		return Routes{}, walked{}, err
 	}
 	loads := m.usual(survey)
 	r.SampledRoutes, r.Unsafe = survey.Sampled, m.checkDeadlock(survey.Dependencies)
@@ -180,7 +188,7 @@ func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error
 	if q := m.Network.QoS; q != nil && q.Header > 0 {
 		r.Bound, r.EstimatedBound = r.Bound*payloadShare(jobs), true
 	}
-	return r, ctx.Err()
+	return r, walked{jobs, each, strain}, ctx.Err()
 }
 
 // adapts reports whether routes depend on the queues.

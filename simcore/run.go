@@ -33,6 +33,9 @@ func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
 	if err := cmp.Or(m.CheckWorkload(t.Workload), m.CheckModel(t.Workload, t.Simulation), m.checkTables()); err != nil {
 		return model.Counters{}, err
 	}
+	if t.Simulation.Model == model.Analytic {
+		return m.estimate(ctx, t)
+	}
 	placed, err := m.place(m.Shape, t.Workload)
 	if err != nil {
 		return model.Counters{}, err

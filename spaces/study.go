@@ -45,7 +45,9 @@ type Search struct {
 	Time        time.Duration `json:"time" help:"start no new batch after this long, such as 90s or 2h"`
 	Population  int           `json:"population" min:"2" max:"10000" help:"the size of a generation, 24 by default; above 512, also of a grid's batches"`
 	Seed        int           `json:"seed" default:"1" min:"0" help:"fixes the designs that are proposed"`
-	Screen      bool          `json:"screen" default:"true" help:"whether a design that its throughput bound rules out is dismissed without a simulation"`
+	Screen      bool          `json:"screen" default:"true" help:"whether bounds, estimates and short simulations may set designs aside; false simulates every feasible proposal in full"`
+	Estimates   int           `json:"estimates" min:"1" max:"1e9" help:"the most designs to estimate before simulating; by default all of a space of up to 2 million"`
+	Patience    int           `json:"patience" min:"1" max:"1e9" help:"a genetic search ends after this many generations in which the hypervolume stalls; by default 2 with estimates, and else 8"`
 	Check       string        `json:"check" default:"none" options:"none,packet,flit,flow" help:"a model in which the front is simulated again, to show beside its ranked figures"`
 }
 

@@ -13,6 +13,7 @@ const (
 	Saturated  Status = "saturated"  // the network cannot carry the offered load
 	Infeasible Status = "infeasible" // it cannot be built or breaks a constraint
 	Deadlocked Status = "deadlocked" // packets wait for each other in a cycle
+	Screened   Status = "screened"   // a search set it aside without a full simulation
 	Failed     Status = "failed"     // the evaluation itself went wrong
 )
 

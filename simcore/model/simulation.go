@@ -4,7 +4,7 @@ import "github.com/netdse/netdse/simcore/unit"
 
 // Simulation says how a design is simulated.
 type Simulation struct {
-	Model      string     `json:"model" default:"auto" options:"auto,packet,flit,flow,ideal" help:"auto is flow for a large job that ends, and else packet, or flit if a packet exceeds the buffer"`
+	Model      string     `json:"model" default:"auto" options:"auto,packet,flit,flow,ideal,analytic" help:"auto is flow for a large job that ends, and else packet, or flit if a packet exceeds the buffer"`
 	Precision  float64    `json:"precision" default:"0.02" min:"0.0001" max:"1" help:"stop when the 95% interval of the latency is within this fraction of it"`
 	Seed       int        `json:"seed" default:"1" min:"0" help:"fixes the traffic, which all designs share"`
 	Replicates int        `json:"replicates" default:"1" min:"1" max:"1000" help:"runs to average, with seeds that count up from seed"`
@@ -16,9 +16,10 @@ type Simulation struct {
 
 // The values of Simulation.Model.
 const (
-	Auto   = "auto"
-	Packet = "packet"
-	Flit   = "flit"
-	Flow   = "flow"
-	Ideal  = "ideal"
+	Auto     = "auto"
+	Packet   = "packet"
+	Flit     = "flit"
+	Flow     = "flow"
+	Ideal    = "ideal"
+	Analytic = "analytic"
 )

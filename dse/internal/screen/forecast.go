@@ -1,0 +1,124 @@
+package screen
+
+import (
+	"math"
+)
+
+// forecast corrects estimates by the errors seen so far: a common term, and one for each value of each gene. Errors
+// count in units of a design's margin, so an exact objective stays exact. After the objectives, one more axis holds
+// the risk that a design does not work.
+type forecast struct {
+	// typical stands in for an estimate that is missing.
+	typical []float64
+	common  []float64
+	effects map[trait][]float64
+}
+
+type trait struct{ gene, value int32 }
+
+func (p *Prospect) trait(gene int) trait { return trait{int32(gene), int32(p.Genome[gene])} }
+
+// evenRisk parts the designs that are expected to work from the others.
+const evenRisk = 0.5
+
+// prior returns what is expected on an axis before any correction, and the unit of corrections.
+func (f *forecast) prior(p *Prospect, axis int) (value, unit float64) {
+	const doubtfulRisk = 0.8
+	switch isRisk := axis == len(f.typical); {
+	case isRisk && p.Doubtful:
+		return doubtfulRisk, 1
+	case isRisk:
+		return 0, 1
+	case p.estimated(axis):
+		return p.Likely[axis], p.Margin[axis]
+	}
+	return f.typical[axis], math.Abs(f.typical[axis]) / 2
+}
+
+// fit is ridge regression by backfitting.
+func fit(observed []observation, axes int) forecast {
+	f := forecast{typical: make([]float64, axes), common: make([]float64, axes+1), effects: map[trait][]float64{}}
+	var traits []trait
+	members, working := map[trait][]int{}, 0.0
+	everyone := make([]int, len(observed))
+	for i, o := range observed {
+		everyone[i] = i
+		for _, gene := range o.Active {
+			t := o.trait(gene)
+			if members[t] = append(members[t], i); f.effects[t] == nil {
+				traits, f.effects[t] = append(traits, t), make([]float64, axes+1)
+			}
+		}
+		if o.actual != nil {
+			working++
+		}
+		for axis, actual := range o.actual {
+			f.typical[axis] += (actual - f.typical[axis]) / working
+		}
+	}
+	const sweeps = 8
+	for axis := range axes + 1 {
+		residuals := f.errors(observed, axis)
+		for range sweeps {
+			refit(&f.common[axis], everyone, residuals)
+			for _, t := range traits {
+				refit(&f.effects[t][axis], members[t], residuals)
+			}
+		}
+	}
+	return f
+}
+
+// errors returns that of each observation, or NaN where it has none. They are clipped, since a design at the brink of
+// saturation says little of the others.
+func (f *forecast) errors(observed []observation, axis int) []float64 {
+	const largest = 3
+	errors := make([]float64, len(observed))
+	for i, o := range observed {
+		switch value, unit := f.prior(&o.Prospect, axis); {
+		case axis == len(f.typical) && o.actual == nil:
+			errors[i] = 1 - value
+		case axis == len(f.typical):
+			errors[i] = -value
+		case o.actual == nil || unit == 0:
+			errors[i] = math.NaN()
+		default:
+			errors[i] = max(-largest, min(largest, (o.actual[axis]-value)/unit))
+		}
+	}
+	return errors
+}
+
+// refit sets a term to what its members' residuals call for, drawn towards 0 as if two more members had none.
+func refit(term *float64, members []int, residuals []float64) {
+	sum, count := 0.0, 2.0
+	for _, i := range members {
+		if !math.IsNaN(residuals[i]) {
+			sum, count = sum+residuals[i]+*term, count+1
+		}
+	}
+	for _, i := range members {
+		residuals[i] += *term - sum/count
+	}
+	*term = sum / count
+}
+
+// predict fills in a design's expected objectives, and returns the risk that it does not work.
+func (f *forecast) predict(p *Prospect, point []float64) (risk float64) {
+	const usualAxes = 8
+	correction := append(make([]float64, 0, usualAxes), f.common...)
+	for _, gene := range p.Active {
+		for axis, effect := range f.effects[p.trait(gene)] {
+			correction[axis] += effect
+		}
+	}
+	if p.Measured {
+		clear(correction)
+	}
+	for axis := range point {
+		value, unit := f.prior(p, axis)
+		point[axis] = value + float64(unit*correction[axis])
+	}
+	risk, _ = f.prior(p, len(point))
+	return max(0, min(1, risk+correction[len(point)]))
+}

@@ -1,0 +1,134 @@
+package screen
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+)
+
+// reference bounds the hypervolume, with each objective scaled to run from 0 to 1 on the front.
+const reference = 1.1
+
+type scale struct{ low, span []float64 }
+
+func scaleOf(front [][]float64, axes int) scale {
+	s := scale{make([]float64, axes), slices.Repeat([]float64{1}, axes)}
+	for axis := 0; axis < axes && len(front) > 0; axis++ {
+		low, high := math.Inf(1), math.Inf(-1)
+		for _, p := range front {
+			low, high = min(low, p[axis]), max(high, p[axis])
+		}
+		s.low[axis], s.span[axis] = low, cmp.Or(high-low, math.Abs(low), 1)
+	}
+	return s
+}
+
+func (s scale) apply(p []float64) []float64 {
+	for axis := range p {
+		p[axis] = (p[axis] - s.low[axis]) / s.span[axis]
+	}
+	return p
+}
+
+func (s scale) all(points [][]float64) (scaled [][]float64) {
+	for _, p := range points {
+		scaled = append(scaled, s.apply(slices.Clone(p)))
+	}
+	return scaled
+}
+
+// lead returns by how much p beats another point in its best objective. A little of the sum tells apart those that tie.
+func lead(p, other []float64) float64 {
+	const ofSum = 0.02
+	most, sum := math.Inf(-1), 0.0
+	for axis := range p {
+		if sum += other[axis] - p[axis]; other[axis]-p[axis] > most {
+			most = other[axis] - p[axis]
+		}
+	}
+	return most + float64(ofSum*sum)
+}
+
+// Picker takes designs from a pool, each time the one expected to stand farthest out from the front and from those taken.
+type Picker struct {
+	points       [][]float64
+	leads, risks []float64
+	taken        []bool
+}
+
+// Picker returns one for a pool of designs.
+func (s *Sieve) Picker(pool []*Prospect) *Picker {
+	k := &Picker{points: make([][]float64, len(pool)), leads: make([]float64, len(pool)), risks: make([]float64, len(pool)), taken: make([]bool, len(pool))}
+	values, spanning := make([]float64, len(pool)*s.axes), slices.Clone(s.front)
+	for i, p := range pool {
+		k.points[i] = values[i*s.axes : (i+1)*s.axes]
+		if k.risks[i] = s.forecast.predict(p, k.points[i]); len(s.front) <= s.axes && k.risks[i] < evenRisk {
+			spanning = withPoint(spanning, k.points[i]) // too few have been simulated to give a scale
+		}
+	}
+	scale := scaleOf(spanning, s.axes)
+	front := append(scale.all(s.front), slices.Repeat([]float64{reference}, s.axes))
+	for i, p := range k.points {
+		k.leads[i] = math.Inf(1)
+		scale.apply(p)
+		for _, f := range front {
+			k.leads[i] = min(k.leads[i], lead(p, f))
+		}
+	}
+	return k
+}
+
+// Merit is the lead that a design is expected to bring; below 0, how far it is expected to fall behind.
+func (k *Picker) Merit(i int) float64 {
+	const leastChance, costOfRisk = 0.02, 0.01
+	chance := max(leastChance, 1-k.risks[i])
+	if k.leads[i] > 0 {
+		return float64(k.leads[i]*chance*chance) - float64(costOfRisk*k.risks[i])
+	}
+	return k.leads[i]/chance - float64(costOfRisk*k.risks[i])
+}
+
+// Next returns the index of the best design that is left and allowed, or -1.
+func (k *Picker) Next(allowed func(int) bool) int {
+	best := -1
+	for i := range k.points {
+		if !k.taken[i] && (best < 0 || k.Merit(i) > k.Merit(best)) && allowed(i) {
+			best = i
+		}
+	}
+	if best < 0 {
+		return best
+	}
+	k.taken[best] = true
+	for i, p := range k.points {
+		if k.risks[best] < evenRisk || k.risks[i] >= evenRisk { // a long shot stands in only for other long shots
+			k.leads[i] = min(k.leads[i], lead(p, k.points[best]))
+		}
+	}
+	return best
+}
+
+// Growth returns the share of a front's hypervolume that an earlier front lacks. It samples the volume at fixed points,
+// since the exact figure takes too long with many objectives.
+func Growth(earlier, front [][]float64) float64 {
+	const samples = 20000
+	if len(front) == 0 {
+		return 0
+	}
+	scale := scaleOf(front, len(front[0]))
+	earlier, front = scale.all(earlier), scale.all(front)
+	rng, point := rand.New(rand.NewPCG(1, 1)), make([]float64, len(front[0]))
+	var inside, gained float64
+	for range samples {
+		for axis := range point {
+			point[axis] = reference * rng.Float64()
+		}
+		if dominated(front, point) {
+			if inside++; !dominated(earlier, point) {
+				gained++
+			}
+		}
+	}
+	return gained / max(inside, 1)
+}

@@ -1,0 +1,177 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
+)
+
+// Estimator judges designs by the analytic model, whatever model their study names. Designs with one topology, routing
+// and traffic pattern share the expensive part. It is safe for concurrent use, and stores nothing in the Store.
+type Estimator struct {
+	evaluator *Evaluator
+	surveys   surveyCache
+	// needsSettings says that a constraint names something other than a metric.
+	needsSettings bool
+}
+
+// Estimate is what the analytic model knows of a design.
+type Estimate struct {
+	// Result has no label and no choices. Its status is certain: infeasible or saturated only where Evaluate would say so
+	// without a simulation. Constraints on simulated metrics are not applied. A design beyond the model's saturation
+	// has the figures of one at the brink.
+	Result
+	// Estimated says that it has the metrics that a simulation gives, which a workload that ends has not.
+	Estimated bool
+	// Strain is the set load over what the model takes the network to carry, in the worst scenario.
+	Strain float64
+}
+
+// Estimator returns an estimator for the evaluator's designs, with an empty cache.
+func (e *Evaluator) Estimator() *Estimator {
+	isSetting := func(name string) bool { return Describe(name).Help == "" }
+	return &Estimator{evaluator: e, needsSettings: slices.ContainsFunc(e.constraints, func(c constraint) bool {
+		return slices.ContainsFunc(c.formula.Names, isSetting)
+	})}
+}
+
+// Estimate inspects a design and estimates its metrics. Whatever is wrong with the design is a status; an error is from
+// the context, or a constraint that cannot be evaluated.
+func (e *Estimator) Estimate(ctx context.Context, c *Candidate) (Estimate, error) {
+	v := &evaluation{Evaluator: e.evaluator, subject: subject{Candidate: c}, ctx: ctx}
+	v.result = Result{ID: c.ID, Design: c.Design, Status: model.OK}
+	var found Estimate
+	err := c.err
+	if err == nil {
+		v.subject, v.jobs = newSubject(c), c.Design.Jobs()
+		err = guard(func() error { return e.estimate(v, &found) })
+	}
+	var ending fatal
+	switch {
+	case ctx.Err() != nil:
+		return Estimate{}, ctx.Err()
+	case errors.As(err, &ending):
+		return Estimate{}, ending.error
+	case input.IsError(err):
+		return Estimate{}, err
+	case err != nil:
+		v.result.fail(err)
+	}
+	found.Result = v.result
+	return found, nil
+}
+
+func (e *Estimator) estimate(v *evaluation, found *Estimate) (err error) {
+	r := &v.result
+	if v.inspection, err = e.surveys.inspect(v); err != nil {
+		return err
+	}
+	if err := v.addSurveyed(); err != nil {
+		return err
+	}
+	if err := v.addLimits(&v.limits, judging); err != nil {
+		return err
+	}
+	if err := v.checkEstimable(); err != nil {
+		return err
+	}
+	if e.needsSettings {
+		v.settings = settingsAndVariables(v.Design)
+	}
+	if err := v.constrain(r, v.settings, inspected); err != nil || r.Status != model.OK || v.screen() || slices.ContainsFunc(v.jobs, ends) {
+		return err
+	}
+	for i, job := range v.jobs {
+		counters, strain := v.blueprint.Estimate(simcore.Trial{Workload: job.Workload, Routes: v.routes[i], Explain: v.options.Explain}, true)
+		average(&v.scenarios[i], []Outcome{v.measure(i, counters, counters)})
+		if found.Strain = max(found.Strain, strain); v.needsSaturation && Scalable(job.Workload) {
+			v.estimateSaturation(i, strain)
+		}
+	}
+	v.combine()
+	v.markEstimates()
+	r.Model, found.Estimated = model.Analytic, true
+	r.promote(v.objectives)
+	return nil
+}
+
+// checkEstimable is checkRunnable without the checks that would place the jobs again.
+func (v *evaluation) checkEstimable() error {
+	for i, s := range v.jobs {
+		if unsafe := v.routes[i].Unsafe; unsafe != nil && !v.Design.Simulation.Force {
+			return unsafe
+		}
+		for _, job := range s.Workload.All() {
+			if err := v.blueprint.CheckJob(job); err != nil {
+				return err
+			}
+		}
+		if !s.Workload.Ends() {
+			if err := v.blueprint.CheckModel(s.Workload, v.Design.SimulationOf(s)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// estimateSaturation adds the load at which the strain would be 1.
+func (v *evaluation) estimateSaturation(scenario int, strain float64) {
+	const gbps = 1e9
+	s := v.scenarios[scenario]
+	load := s.Metrics["accepted_load"]
+	if w := v.jobs[scenario].Workload; w.Paced() {
+		load = min(s.Metrics["offered_load"]/strain, 1/w.Burst.Peak())
+	}
+	s.Metrics["saturation_load"], s.Metrics["saturation_gbps"] = load, load*float64(v.blueprint.EndpointRate())/gbps
+}
+
+// markEstimates lists what the analytic model gave as estimates, which have no intervals.
+func (v *evaluation) markEstimates() {
+	r := &v.result
+	r.Estimates = append(r.Estimates, slices.Sorted(maps.Keys(r.Intervals))...)
+	clear(r.Intervals)
+	for _, o := range r.Outcomes() {
+		clear(o.Intervals)
+	}
+}
+
+// addSurveyed adds the metrics of the inspection, and the bill.
+func (v *evaluation) addSurveyed() (err error) {
+	s, r := v.structure, &v.result
+	r.Sketch = v.sketch
+	r.Intervals, r.Metrics = Values{}, Values{
+		"endpoints": float64(s.Endpoints), "switches": float64(s.Chips), "links": float64(s.Links), "racks": float64(s.Racks),
+		"radix": float64(s.Radix), "network_ports": float64(s.NetworkPorts),
+		"diameter": float64(s.Diameter), "mean_distance": s.MeanDistance, "vcs_needed": float64(s.VCsNeeded),
+	}
+	r.Metrics["boxes"] = 0
+	for _, boxes := range s.Boxes {
+		r.Metrics["boxes"] += float64(boxes.Count)
+	}
+	for i, job := range v.jobs {
+		o, routes, link := newOutcome(job.Name), v.routes[i], v.blueprint.EndpointRate()
+		if o.Metrics["throughput_bound"] = routes.Bound; !job.Workload.Ends() {
+			o.Metrics["offered_load"], o.Metrics["zero_load_latency_ns"] = routes.Offered(job.Workload, link), routes.ZeroLoadLatency(job.Workload, link)
+		}
+		o.Bottleneck = &routes.Bottleneck
+		v.scenarios = append(v.scenarios, o)
+	}
+	if v.Design.QoS != nil {
+		r.Metrics["table_bytes"] = v.blueprint.TableBytes()
+	}
+	v.combine()
+	v.noteLimits()
+	if v.bill, err = newBill(v.Design, s, v.blueprint.Hosts()); err != nil {
+		return err
+	}
+	if r.Metrics["cost_usd"], r.Metrics["peak_power_w"] = v.bill.usd, v.bill.watts; v.options.Parts {
+		r.Parts, r.Table = v.bill.parts, v.blueprint.Table()
+	}
+	return nil
+}

@@ -1,0 +1,158 @@
+package simcore
+
+import (
+	"math"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/analytic"
+	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/internal/walk"
+)
+
+// walked is what the walk of a workload leaves behind, link by link.
+type walked struct {
+	jobs []placedJob
+	// loads holds those of each job in an empty network, and strain that of all once routing has spread them.
+	loads  []walk.Loads
+	strain []float64
+}
+
+// linkLoads is all that the analytic model keeps of a walk.
+type linkLoads struct {
+	groups []analytic.Group
+	tiers  []string
+	cables []cableShares
+	// speed is the multiple of the groups' rates that a design has.
+	speed float64
+	// farthest holds, by job, the route at the 99th percentile of length.
+	farthest []routeLength
+}
+
+type routeLength struct{ hops, wires float64 }
+
+// cableShares says what part of the cables of one tier and length is in each group. The rest have failed.
+type cableShares struct {
+	tier   string
+	metres float64
+	groups []int
+	shares []float64
+}
+
+// summarise gathers the links into groups, as finely as leaves few enough.
+func (m *Machine) summarise(w walked, r Routes) *linkLoads {
+	const finest, mostGroups = 32, 48 // steps for a factor of e
+	f := m.plan.Fabric
+	direct, spread := m.jobLoads(w, r)
+	turns, farthest := m.sampleTurns(w.jobs, r.weights)
+	type likeness struct {
+		analytic.Turns
+		fabric.Cable
+		tier    uint8
+		kind    fabric.Kind
+		inside  bool
+		classes int
+		loads   uint64
+	}
+	var index map[likeness]int
+	groupOf := make([]int, f.Links())
+	for steps := float64(finest); index == nil || len(index) > mostGroups && steps >= 1; steps /= 2 {
+		index = map[likeness]int{}
+		for link := range int32(f.Links()) {
+			l := f.Link(link)
+			if groupOf[link] = -1; l.Kind == fabric.Unwired {
+				continue
+			}
+			key := likeness{Turns: turns[turnsOf(l)], Cable: fabric.Cable{Parallel: l.Parallel, Rate: l.Rate}, tier: l.Tier, kind: l.Kind, inside: f.InsideEndpoint(link), classes: 1}
+			if int(link) < f.Ports() {
+				key.classes = m.plan.Classes(link)
+			}
+			for j := range direct {
+				for _, load := range [...]float64{direct[j][link], spread[j][link], direct[j][l.Reverse]} {
+					key.loads = random.Mix(key.loads + uint64(int64(math.Round(steps*math.Log(load+1e-9)))))
+				}
+			}
+			if _, known := index[key]; !known {
+				index[key] = len(index)
+			}
+			groupOf[link] = index[key]
+		}
+	}
+	s := &linkLoads{groups: make([]analytic.Group, len(index)), tiers: f.Tiers(), speed: 1, farthest: farthest}
+	for key, i := range index {
+		load := func() analytic.Load {
+			return analytic.Load{Direct: make([]float64, len(direct)), Spread: make([]float64, len(direct))}
+		}
+		s.groups[i] = analytic.Group{
+			Tier: key.tier, Kind: key.kind, Inside: key.inside, Cables: float64(key.Parallel), PsPerByte: key.Rate.PicosecondsPerByte(),
+			Classes: key.classes, Turns: key.Turns, Out: load(), Back: load(),
+		}
+	}
+	for link, i := range groupOf {
+		if i < 0 {
+			continue
+		}
+		g, l := &s.groups[i], f.Link(int32(link))
+		g.Links++
+		blend := func(mean *float64, value float64) { *mean += (value - *mean) / g.Links }
+		blend(&g.Latency, float64(l.Latency))
+		for j := range direct {
+			blend(&g.Out.Direct[j], direct[j][link])
+			blend(&g.Out.Spread[j], spread[j][link])
+			blend(&g.Back.Direct[j], direct[j][l.Reverse])
+			blend(&g.Back.Spread[j], spread[j][l.Reverse])
+		}
+	}
+	s.cables = m.cableShares(groupOf)
+	return s
+}
+
+// jobLoads returns each job's load on each link, in an empty network and once it is spread. Spreading is known for all jobs
+// together, and each is taken to keep its part of a link.
+func (m *Machine) jobLoads(w walked, r Routes) (direct, spread [][]float64) {
+	f := m.plan.Fabric
+	widths, total := make([]float64, f.Links()), make([]float64, f.Links())
+	for link := range widths {
+		widths[link] = widthOf(f.Link(int32(link)), m.planeRate())
+	}
+	for j, loads := range w.loads {
+		own := m.strain(loads) // which evens out a sample
+		for link := range own {
+			own[link] *= widths[link]
+			total[link] += float64(r.weights[j] * own[link])
+		}
+		direct = append(direct, own)
+	}
+	for j, own := range direct {
+		if spread = append(spread, own); !m.adapts() {
+			continue
+		}
+		spread[j] = slices.Clone(own)
+		for link := range f.Ports() {
+			part := float64(r.Jobs[j].Senders) / float64(r.Senders)
+			if total[link] > 0 {
+				part = own[link] / total[link]
+			}
+			spread[j][link] = part * w.strain[link] * widths[link]
+		}
+	}
+	return direct, spread
+}
+
+func (m *Machine) cableShares(groupOf []int) (all []cableShares) {
+	for _, cables := range m.cableGroups() {
+		c := cableShares{tier: cables.Tier, metres: cables.Metres}
+		for _, link := range cables.links {
+			if groupOf[link] < 0 {
+				continue
+			}
+			i := slices.Index(c.groups, groupOf[link])
+			if i < 0 {
+				i, c.groups, c.shares = len(c.groups), append(c.groups, groupOf[link]), append(c.shares, 0)
+			}
+			c.shares[i] += float64(m.plan.Fabric.Link(link).Parallel) / float64(2*cables.Count)
+		}
+		all = append(all, c)
+	}
+	return all
+}

@@ -1,0 +1,82 @@
+package simcore
+
+import (
+	"slices"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/analytic"
+	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/route"
+)
+
+// turnsOf returns the index of the links whose turns are counted together: those of a tier, with the two directions of an
+// endpoint's link apart.
+func turnsOf(l fabric.Link) int {
+	if l.Kind == fabric.Injection {
+		return 0
+	}
+	return 1 + int(l.Tier)
+}
+
+// sampleTurns follows a fixed sample of routes, for what the loads of links do not tell.
+func (m *Machine) sampleTurns(jobs []placedJob, weights []float64) ([]analytic.Turns, []routeLength) {
+	const fewest, most, perEndpoint = 1024, 1 << 16, 8
+	type tally struct{ pairs, inLine, packets, choosy, ports float64 }
+	f, stream := m.plan.Fabric, random.New(0, 0)
+	tallies, onLink, onTurn := make([]tally, 1+len(m.tiers)), make([]int32, f.Links()), map[[2]int32]int32{}
+	farthest := make([]routeLength, len(jobs))
+	var links []int32
+	var hops []route.Hop
+	for j := range jobs {
+		job, ranks := &jobs[j], len(jobs[j].Endpoint)
+		var lengths []routeLength
+		for range int(float64(min(most, max(fewest, perEndpoint*ranks))) * max(weights[j], 0.1)) {
+			src := random.Below(stream.Uint64(), int32(ranks))
+			if job.Pattern.Sends(src) == 0 {
+				continue
+			}
+			dst := job.Pattern.Draw(src, stream.Uint64())
+			if job.seating != nil && job.seating.hosts[src] == job.seating.hosts[dst] {
+				continue
+			}
+			links = m.drawRoute(links[:0], job.Endpoint[src], job.Endpoint[dst], &stream)
+			length := routeLength{hops: float64(len(links) - endpointLinks), wires: float64(f.Link(links[0]).Latency)}
+			for i, link := range links[1:] {
+				in, out := f.Link(links[i]), f.Link(link)
+				t, turn := &tallies[turnsOf(out)], [2]int32{links[i], link}
+				// Packets from one input can still meet at an output that is slower.
+				slower := min(1, widthOf(out, 1)/widthOf(in, 1))
+				t.pairs, t.inLine = t.pairs+float64(onLink[link]), t.inLine+float64(float64(onTurn[turn])*slower)
+				onLink[link]++
+				onTurn[turn]++
+				t.packets, length.wires = t.packets+1, length.wires+float64(out.Latency)
+				if out.Kind == fabric.Ejection || !m.adapts() || out.From == f.Home(job.Endpoint[dst]) || i > 0 && m.Shape.Stages == 0 {
+					continue
+				}
+				// Only at the first hop, or in a tree, is the router's state known.
+				var ports float64
+				hops = m.plan.Router.Next(hops[:0], out.From, job.Endpoint[dst], 0)
+				for _, hop := range hops {
+					if hop.IsAdaptive() || !slices.ContainsFunc(hops, route.Hop.IsAdaptive) {
+						ports += float64(hop.Width())
+					}
+				}
+				if ports > 1 {
+					t.choosy, t.ports = t.choosy+1, t.ports+ports
+				}
+			}
+			lengths = append(lengths, length)
+		}
+		slices.SortFunc(lengths, func(a, b routeLength) int {
+			return slices.Compare([]float64{a.hops, a.wires}, []float64{b.hops, b.wires})
+		})
+		if len(lengths) > 0 {
+			farthest[j] = lengths[len(lengths)*99/100]
+		}
+	}
+	turns := make([]analytic.Turns, len(tallies))
+	for i, t := range tallies {
+		turns[i] = analytic.Turns{Rivalry: 1 - t.inLine/max(1, t.pairs), Choosy: t.choosy / max(1, t.packets), Ports: t.ports / max(1, t.choosy)}
+	}
+	return turns, farthest
+}
