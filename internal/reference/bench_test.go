@@ -60,3 +60,24 @@ func BenchmarkFlits(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkScale has networks that outgrow the cache, with real delays.
+func BenchmarkScale(b *testing.B) {
+	for _, side := range []int{8, 20} {
+		text := fmt.Sprintf("{topology: {family: torus, dims: [%d, %[1]d, %[1]d]}, workload: {load: %g}, simulation: {warmup: %dns, duration: %dns}}",
+			side, 3.2/float64(side), 200*side, 3e7/(side*side*side*side)*8)
+		study := testkit.Must(spaces.Read(strings.NewReader(text), "torus", spaces.Options{}))
+		b.Run(fmt.Sprint(side), func(b *testing.B) {
+			var hops int64
+			for b.Loop() {
+				b.StopTimer()
+				e := testkit.Must(eval.New(study, eval.Options{}))
+				c := e.Resolve(testkit.Must(study.Only()))
+				testkit.Must(e.Inspect(b.Context(), c))
+				b.StartTimer()
+				hops += testkit.Must(e.Evaluate(b.Context(), c)).Work
+			}
+			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(hops), "ns/hop")
+		})
+	}
+}

@@ -1,9 +1,9 @@
-// Package calendar orders the events of an engine, by time, chip, kind and id.
+// Package calendar orders the events of an engine, by time, chip, kind, id and value.
 package calendar
 
 import (
-	"iter"
 	"math/bits"
+	"slices"
 
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -14,97 +14,121 @@ type Kind uint32
 // IDBits is the width of an event's id.
 const IDBits = 28
 
-// List is the first of some events, or 0 if there are none.
-type List int32
-
-// Event is a node of an intrusive list. Node 0 ends every list and sorts after all others.
+// Event is something that is due at a chip. Within a slot, events sort as the number that their two words make.
 type Event struct {
-	// key holds the low half of the time, then the kind and the id.
-	key  uint64
-	next List
-	chip int32
-	// Value is the engine's to set.
-	Value int32
+	place uint64 // the chip, then the time within the slot
+	what  uint64 // the kind, the id and the value
 }
 
-const wheelSlots = 1 << 14
+// About returns what the event was scheduled with.
+func (ev Event) About() (k Kind, id, value int32) {
+	return Kind(ev.what >> (32 + IDBits)), int32(ev.what >> 32 & (1<<IDBits - 1)), int32(ev.what)
+}
+
+func (ev Event) before(other Event) bool {
+	_, borrow := bits.Sub64(ev.what, other.what, 0)
+	return ev.place < other.place+borrow
+}
 
 // Calendar is a timing wheel whose slots are no wider than the least delay between two chips. Nothing that a
-// chip does in one slot can reach another within it, so a slot is run chip by chip and only each chip's few
-// events need sorting.
+// chip does in one slot can reach another within it, so a slot is run chip by chip, and an engine can see its events coming.
 type Calendar struct {
-	events []Event
-	free   List
-
-	shift    uint8 // a slot is 1<<shift picoseconds
-	cursor   int64 // the current slot, counted from time 0
-	slots    [wheelSlots]List
-	occupied [wheelSlots / 64]uint64
-	touched  [wheelSlots / 64 / 64]uint64 // the words of occupied that may have a bit
-	far      farHeap                      // events beyond one turn of the wheel
-
-	// The slot being run: its bounds, the events of each chip, and the chips that have any.
+	// The slot being run: its bounds, and its events in order. Those before next have been taken.
 	start, end unit.Time
-	byChip     []List
-	active     []uint64
-	running    int32
+	due        []Event
+	next       int
+	running    int32 // the chip
+	shift      uint8 // a slot is 1<<shift picoseconds
+	within     uint64
+
+	sorter
+	wheel
 }
+
+// headroom is left ahead of a slot's events, for insert.
+const headroom = 4
 
 // Init empties the calendar. No slot is wider than the given time.
-func (c *Calendar) Init(chips int, widest unit.Time) {
-	const widestShift = 30 // the key holds 32 bits of time
+func (c *Calendar) Init(widest unit.Time) {
+	const widestShift = 30 // leaves room for the chip in an event's place
 	c.shift = uint8(min(bits.Len64(uint64(max(widest, 1)))-1, widestShift))
-	clear(c.slots[:]) // a fresh page that is read before it is written faults twice
-	c.events = []Event{{key: ^uint64(0)}}
-	c.byChip, c.active, c.running = make([]List, chips), make([]uint64, (chips+63)/64), -1
+	c.within, c.running, c.due, c.next = 1<<c.shift-1, -1, make([]Event, headroom), headroom
+	clear(c.ends[:]) // a fresh page that is read before it is written faults twice
 }
 
-// Schedule returns the event, which stays valid until the next is scheduled.
-func (c *Calendar) Schedule(at unit.Time, chip int32, k Kind, id int32) *Event {
-	node := c.free
-	if node == 0 {
-		node, c.events = List(len(c.events)), append(c.events, Event{})
-	}
-	ev := &c.events[node]
-	c.free = ev.next
-	ev.key, ev.chip = uint64(at)<<32|uint64(k)<<IDBits|uint64(id), chip
+// Schedule adds an event. The value is the engine's own.
+func (c *Calendar) Schedule(at unit.Time, chip int32, k Kind, id, value int32) {
+	ev := Event{uint64(chip)<<(c.shift&63) | uint64(at)&c.within, uint64(k)<<(32+IDBits) | uint64(id)<<32 | uint64(uint32(value))}
 	switch slot := int64(at) >> (c.shift & 63); {
 	case at < c.end && chip == c.running:
-		c.insert(&c.byChip[chip], node)
+		c.insert(ev)
 	case slot-c.cursor < wheelSlots:
-		c.file(slot, node)
+		c.file(slot, ev)
 	default:
-		c.far.push(farEvent{slot, node})
+		c.far.push(farEvent{slot, ev})
 	}
-	return ev
 }
 
-// Chips yields the events of each chip that has any in the slot that Open returned. All of them must be taken.
-func (c *Calendar) Chips(first, last int32) iter.Seq[*List] {
-	return func(yield func(*List) bool) {
-		for word := first; word <= last; word++ {
-			for chips := c.active[word]; chips != 0; chips &= chips - 1 {
-				c.running = word<<6 | int32(bits.TrailingZeros64(chips))
-				if !yield(&c.byChip[c.running]) {
-					return
-				}
-			}
-			c.active[word] = 0
+// insert moves the few events that precede a new one into the room that those taken have left.
+func (c *Calendar) insert(ev Event) {
+	if c.next == 0 {
+		c.next = 1 + len(c.due)/4
+		c.due = append(c.due, make([]Event, c.next)...)
+		copy(c.due[c.next:], c.due)
+	}
+	c.next--
+	due, i := c.due, c.next
+	for ; i+1 < len(due) && due[i+1].before(ev); i++ {
+		due[i] = due[i+1]
+	}
+	due[i] = ev
+}
+
+// Open makes the earliest slot's events before limit due, and reports whether there are any. All of them must be taken.
+func (c *Calendar) Open(limit unit.Time) bool {
+	c.running = -1
+	if !c.advance(int64(limit-1) >> (c.shift & 63)) {
+		return false
+	}
+	c.start = unit.Time(c.cursor << (c.shift & 63))
+	c.end = min(c.start+unit.Time(c.within)+1, limit)
+	c.due, c.next = c.empty(c.due[:headroom]), headroom
+	if c.end == limit {
+		c.putBack(uint64(limit - c.start))
+	}
+	c.sort(c.due[c.next:])
+	return c.Left() > 0
+}
+
+// putBack files the events from some time within the slot again.
+func (c *Calendar) putBack(from uint64) {
+	kept := slices.DeleteFunc(c.due[c.next:], func(ev Event) bool {
+		late := ev.place&c.within >= from
+		if late {
+			c.file(c.cursor, ev)
 		}
-	}
+		return late
+	})
+	c.due = c.due[:c.next+len(kept)]
 }
 
-// Take removes the first event of a list.
-func (c *Calendar) Take(list *List) (now unit.Time, k Kind, id, value int32) {
-	node := *list
-	ev := &c.events[node]
-	*list, ev.next, c.free = ev.next, c.free, node
-	return c.timeOf(ev.key), Kind(ev.key) >> IDBits, int32(ev.key & (1<<IDBits - 1)), ev.Value
+// Left counts the events that are due.
+func (c *Calendar) Left() int { return len(c.due) - c.next }
+
+// Coming returns up to so many of them. Others may yet be scheduled in between.
+func (c *Calendar) Coming(most int) []Event { return c.due[c.next:min(c.next+most, len(c.due))] }
+
+// Take removes the first event that is due.
+func (c *Calendar) Take() (now unit.Time, ev Event) {
+	ev = c.due[c.next]
+	c.next++
+	c.running = int32(ev.place >> (c.shift & 63))
+	return c.start + unit.Time(ev.place&c.within), ev
 }
 
-// StartsAt reports whether a list's first event is at the given time of this slot.
-func (c *Calendar) StartsAt(list List, now unit.Time) bool {
-	return list != 0 && uint32(c.events[list].key>>32) == uint32(now)
+// Shares reports whether the next event is at the chip and instant of the given one.
+func (c *Calendar) Shares(ev Event) bool {
+	return c.next < len(c.due) && c.due[c.next].place == ev.place
 }
 
 // SlotStart returns a time that every chip has reached.
@@ -112,87 +136,3 @@ func (c *Calendar) SlotStart() unit.Time { return c.start }
 
 // Reached returns the end of the slot that ran last.
 func (c *Calendar) Reached() unit.Time { return c.end }
-
-func (c *Calendar) file(slot int64, node List) {
-	slot &= wheelSlots - 1
-	c.events[node].next, c.slots[slot] = c.slots[slot], node
-	c.occupied[slot>>6] |= 1 << (slot & 63)
-	c.touched[slot>>12] |= 1 << (slot >> 6 & 63)
-}
-
-func (c *Calendar) insert(list *List, node List) {
-	ev := &c.events[node]
-	for c.events[*list].key < ev.key {
-		list = &c.events[*list].next
-	}
-	ev.next, *list = *list, node
-}
-
-// Open deals the earliest slot's events before limit out to their chips, and returns the range of chips, in words
-// of 64, that hold them. The range is empty if there are none.
-func (c *Calendar) Open(limit unit.Time) (first, last int32) {
-	first, last = int32(len(c.active)), -1
-	c.running = -1
-	if !c.advance(int64(limit-1) >> c.shift) {
-		return first, last
-	}
-	c.start = unit.Time(c.cursor << c.shift)
-	c.end = min(c.start+1<<c.shift, limit)
-	slot := c.cursor & (wheelSlots - 1)
-	node := c.slots[slot]
-	c.slots[slot] = 0
-	c.occupied[slot>>6] &^= 1 << (slot & 63)
-	for node != 0 {
-		ev := &c.events[node]
-		next := ev.next
-		if c.timeOf(ev.key) < c.end {
-			c.insert(&c.byChip[ev.chip], node)
-			word := ev.chip >> 6
-			c.active[word] |= 1 << (ev.chip & 63)
-			first, last = min(first, word), max(last, word)
-		} else {
-			c.file(slot, node)
-		}
-		node = next
-	}
-	return first, last
-}
-
-func (c *Calendar) timeOf(key uint64) unit.Time { return c.start>>32<<32 | unit.Time(key>>32) }
-
-// advance moves the cursor to the first slot that holds an event, unless that is after the given one.
-func (c *Calendar) advance(lastSlot int64) bool {
-	for {
-		for len(c.far) > 0 && c.far[0].slot-c.cursor < wheelSlots {
-			ev := c.far.pop()
-			c.file(ev.slot, ev.node)
-		}
-		next, found := c.nextOccupied()
-		if !found && len(c.far) > 0 {
-			next = c.far[0].slot
-		} else if !found {
-			return false
-		}
-		if next > lastSlot {
-			return false
-		}
-		if c.cursor = next; found {
-			return true
-		}
-	}
-}
-
-func (c *Calendar) nextOccupied() (slot int64, found bool) {
-	for slot = c.cursor; slot < c.cursor+wheelSlots; {
-		at := slot & (wheelSlots - 1) >> 6
-		if word := c.occupied[at] >> (slot & 63); word != 0 {
-			return slot + int64(bits.TrailingZeros64(word)), true
-		}
-		if c.occupied[at] == 0 {
-			c.touched[at>>6] &^= 1 << (at & 63)
-		}
-		untouched := min(int64(bits.TrailingZeros64(c.touched[at>>6]>>(at&63)>>1)), 63-at&63)
-		slot = slot&^63 + 64*(1+untouched)
-	}
-	return 0, false
-}

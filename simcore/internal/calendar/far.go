@@ -2,7 +2,7 @@ package calendar
 
 type farEvent struct {
 	slot int64
-	node List
+	Event
 }
 
 // farHeap is a binary heap by slot. It is spelt out because container/heap allocates on every push.

@@ -21,7 +21,7 @@ func (e *Engine) routeHead(id, handle int32, now unit.Time) {
 	q, p, in := &e.lanes[id], &e.packets[handle], &e.links[e.linkOf(id)]
 	if p.output, q.wants = e.route(p, in.to, now); p.output == none { // look again when a buffer's worth may have moved
 		q.state = looking
-		e.Schedule(now+unit.Time(min(p.flits, e.buffer))*e.wires[in.wire].flitTime, in.to, headDue, id).Value = handle
+		e.Schedule(now+unit.Time(min(p.flits, e.buffer))*e.wires[in.wire].flitTime, in.to, headDue, id, handle)
 		return
 	}
 	if p.hops += e.wires[in.wire].Switches; e.watched {
@@ -76,7 +76,7 @@ func (e *Engine) allocateChannels(now unit.Time) {
 		if o.owned>>e.vcOf(c.target)&1 == 0 && e.wins(c, o) {
 			e.assign(c.lane, c.target, &e.packets[c.packet], now)
 		} else {
-			e.Schedule(now+e.wires[o.wire].flitTime, o.from, claimDue, c.lane).Value = c.packet
+			e.Schedule(now+e.wires[o.wire].flitTime, o.from, claimDue, c.lane, c.packet)
 		}
 		if o.requests == int32(i) { // the last claim on it
 			o.requests = none

@@ -44,7 +44,7 @@ func (e *Engine) proceed(id int32, now unit.Time) {
 		at = max(at, e.records[t.credits.first].at)
 	}
 	if at = max(at, q.nextAt, o.freeAt, e.portOf(input, q.class).inputFreeAt); at > now {
-		e.Schedule(at, in.to, flitDue, id)
+		e.Schedule(at, in.to, flitDue, id, 0)
 		return
 	}
 	e.bids = append(e.bids, bid{})

@@ -10,7 +10,6 @@ import (
 	"context"
 
 	"github.com/netdse/netdse/simcore/internal/cables"
-	"github.com/netdse/netdse/simcore/internal/calendar"
 	"github.com/netdse/netdse/simcore/internal/nic"
 	"github.com/netdse/netdse/simcore/internal/qos"
 	"github.com/netdse/netdse/simcore/model"
@@ -144,25 +143,20 @@ type Engine struct {
 
 // RunUntil runs every event before limit.
 func (e *Engine) RunUntil(ctx context.Context, limit unit.Time) error {
-	for slots := 0; ; slots++ {
-		first, last := e.Open(limit)
-		if first > last {
-			return nil
-		}
-		for events := range e.Chips(first, last) {
-			e.runChip(events)
-		}
+	for slots := 0; e.Open(limit); slots++ {
+		e.runSlot()
 		e.Full = len(e.packets)+len(e.records) > e.mostRecords
 		if err := e.Stop(ctx, slots); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
-func (e *Engine) runChip(events *calendar.List) {
-	for *events != 0 {
-		now, kind, id, value := e.Take(events)
-		switch kind {
+func (e *Engine) runSlot() {
+	for e.Left() > 0 {
+		now, event := e.Take()
+		switch kind, id, value := event.About(); kind {
 		case flitDue:
 			e.proceed(id, now)
 		case headDue:
@@ -174,7 +168,7 @@ func (e *Engine) runChip(events *calendar.List) {
 		default:
 			e.AdvanceRank(id, now)
 		}
-		if e.StartsAt(*events, now) {
+		if e.Shares(event) {
 			continue
 		}
 		if len(e.claims) > 0 {

@@ -91,7 +91,7 @@ func (e *Engine) returnCredits(q *lane, in *link, flits int32, leftAt, step unit
 	at := leftAt + e.wires[in.wire].creditReturn
 	if q.starves {
 		q.starves = false
-		e.Schedule(at, in.from, flitDue, q.owner)
+		e.Schedule(at, in.from, flitDue, q.owner, 0)
 	}
 	e.push(&q.credits, at, step, flits, 0)
 }
@@ -111,7 +111,7 @@ func (e *Engine) store(target int32, o *link, handle, flits int32, now unit.Time
 		e.awaitHead(target, o.to)
 	default:
 		t.state = active
-		e.Schedule(max(t.nextAt, now+w.untilThere), o.to, flitDue, target)
+		e.Schedule(max(t.nextAt, now+w.untilThere), o.to, flitDue, target, 0)
 	}
 }
 
@@ -119,7 +119,7 @@ func (e *Engine) awaitHead(id, chip int32) {
 	q := &e.lanes[id]
 	head := &e.records[q.flits.first]
 	q.state = active
-	e.Schedule(max(q.nextAt, head.at), chip, headDue, id).Value = head.packet
+	e.Schedule(max(q.nextAt, head.at), chip, headDue, id, head.packet)
 }
 
 func (e *Engine) deliver(handle int32, last *wire, at unit.Time) {

@@ -106,7 +106,7 @@ func (e *Endpoints) setAlarm(id int32) {
 	q := &e.Queues[id]
 	if due := e.jobs[q.job].application.Due(q.rank); due < q.alarmAt {
 		q.alarmAt = due
-		e.Schedule(due, e.fabric.Home(q.endpoint), RankDue, id)
+		e.Schedule(due, e.fabric.Home(q.endpoint), RankDue, id, 0)
 	}
 }
 

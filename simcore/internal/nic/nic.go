@@ -72,7 +72,7 @@ type Source struct {
 // Start makes the calendar, with slots of at most the given width, and schedules the first event of each rank.
 func (e *Endpoints) Start(c measure.Config, slot unit.Time) {
 	e.fabric, e.messages = c.Plan.Fabric, make([]message, 1)
-	e.Init(e.fabric.Chips(), slot)
+	e.Init(slot)
 	for i, j := range c.Jobs {
 		application, _ := j.Cursor.(workload.Application)
 		e.jobs = append(e.jobs, job{Job: j, application: application, queues: slices.Repeat([]int32{none}, len(j.Endpoint))})
@@ -139,7 +139,7 @@ func (e *Endpoints) Renew(endpoint int32, earliest unit.Time) {
 func (e *Endpoints) Remind(endpoint int32, at unit.Time) {
 	if s := &e.Sources[endpoint]; at < s.DueAt && at >= s.Created {
 		s.DueAt = at
-		e.Schedule(at, e.fabric.Home(endpoint), SourceDue, endpoint)
+		e.Schedule(at, e.fabric.Home(endpoint), SourceDue, endpoint, 0)
 	}
 }
 

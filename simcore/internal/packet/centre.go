@@ -67,6 +67,6 @@ func (e *Engine) cross(id, out int32, now unit.Time) bool {
 	}
 	p.output = out
 	e.links[out].backlog += int64(p.bytes) // for adaptive routing to see
-	e.Schedule(at, in.to, headCrossed, id).Value = e.lanes[id].head
+	e.Schedule(at, in.to, headCrossed, id, e.lanes[id].head)
 	return true
 }

@@ -10,17 +10,29 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// route returns the link by which a packet leaves a chip, and notes in the packet what it may use there.
+// outputOf returns the link by which a packet leaves a chip, and notes in the packet what it may use there.
 // It returns none if an adaptive packet has no way with room.
-func (e *Engine) route(p *packet, chip int32, now unit.Time) int32 {
-	target := p.dst
-	if p.via != none {
-		if e.Fabric.Home(p.via) == chip {
-			p.via, p.state = none, 0
-		} else {
-			target = p.via
-		}
+func (e *Engine) outputOf(p *packet, chip int32, now unit.Time) int32 {
+	if p.course != foreseen {
+		return e.route(p, chip, now)
 	}
+	p.course = fixed
+	return e.cable(p.output, now)
+}
+
+// targetOf returns the endpoint for which a packet makes from a chip. At its intermediate it starts on the last leg.
+func (e *Engine) targetOf(p *packet, chip int32) int32 {
+	if p.via != none {
+		if e.Fabric.Home(p.via) != chip {
+			return p.via
+		}
+		p.via, p.state = none, 0
+	}
+	return p.dst
+}
+
+func (e *Engine) route(p *packet, chip int32, now unit.Time) int32 {
+	target := e.targetOf(p, chip)
 	if e.Fabric.Home(target) == chip {
 		return e.cable(e.Fabric.Ejection(target), now)
 	}
@@ -47,7 +59,7 @@ func (e *Engine) route(p *packet, chip int32, now unit.Time) int32 {
 }
 
 func (e *Engine) take(p *packet, hop *route.Hop, out int32) {
-	p.vcs, p.nextState, p.adaptive = e.wires[e.links[out].wire].Channels(hop, p.class, p.via), hop.State, false
+	p.vcs, p.nextState, p.course = e.wires[e.links[out].wire].Channels(hop, p.class, p.via), hop.State, fixed
 }
 
 // leastLoaded picks the port with the shortest queue. Where hops are adaptive it takes only one with room,
@@ -78,8 +90,9 @@ func (e *Engine) leastLoaded(p *packet, chip int32, now unit.Time) int32 {
 		}
 	}
 	if best != nil {
-		e.take(p, best, bestOut)
-		p.adaptive = best.IsAdaptive()
+		if e.take(p, best, bestOut); best.IsAdaptive() {
+			p.course = adaptive
+		}
 	}
 	return bestOut
 }

@@ -110,7 +110,7 @@ func (e *Engine) arbitrateClasses(out int32, now unit.Time) {
 		e.schedulePort(out, now)
 	} else if !o.outputWake {
 		o.outputWake = true
-		e.Schedule(o.freeAt, o.from, outputTurn, out)
+		e.Schedule(o.freeAt, o.from, outputTurn, out, 0)
 	}
 }
 

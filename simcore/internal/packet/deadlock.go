@@ -83,7 +83,7 @@ func (e *Engine) stuckLanes() []bool {
 // fitsNowhere goes by what the buffers hold, since credits on their way will arrive.
 func (e *Engine) fitsNowhere(id int32) bool {
 	p := e.headOf(id)
-	if p.adaptive || e.links[p.output].ejects {
+	if p.course == adaptive || e.links[p.output].ejects {
 		return false
 	}
 	for target, end := e.wanted(id); target < end; target++ {

@@ -87,11 +87,20 @@ type packet struct {
 	bytes, hops      int32
 	state, nextState route.State
 	vcs              cables.Range // that it may use on its next link
-	adaptive         bool         // it must choose again if they have no room
-	class            uint8        // of traffic
+	course           course
+	class            uint8 // of traffic
 	// While it waits at the head of a lane: the link that it waits for, and the next lane in that link's list.
 	output, nextWaiter int32
 }
+
+// course says how far a packet's next link is settled.
+type course uint8
+
+const (
+	fixed    course = iota
+	adaptive        // it must choose again if its channels have no room
+	foreseen        // its output is a link of the fabric that prepare has found, and it has yet to ask for it
+)
 
 // Engine is one simulation. It implements measure.Engine.
 type Engine struct {
@@ -115,37 +124,38 @@ type Engine struct {
 	grants [model.MaxClasses]grant
 	heads  qos.Heads
 	turns  nic.Turns
+	batch  batch
 
-	buffer      int32
-	turnaround  unit.Time
-	speedup     float64
-	uneven      bool // rates differ, or the crossbar is faster than the links
-	delays      bool // that, or switches are hierarchical
-	featured    bool // links sleep, or there are classes
-	watched     bool // links sleep, or there is a ledger
-	mostPackets int
+	buffer        int32
+	turnaround    unit.Time
+	speedup       float64
+	uneven        bool // rates differ, or the crossbar is faster than the links
+	delays        bool // that, or switches are hierarchical
+	featured      bool // links sleep, or there are classes
+	watched       bool // links sleep, or there is a ledger
+	outgrowsCache bool
+	mostPackets   int
 }
 
 // RunUntil runs every event before limit.
 func (e *Engine) RunUntil(ctx context.Context, limit unit.Time) error {
-	for slots := 0; ; slots++ {
-		first, last := e.Open(limit)
-		if first > last {
-			return nil
-		}
-		for events := range e.Chips(first, last) {
-			e.runChip(events)
+	for slots := 0; e.Open(limit); slots++ {
+		for e.Left() > 0 {
+			e.runAllBut(e.Left() - e.prepare())
 		}
 		if err := e.Stop(ctx, slots); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
-func (e *Engine) runChip(events *calendar.List) {
-	for *events != 0 {
+// runAllBut runs events until so many are left of the slot.
+func (e *Engine) runAllBut(left int) {
+	for e.Left() > left {
+		now, event := e.Take()
 		// The usual kinds are tested first: a switch over all would jump through a table, which predicts worse.
-		if now, k, id, value := e.Take(events); k == headReady {
+		if k, id, value := event.About(); k == headReady {
 			e.request(id, value, false, now)
 		} else if k == nic.SourceDue {
 			e.inject(id, now)

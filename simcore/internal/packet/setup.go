@@ -54,6 +54,8 @@ func New(c measure.Config) *Engine {
 	e.featured, e.watched = e.Sleeps() || e.classes != nil, e.Sleeps() || c.Explain
 	e.lanes = make([]lane, len(e.links)<<e.laneShift)
 	clear(e.lanes) // a fresh page that is read before it is written faults twice
+	const cacheBytes = 4 << 20
+	e.outgrowsCache = Footprint(float64(len(e.links)), sw.VCs) > cacheBytes
 	e.Start(c, e.slotWidth(c.PacketBytes))
 	return e
 }

@@ -16,8 +16,8 @@ func (e *Engine) request(id, handle int32, crossed bool, now unit.Time) {
 	out := p.output
 	if crossed {
 		e.links[out].backlog -= int64(p.bytes)
-	} else if out = e.route(p, in.to, now); out == none { // adaptive, and no way has room: look again when one may have
-		e.Schedule(now+max(1, e.wires[in.wire].Serialisation(p.bytes)), in.to, headReady, id).Value = handle
+	} else if out = e.outputOf(p, in.to, now); out == none { // adaptive, and no way has room: look again when one may have
+		e.Schedule(now+max(1, e.wires[in.wire].Serialisation(p.bytes)), in.to, headReady, id, handle)
 		return
 	} else if e.delays && e.delay(id, out, now) {
 		return
@@ -72,7 +72,7 @@ func (e *Engine) delay(id, out int32, now unit.Time) bool {
 	p, in := e.headOf(id), &e.links[id>>(e.laneShift&31)]
 	// A faster output must not overtake the packet's own tail.
 	if at := p.ready + e.wires[in.wire].Serialisation(p.bytes) - e.wires[e.links[out].wire].Serialisation(p.bytes); at > now {
-		e.Schedule(at, in.to, headReady, id).Value = e.lanes[id].head
+		e.Schedule(at, in.to, headReady, id, e.lanes[id].head)
 		return true
 	}
 	return e.centre != nil && e.cross(id, out, now)
@@ -103,7 +103,7 @@ func (e *Engine) arbitrate(out int32, now unit.Time) {
 	}
 	if o.waiting.first != none && !o.outputWake {
 		o.outputWake = true
-		e.Schedule(o.freeAt, o.from, outputFree, out)
+		e.Schedule(o.freeAt, o.from, outputFree, out, 0)
 	}
 }
 
@@ -126,14 +126,14 @@ func (e *Engine) firstAble(list *waiters, out int32, now unit.Time) (_ grant, bl
 			claimed |= unclaimed & -unclaimed
 			if turn := e.inputTurn(input, p.class); !turn.wake {
 				turn.wake = true
-				e.Schedule(freeAt, in.to, inputFree, input).Value = int32(p.class)
+				e.Schedule(freeAt, in.to, inputFree, input, int32(p.class))
 			}
 			previous = id
 		} else if vc := e.pickVC(out, p.vcs, p.bytes, now); vc != none {
 			return grant{id, previous, vc}, blocked
-		} else if p.adaptive && !e.hasRoom(out, p, now) { // with room, only the turnaround is in its way
+		} else if p.course == adaptive && !e.hasRoom(out, p, now) { // with room, only the turnaround is in its way
 			e.unlist(list, o, previous, id)
-			e.Schedule(now, in.to, headReady, id).Value = e.lanes[id].head
+			e.Schedule(now, in.to, headReady, id, e.lanes[id].head)
 		} else {
 			blocked, previous = true, id
 		}
@@ -224,7 +224,7 @@ func (e *Engine) retry(out int32, at unit.Time) {
 	if endpoint := e.Injects(out); endpoint != none {
 		e.Remind(endpoint, at)
 	} else {
-		e.Schedule(at, o.from, outputRetry, out)
+		e.Schedule(at, o.from, outputRetry, out, 0)
 	}
 }
 
@@ -248,7 +248,7 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 	}
 	q.nextAt = now + draining + e.turnaround
 	if q.head = p.next; q.head != 0 {
-		e.Schedule(max(q.nextAt, e.packets[q.head].ready), in.to, headReady, id).Value = q.head
+		e.Schedule(max(q.nextAt, e.packets[q.head].ready), in.to, headReady, id, q.head)
 	}
 	// Credits stream back as the buffer drains, so the sender may start as soon as it cannot catch up.
 	if q.creditAt <= e.SlotStart() {
@@ -257,7 +257,7 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 			e.retry(input, creditAt)
 		}
 	} else {
-		e.Schedule(creditAt, in.from, creditArrives, id).Value = p.bytes
+		e.Schedule(creditAt, in.from, creditArrives, id, p.bytes)
 	}
 	p.state = p.nextState
 	p.hops += e.wires[in.wire].Switches
@@ -321,7 +321,7 @@ func (e *Engine) send(handle, out, vc int32, sending, now unit.Time) {
 	q.used += p.bytes
 	if q.head == 0 {
 		q.head = handle
-		e.Schedule(max(q.nextAt, p.ready), o.to, headReady, id).Value = handle
+		e.Schedule(max(q.nextAt, p.ready), o.to, headReady, id, handle)
 	} else {
 		e.packets[q.tail].next = handle
 	}

@@ -1,0 +1,94 @@
+package calendar
+
+import "math/bits"
+
+const (
+	wheelSlots  = 1 << 14
+	chunkEvents = 16
+)
+
+// wheel holds the events of the slots to come. Those of one slot lie side by side in a chain of chunks, so that reading
+// them does not wait for one cache miss after another.
+type wheel struct {
+	cursor int64 // the current slot, counted from time 0
+	events []Event
+	// earlier holds, by chunk, the end of the one before it in its slot or in the free list. An end of 0 stands for none.
+	earlier []int32
+	free    int32
+	far     farHeap // events beyond one turn of the wheel
+
+	touched  [wheelSlots / 64 / 64]uint64 // the words of occupied that may have a bit
+	occupied [wheelSlots / 64]uint64
+	ends     [wheelSlots]int32 // of each slot's latest chunk, in events
+}
+
+func (w *wheel) file(slot int64, ev Event) {
+	slot &= wheelSlots - 1
+	end := w.ends[slot]
+	if end&(chunkEvents-1) == 0 {
+		end = w.addChunk(slot)
+	}
+	w.events[end], w.ends[slot] = ev, end+1
+}
+
+func (w *wheel) addChunk(slot int64) (start int32) {
+	if w.free == 0 {
+		w.events, w.earlier = append(w.events, make([]Event, chunkEvents)...), append(w.earlier, 0)
+		w.free = int32(len(w.events))
+	}
+	chunk := uint32(w.free-1) / chunkEvents
+	w.free, w.earlier[chunk] = w.earlier[chunk], w.ends[slot]
+	w.occupied[slot>>6] |= 1 << (slot & 63)
+	w.touched[slot>>12] |= 1 << (slot >> 6 & 63)
+	return int32(chunk * chunkEvents)
+}
+
+// empty appends the events of the current slot, in no order.
+func (w *wheel) empty(to []Event) []Event {
+	slot := w.cursor & (wheelSlots - 1)
+	for end := w.ends[slot]; end != 0; {
+		chunk := uint32(end-1) / chunkEvents
+		to = append(to, w.events[chunk*chunkEvents:end]...)
+		end, w.earlier[chunk], w.free = w.earlier[chunk], w.free, end
+	}
+	w.ends[slot] = 0
+	w.occupied[slot>>6] &^= 1 << (slot & 63)
+	return to
+}
+
+// advance moves the cursor to the first slot that holds an event, unless that is after the given one.
+func (w *wheel) advance(lastSlot int64) bool {
+	for {
+		for len(w.far) > 0 && w.far[0].slot-w.cursor < wheelSlots {
+			ev := w.far.pop()
+			w.file(ev.slot, ev.Event)
+		}
+		next, found := w.nextOccupied()
+		if !found && len(w.far) > 0 {
+			next = w.far[0].slot
+		} else if !found {
+			return false
+		}
+		if next > lastSlot {
+			return false
+		}
+		if w.cursor = next; found {
+			return true
+		}
+	}
+}
+
+func (w *wheel) nextOccupied() (slot int64, found bool) {
+	for slot = w.cursor; slot < w.cursor+wheelSlots; {
+		at := slot & (wheelSlots - 1) >> 6
+		if word := w.occupied[at] >> (slot & 63); word != 0 {
+			return slot + int64(bits.TrailingZeros64(word)), true
+		}
+		if w.occupied[at] == 0 {
+			w.touched[at>>6] &^= 1 << (at & 63)
+		}
+		untouched := min(int64(bits.TrailingZeros64(w.touched[at>>6]>>(at&63)>>1)), 63-at&63)
+		slot = slot&^63 + 64*(1+untouched)
+	}
+	return 0, false
+}
