@@ -19,9 +19,9 @@ lint:
 	cat reports/web/*.js > bin/page.js # as the page joins them
 	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings bin/page.js reports/web/page.css
 
-# BOOKSIM is the path of a BookSim 2 binary. TABLES picks among those that internal/bench names; all by default.
+# BOOKSIM and CNSIM are the paths of those simulators' binaries. TABLES picks among those that internal/bench names; all by default.
 bench: build
-	go run ./internal/bench $(TABLES)
+	CGO_ENABLED=0 go run -pgo=cmd/netdse/default.pgo ./internal/bench $(TABLES)
 
 # The profile that guides the compiler. Make it again after a change to the engine, the walker or a router.
 profile:

@@ -1,5 +1,5 @@
-// Command bench measures netdse's speed, beside BookSim if the environment's BOOKSIM names its binary. Run it with
-// "make bench" on an otherwise idle machine.
+// Command bench measures netdse's speed, beside BookSim and CNSim if the environment's BOOKSIM and CNSIM name their
+// binaries. Run it with "make bench" on an otherwise idle machine.
 package main
 
 import (
@@ -89,7 +89,7 @@ func timed(program string, args ...string) (timing, error) {
 
 // median runs netdse several times, since its runs are short enough for noise to show.
 func (b bench) median(args ...string) (timing, error) {
-	timings := make([]timing, 5)
+	timings := make([]timing, 9)
 	for i := range timings {
 		var err error
 		if timings[i], err = timed(b.netdse, args...); err != nil {
