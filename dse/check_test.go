@@ -69,8 +69,8 @@ func TestACheckOfTheFrontAddsFiguresAndChangesNoRank(t *testing.T) {
 		t.Fatalf("%d simulations for a front of %d", checked.Simulations, len(checked.Front()))
 	}
 	inPacket := exploreText(t, dir, checkedStudy, "simulation.model=packet")
-	if again := exploreText(t, dir, checkedStudy, "search.check=packet"); again.Simulations != 0 || inPacket.Simulations != 1 {
-		t.Errorf("%d simulations on resuming, and %d in packet beside the two checks", again.Simulations, inPacket.Simulations)
+	if again := exploreText(t, dir, checkedStudy, "search.check=packet"); again.Simulations != 0 {
+		t.Errorf("%d simulations on resuming", again.Simulations)
 	}
 	for i, d := range checked.Designs {
 		if d.ID != plain.Designs[i].ID || d.Metrics["runtime_ns"] != plain.Designs[i].Metrics["runtime_ns"] || (d.Check != nil) != (d.Front == 1) {

@@ -16,7 +16,7 @@ const mostListed, nearestListed = 20_000, 1000
 const (
 	byEstimate = "its estimate shows it dominated"
 	byShortRun = "a short simulation shows it dominated"
-	notReached = "the search ended with more promising designs"
+	notReached = "the search ended before its turn"
 )
 
 // ranked returns the designs of the space, with the baseline among them.

@@ -83,10 +83,8 @@ func (s *surveyor) evaluate(ctx context.Context, genomes []search.Genome) ([]sea
 	networks := make([]string, len(genomes))
 	err := s.inParallel(ctx, len(genomes), func(i int) error {
 		spellings[i] = s.decoded[key(genomes[i], nil)]
-		if candidates[i] = s.resolve(spellings[i]); candidates[i].Design != nil {
-			d := candidates[i].Design
-			networks[i] = fmt.Sprint(d.Topology.Family, d.Topology.Params, d.Routing.Algorithm)
-		}
+		candidates[i] = s.resolve(spellings[i])
+		networks[i] = networkOf(candidates[i])
 		return nil
 	})
 	if err != nil {
@@ -114,6 +112,14 @@ func (s *surveyor) evaluate(ctx context.Context, genomes []search.Genome) ([]sea
 	s.count += len(batch)
 	s.progress.update(func(p *Progress) { p.Done, p.Fresh = s.count, s.count })
 	return scores, nil
+}
+
+// networkOf names what a design's walk of routes mainly depends on.
+func networkOf(c *eval.Candidate) string {
+	if c.Design == nil {
+		return ""
+	}
+	return fmt.Sprint(c.Design.Topology.Family, c.Design.Topology.Params, c.Design.Routing.Algorithm)
 }
 
 // estimate gives designs their first verdict.

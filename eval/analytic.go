@@ -71,7 +71,7 @@ func (e *Estimator) estimate(v *evaluation, found *Estimate) (err error) {
 	if v.inspection, err = e.surveys.inspect(v); err != nil {
 		return err
 	}
-	if err := v.addSurveyed(); err != nil {
+	if err := v.addInspection(); err != nil {
 		return err
 	}
 	if err := v.addLimits(&v.limits, judging); err != nil {
@@ -139,39 +139,4 @@ func (v *evaluation) markEstimates() {
 	for _, o := range r.Outcomes() {
 		clear(o.Intervals)
 	}
-}
-
-// addSurveyed adds the metrics of the inspection, and the bill.
-func (v *evaluation) addSurveyed() (err error) {
-	s, r := v.structure, &v.result
-	r.Sketch = v.sketch
-	r.Intervals, r.Metrics = Values{}, Values{
-		"endpoints": float64(s.Endpoints), "switches": float64(s.Chips), "links": float64(s.Links), "racks": float64(s.Racks),
-		"radix": float64(s.Radix), "network_ports": float64(s.NetworkPorts),
-		"diameter": float64(s.Diameter), "mean_distance": s.MeanDistance, "vcs_needed": float64(s.VCsNeeded),
-	}
-	r.Metrics["boxes"] = 0
-	for _, boxes := range s.Boxes {
-		r.Metrics["boxes"] += float64(boxes.Count)
-	}
-	for i, job := range v.jobs {
-		o, routes, link := newOutcome(job.Name), v.routes[i], v.blueprint.EndpointRate()
-		if o.Metrics["throughput_bound"] = routes.Bound; !job.Workload.Ends() {
-			o.Metrics["offered_load"], o.Metrics["zero_load_latency_ns"] = routes.Offered(job.Workload, link), routes.ZeroLoadLatency(job.Workload, link)
-		}
-		o.Bottleneck = &routes.Bottleneck
-		v.scenarios = append(v.scenarios, o)
-	}
-	if v.Design.QoS != nil {
-		r.Metrics["table_bytes"] = v.blueprint.TableBytes()
-	}
-	v.combine()
-	v.noteLimits()
-	if v.bill, err = newBill(v.Design, s, v.blueprint.Hosts()); err != nil {
-		return err
-	}
-	if r.Metrics["cost_usd"], r.Metrics["peak_power_w"] = v.bill.usd, v.bill.watts; v.options.Parts {
-		r.Parts, r.Table = v.bill.parts, v.blueprint.Table()
-	}
-	return nil
 }

@@ -158,6 +158,11 @@ func (v *evaluation) inspect() (err error) {
 	if err != nil {
 		return err
 	}
+	return v.addInspection()
+}
+
+// addInspection adds its metrics, and the bill.
+func (v *evaluation) addInspection() (err error) {
 	s, r := v.structure, &v.result
 	r.Sketch = v.sketch
 	r.Intervals, r.Metrics = Values{}, Values{

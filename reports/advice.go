@@ -29,15 +29,24 @@ func headline(r *dse.Ranking) string {
 	if r.Counts[eval.Filtered] != nil {
 		feasible = "feasible within the filter"
 	}
+	distinct := len(r.Designs)
+	for status, causes := range r.Counts {
+		for _, count := range causes {
+			distinct += count
+		}
+		if status == model.Screened {
+			feasible += " in full simulations"
+		}
+	}
 	return fmt.Sprintf("%s (%s), %s %s, %s on the Pareto front.",
-		counted(len(r.Designs)+len(r.Dismissed), "distinct design"), extent, rounded(float64(len(working(r)))), feasible, rounded(float64(len(r.Front()))))
+		counted(distinct, "distinct design"), extent, rounded(float64(len(working(r)))), feasible, rounded(float64(len(r.Front()))))
 }
 
 func counted(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
-	return rounded(float64(n)) + " " + noun + "s"
+	return fixed(float64(n), 0) + " " + noun + "s"
 }
 
 func listed(items []string) string {

@@ -75,7 +75,7 @@ func newPageData(r *dse.Ranking) (p pageData, err error) {
 	}
 	p = pageData{
 		Name: r.Name, Description: r.Description, Headline: headline(r), Study: r.Study, Ranked: len(ranked), Columns: len(columnsOf(r)),
-		Advice: advice(r), Notes: slices.Clone(r.Notes), Weights: r.Weights, Counts: countsOf(others), PerChunk: detailsPerChunk,
+		Advice: advice(r), Notes: slices.Clone(r.Notes), Weights: r.Weights, Counts: countsOf(r), PerChunk: detailsPerChunk,
 		Misses: tabled("The nearest misses", missTable(others[:min(len(others), mostMisses)])),
 	}
 	for _, finding := range []string{modelFinding(r.Designs...), checkFinding(r), priceFinding(r)} {

@@ -81,7 +81,7 @@ func readRanking(p *page, r *dse.Ranking, o Options) {
 	if o.All && len(ranked) > 0 {
 		p.table(missTable(others))
 	}
-	p.list(countsOf(others))
+	p.list(countsOf(r))
 	p.list(mapped(r.Notes, func(note string) string { return "Note: " + note }))
 }
 
@@ -182,20 +182,26 @@ func classTable(designs []eval.Result) grid {
 }
 
 func missTable(designs []eval.Result) grid {
-	g := grid{header: []string{"design", "status", "reason"}}
+	g := grid{header: []string{"design", "status", "stage", "reason"}}
 	for _, d := range designs {
-		g.add(d.Label, string(d.Status), d.Reason)
+		g.add(d.Label, string(d.Status), string(d.Stage), d.Reason)
 	}
 	return g
 }
 
-func countsOf(designs []eval.Result) (lines []string) {
+// countsOf tells of the designs without a rank.
+func countsOf(r *dse.Ranking) (lines []string) {
 	counts := map[string]int{}
-	for _, d := range designs {
+	for _, d := range r.Designs[len(working(r)):] {
 		counts[fmt.Sprintf("%s: %s", d.Status, d.Cause)]++
 	}
+	for status, causes := range r.Counts {
+		for cause, count := range causes {
+			counts[fmt.Sprintf("%s: %s", status, cause)] += count
+		}
+	}
 	for _, kind := range slices.Sorted(maps.Keys(counts)) {
-		lines = append(lines, fmt.Sprintf("%d %s", counts[kind], kind))
+		lines = append(lines, fixed(float64(counts[kind]), 0)+" "+kind)
 	}
 	return lines
 }
@@ -206,10 +212,27 @@ func Plan(w io.Writer, plan dse.Plan, o Options) error {
 	if plan.Evaluations > 0 {
 		limit = fmt.Sprint("at most ", plan.Evaluations)
 	}
-	g := grid{header: []string{"name", "space_size", "method", "simulations", "objectives"}}
-	g.add(plan.Name, exact(plan.SpaceSize), plan.Method, limit, strings.Join(plan.Objectives, " "))
+	g := grid{header: []string{"name", "space_size", "method", "simulations", "time", "objectives"}}
+	g.add(plan.Name, exact(plan.SpaceSize), plan.Method, limit, expected(plan), strings.Join(plan.Objectives, " "))
 	return write(w, o.Format, plan, func() grid { return g }, func(p *page) {
 		p.table(g)
 		p.list(plan.Warnings)
 	})
+}
+
+func expected(plan dse.Plan) string {
+	if plan.Seconds == 0 {
+		return ""
+	}
+	amount, unit := max(1, plan.Seconds), "s"
+	for _, larger := range []struct {
+		times float64
+		unit  string
+	}{{60, "min"}, {60, "h"}, {24, "days"}} {
+		if amount < 2*larger.times {
+			break
+		}
+		amount, unit = amount/larger.times, larger.unit
+	}
+	return fmt.Sprintf("%s %s %s", map[bool]string{false: "up to about", true: "over"}[plan.AtLeast], fixed(amount, 0), unit)
 }

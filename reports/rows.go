@@ -65,6 +65,8 @@ func resultRows(results []eval.Result) grid {
 		column("front_at_"+level+"_prices", func(_ int, r *eval.Result) string { return positive(r.Prices[level].Front) })
 		column("cost_usd_at_"+level+"_prices", func(_ int, r *eval.Result) string { return cell(r.Prices[level].Metrics, "cost_usd") })
 	}
+	column("stage", func(_ int, r *eval.Result) string { return string(r.Stage) })
+	column("confirmed", func(_ int, r *eval.Result) string { return map[bool]string{true: "true"}[r.Confirmed] })
 	column("model", func(_ int, r *eval.Result) string { return r.Model })
 	column("check_model", func(_ int, r *eval.Result) string { return checkOf(*r).Model })
 	column("check_status", func(_ int, r *eval.Result) string { return string(checkOf(*r).Status) })

@@ -74,19 +74,23 @@ func (a *app) explore() *cobra.Command {
 	var shown rankingFlags
 	flags.add(command, "the results folder `DIR`; by default the study's name with .results")
 	shown.add(command)
-	dryRun := command.Flags().Bool("dry-run", false, "check the study and print the size of its space")
+	dryRun := command.Flags().Bool("dry-run", false, "check the study, and print the size of its space and the time to expect")
 	cluster := addSlurmFlag(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		study, err := cluster.load(source, args)
 		if err != nil {
 			return err
 		}
+		if *dryRun {
+			plan, err := dse.Expect(command.Context(), study, dse.Options{Workers: int(flags.workers)})
+			if err != nil {
+				return err
+			}
+			return reports.Plan(a.stdout, plan, reports.Options{Format: a.format.Format})
+		}
 		plan, err := dse.NewPlan(study)
 		if err != nil {
 			return err
-		}
-		if *dryRun {
-			return reports.Plan(a.stdout, plan, reports.Options{Format: a.format.Format})
 		}
 		if flags.out == "" {
 			flags.out = defaultFolder(study.Name)

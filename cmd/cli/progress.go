@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"strings"
 	"sync"
 	"time"
 
@@ -38,7 +39,7 @@ func (a *app) newProgress() *progress {
 func (p *progress) String() string {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	text := fmt.Sprintf("%d of %d designs", p.state.Done, p.state.Total)
+	text := strings.TrimSpace(fmt.Sprintf("%s %d of %d designs", p.state.Step, p.state.Done, p.state.Total))
 	if paced := p.state.Done - p.replayed; paced > 0 {
 		const longest = 1e9
 		seconds := time.Since(p.start).Seconds() / float64(paced) * float64(p.state.Total-p.state.Done)
@@ -50,7 +51,7 @@ func (p *progress) String() string {
 func (p *progress) show(state dse.Progress) {
 	const lineEvery = 5 * time.Second
 	p.mutex.Lock()
-	if p.state = state; state.Fresh == 0 {
+	if p.state = state; state.Fresh == 0 { // as at the start of each step
 		p.replayed, p.start = state.Done, time.Now()
 	}
 	p.mutex.Unlock()

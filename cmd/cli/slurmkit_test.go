@@ -22,7 +22,7 @@ import (
 )
 
 // research is a researcher's own program. Its family trap is a mesh that, at 9 switches, does as the files in the
-// folder $TRAP say: it kills its process, or it waits there with its process id on show.
+// folder $TRAP say: it kills its worker, or it waits there with its process id on show.
 func research() {
 	registry := simcore.Builtin()
 	mesh := testkit.Must(registry.Family("mesh"))
@@ -30,7 +30,7 @@ func research() {
 	trap.Name, trap.Aliases = "trap", nil
 	trap.Fit = func(r topology.Request) (topology.Shape, error) {
 		shape, err := mesh.Fit(r)
-		if build := shape.Build; shape.Chips == 9 {
+		if build := shape.Build; shape.Chips == 9 && slices.Contains(os.Args, "slurm-worker") {
 			shape.Build = func() (*topology.Network, error) {
 				spring(os.Getenv("TRAP"))
 				return build()
