@@ -37,6 +37,7 @@ func (m *Machine) estimate(ctx context.Context, t Trial) (model.Counters, error)
 // is has the figures of one at the brink.
 func (b *Blueprint) Estimate(t Trial, atAnyLoad bool) (_ model.Counters, strain float64) {
 	d, jobs := b.analyticDesign(t), t.Workload.All()
+	d.AtAnyLoad = atAnyLoad
 	found := d.Estimate()
 	// The groups hold means, and know nothing of the links inside hosts, whereas the bound is that of the busiest link of all.
 	var beyond float64

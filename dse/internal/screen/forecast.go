@@ -1,12 +1,13 @@
 package screen
 
 import (
+	"iter"
 	"math"
 )
 
-// forecast corrects estimates by the errors seen so far: a common term, and one for each value of each gene. Errors
-// count in units of a design's margin, so an exact objective stays exact. After the objectives, one more axis holds
-// the risk that a design does not work.
+// forecast corrects estimates by the errors seen so far: a common term, and one for each trait of a design. An error is the
+// logarithm of a ratio, and an exact objective stays exact. After the objectives, one more axis holds the risk that a design
+// does not work.
 type forecast struct {
 	// typical stands in for an estimate that is missing.
 	typical []float64
@@ -14,25 +15,37 @@ type forecast struct {
 	effects map[trait][]float64
 }
 
+// trait is the value of a gene, or being doubtful.
 type trait struct{ gene, value int32 }
 
-func (p *Prospect) trait(gene int) trait { return trait{int32(gene), int32(p.Genome[gene])} }
+func (p *Prospect) traits() iter.Seq[trait] {
+	return func(yield func(trait) bool) {
+		for _, gene := range p.Active {
+			if !yield(trait{int32(gene), int32(p.Genome[gene])}) {
+				return
+			}
+		}
+		if p.Doubtful {
+			yield(trait{gene: -1})
+		}
+	}
+}
 
 // evenRisk parts the designs that are expected to work from the others.
 const evenRisk = 0.5
 
-// prior returns what is expected on an axis before any correction, and the unit of corrections.
-func (f *forecast) prior(p *Prospect, axis int) (value, unit float64) {
+// prior returns what is expected on an axis before any correction, and whether that is exact.
+func (f *forecast) prior(p *Prospect, axis int) (value float64, exact bool) {
 	const doubtfulRisk = 0.8
 	switch isRisk := axis == len(f.typical); {
 	case isRisk && p.Doubtful:
-		return doubtfulRisk, 1
+		return doubtfulRisk, false
 	case isRisk:
-		return 0, 1
+		return 0, false
 	case p.estimated(axis):
-		return p.Likely[axis], p.Margin[axis]
+		return p.Likely[axis], p.Margin[axis] == 0
 	}
-	return f.typical[axis], math.Abs(f.typical[axis]) / 2
+	return f.typical[axis], false
 }
 
 // fit is ridge regression by backfitting.
@@ -43,8 +56,7 @@ func fit(observed []observation, axes int) forecast {
 	everyone := make([]int, len(observed))
 	for i, o := range observed {
 		everyone[i] = i
-		for _, gene := range o.Active {
-			t := o.trait(gene)
+		for t := range o.traits() {
 			if members[t] = append(members[t], i); f.effects[t] == nil {
 				traits, f.effects[t] = append(traits, t), make([]float64, axes+1)
 			}
@@ -72,18 +84,18 @@ func fit(observed []observation, axes int) forecast {
 // errors returns that of each observation, or NaN where it has none. They are clipped, since a design at the brink of
 // saturation says little of the others.
 func (f *forecast) errors(observed []observation, axis int) []float64 {
-	const largest = 3
+	const largest = 1.5
 	errors := make([]float64, len(observed))
 	for i, o := range observed {
-		switch value, unit := f.prior(&o.Prospect, axis); {
+		switch value, exact := f.prior(&o.Prospect, axis); {
 		case axis == len(f.typical) && o.actual == nil:
 			errors[i] = 1 - value
 		case axis == len(f.typical):
 			errors[i] = -value
-		case o.actual == nil || unit == 0:
+		case o.actual == nil || exact:
 			errors[i] = math.NaN()
 		default:
-			errors[i] = max(-largest, min(largest, (o.actual[axis]-value)/unit))
+			errors[i] = max(-largest, min(largest, math.Log(o.actual[axis]/value)))
 		}
 	}
 	return errors
@@ -107,8 +119,8 @@ func refit(term *float64, members []int, residuals []float64) {
 func (f *forecast) predict(p *Prospect, point []float64) (risk float64) {
 	const usualAxes = 8
 	correction := append(make([]float64, 0, usualAxes), f.common...)
-	for _, gene := range p.Active {
-		for axis, effect := range f.effects[p.trait(gene)] {
+	for t := range p.traits() {
+		for axis, effect := range f.effects[t] {
 			correction[axis] += effect
 		}
 	}
@@ -116,8 +128,10 @@ func (f *forecast) predict(p *Prospect, point []float64) (risk float64) {
 		clear(correction)
 	}
 	for axis := range point {
-		value, unit := f.prior(p, axis)
-		point[axis] = value + float64(unit*correction[axis])
+		value, exact := f.prior(p, axis)
+		if point[axis] = value; !exact {
+			point[axis] *= math.Exp(correction[axis])
+		}
 	}
 	risk, _ = f.prior(p, len(point))
 	return max(0, min(1, risk+correction[len(point)]))

@@ -51,10 +51,12 @@ func lead(p, other []float64) float64 {
 }
 
 // Picker takes designs from a pool, each time the one expected to stand farthest out from the front and from those taken.
+// Every third is instead the best in one objective, since a step beyond an end of the front gains more than one into a gap.
 type Picker struct {
 	points       [][]float64
 	leads, risks []float64
 	taken        []bool
+	count        int
 }
 
 // Picker returns one for a pool of designs.
@@ -91,16 +93,21 @@ func (k *Picker) Merit(i int) float64 {
 
 // Next returns the index of the best design that is left and allowed, or -1.
 func (k *Picker) Next(allowed func(int) bool) int {
-	best := -1
-	for i := range k.points {
-		if !k.taken[i] && (best < 0 || k.Merit(i) > k.Merit(best)) && allowed(i) {
-			best = i
+	const every, ofMerit = 3, 0.02
+	best, most := -1, math.Inf(-1)
+	for i, p := range k.points {
+		merit := k.Merit(i)
+		if k.count%every == every-1 && k.risks[i] < evenRisk {
+			merit = float64(ofMerit*merit) - p[k.count/every%len(p)] + reference
+		}
+		if !k.taken[i] && (best < 0 || merit > most) && allowed(i) {
+			best, most = i, merit
 		}
 	}
 	if best < 0 {
 		return best
 	}
-	k.taken[best] = true
+	k.taken[best], k.count = true, k.count+1
 	for i, p := range k.points {
 		if k.risks[best] < evenRisk || k.risks[i] >= evenRisk { // a long shot stands in only for other long shots
 			k.leads[i] = min(k.leads[i], lead(p, k.points[best]))

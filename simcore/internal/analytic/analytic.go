@@ -68,6 +68,8 @@ type Design struct {
 	// RouteLinks is the mean number of links on a route.
 	RouteLinks float64
 	Scheduler  Scheduler
+	// AtAnyLoad gives the jobs with a set load what they offer, even where their classes' shares would not.
+	AtAnyLoad bool
 }
 
 // Outcome is the estimate for one job.
@@ -86,7 +88,7 @@ type Result struct {
 	Jobs []Outcome
 	// States holds those of each group.
 	States []model.States
-	// Strain is the load of the set jobs over what the busiest link can carry of them.
+	// Strain is the load of the set jobs over what the busiest link, or their share of it, can carry.
 	Strain float64
 }
 
@@ -110,8 +112,17 @@ func (d *Design) Estimate() Result {
 		e.capacity[i] = e.capacityOf(&d.Groups[i])
 	}
 	e.spread = e.bestSpread()
+	e.shortenTurns()
 	r := Result{Jobs: make([]Outcome, len(d.Jobs)), States: make([]model.States, len(d.Groups))}
-	e.share()
+	e.share(1)
+	for j, job := range d.Jobs {
+		if r.Jobs[j].Saturated = !job.Backlogged && e.rates[j] < job.Rate*(1-1e-9); r.Jobs[j].Saturated {
+			r.Strain = max(r.Strain, job.Rate/max(e.rates[j], job.Rate/1e6))
+		}
+	}
+	if r.Strain > 0 && d.AtAnyLoad { // or a backlogged job would seem to gain by starving the others
+		e.share(1e6)
+	}
 	tails := make([]tail, len(d.Jobs))
 	var overload float64 // the wait for what a burst leaves behind, which only the busiest link adds
 	for i := range d.Groups {
@@ -137,9 +148,9 @@ func (d *Design) Estimate() Result {
 			tails[j].add(visits, nap.wait, nap.chance)
 		}
 	}
-	for j, job := range d.Jobs {
+	for j := range d.Jobs {
 		o := &r.Jobs[j]
-		o.Rate, o.Saturated = e.rates[j], !job.Backlogged && e.rates[j] < job.Rate*(1-1e-9)
+		o.Rate = e.rates[j]
 		o.Queueing += overload
 		o.Tail = tails[j].p99() + 2*overload
 	}
