@@ -20,11 +20,13 @@ func Expect(ctx context.Context, study *spaces.Study, o Options) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
+	start := time.Now()
 	sample, err := x.draw(ctx)
 	if err != nil {
 		return Plan{}, err
 	}
-	p, seconds := x.plan, 0.0
+	p, seconds, decoding := x.plan, 0.0, time.Since(start).Seconds()/float64(len(sample))
+	workers := float64(cmp.Or(o.Workers, runtime.GOMAXPROCS(0)))
 	if p.estimates {
 		estimate := func(ctx context.Context, c *eval.Candidate) (bool, error) {
 			_, err := x.estimator.Outlook(ctx, c, false)
@@ -37,7 +39,8 @@ func Expect(ctx context.Context, study *spaces.Study, o Options) (Plan, error) {
 		}
 		_, total := p.surveySize()
 		walks := min(networksBehind(sample), float64(total), mostNetworks)
-		seconds, p.AtLeast = float64(walks*first.seconds)+float64(float64(total)*again.seconds), first.cut
+		seconds = (float64(walks*first.seconds)+float64(float64(total)*again.seconds))/workers + float64(float64(total)*decoding)
+		p.AtLeast = first.cut
 	}
 	simulations, err := try(ctx, sample, func(ctx context.Context, c *eval.Candidate) (bool, error) {
 		r, err := x.evaluator.Evaluate(ctx, c)
@@ -49,9 +52,8 @@ func Expect(ctx context.Context, study *spaces.Study, o Options) (Plan, error) {
 	const frontShare = 0.25 // which is simulated twice
 	count := p.SpaceSize * float64(simulations.counted) / float64(max(1, simulations.tried))
 	count = min(count, cmp.Or(float64(p.Evaluations), count))
-	seconds += float64((count + max(1, float64(frontShare*count))) * simulations.seconds)
-	workers := min(float64(cmp.Or(o.Workers, runtime.GOMAXPROCS(0))), max(1, count))
-	p.Seconds, p.AtLeast = seconds/workers, p.AtLeast || simulations.cut
+	seconds += (count + max(1, float64(frontShare*count))) * simulations.seconds / min(workers, max(1, count))
+	p.Seconds, p.AtLeast = seconds, p.AtLeast || simulations.cut
 	if limit := study.Search.Time.Seconds(); limit > 0 && p.Seconds > limit {
 		p.Seconds, p.AtLeast = limit, true
 	}

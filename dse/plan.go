@@ -118,7 +118,8 @@ func (p Plan) surveySize() (scouting, total int) {
 	case p.SpaceSize <= smallSurvey:
 		total = int(p.SpaceSize)
 	case p.SpaceSize <= largestSurvey:
-		scouting, total = smallSurvey, smallSurvey+int(p.SpaceSize)
+		scouting = int(p.SpaceSize) / scoutedOneIn
+		total = scouting + int(p.SpaceSize)
 	default:
 		scouting = cmp.Or(p.mostEstimates, longScouting)
 		total = scouting

@@ -23,6 +23,8 @@ const (
 	// mostNetworks bounds the expensive part: topologies and routings whose routes are walked.
 	mostNetworks = 20_000
 	surveyBatch  = 256
+	// scoutedOneIn is few enough that breeding seldom repeats a design.
+	scoutedOneIn = 100
 )
 
 // surveyor estimates designs before any is simulated.

@@ -2,7 +2,9 @@ package eval_test
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -92,5 +94,38 @@ workload: {load: 40Gbps}`)
 	}
 	for i := 0; b.Loop(); i++ {
 		testkit.Must(estimator.Estimate(b.Context(), all[i%len(all)]))
+	}
+}
+
+func evaluated(t *testing.T, text string) eval.Result {
+	t.Helper()
+	e, all := candidatesOf(t, text)
+	return testkit.Must(e.Evaluate(t.Context(), all[0]))
+}
+
+// Between two endpoints only the sender queues, and that queue is M/D/1.
+func TestTheAnalyticWaitOfOneLinkIsPollaczekKhinchines(t *testing.T) {
+	const sending = 4096 * 8 / 400.0
+	for _, load := range []float64{0.2, 0.5, 0.8} {
+		r := evaluated(t, fmt.Sprintf("{topology: {family: mesh, dims: [2]}, workload: {load: %v}, simulation: {model: analytic}}", load))
+		testkit.Near(t, "the wait", r.Metrics["latency_ns"]-r.Metrics["zero_load_latency_ns"], sending*load/(2*(1-load)), 0.01)
+	}
+}
+
+func TestAnalyticFiguresAreNearThoseOfASimulation(t *testing.T) {
+	for _, topology := range []string{"{family: torus, dims: [4, 4]}", "{family: fattree, radix: 4, levels: 3}", "{family: dragonfly, p: 2, a: 4, h: 2}"} {
+		for _, rest := range []string{
+			"workload: {load: 0.4}",
+			"workload: {load: 0.02}, power: {policy: pdt, profile: 400g-fast-wake, threshold: 1us}",
+			"workload: {load: 0.02, burst: {active: 10us, idle: 90us}}, power: {policy: pdt, profile: 400g-deep-sleep, threshold: 10us}",
+		} {
+			text := fmt.Sprintf("{topology: %s, %s, simulation: {precision: 5%%, model: ", topology, rest)
+			got, want := evaluated(t, text+"analytic}}"), evaluated(t, text+"packet}}")
+			if got.Stage != eval.Estimated || !slices.Contains(got.Estimates, "latency_ns") {
+				t.Errorf("%s: the stage is %s and the estimates are %v", text, got.Stage, got.Estimates)
+			}
+			testkit.Near(t, text+" latency", got.Metrics["latency_ns"]/want.Metrics["latency_ns"], 1, 0.15)
+			testkit.Near(t, text+" power", got.Metrics["power_w"]/want.Metrics["power_w"], 1, 0.03)
+		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // surveysKept is the size of each of the cache's two generations. A survey takes some tens of kilobytes.
-const surveysKept = 4096
+const surveysKept = 2048
 
 // surveyCache holds the surveys that were last asked for. A survey depends on its key alone, so forgetting one changes no result.
 type surveyCache struct {

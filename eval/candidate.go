@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
@@ -54,7 +55,7 @@ func (e *Evaluator) Resolve(design *spaces.Design) *Candidate {
 	for _, s := range design.Jobs() {
 		id.Jobs = append(id.Jobs, keysOf(s.Workload, 0)...)
 	}
-	c.ID = digest(id)[:12]
+	c.ID = strings.Clone(digest(id)[:12])
 	return c
 }
 

@@ -97,9 +97,14 @@ var metrics = []Metric{
 
 // FindMetric returns the metric of a name, or an error with the nearest spelling.
 func FindMetric(name string) (Metric, error) {
+	if i := slices.IndexFunc(metrics, func(m Metric) bool { return m.Name == name }); i >= 0 {
+		return metrics[i], nil
+	}
 	i, err := input.Match("metric", name, metricNames())
 	return metrics[i], err
 }
+
+var ownerWords = strings.NewReplacer("scenario.", "", "class.", "", "job.", "", ".", " ")
 
 // Describe returns the declaration of the metric that a path such as "class.voice.latency_ns" ends in, under the path's
 // name and with a title. One that this version does not know has only those.
@@ -109,7 +114,7 @@ func Describe(path string) Metric {
 	if i := slices.IndexFunc(metrics, func(known Metric) bool { return known.Name == m.Name }); i >= 0 {
 		m = metrics[i]
 	}
-	owners := strings.NewReplacer("scenario.", "", "class.", "", "job.", "", ".", " ").Replace(path[:dot+1])
+	owners := ownerWords.Replace(path[:dot+1])
 	m.Name, m.Title = path, owners+cmp.Or(m.Title, strings.ReplaceAll(m.Name, "_", " "))
 	return m
 }

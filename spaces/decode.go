@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"encoding"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/netdse/netdse/internal/formula"
@@ -48,6 +50,7 @@ func (d *decoder) absent(place input.Place, v reflect.Value, f schema.Field, pat
 	case f.Required:
 		return place.Errorf("%s is missing", path)
 	case f.Default != "" || d.defaults[path] != "":
+		f.Min, f.Max = "", ""
 		return d.fill(&tree.Node{Kind: tree.Scalar, Place: place, Text: cmp.Or(d.defaults[path], f.Default)}, v, f, path)
 	case f.Name == "":
 		return place.Errorf("%s is empty", path)
@@ -193,11 +196,27 @@ func checkRange(text, low, high string) error {
 		return nil
 	}
 	value, _ := formula.ParseQuantity(text)
-	if limit, err := formula.ParseQuantity(low); err == nil && value.Value < limit.Value {
+	if value.Value < limitOf(low) {
 		return fmt.Errorf("%s is below the least allowed, %s", text, low)
 	}
-	if limit, err := formula.ParseQuantity(high); err == nil && value.Value > limit.Value {
+	if value.Value > limitOf(high) {
 		return fmt.Errorf("%s is above the limit of %s", text, high)
 	}
 	return nil
+}
+
+// limits holds the few that are declared, since each design of a space reads them all.
+var limits sync.Map
+
+// limitOf returns NaN, which no value is beyond, if there is no limit.
+func limitOf(text string) float64 {
+	if known, ok := limits.Load(text); ok {
+		return known.(float64)
+	}
+	limit, err := formula.ParseQuantity(text)
+	if err != nil {
+		limit.Value = math.NaN()
+	}
+	limits.Store(text, limit.Value)
+	return limit.Value
 }
