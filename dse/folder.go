@@ -22,7 +22,7 @@ type Folder struct {
 
 const (
 	journalName, studyName = "journal.jsonl", "study.yaml"
-	studyMark              = "# The study of these results, as netdse ran it.\n"
+	studyMark              = "# The study of these results, as netdse ran it. Each run replaces this file; edit a copy.\n"
 )
 
 // OpenFolder creates a results folder, or takes up the one that is there. Close it when the run has ended.
@@ -30,7 +30,9 @@ func OpenFolder(dir string) (*Folder, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("making the results folder: %w", err)
 	}
-	if !exists(dir, journalName) { // not a results folder yet, so these files are the user's own
+	if started, err := journal.Started(filepath.Join(dir, journalName)); err != nil {
+		return nil, err
+	} else if !started { // not a results folder yet, so these files are the user's own
 		for _, name := range []string{"designs.csv", "front.csv", "sweep.csv", "report.html", resultsName, sweepName} {
 			if exists(dir, name) {
 				return nil, input.Place{Source: dir}.Errorf("the folder has no %s, but has a %s that results would replace; choose another with --out", journalName, name)
@@ -43,6 +45,7 @@ func OpenFolder(dir string) (*Folder, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	output.RemoveDrafts(dir)
 	return &Folder{dir: dir, journal: j}, nil
 }
 
@@ -54,14 +57,14 @@ func (f *Folder) Warnings() []string {
 	return nil
 }
 
-// Write replaces a file of the folder as a whole, so that a kill leaves the old one or the new.
+// Write replaces a file of the folder as a whole, so that a kill or a full disk leaves the old one or the new.
 func (f *Folder) Write(name string, write func(io.Writer) error) error {
 	return output.Replace(filepath.Join(f.dir, name), write)
 }
 
 // WriteStudy keeps the study beside its results, unless the folder has a study.yaml of the user's own.
 func (f *Folder) WriteStudy(study *spaces.Study) error {
-	if text, ours := readStudy(f.dir); text != "" && !ours {
+	if _, ours := readStudy(f.dir); !ours && exists(f.dir, studyName) {
 		return nil
 	}
 	return f.Write(studyName, func(w io.Writer) error {
@@ -73,7 +76,7 @@ func (f *Folder) WriteStudy(study *spaces.Study) error {
 // readStudy returns a folder's study.yaml, if it has one, and whether netdse wrote it.
 func readStudy(dir string) (text string, ours bool) {
 	data, _ := os.ReadFile(filepath.Join(dir, studyName))
-	return strings.CutPrefix(string(data), studyMark)
+	return strings.CutPrefix(strings.ReplaceAll(string(data), "\r\n", "\n"), studyMark)
 }
 
 // Close lets other runs use the folder.

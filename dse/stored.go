@@ -15,15 +15,13 @@ import (
 	"github.com/netdse/netdse/dse/internal/journal"
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/version"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
 )
 
-const (
-	resultsName, sweepName = "results.json", "sweep.json"
-	storedFormat           = 1
-)
+const resultsName, sweepName = "results.json", "sweep.json"
 
 // stored is the layout of those files. They hold whole results, so that they open without the study's files, its
 // families, or the simulator's version that made them.
@@ -53,7 +51,7 @@ func (f *Folder) Save(r *Ranking) error {
 func (f *Folder) SaveCurves(c *Curves) error { return f.save(sweepName, stored{Curves: c}) }
 
 func (f *Folder) save(name string, s stored) error {
-	s.Format = storedFormat
+	s.Format = version.Results
 	return f.Write(name, func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
 }
 
@@ -63,8 +61,8 @@ func load(path string) (s stored, err error) {
 		return s, err
 	}
 	switch err = json.Unmarshal(data, &s); {
-	case s.Format > storedFormat:
-		err = fmt.Errorf("it has format %d, from a later netdse; this one reads up to format %d", s.Format, storedFormat)
+	case s.Format > version.Results:
+		err = fmt.Errorf("it has format %d, from a later netdse; this one reads up to format %d", s.Format, version.Results)
 	case err != nil || s.Format < 1 || s.Ranking == nil && s.Curves == nil:
 		err = fmt.Errorf("it is damaged (%w); run the study again, which reuses the journal", cmp.Or(err, errors.New("it holds no results")))
 	default:
@@ -74,7 +72,7 @@ func load(path string) (s stored, err error) {
 }
 
 func exists(dir, name string) bool {
-	_, err := os.Stat(filepath.Join(dir, name))
+	_, err := os.Lstat(filepath.Join(dir, name))
 	return err == nil
 }
 

@@ -3,21 +3,22 @@ package journal
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/output"
+	"github.com/netdse/netdse/internal/version"
 	"github.com/netdse/netdse/simcore/model"
 )
-
-// Format is the version of the file's layout.
-const Format = 1
 
 // line is one line of the file. The first gives the format, and each other one simulation.
 type line struct {
@@ -34,27 +35,52 @@ type Journal struct {
 	// Damaged lists the lines that could not be read. Their simulations will be run again.
 	Damaged []int
 
+	path  string
 	known map[string]model.Counters
 	lock  *flock.Flock
 	mutex sync.Mutex
 	file  *os.File
+	// size counts the bytes of whole lines. torn says that part of a line follows them, and unended that the last
+	// lacks only its line feed.
+	size          int64
+	torn, unended bool
+	synced        time.Time
 }
 
 // ErrInUse says that another process holds the journal.
 var ErrInUse = errors.New("another run is using it")
 
+// Started reports whether a journal has been begun at a path. Some other program's file there is an error.
+func Started(path string) (bool, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer file.Close()
+	const longestHeader = 4096
+	j := &Journal{path: path, known: map[string]model.Counters{}}
+	err = j.read(io.LimitReader(file, longestHeader))
+	return j.size > 0, err
+}
+
 // Open creates a journal or reads the one that is there. The lock ends with the process, however that ends.
 func Open(path string) (j *Journal, err error) {
-	j = &Journal{known: map[string]model.Counters{}, lock: flock.New(path + ".lock")}
+	// Those with whom the folder is shared must be able to open the lock too.
+	j = &Journal{path: path, known: map[string]model.Counters{}, lock: flock.New(path+".lock", flock.SetPermissions(0o666)), synced: time.Now()}
 	if locked, err := j.lock.TryLock(); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("locking the journal: %w; choose a folder in which files can be written and locked, with --out", err)
 	} else if !locked {
 		return nil, ErrInUse
 	}
 	if j.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
 		return nil, errors.Join(err, j.lock.Unlock())
 	}
-	if err := j.read(j.file, path); err != nil {
+	if err = j.read(j.file); err == nil && j.size == 0 {
+		err = j.write(line{Format: version.Journal})
+	}
+	if err != nil {
 		return nil, errors.Join(err, j.Close())
 	}
 	return j, nil
@@ -67,68 +93,69 @@ func Read(path string) (*Journal, error) {
 		return nil, err
 	}
 	defer file.Close()
-	j := &Journal{known: map[string]model.Counters{}}
-	return j, j.read(file, path)
+	j := &Journal{path: path, known: map[string]model.Counters{}}
+	return j, j.read(file)
 }
 
-func (j *Journal) read(file io.Reader, path string) error {
+func (j *Journal) read(file io.Reader) error {
+	header, _ := json.Marshal(line{Format: version.Journal})
 	reader := bufio.NewReader(file)
-	var whole int64 // the bytes in finished lines
 	for number := 1; ; number++ {
 		data, err := reader.ReadBytes('\n')
-		switch ended := errors.Is(err, io.EOF); {
-		case ended && j.file == nil:
+		last := errors.Is(err, io.EOF)
+		if last && len(data) == 0 {
 			return nil
-		case ended:
-			return j.finish(whole, data, path)
-		case err != nil:
+		} else if err != nil && !last {
 			return err
 		}
-		whole += int64(len(data))
 		var l line
 		err = json.Unmarshal(data, &l)
-		switch place := (input.Place{Source: path, Line: number}); {
-		case number == 1 && l.Format > Format:
-			return place.Errorf("the journal has format %d, from a later netdse; this one reads up to format %d", l.Format, Format)
+		switch place := (input.Place{Source: j.path, Line: number}); {
+		case err != nil && last && (number > 1 || bytes.HasPrefix(header, data)):
+			j.torn = true
+			return nil
+		case number == 1 && l.Format > version.Journal:
+			return place.Errorf("the journal has format %d, from a later netdse; this one reads up to format %d", l.Format, version.Journal)
 		case number == 1 && l.Format < 1:
-			return notAJournal(path)
-		case number == 1:
+			return place.Errorf("this is not a netdse journal; move it away, or choose another folder with --out")
+		case err == nil && l.Format > 0: // also of a second journal that was appended to the first
 		case err != nil || l.Counters == nil || l.Counters.Status == "":
 			j.Damaged = append(j.Damaged, number)
 		default:
 			j.known[l.Key] = *l.Counters
 		}
-	}
-}
-
-func notAJournal(path string) error {
-	return input.Place{Source: path, Line: 1}.Errorf("this is not a netdse journal; move it away, or choose another folder with --out")
-}
-
-// finish cuts off a last line that a kill has torn, and starts an empty file.
-func (j *Journal) finish(whole int64, torn []byte, path string) error {
-	if len(torn) > 0 {
-		header, _ := json.Marshal(line{Format: Format})
-		if whole == 0 && string(torn) != string(header[:min(len(header), len(torn))]) {
-			return notAJournal(path)
-		}
-		if err := os.Truncate(path, whole); err != nil {
-			return err
+		if j.size, j.unended = j.size+int64(len(data)), last; last {
+			return nil
 		}
 	}
-	if whole > 0 {
-		return nil
-	}
-	return j.write(line{Format: Format})
 }
 
+// write appends a line in one write, after cutting off what a kill or a full disk has left of another.
 func (j *Journal) write(l line) error {
+	const syncEvery = 5 * time.Second // a kill loses nothing without it, but a power cut would
+	data, err := json.Marshal(l)
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", j.path, err)
+	}
 	j.mutex.Lock()
 	defer j.mutex.Unlock()
-	if err := json.NewEncoder(j.file).Encode(l); err != nil {
-		return fmt.Errorf("writing the journal: %w", err)
+	if j.torn {
+		if err := os.Truncate(j.path, j.size); err != nil { // Windows cannot truncate through a file that appends
+			return output.Failure(j.path, err)
+		}
 	}
-	return nil
+	if data = append(data, '\n'); j.unended {
+		data = append([]byte{'\n'}, data...)
+	}
+	_, err = j.file.Write(data)
+	if j.torn = err != nil; j.torn {
+		return output.Failure(j.path, err)
+	}
+	if j.size, j.unended = j.size+int64(len(data)), false; time.Since(j.synced) < syncEvery {
+		return nil
+	}
+	j.synced = time.Now()
+	return output.Failure(j.path, j.file.Sync())
 }
 
 // Load returns a simulation that the file held when it was opened.
@@ -137,9 +164,12 @@ func (j *Journal) Load(key string) (model.Counters, bool) {
 	return counters, ok
 }
 
-// Save appends a simulation, in one write.
+// Save appends a simulation.
 func (j *Journal) Save(key, design string, counters model.Counters) error {
-	return j.write(line{Key: key, Design: design, Model: model.Version, Counters: &counters})
+	if err := j.write(line{Key: key, Design: design, Model: model.Version, Counters: &counters}); err != nil {
+		return fmt.Errorf("%w; the simulations before this one are kept, and the same command resumes", err)
+	}
+	return nil
 }
 
 // Close flushes the file to its disk and lets other processes open it.
