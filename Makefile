@@ -1,4 +1,4 @@
-.PHONY: build test race lint bench profile
+.PHONY: build test race lint bench profile dist fuzz
 
 build:
 	CGO_ENABLED=0 go build -o bin/netdse ./cmd/netdse
@@ -26,3 +26,17 @@ bench: build
 # The profile that guides the compiler. Make it again after a change to the engine, the walker or a router.
 profile:
 	go test -trimpath ./internal/reference -run '^$$' -bench . -benchtime 0.5s -o bin/reference.test -cpuprofile cmd/netdse/default.pgo
+
+VERSION ?= $(shell git describe --tags --always --dirty)
+TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+DIST ?= dist
+
+dist:
+	go run ./internal/dist -version $(VERSION) -out $(DIST) $(TARGETS)
+
+FUZZTIME ?= 30s
+
+# Fuzzes each parser in turn. Their seeds run with the other tests.
+fuzz:
+	git grep -o '^func Fuzz[A-Za-z]*' | while IFS=': ' read -r file _ name; do \
+		go test ./$$(dirname $$file) -run '^$$' -fuzz "^$$name\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 5s || exit; done

@@ -122,6 +122,9 @@ func (v *evaluation) run(purpose purpose) error {
 			return err
 		}
 	}
+	if v.Design.Simulation.Model == model.Analytic {
+		v.markEstimates()
+	}
 	if r.promote(v.objectives); r.Status != model.OK || purpose == glancing {
 		return nil
 	}

@@ -5,10 +5,10 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/netdse/netdse/internal/schema"
+	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
-	"github.com/netdse/netdse/spaces/internal/schema"
-	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
 func keysOf[Section any]() []string { return names(schema.Fields(reflect.TypeFor[Section]())) }

@@ -4,8 +4,8 @@ import (
 	"reflect"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/spaces/internal/schema"
-	"github.com/netdse/netdse/spaces/internal/tree"
+	"github.com/netdse/netdse/internal/schema"
+	"github.com/netdse/netdse/internal/tree"
 )
 
 // assemble reads the plan, and builds the tree of the space from the sections and their variants. It returns the

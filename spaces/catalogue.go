@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/schema"
+	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/unit"
-	"github.com/netdse/netdse/spaces/internal/schema"
-	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
 // Catalogue lists the parts that a design is built from. A user's own takes what it leaves out from the default.

@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/schema"
+	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/traffic"
-	"github.com/netdse/netdse/spaces/internal/schema"
-	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
 // expander lists the options of each "choose: all". Where the keys or the options of a section depend on one of

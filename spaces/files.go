@@ -6,10 +6,10 @@ import (
 	"sync"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces/internal/matrix"
-	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
 // files reads each file that a study names, once.

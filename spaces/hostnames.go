@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/schema"
+	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces/internal/hostlist"
-	"github.com/netdse/netdse/spaces/internal/schema"
-	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
 // hostBook looks the host lists of placements up in the fabrics that a study reads from files. A list stands for the same endpoints

@@ -4,8 +4,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
 // imply turns on the mechanism that a section tunes without naming it, since the default would ignore those keys.

@@ -8,10 +8,10 @@ import (
 	"strconv"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/schema"
+	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/traffic"
-	"github.com/netdse/netdse/spaces/internal/schema"
-	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
 const mostJobs = 64

@@ -4,7 +4,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/netdse/netdse/spaces/internal/schema"
+	"github.com/netdse/netdse/internal/schema"
 )
 
 // Key describes one key of the study file.

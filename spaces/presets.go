@@ -2,7 +2,7 @@ package spaces
 
 import (
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/spaces/internal/tree"
+	"github.com/netdse/netdse/internal/tree"
 )
 
 // presets gives, for each value of switch.preset, the keys whose defaults it replaces. docs/qos.md says which

@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/unit"
-	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
 // survey is what probing a space has found. A space can be too large to list, so each option of each choice is

@@ -10,9 +10,9 @@ import (
 
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/schema"
+	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/search"
-	"github.com/netdse/netdse/spaces/internal/schema"
-	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
 // combination marks an error that other values of the study's choices may avoid.

@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/schema"
+	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
-	"github.com/netdse/netdse/spaces/internal/schema"
-	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
 // kindKey returns the key whose value declares a section's other keys; "" if they are fixed.

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore"
-	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
 // MaxStudyBytes is the size of the largest study file or catalogue that is read.

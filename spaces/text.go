@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/netdse/netdse/spaces/internal/tree"
+	"github.com/netdse/netdse/internal/tree"
 )
 
 // Text returns the design as a study file.

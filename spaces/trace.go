@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/traffic"
-	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
 // finishTrace reads the trace that a job names, if it names one, and gives the job its ranks.

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/version"
 	"github.com/netdse/netdse/reports"
 	"github.com/netdse/netdse/simcore"
 )
@@ -60,12 +61,15 @@ func (a *app) run(ctx context.Context, args []string) int {
 		Short: "Find the interconnection networks that are best on latency, energy and cost",
 		Example: "  netdse explore --example cluster\n  netdse example cluster > mine.yaml\n" +
 			"  netdse explore mine.yaml --set endpoints=2048",
+		Version:       version.Program(),
 		SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
 	root.PersistentFlags().Var(&a.format, "format", "table, json, csv or markdown")
 	root.AddCommand(a.explore(), a.simulate(), a.sweep(), a.inspect(), a.report(), a.export(), a.ports(), a.importer(), a.example(), a.list())
+	root.AddCommand(a.schema(), a.version())
 	root.AddCommand(a.slurmJob(), a.slurmWorker())
+	complete(root)
 	a.args = args
 	root.SetArgs(args)
 	root.SetOut(a.stdout)

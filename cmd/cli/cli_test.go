@@ -58,15 +58,16 @@ func TestAStoppedRunResumesToTheSameRanking(t *testing.T) {
 	explore := func(dir string) *exec.Cmd {
 		return exec.Command("netdse", "explore", "--example", "cluster", "--set", "endpoints=64", "--format", "json", "--out", dir)
 	}
-	want, dir := ranking(t, explore(t.TempDir())), t.TempDir()
-	finished := func() int {
+	unbroken, dir := t.TempDir(), t.TempDir()
+	want := ranking(t, explore(unbroken))
+	finished := func(dir string) int {
 		journal, _ := os.ReadFile(filepath.Join(dir, "journal.jsonl")) // it may not be there yet
 		return bytes.Count(journal, []byte("\n")) - 1
 	}
 	for signal, code := range map[os.Signal]int{os.Kill: -1, os.Interrupt: 130} {
-		run, before := explore(dir), finished()
+		run, before := explore(dir), finished(dir)
 		testkit.Must(0, run.Start())
-		for finished() < before+5 {
+		for finished(dir) < before+5 {
 			time.Sleep(time.Millisecond)
 		}
 		testkit.Must(0, run.Process.Signal(signal))
@@ -74,10 +75,9 @@ func TestAStoppedRunResumesToTheSameRanking(t *testing.T) {
 			t.Errorf("after %v: exit code %d, want %d", signal, got, code)
 		}
 	}
-	done := finished()
 	got := ranking(t, explore(dir))
-	if got.Simulations != want.Simulations-done {
-		t.Errorf("%d simulations after %d of %d had finished", got.Simulations, done, want.Simulations)
+	if finished(dir) != finished(unbroken) {
+		t.Errorf("the stopped runs took %d simulations in all, want %d", finished(dir), finished(unbroken))
 	}
 	if got.Simulations = want.Simulations; !bytes.Equal(testkit.Must(json.Marshal(got)), testkit.Must(json.Marshal(want))) {
 		t.Error("the resumed run gives another ranking")

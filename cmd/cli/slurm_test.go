@@ -10,8 +10,8 @@ import (
 	"github.com/netdse/netdse/internal/testkit"
 )
 
-// slurmLab is on the cluster of .ci/slurm, and never on one that the machine belongs to.
-func slurmLab(t *testing.T) *lab {
+// needCluster returns the configuration of the cluster of .ci/slurm. No test uses one that the machine belongs to.
+func needCluster(t *testing.T) string {
 	t.Helper()
 	conf := os.Getenv("NETDSE_SLURM_CONF")
 	if conf == "" && os.Getenv("NETDSE_CI") != "" {
@@ -19,6 +19,12 @@ func slurmLab(t *testing.T) *lab {
 	} else if conf == "" {
 		t.Skip("there is no test cluster; run the tests under .ci/slurm")
 	}
+	return conf
+}
+
+func slurmLab(t *testing.T) *lab {
+	t.Helper()
+	conf := needCluster(t)
 	t.Parallel()
 	return newLab(t, "SLURM_CONF="+conf)
 }

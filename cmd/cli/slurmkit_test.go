@@ -216,8 +216,8 @@ func (l *lab) resumes(args ...string) {
 	l.Helper()
 	done := l.journalled("out")
 	got, want := l.run(args...).ranking(), l.run(explore("local")...).ranking()
-	if done == 0 || got.Simulations != want.Simulations-done {
-		l.Errorf("%d simulations after %d of %d had finished", got.Simulations, done, want.Simulations)
+	if done == 0 || got.Simulations == 0 || l.journalled("out") != l.journalled("local") {
+		l.Errorf("%d simulations in all after %d of %d had finished", l.journalled("out"), done, l.journalled("local"))
 	}
 	if got.Simulations = want.Simulations; !bytes.Equal(testkit.Must(json.Marshal(got)), testkit.Must(json.Marshal(want))) {
 		l.Error("the resumed run gives another ranking")

@@ -70,9 +70,6 @@ func Load(path, format string) (*Graph, error) {
 // Parse is Load for the text of a file.
 func Parse(text, source, formatName string) (*Graph, error) {
 	d := &draft{source: source, index: map[string]int32{}}
-	if strings.Contains(text, "\x00") {
-		return nil, d.errorf(0, "this is not a text file")
-	}
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -17,14 +18,7 @@ func Text(r io.Reader) io.Reader {
 
 // Read returns the whole Text of r. It refuses more than limit bytes.
 func Read(r io.Reader, source string, limit int64) (string, error) {
-	text, err := io.ReadAll(io.LimitReader(Text(r), limit+1))
-	if err != nil {
-		return "", unreadable(source, err)
-	}
-	if int64(len(text)) > limit {
-		return "", tooLarge(source, limit)
-	}
-	return string(text), nil
+	return read(r, source, limit, 0)
 }
 
 // ReadFile is Read for the named file.
@@ -34,10 +28,28 @@ func ReadFile(path string, limit int64) (string, error) {
 		return "", unreadable(path, err)
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > limit {
+	info, err := file.Stat()
+	if err != nil {
+		return "", unreadable(path, err)
+	}
+	if info.Size() > limit {
 		return "", tooLarge(path, limit)
 	}
-	return Read(file, path, limit)
+	return read(file, path, limit, int(info.Size()))
+}
+
+func read(r io.Reader, source string, limit int64, expected int) (string, error) {
+	var text strings.Builder
+	text.Grow(expected)
+	switch size, err := io.Copy(&text, io.LimitReader(Text(r), limit+1)); {
+	case err != nil:
+		return "", unreadable(source, err)
+	case size > limit:
+		return "", tooLarge(source, limit)
+	case strings.Contains(text.String(), "\x00"):
+		return "", Place{Source: source}.Errorf("this is not a text file; save it as plain text or CSV, in UTF-8")
+	}
+	return text.String(), nil
 }
 
 func tooLarge(source string, limit int64) error {

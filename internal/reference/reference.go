@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/internal/importer/booksim"
 	"github.com/netdse/netdse/spaces"
-	"github.com/netdse/netdse/spaces/booksim"
 )
 
 var (

@@ -7,8 +7,8 @@ import (
 
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/schema"
 	"github.com/netdse/netdse/simcore/unit"
-	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 const maxRange = 100_000

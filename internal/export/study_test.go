@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/internal/export"
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/reports/export"
 	"github.com/netdse/netdse/spaces"
 )
 

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/internal/export"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/reference"
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/reports/export"
 	"github.com/netdse/netdse/spaces"
 )
 

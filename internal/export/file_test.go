@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/netdse/netdse/internal/export"
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/reports/export"
 )
 
 func fromFile(t *testing.T, text string) export.Source {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/netdse/netdse/internal/importer/booksim"
 	"github.com/netdse/netdse/internal/reference"
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/spaces/booksim"
 )
 
 func imported(config string, overrides ...string) string {

@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/internal/importer/opensm"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/reference"
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/spaces/opensm"
 )
 
 const site = `# QoS

@@ -3,7 +3,7 @@ package tree
 import (
 	"reflect"
 
-	"github.com/netdse/netdse/spaces/internal/schema"
+	"github.com/netdse/netdse/internal/schema"
 )
 
 // kindKeys are the keys that say what kind of thing their section is, and so which other keys it takes.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/netdse/netdse/internal/fabricfile"
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/unit"
-	"github.com/netdse/netdse/spaces/internal/tree"
 )
 
 const (

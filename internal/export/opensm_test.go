@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/netdse/netdse/internal/importer/opensm"
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/spaces/opensm"
 )
 
 const oneSwitch = "topology: {family: xgft, m: [6]}\n"

@@ -13,11 +13,11 @@ import (
 	"github.com/goccy/go-yaml"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/internal/importer/astra"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/reference"
 	kit "github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/spaces/astra"
 )
 
 // shared returns the path that a row of the reference gives, which may be a prefix.

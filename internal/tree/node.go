@@ -7,7 +7,7 @@ import (
 
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/spaces/internal/schema"
+	"github.com/netdse/netdse/internal/schema"
 )
 
 // Kind is what a node is.

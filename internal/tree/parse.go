@@ -13,33 +13,29 @@ import (
 	"github.com/netdse/netdse/internal/input"
 )
 
-// The limits of one file. Aliases count as what they expand to.
-const (
-	maxNodes = 500_000
-	maxKeys  = 1000
-	maxDepth = 64
-)
-
 // Parse reads YAML or JSON. An empty text gives a Null node.
 func Parse(text, source string) (*Node, error) {
-	return parse(text, func(p *token.Position) input.Place {
-		return input.Place{Source: source, Line: p.Line, Column: p.Column}
-	}, source)
+	return (&reader{source: source}).parse(text)
 }
 
-func parse(text string, place func(*token.Position) input.Place, source string) (*Node, error) {
-	r := reader{place: place, anchors: map[string]ast.Node{}}
-	tokens := lexer.Tokenize(strings.ReplaceAll(text, "\r\n", "\n"))
-	if err := r.checkDepth(tokens); err != nil {
+func (r *reader) parse(text string) (*Node, error) {
+	whole := input.Place{Source: r.source}
+	if text, r.layout = respace(text); writtenValues(text) > maxNodes {
+		return nil, tooMany(whole)
+	}
+	tokens := lexer.Tokenize(text)
+	if err := r.checkTokens(tokens); err != nil {
 		return nil, err
 	}
 	file, err := parser.Parse(tokens, 0)
 	if placed := yaml.Error(nil); errors.As(err, &placed) && placed.GetToken() != nil {
-		return nil, place(placed.GetToken().Position).Errorf("this is not valid YAML: %s", placed.GetMessage())
+		at := placed.GetToken().Position
+		return nil, r.place(at).Errorf("this is not valid YAML: %s%s", placed.GetMessage(), hint(text, at.Line))
 	} else if err != nil {
-		return nil, input.Place{Source: source}.Errorf("this is not valid YAML: %w", err)
+		return nil, whole.Errorf("this is not valid YAML: %w", err)
 	}
-	root := &Node{Place: input.Place{Source: source}}
+	r.anchors = map[string]ast.Node{}
+	root := &Node{Place: whole}
 	for _, doc := range file.Docs {
 		if _, directive := doc.Body.(*ast.DirectiveNode); doc.Body == nil || directive {
 			continue
@@ -51,46 +47,53 @@ func parse(text string, place func(*token.Position) input.Place, source string) 
 		if root.Kind == Null {
 			root = node
 		} else if node.Kind != Null {
-			return nil, node.Place.Errorf("a second document starts here; a file holds one")
+			return nil, secondDocument(node.Place)
 		}
 	}
 	return root, nil
 }
 
-type reader struct {
-	place   func(*token.Position) input.Place
-	anchors map[string]ast.Node
-	nodes   int
-}
-
-// checkDepth comes before parsing, whose time and memory grow with the square of the depth.
-func (r *reader) checkDepth(tokens token.Tokens) error {
-	brackets, dashes := 0, 0
-	for _, t := range tokens {
-		if dashes++; t.Type != token.SequenceEntryType {
-			dashes = 0
+// hint names the usual slips, of which the parser reports only the effect.
+func hint(text string, number int) string {
+	for line := range strings.Lines(text) {
+		if number--; number > 0 {
+			continue
 		}
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets--
+		switch line = strings.TrimSpace(line); {
+		case strings.HasPrefix(line, "//"), strings.HasPrefix(line, "/*"), strings.Contains(line, " // "):
+			return "; a comment starts with #"
+		case strings.HasPrefix(line, "```"):
+			return "; remove the lines of ``` round the text"
+		case keyWithoutSpace().MatchString(line):
+			return "; write key: value, with a colon and a space"
 		}
-		if brackets+dashes > maxDepth {
-			return tooDeep(r.place(t.Position))
-		}
+		break
 	}
-	return nil
+	return ""
 }
 
-func tooDeep(place input.Place) error {
-	return place.Errorf("values are nested deeper than the limit of %d levels", maxDepth)
+var keyWithoutSpace = input.Pattern(`^[\w-]+(:\S|\s*=)`)
+
+type reader struct {
+	source string
+	// isArgument says that the text is no file, so that it has no lines.
+	isArgument bool
+	layout     layout
+	anchors    map[string]ast.Node
+	nodes      int
+}
+
+func (r *reader) place(p *token.Position) input.Place {
+	if r.isArgument {
+		return input.Place{Source: r.source}
+	}
+	return input.Place{Source: r.source, Line: p.Line, Column: r.layout.column(p.Line, p.Column)}
 }
 
 func (r *reader) read(node ast.Node, depth int) (*Node, error) {
 	place := r.place(node.GetToken().Position)
 	if r.nodes++; r.nodes > maxNodes {
-		return nil, place.Errorf("the file holds more than the limit of %d values, with its aliases expanded", maxNodes)
+		return nil, tooMany(place)
 	}
 	if depth > maxDepth {
 		return nil, tooDeep(place)
@@ -140,11 +143,10 @@ func (r *reader) readList(place input.Place, n *ast.SequenceNode, depth int) (*N
 }
 
 func (r *reader) readMapping(place input.Place, n *ast.MappingNode, depth int) (*Node, error) {
-	if len(n.Values) > maxKeys {
-		return nil, place.Errorf("a mapping has more than the limit of %d keys", maxKeys)
-	}
 	mapping := &Node{Kind: Map, Place: place}
 	var merged []*Node
+	given := map[string]bool{}
+	add := func(e Entry) { given[input.Fold(e.Key)], mapping.Entries = true, append(mapping.Entries, e) }
 	for _, pair := range n.Values {
 		key, err := r.read(pair.Key, depth+1)
 		if err != nil {
@@ -160,10 +162,10 @@ func (r *reader) readMapping(place input.Place, n *ast.MappingNode, depth int) (
 			return nil, key.Place.Errorf("a key must be a word")
 		case value.Kind == Null && n.IsFlowStyle && key.Text != "" && key.Text[0] >= '0' && key.Text[0] <= '9':
 			return nil, key.Place.Errorf("%s has no key: inside { } a comma ends a value, so write a number without one, and a list in [ ]", input.Quote(key.Text))
-		case mapping.index(key.Text) >= 0:
+		case given[input.Fold(key.Text)]:
 			return nil, key.Place.Errorf("the key %s is given twice", input.Quote(key.Text))
 		default:
-			mapping.Entries = append(mapping.Entries, Entry{key.Text, key.Place, value})
+			add(Entry{key.Text, key.Place, value})
 		}
 	}
 	if !n.IsFlowStyle && len(mapping.Entries) > 0 {
@@ -174,8 +176,8 @@ func (r *reader) readMapping(place input.Place, n *ast.MappingNode, depth int) (
 			return nil, other.Place.Errorf("<< takes a mapping, not %s", other.Describe())
 		}
 		for _, entry := range other.Entries {
-			if mapping.index(entry.Key) < 0 {
-				mapping.Entries = append(mapping.Entries, entry)
+			if !given[input.Fold(entry.Key)] {
+				add(entry)
 			}
 		}
 	}

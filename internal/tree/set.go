@@ -6,10 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/goccy/go-yaml/token"
-
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/spaces/internal/schema"
+	"github.com/netdse/netdse/internal/schema"
 )
 
 // Set applies an assignment "path.to.key=VALUE" to a parsed tree whose keys are those of type t. A path that
@@ -21,7 +19,7 @@ func Set(root *Node, t reflect.Type, assignment string) (*Node, error) {
 	if !found || slices.Contains(keys, "") || len(keys) > maxDepth {
 		return nil, place.Errorf("write it as path.to.key=VALUE")
 	}
-	value, err := parse(text, func(*token.Position) input.Place { return place }, place.Source)
+	value, err := (&reader{source: place.Source, isArgument: true}).parse(text)
 	if err != nil {
 		return nil, err
 	}

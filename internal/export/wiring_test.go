@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/netdse/netdse/internal/export"
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/reports/export"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/dse"
+	"github.com/netdse/netdse/internal/importer/astra"
 	"github.com/netdse/netdse/internal/input"
 	kit "github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/spaces"
-	"github.com/netdse/netdse/spaces/astra"
 )
 
 const (

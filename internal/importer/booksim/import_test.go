@@ -8,12 +8,12 @@ import (
 
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/internal/importer/booksim"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/reference"
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
-	"github.com/netdse/netdse/spaces/booksim"
 )
 
 func sample(t *testing.T, name string) booksim.Imported {

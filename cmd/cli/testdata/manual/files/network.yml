@@ -1,0 +1,4 @@
+topology: [Ring]
+npus_count: [8]
+bandwidth: [50]
+latency: [500]
