@@ -37,6 +37,8 @@ type Result struct {
 	Confirmed bool  `json:"confirmed,omitempty"`
 	// Model is the model that simulated it or, where scenarios differ, a list with commas.
 	Model string `json:"model,omitempty"`
+	// Packets counts the packets or messages that were measured, in all scenarios and replicates.
+	Packets int64 `json:"packets,omitempty"`
 	// Check is set if the design was simulated again for search.check.
 	Check *Check `json:"check,omitempty"`
 

@@ -88,6 +88,9 @@ func (v *evaluation) simulate() error {
 			if err != nil {
 				return err
 			}
+			if r.Stage != Estimated {
+				r.Packets += counters.Packets
+			}
 			if r.note(counters.Notes...); trial.AllLinks {
 				r.Links = counters.Links
 			} else if first && v.options.Parts {

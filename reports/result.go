@@ -28,7 +28,7 @@ func readResult(p *page, r eval.Result) {
 	}
 	p.paragraph(heading)
 	p.narrow = true
-	p.paragraph(modelFinding(r))
+	p.paragraph(modelFinding(r) + sampleOf(r))
 	for _, text := range bottlenecks(r) {
 		p.paragraph(text)
 	}
@@ -129,4 +129,11 @@ func linkTable(links []model.LinkUse, number func(float64) string) grid {
 		g.add(l.From, l.To, l.Tier, l.Kind, number(l.Utilisation), number(l.LowPower), number(l.Idle), number(l.Entering), number(l.Waking))
 	}
 	return g
+}
+
+func sampleOf(r eval.Result) string {
+	if r.Packets == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" Seed %d; packets or messages measured: %s.", r.Design.Simulation.Seed, fixed(float64(r.Packets), 0))
 }

@@ -18,7 +18,7 @@ import (
 
 func sample(t *testing.T, name string) booksim.Imported {
 	t.Helper()
-	file, err := os.Open(filepath.Join("../../../shared/samples/booksim", name))
+	file, err := os.Open(filepath.Join("../../../../shared/samples/booksim", name))
 	if err != nil {
 		t.Skip("BookSim's example configurations are not beside the checkout:", err)
 	}
