@@ -40,7 +40,7 @@ func Expect(ctx context.Context, study *spaces.Study, o Options) (Plan, error) {
 		_, total := p.surveySize()
 		walks := min(networksBehind(sample), float64(total), mostNetworks)
 		seconds = (float64(walks*first.seconds)+float64(float64(total)*again.seconds))/workers + float64(float64(total)*decoding)
-		p.AtLeast = first.cut
+		p.Rough = first.cut
 	}
 	simulations, err := try(ctx, sample, func(ctx context.Context, c *eval.Candidate) (bool, error) {
 		r, err := x.evaluator.Evaluate(ctx, c)
@@ -53,9 +53,9 @@ func Expect(ctx context.Context, study *spaces.Study, o Options) (Plan, error) {
 	count := p.SpaceSize * float64(simulations.counted) / float64(max(1, simulations.tried))
 	count = min(count, cmp.Or(float64(p.Evaluations), count))
 	seconds += (count + max(1, float64(frontShare*count))) * simulations.seconds / min(workers, max(1, count))
-	p.Seconds, p.AtLeast = seconds, p.AtLeast || simulations.cut
+	p.Seconds, p.Rough = seconds, p.Rough || simulations.cut
 	if limit := study.Search.Time.Seconds(); limit > 0 && p.Seconds > limit {
-		p.Seconds, p.AtLeast = limit, true
+		p.Seconds = limit
 	}
 	return p, nil
 }

@@ -32,9 +32,9 @@ type Plan struct {
 	// Population is how many designs are simulated together.
 	Population int      `json:"-"`
 	Objectives []string `json:"objectives"`
-	// Seconds is the time that Expect foresees. With AtLeast, its trial did not finish, and the time is a lower bound.
+	// Seconds is the time that Expect foresees. Rough says that its trial was cut short, so that it is only a guess.
 	Seconds float64 `json:"expected_seconds,omitempty"`
-	AtLeast bool    `json:"expected_at_least,omitempty"`
+	Rough   bool    `json:"expected_roughly,omitempty"`
 	// Warnings lists ways in which the comparison is not fair.
 	Warnings []string `json:"notes,omitempty"`
 

@@ -234,5 +234,5 @@ func expected(plan dse.Plan) string {
 		}
 		amount, unit = amount/larger.times, larger.unit
 	}
-	return fmt.Sprintf("%s %s %s", map[bool]string{false: "up to about", true: "over"}[plan.AtLeast], fixed(amount, 0), unit)
+	return fmt.Sprintf("%s %s %s", map[bool]string{false: "up to about", true: "very roughly"}[plan.Rough], fixed(amount, 0), unit)
 }

@@ -168,6 +168,9 @@ func (r *edgeReader) edge(line string, number int) error {
 	return r.connectAll(c, number)
 }
 
+// decimalComma matches a number whose comma cannot mark thousands.
+var decimalComma = input.Pattern(`^((0|\d{4,}),\d+|\d+,(\d{1,2}|\d{4,}))([^\d.,][^.,]*)?$`)
+
 func (r *edgeReader) applyColumns(c *cable, cells []string) error {
 	for i, cell := range cells {
 		var err error
@@ -175,6 +178,8 @@ func (r *edgeReader) applyColumns(c *cable, cells []string) error {
 		case cell == "":
 		case i >= len(r.columns):
 			err = fmt.Errorf("%s stands beyond the %d columns of the header", input.Quote(cell), len(r.columns))
+		case r.separator == ';' && r.columns[i].property >= linkRate && decimalComma().MatchString(cell):
+			err = r.columns[i].apply(c, strings.Replace(cell, ",", ".", 1))
 		case r.separator == ';' && r.columns[i].property >= linkRate && strings.Contains(cell, ","):
 			err = fmt.Errorf("the comma in %s could mark decimals or thousands; write a decimal point, and nothing between thousands", input.Quote(cell))
 		default:

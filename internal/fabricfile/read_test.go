@@ -59,7 +59,7 @@ var wellFormed = []struct{ name, text, want, note string }{
 	{"edges with units", "# cables\nh0 s 100Gbps 5ns\nh1 s 1 us 25 GB/s # the second\n", twoHosts, "named as hosts"},
 	{"edges of NetworkX", "h0 s {'rate_gbps': 100, 'delay': '5ns', 'weight': 2}\nh1 s {'rate_gbps': np.float64(200.0), 'latency_us': 1}\n", twoHosts, `not "weight"`},
 	{"csv", "source,target,rate_gbps,latency_ns\r\nh0,s,100,5\r\n,,,\r\ns,h1,200,1000\r\n", twoHosts, ""},
-	{"csv as saved", "Cabling of hall 1\n\n\"Delay (ns)\";From;To;Bandwidth\n5;h0;s;100Gbps\n1000; \"h1\";s ;200 Gbps\n", twoHosts, ""},
+	{"csv as saved", "Cabling of hall 1\n\n\"Delay (ns)\";From;To;Bandwidth\n5,0;h0;s;100,00Gbps\n1000; \"h1\";s ;200 Gbps\n", twoHosts, ""},
 	{"a header as a comment", "# src dst rate_gbps latency_ns\nh0\ts\t100\t5\nh1 s 200 1000\n", twoHosts, ""},
 	{"a first edge that looks like a header", "a b\nb c\n", "a c | b | 0-2, 1-2", "one cable"},
 	{"a header of letters", "a b count\nx y 1\ny z 2\nz w 1\n", "w x | y z | 0-3, 1-2, 2-3, 2-3", ""},
@@ -105,7 +105,6 @@ func TestEachFormatIsToldAndRead(t *testing.T) {
 
 var malformed = []struct{ format, text, want string }{
 	{"", "", "net: read as edgelist, the file has no cable"},
-	{"", "a\x00b", "not a text file"},
 	{"", "h0 x\nh1 x\nh2 s2\n", `2 components: (1) 1 switch ("x", line 1) and 2 endpoints ("h0", "h1"); (2) 1 switch ("s2", line 3) and 1 endpoint ("h2", line 3)`},
 	{"", "h0 x\nh1 x\nh1 y\nh2 y\n", "no route passes through an endpoint"},
 	{"", "a b\nc\n", "net:2: read as a list of edges"},

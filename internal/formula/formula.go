@@ -12,6 +12,8 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
+
+	"github.com/netdse/netdse/internal/input"
 )
 
 // Formula is a compiled expression. It is safe for concurrent use.
@@ -39,7 +41,7 @@ func Compile(text string) (*Formula, error) {
 	if len(text) > longest {
 		return nil, fmt.Errorf("the expression is longer than the limit of %d characters", longest)
 	}
-	tree, err := parser.Parse(text)
+	tree, err := parser.Parse(withoutPercentages(text))
 	if err != nil {
 		return nil, explain(text, err)
 	}
@@ -59,6 +61,18 @@ func Compile(text string) (*Formula, error) {
 	return f, err
 }
 
+// percentage matches a quoted word, or else a number with a % that no operand follows, and so is no remainder.
+var percentage = input.Pattern(`"[^"]*"|'[^']*'|\b(\d+(?:\.\d+)?) ?%(\s*(?:$|[)\],<>=!&|*/?:]|(?:and|or)\b))`)
+
+func withoutPercentages(text string) string {
+	return percentage().ReplaceAllStringFunc(text, func(match string) string {
+		if parts := percentage().FindStringSubmatch(match); parts[1] != "" {
+			return parts[1] + "e-2 " + parts[2]
+		}
+		return match
+	})
+}
+
 func compile(node ast.Node) (*vm.Program, error) {
 	return expr.Compile(node.String(), expr.Env(environment{}), expr.DisableAllBuiltins(),
 		expr.EnableBuiltin("min"), expr.EnableBuiltin("max"), expr.EnableBuiltin("abs"), expr.EnableBuiltin("len"),
@@ -75,6 +89,8 @@ func explain(text string, err error) error {
 		hint = "; numbers in expressions have no units"
 	} else if strings.Contains(placed.Message, `Operator("=")`) {
 		hint = "; write == to compare"
+	} else if strings.Contains(placed.Message, `Operator(",")`) {
+		hint = "; write a number without commas, such as 15e6, and join conditions with &&"
 	}
 	return fmt.Errorf("cannot read the expression %q: %s%s", text, placed.Message, hint)
 }

@@ -49,7 +49,7 @@ func read(r io.Reader, source string, limit int64, expected int) (string, error)
 	case strings.Contains(text.String(), "\x00"):
 		return "", Place{Source: source}.Errorf("this is not a text file; save it as plain text or CSV, in UTF-8")
 	}
-	return text.String(), nil
+	return strings.ReplaceAll(text.String(), "\u00a0", " "), nil // as web pages and word processors write spaces
 }
 
 func tooLarge(source string, limit int64) error {

@@ -13,13 +13,12 @@ type layout struct {
 	unclear []int
 }
 
-// Web pages and word processors turn spaces into no-break ones.
-var blanks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // respace returns a text in which lines are indented by spaces. A tab becomes two, so that it lines up with "- ".
 func respace(text string) (string, layout) {
 	var l layout
-	if text = blanks.Replace(text); !strings.Contains(text, "\t") {
+	if text = lineEnds.Replace(text); !strings.Contains(text, "\t") {
 		return text, l
 	}
 	var out strings.Builder
