@@ -11,12 +11,17 @@ race:
 	go test -race ./dse/... -run 'Workers|Rerun|InUse|OtherPrices|Splits|GeneticSearch'
 	go test -race ./internal/remote
 
-lint:
+# GOLANGCI is the path of a golangci-lint that is there already; by default one is built.
+GOLANGCI ?= bin/golangci-lint
+
+bin/golangci-lint: .ci/lint/go.mod
+	go build -C .ci/lint -o ../../$@ github.com/golangci/golangci-lint/v2/cmd/golangci-lint
+
+lint: $(GOLANGCI)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	go vet ./...
-	go build -C .ci/lint -o ../../bin/golangci-lint github.com/golangci/golangci-lint/v2/cmd/golangci-lint
-	bin/golangci-lint run ./...
-	cat reports/web/*.js > bin/page.js # as the page joins them
+	$(GOLANGCI) run ./...
+	mkdir -p bin && cat reports/web/*.js > bin/page.js # as the page joins them
 	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings bin/page.js reports/web/page.css
 
 # BOOKSIM and CNSIM are the paths of those simulators' binaries. TABLES picks among those that internal/bench names; all by default.

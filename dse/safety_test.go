@@ -21,9 +21,10 @@ func TestAPanicFailsOneDesignAndTheSearchGoesOn(t *testing.T) {
 	fit := faulty.Fit
 	faulty.Name, faulty.Fit = "faulty", func(r topology.Request) (topology.Shape, error) {
 		shape, err := fit(r)
-		if shape.Chips == 4 {
+		switch shape.Chips {
+		case 4:
 			panic("while fitting")
-		} else if shape.Chips == 5 {
+		case 5:
 			shape.Build = func() (*topology.Network, error) { panic("while building") }
 		}
 		return shape, err

@@ -85,11 +85,12 @@ func explain(text string, err error) error {
 		return err
 	}
 	hint := ""
-	if strings.Contains(placed.Message, "bad number") || strings.Contains(placed.Message, "unexpected token Identifier") {
+	switch {
+	case strings.Contains(placed.Message, "bad number"), strings.Contains(placed.Message, "unexpected token Identifier"):
 		hint = "; numbers in expressions have no units"
-	} else if strings.Contains(placed.Message, `Operator("=")`) {
+	case strings.Contains(placed.Message, `Operator("=")`):
 		hint = "; write == to compare"
-	} else if strings.Contains(placed.Message, `Operator(",")`) {
+	case strings.Contains(placed.Message, `Operator(",")`):
 		hint = "; write a number without commas, such as 15e6, and join conditions with &&"
 	}
 	return fmt.Errorf("cannot read the expression %q: %s%s", text, placed.Message, hint)
