@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -125,7 +126,12 @@ func TestTheManualRuns(t *testing.T) {
 							testkit.Must(0, os.CopyFS(l.path("cluster.results"), os.DirFS(clusterResults())))
 						}
 						l.commands(b.text, nearest)
-					case !slices.Contains([]string{"", "text", "yaml", "json", "csv", "go"}, b.language):
+					case b.language == "go":
+						star := strings.Fields(string(testkit.Must(os.ReadFile("testdata/star/main.go"))))
+						if !strings.Contains(strings.Join(star, " "), strings.Join(strings.Fields(b.text), " ")) {
+							t.Errorf("the star example, which is built and run, lacks\n%s", b.text)
+						}
+					case !slices.Contains([]string{"", "text", "yaml", "json", "csv"}, b.language):
 						t.Errorf("a block of %s would not be run; mark commands sh, and studies yaml", b.language)
 					}
 				})
@@ -150,4 +156,21 @@ func (l *lab) commands(script string, nearest block) {
 		script = "sbatch --wait job.sh"
 	}
 	l.shell(ciScript.ReplaceAllString(script, `test -x "$$CHECKOUT/$0"; `))
+}
+
+func TestTheManualsLinksLeadSomewhere(t *testing.T) {
+	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	heading, punctuation := regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
+	for _, page := range pages() {
+		for _, m := range link.FindAllStringSubmatch(string(testkit.Must(os.ReadFile(page))), -1) {
+			target, err := os.ReadFile(filepath.Join(filepath.Dir(page), cmp.Or(m[1], filepath.Base(page))))
+			anchors := []string{""}
+			for _, h := range heading.FindAllStringSubmatch(string(target), -1) {
+				anchors = append(anchors, strings.ReplaceAll(strings.ToLower(punctuation.ReplaceAllString(h[1], "")), " ", "-"))
+			}
+			if err != nil || !slices.Contains(anchors, m[2]) {
+				t.Errorf("%s: %s leads nowhere", filepath.Base(page), m[0])
+			}
+		}
+	}
 }
