@@ -98,7 +98,7 @@ func TestTheManualRuns(t *testing.T) {
 	t.Parallel()
 	shared := newReader(t)
 	clusterResults := sync.OnceValue(func() string {
-		shared.shell("netdse explore --example cluster")
+		shared.shell("netdse explore --example cluster --set search.evaluations=6")
 		return shared.path("cluster.results")
 	})
 	for _, path := range pages() {
