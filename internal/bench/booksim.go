@@ -50,9 +50,9 @@ func (b bench) beside(title string, runs []reference.Run, flags ...string) (repo
 	}
 	l := reports.Listing{
 		Name:   title + ": CPU time of the whole process, on the same configuration and simulated time",
-		Header: []string{"case", "endpoints", "load", "BookSim s", "netdse ms", "ratio", "without set-up"},
+		Header: []string{"case", "endpoints", "load", "BookSim s", "netdse ms", "ratio"},
 	}
-	var small, large, engines []float64
+	var small, large []float64
 	for _, run := range runs {
 		config, study, err := b.write(run)
 		if err != nil {
@@ -66,34 +66,21 @@ func (b bench) beside(title string, runs []reference.Run, flags ...string) (repo
 		if err != nil {
 			return l, err
 		}
-		// A run of a few packets starts the process, builds the network and walks its routes. BookSim times its own run.
-		setUp, err := b.median(append([]string{"simulate", study, "--format", "json", "--set", "workload.load=0.001", "--set", "simulation.warmup=0ns"}, flags...)...)
-		if err != nil {
-			return l, err
-		}
-		var running float64
-		_, total, _ := bytes.Cut(theirs.output, []byte("Total run time"))
-		if _, err := fmt.Sscan(string(total), &running); err != nil {
-			return l, fmt.Errorf("reading BookSim's run time: %w", err)
-		}
-		ratio, engine := theirs.cpu.Seconds()/ours.cpu.Seconds(), "-"
+		ratio := theirs.cpu.Seconds() / ours.cpu.Seconds()
 		if run.Endpoints >= 512 {
-			alone := min(running, theirs.cpu.Seconds()) / (ours.cpu - setUp.cpu).Seconds()
-			large, engines, engine = append(large, ratio), append(engines, alone), fmt.Sprintf("%.0f", alone)
+			large = append(large, ratio)
 		} else {
 			small = append(small, ratio)
 		}
 		l.Rows = append(l.Rows, []string{
 			run.Case, fmt.Sprint(run.Endpoints), fmt.Sprint(run.Offered),
-			fmt.Sprintf("%.2f", theirs.cpu.Seconds()), fmt.Sprintf("%.1f", 1000*ours.cpu.Seconds()), fmt.Sprintf("%.0f", ratio), engine,
+			fmt.Sprintf("%.2f", theirs.cpu.Seconds()), fmt.Sprintf("%.1f", 1000*ours.cpu.Seconds()), fmt.Sprintf("%.0f", ratio),
 		})
 	}
 	if small != nil {
-		l.Rows = append(l.Rows, []string{"geometric mean, 64 endpoints", "", "", "", "", fmt.Sprintf("%.0f", stat.GeometricMean(small, nil)), "-"})
+		l.Rows = append(l.Rows, []string{"geometric mean, 64 endpoints", "", "", "", "", fmt.Sprintf("%.0f", stat.GeometricMean(small, nil))})
 	}
-	l.Rows = append(l.Rows, []string{
-		"geometric mean, 512 or more", "", "", "", "", fmt.Sprintf("%.0f", stat.GeometricMean(large, nil)), fmt.Sprintf("%.0f", stat.GeometricMean(engines, nil)),
-	})
+	l.Rows = append(l.Rows, []string{"geometric mean, 512 or more", "", "", "", "", fmt.Sprintf("%.0f", stat.GeometricMean(large, nil))})
 	return l, nil
 }
 
