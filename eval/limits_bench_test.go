@@ -19,7 +19,7 @@ func BenchmarkInspect100k(b *testing.B) {
 	cases := [][2]string{{"sparse-jellyfish", "jellyfish, p: 1, degree: 6"}}
 	for _, family := range simcore.Builtin().Families {
 		if !family.Explicit {
-			cases = append(cases, [2]string{family.Name, family.Name + ", radix: 128"})
+			cases = append(cases, [2]string{family.Name, family.Name + ", radix: 144"}) // which pdn needs
 		}
 	}
 	for _, c := range cases {
