@@ -83,7 +83,7 @@ func (v *evaluation) combineParts(of func(Outcome) []Outcome) (combined []Outcom
 
 func (v *evaluation) combineInto(into Outcome, outcomes []Outcome, scenarios []simcore.Scenario) {
 	for _, name := range perScenario {
-		metric, _ := FindMetric(name)
+		metric, _ := findMetric(name)
 		value, ok := v.combined(metric, outcomes, scenarios)
 		if !ok {
 			continue

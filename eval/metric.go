@@ -95,8 +95,8 @@ var metrics = []Metric{
 	{Name: "table_bytes", Title: "table size", Unit: "B", Help: "the memory for arbitration at each switch port"},
 }
 
-// FindMetric returns the metric of a name, or an error with the nearest spelling.
-func FindMetric(name string) (Metric, error) {
+// findMetric returns the metric of a name, or an error with the nearest spelling.
+func findMetric(name string) (Metric, error) {
 	if i := slices.IndexFunc(metrics, func(m Metric) bool { return m.Name == name }); i >= 0 {
 		return metrics[i], nil
 	}

@@ -88,7 +88,7 @@ func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob
 			return nil, err
 		}
 		if p.Endpoint = endpoints[i]; !job.Ends() {
-			p.Pattern, err = b.registry.NewPattern(job, ranks)
+			p.Pattern, err = b.registry.newPattern(job, ranks)
 		} else if p.graph, err = b.newGraph(shape, job, ranks, endpoints[i]); err == nil {
 			p.Pattern, err = p.graph.Pattern()
 		}
@@ -192,8 +192,8 @@ func take(placement traffic.Placement, ranks int, taken []bool, exclusive bool) 
 	return placed, err
 }
 
-// NewPattern makes a job's pattern or matrix for the given ranks. It fails if no rank would send.
-func (r Registry) NewPattern(job traffic.Job, ranks traffic.Ranks) (pattern traffic.Pattern, err error) {
+// newPattern makes a job's pattern or matrix for the given ranks. It fails if no rank would send.
+func (r Registry) newPattern(job traffic.Job, ranks traffic.Ranks) (pattern traffic.Pattern, err error) {
 	if job.Matrix != nil {
 		pattern, err = job.Matrix.Pattern(ranks)
 	} else if kind, unknown := r.Pattern(job.Pattern); unknown != nil {
