@@ -83,8 +83,7 @@ func (v *evaluation) combineParts(of func(Outcome) []Outcome) (combined []Outcom
 
 func (v *evaluation) combineInto(into Outcome, outcomes []Outcome, scenarios []simcore.Scenario) {
 	for _, name := range perScenario {
-		metric, _ := findMetric(name)
-		value, ok := v.combined(metric, outcomes, scenarios)
+		value, ok := v.combined(declared(name), outcomes, scenarios)
 		if !ok {
 			continue
 		}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/netdse/netdse/internal/input"
 )
 
 // Metric declares one figure of a result. Objectives, constraints and reports all look it up by name.
@@ -95,13 +93,12 @@ var metrics = []Metric{
 	{Name: "table_bytes", Title: "table size", Unit: "B", Help: "the memory for arbitration at each switch port"},
 }
 
-// findMetric returns the metric of a name, or an error with the nearest spelling.
-func findMetric(name string) (Metric, error) {
+// declared returns the metric of a name. One that this version does not know has only its name.
+func declared(name string) Metric {
 	if i := slices.IndexFunc(metrics, func(m Metric) bool { return m.Name == name }); i >= 0 {
-		return metrics[i], nil
+		return metrics[i]
 	}
-	i, err := input.Match("metric", name, metricNames())
-	return metrics[i], err
+	return Metric{Name: name}
 }
 
 var ownerWords = strings.NewReplacer("scenario.", "", "class.", "", "job.", "", ".", " ")
@@ -110,10 +107,7 @@ var ownerWords = strings.NewReplacer("scenario.", "", "class.", "", "job.", "", 
 // name and with a title. One that this version does not know has only those.
 func Describe(path string) Metric {
 	dot := strings.LastIndex(path, ".")
-	m := Metric{Name: path[dot+1:]}
-	if i := slices.IndexFunc(metrics, func(known Metric) bool { return known.Name == m.Name }); i >= 0 {
-		m = metrics[i]
-	}
+	m := declared(path[dot+1:])
 	owners := ownerWords.Replace(path[:dot+1])
 	m.Name, m.Title = path, owners+cmp.Or(m.Title, strings.ReplaceAll(m.Name, "_", " "))
 	return m
