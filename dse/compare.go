@@ -43,9 +43,10 @@ func (r *Ranking) compareAtOtherPrices(objectives []eval.Metric) {
 		for _, d := range slices.Concat(r.Designs, r.Dismissed) {
 			var p []float64
 			for _, m := range objectives {
-				value, ok := d.Prices[level].Metrics[m.Name]
+				name := m.RankedBy(d.Metrics)
+				value, ok := d.Prices[level].Metrics[name]
 				if !ok {
-					value, ok = d.Value(m.Name)
+					value, ok = d.Value(name)
 				}
 				if ok {
 					p = append(p, m.Minimised(value))

@@ -75,10 +75,11 @@ func (r *Ranking) Baseline() *eval.Result {
 	return nil
 }
 
+// point returns the objectives of a result as they are ranked, each so that less is better.
 func point(r eval.Result, objectives []eval.Metric) []float64 {
 	p := make([]float64, len(objectives))
 	for i, m := range objectives {
-		p[i] = m.Minimised(r.Metrics[m.Name])
+		p[i] = m.Minimised(r.Metrics[m.RankedBy(r.Metrics)])
 	}
 	return p
 }
@@ -132,32 +133,19 @@ func rank(results, excluded []eval.Result, objectives []eval.Metric, weights []f
 	return ranking
 }
 
-// order ranks designs by front and, within one, the most balanced first: the nearest to the best value of every
-// objective, with each scaled by its range on the first front. The report's page repeats this sum for its sliders.
+// order ranks designs by front and, within one, by their scores.
 func order(designs []eval.Result, objectives []eval.Metric, weights []float64) (ranked []eval.Result) {
-	points := make([][]float64, len(designs))
+	points, steps := make([][]float64, len(designs)), make([]float64, len(designs))
 	for i, d := range designs {
 		points[i] = point(d, objectives)
+		steps[i] = scoreSteps(d, objectives, weights)
 	}
-	fronts := search.Fronts(points)
-	imbalance := make([]float64, len(designs))
-	for axis := 0; len(fronts) > 0 && axis < len(objectives); axis++ {
-		best, worst := math.Inf(1), math.Inf(-1)
-		for _, i := range fronts[0] {
-			best, worst = min(best, points[i][axis]), max(worst, points[i][axis])
-		}
-		weight := 1.0
-		if weights != nil {
-			weight = weights[axis]
-		}
-		for i, p := range points {
-			gap := (p[axis] - best) / cmp.Or(worst-best, math.Abs(best), 1)
-			imbalance[i] += float64(weight * gap * gap)
-		}
-	}
-	for f, front := range fronts {
+	for f, front := range search.Fronts(points) {
 		slices.SortFunc(front, func(a, b int) int {
-			return cmp.Or(cmp.Compare(imbalance[a], imbalance[b]), cmp.Compare(designs[a].ID, designs[b].ID))
+			if steps[a] != steps[b] {
+				return cmp.Compare(steps[a], steps[b])
+			}
+			return BreakTie(designs[a], designs[b], objectives)
 		})
 		for _, i := range front {
 			d := designs[i]
@@ -171,11 +159,16 @@ func order(designs []eval.Result, objectives []eval.Metric, weights []float64) (
 // firstTie returns the rank of the first leading design whose intervals overlap those of d in every objective.
 func firstTie(d eval.Result, ranked []eval.Result, objectives []eval.Metric) int {
 	const leaders = 1000
+	names := make([]string, len(objectives))
+	for i, m := range objectives {
+		names[i] = m.RankedBy(d.Metrics)
+	}
 	for i := range min(len(ranked), leaders) {
 		other := &ranked[i]
-		if !slices.ContainsFunc(objectives, func(m eval.Metric) bool {
-			return math.Abs(d.Metrics[m.Name]-other.Metrics[m.Name]) > d.Intervals[m.Name]+other.Intervals[m.Name]
-		}) {
+		differs := func(name string) bool {
+			return math.Abs(d.Metrics[name]-other.Metrics[name]) > d.Intervals[name]+other.Intervals[name]
+		}
+		if !slices.ContainsFunc(names, differs) {
 			return other.Rank
 		}
 	}

@@ -103,11 +103,12 @@ func (e *Evaluator) foresee(o *Outlook, settings map[string]Setting, within span
 	values := make([]float64, 2*len(e.objectives))
 	o.Likely, o.Margin = values[:len(e.objectives)], values[len(e.objectives):]
 	for i, m := range e.objectives {
-		value, known := o.Metrics[m.Name]
+		name := m.RankedBy(o.Metrics)
+		value, known := o.Metrics[name]
 		if o.Likely[i] = m.Minimised(value); !known {
 			o.Likely[i] = math.NaN()
 		} else if m.stage > inspected {
-			low, high := within(m.Name, value)
+			low, high := within(name, value)
 			o.Margin[i] = o.Likely[i] - min(m.Minimised(low), m.Minimised(high))
 		}
 	}

@@ -67,7 +67,10 @@ func advice(r *dse.Ranking) (paragraphs []string) {
 	if r.Weights != nil {
 		sentences = append(sentences, "Those weigh "+listed(mapped(r.Weights, rounded))+".")
 	}
-	var gaps, bests []string
+	if why := whyNotTheRunnerUp(r); why != "" {
+		sentences = append(sentences, why)
+	}
+	var shortfalls, bests []string
 	for _, m := range objectives {
 		best := slices.MinFunc(front, func(a, b eval.Result) int {
 			return cmp.Compare(m.Minimised(a.Metrics[m.Name]), m.Minimised(b.Metrics[m.Name]))
@@ -77,12 +80,12 @@ func advice(r *dse.Ranking) (paragraphs []string) {
 			bests = append(bests, lead+": the recommended design.")
 			continue
 		}
-		gaps = append(gaps, difference(top, best, m))
+		shortfalls = append(shortfalls, difference(top, best, m))
 		others := slices.DeleteFunc(slices.Clone(objectives), func(other eval.Metric) bool { return other.Name == m.Name })
 		bests = append(bests, fmt.Sprintf("%s: rank %d, %s, at %s; against rank 1 it has %s.", lead, best.Rank, best.Label, quantity(best, m), differences(best, top, others)))
 	}
-	if len(gaps) > 0 {
-		sentences = append(sentences, fmt.Sprintf("Against the best in each objective it has %s.", listed(gaps)))
+	if len(shortfalls) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Against the best in each objective it has %s.", listed(shortfalls)))
 	} else if bests = nil; len(working(r)) > 1 {
 		sentences = append(sentences, "No design is better in any objective.")
 	}
@@ -91,9 +94,7 @@ func advice(r *dse.Ranking) (paragraphs []string) {
 	} else if top.VsBaseline != nil {
 		sentences = append(sentences, fmt.Sprintf("Against the baseline it has %s.", differences(top, *b, objectives)))
 	}
-	if sentences = append(sentences, certainty(r)...); top.Notes != nil {
-		sentences = append(sentences, "Note that "+strings.Join(top.Notes, "; and that ")+".")
-	}
+	sentences = append(sentences, certainty(r)...)
 	return append([]string{strings.Join(sentences, " ")}, bests...)
 }
 
@@ -101,23 +102,37 @@ func differences(d, other eval.Result, metrics []eval.Metric) string {
 	return listed(mapped(metrics, func(m eval.Metric) string { return difference(d, other, m) }))
 }
 
-// difference compares two designs in a few words. A fraction differs by points, since it may be near 0.
+// difference compares two designs in a few words, and calls a gap within their intervals none.
 func difference(d, other eval.Result, m eval.Metric) string {
 	own, ownIntervals, name := d.Find(m.Name)
 	base, baseIntervals, _ := other.Find(m.Name)
-	gap := own[name] - base[name]
-	direction := map[bool]string{false: "lower ", true: "higher "}[gap > 0] + m.Title
-	switch {
-	case gap == 0:
+	switch size := math.Abs(own[name] - base[name]); {
+	case size == 0:
 		return "the same " + m.Title
-	case math.Abs(gap) <= ownIntervals[name]+baseIntervals[name]:
+	case size <= ownIntervals[name]+baseIntervals[name]:
 		return "about the same " + m.Title
-	case m.Unit == eval.Fraction:
-		return strings.TrimSuffix(percent(gap), "%") + " points " + direction
-	case base[name] == 0:
-		return direction
 	}
-	return percent(gap/base[name]) + " " + direction
+	return gap(d, other, m)
+}
+
+// gap words how far a design is from another. A fraction differs by points, since it may be near 0.
+func gap(d, other eval.Result, m eval.Metric) string {
+	own, _ := d.Value(m.Name)
+	base, _ := other.Value(m.Name)
+	direction := "lower " + m.Title
+	if own > base {
+		direction = "higher " + m.Title
+	}
+	const leastShown = 1e-5
+	switch {
+	case m.Unit != eval.Fraction && base == 0:
+		return direction
+	case m.Unit == eval.Fraction && math.Abs(own-base) >= leastShown:
+		return strings.TrimSuffix(percent(own-base), "%") + " points " + direction
+	case m.Unit != eval.Fraction && math.Abs(own/base-1) >= leastShown:
+		return percent(own/base-1) + " " + direction
+	}
+	return "barely " + direction
 }
 
 // certainty says how firmly the first design leads.

@@ -26,6 +26,7 @@ type pageData struct {
 	// Metrics starts with the objectives, which have Weights. The table shows the first Columns.
 	Metrics        []pageMetric        `json:"metrics"`
 	Weights        []float64           `json:"weights"`
+	ScoreStep      float64             `json:"scoreStep"`
 	Columns        int                 `json:"columns"`
 	Parameters     []insight.Parameter `json:"parameters"`
 	Effects        []pageEffects       `json:"effects"`
@@ -48,6 +49,9 @@ type pageDesign struct {
 	Baseline bool   `json:"baseline,omitempty"`
 	// Remarks names a tie by the other design's rank.
 	Remarks string `json:"remarks,omitempty"`
+	// Logs holds what each objective adds to the score, and InTie the design's place among those of an equal score.
+	Logs  []float64 `json:"logs,omitempty"`
+	InTie int       `json:"inTie"`
 }
 
 type pageMetric struct {
@@ -87,6 +91,7 @@ func newPageData(r *dse.Ranking) (p pageData, err error) {
 		p.Weights = slices.Repeat([]float64{1}, len(r.Objectives))
 	}
 	p.addDesigns(shown, pricesMatter(r))
+	p.addScores(ranked, r.Metrics())
 	p.addMetrics(shown, columnsOf(r))
 	p.addHistory(r)
 	p.addEffects(r)
@@ -110,6 +115,20 @@ func (p *pageData) addDesigns(designs []eval.Result, prices bool) {
 			ID: d.ID, Label: d.Label, Short: cmp.Or(unglued(own[i]), d.Label), Family: slices.Index(p.Families, familyOf(d)), Front: d.Front,
 			Baseline: d.Baseline, Remarks: unglued(strings.Join(remarks(d, prices), ", ")),
 		})
+	}
+}
+
+// addScores gives the page's sliders all that the order depends on but the weights.
+func (p *pageData) addScores(ranked []eval.Result, objectives []eval.Metric) {
+	p.ScoreStep = dse.ScoreStep
+	inTie := make([]int, len(ranked))
+	for i, d := range ranked {
+		inTie[i] = i
+		p.Designs[i].Logs = dse.Logs(d, objectives)
+	}
+	slices.SortFunc(inTie, func(a, b int) int { return dse.BreakTie(ranked[a], ranked[b], objectives) })
+	for place, i := range inTie {
+		p.Designs[i].InTie = place
 	}
 }
 

@@ -19,7 +19,7 @@ func (p *pageData) addHistory(r *dse.Ranking) {
 	for _, d := range working(r) {
 		f := insight.Find{After: d.Found}
 		for _, m := range objectives {
-			f.Point = append(f.Point, m.Minimised(d.Metrics[m.Name]))
+			f.Point = append(f.Point, m.Minimised(d.Metrics[m.RankedBy(d.Metrics)]))
 		}
 		if finds = append(finds, f); d.Baseline {
 			baseline = f.Point

@@ -39,6 +39,10 @@ func (a *app) export() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		// The ranks are those that report shows, also for results that were stored under another rule.
+		if ranking, err = ranking.Ask(dse.Query{Registry: a.registry}); err != nil {
+			return err
+		}
 		source := export.Source{Name: ranking.Name, Objectives: ranking.Objectives, Registry: a.registry}
 		if flags.Changed("id") {
 			source.Result, err = designWithID(ranking, id)

@@ -73,20 +73,27 @@ function range(values) {
   return values.reduce(([low, high], x) => [Math.min(low, x), Math.max(high, x)], [Infinity, -Infinity]);
 }
 
-// rerank repeats the order that netdse itself gives: by front, then by the weighted distance from the ideal point.
+/**
+ * scoreSteps repeats netdse's own sum, in the same order and on its logarithms, so that both round alike.
+ * @param {number} design An index of `designs`.
+ * @param {number[]} weights One for each objective.
+ * @returns {number} The weighted mean of the logarithms, in whole steps. Less is better.
+ */
+function scoreSteps(design, weights) {
+  let sum = 0;
+  let total = 0;
+  weights.forEach((weight, axis) => {
+    sum += weight * designs[design].logs[axis];
+    total += weight;
+  });
+  return total === 0 ? 0 : Math.floor(sum / total / data.scoreStep);
+}
+
+/** rerank gives the order that netdse itself gives: by front, then by score, and the cheaper first in a tie. */
 function rerank() {
   const ranked = everyone.slice(0, data.ranked);
-  const front = ranked.filter((i) => designs[i].front === 1);
-  const distance = ranked.map(() => 0);
-  objectives.forEach((metric, axis) => {
-    const minimised = (i) => (metric.maximise ? -metric.values[i] : metric.values[i]);
-    const [best, worst] = range(front.map(minimised));
-    for (const i of ranked) {
-      const gap = (minimised(i) - best) / (worst - best || Math.abs(best) || 1);
-      distance[i] += state.weights[axis] * gap * gap;
-    }
-  });
-  ranked.sort((a, b) => designs[a].front - designs[b].front || distance[a] - distance[b] || (designs[a].id < designs[b].id ? -1 : 1));
+  const steps = ranked.map((i) => scoreSteps(i, state.weights));
+  ranked.sort((a, b) => designs[a].front - designs[b].front || steps[a] - steps[b] || designs[a].inTie - designs[b].inTie);
   ranked.forEach((i, position) => {
     state.ranks[i] = position + 1;
   });
