@@ -19,6 +19,9 @@ type Trial struct {
 	AllLinks bool
 	// Explain splits the latency by its causes, which can take longer and changes no other counter.
 	Explain bool
+
+	// scale, if above 1, is the factor by which a run of packets is scaled down.
+	scale int
 }
 
 const endpointLinks = 2 // on every route
