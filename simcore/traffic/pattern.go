@@ -60,6 +60,8 @@ type Kind struct {
 	Aliases []string
 	Help    string
 	Params  []param.Decl
+	// Layout is set for a pattern that reads Ranks.Grid or Ranks.Group. Params then includes the layout's.
+	Layout *Layout
 	// New makes the pattern, or says why it does not suit the ranks.
 	New func(Ranks, param.Values) (Pattern, error)
 }

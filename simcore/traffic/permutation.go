@@ -114,24 +114,11 @@ var (
 )
 
 func gridShift(name string, aliases []string, help string, shift func(side int) int) Kind {
-	dims := param.Decl{
-		Name: "dims", Kind: param.IntsKind, Min: 1, Max: 1 << 24,
-		Help: "the grid of ranks; by default the topology's if the ranks fill it, or else one ring",
-	}
-	return Kind{Name: name, Aliases: aliases, Help: help, Params: []param.Decl{dims},
+	return Kind{Name: name, Aliases: aliases, Help: help, Params: shiftLayout.Params(), Layout: shiftLayout,
 		New: func(r Ranks, values param.Values) (Pattern, error) {
-			grid := r.Grid
-			if values.Has("dims") {
-				grid = values.Ints("dims")
-			} else if grid == nil {
-				grid = []int{r.Count}
-			}
-			perPoint := r.Count
-			for _, side := range grid {
-				if perPoint%side != 0 {
-					return nil, fmt.Errorf("%d ranks do not fill a grid of %s", r.Count, param.Ints(grid...))
-				}
-				perPoint /= side
+			grid, perPoint, err := shiftLayout.grid(r, values)
+			if err != nil {
+				return nil, err
 			}
 			return permute(r, func(src int) int {
 				dst, stride := src%perPoint, perPoint

@@ -144,14 +144,10 @@ var adversarialKind = Kind{
 	Name:    "dragonfly-adversarial",
 	Aliases: []string{"adversarial"},
 	Help:    "each packet goes to a random rank of the next group",
-	Params: []param.Decl{
-		{Name: "group", Min: 1, Max: 1 << 24, Help: "ranks in a group; by default a dragonfly's group, or one switch"},
-	},
+	Params:  groupLayout.Params(),
+	Layout:  groupLayout,
 	New: func(r Ranks, values param.Values) (Pattern, error) {
-		size := r.Group
-		if values.Has("group") {
-			size = values.Int("group")
-		}
+		size := groupLayout.filled(r, values).Int("group")
 		if 2*size > r.Count {
 			return nil, fmt.Errorf("it needs two groups, but %d ranks fill fewer of %d", r.Count, size)
 		}
