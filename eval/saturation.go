@@ -20,7 +20,7 @@ func newDial(w traffic.Workload, routes simcore.Routes, link unit.Rate) dial {
 	if Scalable(w) {
 		now := routes.Offered(w, link)
 		return dial{
-			most: min(routes.Limit, 1/w.All()[0].Burst.Peak()),
+			most: min(routes.Limit, 1/w.Burst.Peak()),
 			at:   func(load float64) traffic.Workload { return w.AtLoad(traffic.Load{Fraction: load}, now, link) },
 		}
 	}
