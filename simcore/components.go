@@ -19,16 +19,14 @@ func checkWhole(f *fabric.Fabric, subject string) error {
 	for _, part := range split.Parts[:min(len(split.Parts), mostNamed)] {
 		var names []string
 		for _, chip := range part.Chips[:min(len(part.Chips), mostNamed)] {
-			names = append(names, chipName(chip))
+			names = append(names, f.Name(chip))
 		}
 		parts = append(parts, fmt.Sprintf("%s (endpoints: %d)", listSome(names, len(part.Chips), ", "), part.Endpoints))
 	}
 	return infeasiblef("it is not connected", max(1, float64(f.Endpoints()-split.Parts[0].Endpoints))/float64(f.Endpoints()),
 		"%s falls into %d components, and no route joins %s and %s: %s", subject, len(split.Parts),
-		chipName(split.From), chipName(split.To), listSome(parts, len(split.Parts), "; "))
+		f.Name(split.From), f.Name(split.To), listSome(parts, len(split.Parts), "; "))
 }
-
-func chipName(chip int32) string { return fmt.Sprint("s", chip) }
 
 // listSome joins the first names of so many.
 func listSome(names []string, count int, separator string) string {

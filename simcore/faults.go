@@ -66,6 +66,12 @@ func (m *Machine) survivors() (working *fabric.Fabric, severed bool, err error) 
 
 func failNamed(f *fabric.Fabric, named model.FailedLink, left []int32) error {
 	from, to := named.Ends()
+	if named.ToHost() {
+		if int(to) >= f.Endpoints() || f.Chip(f.Home(to)).Role != fabric.Adapter {
+			return infeasiblef(NoSuchLink, 1, "faults.links names %s, and e%d is no host with several cables", named, to)
+		}
+		from, to = min(from, f.Home(to)), max(from, f.Home(to))
+	}
 	if int(to) >= f.Chips() {
 		return infeasiblef(NoSuchLink, 1, "faults.links names %s, and the switches are s0 to s%d", named, f.Chips()-1)
 	}
@@ -121,7 +127,9 @@ func (m *Machine) routeAround(network *topology.Network, working *fabric.Fabric)
 		return infeasiblef("powar cannot route around faults", 1, "powar takes any up port of a tree to be as good as another, and failed links end that")
 	}
 	plans := m.familyPlans(network)
-	if plans == nil && m.algorithm.offer != oneRoute { // the graph's own paths are found in the same way without those links
+	// The graph's own paths are found in the same way without those links. So are those to each cable of a host that has
+	// several, which would otherwise give up a cable for a fault far from it.
+	if plans == nil && (m.algorithm.offer != oneRoute || paths.HasBondedHosts(working)) {
 		return m.routeGraphAround(working, network.Minimal != nil)
 	}
 	notes := slices.Clip(m.notes)

@@ -77,6 +77,9 @@ func (r Routes) ZeroLoadLatency(w traffic.Workload, link unit.Rate) (mean float6
 	return mean
 }
 
+// In returns the routes as the named model times them.
+func (r Routes) In(string) Routes { return r }
+
 // Offered returns the load of a workload's steady jobs as a fraction of the endpoint's link, and at most 1 if some saturate.
 func (r Routes) Offered(w traffic.Workload, link unit.Rate) (load float64) {
 	for i, job := range w.All() {

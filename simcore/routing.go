@@ -99,7 +99,7 @@ func (m *Machine) routeByTables(f *fabric.Fabric) {
 	}
 	all := paths.New(f, classes)
 	if m.plan.Router = all; offer == oneRoute || offer == upThenDown {
-		m.plan.Router = all.Single()
+		m.plan.Router, m.plan.Stripes = all.Single(), paths.HasBondedHosts(f)
 	}
 	m.vcsNeeded = m.classes(&m.plan).most
 	switch wanted := all.Wanted * m.plan.Legs() * m.Network.QoS.Count(); {

@@ -2,7 +2,6 @@ package simcore
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -28,7 +27,7 @@ func (m *Machine) Sketch() model.Sketch {
 	nodeOf, nodes := make([]int, f.Chips()), map[place]int{}
 	for chip, at := range places {
 		if _, seen := nodes[at]; !seen {
-			nodes[at], s.Nodes = len(s.Nodes), append(s.Nodes, model.SketchNode{X: at.x, Y: at.y, Name: fmt.Sprint("s", chip)})
+			nodes[at], s.Nodes = len(s.Nodes), append(s.Nodes, model.SketchNode{X: at.x, Y: at.y, Name: f.Name(int32(chip))})
 		}
 		nodeOf[chip] = nodes[at]
 		s.Nodes[nodeOf[chip]].Chips++

@@ -27,6 +27,9 @@ func (b *Blueprint) fitTwins() (err error) {
 	return nil
 }
 
+// tuneTwins turns the optimal split into port numbers where the traffic is not that for which Build finds it.
+func (b *Blueprint) tuneTwins([]Scenario) error { return nil }
+
 // resolveTwins makes the shape count chips.
 func (b *Blueprint) resolveTwins() {
 	shape := &b.Shape

@@ -41,6 +41,19 @@ type Request struct {
 	NICs int
 	// Traffic returns the study's traffic on a machine of the given shape, for a family that adapts to it.
 	Traffic func(Shape) ([]traffic.Demand, error)
+	// Use says what else such a family must suit.
+	Use Use
+}
+
+// Use is how a study runs a network. The zero value stands for equal links and the family's own routes.
+type Use struct {
+	// Width returns the capacity of a tier's links, as a multiple of an endpoint's.
+	Width func(tier string) float64
+	// Classes returns how many classes of virtual channel the Minimal router may have on a tier's links.
+	Classes func(tier string) int
+	// Bound builds the network with some of the family's keys replaced, and returns its throughput bound, which is 0 if
+	// it cannot run. It is nil where the loads that Traffic puts on the Minimal routes decide that bound.
+	Bound func(replaced param.Values) float64
 }
 
 // Shape is a fitted topology, not yet built.

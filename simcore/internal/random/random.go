@@ -8,9 +8,12 @@ type Stream uint64
 func New(seed uint64, member int) Stream { return Stream(Mix(Mix(seed) + uint64(member))) }
 
 // Uint64 returns the next 64 bits.
-func (s *Stream) Uint64() uint64 {
+func (s *Stream) Uint64() uint64 { return Mix(s.Even()) }
+
+// Even steps round a circle by the golden ratio, so that any run of its values is spread evenly, as random ones are not.
+func (s *Stream) Even() uint64 {
 	*s += 0x9e3779b97f4a7c15
-	return Mix(uint64(*s))
+	return uint64(*s)
 }
 
 // Mix scrambles x one to one.

@@ -40,6 +40,8 @@ type Plan struct {
 	Choice Choice
 	// Tree says that routes rise from the endpoints and then fall.
 	Tree bool
+	// Stripes says that the router's only choices are among the cables of hosts that have several.
+	Stripes bool
 
 	// intact is the router that Router leads round failed links, and spare the classes that it has added for that.
 	intact route.Router
@@ -107,6 +109,15 @@ func (p *Plan) share(class, classes, vcs int) (first, end int) {
 // FlowBits returns the bits that pick a flow's hop at a chip under PerFlow.
 func FlowBits(src, dst, chip int32) uint64 {
 	return random.Mix(random.Mix(uint64(src)<<32|uint64(dst)) + uint64(chip) + 1)
+}
+
+// Draw returns the bits that pick a packet's hop under AtRandom. Where the router stripes over a host's cables they come
+// as evenly as turns do, so that even a short message is shared fairly.
+func (p *Plan) Draw(stream *random.Stream) uint64 {
+	if p.Stripes {
+		return stream.Even()
+	}
+	return stream.Uint64()
 }
 
 // Pick narrows hops to the single port that bits select.

@@ -1,0 +1,73 @@
+package simcore
+
+import (
+	"context"
+	"maps"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/topology"
+)
+
+// use tells a family that optimises its wiring how the network, not yet resolved, will be run.
+func (b *Blueprint) use(scenarios []Scenario) topology.Use {
+	network := b.Network
+	use := topology.Use{
+		Width: func(tier string) float64 {
+			return float64(network.Tier(tier).Capacity() / network.Tier(fabric.EndpointTier).Capacity())
+		},
+		Classes: func(tier string) int {
+			classes := network.Tier(tier).VCs / network.QoS.Count()
+			if b.algorithm.detour != routing.Never {
+				classes /= 2
+			}
+			if b.algorithm.offer == minimalSteps {
+				classes--
+			}
+			return classes
+		},
+	}
+	ownRoutes := b.algorithm.offer == oneRoute && b.algorithm.detour == routing.Never && b.algorithm.choice == routing.AtRandom
+	if !ownRoutes || len(scenarios) > 1 || network.Faults.Resolved() != nil || centreLimits(network.Switch) {
+		use.Bound = func(replaced param.Values) float64 {
+			variant := network
+			variant.Topology.Params = maps.Clone(network.Topology.Params)
+			if variant.Topology.Params == nil {
+				variant.Topology.Params = param.Values{}
+			}
+			maps.Copy(variant.Topology.Params, replaced)
+			return b.meanBound(variant, scenarios)
+		}
+	}
+	return use
+}
+
+// meanBound returns the weighted mean of a network's throughput bounds in the scenarios, or 0 if it cannot run them. The
+// network that is finally chosen reports why.
+func (b *Blueprint) meanBound(network model.Network, scenarios []Scenario) float64 {
+	blueprint, err := b.registry.Fit(network, scenarios, b.memory)
+	if err != nil {
+		return 0
+	}
+	machine, err := blueprint.Build()
+	if err != nil {
+		return 0
+	}
+	var sum, weights float64
+	for _, s := range scenarios {
+		routes, err := machine.Routes(context.Background(), s.Workload)
+		if err != nil || routes.Unsafe != nil {
+			return 0
+		}
+		sum += float64(s.Weight * routes.Bound)
+		weights += s.Weight
+	}
+	return sum / weights
+}
+
+// centreLimits reports whether the ports of a hierarchical switch's group can offer more than its central links carry.
+func centreLimits(sw model.Switch) bool {
+	return sw.Architecture == model.Hierarchical && float64(sw.CentralLinks)*sw.CentralSpeedup < float64(sw.GroupPorts)
+}
