@@ -12,3 +12,22 @@ func (f *Fabric) Name(chip int32) string {
 	}
 	return fmt.Sprint("s", chip)
 }
+
+// InsideAdapter reports whether a link joins a host with several cables to its own adapter. Results leave it out, and
+// list those cables as the host's links.
+func (f *Fabric) InsideAdapter(link int32) bool {
+	l := &f.links[link]
+	return l.Kind == Injection && f.chips[l.To].Role == Adapter || l.Kind == Ejection && f.chips[l.From].Role == Adapter
+}
+
+// CableKind returns the kind of a link as results give it, by which an adapter's cables inject and eject.
+func (f *Fabric) CableKind(link int32) Kind {
+	switch l := &f.links[link]; {
+	case l.Kind == Network && f.chips[l.From].Role == Adapter:
+		return Injection
+	case l.Kind == Network && f.chips[l.To].Role == Adapter:
+		return Ejection
+	default:
+		return l.Kind
+	}
+}
