@@ -25,7 +25,7 @@ func (d direct) split(p *Part, round int32) (pass uint8, within int32) {
 
 func (d direct) round(p *Part, round int32) Round {
 	pass, within := d.split(p, round)
-	r := Round{Sends: 1, Awaits: 1, Mailbox: pass}
+	r := Round{Sends: 1, Awaits: 1, Mailbox: pass, Flush: p.window == 1, InStep: true}
 	if within == 0 {
 		r.Sends = p.window
 	}

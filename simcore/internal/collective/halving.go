@@ -22,7 +22,7 @@ func (h halving) begin(p *Part) int32 {
 }
 
 func (halving) round(_ *Part, round int32) Round {
-	return Round{Sends: 1, Awaits: 1, Mailbox: uint8(round)}
+	return Round{Sends: 1, Awaits: 1, Mailbox: uint8(round), Flush: true, InStep: true}
 }
 
 func (h halving) message(p *Part, round, _ int32) Message {

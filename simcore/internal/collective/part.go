@@ -18,6 +18,9 @@ type Round struct {
 	Mailbox uint8
 	// Flush makes it wait, too, until all that it has sent has left.
 	Flush bool
+	// InStep holds each message back until its receiver has reached the same round. Otherwise the receiver need only have
+	// begun the phase, as it takes the messages in the order in which they come.
+	InStep bool
 }
 
 // Mailboxes is more than any Round's Mailbox: halving-doubling has one for each of its rounds.

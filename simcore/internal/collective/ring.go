@@ -54,3 +54,6 @@ func (ring) message(p *Part, round, _ int32) Message {
 	owner := p.order.member(wrap(p.place-wrap(behind, p.n), p.n), p.n)
 	return Message{To: p.next, Bytes: p.block(owner), Reduced: round < p.n-1 && p.reduces()}
 }
+
+// RepeatsPeer reports whether a round sends only to the member that the round before it did.
+func (p *Part) RepeatsPeer(round int32) bool { return round > 0 && p.schedule == ring{} }

@@ -65,6 +65,8 @@ type chunk struct {
 
 	instance      *instance
 	member, index int32
+	// waiters is the first in a list of other members' lanes that hold a message back for it.
+	waiters *lane
 	// early is the first in a list of tickets that came before their phase.
 	early int32
 	// The first chunk of each member keeps its step, and how many of its chunks have not ended.

@@ -13,18 +13,20 @@ type Run struct {
 	Endpoint []int32
 	Start    unit.Time
 	Seed     uint64
-	// Unshared lets a rank's reductions run side by side, each at the full bandwidth of its memory.
+	// Unshared lets a rank's reductions run side by side, each at the full bandwidth of its memory, and lets it send to
+	// receivers that are not ready.
 	Unshared bool
 }
 
-// Cursor is one run of a graph. It implements workload.Application. A call sets timers only for the rank that it names,
-// so an engine may run ranks out of step with each other.
+// Cursor is one run of a graph. It implements workload.Application. An engine may run ranks a little out of
+// step with each other, so what one rank learns of another carries its time.
 type Cursor struct {
 	graph *Graph
 	run   Run
 	ranks []rank
 	// ready holds the steps of the rank in hand that wait for nothing more.
 	ready []int32
+	woken []int32
 
 	tickets pool[ticket]
 	post    post
@@ -70,12 +72,11 @@ type rank struct {
 }
 
 // release stands for messages that became ready at one time: those of a lane's round, or without a lane a Send.
-// A fifth field would keep it out of registers.
 type release struct {
 	at   unit.Time
 	lane *lane
-	// index is the round or the step.
-	index, count int32
+	// index is the round or the step. The messages are the round's from first to end-1.
+	index, first, end int32
 }
 
 // ticket is a message from its release until it has been taken in.
@@ -124,8 +125,8 @@ func (c *Cursor) Progress() workload.Progress {
 	}
 }
 
-// Woken returns no rank, since ranks meet only through messages.
-func (c *Cursor) Woken() []int32 { return nil }
+// Woken returns the ranks that the last Advance has cleared to send.
+func (c *Cursor) Woken() []int32 { return c.woken }
 
 // Rings returns the rings of a message's collective.
 func (c *Cursor) Rings(tag workload.Tag) int { return int(c.tickets.items[tag.Ticket].rings) }
@@ -140,13 +141,13 @@ func (c *Cursor) Next(r int32) workload.Message {
 	var to int32
 	var bytes unit.Bytes
 	if next.lane != nil {
-		to, bytes = c.addressBlock(&c.tickets.items[id], next.lane, next.index, state.nth)
+		to, bytes = c.addressBlock(&c.tickets.items[id], next.lane, next.index, next.first+state.nth)
 	} else {
 		to, bytes = c.addressSend(id, r, next.index)
 	}
 	c.work.Bytes += float64(bytes)
 	created := next.at
-	if state.nth++; state.nth == next.count {
+	if state.nth++; next.first+state.nth == next.end {
 		state.dropRelease()
 	}
 	return workload.Message{Created: created, Bytes: max(1, bytes), Dst: c.run.Endpoint[to], Tag: workload.Tag{From: r, To: to, Ticket: id}}
@@ -198,7 +199,7 @@ func (c *Cursor) release(r int32, messages release) {
 	if c.onTheirWay == 0 {
 		c.busyFrom = messages.at
 	}
-	c.onTheirWay += int64(messages.count)
+	c.onTheirWay += int64(messages.end - messages.first)
 }
 
 func (c *Cursor) countArrival(now unit.Time) {
@@ -218,6 +219,7 @@ func (c *Cursor) Due(r int32) unit.Time {
 // Advance does all that is due at the rank. Resources are granted last, when all steps of the instant have asked.
 func (c *Cursor) Advance(r int32, now unit.Time) {
 	state := &c.ranks[r]
+	c.woken = c.woken[:0]
 	for {
 		switch {
 		case len(state.timers) > 0 && state.timers[0].at <= now:
@@ -248,6 +250,10 @@ func (c *Cursor) fire(r int32, t timer, now unit.Time) {
 	case laneFlushed:
 		l := c.lanes.items[t.id]
 		l.flushing = false
+		c.proceed(l, now)
+	case receiverMoves:
+		l := c.lanes.items[t.id]
+		c.releaseToReady(l, now)
 		c.proceed(l, now)
 	case messageArrives:
 		c.countArrival(now)

@@ -13,6 +13,11 @@ type lane struct {
 	rank, round int32
 	current     collective.Round
 	flushing    bool
+	// held counts the messages of its round that wait for their receivers.
+	held int32
+	// enteredAt is when its round began, and lookedAt when it last looked at those receivers.
+	enteredAt, lookedAt unit.Time
+	nextWaiter          *lane
 	// It is one of the lanes of a phase, of which some are rings.
 	phase, index, rings uint8
 	// peer is the member that it last sent to, with that member's rank and chunk.
@@ -56,6 +61,7 @@ func (c *Cursor) startPhase(k *chunk, now unit.Time) {
 			t.next, k.early = k.early, id
 		}
 	}
+	c.wakeSenders(k, now)
 	for _, l := range k.lanes {
 		c.proceed(l, now)
 	}
@@ -63,7 +69,7 @@ func (c *Cursor) startPhase(k *chunk, now unit.Time) {
 
 // proceed takes a lane through all rounds that wait for nothing more. It ends once its last message has left.
 func (c *Cursor) proceed(l *lane, now unit.Time) {
-	for !l.flushing && l.mail[l.current.Mailbox%collective.Mailboxes] >= l.current.Awaits {
+	for l.held == 0 && !l.flushing && l.mail[l.current.Mailbox%collective.Mailboxes] >= l.current.Awaits {
 		last := l.round+1 == l.part.Rounds
 		if (last || l.current.Flush) && (l.unsent > 0 || l.leftBy > now) {
 			if l.flushing = true; l.unsent == 0 {
@@ -79,20 +85,25 @@ func (c *Cursor) proceed(l *lane, now unit.Time) {
 			return
 		}
 		l.round++
-		if l.current = l.part.Round(l.round); l.current.Sends > 0 {
-			l.unsent += l.current.Sends
-			c.release(l.rank, release{at: now, lane: l, index: l.round, count: l.current.Sends})
-		}
+		l.current, l.enteredAt = l.part.Round(l.round), now
+		l.held = l.current.Sends
+		c.wakeSenders(l.chunk, now)
+		c.releaseToReady(l, now)
+	}
+}
+
+// turnTo makes a member the lane's peer.
+func (l *lane) turnTo(member int32) {
+	if member != l.peer {
+		in := l.chunk.instance
+		l.peer, l.peerRank, l.peerChunk = member, in.Ranks[member], &in.chunksOf(member)[l.chunk.index]
 	}
 }
 
 // addressBlock fills in the ticket of the nth message of a lane's round.
 func (c *Cursor) addressBlock(t *ticket, l *lane, round, nth int32) (to int32, bytes unit.Bytes) {
 	m := l.part.Message(l.member, round, nth)
-	if m.To != l.peer {
-		in := l.chunk.instance
-		l.peer, l.peerRank, l.peerChunk = m.To, in.Ranks[m.To], &in.chunksOf(m.To)[l.chunk.index]
-	}
+	l.turnTo(m.To)
 	t.sender, t.chunk, t.reduction = l, l.peerChunk, 0
 	t.phase, t.lane, t.mailbox, t.rings = l.phase, l.index, m.Mailbox, l.rings
 	if m.Reduced && c.reduction > 0 {

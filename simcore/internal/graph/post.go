@@ -105,7 +105,7 @@ func (c *Cursor) send(r, index int32, now unit.Time) {
 		c.end(r, index)
 		return
 	}
-	c.release(r, release{at: now, index: index, count: 1})
+	c.release(r, release{at: now, index: index, end: 1})
 }
 
 // addressSend fills in the ticket of a Send's message, and puts it last in its channel.

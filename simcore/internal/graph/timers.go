@@ -12,8 +12,9 @@ const (
 	blockArrives         // of a collective, with the time to take it in
 	blockWaited          // the same, for one that came before its phase
 	blockReduced
-	phaseStarts // id is the phase's first lane
-	laneFlushed // id is the lane
+	phaseStarts   // id is the phase's first lane
+	laneFlushed   // id is the lane
+	receiverMoves // id is the lane that waits for it
 )
 
 type timer struct {

@@ -24,6 +24,8 @@ type crossbar struct {
 	// dueAt is when a transfer next starts or ends.
 	now, dueAt      unit.Time
 	waiting, active []transfer
+	// busy says, for each pair of ports, that a transfer between them is active.
+	busy []bool
 
 	// Scratch space. The last two are by link: those from the xPUs, then those to them.
 	ended []transfer
@@ -44,21 +46,47 @@ func (h *crossbar) advance(now unit.Time, links Links) []transfer {
 		}
 	}
 	h.active, h.dueAt = kept, workload.Never
-	h.waiting = slices.DeleteFunc(h.waiting, func(t transfer) bool {
-		if t.start > h.now {
-			h.dueAt = min(h.dueAt, t.start)
-			return false
-		}
-		h.active = append(h.active, t)
-		return true
-	})
-	if !links.RingShare && !links.Unshared {
+	if links.fair() {
+		h.startInOrder()
 		h.share(1 / links.Rate.PicosecondsPerByte())
+	} else {
+		h.start(func(transfer) bool { return true })
 	}
 	for _, t := range h.active {
 		h.dueAt = min(h.dueAt, h.now+max(1, unit.Time(math.Round(t.left/t.rate))))
 	}
 	return h.ended
+}
+
+// start sets the waiting transfers going whose time has come, and that may.
+func (h *crossbar) start(may func(transfer) bool) {
+	h.waiting = slices.DeleteFunc(h.waiting, func(t transfer) bool {
+		if t.start > h.now {
+			h.dueAt = min(h.dueAt, t.start)
+			return false
+		}
+		if !may(t) {
+			return false
+		}
+		h.active = append(h.active, t)
+		return true
+	})
+}
+
+// startInOrder holds a transfer back until those before it between the same two xPUs have left.
+func (h *crossbar) startInOrder() {
+	if h.busy == nil {
+		h.busy = make([]bool, h.ports*h.ports)
+	}
+	for _, t := range h.ended {
+		h.busy[t.from*h.ports+t.to] = false
+	}
+	h.start(func(t transfer) bool {
+		busy := &h.busy[t.from*h.ports+t.to]
+		free := !*busy
+		*busy = true
+		return free
+	})
 }
 
 // share gives the active transfers their max-min fair rates: it raises all together, and stops those on a link that fills.

@@ -26,6 +26,9 @@ type Links struct {
 // Transit returns the time that a first byte takes from one xPU to another.
 func (l Links) Transit() unit.Time { return 2*l.Latency + l.SwitchLatency }
 
+// fair reports whether transfers share the links, and so also wait for each other.
+func (l Links) fair() bool { return !l.RingShare && !l.Unshared }
+
 // syncTicket marks a message that no rank waits for.
 const syncTicket = -1
 

@@ -47,12 +47,30 @@ func (e *Endpoints) cutPiece(q *Queue, j *job) (_ Record, closes bool) {
 		j.Meter.InjectPiece()
 	}
 	record := Record(q.message)
-	if q.Bytes -= unit.Bytes(q.NextBytes()); q.Bytes > 0 {
+	q.Bytes -= unit.Bytes(q.NextBytes())
+	last := q.Bytes == 0
+	if !last {
 		q.Bytes += j.Header
-		return record, false
 	}
-	q.Message, q.message = j.Cursor.Next(q.rank), 0
-	return record, j.application != nil
+	switch {
+	case j.application != nil:
+		e.endTurn(j.queues[q.rank], last)
+	case last:
+		q.Message, q.message = j.Cursor.Next(q.rank), 0
+	}
+	return record, last && j.application != nil
+}
+
+// endTurn moves a rank of an application on to its next flow, after a packet that may be the last of its message.
+func (e *Endpoints) endTurn(id int32, last bool) {
+	q := &e.Queues[id]
+	if last {
+		e.flows.finish(id, q.ServedAt)
+		e.openFlows(id, q.ServedAt)
+	} else {
+		e.flows.pass(id, q)
+		e.giveTurn(id)
+	}
 }
 
 // Sent says when the last byte of an application's message leaves.
@@ -122,8 +140,10 @@ func (e *Endpoints) AdvanceRank(id int32, now unit.Time) {
 		e.setAlarm(e.jobs[q.job].queues[rank])
 	}
 	q.alarmAt = workload.Never
-	if e.setAlarm(id); q.Created == workload.Never {
-		q.Message = application.Next(q.rank)
+	e.setAlarm(id)
+	wasIdle := q.Created == workload.Never
+	e.openFlows(id, now)
+	if wasIdle {
 		e.Renew(q.endpoint, now)
 	}
 	if application.Progress().Running == 0 {

@@ -35,6 +35,7 @@ type Endpoints struct {
 	unended int  // applications
 	ended   bool // the last one has, and Stop has yet to say so
 
+	flows       flows
 	messages    []message
 	freeMessage int32
 	accounts    []messageAccount
@@ -44,9 +45,10 @@ type job struct {
 	measure.Job
 	application workload.Application // nil for steady traffic
 	queues      []int32              // by rank; none for a silent rank of a steady job
+	window      int32                // the flows that a rank may have open
 }
 
-// Queue is one rank of one job. It holds only its oldest message.
+// Queue is one rank of one job. It holds its oldest message or, in an application, that of the flow whose turn it is.
 type Queue struct {
 	workload.Message  // Bytes is what has not left yet, with the next packet's header
 	ServedAt, alarmAt unit.Time
@@ -75,7 +77,10 @@ func (e *Endpoints) Start(c measure.Config, slot unit.Time) {
 	e.Init(slot)
 	for i, j := range c.Jobs {
 		application, _ := j.Cursor.(workload.Application)
-		e.jobs = append(e.jobs, job{Job: j, application: application, queues: slices.Repeat([]int32{none}, len(j.Endpoint))})
+		e.jobs = append(e.jobs, job{
+			Job: j, application: application, queues: slices.Repeat([]int32{none}, len(j.Endpoint)),
+			window: int32(max(leastFlows, mostFlows/len(j.Endpoint))),
+		})
 		if e.Queues = slices.Grow(e.Queues, len(j.Endpoint)); application != nil {
 			e.unended++
 		}
@@ -89,6 +94,9 @@ func (e *Endpoints) Start(c measure.Config, slot unit.Time) {
 		}
 	}
 	slices.SortStableFunc(e.Queues, func(a, b Queue) int { return cmp.Compare(a.endpoint, b.endpoint) })
+	if e.unended > 0 {
+		e.flows = flows{entries: make([]entry, 1), rotas: make([]rota, len(e.Queues)), byPeer: map[flowKey]int32{}}
+	}
 	e.Sources = slices.Repeat([]Source{{Created: workload.Never, DueAt: workload.Never, Link: none}}, e.fabric.Sources())
 	for id := range int32(len(e.Queues)) {
 		q := &e.Queues[id]
