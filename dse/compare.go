@@ -71,11 +71,11 @@ func (r *Ranking) findings() (notes []string) {
 	if b := r.Baseline(); b != nil && b.Status != model.OK && b.Status != eval.Filtered {
 		notes = append(notes, fmt.Sprintf("the baseline is %s: %s", b.Status, b.Reason))
 	}
-	if slices.ContainsFunc(r.Designs, func(d eval.Result) bool {
+	if !slices.Contains(r.Objectives, "endpoints") && slices.ContainsFunc(r.Designs, func(d eval.Result) bool {
 		return d.Status == model.OK && d.Design.Endpoints != r.Designs[0].Design.Endpoints &&
 			slices.ContainsFunc(d.Design.Jobs()[0].Workload.All(), func(job traffic.Job) bool { return job.Ranks == 0 })
 	}) {
-		notes = append(notes, "the designs carry different numbers of endpoints, so they do unequal work; set endpoints to compare them fairly")
+		notes = append(notes, "the designs carry different numbers of endpoints, and the objectives give no credit for more; set endpoints, or make it an objective")
 	}
 	return notes
 }

@@ -82,7 +82,7 @@ func lacks(m Metric, w traffic.Workload, isPart bool) error {
 		return errors.New("it needs a job with a collective that carries data")
 	case m.work == steady && w.Ends():
 		return errors.New("it needs steady traffic, and an application has no set load")
-	case m.stage == swept && !Scalable(w), m.Name == "offered_load" && isPart && !w.Paced():
+	case m.stage == swept && w.Ends(), m.Name == "offered_load" && isPart && !w.Paced():
 		return errors.New("it needs a set load for every job")
 	}
 	return nil
