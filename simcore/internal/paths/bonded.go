@@ -121,7 +121,29 @@ func (b bonding) leave(hops []route.Hop, chip, dst int32) []route.Hop {
 			hops = repeatLast(hops, capacity(g.Link(g.Out(chip, port)))/slowest)
 		}
 	}
-	return append(hops[:start], hops[end:]...)
+	hops = append(hops[:start], hops[end:]...)
+	b.pairCables(hops[start:], chip, dst)
+	return hops
+}
+
+// pairCables gives each cable of a source its own inlet, if they are as many, all alike, and each can reach every one.
+// Taking the cables in turn then takes the inlets in turn too.
+func (b bonding) pairCables(hops []route.Hop, chip, dst int32) {
+	g := b.paths.graph
+	home := g.Home(dst)
+	count := g.inletCount(home)
+	if len(hops) != count {
+		return
+	}
+	for inlet, hop := range hops {
+		peer := g.peer[g.Out(chip, hop.Port)]
+		if peer == home || b.reached(peer, dst) != 1<<count-1 || g.inletCapacity(home, inlet) != g.inletCapacity(home, 0) {
+			return
+		}
+	}
+	for i := range hops {
+		hops[i].State = route.State((i+int(chip))%count + 1) // neighbouring sources differ, so that all routes are used
+	}
 }
 
 func (b bonding) pickInlet(hops []route.Hop, chip, dst int32) []route.Hop {

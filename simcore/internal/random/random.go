@@ -1,6 +1,8 @@
 // Package random provides streams small enough to keep one for every chip and every source.
 package random
 
+import "math/bits"
+
 // Stream is a SplitMix64 generator (Steele, Lea and Flood, 2014).
 type Stream uint64
 
@@ -8,12 +10,17 @@ type Stream uint64
 func New(seed uint64, member int) Stream { return Stream(Mix(Mix(seed) + uint64(member))) }
 
 // Uint64 returns the next 64 bits.
-func (s *Stream) Uint64() uint64 { return Mix(s.Even()) }
-
-// Even steps round a circle by the golden ratio, so that any run of its values is spread evenly, as random ones are not.
-func (s *Stream) Even() uint64 {
+func (s *Stream) Uint64() uint64 {
 	*s += 0x9e3779b97f4a7c15
-	return uint64(*s)
+	return Mix(uint64(*s))
+}
+
+// Even returns the next value of van der Corput's sequence, any run of which is spread evenly, as random values are not.
+// It is shifted afresh now and then, so that a user who gets every other value still gets all kinds.
+func (s *Stream) Even() uint64 {
+	const unshiftedBits = 7
+	*s++
+	return bits.Reverse64(uint64(*s)) ^ Mix(uint64(*s)>>unshiftedBits)
 }
 
 // Mix scrambles x one to one.
