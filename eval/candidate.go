@@ -201,7 +201,10 @@ func (c *Candidate) simulationKey(t simcore.Trial) string {
 		}
 		return p
 	}
-	t.Simulation.Replicates, t.Simulation.Model = 0, c.blueprint.Model(t.Workload, t.Simulation)
+	t.Simulation.Replicates = 0
+	if !t.Workload.Ends() { // for one that does, auto is no single model
+		t.Simulation.Model = c.blueprint.Model(t.Workload, t.Simulation)
+	}
 	return digest(simulation{model.Version, c.networkKey(timesOnly), keysOf(t.Workload, c.blueprint.EndpointRate()), t.Simulation, t.AllLinks, t.Explain})[:32]
 }
 

@@ -8,7 +8,6 @@ import (
 
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -117,15 +116,16 @@ func (v *evaluation) findSaturation() error {
 	resolution := max(finest, min(coarsest, v.Design.Simulation.Precision))
 	for i, job := range v.jobs {
 		w, link := job.Workload, v.blueprint.EndpointRate()
-		if !Scalable(w) {
+		if w.Ends() {
 			continue
 		}
 		trial := simcore.Trial{Routes: v.routes[i], Simulation: v.Design.Simulation}
 		trial.Simulation.Precision, trial.Simulation.Warmup, trial.Simulation.Duration = resolution, nil, 0
-		carried, refused := 0.0, min(v.routes[i].Limit, 1/w.Burst.Peak())
+		loads := newDial(w, v.routes[i], link)
+		carried, refused := min(loads.least, loads.most), loads.most
 		for trials := 0; refused-carried > resolution*refused && trials < mostTrials; trials++ {
 			load := (carried + refused) / 2
-			trial.Workload = w.AtLoad(traffic.Load{Fraction: load}, v.routes[i].Offered(w, link), link)
+			trial.Workload = loads.at(load)
 			counters := model.Counters{Status: model.Saturated}
 			if err := v.blueprint.CheckWorkload(trial.Workload); err == nil {
 				if counters, err = v.runOnce(v.subject, trial); err != nil {

@@ -2,22 +2,49 @@ package simcore
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/netdse/netdse/simcore/internal/measure"
 	"github.com/netdse/netdse/simcore/internal/power"
+	"github.com/netdse/netdse/simcore/internal/random"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// simulate runs a trial in the named model.
+// simulate runs a trial in the named model. Links that learn are measured after they have learnt.
 func (m *Machine) simulate(ctx context.Context, t Trial, name string) (model.Counters, error) {
+	var lessons *power.Lessons
+	// Under steady traffic POWAR needs no lessons, since one run both settles and measures it.
+	if m.learningTime(t.Routes) > 0 || t.Workload.Ends() && !carriesMessages(name) && m.sparingTime() > 0 {
+		lessons = new(power.Lessons)
+	}
+	if lessons == nil || !t.Workload.Ends() {
+		return m.runOnce(ctx, t, name, runSeed(t.Simulation.Seed, 0), lessons)
+	}
+	rehearsed, last, err := m.rehearse(ctx, t, name, lessons)
+	if err != nil || last.Status != model.OK {
+		// Its figures are for other rounds than the study's.
+		return model.Counters{Status: last.Status, Reason: last.Reason, Traversals: last.Traversals}, err
+	}
+	counters, err := m.runOnce(ctx, t, name, runSeed(t.Simulation.Seed, 0), lessons)
+	counters.Warmup += int64(rehearsed.time)
+	counters.Traversals += rehearsed.traversals
+	counters.Random = counters.Random || last.Random
+	return counters, err
+}
+
+// runOnce builds an engine and measures it. The lessons may be nil.
+func (m *Machine) runOnce(ctx context.Context, t Trial, name string, seed uint64, lessons *power.Lessons) (model.Counters, error) {
 	placed, err := m.place(m.Shape, t.Workload)
 	if err != nil {
 		return model.Counters{}, err
 	}
 	config := measure.Config{
-		Plan: m.plan, Network: &m.Network, QoS: m.qos, Seed: uint64(t.Simulation.Seed), RouteLinks: t.Routes.Hops + endpointLinks, Memory: t.Simulation.Memory,
-		Explain: t.Explain && !m.plain(t.Workload),
+		Plan: m.plan, Network: &m.Network, QoS: m.qos, Seed: seed, RouteLinks: t.Routes.Hops + endpointLinks, Memory: t.Simulation.Memory,
+		Explain: t.Explain && !m.plain(t.Workload), Scale: t.scale,
+		Lessons: lessons, Endless: !t.Workload.Ends() && t.Simulation.Warmup == nil, Chance: new(random.Witness),
 	}
 	for i := range placed {
 		p := &placed[i]
@@ -28,7 +55,11 @@ func (m *Machine) simulate(ctx context.Context, t Trial, name string) (model.Cou
 	if err != nil {
 		return model.Counters{}, err
 	}
-	counters, usage, err := measure.Run(ctx, engine, m.settings(config.Jobs, t))
+	counters, usage, err := measure.Run(ctx, engine, m.settings(config, t))
+	if err != nil {
+		return model.Counters{}, limitError(err, t.Simulation)
+	}
+	counters.Random = config.Chance.Drew() || drawsTraffic(t.Workload, name)
 	counters.Notes = append(counters.Notes, notes...)
 	m.addPlanes(&counters)
 	if usage != nil {
@@ -40,13 +71,34 @@ func (m *Machine) simulate(ctx context.Context, t Trial, name string) (model.Cou
 	if t.Explain && !config.Explain && counters.Latency.Mean > 0 {
 		counters.LatencyParts = m.plainParts(counters.Traffic, t.Workload.All()[0], usage)
 	}
-	return counters, err
+	return counters, nil
+}
+
+// limitError turns the error of a run that has met a limit of the simulation into an *Infeasible. Such a run says
+// nothing about the network.
+func limitError(err error, s model.Simulation) error {
+	switch {
+	case errors.Is(err, measure.ErrFull):
+		return infeasiblef(TooLarge, 1, "it is too large for simulation.memory: the traffic in flight needs more than %s; raise that limit", s.Memory)
+	case errors.Is(err, measure.ErrTooLong):
+		return infeasiblef(TooLong, 1, "%v", err)
+	}
+	return err
+}
+
+// drawsTraffic reports whether what the jobs send, or when, follows the seed. A fluid does not.
+func drawsTraffic(w traffic.Workload, name string) bool {
+	return slices.ContainsFunc(w.All(), func(job traffic.Job) bool {
+		return job.Jitter > 0 || !job.Ends() && !carriesMessages(name)
+	})
 }
 
 func jobSeed(seed uint64, job int) uint64 { return seed + uint64(job)<<48 }
 
-func (m *Machine) settings(jobs []measure.Job, t Trial) measure.Settings {
-	s := measure.Settings{Jobs: jobs, Simulation: t.Simulation}
+func (m *Machine) settings(config measure.Config, t Trial) measure.Settings {
+	s := measure.Settings{
+		Jobs: config.Jobs, Simulation: t.Simulation, Sparing: m.sparingTime(), Lessons: config.Lessons, Routing: &m.Network.Routing,
+	}
 	if m.qos != nil {
 		s.Classes = m.Network.QoS.Count()
 	}
@@ -58,7 +110,7 @@ func (m *Machine) settings(jobs []measure.Job, t Trial) measure.Settings {
 	}
 	// Random arrivals at exactly a link's capacity have no steady state either.
 	margin := 1e-9
-	for i, job := range jobs {
+	for i, job := range config.Jobs {
 		path := t.Routes.Jobs[i]
 		s.Transit = max(s.Transit, path.ZeroLoadLatency(job.Job)+unit.Time((path.Hops+endpointLinks)*float64(wake)))
 		if job.Job.Arrivals != "periodic" {

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/netdse/netdse/dse"
+	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/slurm"
 	"github.com/netdse/netdse/reports"
 	"github.com/netdse/netdse/spaces"
@@ -128,6 +129,10 @@ func (a *app) runExploration(ctx context.Context, study *spaces.Study, flags run
 	})
 	if err != nil {
 		return err
+	}
+	// Nothing is known of a design that is too large, so the study cannot be said to have none that is feasible.
+	if i := slices.IndexFunc(ranking.Dismissed, beyondLimits); i >= 0 && len(ranking.Designs) == 0 {
+		return input.Errorf("no design can be simulated; for %s, %s", ranking.Dismissed[i].Label, ranking.Dismissed[i].Reason)
 	}
 	designs := map[bool]string{true: "design", false: "designs"}[ranking.Simulations == 1]
 	a.sayf("Simulated %d %s in %s; open %s to explore the results.", ranking.Simulations, designs, time.Since(start).Round(time.Second/10), filepath.Join(flags.out, "report.html"))

@@ -7,7 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/reports"
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -44,12 +46,20 @@ func (a *app) single(command *cobra.Command, options *eval.Options, evaluate eva
 		if err != nil {
 			return err
 		}
+		if beyondLimits(result) {
+			return input.Errorf("the design cannot be simulated: %s", result.Reason)
+		}
 		if err := reports.Result(a.stdout, result, reports.Options{Format: a.format.Format}); err != nil {
 			return err
 		}
 		return outcomeOf(result)
 	}
 	return command
+}
+
+// beyondLimits reports whether a limit of the simulation, and nothing in the design's merit, left it without figures.
+func beyondLimits(r eval.Result) bool {
+	return r.Status == model.Infeasible && (r.Cause == simcore.TooLarge || r.Cause == simcore.TooLong)
 }
 
 func outcomeOf(r eval.Result) error {

@@ -27,8 +27,13 @@ type Estimate struct {
 type Counters struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason,omitempty"`
+	// Model names the model that gave the counters. Scale, if above 1, says that one packet stood for so many.
+	Model string `json:"model,omitempty"`
+	Scale int    `json:"scale,omitempty"`
 	// Notes lists reasons to trust the figures less than usual.
 	Notes []string `json:"notes,omitempty"`
+	// Random says that the run drew from its seed. Otherwise every seed gives the same counters.
+	Random bool `json:"random,omitempty"`
 	// Warmup and Duration bound the measured window, in picoseconds.
 	Warmup   int64 `json:"warmup_ps"`
 	Duration int64 `json:"duration_ps"`
@@ -87,6 +92,8 @@ type Work struct {
 	InCollectives  float64 `json:"in_collectives_ps,omitempty"`
 	AlgorithmBytes float64 `json:"algorithm_bytes,omitempty"`
 	BusBytes       float64 `json:"bus_bytes,omitempty"`
+	// Collectives says what algorithm: auto picked, a line for each kind of collective.
+	Collectives []string `json:"collectives,omitempty"`
 }
 
 // States is how a link spent the measured window, in fractions of it. All but Deep add up to 1.

@@ -48,6 +48,8 @@ type Set struct {
 
 	outputs Outputs
 	bias    int64
+	seed    uint64
+	chance  *random.Witness
 	sleep
 	groups *groups
 
@@ -69,12 +71,13 @@ func (s *Set) Lay(c measure.Config, outputs Outputs, add func(Cable)) []Wire {
 	*s = Set{
 		Fabric: f, Plan: c.Plan, Trunks: make([]Trunk, f.Links()), Logical: make([]int32, 0, f.Links()),
 		Streams: make([]random.Stream, f.Chips()), outputs: outputs, bias: int64(2 * c.PacketBytes),
+		seed: ^c.Seed, chance: c.Chance,
 	}
 	if bias := c.Network.Routing.Bias; bias != nil {
 		s.bias = int64(*bias)
 	}
 	for chip := range s.Streams {
-		s.Streams[chip] = random.New(^c.Seed, chip)
+		s.Streams[chip] = random.New(s.seed, chip)
 	}
 	var tiers []model.Tier
 	for _, name := range f.Tiers() {
@@ -82,9 +85,9 @@ func (s *Set) Lay(c measure.Config, outputs Outputs, add func(Cable)) []Wire {
 	}
 	wires := s.number(tiers, c.Network.QoS.Count(), add)
 	s.marks = make([]unit.Time, len(s.Logical))
-	s.addSleepers(tiers, c.RouteLinks, c.Explain)
+	s.addSleepers(tiers, c)
 	if c.Plan.Choice == routing.Sparing {
-		s.addGroups(&c.Network.Routing)
+		s.addGroups(&c.Network.Routing, c.Lessons)
 	}
 	return wires
 }
@@ -129,6 +132,16 @@ func (s *Set) number(tiers []model.Tier, trafficClasses int, add func(Cable)) (w
 		}
 	}
 	return wires
+}
+
+// noteDraws tells the witness if any chip has drawn from its stream. Looking afterwards keeps that off the packets' path.
+func (s *Set) noteDraws() {
+	for chip, stream := range s.Streams {
+		if stream != random.New(s.seed, chip) {
+			s.chance.Note()
+			return
+		}
+	}
 }
 
 // Wired reports whether anything is plugged in where a cable has its number.

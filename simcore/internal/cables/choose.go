@@ -48,14 +48,14 @@ type groups struct {
 }
 
 type group struct {
-	power.Group
+	*power.Group
 	cables []int32
 }
 
 // place is a cable's group, or None, and its position there.
 type place struct{ group, position int32 }
 
-func (s *Set) addGroups(settings *model.Routing) {
+func (s *Set) addGroups(settings *model.Routing, lessons *power.Lessons) {
 	s.groups = &groups{settings: settings, places: slices.Repeat([]place{{group: None}}, len(s.Logical))}
 	for i, members := range s.Plan.Groups() {
 		var cables []int32
@@ -64,7 +64,7 @@ func (s *Set) addGroups(settings *model.Routing) {
 				s.groups.places[t.First+cable], cables = place{int32(i), int32(len(cables))}, append(cables, t.First+cable)
 			}
 		}
-		s.groups.list = append(s.groups.list, group{power.NewGroup(int32(len(cables)), settings), cables})
+		s.groups.list = append(s.groups.list, group{lessons.Group(int32(len(cables)), settings), cables})
 	}
 }
 

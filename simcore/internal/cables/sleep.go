@@ -3,6 +3,7 @@ package cables
 import (
 	"slices"
 
+	"github.com/netdse/netdse/simcore/internal/measure"
 	"github.com/netdse/netdse/simcore/internal/power"
 	"github.com/netdse/netdse/simcore/internal/random"
 	"github.com/netdse/netdse/simcore/internal/workload"
@@ -20,6 +21,7 @@ type sleep struct {
 	Brief    unit.Time
 	sleepers []sleeper
 	napMarks []power.Times // at the start of the window
+	endless  bool          // as in measure.Config
 	rousedAt []unit.Time   // only in a run that is to explain its latency
 
 	learners []*power.PerfBound
@@ -28,9 +30,10 @@ type sleep struct {
 
 type sleeper struct {
 	profile           *model.Profile // nil if the cable is always on
-	threshold         unit.Time
-	wakeFrom, awakeAt unit.Time   // the latest wake-up
-	times             power.Times // up to its end
+	threshold         unit.Time      // for the current gap
+	usual             unit.Time      // the threshold for the next one, unless that is learnt
+	wakeFrom, awakeAt unit.Time      // the latest wake-up
+	times             power.Times    // up to its end
 }
 
 // routeLength is an entry of a cache, since walking a route costs as much as routing the packet.
@@ -38,7 +41,7 @@ type routeLength struct{ from, to, links int32 }
 
 const cachedLengths = 1 << 14
 
-func (s *Set) addSleepers(tiers []model.Tier, routeLinks float64, explain bool) {
+func (s *Set) addSleepers(tiers []model.Tier, c measure.Config) {
 	if !slices.ContainsFunc(tiers, func(t model.Tier) bool { return t.Power.Sleeps() }) {
 		return
 	}
@@ -47,7 +50,8 @@ func (s *Set) addSleepers(tiers []model.Tier, routeLinks float64, explain bool) 
 	if slices.ContainsFunc(tiers, func(t model.Tier) bool { return t.Power.Learns() }) {
 		s.learners, s.lengths = make([]*power.PerfBound, count), make([]routeLength, cachedLengths)
 	}
-	if explain {
+	s.endless = c.Endless
+	if c.Explain {
 		s.rousedAt = make([]unit.Time, count)
 	}
 	s.Brief = workload.Never
@@ -59,10 +63,32 @@ func (s *Set) addSleepers(tiers []model.Tier, routeLinks float64, explain bool) 
 		if p.Sleep == "cable" {
 			s.Partners[id] = s.Reverse(id)
 		}
-		if z.profile = p.Profile; !p.Learns() {
-			z.threshold, s.Brief = *p.Threshold, min(s.Brief, *p.Threshold)
-		} else if s.Brief = 0; id <= s.Partners[id] {
-			z.threshold, s.learners[id] = power.FirstThreshold(p, routeLinks), power.NewPerfBound(p)
+		z.profile = p.Profile
+		if !p.Learns() {
+			z.threshold, z.usual = *p.Threshold, *p.Threshold
+			s.Brief = min(s.Brief, *p.Threshold)
+			continue
+		}
+		s.Brief = min(s.Brief, 0)
+		if id <= s.Partners[id] {
+			s.learners[id], z.threshold = c.Lessons.Link(p, c.RouteLinks, func(now unit.Time) unit.Time { return s.idleFor(id, now) })
+		}
+		if z.threshold < 0 { // even a packet at time 0 must wake it
+			s.Brief = -1
+		}
+	}
+}
+
+// retireUnused puts the cables that nothing has used so far into their deepest mode.
+func (s *Set) retireUnused(now unit.Time) {
+	for id := range int32(len(s.sleepers)) {
+		z := &s.sleepers[id]
+		if z.profile == nil || id != s.owner(id) || s.idleFor(id, now) < now {
+			continue
+		}
+		if asleep := now + power.LongAsleep(z.profile); asleep < z.threshold {
+			z.threshold = asleep
+			s.Brief = min(s.Brief, max(0, asleep))
 		}
 	}
 }
@@ -98,8 +124,11 @@ func (s *sleep) Rouse(id int32, idle, now unit.Time) (awakeAt unit.Time, slept b
 			s.rousedAt[owner] = now
 		}
 	}
-	if s.learners != nil && idle > 0 && s.learners[owner] != nil {
+	switch learns := s.learners != nil && s.learners[owner] != nil; {
+	case learns && (idle > 0 || slept):
 		z.threshold = s.learners[owner].Learn(idle, now, z.threshold)
+	case slept:
+		z.threshold = z.usual
 	}
 	return z.awakeAt, slept
 }

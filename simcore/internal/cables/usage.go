@@ -16,6 +16,9 @@ func (s *Set) spent(id int32, now unit.Time) (unit.Time, power.Times) {
 // Mark starts the window that Usage reports on.
 func (s *Set) Mark(now unit.Time) {
 	s.markedAt = now
+	if s.endless {
+		s.retireUnused(now)
+	}
 	for id := range int32(len(s.Logical)) {
 		var times power.Times
 		if s.marks[id], times = s.spent(id, now); s.napMarks != nil {
@@ -26,6 +29,7 @@ func (s *Set) Mark(now unit.Time) {
 
 // Usage returns how each link of the fabric has spent the time since Mark, averaged over a trunk's cables.
 func (s *Set) Usage(now unit.Time) []model.States {
+	s.noteDraws()
 	usage := make([]model.States, len(s.Trunks))
 	for link, t := range s.Trunks {
 		var sending unit.Time

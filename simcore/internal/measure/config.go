@@ -1,7 +1,9 @@
 package measure
 
 import (
+	"github.com/netdse/netdse/simcore/internal/power"
 	"github.com/netdse/netdse/simcore/internal/qos"
+	"github.com/netdse/netdse/simcore/internal/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
@@ -20,8 +22,17 @@ type Config struct {
 	RouteLinks float64
 	// PacketBytes is the mean size of a packet.
 	PacketBytes float64
+	// Scale, if above 1, says that messages and rates have been divided by so much.
+	Scale int
 	// Memory limits the packets in flight.
 	Memory unit.Bytes
 	// Explain tells the meters what delayed each packet.
 	Explain bool
+	// Lessons holds what the links have learnt; nil unless some do.
+	Lessons *power.Lessons
+	// Endless says that the traffic is taken to have run for ever when the window opens, so that a link which the
+	// warm-up has not used is asleep, however long its threshold.
+	Endless bool
+	// Chance is to be told if the engine draws anything from Seed.
+	Chance *random.Witness
 }

@@ -2,6 +2,7 @@ package measure
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
@@ -72,7 +73,7 @@ func (r *run) runToEnd() error {
 			return saturated("an application never ends, since steady traffic takes all its turns")
 		}
 		if r.now > lastWindow {
-			return &verdict{model.Failed, "an application has not ended after a day of simulated time"}
+			return fmt.Errorf("%w: an application has not ended after a day of simulated time", ErrTooLong)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/netdse/netdse/simcore/internal/power"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
@@ -19,6 +20,9 @@ var (
 	// ErrEnded is returned once, and the engine can run on after it.
 	ErrEnded = errors.New("the last application has ended")
 )
+
+// ErrTooLong is the error of a run that would outlast the simulator's clock, or anyone's patience.
+var ErrTooLong = errors.New("it is too long to simulate")
 
 // Job is one job's part in one run.
 type Job struct {
@@ -56,12 +60,17 @@ type Settings struct {
 	Transit unit.Time
 	// Doze is how long an idle link takes to settle in low power.
 	Doze unit.Time
+	// Sparing is how long POWAR takes to find how many links the load needs.
+	Sparing unit.Time
+	// Lessons is that of the engine's Config, and Routing that of its network.
+	Lessons *power.Lessons
+	Routing *model.Routing
 	// Overloaded says that some link is certain to be offered more than it can carry.
 	Overloaded bool
 }
 
-// Run simulates and measures. The usage is by link of the fabric. The error is that of ctx, or a fault in the
-// engine.
+// Run simulates and measures. The usage is by link of the fabric. The error is that of ctx, ErrFull, ErrTooLong,
+// or a fault in the engine.
 func Run(ctx context.Context, engine Engine, settings Settings) (model.Counters, []model.States, error) {
 	r := newRun(ctx, engine, settings)
 	measure := r.measureSteady
@@ -71,8 +80,8 @@ func Run(ctx context.Context, engine Engine, settings Settings) (model.Counters,
 	err := measure()
 	var ended *verdict
 	switch {
-	case errors.Is(err, ErrFull):
-		r.result.Status, r.result.Reason = model.Saturated, "the backlog outgrew simulation.memory"
+	case errors.Is(err, ErrFull) && r.Overloaded: // no amount of memory would change that verdict
+		r.result.Status, r.result.Reason = model.Saturated, overloadReason
 	case errors.As(err, &ended):
 		r.result.Status, r.result.Reason = ended.status, ended.reason
 	case err != nil:
@@ -91,6 +100,9 @@ func Run(ctx context.Context, engine Engine, settings Settings) (model.Counters,
 	}
 	if r.usage != nil {
 		r.report()
+	}
+	if r.Lessons != nil {
+		r.Lessons.EndRun(r.Routing, r.now)
 	}
 	return r.result, r.usage, nil
 }

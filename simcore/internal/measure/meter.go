@@ -42,13 +42,15 @@ func (t *tally) addParts(more model.LatencyParts) {
 	p.Wire, p.Switch, p.Serialisation, p.Wake = p.Wire+more.Wire, p.Switch+more.Switch, p.Serialisation+more.Serialisation, p.Wake+more.Wake
 }
 
-// meanParts returns nil if no packet was explained. A wake-up can overlap a message's serialisation, and then gives way.
+// meanParts returns parts that add up to the latency, or nil if no packet was explained. Where causes overlap, a wake-up
+// gives way first, and then serialisation.
 func (t *tally) meanParts(latency float64) *model.LatencyParts {
 	if t.parts.Serialisation == 0 {
 		return nil
 	}
 	per := t.packets * float64(unit.Nanosecond)
 	p := &model.LatencyParts{Wire: t.parts.Wire / per, Switch: t.parts.Switch / per, Serialisation: t.parts.Serialisation / per}
+	p.Serialisation = min(p.Serialisation, max(0, latency-p.Wire-p.Switch))
 	waiting := max(0, latency-p.Wire-p.Switch-p.Serialisation)
 	p.Wake = min(waiting, t.parts.Wake/per)
 	p.Queueing = waiting - p.Wake

@@ -85,6 +85,7 @@ func addWork(sum *model.Work, w model.Work) *model.Work {
 		w.Compute, w.Exposed, w.Communicating = max(w.Compute, sum.Compute), max(w.Exposed, sum.Exposed), max(w.Communicating, sum.Communicating)
 		w.Bytes, w.InCollectives = w.Bytes+sum.Bytes, w.InCollectives+sum.InCollectives
 		w.AlgorithmBytes, w.BusBytes = w.AlgorithmBytes+sum.AlgorithmBytes, w.BusBytes+sum.BusBytes
+		w.Collectives = slices.Concat(sum.Collectives, w.Collectives)
 	}
 	return &w
 }

@@ -17,6 +17,8 @@ const (
 	// usualBudget is the packets after which a run at the usual precision stops refining. It grows with the
 	// square of the precision asked for, from that of the loosest up to largestBudget.
 	usualBudget, usualPrecision, loosest, largestBudget = 1.5e6, 0.02, 0.05, 2e8
+	// mostSparing is the most packets that a warm-up sends while it waits for POWAR.
+	mostSparing = 2e9
 	// lastWindow keeps simulated time far from overflow.
 	longestBatch, lastWindow = 1e15, 1e17
 )
@@ -99,7 +101,7 @@ func (r *run) wholePeriods(t unit.Time) unit.Time {
 }
 
 func (r *run) measureSteady() error {
-	if err := r.runFor(r.warmup()); err != nil {
+	if err := r.warmUp(); err != nil {
 		return err
 	}
 	fixed := r.Simulation.Duration > 0
@@ -124,20 +126,31 @@ func (r *run) measureSteady() error {
 	return nil
 }
 
-func (r *run) warmup() unit.Time {
+// warmUp runs until the network has filled and its links have settled. Where a threshold takes longer to pass, or to
+// learn, than the run can afford, Config.Endless and Lessons.Mature stand in for the rest of that time.
+func (r *run) warmUp() error {
 	if r.Simulation.Warmup != nil {
-		return *r.Simulation.Warmup
+		return r.runFor(*r.Simulation.Warmup)
 	}
-	doze, start := r.Doze, unit.Time(0)
-	if affordable := r.budget / 4 / r.totalRate; float64(doze) > affordable {
-		doze = unit.Time(affordable)
-		r.note("the links take longer to settle into sleep than the warm-up lasts, so they may sleep more than shown")
+	if packets := float64(r.Sparing) * r.totalRate; packets > mostSparing {
+		return fmt.Errorf("%w: powar takes up to %s to settle, in which %.3g packets are sent; shorten routing.period, or set simulation.warmup",
+			ErrTooLong, r.Sparing, packets)
 	}
+	affordable := r.budget / 4
+	if r.Lessons != nil {
+		affordable = r.budget
+	}
+	settling := r.Sparing + unit.Time(min(float64(r.Doze), affordable/r.totalRate))
+	var start unit.Time
 	for _, job := range r.Jobs {
 		start = max(start, job.Job.Start)
 	}
-	r.budget += float64(float64(start) * r.pacedRate)
-	return start + r.wholePeriods(max(3*r.Transit, r.length)+doze)
+	r.budget += float64(float64(start+settling) * r.pacedRate)
+	if err := r.runFor(start + r.wholePeriods(max(3*r.Transit, r.length)+settling)); err != nil {
+		return err
+	}
+	r.Lessons.Mature(r.now)
+	return nil
 }
 
 func (r *run) note(text string) { r.result.Notes = append(r.result.Notes, text) }
@@ -152,7 +165,7 @@ func (r *run) runFor(length unit.Time) error {
 
 // open starts a window, with all that went before as warm-up.
 func (r *run) open() {
-	r.start, r.lowTime = r.now, r.engine.LowTime(r.now)
+	r.start = r.now
 	measured := r.usage != nil // a fixed window, already
 	for _, s := range r.streams {
 		if s.batches, s.Meter.batch = s.batches[:0], (tally{}); !measured {
@@ -162,6 +175,7 @@ func (r *run) open() {
 	if !measured {
 		r.engine.Mark(r.now)
 	}
+	r.lowTime = r.engine.LowTime(r.now) // after Mark, which may put unused links to sleep
 }
 
 func (r *run) runBatch(length unit.Time) error {

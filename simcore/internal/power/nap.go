@@ -29,15 +29,19 @@ func (t *Times) Nap(p *model.Profile, length unit.Time) (unfinished, wake unit.T
 	return max(0, deep.Sleep-length), deep.Wake
 }
 
-// Doze returns about how long an idle link takes to settle into its deepest mode, on routes of so many links.
+// descent returns the time from the end of the threshold until a link is in its deepest mode.
+func descent(p *model.Profile) unit.Time {
+	if p.Deep != nil {
+		return p.Sleep + p.Deep.After + p.Deep.Sleep
+	}
+	return p.Sleep
+}
+
+// Doze returns about how long a link takes to settle, on routes of so many links: to learn its threshold, if it does, and
+// to reach its deepest mode when idle.
 func Doze(p *model.Power, links float64) unit.Time {
-	doze := p.Profile.Sleep
-	if deep := p.Profile.Deep; deep != nil {
-		doze += deep.After + deep.Sleep
-	}
 	if p.Learns() {
-		const wakeUpsToLearnFrom = 4
-		return doze + wakeUpsToLearnFrom*FirstThreshold(p, links)
+		return descent(p.Profile) + wakeUpsToLearnFrom*FirstThreshold(p, links)
 	}
-	return doze + *p.Threshold
+	return descent(p.Profile) + *p.Threshold
 }

@@ -15,6 +15,10 @@ const (
 	never             = unit.Time(math.MaxInt64 / 4)
 )
 
+// wakeUpsToLearnFrom is how many wake-ups a link's past must allow before its threshold counts as learnt. With a past
+// that allows n, about n + 1/2 gaps outlast the threshold in as long a time, so the rate is then within 3% of its last.
+const wakeUpsToLearnFrom = 16
+
 // lowerEdge holds that of each bin, and then never. firstBin holds the bin of the least gap of each bit length.
 var lowerEdge, firstBin = func() (edges [bins + 1]unit.Time, first [65]uint8) {
 	for bin := 1; bin < bins; bin++ {
@@ -52,10 +56,15 @@ type PerfBound struct {
 	edge, above, total int32
 	window             int32
 	rings              bool
+	aged               bool // its window has been full
 	ring               []gap
 	oldest             int32
 	correction         *correction
-	counts             [bins]int32
+	// floor is the least threshold, until the counts cover enough time to do without it.
+	floor unit.Time
+	// threshold is the latest, and idleBefore the part of the current gap that lay in earlier runs.
+	threshold, idleBefore unit.Time
+	counts                [bins]int32
 }
 
 type gap struct {
@@ -92,25 +101,79 @@ func (b *PerfBound) Count(part float32) { b.packets, b.parts = b.packets+1, b.pa
 
 // Learn notes an idle gap that has just ended under the given threshold, and returns the next threshold.
 func (b *PerfBound) Learn(idle, now, threshold unit.Time) unit.Time {
+	if b.idleBefore > 0 {
+		if idle == now { // the gap began in an earlier run
+			idle += b.idleBefore
+		}
+		b.idleBefore = 0
+	}
+	threshold = max(threshold, b.threshold) // the engine's is less if the link began the run idle
 	b.record(binOf(idle), now)
 	if b.parts == 0 { // the link's part of the bound is not known yet
 		return threshold
 	}
-	allowed := b.wakesPerTime * b.parts / b.packets * float64(now-b.since)
+	allowed := b.allowed(now)
 	for ; float64(b.above) > allowed; b.edge++ {
 		b.above -= b.counts[b.edge]
 	}
 	for ; b.edge > 0 && float64(b.above+b.counts[b.edge-1]) <= allowed; b.edge-- {
 		b.above += b.counts[b.edge-1]
 	}
-	if b.correction != nil {
-		return b.correction.apply(idle, threshold, lowerEdge[b.edge])
+	if allowed >= wakeUpsToLearnFrom || b.total == b.window {
+		b.floor = 0
 	}
-	return lowerEdge[b.edge]
+	b.threshold = max(lowerEdge[b.edge], b.floor)
+	if b.correction != nil {
+		b.threshold = b.correction.apply(idle, threshold, b.threshold)
+	}
+	return b.threshold
+}
+
+// allowed returns how many wake-ups fit the link's part of the bound, in the time that the counts cover.
+func (b *PerfBound) allowed(now unit.Time) float64 {
+	return b.wakesPerTime * b.parts / b.packets * float64(now-b.since)
+}
+
+func (b *PerfBound) unused() bool { return b.packets == 0 }
+
+// rewind makes the given time 0. The link has then been idle for so long.
+func (b *PerfBound) rewind(now, idle unit.Time) {
+	if idle < now {
+		b.idleBefore = 0
+	}
+	b.idleBefore += max(0, idle)
+	b.since -= now
+	b.latest -= now
+	for i := range b.ring {
+		b.ring[i].end -= now
+	}
+}
+
+// extrapolate gives a link that is still learning the threshold that it is heading for.
+//
+// A link that may wake less than once in the time that it has seen sets its threshold just above its longest gap so far.
+// Each new record then costs a wake-up, far more often than the bound allows. The gaps between random arrivals have an
+// exponential tail, in which the time that one gap in n outlasts goes with the logarithm of n. Gaps that have a limit
+// are no worse off: they outlast neither threshold.
+func (b *PerfBound) extrapolate(now unit.Time) {
+	if b.unused() || b.total == 0 || b.aged || b.edge == bins {
+		return
+	}
+	gaps := float64(b.total)
+	wanted := max(b.allowed(now), gaps/float64(b.window))
+	if wanted >= wakeUpsToLearnFrom {
+		return
+	}
+	// Of as many gaps again, one more than those above the edge can be expected to outlast it.
+	stretch := math.Log1p(gaps/wanted) / math.Log1p(gaps/(math.Floor(wanted)+1))
+	b.floor = unit.Time(min(float64(lowerEdge[b.edge])*stretch, float64(longest)))
+	b.threshold = max(b.threshold, b.floor)
 }
 
 func (b *PerfBound) record(bin uint8, now unit.Time) {
-	switch full := b.total == b.window; {
+	full := b.total == b.window
+	b.aged = b.aged || full
+	switch {
 	case b.rings && full:
 		oldest := &b.ring[b.oldest]
 		b.add(oldest.bin, -1)

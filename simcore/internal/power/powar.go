@@ -39,3 +39,21 @@ func (g *Group) Review(r *model.Routing, now, sent unit.Time) {
 	}
 	g.Selectable, g.sent, g.Due = int32(max(count, 1)), sent, g.Due+unit.Time(silent+1)*r.Period
 }
+
+// rewind makes the given time 0. The period that it cuts short starts again.
+func (g *Group) rewind(r *model.Routing, now unit.Time) {
+	if now >= g.Due+r.Period { // the periods after the one that was due were silent
+		g.Due += r.Period
+		g.Review(r, now, g.sent)
+	}
+	g.Due, g.sent = r.Period, 0
+}
+
+// Settling returns how long a group of so many links takes to find its count. That moves by one link in a period, and
+// the backlog from the way up can carry it to the top before it comes down.
+func Settling(size int, r *model.Routing) unit.Time {
+	if *r.ThresholdOn == 0 {
+		return 0
+	}
+	return 2 * unit.Time(size) * r.Period
+}
