@@ -79,10 +79,7 @@ func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob
 	}
 	jobs := make([]placedJob, len(endpoints))
 	for i, job := range w.All() {
-		ranks := traffic.Ranks{Count: len(endpoints[i]), Self: job.Self, Group: max(1, shape.Group)}
-		if ranks.Count == shape.Endpoints {
-			ranks.Grid = shape.Grid
-		}
+		ranks := ranksOn(shape, job, len(endpoints[i]))
 		p := &jobs[i]
 		if p.Plan, err = b.unplaced(job); err != nil {
 			return nil, err

@@ -16,7 +16,7 @@ type Job struct {
 	Name    string  `json:"name,omitempty" help:"a name for reports"`
 	Pattern string  `json:"pattern,omitempty" help:"who sends to whom; uniform unless a matrix is given"`
 	Matrix  *Matrix `json:"matrix,omitempty" help:"a CSV file of traffic between ranks, in place of a pattern"`
-	// Params holds the pattern's own keys.
+	// Params holds the pattern's own keys, or a stencil's.
 	Params    param.Values `json:"-"`
 	Load      Load         `json:"load" default:"0.1" help:"what a sending rank offers: a rate, a fraction of its link, or saturate"`
 	Packet    Sizes        `json:"packet" default:"4KiB" help:"a size, a list of sizes, or a distribution"`
@@ -65,12 +65,12 @@ func (j Job) ComputeTime() unit.Time {
 func (j Job) MarshalJSON() ([]byte, error) {
 	type fixed Job
 	if j.Ends() {
-		return json.Marshal(struct {
+		return inline.Marshal(struct {
 			fixed
 			Load     *Load  `json:"load,omitempty"`
 			Arrivals string `json:"arrivals,omitempty"`
 			Self     bool   `json:"self,omitempty"`
-		}{fixed: fixed(j)})
+		}{fixed: fixed(j)}, j.Params)
 	}
 	return inline.Marshal(fixed(j), j.Params)
 }

@@ -34,7 +34,7 @@ func (e *Engine) route(p *packet, chip int32, now unit.Time) (out int32, usable 
 	case e.Plan.Choice == routing.PerFlow:
 		*hop = routing.Pick(e.Hops, routing.FlowBits(e.Fabric.Owner(p.src), p.dst, chip))
 	default:
-		*hop = routing.Pick(e.Hops, e.Streams[chip].Uint64())
+		*hop = routing.Pick(e.Hops, e.Plan.Draw(&e.Streams[chip]))
 	}
 	out = e.cable(e.Fabric.Out(chip, hop.Port), now)
 	return out, e.take(p, hop, out)

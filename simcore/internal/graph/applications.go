@@ -67,19 +67,20 @@ func build(ranks []dag.Builder) (g *dag.Graph, err error) {
 	return g, err
 }
 
-// stencil exchanges halos with the six neighbours in a periodic grid: the machine's own, if that has three sides and a
-// rank at each point. A side of 1 has no neighbours.
+// stencil exchanges halos with the two neighbours along each side of a periodic grid. A side of 1 has no neighbours.
 func stencil(job traffic.Job, r traffic.Ranks) (*dag.Graph, error) {
 	const halo = 0
-	all, sides := make([]dag.Builder, r.Count), cubic(int32(r.Count))
-	if g := r.Grid; len(g) == 3 && g[0]*g[1]*g[2] == r.Count && slices.Min(g) > 1 {
-		sides = [3]int32{int32(g[0]), int32(g[1]), int32(g[2])}
+	grid, err := traffic.StencilGrid(job, r)
+	if err != nil {
+		return nil, err
 	}
+	all := make([]dag.Builder, r.Count)
 	for rank := range int32(r.Count) {
 		b := &all[rank]
 		computed, halos := b.Add(compute(job)), b.Add(receive(halo, 0))
 		stride := int32(1)
-		for _, side := range sides {
+		for _, length := range grid {
+			side := int32(length)
 			for _, move := range []int32{1, side - 1} {
 				if at := rank / stride % side; side > 1 {
 					b.Add(send(job.Size, rank+((at+move)%side-at)*stride, halo), computed)
@@ -90,19 +91,6 @@ func stencil(job traffic.Job, r traffic.Ranks) (*dag.Graph, error) {
 		}
 	}
 	return build(all)
-}
-
-// cubic returns the three factors of n with the least sum, smallest first.
-func cubic(n int32) [3]int32 {
-	best := [3]int32{1, 1, n}
-	for x := int32(1); x*x*x <= n; x++ {
-		for y := x; n%x == 0 && x*y*y <= n; y++ {
-			if z := n / x / y; x*y*z == n && x+y+z < best[0]+best[1]+best[2] {
-				best = [3]int32{x, y, z}
-			}
-		}
-	}
-	return best
 }
 
 // oldi is an online data-intensive service. The ranks form trees of a client, a root and leaves. The client asks the

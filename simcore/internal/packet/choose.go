@@ -46,7 +46,7 @@ func (e *Engine) route(p *packet, chip int32, now unit.Time) int32 {
 	if len(e.Hops) > 1 || hop.Ports > 1 {
 		switch e.Plan.Choice {
 		case routing.AtRandom:
-			*hop = routing.Pick(e.Hops, e.Streams[chip].Uint64())
+			*hop = routing.Pick(e.Hops, e.Plan.Draw(&e.Streams[chip]))
 		case routing.PerFlow:
 			*hop = routing.Pick(e.Hops, routing.FlowBits(e.Fabric.Owner(p.src), p.dst, chip))
 		case routing.LeastLoaded:
