@@ -35,6 +35,7 @@ func (r *Ranking) Ask(q Query) (_ *Ranking, err error) {
 	for i := range results {
 		d := &results[i]
 		d.Rank, d.Front, d.TiedWith, d.VsBaseline, d.Fresh, d.Prices = 0, 0, 0, nil, false, maps.Clone(d.Prices)
+		d.AddSystemCost()
 	}
 	if len(q.Objectives) > 0 {
 		if objectives, err = eval.Retarget(results, phrases("--objectives", q.Objectives)); err != nil {

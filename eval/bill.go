@@ -3,7 +3,6 @@ package eval
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/netdse/netdse/simcore"
@@ -33,9 +32,12 @@ type bill struct {
 	catalogue  spaces.Catalogue
 	parts      []Purchase
 	usd, watts float64
-	byPart     partWatts
-	links      map[cableKind]linkDraw
-	sleeps     bool // some link does
+	fabricUSD  float64 // without the insides of hosts
+	// hosts is no part of the network, and so of none of the other fields.
+	hosts  spaces.Computers
+	byPart partWatts
+	links  map[cableKind]linkDraw
+	sleeps bool // some link does
 }
 
 type cableKind struct {
@@ -57,7 +59,7 @@ func cheapest[P any](parts []P, rate unit.Rate, price func(part P, gang int) (sp
 		p, _ := price(part, 1)
 		fastest = max(fastest, p.Rate)
 	}
-	gang := int(math.Ceil(float64(rate/max(fastest, 1)) - 1e-9))
+	gang := model.Gang(rate, fastest)
 	for _, part := range parts {
 		if p, fits := price(part, gang); fits && p.Rate*unit.Rate(gang) >= rate && (!ok || p.USD < best.USD) {
 			best, found, ok = offer{p, gang}, part, true
@@ -102,22 +104,30 @@ func newBill(design *spaces.Design, s simcore.Structure, hosts simcore.Hosts) (*
 		}
 		b.links[kind] = link
 	}
+	b.fabricUSD = b.usd
 	return b, b.buyInsides(hosts)
 }
+
+func (b *bill) systemUSD() float64 { return b.usd + b.hosts.USD }
 
 // buySwitches returns the draw of one port of the cheapest kind of switch that could take a cable of some rate.
 func (b *bill) buySwitches(settings model.Switch, boxes []simcore.Boxes) (portWatts func(unit.Rate) float64, _ error) {
 	factor, draws := surcharge(settings, b.catalogue.Extras), make([]float64, len(boxes))
+	sizes := b.catalogue.SwitchSizes()
 	for i, box := range boxes {
+		stages := sizes.Stages(box.Ports, box.Rate) // for which the network is timed, whatever the prices
 		o, part, ok := cheapest(b.catalogue.Switches, box.Rate, func(p spaces.SwitchPart, gang int) (spaces.Part, bool) {
 			ports := float64(box.Ports * gang)
 			p.USD, p.Watts = factor*(p.USD+float64(ports*p.USDPerPort)), factor*(p.Watts+float64(ports*p.WattsPerPort))
-			return p.Part, box.Ports*gang <= p.Ports
+			return p.Part, box.Ports*gang <= p.Ports && max(1, p.Stages) == stages
 		})
 		if !ok {
 			return nil, noPart("switch with %d ports of %s", box.Ports, box.Rate)
 		}
 		use := fmt.Sprintf("%d ports", box.Ports*o.gang)
+		if stages > 1 {
+			use += fmt.Sprintf(", %d stages", stages)
+		}
 		if factor > 1 {
 			use += fmt.Sprintf(", +%.3g%% for VCs, buffers and speed-up", 100*(factor-1))
 		}
@@ -174,7 +184,8 @@ func (b *bill) buyCables(group simcore.Cables) (watts float64, err error) {
 
 func insidePart(name string, rate unit.Rate, usd, watts float64, inside spaces.Inside) offer {
 	gbps := float64(rate / unit.Gbps)
-	return offer{spaces.Part{Name: fmt.Sprintf("%.6gG %s", gbps, name), USD: gbps * usd, Watts: gbps * watts, Source: inside.Source}, 1}
+	// Makers and studies give these rates in bytes, unlike those of a network.
+	return offer{spaces.Part{Name: fmt.Sprintf("%.6g GB/s %s", gbps/8, name), USD: gbps * usd, Watts: gbps * watts, Source: inside.Source}, 1}
 }
 
 // buyInsides buys each xPU its link and its share of the host's switch.

@@ -16,7 +16,7 @@ var (
 	}
 	perScenario = append([]string{
 		"zero_load_latency_ns", "throughput_bound", "throughput_kept", "saturation_load", "saturation_gbps", "energy_pj_per_bit", "power_w", "energy_saving", "tco_usd",
-		"network_energy_j", "network_energy_saving", "system_energy_j", "system_power_w",
+		"network_energy_j", "network_energy_saving", "system_energy_j", "system_power_w", "system_tco_usd", "usd_per_run",
 	}, perPart...)
 )
 

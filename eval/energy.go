@@ -1,11 +1,11 @@
 package eval
 
 import (
-	"math"
 	"slices"
 
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces"
 )
 
 // Draw is what one kind of part draws in one state, as a mean over the whole run.
@@ -86,10 +86,8 @@ func withoutNothing(rows []Draw) []Draw {
 }
 
 func (v *evaluation) addPower(o Outcome, power model.Estimate) {
-	const hoursInAYear = 8766
-	catalogue := v.Design.Catalogue
 	o.set("power_w", power, 1)
-	o.set("tco_usd", power, catalogue.Years*hoursInAYear*catalogue.USDPerKWh/1000)
+	o.set("tco_usd", power, usdPerWatt(v.Design.Catalogue))
 	o.Metrics["tco_usd"] += v.bill.usd
 	o.set("energy_saving", model.Estimate{Mean: v.bill.watts - power.Mean, HalfWidth: power.HalfWidth}, 1/max(v.bill.watts, 1e-9))
 	if !v.bill.sleeps { // these are then exact
@@ -99,18 +97,26 @@ func (v *evaluation) addPower(o Outcome, power model.Estimate) {
 	}
 }
 
+const secondsInAnHour = 3600
+
 func seconds(picoseconds float64) float64 { return picoseconds / float64(unit.Second) }
 
-// nodeDraws returns the draw of the nodes while a workload that ends runs. Spare endpoints have none.
+// nodeDraws returns the draw of the hosts while a workload that ends runs. A host is as busy as the mean of its xPUs.
 func (v *evaluation) nodeDraws(c model.Counters) (idle, busy Draw) {
-	node, working := v.Design.Catalogue.Node, c.Computing/float64(c.Runtime)
-	hosts := float64(v.Design.Endpoints)
-	if host := v.Design.Host; host != nil { // a host is as busy as the mean of its xPUs
-		hosts, working = math.Ceil(hosts/float64(host.XPUs)), working/float64(host.XPUs)
-	}
-	return Draw{Part: "nodes", State: "idle", Watts: node.IdleWatts * (hosts - working)},
-		Draw{Part: "nodes", State: "busy", Watts: node.BusyWatts * working}
+	hosts := v.bill.hosts
+	working := c.Computing / float64(c.Runtime) / float64(hosts.XPUs)
+	return Draw{Part: "nodes", State: "idle", Watts: hosts.IdleWatts * (1 - working)},
+		Draw{Part: "nodes", State: "busy", Watts: hosts.BusyWatts * working}
 }
+
+// lifeHours returns the time over which a machine is written off.
+func lifeHours(c spaces.Catalogue) float64 {
+	const hoursInAYear = 8766
+	return c.Years * hoursInAYear
+}
+
+// usdPerWatt returns the price of drawing one watt for that long.
+func usdPerWatt(c spaces.Catalogue) float64 { return lifeHours(c) * c.USDPerKWh / 1000 }
 
 // joules returns what the network and the whole system use for a workload that ends.
 func (v *evaluation) joules(c model.Counters) (network, system float64) {
@@ -133,4 +139,10 @@ func (v *evaluation) addEnergy(o *Outcome, c, alwaysOn model.Counters) {
 	o.Metrics["network_energy_j"], o.Metrics["network_energy_saving"] = network, saving(network, networkAwake)
 	o.Metrics["system_energy_j"], o.Metrics["energy_saving"] = system, saving(system, systemAwake)
 	o.Metrics["system_power_w"] = system / time
+
+	overLife := v.bill.systemUSD() + float64(system/time*usdPerWatt(v.Design.Catalogue))
+	o.Metrics["system_tco_usd"] = overLife
+	if life := lifeHours(v.Design.Catalogue) * secondsInAnHour; life > 0 {
+		o.Metrics["usd_per_run"] = overLife * time / life
+	}
 }

@@ -69,7 +69,10 @@ func (v *evaluation) addInspection() (err error) {
 	if v.bill, err = newBill(v.Design, s, v.blueprint.Hosts()); err != nil {
 		return err
 	}
-	if r.Metrics["cost_usd"], r.Metrics["peak_power_w"] = v.bill.usd, v.bill.watts; v.options.Parts {
+	v.bill.hosts = v.Design.Computers(v.blueprint.XPUs())
+	r.Metrics["cost_usd"], r.Metrics["peak_power_w"] = v.bill.usd, v.bill.watts
+	r.Metrics["fabric_cost_usd"], r.Metrics["system_cost_usd"] = v.bill.fabricUSD, v.bill.systemUSD()
+	if v.options.Parts {
 		r.Parts, r.Table = v.bill.parts, v.blueprint.Table()
 	}
 	return nil

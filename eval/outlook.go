@@ -63,7 +63,10 @@ func (e *Estimator) reprice(ctx context.Context, c *Candidate, r *Result) error 
 			return err
 		}
 		if again.Status == model.OK {
-			r.setPrices(level, Repriced{Status: model.OK, Metrics: Values{"cost_usd": again.Metrics["cost_usd"]}})
+			r.setPrices(level, Repriced{Status: model.OK, Metrics: Values{
+				"cost_usd": again.Metrics["cost_usd"], "fabric_cost_usd": again.Metrics["fabric_cost_usd"],
+				"system_cost_usd": again.Metrics["system_cost_usd"],
+			}})
 		}
 	}
 	return nil

@@ -62,29 +62,49 @@ func (m *Machine) fastestPorts() []unit.Rate {
 	return rates
 }
 
-// boxes returns the switches of one plane. A network is built of one model, of the given radix, except that switches
-// which exist already, and those between accelerators, are each what they need to be.
-func (m *Machine) boxes(radix int) (boxes []Boxes) {
-	type shelf struct {
-		rack int
-		Boxes
-	}
+// boxKinds returns the ports and the rate of each switch, by chip; zero for other chips. A network is built of one model,
+// except that switches which exist already, and those between accelerators, are each what they need to be.
+func (m *Machine) boxKinds() []Boxes {
 	f, rates := m.Fabric, m.fastestPorts()
-	fastest, free := slices.Max(rates), map[shelf]int{} // the ports left in the box that is being filled
+	radix, _ := m.Ports()
+	usual := Boxes{Ports: max(radix, m.portsAskedFor()), Rate: slices.Max(rates)}
+	kinds := make([]Boxes, f.Chips())
 	for chip := range int32(f.Chips()) {
 		c := f.Chip(chip)
 		if c.Role != fabric.Switch {
 			continue
 		}
 		_, used := m.chipPorts(chip)
-		kind := Boxes{Ports: radix, Rate: fastest}
-		if c.Bought > 0 {
-			kind = Boxes{Ports: max(c.Bought, used), Rate: cmp.Or(rates[chip], fastest)}
-		} else if m.accelerated {
-			kind = Boxes{Ports: cmp.Or(m.Network.Topology.Radix, used), Rate: cmp.Or(rates[chip], fastest)}
+		switch ownRate := cmp.Or(rates[chip], usual.Rate); {
+		case c.Bought > 0:
+			kinds[chip] = Boxes{Ports: max(c.Bought, used), Rate: ownRate}
+		case m.accelerated:
+			kinds[chip] = Boxes{Ports: cmp.Or(m.Network.Topology.Radix, used), Rate: ownRate}
+		default:
+			kinds[chip] = usual
 		}
-		if at := (shelf{m.floor.Rack(chip), kind}); m.packs() && c.Bought == 0 {
-			if free[at] -= used; free[at] >= 0 {
+	}
+	return kinds
+}
+
+// boxes returns the switches of one plane.
+func (m *Machine) boxes() (boxes []Boxes) {
+	type shelf struct {
+		rack int
+		Boxes
+	}
+	f, kinds := m.Fabric, m.boxKinds()
+	free := map[shelf]int{} // the ports left in the box that is being filled
+	for chip := range int32(f.Chips()) {
+		c, kind := f.Chip(chip), kinds[chip]
+		if c.Role != fabric.Switch {
+			continue
+		}
+		if m.packs() && c.Bought == 0 {
+			at := shelf{m.floor.Rack(chip), kind}
+			_, used := m.chipPorts(chip)
+			free[at] -= used
+			if free[at] >= 0 {
 				continue
 			}
 			free[at] = kind.Ports - used

@@ -27,6 +27,9 @@ type Machine struct {
 	notes       []string
 	accelerated bool // every endpoint is part of its chip
 	cableGroups func() []cableGroup
+	absent      absences
+	// chipLatency is the study's switch.latency. In a network of chassis, that of Network is a multiple of it.
+	chipLatency unit.Time
 }
 
 // Build makes the network. The error is an *Infeasible unless the family is at fault.
@@ -53,6 +56,8 @@ func (b *Blueprint) Build() (*Machine, error) {
 		}
 		m.cable(network.Fabric, floor.Doubled())
 	}
+	m.timeChassis()
+	m.absent = m.findAbsences()
 	m.cableGroups = sync.OnceValue(m.groupCables)
 	return m, m.route(network)
 }

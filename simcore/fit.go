@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/chips"
@@ -63,6 +64,8 @@ type Blueprint struct {
 	memory    unit.Bytes
 	twins     *chips.Plan // nil if a switch is one chip
 	qos       *qos.Plan   // nil without classes
+	// occupied tells for each place of a host whether one stands there.
+	occupied func() []bool
 }
 
 // Fit resolves a network without building it. The error is an *Infeasible or a *topology.ParamError, unless the
@@ -98,6 +101,7 @@ func (r Registry) Fit(network model.Network, scenarios []Scenario, memory unit.B
 		b.Network.Switch.Split = ""
 	}
 	b.resolve(family)
+	b.occupied = sync.OnceValue(func() []bool { return b.occupy(scenarios) })
 	return b, cmp.Or(b.fitQoS(), b.check(b.Shape), b.checkPOWAR(), b.checkHosts())
 }
 

@@ -73,13 +73,17 @@ func (b *Blueprint) inRanks(shape topology.Shape) topology.Shape {
 	return shape
 }
 
-// Hosts returns the hosts that are built.
+// Hosts returns the hosts whose insides are bought.
 func (b *Blueprint) Hosts() Hosts {
 	h := b.hosting(b.Shape)
 	if h.xpus == 1 {
 		return Hosts{}
 	}
-	return Hosts{Count: b.inRanks(b.Shape).Endpoints / h.xpus, XPUs: h.xpus, Bandwidth: h.bandwidth}
+	xpus := b.XPUs()
+	if !h.apart && b.routesThroughSpareHosts() {
+		xpus = b.inRanks(b.Shape).Endpoints
+	}
+	return Hosts{Count: xpus / h.xpus, XPUs: h.xpus, Bandwidth: h.bandwidth}
 }
 
 // resolveHosts spells the host section in one way, and notes what it assumes.
@@ -98,7 +102,7 @@ func (b *Blueprint) resolveHosts() {
 	host := *n.Host
 	host.NICs = cmp.Or(host.NICs, host.XPUs)
 	if host.XPUs == 1 {
-		host.Bandwidth, host.Contention = 0, ""
+		host.Bandwidth, host.UsualBandwidth, host.Contention = 0, 0, ""
 	} else if n.Link.Tiers[fabric.HostTier].Rate == 0 {
 		host.Bandwidth = h.bandwidth / unit.Rate(n.Tier(fabric.HostTier).Parallel)
 	}

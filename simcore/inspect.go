@@ -46,7 +46,7 @@ type Cables struct {
 func (m *Machine) Structure() Structure {
 	f, distances, planes := m.Fabric, walk.Measure(m.plan.Fabric), m.Planes()
 	s := Structure{
-		Endpoints: m.inRanks(m.Shape).Endpoints, Racks: m.Racks, VCsNeeded: m.vcsNeeded, Notes: m.notes, Splits: m.splits,
+		Endpoints: m.inRanks(m.Shape).Endpoints, Racks: m.racksInUse(), VCsNeeded: m.vcsNeeded, Notes: m.notes, Splits: m.splits,
 		Diameter: distances.Diameter(), MeanDistance: distances.Mean(), SampledDistances: distances.Sampled,
 	}
 	for chip := range int32(f.Chips()) {
@@ -57,7 +57,7 @@ func (m *Machine) Structure() Structure {
 		}
 	}
 	s.Radix, s.NetworkPorts = m.Ports()
-	s.Boxes = m.boxes(max(s.Radix, m.portsAskedFor()))
+	s.Boxes = m.boxes()
 	for i := range s.Boxes {
 		s.Radix = max(s.Radix, s.Boxes[i].Ports)
 		s.Boxes[i].Count *= planes
@@ -89,7 +89,7 @@ func (m *Machine) groupCables() []cableGroup {
 	f, names := m.Fabric, m.Fabric.Tiers()
 	for link := range int32(f.Links()) {
 		l := f.Link(link)
-		if l.Kind == fabric.Unwired || link > l.Reverse || f.InsideEndpoint(link) {
+		if l.Kind == fabric.Unwired || link > l.Reverse || f.InsideEndpoint(link) || !m.Bought(link) {
 			continue
 		}
 		i, found := slices.BinarySearchFunc(groups, l, func(g cableGroup, l fabric.Link) int {

@@ -27,7 +27,7 @@ func (m *Machine) linkUse(usage []model.States, all bool) []model.LinkUse {
 	const busiestKept = 5
 	var links []int32
 	for link := range int32(len(usage)) {
-		if m.Fabric.Link(link).Kind == fabric.Unwired {
+		if m.Fabric.Link(link).Kind == fabric.Unwired || !m.Bought(link) {
 			continue
 		}
 		if all {

@@ -10,6 +10,7 @@ import (
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/schema"
 	"github.com/netdse/netdse/internal/tree"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -17,16 +18,21 @@ import (
 type Catalogue struct {
 	Name     string       `json:"name" help:"a name for reports"`
 	Date     string       `json:"date" help:"when the prices were gathered"`
-	Switches []SwitchPart `json:"switches" help:"a design buys the cheapest that has the ports and the rate"`
+	Switches []SwitchPart `json:"switches" help:"a design buys the cheapest of the fewest stages that has the ports and the rate"`
 	NICs     []NICPart    `json:"nics" help:"one for each cable to an endpoint"`
 	Cables   []CablePart  `json:"cables" help:"a link takes the cheapest that has the reach and the rate"`
 	Extras   Extras       `json:"extras" help:"what a switch costs and draws beyond the settings that its price includes"`
 	Inside   Inside       `json:"inside" help:"the links and switches between the xPUs of a board or a host"`
-	Node     Node         `json:"node" help:"what each host draws, for system_energy_j"`
+
+	Accelerators []AcceleratorPart `json:"accelerators,omitempty" help:"what host.accelerator may name, beside the built-in ones"`
+	HostShare    Computer          `json:"host_share" help:"the processors, memory and fans of a host, for each of its accelerators"`
+	Endpoint     Computer          `json:"endpoint" help:"a plain node, or one xPU with its share of a host, where there is no accelerator"`
+	Node         Node              `json:"node,omitzero" help:"figures for a whole host of any size, in place of those of its xPUs, unless host.accelerator is named"`
+
 	// PortShare is the share of the draw of a switch's ports, and of a NIC, that falls when the link sleeps.
 	PortShare float64 `json:"port_share" min:"0" max:"1" help:"the share of a port's or a NIC's draw that sleeps with its link"`
 	USDPerKWh float64 `json:"usd_per_kwh" min:"0" max:"1000" help:"the price of electricity, cooling included"`
-	Years     float64 `json:"years" min:"0" max:"100" help:"the life over which tco_usd counts electricity"`
+	Years     float64 `json:"years" min:"0" max:"100" help:"the life over which tco_usd counts electricity, and usd_per_run spreads the price"`
 
 	// origin is the path of its file, or a built-in one's name; empty if it stands in the study.
 	origin string
@@ -47,6 +53,7 @@ type Part struct {
 type SwitchPart struct {
 	Part
 	Ports        int     `json:"ports" required:"true" min:"1" help:"the most ports that it has"`
+	Stages       int     `json:"stages,omitempty" min:"1" max:"15" help:"the chips that a packet crosses in it, each taking switch.latency; 1 by default"`
 	USDPerPort   float64 `json:"usd_per_port,omitempty" min:"0" max:"1e12" help:"added for each port of the design's radix"`
 	WattsPerPort float64 `json:"watts_per_port,omitempty" min:"0" max:"1e9" help:"added for each port of the design's radix"`
 }
@@ -72,20 +79,6 @@ type Inside struct {
 	Source      string  `json:"source" help:"where the figures come from"`
 }
 
-// Node is the draw of a host, without its NICs and what is priced as Inside. It has no price: all designs have the same ones.
-type Node struct {
-	IdleWatts float64 `json:"idle_watts" min:"0" max:"1e9" help:"while it waits"`
-	BusyWatts float64 `json:"busy_watts" min:"0" max:"1e9" help:"while it computes"`
-}
-
-// Validate reports a node that draws less when it works.
-func (n Node) Validate() error {
-	if n.BusyWatts < n.IdleWatts {
-		return fmt.Errorf("busy_watts (%g) is below idle_watts (%g); give both", n.BusyWatts, n.IdleWatts)
-	}
-	return nil
-}
-
 // Extras prices the settings of a switch that exceed what the listed parts include.
 type Extras struct {
 	VCs        int        `json:"vcs" min:"1" help:"the virtual channels included"`
@@ -103,11 +96,20 @@ func PriceLevels() []string { return []string{"low", "high"} }
 // At returns the catalogue with every part at one end of its price range, and whether any price has changed.
 func (c Catalogue) At(level string) (_ Catalogue, differs bool) {
 	c.Switches, c.NICs, c.Cables = slices.Clone(c.Switches), slices.Clone(c.NICs), slices.Clone(c.Cables)
-	scale := func(p *Part) float64 {
-		factor := cmp.Or(map[string]float64{"low": p.Low, "high": p.High}[level], 1)
-		p.USD, p.Low, p.High, differs = p.USD*factor, 0, 0, differs || factor != 1
+	c.Accelerators = slices.Clone(c.Accelerators)
+	move := func(usd, low, high *float64) float64 {
+		factor := cmp.Or(map[string]float64{"low": *low, "high": *high}[level], 1)
+		*usd, *low, *high = *usd*factor, 1, 1
+		differs = differs || factor != 1
 		return factor
 	}
+	scale := func(p *Part) float64 { return move(&p.USD, &p.Low, &p.High) }
+	for i := range c.Accelerators {
+		a := &c.Accelerators[i]
+		move(&a.USD, &a.Low, &a.High)
+	}
+	move(&c.HostShare.USD, &c.HostShare.Low, &c.HostShare.High)
+	move(&c.Endpoint.USD, &c.Endpoint.Low, &c.Endpoint.High)
 	for i := range c.Switches {
 		c.Switches[i].USDPerPort *= scale(&c.Switches[i].Part)
 	}
@@ -175,6 +177,18 @@ func (d *decoder) catalogue(n *tree.Node, path string) (Catalogue, error) {
 func (d *decoder) ownCatalogue(n *tree.Node, path string) (c Catalogue, err error) {
 	c = DefaultCatalogue()
 	c.Name, c.Date, c.origin = "", "", ""
-	err = d.section(n, reflect.ValueOf(&c).Elem(), path)
-	return c, err
+	if err := d.section(n, reflect.ValueOf(&c).Elem(), path); err != nil {
+		return c, err
+	}
+	c.addBuiltInAccelerators()
+	return c, nil
+}
+
+// SwitchSizes returns what the timing of a network depends on of the catalogue's switches.
+func (c Catalogue) SwitchSizes() model.SwitchSizes {
+	sizes := make(model.SwitchSizes, len(c.Switches))
+	for i, p := range c.Switches {
+		sizes[i] = model.SwitchSize{Ports: p.Ports, Rate: p.Rate, Stages: max(1, p.Stages)}
+	}
+	return sizes
 }

@@ -15,17 +15,17 @@ func DefaultCatalogue() Catalogue {
 	}
 	return Catalogue{
 		Name: defaultCatalogueName, Date: "2026-12", origin: defaultCatalogueName,
-		Switches: []SwitchPart{ // then the most ports, and the price and draw of each
-			{part("100G switch", box, 100, 1500, 40, estimate), 512, 130, 4},
-			{part("200G switch", box, 200, 1500, 40, estimate), 256, 230, 6.6},
+		Switches: []SwitchPart{ // then the most ports, the stages, and the price and draw of each
+			{part("100G switch", box, 100, 1500, 40, estimate), 512, 1, 130, 4},
+			{part("200G switch", box, 200, 1500, 40, estimate), 256, 1, 230, 6.6},
 			{part("400G switch", box, 400, 1500, 40,
-				"draw at 64 ports: NVIDIA QM9700 manual, typical with passive cables; its split and the price: estimate"), 128, 406, 11.05},
+				"draw at 64 ports: NVIDIA QM9700 manual, typical with passive cables; its split and the price: estimate"), 128, 1, 406, 11.05},
 			{part("800G switch", box, 800, 1500, 40,
-				"draw at 64 ports: IP Infusion, Tomahawk 5 switch without optics; its split and the price: estimate"), 64, 797, 13.64},
+				"draw at 64 ports: IP Infusion, Tomahawk 5 switch without optics; its split and the price: estimate"), 64, 1, 797, 13.64},
 			{part("400G chassis", box, 400, 15000, 400,
-				"estimate: three chip ports for each port"), 2048, 1218, 33.15},
+				"estimate: three chip ports for each port"), 2048, 3, 1218, 33.15},
 			{part("800G chassis", box, 800, 15000, 400,
-				"estimate: three chip ports for each port"), 2048, 2391, 40.92},
+				"estimate: three chip ports for each port"), 2048, 3, 2391, 40.92},
 		},
 		NICs: []NICPart{
 			{part("100G NIC", adapter, 100, 650, 13, estimate)},
@@ -60,7 +60,40 @@ func DefaultCatalogue() Catalogue {
 			LinkUSD: 4.0 / 8, SwitchUSD: 13.0 / 8, LinkWatts: 0.004, SwitchWatts: 0.01, BoardXPUs: 8, SwitchXPUs: 72,
 			Source: "price: LIBRA's cost model, $4 and $13 for each GB/s; draw: estimate",
 		},
-		Node:      Node{IdleWatts: 800, BusyWatts: 1200},
+		Accelerators: builtInAccelerators(),
+		// With this share and its network, a host of eight H100s comes to about the 10 kW at which such hosts are rated.
+		HostShare: Computer{USD: 5000, Low: 0.6, High: 1.6, IdleWatts: 450, BusyWatts: 450, Source: estimate},
+		Endpoint:  Computer{USD: 15000, Low: 0.4, High: 2.5, IdleWatts: nodeIdleWatts, BusyWatts: nodeBusyWatts, Source: estimate},
 		PortShare: 0.65, USDPerKWh: 0.15, Years: 5,
+	}
+}
+
+// The draw of a plain node, an estimate.
+const nodeIdleWatts, nodeBusyWatts = 800, 1200
+
+// builtInAccelerators has data-sheet figures, and the best measured matrix product, as Stas Bekman's "Machine Learning
+// Engineering" gathers them; the links of TPUs are from "How to Scale Your Model" by Austin and others.
+func builtInAccelerators() []AcceleratorPart {
+	const (
+		sheet     = "rates and draw: data sheet; price: estimate"
+		ratesOnly = "rates: data sheet; draw and price: estimate"
+		low, high = 0.7, 1.4
+	)
+	part := func(name string, xpus int, gigabytes unit.Rate, peak, best, watts, usd float64, source string) AcceleratorPart {
+		return AcceleratorPart{
+			Name: name, XPUs: xpus, Bandwidth: 8 * gigabytes * unit.Gbps, TFLOPS: peak, BestTFLOPS: best,
+			Watts: watts, USD: usd, Low: low, High: high, Source: source,
+		}
+	}
+	return []AcceleratorPart{
+		part("a100", 8, 300, 312, 271.2, 400, 15000, sheet),
+		part("h100", 8, 450, 989, h100BestTFLOPS, 700, 28000, sheet),
+		part("h200", 8, 450, 989, h100BestTFLOPS, 700, 32000, sheet),
+		part("gh200", 4, 450, 989, h100BestTFLOPS, 700, 35000, "rates and draw: those of its GPU, an H100; price: estimate"),
+		part("b200", 8, 900, 2250, 1745, 1000, 40000, sheet),
+		part("gb200", 72, 900, 2500, 1822, 1200, 45000, sheet),
+		part("mi300x", 8, 448, 1307, 668.4, 750, 15000, sheet),
+		part("tpu-v4", 4, 270, 275, 0, 192, 10000, ratesOnly),
+		part("tpu-v5p", 4, 540, 459, 0, 450, 18000, ratesOnly),
 	}
 }

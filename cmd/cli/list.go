@@ -13,6 +13,7 @@ import (
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces"
 )
 
@@ -152,7 +153,11 @@ func parts() reports.Listing {
 		l.Rows = append(l.Rows, []string{p.Name, limit, fmt.Sprint(p.USD) + moreUSD, fmt.Sprintf("%g to %g times", p.Low, p.High), fmt.Sprint(p.Watts) + moreWatts, c.Date, p.Source})
 	}
 	for _, p := range c.Switches {
-		add(p.Part, fmt.Sprint(p.Ports, " ports"), fmt.Sprintf(" + %g a port", p.USDPerPort), fmt.Sprintf(" + %g a port", p.WattsPerPort))
+		limit := fmt.Sprint(p.Ports, " ports")
+		if p.Stages > 1 {
+			limit += fmt.Sprintf(" in %d stages", p.Stages)
+		}
+		add(p.Part, limit, fmt.Sprintf(" + %g a port", p.USDPerPort), fmt.Sprintf(" + %g a port", p.WattsPerPort))
 	}
 	for _, p := range c.NICs {
 		add(p.Part, "", "", "")
@@ -160,7 +165,16 @@ func parts() reports.Listing {
 	for _, p := range c.Cables {
 		add(p.Part, fmt.Sprint(p.Reach, " m"), fmt.Sprintf(" + %g a metre", p.USDPerMetre), "")
 	}
-	l.Rows = append(l.Rows, []string{"node", "", "", "", fmt.Sprintf("%g idle, %g busy", c.Node.IdleWatts, c.Node.BusyWatts), c.Date, "estimate"})
+	for _, a := range c.Accelerators {
+		limit := fmt.Sprintf("%g TFLOP/s, %g GB/s, %d in a host", a.TFLOPS, float64(a.Bandwidth/unit.Gbps)/8, a.XPUs)
+		add(spaces.Part{Name: a.Name, USD: a.USD, Low: a.Low, High: a.High, Watts: a.Watts, Source: a.Source}, limit, "", "")
+	}
+	addComputer := func(name, limit string, p spaces.Computer) {
+		part := spaces.Part{Name: name, USD: p.USD, Low: p.Low, High: p.High, Watts: p.BusyWatts, Source: p.Source}
+		add(part, limit, "", fmt.Sprintf(" busy, %g idle", p.IdleWatts))
+	}
+	addComputer("host_share", "for each accelerator", c.HostShare)
+	addComputer("endpoint", "a plain node, or an unnamed xPU", c.Endpoint)
 	return l
 }
 

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/netdse/netdse/simcore/unit"
@@ -8,10 +9,14 @@ import (
 
 // Host puts several ranks in one computer, with a switch between them.
 type Host struct {
-	XPUs       int       `json:"xpus" required:"true" min:"1" max:"4096" help:"ranks in a host"`
-	NICs       int       `json:"nics,omitempty" min:"1" max:"4096" help:"NICs in a host, which its xPUs share evenly; by default one each"`
-	Bandwidth  unit.Rate `json:"bandwidth,omitempty" min:"1Mbps" max:"100Tbps" help:"of each xPU's link to the host's switch, in each direction; by default 450GB/s"`
-	Contention string    `json:"contention,omitempty" default:"fair" options:"fair,ring-share" help:"fair shares each such link among its transfers; ring-share only among the rings of a collective"`
+	Accelerator string    `json:"accelerator,omitempty" help:"the kind of xPU, from the catalogue, which gives its price and draw and the defaults of xpus, bandwidth and tflops; h100 for a transformer"`
+	XPUs        int       `json:"xpus" min:"1" max:"4096" help:"ranks in a host; needed unless an accelerator is named"`
+	NICs        int       `json:"nics,omitempty" min:"1" max:"4096" help:"NICs in a host, which its xPUs share evenly; by default one each"`
+	Bandwidth   unit.Rate `json:"bandwidth,omitempty" min:"1Mbps" max:"100Tbps" help:"of each xPU's link to the host's switch, in each direction; by default the accelerator's, or 450GB/s"`
+	Contention  string    `json:"contention,omitempty" default:"fair" options:"fair,ring-share" help:"fair shares each such link among its transfers; ring-share only among the rings of a collective"`
+
+	// UsualBandwidth is that of the accelerator. It holds where neither the study nor a fabric file gives one.
+	UsualBandwidth unit.Rate `json:"-"`
 }
 
 // The values of Host.Contention.
@@ -23,8 +28,11 @@ const (
 // usualHostBandwidth is that of fourth-generation NVLink.
 const usualHostBandwidth = 3600 * unit.Gbps
 
-// Validate reports NICs that cannot be shared evenly.
+// Validate reports a host of no size, and NICs that cannot be shared evenly.
 func (h Host) Validate() error {
+	if h.XPUs == 0 && h.Accelerator == "" {
+		return errors.New("xpus is missing; give it, or name an accelerator")
+	}
 	if h.NICs > 0 && h.XPUs%h.NICs != 0 && h.NICs%h.XPUs != 0 {
 		return fmt.Errorf("%d xPUs cannot share %d NICs evenly: one must be a multiple of the other", h.XPUs, h.NICs)
 	}
@@ -38,4 +46,18 @@ func (h *Host) Sharing() (ranks, nics int) {
 		return 1, 1
 	}
 	return max(1, h.XPUs/h.NICs), max(1, h.NICs/h.XPUs)
+}
+
+// Simulated returns the host without its accelerator, which sets defaults and prices and has no other part in a
+// simulation. It is nil if nothing else tells the host from a plain endpoint.
+func (h *Host) Simulated() *Host {
+	if h == nil || h.Accelerator == "" {
+		return h
+	}
+	if h.XPUs == 1 && h.NICs == 1 {
+		return nil
+	}
+	bare := *h
+	bare.Accelerator = ""
+	return &bare
 }

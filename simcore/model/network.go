@@ -25,6 +25,9 @@ type Network struct {
 	Host      *Host    `json:"host,omitempty" help:"several xPUs in each computer, with a switch between them"`
 	Faults    *Faults  `json:"faults,omitempty" help:"links between switches that have failed"`
 	QoS       *QoS     `json:"qos,omitempty" help:"traffic classes, and how each port shares its link among them"`
+
+	// SwitchSizes lists the switches that can be bought, which is no key of a study. Without it each is one chip.
+	SwitchSizes SwitchSizes `json:"-"`
 }
 
 // Topology names a family and gives its parameters.
@@ -78,7 +81,7 @@ func (r Routing) Validate() error {
 type Switch struct {
 	VCs         int        `json:"vcs" default:"8" min:"1" max:"64" help:"virtual channels on each port"`
 	Buffer      unit.Bytes `json:"buffer" default:"32KiB" min:"1B" max:"1GiB" help:"input buffer of each virtual channel"`
-	Latency     unit.Time  `json:"latency" default:"100ns" max:"1s" help:"from a packet's first byte in to its first byte out, unopposed"`
+	Latency     unit.Time  `json:"latency" default:"100ns" max:"1s" help:"from a packet's first byte in to its first byte out, unopposed; a chassis takes it once for each of its stages"`
 	Speedup     float64    `json:"speedup" default:"1" min:"1" max:"64" help:"how many times faster than its link an input feeds the crossbar"`
 	Turnaround  unit.Time  `json:"turnaround,omitempty" default:"0ns" max:"1s" help:"the gap between two packets in one virtual channel"`
 	CreditDelay unit.Time  `json:"credit_delay,omitempty" default:"0ns" max:"1s" help:"what a credit takes beyond the link's latency"`
@@ -135,7 +138,8 @@ type Tier struct {
 func (n *Network) Tier(name string) Tier {
 	t := n.Link.Tiers[name]
 	if name == fabric.HostTier {
-		t.Rate = cmp.Or(t.Rate, cmp.Or(n.Host, new(Host)).Bandwidth, usualHostBandwidth)
+		host := cmp.Or(n.Host, new(Host))
+		t.Rate = cmp.Or(t.Rate, host.Bandwidth, host.UsualBandwidth, usualHostBandwidth)
 		t.Power = cmp.Or(t.Power, &Power{Policy: AlwaysOn})
 	}
 	if t.Rate == 0 {

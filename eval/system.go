@@ -1,0 +1,41 @@
+package eval
+
+import (
+	"maps"
+
+	"github.com/netdse/netdse/spaces"
+)
+
+// AddSystemCost gives a stored result of a job that ends the cost by which it is ranked, if it was stored without.
+// Its hosts then get the built-in prices, since its catalogue had none.
+func (r *Result) AddSystemCost() {
+	_, ends := r.Metrics["runtime_ns"]
+	_, known := r.Metrics["system_cost_usd"]
+	if !ends || known || r.Design == nil {
+		return
+	}
+	design := *r.Design
+	xpus := design.Endpoints
+	if host := design.Host; host != nil {
+		xpus = (xpus + host.XPUs - 1) / host.XPUs * host.XPUs
+	}
+	withHosts := func(values Values, catalogue spaces.Catalogue) Values {
+		design.Catalogue = catalogue
+		hosts := design.Computers(xpus).USD
+		if _, priced := values["cost_usd"]; priced {
+			values = maps.Clone(values)
+			values["system_cost_usd"] = values["cost_usd"] + hosts
+			if tco, ok := values["tco_usd"]; ok {
+				hostWatts := r.Metrics["system_power_w"] - r.Metrics["power_w"]
+				values["system_tco_usd"] = tco + hosts + float64(hostWatts*usdPerWatt(catalogue))
+			}
+		}
+		return values
+	}
+	r.Metrics = withHosts(r.Metrics, spaces.DefaultCatalogue())
+	for level, repriced := range r.Prices {
+		catalogue, _ := spaces.DefaultCatalogue().At(level)
+		repriced.Metrics = withHosts(repriced.Metrics, catalogue)
+		r.Prices[level] = repriced
+	}
+}

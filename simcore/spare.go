@@ -1,0 +1,137 @@
+package simcore
+
+import (
+	"slices"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+// A family often has more endpoints than the study asks for. Their switch ports are bought. Nothing is plugged into
+// them, so their hosts, NICs and cables are not.
+
+// occupy returns for each place of a host whether one stands there: wherever a job has a rank, and then in the first
+// places until the study has its endpoints. Without hosts each endpoint is such a place.
+func (b *Blueprint) occupy(scenarios []Scenario) []bool {
+	xpus := b.hosting(b.Shape).xpus
+	occupied := make([]bool, b.inRanks(b.Shape).Endpoints/xpus)
+	missing := (b.Network.Endpoints + xpus - 1) / xpus
+	take := func(host int) {
+		if !occupied[host] {
+			occupied[host] = true
+			missing--
+		}
+	}
+	if missing < len(occupied) {
+		for _, place := range b.chosenPlaces(scenarios) {
+			take(int(place) / xpus)
+		}
+	}
+	for host := 0; missing > 0 && host < len(occupied); host++ {
+		take(host)
+	}
+	return occupied
+}
+
+// chosenPlaces returns the places of the ranks of the workloads that may use others than the first ones.
+func (b *Blueprint) chosenPlaces(scenarios []Scenario) (places []int32) {
+	mayStray := func(job traffic.Job) bool {
+		rule := job.Placement.Rule
+		return job.Ranks > 0 || job.Placement.Endpoints != nil || rule != "" && rule != "linear"
+	}
+	for _, s := range scenarios {
+		if !slices.ContainsFunc(s.Workload.All(), mayStray) {
+			continue
+		}
+		jobs, _ := b.place(b.Shape, s.Workload) // Routes reports a workload that does not fit
+		for _, job := range jobs {
+			if job.seating != nil {
+				places = append(places, job.XPU...)
+			} else {
+				places = append(places, job.Endpoint...)
+			}
+		}
+	}
+	return places
+}
+
+// XPUs returns the xPUs, or plain nodes, that are bought: those asked for, in whole hosts.
+func (b *Blueprint) XPUs() int {
+	hosts := 0
+	for _, occupied := range b.occupied() {
+		if occupied {
+			hosts++
+		}
+	}
+	return hosts * b.hosting(b.Shape).xpus
+}
+
+// routesThroughSpareHosts reports whether a host whose switch is part of the fabric may carry the traffic of others.
+func (b *Blueprint) routesThroughSpareHosts() bool {
+	return b.algorithm.detour != routing.Never || b.algorithm.offer >= anyShortest || b.Network.Faults != nil
+}
+
+// absences marks the endpoints and the chips that are not bought. It is zero if all are.
+type absences struct{ endpoints, chips []bool }
+
+// findAbsences keeps a spare accelerator that routes may pass through, since the network needs it as a switch.
+func (m *Machine) findAbsences() absences {
+	f, occupied, h := m.Fabric, m.occupied(), m.hosting(m.Shape)
+	if len(occupied)*h.nics() == f.Endpoints() && !slices.Contains(occupied, false) {
+		return absences{}
+	}
+	wired := h.xpus > 1 && !h.apart
+	if wired && m.routesThroughSpareHosts() {
+		return absences{}
+	}
+	absent := absences{endpoints: make([]bool, f.Endpoints()), chips: make([]bool, f.Chips())}
+	for endpoint := range f.Endpoints() {
+		if host := endpoint / h.nics(); host < len(occupied) && occupied[host] {
+			continue
+		}
+		home := f.Home(int32(endpoint))
+		chip := f.Chip(home)
+		if chip.Role == fabric.Accelerator && chip.Ports > 1 && !wired {
+			continue
+		}
+		absent.endpoints[endpoint] = true
+		absent.chips[home] = chip.Role.IsEndpoint()
+	}
+	return absent
+}
+
+// Bought reports whether a wired link exists, which one to a spare endpoint does not.
+func (m *Machine) Bought(link int32) bool {
+	if m.absent.endpoints == nil {
+		return true
+	}
+	switch l := m.Fabric.Link(link); l.Kind {
+	case fabric.Injection:
+		return !m.absent.endpoints[l.From]
+	case fabric.Ejection:
+		return !m.absent.endpoints[l.To]
+	default:
+		return !m.absent.chips[l.From] && !m.absent.chips[l.To]
+	}
+}
+
+// racksInUse counts the racks that hold a switch, or an endpoint that is bought.
+func (m *Machine) racksInUse() int {
+	if m.absent.endpoints == nil {
+		return m.Racks
+	}
+	f, used := m.Fabric, map[int]bool{}
+	for chip := range int32(f.Chips()) {
+		if f.Chip(chip).Role == fabric.Switch {
+			used[m.floor.Rack(chip)] = true
+		}
+	}
+	for endpoint := range int32(f.Endpoints()) {
+		if !m.absent.endpoints[endpoint] {
+			rack, _ := m.RacksOf(f.Injection(endpoint))
+			used[rack] = true
+		}
+	}
+	return len(used)
+}
