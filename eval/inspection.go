@@ -56,7 +56,9 @@ func (v *evaluation) addInspection() (err error) {
 	for i, job := range v.jobs {
 		o, routes, link := newOutcome(job.Name), v.routes[i], v.blueprint.EndpointRate()
 		if o.Metrics["throughput_bound"] = routes.Bound; !job.Workload.Ends() {
-			o.Metrics["offered_load"], o.Metrics["zero_load_latency_ns"] = routes.Offered(job.Workload, link), routes.ZeroLoadLatency(job.Workload, link)
+			timed := routes.In(v.blueprint.Model(job.Workload, v.Design.Simulation))
+			o.Metrics["offered_load"] = routes.Offered(job.Workload, link)
+			o.Metrics["zero_load_latency_ns"] = timed.ZeroLoadLatency(job.Workload, link)
 		}
 		o.Bottleneck = &routes.Bottleneck
 		v.scenarios = append(v.scenarios, o)

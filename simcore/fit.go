@@ -84,6 +84,7 @@ func (r Registry) Fit(network model.Network, scenarios []Scenario, memory unit.B
 		Params: param.WithDefaults(family.Params, network.Topology.Params), Ties: network.Routing.Ties,
 		Radix: network.Topology.Radix, Exact: network.Topology.Fit == "exact",
 		Traffic: func(shape topology.Shape) ([]traffic.Demand, error) { return b.demands(shape, scenarios) },
+		Use:     b.use(scenarios),
 	}))
 	var infeasible *Infeasible
 	var wrong *topology.ParamError
@@ -95,6 +96,9 @@ func (r Registry) Fit(network model.Network, scenarios []Scenario, memory unit.B
 	}
 	if b.Network.Switch.Architecture == model.Twin {
 		if err := b.fitTwins(); err != nil {
+			return nil, err
+		}
+		if err := b.tuneTwins(scenarios); err != nil {
 			return nil, err
 		}
 	} else {

@@ -27,7 +27,7 @@ func (m *Machine) linkUse(usage []model.States, all bool) []model.LinkUse {
 	const busiestKept = 5
 	var links []int32
 	for link := range int32(len(usage)) {
-		if m.Fabric.Link(link).Kind == fabric.Unwired || !m.Bought(link) {
+		if m.Fabric.Link(link).Kind == fabric.Unwired || m.Fabric.InsideAdapter(link) || !m.Bought(link) {
 			continue
 		}
 		if all {
@@ -41,7 +41,7 @@ func (m *Machine) linkUse(usage []model.States, all bool) []model.LinkUse {
 	uses, tiers := make([]model.LinkUse, len(links)), m.Fabric.Tiers()
 	for i, link := range links {
 		l := m.Fabric.Link(link)
-		uses[i] = model.LinkUse{Tier: tiers[l.Tier], Kind: l.Kind.String(), States: usage[link]}
+		uses[i] = model.LinkUse{Tier: tiers[l.Tier], Kind: m.Fabric.CableKind(link).String(), States: usage[link]}
 		uses[i].From, uses[i].To = m.Fabric.Ends(link)
 	}
 	return uses

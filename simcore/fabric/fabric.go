@@ -158,14 +158,13 @@ func (f *Fabric) Tiers() []string { return slices.Clone(f.tiers) }
 // Ends names the two ends of a link, as "s3" for a chip and "e12" for an endpoint.
 func (f *Fabric) Ends(link int32) (from, to string) {
 	l := f.links[link]
-	from, to = fmt.Sprint("s", l.From), fmt.Sprint("s", l.To)
-	if l.Kind == Injection {
-		from = fmt.Sprint("e", l.From)
+	switch l.Kind {
+	case Injection:
+		return fmt.Sprint("e", l.From), f.Name(l.To)
+	case Ejection:
+		return f.Name(l.From), fmt.Sprint("e", l.To)
 	}
-	if l.Kind == Ejection {
-		to = fmt.Sprint("e", l.To)
-	}
-	return from, to
+	return f.Name(l.From), f.Name(l.To)
 }
 
 // WithCables returns the same graph with the given physical properties. It asks once for each cable. A link that is
