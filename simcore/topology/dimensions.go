@@ -76,6 +76,7 @@ func fitDimensions(r Request) (Shape, error) {
 	var labels []string
 	for d, side := range sides {
 		labels = append(labels, fmt.Sprintf("%s(%d)", kinds[d], side))
+		shape.Rows = append(shape.Rows, Row{Ring: kinds[d] == ringRow, Clique: kinds[d] == cliqueRow, Tier: dimensionTier(d)})
 		if side == 1 {
 			continue
 		}

@@ -78,6 +78,10 @@ type Shape struct {
 	HasTies bool
 	// Dimensions, if set, is the logical shape that collectives take by default, the fastest dimension first.
 	Dimensions []int
+	// Rows, if set, says for each of Dimensions how its accelerators are joined, by ports of their own.
+	Rows []Row
+	// Tours, if set, returns cycles through all endpoints that hardly share a link, even if each is run both ways round.
+	Tours func() [][]int32
 	// Bisection is the fewest links whose cut halves the endpoints, if a formula gives that exactly.
 	Bisection int
 	// EndpointRate, if set, is the rate of an endpoint's link, where the family states it.
@@ -92,6 +96,12 @@ type Shape struct {
 	Names *Names
 	// Build makes the network.
 	Build func() (*Network, error)
+}
+
+// Row is the wiring along one dimension of a grid of accelerators. One that is neither a ring nor a clique has a switch.
+type Row struct {
+	Ring, Clique bool
+	Tier         string
 }
 
 // Names holds a name for each chip and each endpoint, and that of each endpoint's host, which is empty if unknown.

@@ -65,7 +65,31 @@ func fitHammingMesh(r Request) (Shape, error) {
 	}
 	shape.Identity = fmt.Sprint("hammingmesh ", a, boards, trees)
 	shape.Build = func() (*Network, error) { return buildHammingMesh(a, boards, trees) }
+	shape.Tours = func() [][]int32 { return hammingTours(a, boards) }
 	return shape, nil
+}
+
+// hammingTours takes the accelerators for a torus. One tour runs along its rows, and starts each a place further back than the
+// last. The other runs down the columns likewise, so that it changes column by the links that the first has left out.
+func hammingTours(a int, boards [2]int) [][]int32 {
+	columns, rows := a*boards[0], a*boards[1]
+	at := func(column, row int) int32 {
+		column, row = (column%columns+columns)%columns, (row%rows+rows)%rows
+		board := row/a*boards[0] + column/a
+		return int32(board*a*a + row%a*a + column%a)
+	}
+	var along, down []int32
+	for row := range rows {
+		for step := range columns {
+			along = append(along, at(step-row, row))
+		}
+	}
+	for column := range columns {
+		for step := range rows {
+			down = append(down, at(column, step-column))
+		}
+	}
+	return [][]int32{along, down}
 }
 
 // The accelerators come board by board. Port 2d of one leads down dimension d, and port 2d+1 up it. The switches of
