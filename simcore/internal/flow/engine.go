@@ -77,7 +77,7 @@ func NewIdeal(c measure.Config) *Engine {
 func newEngine(c measure.Config) *Engine {
 	f := c.Plan.Fabric
 	e := &Engine{config: c, links: newLinks(f), jobs: make([]job, len(c.Jobs)), sleep: newSleep(c), switchLatency: c.Network.Switch.Latency}
-	e.paths = newPathfinder(c.Plan, e.links, c.Seed)
+	e.paths = newPathfinder(c.Plan, e.links, c.Seed, c.Chance)
 	for i := range e.jobs {
 		j := &e.jobs[i]
 		j.Job, j.first = c.Jobs[i], int32(len(e.senders))

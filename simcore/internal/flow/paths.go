@@ -58,6 +58,7 @@ type pathfinder struct {
 	links  []link
 	byChip bool
 	seed   uint64
+	chance *random.Witness
 
 	known  map[pathKey]*path
 	stored int // parts
@@ -73,10 +74,10 @@ type pathfinder struct {
 	hops             []route.Hop
 }
 
-func newPathfinder(plan routing.Plan, links []link, seed uint64) *pathfinder {
+func newPathfinder(plan routing.Plan, links []link, seed uint64, chance *random.Witness) *pathfinder {
 	byChip, ok := plan.Router.(route.ChipRouter)
 	return &pathfinder{
-		Plan: plan, links: links, seed: seed, byChip: ok && byChip.RoutesByChip() && plan.Choice != routing.PerFlow,
+		Plan: plan, links: links, seed: seed, chance: chance, byChip: ok && byChip.RoutesByChip() && plan.Choice != routing.PerFlow,
 		known: map[pathKey]*path{}, partAt: make([]int32, len(links)), branchAt: make([]int32, plan.Fabric.Chips()),
 	}
 }
@@ -115,6 +116,9 @@ func (p *pathfinder) find(r request) *path {
 func (p *pathfinder) scatter(stream random.Stream) {
 	direct, endpoints := p.branches[0], p.Fabric.Endpoints()
 	p.branches = p.branches[:0]
+	if p.narrow || endpoints > mostIntermediates {
+		p.chance.Note()
+	}
 	if p.narrow {
 		p.goBy(random.Below(p.pick, int32(endpoints)))
 		p.pick *= uint64(endpoints)
@@ -185,6 +189,7 @@ func (p *pathfinder) step(b branch, stage int32) {
 	case p.Choice == routing.PerFlow:
 		hops, ports = append(hops[:0], routing.Pick(hops, routing.FlowBits(p.src, p.dst, b.chip))), 1
 	case p.narrow:
+		p.chance.Note()
 		hop := routing.Pick(hops, p.pick)
 		p.pick *= uint64(ports)
 		hops, ports, p.forks = append(hops[:0], hop), 1, true

@@ -62,18 +62,18 @@ func newSleep(c measure.Config) *sleep {
 			t.partner = l.Reverse
 		}
 		if t.cables = s.trunks[t.partner].cables; t.cables == nil {
-			t.cables = newCables(p, l.Parallel, c.RouteLinks)
+			t.cables = newCables(p, l.Parallel, c)
 		}
 	}
 	return s
 }
 
-func newCables(p *model.Power, count int32, routeLinks float64) []cable {
+func newCables(p *model.Power, count int32, config measure.Config) []cable {
 	cables := make([]cable, count)
 	for i := range cables {
 		c := &cables[i]
 		if c.profile = p.Profile; p.Learns() {
-			c.threshold, c.learner = power.FirstThreshold(p, routeLinks), power.NewPerfBound(p)
+			c.learner, c.threshold = config.Lessons.Link(p, config.RouteLinks, c.idleFor)
 		} else {
 			c.threshold = *p.Threshold
 		}
@@ -160,15 +160,19 @@ func (t *trunk) change(transfers int32, load float64) {
 	}
 }
 
+// idleFor holds for a cable that no transfer uses.
+func (c *cable) idleFor(now unit.Time) unit.Time { return now - c.idleSince }
+
 func (c *cable) rouse(now unit.Time) {
-	idle := now - c.idleSince
-	if idle > c.threshold {
+	idle := c.idleFor(now)
+	slept := idle > c.threshold // which is negative for a cable that began the run asleep
+	if slept {
 		unfinished, wake := c.times.Nap(c.profile, idle-c.threshold)
 		c.times.Entering += unfinished
 		c.times.Waking += wake
 		c.awakeAt = now + unfinished + wake
 	}
-	if c.learner != nil && idle > 0 {
+	if c.learner != nil && (idle > 0 || slept) {
 		c.threshold = c.learner.Learn(idle, now, c.threshold)
 	}
 }
