@@ -28,8 +28,6 @@ type Machine struct {
 	accelerated bool // every endpoint is part of its chip
 	cableGroups func() []cableGroup
 	absent      absences
-	// chipLatency is the study's switch.latency. In a network of chassis, that of Network is a multiple of it.
-	chipLatency unit.Time
 }
 
 // Build makes the network. The error is an *Infeasible unless the family is at fault.

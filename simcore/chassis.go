@@ -38,10 +38,12 @@ func (b *Blueprint) Chassis() model.SwitchSizes {
 	return n.SwitchSizes
 }
 
+// chipLatency returns the time of one chip, which is the study's switch.latency.
+func (b *Blueprint) chipLatency() unit.Time { return b.Network.Switch.Latency - b.chassisLatency }
+
 // timeChassis gives the machine the time of the stages. The models know one latency for all switches, which takes the
 // stages that all have. Where some have more, each of their cables takes half of the rest, as a packet crosses two.
 func (m *Machine) timeChassis() {
-	m.chipLatency = m.Network.Switch.Latency
 	sizes := m.Chassis()
 	if sizes == nil {
 		return
@@ -58,10 +60,12 @@ func (m *Machine) timeChassis() {
 		return
 	}
 	timed := *m.Blueprint
-	timed.Network.Switch.Latency *= unit.Time(common)
+	perChip := m.chipLatency()
+	timed.Network.Switch.Latency = unit.Time(common) * perChip
+	timed.chassisLatency = timed.Network.Switch.Latency - perChip
 	m.Blueprint = &timed
 
-	further := func(chip int32) unit.Time { return unit.Time(max(0, stages[chip]-common)) * m.chipLatency / 2 }
+	further := func(chip int32) unit.Time { return unit.Time(max(0, stages[chip]-common)) * perChip / 2 }
 	m.Fabric = f.WithCables(func(link int32) fabric.Cable {
 		l := f.Link(link)
 		if l.Kind != fabric.Injection {

@@ -66,6 +66,8 @@ type Blueprint struct {
 	qos       *qos.Plan   // nil without classes
 	// occupied tells for each place of a host whether one stands there.
 	occupied func() []bool
+	// chassisLatency is what a built network of chassis has added to the study's switch.latency.
+	chassisLatency unit.Time
 }
 
 // Fit resolves a network without building it. The error is an *Infeasible or a *topology.ParamError, unless the

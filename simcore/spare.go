@@ -58,6 +58,9 @@ func (b *Blueprint) chosenPlaces(scenarios []Scenario) (places []int32) {
 
 // XPUs returns the xPUs, or plain nodes, that are bought: those asked for, in whole hosts.
 func (b *Blueprint) XPUs() int {
+	if b.occupied == nil {
+		return b.inRanks(b.Shape).Endpoints
+	}
 	hosts := 0
 	for _, occupied := range b.occupied() {
 		if occupied {
@@ -77,6 +80,9 @@ type absences struct{ endpoints, chips []bool }
 
 // findAbsences keeps a spare accelerator that routes may pass through, since the network needs it as a switch.
 func (m *Machine) findAbsences() absences {
+	if m.occupied == nil { // a trial build, made while the network is still being fitted
+		return absences{}
+	}
 	f, occupied, h := m.Fabric, m.occupied(), m.hosting(m.Shape)
 	if len(occupied)*h.nics() == f.Endpoints() && !slices.Contains(occupied, false) {
 		return absences{}
