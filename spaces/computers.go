@@ -3,6 +3,10 @@ package spaces
 import (
 	"cmp"
 	"fmt"
+	"slices"
+
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/traffic"
 )
 
 // Computer is the price and the draw of what runs a rank, without its NICs and what is priced as Inside.
@@ -88,4 +92,24 @@ func (d *Design) Computers(xpus int) Computers {
 		all.IdleWatts, all.BusyWatts = hosts*own.IdleWatts, hosts*own.BusyWatts
 	}
 	return all
+}
+
+// UnfairHostChoice returns a warning if a choice at the given path would not be judged on its merits; otherwise "".
+func (d *Design) UnfairHostChoice(path string) string {
+	if !slices.ContainsFunc(d.Jobs(), func(s simcore.Scenario) bool { return s.Workload.Ends() }) {
+		return ""
+	}
+	switch {
+	case path == "host.xpus" && d.namedAccelerator() == "" && d.Catalogue.Node != (Node{}):
+		return "host.xpus varies but catalogue.node is for a host of any size, so larger hosts save for free; " +
+			"give the figures for one xPU, as catalogue.endpoint or an accelerator"
+	case path == "host.accelerator" && d.computesForAGivenTime():
+		return "host.accelerator varies but the workload states its own compute times, so a faster one gains nothing"
+	}
+	return ""
+}
+
+func (d *Design) computesForAGivenTime() bool {
+	timed := func(job traffic.Job) bool { return job.Trace != nil || job.Ends() && job.ComputeTime() > 0 }
+	return slices.ContainsFunc(d.Jobs(), func(s simcore.Scenario) bool { return slices.ContainsFunc(s.Workload.All(), timed) })
 }
