@@ -7,7 +7,6 @@ import (
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/spaces"
 )
 
 // frontOf returns the simulated designs that no other dominates, and their objectives.
@@ -86,83 +85,4 @@ func (x *exploration) neighbours(centre *design) (near []*design) {
 		}
 	}
 	return near
-}
-
-// confirm simulates the front again with the seeds that follow the study's, and goes by those figures: the ones that put a
-// design there are the luckiest of many. Whatever then joins the front is confirmed in turn.
-func (x *exploration) confirm(ctx context.Context) error {
-	objectives := x.evaluator.Objectives()
-	if x.unfinished || x.found == 0 || x.study.Sample()[0].Simulation.Model == model.Analytic {
-		return nil
-	}
-	x.progress.begin("confirming", 0)
-	if err := x.confirmBaseline(ctx); err != nil {
-		return err
-	}
-	for !x.unfinished {
-		front, points := frontOf(x.ranked(), objectives)
-		if front = slices.DeleteFunc(front, func(d *design) bool { return d.result.Confirmed }); len(front) > 0 {
-			if err := x.confirmAll(ctx, front); err != nil {
-				return err
-			}
-			continue
-		}
-		// A grid leaves no design open, and the new figures may no longer rule out all that the old ones did.
-		x.sieve.Learn()
-		x.sieve.SetFront(points)
-		if x.plan.Method != grid || !x.plan.estimates || x.clock.outOfTime || x.plan.Evaluations > 0 && x.evaluations >= x.plan.Evaluations {
-			break
-		}
-		reopened := slices.DeleteFunc(slices.Clone(x.designs), func(d *design) bool { return !x.open(d) })
-		if x.plan.Evaluations > 0 {
-			reopened = reopened[:min(len(reopened), x.plan.Evaluations-x.evaluations)]
-		}
-		if len(reopened) == 0 {
-			break
-		}
-		if err := x.simulate(ctx, reopened); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func reseeded(d *spaces.Design) *spaces.Design {
-	d = new(*d)
-	d.Simulation.Seed += d.Simulation.Replicates
-	return d
-}
-
-// confirmBaseline keeps the baseline on the same traffic as the front that is compared with it.
-func (x *exploration) confirmBaseline(ctx context.Context) error {
-	if x.baseline == nil || !x.baseline.simulated() {
-		return nil
-	}
-	r, err := x.evaluator.Reference(ctx, x.evaluator.Resolve(reseeded(labelledBaseline(x.study))))
-	if err == nil {
-		x.replace(x.baseline, r)
-	}
-	return err
-}
-
-func (x *exploration) confirmAll(ctx context.Context, front []*design) error {
-	candidates := make([]*eval.Candidate, len(front))
-	for i, d := range front {
-		candidates[i] = x.evaluator.Resolve(reseeded(x.decode(d.Genome).design))
-	}
-	x.progress.update(func(p *Progress) { p.Total = p.Done + len(front) })
-	results, err := x.evaluator.All(ctx, candidates, x.progress.count)
-	for i := 0; err == nil && i < len(results); i++ {
-		x.replace(front[i], results[i])
-	}
-	return err
-}
-
-func (x *exploration) replace(d *design, again eval.Result) {
-	if first := d.result; again.Cause == eval.NotStored {
-		x.unfinished = true
-	} else {
-		again.Confirmed, again.Baseline, again.Found, again.Fresh = true, first.Baseline, first.Found, first.Fresh || again.Fresh
-		d.result = &again
-	}
 }

@@ -42,17 +42,25 @@ func Expect(ctx context.Context, study *spaces.Study, o Options) (Plan, error) {
 		seconds = (float64(walks*first.seconds)+float64(float64(total)*again.seconds))/workers + float64(float64(total)*decoding)
 		p.Rough = first.cut
 	}
+	var seed eval.Sampling // of the latest design that was simulated
 	simulations, err := try(ctx, sample, func(ctx context.Context, c *eval.Candidate) (bool, error) {
-		r, err := x.evaluator.Evaluate(ctx, c)
+		r, err := x.evaluator.Evaluate(ctx, c.Over(1))
+		if r.Simulated {
+			seed = r.Sampling
+		}
 		return r.Simulated || r.Status == model.OK, err
 	})
 	if err != nil {
 		return Plan{}, err
 	}
-	const frontShare = 0.25 // which is simulated twice
 	count := p.SpaceSize * float64(simulations.counted) / float64(max(1, simulations.tried))
 	count = min(count, cmp.Or(float64(p.Evaluations), count))
-	seconds += (count + max(1, float64(frontShare*count))) * simulations.seconds / min(workers, max(1, count))
+	runs := max(1, count)
+	if seed.Repeated && study.Sample()[0].Simulation.Replicates == 0 { // the trial has timed the seeds that constraints need
+		affordable := eval.RepeatWork / (runs * float64(max(1, seed.Work)))
+		runs *= max(1, min(max(affordable, 2), eval.GrantedSeeds)/float64(max(1, seed.Seeds, seed.Needed)))
+	}
+	seconds += runs * simulations.seconds / min(workers, max(1, count))
 	p.Seconds, p.Rough = seconds, p.Rough || simulations.cut
 	if limit := study.Search.Time.Seconds(); limit > 0 && p.Seconds > limit {
 		p.Seconds = limit

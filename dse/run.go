@@ -59,6 +59,8 @@ type exploration struct {
 	unfinished bool
 	// evaluations counts the designs simulated at any length, and found those simulated in full.
 	evaluations, found int
+	// seeds is how many the figures of every ranked design are over, unless the study fixes that.
+	seeds int
 }
 
 // Run explores a study. The same study gives the same ranking, whatever the workers and however often it resumes.
@@ -67,7 +69,7 @@ func Run(ctx context.Context, study *spaces.Study, o Options) (*Ranking, error) 
 }
 
 func newExploration(study *spaces.Study, o Options, evaluation eval.Options) (x *exploration, err error) {
-	x = &exploration{study: study, workers: o.Workers, census: newCensus(), proposed: map[string]*design{}, families: map[string]*family{}}
+	x = &exploration{study: study, workers: o.Workers, seeds: 1, census: newCensus(), proposed: map[string]*design{}, families: map[string]*family{}}
 	x.progress.report, x.clock.start = o.Progress, time.Now()
 	if x.plan, err = NewPlan(study); err != nil {
 		return nil, err
@@ -85,7 +87,7 @@ func explore(ctx context.Context, study *spaces.Study, o Options, evaluation eva
 	if err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{x.survey, x.simulateBaseline, x.search, x.searchLocally, x.confirm} {
+	for _, step := range []func(context.Context) error{x.survey, x.simulateBaseline, x.search, x.searchLocally, x.repeat} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -104,12 +106,17 @@ func (x *exploration) simulateBaseline(ctx context.Context) error {
 	if x.study.Baseline == nil {
 		return nil
 	}
-	r, err := x.evaluator.Reference(ctx, x.evaluator.Resolve(labelledBaseline(x.study)))
+	r, err := x.evaluateBaseline(ctx, x.seeds)
 	if err == nil && r.Cause != eval.NotStored {
-		r.Baseline = true
 		x.baseline = &design{id: r.ID, result: &r}
 	}
 	return err
+}
+
+func (x *exploration) evaluateBaseline(ctx context.Context, seeds int) (eval.Result, error) {
+	r, err := x.evaluator.Reference(ctx, x.evaluator.Resolve(labelledBaseline(x.study)).Over(seeds))
+	r.Baseline = true
+	return r, err
 }
 
 // search is the main search. Its course depends on no budget, which only cuts its end off.
@@ -183,6 +190,6 @@ func (x *exploration) ranking(ctx context.Context) (*Ranking, error) {
 	}
 	ranking.addUnlisted(unlisted)
 	ranking.Complete = x.exhausted && !x.unfinished && ranking.Counts[model.Screened][notReached] == 0
-	ranking.Notes = slices.Concat(ranking.findings(), x.plan.Warnings, x.whyItEnded())
+	ranking.Notes = slices.Concat(ranking.findings(), x.tiesWithFirst(ranking), x.plan.Warnings, x.whyItEnded())
 	return ranking, nil
 }

@@ -157,7 +157,7 @@ func (x *exploration) judge(ctx context.Context, batch []*design) error {
 func (x *exploration) candidatesOf(batch []*design) []*eval.Candidate {
 	candidates := make([]*eval.Candidate, len(batch))
 	for i, d := range batch {
-		candidates[i] = x.candidateOf(d)
+		candidates[i] = x.candidateOf(d).Over(x.seeds)
 	}
 	return candidates
 }

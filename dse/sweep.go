@@ -10,6 +10,7 @@ import (
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
 )
@@ -97,6 +98,9 @@ func (s *sweep) run(ctx context.Context, evaluator *eval.Evaluator, progress *tr
 	if err != nil {
 		return nil, err
 	}
+	if err := s.shareSeeds(ctx, evaluator, results); err != nil {
+		return nil, err
+	}
 	for i, r := range results {
 		curve := &s.Curves.Curves[s.slots[i][0]]
 		if curve.Points[s.slots[i][1]].Result = r; s.slots[i][1] == 0 {
@@ -113,6 +117,35 @@ func (s *sweep) run(ctx context.Context, evaluator *eval.Evaluator, progress *tr
 		}
 	}
 	return &s.Curves, nil
+}
+
+// shareSeeds gives the designs of a random job that ends the same seeds at each value: the most that any has needed.
+func (s *sweep) shareSeeds(ctx context.Context, evaluator *eval.Evaluator, results []eval.Result) error {
+	valueOf := func(i int) string { return s.Curves.Curves[s.slots[i][0]].Points[s.slots[i][1]].Value }
+	compared := func(r eval.Result) bool { return r.Sampling.Repeated && r.Status == model.OK }
+	most := map[string]int{}
+	for i, r := range results {
+		if compared(r) {
+			most[valueOf(i)] = max(most[valueOf(i)], r.Sampling.Seeds)
+		}
+	}
+	var short []int
+	var candidates []*eval.Candidate
+	for i, r := range results {
+		if seeds := most[valueOf(i)]; compared(r) && r.Sampling.Seeds < seeds {
+			short = append(short, i)
+			candidates = append(candidates, s.candidates[i].Over(seeds))
+		}
+	}
+	again, err := evaluator.All(ctx, candidates, nil)
+	if err != nil {
+		return err
+	}
+	for n, i := range short {
+		again[n].Fresh = again[n].Fresh || results[i].Fresh
+		results[i] = again[n]
+	}
+	return nil
 }
 
 // SweepKey evaluates every design of a small space at each step.

@@ -27,6 +27,10 @@ type Candidate struct {
 	blueprint *simcore.Blueprint
 	shape     string // the label of the topology
 	err       error
+
+	// seeds is set by Over, and verdict by the evaluation, on its own copy.
+	seeds   int
+	verdict *verdict
 }
 
 // Resolve fits a design. A design that cannot be fitted is still a candidate, which evaluates as infeasible.

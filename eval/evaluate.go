@@ -112,7 +112,7 @@ func (v *evaluation) run(purpose purpose) error {
 			return nil
 		}
 	}
-	if err := v.simulate(); err != nil {
+	if err := v.simulate(purpose); err != nil {
 		return err
 	}
 	if v.needsSaturation && r.Status == model.OK {
@@ -126,7 +126,13 @@ func (v *evaluation) run(purpose purpose) error {
 	if r.promote(v.objectives); r.Status != model.OK || purpose == glancing {
 		return nil
 	}
-	return v.constrain(r, v.settings, swept)
+	if err := v.constrain(r, v.settings, swept); err != nil {
+		return err
+	}
+	if r.Status == model.OK && v.verdict.failure != nil {
+		r.fail(v.verdict.failure)
+	}
+	return nil
 }
 
 func (v *evaluation) checkRunnable(purpose purpose) error {

@@ -4,9 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
@@ -100,54 +97,5 @@ func (v *evaluation) addParts(o *Outcome, scenario int, c, alwaysOn model.Counte
 		if job.Name != "" {
 			o.Jobs = append(o.Jobs, part(job.Name, byJob(c)[i], byJob(alwaysOn)[i], func(job int) bool { return job == i }))
 		}
-	}
-}
-
-// average adds the means of replicates to an outcome. Several give their interval by their spread.
-func average(into *Outcome, replicates []Outcome) {
-	first, n := replicates[0], float64(len(replicates))
-	into.Status, into.Reason = first.Status, first.Reason
-	for name := range first.Metrics {
-		var values []float64
-		for _, replicate := range replicates {
-			values = append(values, replicate.Metrics[name])
-		}
-		halfWidth, estimated := first.Intervals[name]
-		if into.Metrics[name] = values[0]; slices.Min(values) < slices.Max(values) {
-			into.Metrics[name], estimated = stat.Mean(values, nil), true
-			halfWidth = distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * stat.StdDev(values, nil) / math.Sqrt(n)
-		}
-		if estimated {
-			into.Intervals[name] = halfWidth
-		}
-	}
-	parts := func(of func(Outcome) []Outcome) (averaged []Outcome) {
-		for i, part := range of(first) {
-			var runs []Outcome
-			for _, replicate := range replicates {
-				runs = append(runs, of(replicate)[i])
-			}
-			averaged = append(averaged, newOutcome(part.Name))
-			average(&averaged[i], runs)
-		}
-		return averaged
-	}
-	into.Classes, into.Jobs = parts(func(o Outcome) []Outcome { return o.Classes }), parts(func(o Outcome) []Outcome { return o.Jobs })
-	for i, draw := range first.Energy {
-		draw.Watts, draw.Joules = 0, 0
-		for _, replicate := range replicates {
-			draw.Watts, draw.Joules = draw.Watts+replicate.Energy[i].Watts/n, draw.Joules+replicate.Energy[i].Joules/n
-		}
-		into.Energy = append(into.Energy, draw)
-	}
-	into.Energy = withoutNothing(into.Energy)
-	if !slices.ContainsFunc(replicates, func(o Outcome) bool { return o.LatencyParts == nil }) {
-		mean := new(model.LatencyParts)
-		for _, replicate := range replicates {
-			p := replicate.LatencyParts
-			mean.Wire, mean.Switch, mean.Serialisation = mean.Wire+p.Wire/n, mean.Switch+p.Switch/n, mean.Serialisation+p.Serialisation/n
-			mean.Wake, mean.Queueing = mean.Wake+p.Wake/n, mean.Queueing+p.Queueing/n
-		}
-		into.LatencyParts = mean
 	}
 }

@@ -32,11 +32,16 @@ type Result struct {
 	Miss float64 `json:"miss,omitempty"`
 	// Simulated says that the figures come from a full simulation.
 	Simulated bool `json:"simulated"`
-	// Stage says where the figures come from. Confirmed says that they are those of a second run, with fresh seeds.
-	Stage     Stage `json:"stage,omitempty"`
-	Confirmed bool  `json:"confirmed,omitempty"`
+	// Stage says where the figures come from.
+	Stage Stage `json:"stage,omitempty"`
+	// Confirmed occurs only in stored results. It says that the figures are from other seeds than those of the search.
+	Confirmed bool `json:"confirmed,omitempty"`
 	// Model is the model that simulated it or, where scenarios differ, a list with commas.
 	Model string `json:"model,omitempty"`
+	// Scale is set if a job was scaled down: one packet stood for up to so many.
+	Scale int `json:"scale,omitempty"`
+	// Collectives says what algorithm: auto picked.
+	Collectives []string `json:"collectives,omitempty"`
 	// Packets counts the packets or messages that were measured, in all scenarios and replicates.
 	Packets int64 `json:"packets,omitempty"`
 	// Check is set if the design was simulated again for search.check.
@@ -45,6 +50,8 @@ type Result struct {
 	Metrics Values `json:"metrics,omitempty"`
 	// Intervals holds the 95% half-width of each measured metric.
 	Intervals Values `json:"intervals,omitempty"`
+	// Samples holds, seed by seed, the figures that the objectives rank by, where several seeds gave different ones.
+	Samples map[string][]float64 `json:"samples,omitempty"`
 	// Estimates names the computed metrics that are not exact for this design.
 	Estimates []string `json:"estimates,omitempty"`
 	// VsBaseline holds each objective's change from the baseline, as a fraction of the baseline's value. For a metric
@@ -74,6 +81,8 @@ type Result struct {
 	Fresh bool `json:"-"`
 	// Work measures what its simulations took, as the passages of packets through switches.
 	Work int64 `json:"-"`
+	// Sampling is set by a simulation.
+	Sampling Sampling `json:"-"`
 }
 
 // Stage is how far a design was taken.
@@ -101,12 +110,16 @@ type Check struct {
 // NotStored is the Cause of a design that Options.StoredOnly kept from being simulated.
 const NotStored = "it has not been simulated"
 
-func (r *Result) note(notes ...string) {
-	for _, note := range notes {
-		if !slices.Contains(r.Notes, note) {
-			r.Notes = append(r.Notes, note)
+func (r *Result) note(notes ...string) { r.Notes = appendNew(r.Notes, notes...) }
+
+// appendNew appends the items that a list lacks.
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
 		}
 	}
+	return list
 }
 
 // fail gives a result the status that an error calls for.

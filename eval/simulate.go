@@ -2,8 +2,6 @@ package eval
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/netdse/netdse/simcore"
@@ -61,53 +59,6 @@ func (v *evaluation) runAlwaysOn(awake subject, trial simcore.Trial, own model.C
 		err = fmt.Errorf("there is no run to compare with: with links always on, %s", counters.Reason)
 	}
 	return counters, err
-}
-
-func (v *evaluation) simulate() error {
-	r, awake := &v.result, newSubject(v.alwaysOn())
-	if r.Simulated, r.Stage = true, Full; v.Design.Simulation.Model == model.Analytic {
-		r.Stage = Estimated
-	}
-	var models []string
-	for i, job := range v.jobs {
-		trial := simcore.Trial{Workload: job.Workload, Routes: v.routes[i], Simulation: v.Design.SimulationOf(job), Explain: v.options.Explain}
-		if name := v.blueprint.Model(trial.Workload, trial.Simulation); !slices.Contains(models, name) {
-			models = append(models, name)
-			r.Model = strings.Join(models, ", ")
-		}
-		var replicates []Outcome
-		for n := range v.Design.Simulation.Replicates {
-			first := i == 0 && n == 0
-			trial.AllLinks, trial.Simulation.Seed = first && v.options.Links, v.Design.Simulation.Seed+n
-			counters, err := v.runOnce(v.subject, trial)
-			if err != nil {
-				return err
-			}
-			alwaysOn, err := v.runAlwaysOn(awake, trial, counters)
-			if err != nil {
-				return err
-			}
-			if r.Stage != Estimated {
-				r.Packets += counters.Packets
-			}
-			if r.note(counters.Notes...); trial.AllLinks {
-				r.Links = counters.Links
-			} else if first && v.options.Parts {
-				r.Busiest = counters.Links
-			}
-			if replicates = append(replicates, v.measure(i, counters, alwaysOn)); counters.Status != model.OK {
-				replicates = replicates[n:]
-				break
-			}
-		}
-		average(&v.scenarios[i], replicates)
-		v.noteSurprises(v.scenarios[i], job.Workload)
-	}
-	if v.options.Links && len(v.jobs)*v.Design.Simulation.Replicates > 1 {
-		r.note("the use of links is that of the first scenario and replicate")
-	}
-	v.combine()
-	return nil
 }
 
 // findSaturation bisects each scenario's load between none and the most that the network could carry.

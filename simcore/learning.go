@@ -69,7 +69,12 @@ func (m *Machine) rehearse(ctx context.Context, t Trial, name string, lessons *p
 		done.messages += last.Packets
 		done.traversals += last.Traversals
 		roundsDone += rounds
-		rounds = done.roundsToGo(roundsDone, least, wanted)
+		// Ranks drift apart in a long run, and the links of the quickest fall asleep at its end. So a single round comes last.
+		if more := done.roundsToGo(roundsDone, least, wanted); more > 0 || rounds == 1 {
+			rounds = more
+		} else {
+			rounds = 1
+		}
 	}
 	if t.Simulation.Warmup == nil {
 		lessons.Mature(0)

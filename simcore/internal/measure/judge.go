@@ -9,6 +9,7 @@ import (
 const (
 	overloadReason = "a link is offered more than it can carry"
 	backlogReason  = "the backlog keeps growing"
+	impreciseNote  = "the budget of packets ended before the run reached simulation.precision, as happens near saturation; the intervals give the precision that it has"
 
 	slightDrift  = 0.05
 	fewestQueued = 32 // packets, for a source's queue to count
@@ -34,7 +35,7 @@ func (r *run) settle(refine bool) error {
 		}
 		if r.all(r.steady) && !r.Overloaded {
 			if refine && !r.all(r.precise) {
-				r.note("the run ended before it reached simulation.precision; see the intervals")
+				r.note(impreciseNote)
 			}
 			return nil
 		}
@@ -47,7 +48,10 @@ func (r *run) settle(refine bool) error {
 		case strikes == strikesOut, r.spent() && r.any(swollen):
 			return r.blame(unsettled, backlogReason)
 		case r.spent():
-			r.note("the network was slow to settle, as happens near saturation, so the intervals may be too narrow")
+			r.wanders = refine
+			if refine {
+				r.note(impreciseNote)
+			}
 			return nil
 		}
 		for _, s := range r.streams {

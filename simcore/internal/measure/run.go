@@ -38,6 +38,9 @@ type run struct {
 	length     unit.Time // of a batch
 	lowTime    float64
 
+	// wanders says that the budget has ended before the batches were long enough to count as independent.
+	wanders bool
+
 	result model.Counters
 	usage  []model.States
 }
@@ -211,6 +214,9 @@ func (r *run) close() {
 	r.usage, r.result.Warmup, r.result.Duration = r.engine.Usage(r.now), int64(r.start), int64(r.now-r.start)
 	for _, s := range r.streams {
 		s.Meter.to, s.closed = r.now, slices.Clone(s.batches)
+		if r.wanders { // three long batches give a wide interval, where twelve that resemble their neighbours give a false one
+			s.closed = s.closed.halved().halved()
+		}
 	}
 }
 

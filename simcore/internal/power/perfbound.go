@@ -142,6 +142,10 @@ func (b *PerfBound) rewind(now, idle unit.Time) {
 		b.idleBefore = 0
 	}
 	b.idleBefore += max(0, idle)
+	// A run ends by waiting for its slowest rank, which no round does. So a link that is awake starts its next gap afresh.
+	if !b.unused() && b.idleBefore <= b.threshold {
+		b.idleBefore = 0
+	}
 	b.since -= now
 	b.latest -= now
 	for i := range b.ring {

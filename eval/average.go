@@ -1,0 +1,124 @@
+package eval
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/netdse/netdse/simcore/model"
+)
+
+// MeanOf returns the mean of two or more independent samples, with its 95% interval.
+func MeanOf(samples []float64) model.Estimate {
+	mean, deviation := stat.MeanStdDev(samples, nil)
+	n := float64(len(samples))
+	return model.Estimate{Mean: mean, HalfWidth: student(len(samples), 0.975) * deviation / math.Sqrt(n)}
+}
+
+// student returns a quantile of the t distribution for the mean of so many samples.
+func student(samples int, quantile float64) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: float64(samples - 1)}.Quantile(quantile)
+}
+
+// average adds the means of replicates to an outcome. Several give their interval by their spread. Each metric, and each
+// breakdown, is the mean over the replicates that have it, so breakdowns add up as they do in each.
+func average(into *Outcome, replicates []Outcome) {
+	into.Status, into.Reason = replicates[0].Status, replicates[0].Reason
+	averageMetrics(into, replicates)
+	into.Classes = averageParts(replicates, func(o Outcome) []Outcome { return o.Classes })
+	into.Jobs = averageParts(replicates, func(o Outcome) []Outcome { return o.Jobs })
+	into.Energy = withoutNothing(averageEnergy(replicates))
+	into.LatencyParts = averageLatencyParts(replicates)
+}
+
+func averageMetrics(into *Outcome, replicates []Outcome) {
+	samples := map[string][]float64{}
+	for _, replicate := range replicates {
+		for name, value := range replicate.Metrics {
+			samples[name] = append(samples[name], value)
+			if halfWidth, measured := replicate.Intervals[name]; measured {
+				into.Intervals[name] = halfWidth
+			}
+		}
+	}
+	for name, values := range samples {
+		into.Metrics[name] = values[0]
+		if slices.Min(values) < slices.Max(values) {
+			into.set(name, MeanOf(values), 1)
+		}
+	}
+}
+
+// averageParts averages the classes, or the jobs, which are the same in every replicate.
+func averageParts(replicates []Outcome, of func(Outcome) []Outcome) (averaged []Outcome) {
+	for i, part := range of(replicates[0]) {
+		runs := make([]Outcome, len(replicates))
+		for n, replicate := range replicates {
+			runs[n] = of(replicate)[i]
+		}
+		mean := newOutcome(part.Name)
+		average(&mean, runs)
+		averaged = append(averaged, mean)
+	}
+	return averaged
+}
+
+// averageEnergy counts a row that a replicate lacks as nothing.
+func averageEnergy(replicates []Outcome) (rows []Draw) {
+	n := float64(len(replicates))
+	for _, replicate := range replicates {
+		for _, draw := range replicate.Energy {
+			i := slices.IndexFunc(rows, func(row Draw) bool { return row.Part == draw.Part && row.State == draw.State })
+			if i < 0 {
+				i = len(rows)
+				rows = append(rows, Draw{Part: draw.Part, State: draw.State})
+			}
+			rows[i].Watts += draw.Watts / n
+			rows[i].Joules += draw.Joules / n
+		}
+	}
+	return rows
+}
+
+// averageLatencyParts returns nil unless every latency that goes into the mean has its parts.
+func averageLatencyParts(replicates []Outcome) *model.LatencyParts {
+	var timed []*model.LatencyParts
+	for _, replicate := range replicates {
+		if _, has := replicate.Metrics["latency_ns"]; has {
+			timed = append(timed, replicate.LatencyParts)
+		}
+	}
+	if timed == nil || slices.Contains(timed, nil) {
+		return nil
+	}
+	mean, n := new(model.LatencyParts), float64(len(timed))
+	for _, p := range timed {
+		mean.Wire += p.Wire / n
+		mean.Switch += p.Switch / n
+		mean.Serialisation += p.Serialisation / n
+		mean.Wake += p.Wake / n
+		mean.Queueing += p.Queueing / n
+	}
+	return mean
+}
+
+// averageLinks returns the mean use of each link. Every run lists all links, in one order.
+func averageLinks(runs [][]model.LinkUse) []model.LinkUse {
+	mean, n := slices.Clone(runs[0]), float64(len(runs))
+	for i := range mean {
+		sum := &mean[i].States
+		*sum = model.States{}
+		for _, links := range runs {
+			s := links[i].States
+			sum.Utilisation += s.Utilisation / n
+			sum.Idle += s.Idle / n
+			sum.Entering += s.Entering / n
+			sum.LowPower += s.LowPower / n
+			sum.Deep += s.Deep / n
+			sum.Waking += s.Waking / n
+		}
+	}
+	return mean
+}
