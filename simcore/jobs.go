@@ -72,7 +72,7 @@ func (b *Blueprint) demands(shape topology.Shape, scenarios []Scenario) ([]traff
 
 func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob, error) {
 	const cause = "the workload does not suit it"
-	hosting, shape := b.hosting(shape), b.inRanks(shape)
+	built, hosting, shape := shape, b.hosting(shape), b.inRanks(shape)
 	endpoints, err := allot(w.All(), cmp.Or(b.Network.Endpoints, shape.Endpoints), shape.Endpoints)
 	if err != nil {
 		return nil, infeasiblef(cause, 1, "%v", err)
@@ -86,7 +86,7 @@ func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob
 		}
 		if p.Endpoint = endpoints[i]; !job.Ends() {
 			p.Pattern, err = b.registry.newPattern(job, ranks)
-		} else if p.graph, err = b.newGraph(shape, job, ranks, endpoints[i]); err == nil {
+		} else if p.graph, err = b.newGraph(built, job, ranks, endpoints[i]); err == nil {
 			p.Pattern, err = p.graph.Pattern()
 		}
 		if err != nil {
@@ -107,12 +107,8 @@ func (b *Blueprint) newGraph(shape topology.Shape, job traffic.Job, ranks traffi
 	if err != nil {
 		return nil, err
 	}
-	machine := graph.Machine{Dimensions: shape.Dimensions}
-	if xpus := int32(b.hosting(shape).xpus); xpus > 1 {
-		for _, place := range places {
-			machine.Hosts = append(machine.Hosts, place/xpus)
-		}
-	}
+	dimensions, forAllToAll := dimensionsOf(b.inRanks(shape))
+	machine := graph.Machine{Dimensions: dimensions, FlatAllToAll: !forAllToAll, Site: b.site(shape), Places: places}
 	return graph.New(steps, job, machine)
 }
 

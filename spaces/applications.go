@@ -103,19 +103,31 @@ func finishCollectives(n *tree.Node, job *traffic.Job) error {
 	case len(c.Dimensions) > mostDimensions:
 		return n.Get("dimensions").Place.Errorf("there are %d dimensions, and the limit is %d", len(c.Dimensions), mostDimensions)
 	}
+	if gives(n, "rings") && !gives(n, "algorithm") {
+		c.Algorithm = []traffic.Algorithm{traffic.Ring}
+	}
 	collectives := schema.Child(reflect.TypeFor[traffic.Program](), "collective").Options
 	if job.Collective != "" {
 		collectives = []string{job.Collective}
 		c.Algorithm, c.Algorithms = c.AlgorithmOf(job.Collective), nil
-		c.Scheduling, c.ActiveChunks = "", min(c.ActiveChunks, c.Splits)
+		c.Scheduling = ""
 	}
 	uses := func(algorithm traffic.Algorithm) bool {
 		return slices.ContainsFunc(collectives, func(name string) bool { return slices.Contains(c.AlgorithmOf(name), algorithm) })
 	}
-	if !uses(traffic.Direct) {
+	picks := uses(traffic.Auto)
+	for key, value := range map[string]*int{"rings": &c.Rings, "splits": &c.Splits, "active_chunks": &c.ActiveChunks} {
+		if picks && !gives(n, key) {
+			*value = 0
+		}
+	}
+	if job.Collective != "" && c.Splits > 0 {
+		c.ActiveChunks = min(c.ActiveChunks, c.Splits)
+	}
+	if !picks && !uses(traffic.Direct) {
 		c.Window = 0
 	}
-	if !uses(traffic.Ring) {
+	if !picks && !uses(traffic.Ring) {
 		c.Rings = 0
 	}
 	if !slices.Contains(collectives, "all-reduce") {

@@ -10,6 +10,8 @@ type Algorithm string
 
 // The algorithms.
 const (
+	// Auto picks among the others, by the machine and the size.
+	Auto             Algorithm = "auto"
 	Ring             Algorithm = "ring"
 	Direct           Algorithm = "direct"
 	HalvingDoubling  Algorithm = "halving-doubling"
@@ -18,7 +20,7 @@ const (
 
 // UnmarshalText reads the name of an algorithm.
 func (a *Algorithm) UnmarshalText(text []byte) error {
-	names := []string{string(Ring), string(Direct), string(HalvingDoubling), string(DoubleBinaryTree)}
+	names := []string{string(Auto), string(Ring), string(Direct), string(HalvingDoubling), string(DoubleBinaryTree)}
 	i, err := input.Match("algorithm", string(text), names)
 	*a = Algorithm(names[i])
 	return err
@@ -26,13 +28,13 @@ func (a *Algorithm) UnmarshalText(text []byte) error {
 
 // Collectives says how a job's collectives are carried out. These are design choices, and no part of its work.
 type Collectives struct {
-	Algorithm       []Algorithm `json:"algorithm,omitempty" default:"ring" options:"ring,direct,halving-doubling,double-binary-tree" help:"how collectives are done: one algorithm, or a list with one for each dimension"`
+	Algorithm       []Algorithm `json:"algorithm,omitempty" default:"auto" options:"auto,ring,direct,halving-doubling,double-binary-tree" help:"how collectives are done: one algorithm, or a list with one for each dimension"`
 	Algorithms      *Algorithms `json:"algorithms,omitempty" help:"the same for single collectives, in place of algorithm"`
 	Window          int         `json:"window,omitempty" min:"1" max:"16777216" help:"the peers that a rank sends to at once in the direct algorithm; by default all"`
-	Rings           int         `json:"rings,omitempty" default:"1" min:"1" max:"64" help:"the rings that share the data in the ring algorithm"`
+	Rings           int         `json:"rings,omitempty" default:"1" min:"1" max:"64" help:"the rings that share the data in the ring algorithm, which it implies; auto picks its own"`
 	Dimensions      []int       `json:"dimensions,omitempty" min:"1" max:"16777216" help:"the sides of the logical grid of ranks, the fastest first; by default the topology's, or one"`
-	Splits          int         `json:"splits,omitempty" default:"1" min:"1" max:"4096" help:"the chunks into which a collective's data is cut"`
-	ActiveChunks    int         `json:"active_chunks,omitempty" default:"1" min:"1" max:"4096" help:"the chunks that run at once in each dimension"`
+	Splits          int         `json:"splits,omitempty" default:"1" min:"1" max:"4096" help:"the chunks into which a collective's data is cut; auto picks its own"`
+	ActiveChunks    int         `json:"active_chunks,omitempty" default:"1" min:"1" max:"4096" help:"the chunks that run at once in each dimension; auto picks its own"`
 	Scheduling      string      `json:"scheduling,omitempty" default:"fifo" options:"fifo,lifo" help:"whether the waiting chunks of a group's oldest or newest collective go first"`
 	Optimization    string      `json:"optimization,omitempty" default:"local-bw-aware" options:"baseline,local-bw-aware" help:"an all-reduce over several dimensions: whole in each, or scattered through the lower ones first"`
 	EndpointDelay   unit.Time   `json:"endpoint_delay,omitempty" default:"0ns" max:"1s" help:"paid when a chunk starts in a dimension, and for each message of a collective that is received"`
@@ -41,15 +43,15 @@ type Collectives struct {
 
 // Algorithms holds the exceptions to Collectives.Algorithm.
 type Algorithms struct {
-	AllReduce     []Algorithm `json:"all-reduce,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
-	AllGather     []Algorithm `json:"all-gather,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
-	ReduceScatter []Algorithm `json:"reduce-scatter,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
-	AllToAll      []Algorithm `json:"all-to-all,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
-	Broadcast     []Algorithm `json:"broadcast,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
-	Reduce        []Algorithm `json:"reduce,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
-	Gather        []Algorithm `json:"gather,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
-	Scatter       []Algorithm `json:"scatter,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
-	Barrier       []Algorithm `json:"barrier,omitempty" options:"ring,direct,halving-doubling,double-binary-tree"`
+	AllReduce     []Algorithm `json:"all-reduce,omitempty" options:"auto,ring,direct,halving-doubling,double-binary-tree"`
+	AllGather     []Algorithm `json:"all-gather,omitempty" options:"auto,ring,direct,halving-doubling,double-binary-tree"`
+	ReduceScatter []Algorithm `json:"reduce-scatter,omitempty" options:"auto,ring,direct,halving-doubling,double-binary-tree"`
+	AllToAll      []Algorithm `json:"all-to-all,omitempty" options:"auto,ring,direct,halving-doubling,double-binary-tree"`
+	Broadcast     []Algorithm `json:"broadcast,omitempty" options:"auto,ring,direct,halving-doubling,double-binary-tree"`
+	Reduce        []Algorithm `json:"reduce,omitempty" options:"auto,ring,direct,halving-doubling,double-binary-tree"`
+	Gather        []Algorithm `json:"gather,omitempty" options:"auto,ring,direct,halving-doubling,double-binary-tree"`
+	Scatter       []Algorithm `json:"scatter,omitempty" options:"auto,ring,direct,halving-doubling,double-binary-tree"`
+	Barrier       []Algorithm `json:"barrier,omitempty" options:"auto,ring,direct,halving-doubling,double-binary-tree"`
 }
 
 // AlgorithmOf returns the algorithms of a collective, named as in a study: one, or one for each dimension.

@@ -35,6 +35,9 @@ func NewGroup(ranks, hosts []int32, dimensions []int) *Group {
 	return g
 }
 
+// Line returns the same group in one dimension.
+func (g *Group) Line() *Group { return &Group{Ranks: g.Ranks, Hosts: g.Hosts, sides: g.flat()} }
+
 // flat returns the sides of the group as one line.
 func (g *Group) flat() []int32 {
 	highest := 0

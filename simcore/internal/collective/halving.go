@@ -29,12 +29,12 @@ func (h halving) message(p *Part, round, _ int32) Message {
 	m := Message{Mailbox: uint8(round)}
 	if p.op == dag.AllGather || round >= h.levels(p) {
 		distance := int32(1) << (p.Rounds - 1 - round)
-		m.To = h.partner(p, -distance, distance)
+		m.To = partnerOf(p.me, p.n, -distance, distance)
 		m.Bytes = h.handed(p, m.To, distance)
 		return m
 	}
 	distance := int32(1) << round
-	m.To, m.Reduced = h.partner(p, distance, distance), p.reduces()
+	m.To, m.Reduced = partnerOf(p.me, p.n, distance, distance), p.reduces()
 	if p.op == dag.AllToAll {
 		moving := p.n/(2*distance)*distance + max(0, p.n%(2*distance)-distance)
 		m.Bytes = unit.Bytes(moving)*p.base + unit.Bytes(int64(moving)*int64(p.extra)/int64(p.n))
@@ -44,11 +44,12 @@ func (h halving) message(p *Part, round, _ int32) Message {
 	return m
 }
 
-func (halving) partner(p *Part, onward, distance int32) int32 {
-	if p.n&(p.n-1) == 0 {
-		return p.me ^ distance
+// partnerOf returns the member with which one of n exchanges data at a distance, which is onward round the circle or back.
+func partnerOf(member, n, onward, distance int32) int32 {
+	if n&(n-1) == 0 {
+		return member ^ distance
 	}
-	return wrap(p.me+onward, p.n)
+	return wrap(member+onward, n)
 }
 
 // handed returns the bytes that a member gives away at a distance: the blocks of those an odd multiple of it further on.

@@ -62,6 +62,7 @@ type Part struct {
 
 	lane, lanes int32
 	host        int32
+	tour        *tour
 	order       order
 	place       int32 // of this member in that order
 	next        int32 // the member after it

@@ -2,7 +2,10 @@ package collective
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/netdse/netdse/simcore/internal/dag"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -13,12 +16,15 @@ import (
 type Plan struct {
 	Call
 	Phases []Phase
-	Chunks int32
+	// Chunks is how many there are, and Active how many of them run at once in a dimension.
+	Chunks, Active int32
 	// Members counts those whose data meet, which is fewer than the group's if the call skips a dimension.
 	Members int32
 
 	group *Group
 	axes  []axis // the dimensions that take part, from the lowest
+	// striped says that a broadcast or a reduce over two dimensions divides its data among the lines of the second.
+	striped bool
 }
 
 type axis struct {
@@ -34,15 +40,36 @@ type Phase struct {
 	// Lanes is the number of parts that run side by side, and Rings that of rings among them, or 1.
 	Lanes, Rings int32
 
-	op       dag.Op
-	axis     int
-	schedule schedule
-	window   int32
+	algorithm traffic.Algorithm
+	tours     []*tour // by lane, unless the rings follow the members' order
+	op        dag.Op
+	axis      int
+	schedule  schedule
+	window    int32
 }
 
-// NewPlan plans a call. A list of algorithms must have one entry, or one for each of the job's dimensions.
+// NewPlan plans a call by the algorithms that a job states: one, or one for each of its dimensions.
 func NewPlan(call Call, g *Group, settings traffic.Collectives) *Plan {
-	p := &Plan{Call: call, Chunks: int32(max(1, settings.Splits)), Members: 1, group: g}
+	p := layOut(call, g, settings)
+	p.cutInto(int32(settings.Splits), int32(settings.ActiveChunks))
+	algorithms := settings.AlgorithmOf(call.Op.String())
+	for i := range p.Phases {
+		phase := &p.Phases[i]
+		p.assign(phase, algorithms[min(phase.Dimension, len(algorithms)-1)], int32(settings.Rings), int32(settings.Window))
+	}
+	return p
+}
+
+func (p *Plan) cutInto(chunks, active int32) {
+	p.Chunks, p.Active = max(1, chunks), max(1, active)
+	if p.Op == dag.Barrier {
+		p.Chunks = 1
+	}
+}
+
+// layOut returns a plan whose phases have yet to get their algorithms.
+func layOut(call Call, g *Group, settings traffic.Collectives) *Plan {
+	p := &Plan{Call: call, Members: 1, group: g}
 	sides, stride := g.sides, int32(1)
 	if call.Uneven {
 		sides, call.Skip = g.flat(), 0
@@ -54,10 +81,8 @@ func NewPlan(call Call, g *Group, settings traffic.Collectives) *Plan {
 		}
 		stride *= side
 	}
-	algorithms := settings.AlgorithmOf(call.Op.String())
 	add := func(op dag.Op, axis int) {
-		algorithm := algorithms[min(p.axes[axis].dimension, len(algorithms)-1)]
-		p.Phases = append(p.Phases, p.phase(op, axis, algorithm, settings))
+		p.Phases = append(p.Phases, Phase{Dimension: p.axes[axis].dimension, op: op, axis: axis})
 	}
 	last := len(p.axes) - 1
 	switch {
@@ -78,15 +103,38 @@ func NewPlan(call Call, g *Group, settings traffic.Collectives) *Plan {
 			add(call.Op, axis)
 		}
 	}
-	if call.Op == dag.Barrier {
-		p.Chunks = 1
-	}
 	return p
 }
 
-func (p *Plan) phase(op dag.Op, axis int, algorithm traffic.Algorithm, settings traffic.Collectives) Phase {
-	others := p.axes[axis].side - 1
-	phase := Phase{Dimension: p.axes[axis].dimension, Lanes: 1, Rings: 1, op: op, axis: axis, window: 1}
+// stripe makes a broadcast over two dimensions scatter its data along the root's line of the first, broadcast each block along
+// the second, and gather the blocks along every line of the first. A reduce does the reverse.
+func (p *Plan) stripe() {
+	ops := [...]dag.Op{dag.Scatter, dag.Broadcast, dag.AllGather}
+	if p.Op == dag.Reduce {
+		ops = [...]dag.Op{dag.ReduceScatter, dag.Reduce, dag.Gather}
+	}
+	p.striped, p.Phases = true, nil
+	for i, op := range ops {
+		p.Phases = append(p.Phases, Phase{Dimension: p.axes[i%2].dimension, op: op, axis: i % 2})
+	}
+}
+
+// takesPart reports whether the data of a phase passes through a member's line.
+func (p *Plan) takesPart(member int32, phase *Phase) bool {
+	apartFromRoot := func(a axis) bool { return a.of(member) != a.of(p.Root) }
+	switch {
+	case p.striped:
+		return phase.op != dag.Scatter && phase.op != dag.Gather || !apartFromRoot(p.axes[1])
+	case p.Op.Rooted():
+		return !slices.ContainsFunc(p.axes[:phase.axis], apartFromRoot)
+	}
+	return true
+}
+
+// assign gives a phase its algorithm. Rings and window may be 0 for their defaults.
+func (p *Plan) assign(phase *Phase, algorithm traffic.Algorithm, rings, window int32) {
+	op, others := phase.op, p.axes[phase.axis].side-1
+	phase.algorithm, phase.Lanes, phase.Rings, phase.window = algorithm, 1, 1, 1
 	var rooted shape
 	switch algorithm {
 	case traffic.Ring:
@@ -94,12 +142,12 @@ func (p *Plan) phase(op dag.Op, axis int, algorithm traffic.Algorithm, settings 
 		if op == dag.AllToAll { // in each round every member sends one place further round the ring
 			phase.schedule = direct{}
 		} else {
-			phase.Rings = int32(max(1, settings.Rings))
+			phase.Rings = max(1, rings)
 			phase.Lanes = phase.Rings
 		}
 	case traffic.Direct:
 		phase.schedule, rooted = direct{}, star{}
-		phase.window = min(others, cmp.Or(int32(settings.Window), others))
+		phase.window = min(others, cmp.Or(window, others))
 	case traffic.HalvingDoubling:
 		phase.schedule, rooted = halving{}, binomial{}
 	case traffic.DoubleBinaryTree:
@@ -112,7 +160,28 @@ func (p *Plan) phase(op dag.Op, axis int, algorithm traffic.Algorithm, settings 
 	if op == dag.Barrier {
 		phase.op, phase.Lanes, phase.Rings = dag.AllGather, 1, 1
 	}
-	return phase
+}
+
+// String says how the plan runs, such as "ring, halving-doubling over 8x16, 4 splits".
+func (p *Plan) String() string {
+	var algorithms, sides []string
+	rings := int32(1)
+	for _, a := range p.axes {
+		phase := p.Phases[slices.IndexFunc(p.Phases, func(phase Phase) bool { return phase.Dimension == a.dimension })]
+		algorithms, sides = append(algorithms, string(phase.algorithm)), append(sides, strconv.Itoa(int(a.side)))
+		rings = max(rings, phase.Rings)
+	}
+	if len(slices.Compact(slices.Clone(algorithms))) == 1 {
+		algorithms = algorithms[:1]
+	}
+	text := strings.Join(algorithms, ", ") + " over " + strings.Join(sides, "x")
+	if rings > 1 {
+		text += fmt.Sprintf(", %d rings", rings)
+	}
+	if p.Chunks > 1 {
+		text += fmt.Sprintf(", %d splits", p.Chunks)
+	}
+	return text
 }
 
 // Data is what one member brings to a collective: the Bytes of its step, or for an uneven call every member's shard.
@@ -155,10 +224,8 @@ func (p *Plan) Begin(part *Part, member int32, data Data, chunk, phase, lane int
 	ph := &p.Phases[phase]
 	a := p.axes[ph.axis]
 	*part = Part{schedule: ph.schedule, op: ph.op, n: a.side, me: a.of(member), root: a.of(p.Root), stride: a.stride, window: ph.window, lane: lane, lanes: ph.Lanes, host: 1}
-	for _, lower := range p.axes[:ph.axis] {
-		if p.Op.Rooted() && lower.of(member) != lower.of(p.Root) {
-			return // the data passes only through lines that meet the root's lower coordinates
-		}
+	if !p.takesPart(member, ph) {
+		return
 	}
 	if p.Uneven {
 		part.sizes, part.piece, part.pieces = data.Sizes, chunk*ph.Lanes+lane, p.Chunks*ph.Lanes
@@ -170,7 +237,9 @@ func (p *Plan) Begin(part *Part, member int32, data Data, chunk, phase, lane int
 		part.total = cut(inLine, a.side, ph.Lanes, lane)
 		part.base, part.extra = part.total/unit.Bytes(a.side), int32(part.total%unit.Bytes(a.side))
 	}
-	if lane > 0 {
+	if ph.tours != nil {
+		part.tour = ph.tours[lane]
+	} else if lane > 0 {
 		part.host = p.group.hostRun(member-part.me*a.stride, a)
 	}
 	part.Rounds = ph.schedule.begin(part)

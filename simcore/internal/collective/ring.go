@@ -7,13 +7,22 @@ import "github.com/netdse/netdse/simcore/internal/dag"
 type order struct {
 	host, turn int32
 	backwards  bool
+	// tour, if set, spells the sequence out.
+	tour *tour
 }
 
-func ringOrder(lane, lanes, host int32) order {
+func (p *Part) ringOrder() order {
+	if p.tour != nil {
+		return order{tour: p.tour}
+	}
+	lane, lanes, host := p.lane, p.lanes, p.host
 	return order{host: host, turn: lane % host * host / min(lanes, host), backwards: lane/host%2 == 1}
 }
 
 func (o order) member(place, n int32) int32 {
+	if o.tour != nil {
+		return o.tour.members[place]
+	}
 	if o.backwards {
 		place = n - 1 - place
 	}
@@ -24,6 +33,9 @@ func (o order) member(place, n int32) int32 {
 }
 
 func (o order) place(member, n int32) int32 {
+	if o.tour != nil {
+		return o.tour.places[member]
+	}
 	place := member - member%o.host + (member+o.host-o.turn)%o.host
 	if o.backwards {
 		return n - 1 - place
@@ -35,7 +47,7 @@ func (o order) place(member, n int32) int32 {
 type ring struct{}
 
 func (ring) begin(p *Part) int32 {
-	p.order = ringOrder(p.lane, p.lanes, p.host)
+	p.order = p.ringOrder()
 	p.place = p.order.place(p.me, p.n)
 	p.next = p.order.member(wrap(p.place+1, p.n), p.n)
 	if p.op == dag.AllReduce {

@@ -92,7 +92,7 @@ const (
 func (t tree) begin(p *Part) int32 {
 	p.order = order{host: 1}
 	if t.shape == (chain{}) {
-		p.order = ringOrder(p.lane, p.lanes, p.host)
+		p.order = p.ringOrder()
 	}
 	p.place = wrap(p.order.place(p.me, p.n)-p.order.place(p.root, p.n), p.n)
 	if t.shifted(p) && p.place > 0 {

@@ -80,7 +80,7 @@ func (in *instance) chunksOf(member int32) []chunk {
 func (c *Cursor) communicatorOf(g *group) *communicator {
 	comm := &c.communicators[g.index]
 	if comm.group == nil {
-		dimensions := len(c.graph.dimensions)
+		dimensions := c.graph.mostDimensions()
 		*comm = communicator{group: g, members: make([]member, len(g.Ranks)), turns: make([][]turn, dimensions)}
 		for i := range comm.members {
 			comm.members[i].queues = make([]queue, dimensions)
@@ -93,7 +93,7 @@ func (c *Cursor) communicatorOf(g *group) *communicator {
 func (c *Cursor) join(r, index int32, now unit.Time) {
 	step := &c.ranks[r].program.Steps[index]
 	group, place := c.graph.groupOf(step.Group, r)
-	plan := group.plans[collective.CallOf(step)]
+	plan := group.plans[c.graph.keyOf(step)]
 	if len(plan.Phases) == 0 {
 		c.end(r, index)
 		return
@@ -108,10 +108,11 @@ func (c *Cursor) join(r, index int32, now unit.Time) {
 		c.work.BusBytes += float64(whole * plan.BusFactor())
 	}
 	in := comm.instances[m.joined-comm.first]
-	if in.plan != plan {
+	if in.plan.Call != plan.Call {
 		c.ranks[r].clash = fmt.Sprintf("at %s begins %s, where other members of %s began %s", c.ranks[r].program.Describe(index), plan.Call, group.name, in.plan.Call)
 		return
 	}
+	plan = in.plan // members whose sizes differ follow the first to join
 	c.unequal = c.unequal || step.Bytes != in.bytes && plan.NeedsEqualSizes()
 	m.joined++
 	in.absent--
@@ -149,7 +150,7 @@ func (comm *communicator) open(plan *collective.Plan, now unit.Time) *instance {
 func (c *Cursor) admit(comm *communicator, m *member, now unit.Time) {
 	for d := range m.queues {
 		q := &m.queues[d]
-		for q.active < max(1, c.graph.settings.ActiveChunks) && len(q.waiting) > 0 {
+		for len(q.waiting) > 0 && q.active < int(m.open[0].plan.Active) {
 			if q.turn == len(comm.turns[d]) {
 				next := c.choose(m, q)
 				if next == nil {

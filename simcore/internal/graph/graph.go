@@ -4,6 +4,7 @@ package graph
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/netdse/netdse/simcore/internal/collective"
 	"github.com/netdse/netdse/simcore/internal/dag"
@@ -20,8 +21,12 @@ const mostStepsRun = 1e10
 type Machine struct {
 	// Dimensions is the logical shape of the ranks, unless the job gives one; nil for a single line.
 	Dimensions []int
-	// Hosts holds the host of each rank, or is nil.
-	Hosts []int32
+	// FlatAllToAll says that an all-to-all ignores those.
+	FlatAllToAll bool
+	// Site describes the machine to algorithm: auto, and Places holds each rank's place on it. Without a Site, the job must
+	// state its algorithms.
+	Site   *collective.Site
+	Places []int32
 }
 
 // Graph is immutable. A rank starts its next round when all its steps have ended.
@@ -33,21 +38,27 @@ type Graph struct {
 	settings   traffic.Collectives
 	machine    Machine
 	dimensions []int
-	replayed   bool // from a trace
+	// stated says that the job itself refers to those, so that auto keeps to them.
+	stated   bool
+	replayed bool // from a trace
 
 	// groups holds every group that a step uses, and families finds them by the step's Group.
 	groups   []*group
 	families []family
 	programs map[*dag.Program]*summary
+	// picks says for each operation that auto picks its algorithm, and picked what it has picked.
+	picks  [len(dag.OpNames)]bool
+	picked []string
 	volume
 }
 
 // group is one set of ranks that has collectives, with a plan for each call that it makes.
 type group struct {
 	*collective.Group
-	name  string
-	index int
-	plans map[collective.Call]*collective.Plan
+	name    string
+	index   int
+	plans   map[planKey]*collective.Plan
+	chooser *collective.Chooser // nil until a call needs it
 }
 
 // family holds the groups that one dag.Group stands for, by their lowest rank if it is strided.
@@ -63,10 +74,10 @@ func New(steps *dag.Graph, job traffic.Job, machine Machine) (*Graph, error) {
 		replayed: job.Application == "" && job.Collective == "",
 		families: make([]family, max(1, len(steps.Groups))), programs: map[*dag.Program]*summary{},
 	}
-	if g.settings.Algorithm == nil { // an application with fixed messages
-		g.settings.Algorithm, g.machine.Dimensions = []traffic.Algorithm{traffic.Ring}, nil
-		g.settings.Algorithms = &traffic.Algorithms{AllToAll: []traffic.Algorithm{traffic.Direct}}
+	if g.settings.Algorithm == nil { // an application without the keys of collectives
+		g.settings.Algorithm = []traffic.Algorithm{traffic.Auto}
 	}
+	g.findPicks()
 	if err := g.fitDimensions(); err != nil {
 		return nil, err
 	}
@@ -85,22 +96,46 @@ func (g *Graph) fitDimensions() error {
 		}
 		return len(sides) > 0 && points == float64(ranks)
 	}
+	// A trace that leaves dimensions out means those that its job gives, or that its machine has of its own.
+	skips := g.skipsDimensions()
+	g.stated = skips
 	switch given := g.settings.Dimensions; {
 	case fills(given):
-		g.dimensions = given
+		g.dimensions, g.stated, g.machine.FlatAllToAll = given, true, false
 	case len(given) > 0:
 		return fmt.Errorf("the dimensions %v do not multiply out to the job's %d ranks", given, ranks)
-	case fills(g.machine.Dimensions):
+	case fills(g.machine.Dimensions) && !(skips && g.machine.FlatAllToAll):
 		g.dimensions = g.machine.Dimensions
 	default:
 		g.dimensions = []int{ranks}
 	}
 	for _, op := range dag.OpNames {
-		if list := g.settings.AlgorithmOf(op); len(list) > 1 && len(list) != len(g.dimensions) {
+		list := g.settings.AlgorithmOf(op)
+		if len(list) > 1 && len(list) != len(g.dimensions) {
 			return fmt.Errorf("%d algorithms are listed, %v, but the ranks have the dimensions %v; give one algorithm, or one for each", len(list), list, g.dimensions)
 		}
+		g.stated = g.stated || len(list) > 1
 	}
 	return nil
+}
+
+func (g *Graph) skipsDimensions() bool {
+	seen := map[*dag.Program]bool{}
+	for _, program := range g.Ranks {
+		if g.replayed && !seen[program] && slices.ContainsFunc(program.Steps, func(s dag.Step) bool { return s.Skip != 0 }) {
+			return true
+		}
+		seen[program] = true
+	}
+	return false
+}
+
+// mostDimensions returns how many a plan can have.
+func (g *Graph) mostDimensions() int {
+	if g.machine.Site == nil {
+		return len(g.dimensions)
+	}
+	return max(len(g.dimensions), len(g.machine.Site.Levels))
 }
 
 func (g *Graph) checkSize() error {
@@ -171,10 +206,14 @@ func (g *Graph) addGroup(index, rank int32) error {
 	case f.groups[key] == nil:
 		members := g.members(declared, key)
 		var hosts []int32
-		for i := 0; g.machine.Hosts != nil && i < len(members); i++ {
-			hosts = append(hosts, g.machine.Hosts[members[i]])
+		if site := g.machine.Site; site != nil && site.XPUs > 1 {
+			for _, place := range g.placesOf(members) {
+				hosts = append(hosts, place/site.XPUs)
+			}
 		}
-		f.groups[key] = &group{collective.NewGroup(members, hosts, g.dimensions), name, len(g.groups), map[collective.Call]*collective.Plan{}}
+		f.groups[key] = &group{
+			Group: collective.NewGroup(members, hosts, g.dimensions), name: name, index: len(g.groups), plans: map[planKey]*collective.Plan{},
+		}
 		g.groups = append(g.groups, f.groups[key])
 	}
 	return nil

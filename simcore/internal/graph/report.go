@@ -22,6 +22,7 @@ func (c *Cursor) Report() workload.Report {
 	for i := range c.communicators {
 		w.InCollectives += float64(c.communicators[i].busy.covered)
 	}
+	w.Collectives = c.graph.picked
 	if c.unequal {
 		report.Notes = append(report.Notes, "the members of a collective give different sizes, and each sends by its own; check the groups, and the order of the collectives")
 	}

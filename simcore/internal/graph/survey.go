@@ -17,7 +17,7 @@ const (
 
 // summary is what is known of a program without running it.
 type summary struct {
-	// uses holds its sends and collectives, with those that differ only in size taken together.
+	// uses holds its sends and collectives, with those taken together that differ only in size and have one plan.
 	uses      []use
 	resources int
 	// wildcards has a bit for each form of Receive that it has.
@@ -94,6 +94,9 @@ func (g *Graph) summarise(program *dag.Program) (*summary, error) {
 			s.wildcards |= 1 << formOf(step)
 		case dag.Send, dag.Collective:
 			key := dag.Step{Kind: step.Kind, Peer: step.Peer, Relative: step.Relative, Op: step.Op, Group: step.Group, Sizes: step.Sizes, Skip: step.Skip}
+			if step.Kind == dag.Collective {
+				key.Bytes = g.keyOf(step).size
+			}
 			index, ok := known[key]
 			if !ok {
 				index, known[key] = len(s.uses), len(s.uses)
@@ -158,11 +161,8 @@ func (g *Graph) surveyCollective(rank int32, step *dag.Step, u use) error {
 	case u.bytes/u.count*float64(members) > largestBuffer<<6:
 		return fmt.Errorf("the %s of %d members is too large to count its bytes", call.Op, members)
 	}
-	if group.plans[call] == nil {
-		group.plans[call] = collective.NewPlan(call, group.Group, g.settings)
-	}
 	data.Bytes = unit.Bytes(u.bytes / u.count)
-	messages := group.plans[call].Loads(member, data, func(load collective.Load) {
+	messages := g.plan(group, step).Loads(member, data, func(load collective.Load) {
 		bytes := float64(max(1, load.Bytes)) * u.count
 		g.bytes += float64(bytes * float64(max(1, load.Others)))
 		if load.Others > 0 {

@@ -1,0 +1,118 @@
+package collective
+
+import "slices"
+
+// Site is what a library knows of a machine when it picks an algorithm: the levels in which its places are numbered, and
+// roughly what a message costs in each. Times are in picoseconds.
+type Site struct {
+	// Levels starts with the one in which neighbouring places differ. The last takes all that the others leave.
+	Levels []Level
+	// XPUs is the places in a host, and PerNIC those behind one of its NICs.
+	XPUs, PerNIC int32
+	// Tours, if set, returns cycles through all places, each of which has ports of its own in both directions.
+	Tours func() [][]int32
+}
+
+// Wiring is how the places along a level are joined.
+type Wiring uint8
+
+// The wirings.
+const (
+	// Switched places reach each other through switches.
+	Switched Wiring = iota
+	// Chained ones do by way of those between them, so that distant partners crowd the links.
+	Chained
+	// Looped ones are chained too, and each has a port for either direction.
+	Looped
+	// Meshed ones have a port for each other.
+	Meshed
+)
+
+// Level is one dimension of a Site.
+type Level struct {
+	Side   int32
+	Wiring Wiring
+	// Own says that a place has ports for this level alone, so that the level can work while others do.
+	Own bool
+	// PerByte is the time of a byte at one port, which Sharing neighbouring places use together.
+	PerByte float64
+	Sharing int32
+	// Near is the latency to a neighbour. It grows by PerHop for each further place along a chain, up to Far.
+	Near, PerHop, Far float64
+	// Places that are Reach or more apart, unless that is 0, meet at the latency Far. If all do at once, a byte takes
+	// Crowding times as long.
+	Reach    int32
+	Crowding float64
+}
+
+// Sides returns those of the levels.
+func (s *Site) Sides() (sides []int) {
+	for _, level := range s.Levels {
+		sides = append(sides, int(level.Side))
+	}
+	return sides
+}
+
+// step is the cost of a message.
+type step struct {
+	latency, perByte float64
+	// level is the highest in which its ends differ.
+	level int
+}
+
+// between returns the cost from one place to another, while so many neighbours send the same way.
+func (s *Site) between(from, to, abreast int32) step {
+	var cost step
+	apart := max(from-to, to-from)
+	for i := range s.Levels {
+		level := &s.Levels[i]
+		distance := to%level.Side - from%level.Side
+		distance = max(distance, -distance)
+		from, to = from/level.Side, to/level.Side
+		if distance == 0 {
+			continue
+		}
+		sharing, latency := level.Sharing, level.Near
+		if level.Wiring == Chained || level.Wiring == Looped {
+			distance = min(distance, level.Side-distance)
+			sharing *= distance
+			latency = min(level.Far, latency+float64(float64(distance-1)*level.PerHop))
+		}
+		cost = step{latency: latency, perByte: level.PerByte * float64(min(abreast, sharing)), level: i}
+		if level.Reach > 0 && min(apart, abreast) >= level.Reach {
+			cost.latency, cost.perByte = level.Far, cost.perByte*level.Crowding
+		}
+	}
+	return cost
+}
+
+// byHost returns the members that each host has of some places, in the order in which the hosts first appear.
+func (s *Site) byHost(places []int32) (hosts [][]int32) {
+	index := map[int32]int{}
+	for member, place := range places {
+		host := place / s.XPUs
+		if _, known := index[host]; !known {
+			index[host] = len(hosts)
+			hosts = append(hosts, nil)
+		}
+		hosts[index[host]] = append(hosts[index[host]], int32(member))
+	}
+	for _, members := range hosts {
+		slices.SortFunc(members, func(a, b int32) int { return int(places[a] - places[b]) })
+	}
+	return hosts
+}
+
+// fewestNICs returns the fewest NICs that some places have in any of their hosts; 1 if they are all in one.
+func (s *Site) fewestNICs(places []int32) int32 {
+	hosts := s.byHost(places)
+	if len(hosts) == 1 {
+		return 1
+	}
+	fewest := int32(mostRings)
+	for _, members := range hosts {
+		nics := slices.CompactFunc(members, func(a, b int32) bool { return places[a]/s.PerNIC == places[b]/s.PerNIC })
+		fewest = min(fewest, int32(len(nics)))
+	}
+	return fewest
+}
