@@ -12,31 +12,11 @@ import (
 )
 
 // carriesMessages reports whether a model carries messages whole, and knows no packets.
-func carriesMessages(name string) bool { return name == model.Flow || name == model.Ideal }
+func carriesMessages(name string) bool {
+	return name == model.Flow || name == waryFlow || name == model.Ideal
+}
 
 func steady(job traffic.Job) bool { return !job.Ends() }
-
-// largeJob is the traffic beyond which auto leaves packets aside: two million of the usual size, or a few seconds' work.
-const largeJob = 8 * unit.GiB
-
-// CallsForFlow reports whether a workload is so large that simulation.model: auto should be the flow model. It goes by
-// the bytes that the jobs would move by the direct algorithm, so the answer depends on no choice of a collective's.
-func (b *Blueprint) CallsForFlow(w traffic.Workload) (bool, error) {
-	if slices.ContainsFunc(w.All(), steady) {
-		return false, nil
-	}
-	shape := b.Shape
-	shape.Dimensions = nil
-	jobs, err := b.place(shape, w.With(func(job *traffic.Job) {
-		job.Collectives = traffic.Collectives{Algorithm: []traffic.Algorithm{traffic.Direct}, Rings: 1, Splits: 1, ActiveChunks: 1}
-	}))
-	var total float64
-	for _, job := range jobs {
-		_, bytes := job.graph.Volume()
-		total += bytes
-	}
-	return total > float64(largeJob), err
-}
 
 // checkFlow admits steady traffic only as a fluid beside an application, and only where a fluid is true to it.
 func (b *Blueprint) checkFlow(w traffic.Workload, name string) error {
@@ -82,11 +62,13 @@ func (b *Blueprint) sleeps() bool {
 
 // flowNotes says how a run in the flow or the ideal model may mislead.
 func (m *Machine) flowNotes(name string, w traffic.Workload, usage []model.States) []string {
+	if name == waryFlow {
+		return nil
+	}
 	if name == model.Ideal {
 		return []string{"the ideal model shares neither links nor memory, so its run time is a lower bound"}
 	}
-	notes := []string{"the flow model has no head-of-line blocking, so it is optimistic for direct, halving-doubling and all-to-all traffic; " +
-		"check with simulation.model: packet, or a study's front with search.check: packet"}
+	notes := []string{"the flow model has no buffers, so it is optimistic where queues build up; simulation.model: auto uses it only where none do"}
 	if slices.ContainsFunc(w.All(), steady) {
 		notes = append(notes, "the flow model takes steady traffic as an even fluid, which has a throughput and no latency")
 	}
@@ -96,18 +78,19 @@ func (m *Machine) flowNotes(name string, w traffic.Workload, usage []model.State
 	if m.plan.Choice == routing.Sparing && m.plan.Tree {
 		notes = append(notes, "the flow model spreads a message over all up ports of a tree, so powar saves less in it than it would")
 	}
-	if tier, needed := m.shortOfCredits(usage); needed > 0 {
+	inUse := func(link int32) bool { return int(link) < len(usage) && usage[link].Utilisation > 0 }
+	if tier, needed := m.shortOfCredits(inUse); needed > 0 {
 		notes = append(notes, fmt.Sprintf("the flow model fills the links of tier %s, which needs a switch.buffer of about %s to cover a credit's round trip", tier, needed))
 	}
 	return notes
 }
 
 // shortOfCredits returns the largest buffer that a link in use lacks to carry one class at its full rate, or 0.
-func (m *Machine) shortOfCredits(usage []model.States) (tier string, needed unit.Bytes) {
+func (m *Machine) shortOfCredits(inUse func(link int32) bool) (tier string, needed unit.Bytes) {
 	sw, tiers := m.Network.Switch, m.plan.Fabric.Tiers()
-	for link := range int32(len(usage)) {
+	for link := range int32(m.plan.Fabric.Links()) {
 		l := m.plan.Fabric.Link(link)
-		if usage[link].Utilisation == 0 || l.Kind == fabric.Ejection {
+		if !inUse(link) || l.Kind == fabric.Ejection || l.Kind == fabric.Unwired || m.plan.Fabric.InsideEndpoint(link) {
 			continue
 		}
 		classes := m.Network.QoS.Count()

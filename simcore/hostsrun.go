@@ -101,11 +101,16 @@ func (p *placedJob) insideLoads(xpus int) []float64 {
 // newEngineWithHosts returns the engine of the named model, which is given only what leaves the hosts. The configuration's
 // applications are replaced by those that it runs.
 func (m *Machine) newEngineWithHosts(name string, config measure.Config, placed []placedJob) (_ measure.Engine, notes []string, err error) {
+	scaleDown(&config)
 	if placed[0].seating == nil {
 		return m.newEngine(name, config), nil, nil
 	}
 	links, outside, inside := m.hostLinks(), slices.Clone(config.Jobs), make([]measure.Job, len(placed))
 	links.Unshared = name == model.Ideal
+	if config.Scale > 1 {
+		links.Rate /= unit.Rate(config.Scale)
+		links.SyncBytes = max(1, links.SyncBytes/unit.Bytes(config.Scale))
+	}
 	for i, job := range config.Jobs {
 		s, seed := placed[i].seating, jobSeed(config.Seed, i)
 		if job.Job.Ends() {

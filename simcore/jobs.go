@@ -108,7 +108,9 @@ func (b *Blueprint) newGraph(shape topology.Shape, job traffic.Job, ranks traffi
 		return nil, err
 	}
 	dimensions, forAllToAll := dimensionsOf(b.inRanks(shape))
-	machine := graph.Machine{Dimensions: dimensions, FlatAllToAll: !forAllToAll, Site: b.site(shape), Places: places}
+	machine := graph.Machine{
+		Dimensions: dimensions, FlatAllToAll: !forAllToAll, Site: b.site(shape), Places: places, HostsApart: b.hosting(shape).apart,
+	}
 	return graph.New(steps, job, machine)
 }
 
@@ -248,14 +250,17 @@ func (b *Blueprint) checkPackets(w traffic.Workload) error {
 			packets += float64(float64(job.Senders()) * max(0, shortest-float64(job.Job.Start)) / job.Gap())
 			continue
 		}
-		messages, bytes := job.graph.Volume()
-		packets += float64(messages * job.Pieces(bytes/max(1, messages)))
+		packets += sizeOf([]placedJob{job}).packets
 	}
+	return cmp.Or(checkPacketCount(packets), err)
+}
+
+func checkPacketCount(packets float64) error {
 	const mostPackets = 2e9
 	if packets > mostPackets {
 		return infeasiblef(TooLong, packets/mostPackets-1, "the jobs send %.3g packets before the applications end, and the limit is %.3g; lower size, repeat, compute or start, or set simulation.model: flow", packets, mostPackets)
 	}
-	return err
+	return nil
 }
 
 // CheckJob is the part of CheckWorkload that concerns one job alone.

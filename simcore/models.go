@@ -11,8 +11,8 @@ import (
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
-// Model returns the model that simulates a workload on this network. Whether auto should be flow is decided
-// beforehand, for all designs alike: see CallsForFlow.
+// Model returns the model that simulates a workload on this network. Under auto a large job may yet run in the flow model,
+// which its counters then say.
 func (b *Blueprint) Model(w traffic.Workload, s model.Simulation) string {
 	switch {
 	case s.Model != model.Auto && s.Model != "":
@@ -21,6 +21,11 @@ func (b *Blueprint) Model(w traffic.Workload, s model.Simulation) string {
 		return model.Flit
 	}
 	return model.Packet
+}
+
+// scalesToFit reports whether a run may take another way than packet by packet. The latency of steady traffic cannot be scaled.
+func scalesToFit(w traffic.Workload, s model.Simulation) bool {
+	return (s.Model == model.Auto || s.Model == "") && !slices.ContainsFunc(w.All(), steady)
 }
 
 // CheckModel returns an *Infeasible if that model cannot simulate the workload on this network.
@@ -32,8 +37,10 @@ func (b *Blueprint) CheckModel(w traffic.Workload, s model.Simulation) error {
 	if carriesMessages(name) {
 		return b.checkFlow(w, name)
 	}
-	if err := b.checkPackets(w); err != nil {
-		return err
+	if !scalesToFit(w, s) {
+		if err := b.checkPackets(w); err != nil {
+			return err
+		}
 	}
 	if name == model.Flit {
 		return b.checkFlit(w)
@@ -56,6 +63,8 @@ func (m *Machine) newEngine(name string, config measure.Config) measure.Engine {
 		return doors.Open(config, newFlit)
 	case model.Flow:
 		return flow.New(config)
+	case waryFlow:
+		return flow.NewWary(config)
 	case model.Ideal:
 		return flow.NewIdeal(config)
 	}

@@ -27,15 +27,15 @@ func (b *Blueprint) resolvePlanes() {
 	}
 }
 
-// striped is an application's share of one plane.
+// striped is an application with one of so many equal shares of each message.
 type striped struct {
 	workload.Application
-	planes unit.Bytes
+	shares unit.Bytes
 }
 
 func (s striped) Next(rank int32) workload.Message {
 	m := s.Application.Next(rank)
-	m.Bytes = (m.Bytes + s.planes - 1) / s.planes
+	m.Bytes = (m.Bytes + s.shares - 1) / s.shares
 	return m
 }
 
@@ -50,10 +50,12 @@ func (b *Blueprint) startInPlane(job *placedJob, seed uint64, unshared bool) wor
 }
 
 // addPlanes turns the rates measured in one plane into those of all.
-func (b *Blueprint) addPlanes(c *model.Counters) {
+func (b *Blueprint) addPlanes(c *model.Counters) { multiplyRates(c, b.Planes()) }
+
+func multiplyRates(c *model.Counters, factor int) {
 	scale := func(t *model.Traffic) {
-		t.Accepted.Mean *= float64(b.Planes())
-		t.Accepted.HalfWidth *= float64(b.Planes())
+		t.Accepted.Mean *= float64(factor)
+		t.Accepted.HalfWidth *= float64(factor)
 	}
 	scale(&c.Traffic)
 	for _, parts := range [][]model.Traffic{c.Jobs, c.Classes} {

@@ -34,5 +34,11 @@ func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
 	if t.Simulation.Model == model.Analytic {
 		return m.estimate(ctx, t)
 	}
-	return m.simulate(ctx, t, m.Model(t.Workload, t.Simulation))
+	if scalesToFit(t.Workload, t.Simulation) {
+		return m.runAuto(ctx, t)
+	}
+	name := m.Model(t.Workload, t.Simulation)
+	counters, err := m.simulate(ctx, t, name)
+	counters.Model = name
+	return counters, err
 }

@@ -8,6 +8,8 @@ type Load struct {
 	// apart, each of which sends about that much to each other.
 	To, Others, Stride int32
 	Bytes              unit.Bytes
+	// Messages is how many carry those bytes, and AtOnce to how many peers the member sends at a time.
+	Messages, AtOnce int32
 }
 
 // Loads reports what a member sends, in far fewer calls than there are messages, and returns the number of messages.
@@ -19,7 +21,10 @@ func (p *Plan) Loads(member int32, data Data, report func(Load)) (messages float
 	for phase := range int32(len(p.Phases)) {
 		for lane := range p.Phases[phase].Lanes {
 			whole.Begin(&part, member, data, 0, phase, lane)
-			messages += float64(part.loads(member, report))
+			messages += float64(part.loads(member, func(load Load) {
+				load.Messages *= p.Chunks
+				report(load)
+			}))
 		}
 	}
 	return messages * float64(p.Chunks)
@@ -29,17 +34,20 @@ func (p *Part) loads(member int32, report func(Load)) (messages int32) {
 	switch {
 	case p.sizes != nil:
 	case p.schedule == ring{}:
-		report(Load{To: p.Message(member, 0, 0).To, Bytes: unit.Bytes(p.Rounds) * max(1, p.block(p.me))})
+		report(Load{To: p.Message(member, 0, 0).To, Bytes: unit.Bytes(p.Rounds) * max(1, p.block(p.me)), Messages: p.Rounds, AtOnce: 1})
 		return p.Rounds
 	case p.schedule == direct{}:
 		passes := p.Rounds / direct{}.passRounds(p)
-		report(Load{To: member - p.me*p.stride, Others: p.n - 1, Stride: p.stride, Bytes: unit.Bytes(passes) * p.base})
+		report(Load{
+			To: member - p.me*p.stride, Others: p.n - 1, Stride: p.stride, Bytes: unit.Bytes(passes) * p.base,
+			Messages: passes, AtOnce: p.window,
+		})
 		return passes * (p.n - 1)
 	}
 	for round := range p.Rounds {
 		for nth := range p.Round(round).Sends {
 			m := p.Message(member, round, nth)
-			report(Load{To: m.To, Bytes: m.Bytes})
+			report(Load{To: m.To, Bytes: m.Bytes, Messages: 1, AtOnce: p.window})
 			messages++
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/cables"
 	"github.com/netdse/netdse/simcore/internal/measure"
+	"github.com/netdse/netdse/simcore/internal/nic"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -42,7 +43,7 @@ func New(c measure.Config) *Engine {
 	})
 	for _, w := range wires {
 		e.wires = append(e.wires, wire{
-			Wire: w, flitTime: Time(sw, w.PsPerByte), untilThere: w.Latency + unit.Time(w.Switches)*(sw.Latency-e.stage), creditReturn: w.Latency + sw.CreditDelay,
+			Wire: w, flitTime: Time(sw, w.PsPerByte), untilThere: w.Latency + unit.Time(w.Switches)*(sw.Latency-e.stage), creditReturn: nic.CreditReturn(w.Latency, c),
 		})
 		e.uneven = e.uneven || sw.Speedup > 1 || w.PsPerByte != wires[0].PsPerByte
 	}

@@ -3,6 +3,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -27,6 +28,7 @@ type job struct {
 	first       int32                // its rank 0, among the senders or the fluids
 	class       int32                // among the classes that have a job
 	ended       bool
+	crowding    crowding
 }
 
 // Engine is one simulation. It implements measure.Engine.
@@ -49,6 +51,7 @@ type Engine struct {
 	rates *rates
 	sleep *sleep
 
+	wary          bool // it watches for crowding
 	switchLatency unit.Time
 	markedAt      unit.Time
 }
@@ -125,7 +128,7 @@ func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 		}
 		if e.ended {
 			e.ended = false
-			return measure.ErrEnded
+			return e.end()
 		}
 		if sinceCheck >= eventsPerCheck {
 			if sinceCheck = 0; ctx.Err() != nil {
@@ -134,6 +137,14 @@ func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 		}
 	}
 	return nil
+}
+
+// end returns the error that says that the last application has ended.
+func (e *Engine) end() error {
+	if e.wary {
+		return cmp.Or(e.checkCrowding(), measure.ErrEnded)
+	}
+	return measure.ErrEnded
 }
 
 // footprint estimates the memory of the messages under way, in slices that grow.

@@ -14,6 +14,7 @@ import (
 type transfer struct {
 	sender, dst int32
 	narrow      bool
+	rivals      int32 // the most flows at its NIC, in a wary engine
 	// What follows from its path. The peak is in bytes a picosecond, and wire and switches are the latencies of its links
 	// and of its chips.
 	peak, hops     float64
@@ -129,6 +130,10 @@ func (e *Engine) start(id int32) {
 			r.putOff(e.now, timeFor(t.left, guess))
 		}
 	}
+	if e.wary {
+		t.rivals = 0
+		e.noteRivals(id)
+	}
 	e.expect(id)
 }
 
@@ -140,6 +145,9 @@ func (e *Engine) load(t *transfer) {
 
 // setRate changes the rate of a transfer from now on.
 func (e *Engine) setRate(id int32, rate float64) {
+	if e.wary {
+		e.noteRivals(id)
+	}
 	if t := &e.transfers[id]; rate != t.rate {
 		t.left -= float64(t.rate * float64(e.now-t.since))
 		t.rate, t.since = rate, e.now
@@ -168,6 +176,9 @@ func (e *Engine) check(id int32) {
 	if t.endsAt() > e.now {
 		e.expect(id)
 		return
+	}
+	if e.wary {
+		e.noteCrowding(id)
 	}
 	sender := t.sender
 	e.buffered--

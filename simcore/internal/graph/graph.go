@@ -27,6 +27,8 @@ type Machine struct {
 	// state its algorithms.
 	Site   *collective.Site
 	Places []int32
+	// HostsApart says that what stays inside a host does not reach the fabric.
+	HostsApart bool
 }
 
 // Graph is immutable. A rank starts its next round when all its steps have ended.

@@ -35,6 +35,7 @@ type use struct {
 type volume struct {
 	messages, bytes float64
 	pattern         *pattern
+	outward         outward
 }
 
 // Volume returns the messages of all rounds, and about their bytes.
@@ -72,6 +73,9 @@ func (g *Graph) survey() error {
 			} else if peer := step.PeerOf(rank, int32(len(g.Ranks))); peer != rank {
 				g.messages, g.bytes = g.messages+u.count, g.bytes+u.bytes
 				g.pattern.add(rank, peer, u.bytes)
+				if g.leavesHost(rank, peer) {
+					g.outward.add(u.count, u.bytes, 1)
+				}
 			}
 		}
 	}
@@ -164,11 +168,15 @@ func (g *Graph) surveyCollective(rank int32, step *dag.Step, u use) error {
 	data.Bytes = unit.Bytes(u.bytes / u.count)
 	messages := g.plan(group, step).Loads(member, data, func(load collective.Load) {
 		bytes := float64(max(1, load.Bytes)) * u.count
-		g.bytes += float64(bytes * float64(max(1, load.Others)))
+		peers, last := float64(max(1, load.Others)), load.To+load.Others*load.Stride
+		g.bytes += float64(bytes * peers)
 		if load.Others > 0 {
-			g.pattern.addLine(rank, line{group.Ranks[load.To : load.To+load.Others*load.Stride+1], load.Stride, bytes})
+			g.pattern.addLine(rank, line{group.Ranks[load.To : last+1], load.Stride, bytes})
 		} else {
 			g.pattern.add(rank, group.Ranks[load.To], bytes)
+		}
+		if g.leavesHost(rank, group.Ranks[load.To]) || g.leavesHost(rank, group.Ranks[last]) {
+			g.outward.add(float64(load.Messages)*u.count*peers, bytes*peers, load.AtOnce)
 		}
 	})
 	g.messages += float64(messages * u.count)

@@ -9,6 +9,7 @@ import (
 	"github.com/netdse/netdse/simcore/internal/cables"
 	"github.com/netdse/netdse/simcore/internal/calendar"
 	"github.com/netdse/netdse/simcore/internal/measure"
+	"github.com/netdse/netdse/simcore/internal/nic"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
@@ -42,7 +43,7 @@ func New(c measure.Config) *Engine {
 		e.addCentre(sw)
 	}
 	for _, w := range wires {
-		e.wires = append(e.wires, wire{Wire: w, bytesPerPs: 1 / w.PsPerByte, untilReady: w.Latency + unit.Time(w.Switches)*latency, creditReturn: w.Latency + sw.CreditDelay})
+		e.wires = append(e.wires, wire{Wire: w, bytesPerPs: 1 / w.PsPerByte, untilReady: w.Latency + unit.Time(w.Switches)*latency, creditReturn: nic.CreditReturn(w.Latency, c)})
 		e.uneven = e.uneven || sw.Speedup > 1 || w.PsPerByte != wires[0].PsPerByte
 	}
 	if c.QoS != nil {
