@@ -183,7 +183,7 @@ func (c *Chooser) lineOf(p *Plan, phase *Phase) line {
 	l := line{site: c.site, places: c.places, axis: a, rings: 1, delay: float64(c.settings.EndpointDelay)}
 	switch {
 	case c.settings.Rings > 0:
-		l.rings = int32(c.settings.Rings)
+		l.rings, l.ringsGiven = int32(c.settings.Rings), true
 	case c.toursServe(p):
 		l.rings, l.tour = int32(len(c.tours)), c.tours[0]
 	case a.side > 2 && (l.wiring() == Looped || l.wiring() == Chained):

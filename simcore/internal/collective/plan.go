@@ -238,7 +238,7 @@ func (p *Plan) Begin(part *Part, member int32, data Data, chunk, phase, lane int
 		part.base, part.extra = part.total/unit.Bytes(a.side), int32(part.total%unit.Bytes(a.side))
 	}
 	if ph.tours != nil {
-		part.tour = ph.tours[lane]
+		part.tour = ph.tours[int(lane)%len(ph.tours)]
 	} else if lane > 0 {
 		part.host = p.group.hostRun(member-part.me*a.stride, a)
 	}

@@ -13,8 +13,9 @@ type line struct {
 	places []int32 // of the whole group
 	axis
 	// rings is how many would run side by side, and tour, if set, the order of the first.
-	rings int32
-	tour  *tour
+	rings      int32
+	tour       *tour
+	ringsGiven bool // by the job
 	// delay is what each step pays at its receiver.
 	delay float64
 }
@@ -36,7 +37,10 @@ func (l line) ways(op dag.Op, bytes float64) []way {
 		return []way{l.binomialTree(bytes), l.binaryTrees(bytes), l.chain(bytes)}
 	default:
 	}
-	ways := []way{l.halving(bytes), l.ring(bytes)}
+	ways := []way{l.halving(bytes), l.ring(bytes, 1)}
+	if !l.ringsGiven && 2*l.rings <= mostRings {
+		ways = append(ways, l.ring(bytes, 2))
+	}
 	if l.wiring() == Meshed {
 		ways = append(ways, l.direct(bytes))
 	}
@@ -110,10 +114,12 @@ func (l line) directions() int32 {
 	return 1
 }
 
-func (l line) ring(bytes float64) way {
+// ring runs each of the line's rings in so many copies. One copy's block is on the wire while another's waits out its latency.
+func (l line) ring(bytes float64, copies int32) way {
 	mean, slowest := l.neighbours()
-	time := float64(l.side-1) * (mean.latency + float64(bytes/float64(l.side)*slowest.perByte))
-	return way{algorithm: traffic.Ring, rings: l.rings, first: time, level: slowest.level}
+	sending := bytes / float64(l.side) * slowest.perByte
+	time := float64(l.side-1) * max(sending, mean.latency+sending/float64(copies))
+	return way{algorithm: traffic.Ring, rings: l.rings * copies, first: time, level: slowest.level}
 }
 
 func (l line) halving(bytes float64) way {
@@ -152,16 +158,17 @@ func (l line) binaryTrees(bytes float64) way {
 	far, depth := l.alone(l.side/2), float64(bits.Len32(uint32(l.side)))
 	crowding := 2.0
 	if l.site.Levels[far.level].Wiring != Switched {
-		crowding = depth
+		crowding = max(crowding, depth/2)
 	}
 	sending := bytes * far.perByte
 	return way{algorithm: traffic.DoubleBinaryTree, first: depth * (far.latency + sending), further: crowding * sending, level: far.level}
 }
 
-// alone returns the cost of one message so many places on.
+// alone returns the cost of one message in each line, so many places on.
 func (l line) alone(distance int32) step {
 	cost := l.apart(distance)
-	cost.perByte = l.site.Levels[cost.level].PerByte
+	level := &l.site.Levels[cost.level]
+	cost.perByte = level.PerByte * float64(min(l.stride, level.Sharing))
 	return cost
 }
 
