@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
 )
 
 // surveysKept is the size of each of the cache's two generations. A survey takes some tens of kilobytes.
@@ -78,10 +79,15 @@ func (v *evaluation) survey(generic *simcore.Blueprint, scenarios []simcore.Scen
 func surveyKey(c *Candidate, generic *simcore.Blueprint, scenarios []simcore.Scenario) string {
 	type survey struct {
 		Network        networkKey
+		Chassis        model.SwitchSizes
 		Radix, Classes int
 		Jobs           []jobKey
 	}
-	key := survey{Network: networkKey{generic.Shape.Identity, generic.Shape.Grid, generic.Shape.Group, generic.Network}, Radix: c.spareRadix()}
+	shape := generic.Shape
+	key := survey{
+		Network: networkKey{Shape: shape.Identity, Grid: shape.Grid, Group: shape.Group, Network: generic.Network},
+		Chassis: generic.Chassis(), Radix: c.spareRadix(),
+	}
 	n := &key.Network
 	key.Classes, n.QoS, n.Topology.Params, n.Topology.Radix = n.QoS.Count(), nil, nil, 0
 	for _, s := range scenarios {
