@@ -37,7 +37,9 @@ type Candidate struct {
 func (e *Evaluator) Resolve(design *spaces.Design) *Candidate {
 	c := &Candidate{Design: new(*design), asked: design}
 	c.err = guard(func() (err error) {
-		c.blueprint, err = e.registry.Fit(design.Network, design.Jobs(), design.Simulation.Memory)
+		network := design.Network
+		network.SwitchSizes = design.Catalogue.SwitchSizes()
+		c.blueprint, err = e.registry.Fit(network, design.Jobs(), design.Simulation.Memory)
 		return err
 	})
 	if wrong := (*topology.ParamError)(nil); errors.As(c.err, &wrong) {
@@ -47,12 +49,14 @@ func (e *Evaluator) Resolve(design *spaces.Design) *Candidate {
 		c.Design.Network, c.shape = c.blueprint.Network, c.blueprint.Shape.Label
 	}
 	type identity struct {
-		Network  networkKey
-		Radix    int             `json:",omitempty"`
-		Unfitted *model.Topology `json:",omitempty"`
-		Jobs     []jobKey
+		Network     networkKey
+		Radix       int             `json:",omitempty"`
+		Unfitted    *model.Topology `json:",omitempty"`
+		Accelerator string          `json:",omitempty"`
+		Jobs        []jobKey
 	}
 	id := identity{Network: c.networkKey(func(p model.Profile) model.Profile { return p }), Radix: c.spareRadix()}
+	id.Accelerator, id.Network.Chassis = design.ChosenAccelerator(), nil // an id holds nothing of the catalogue
 	if c.err != nil {
 		id.Unfitted = &design.Topology
 	}
@@ -105,6 +109,7 @@ type networkKey struct {
 	Grid  []int `json:",omitempty"`
 	Group int
 	model.Network
+	Chassis model.SwitchSizes `json:",omitempty"`
 }
 
 // networkKey passes each power profile through keep.
@@ -112,7 +117,9 @@ func (c *Candidate) networkKey(keep func(model.Profile) model.Profile) networkKe
 	key := networkKey{Network: c.Design.Network}
 	if b := c.blueprint; b != nil {
 		key.Shape, key.Grid, key.Group = b.Shape.Identity, b.Shape.Grid, b.Shape.Group
+		key.Chassis = b.Chassis()
 	}
+	key.Host = key.Host.Simulated()
 	if key.Switch.Preset = ""; key.Switch.Architecture == model.Crossbar {
 		key.Switch.Architecture = "" // a feature that is not used is no part of an id
 	}

@@ -70,6 +70,8 @@ type Result struct {
 	Breakdown
 	Design *spaces.Design `json:"design,omitempty"`
 	Parts  []Purchase     `json:"parts,omitempty"`
+	// Hosts is what system_cost_usd adds to the parts. Its watts are those while it computes.
+	Hosts *Purchase `json:"hosts,omitempty"`
 	// Table is the arbitration table that was built from the classes' shares.
 	Table   []model.Entry   `json:"qos_table,omitempty"`
 	Busiest []model.LinkUse `json:"busiest_links,omitempty"`

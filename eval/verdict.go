@@ -53,31 +53,35 @@ func (p *replicates) judgeSurely(shown int, purpose purpose) (verdict, error) {
 		return verdict{}, err
 	}
 	found := verdict{seeds: needed}
-	switch {
-	case r.Status == model.Infeasible:
-		found.failure = &simcore.Infeasible{Cause: r.Cause, Reason: r.Reason, Miss: r.Miss}
-	case r.Status != model.OK:
+	if r.Status != model.OK && r.Status != model.Infeasible {
 		return found, nil
-	case open != nil:
+	}
+	broken := p.standingOf(&r, 0).broken // by the means
+	if !broken && open != nil {
 		found.failure = tooNear(open, &r, needed)
 	}
-	if needed == shown || p.seeds == 0 {
-		return found, nil
-	}
-	// What others are ranked or compared with keeps their seeds.
-	if found.failure != nil {
-		if purpose == referring {
-			found.seeds = shown
-		}
-		return found, nil
-	}
-	found.needed = needed
-	asShown, err := p.constrained(shown)
-	if asShown.Status == model.OK {
+	switch {
+	case needed == shown || p.seeds == 0:
+	case !broken && open == nil:
+		return p.passOnFewer(shown, needed)
+	case purpose == referring: // others are compared with it, so it keeps their seeds
 		found.seeds = shown
-		found.notes = []string{"it took more seeds to show that it meets the constraints than all ranked designs could be given"}
+		if broken {
+			found.failure = &simcore.Infeasible{Cause: r.Cause, Reason: r.Reason, Miss: r.Miss}
+		}
 	}
-	return found, err
+	return found, nil
+}
+
+// passOnFewer is the verdict on a design that has needed more seeds to meet its constraints than the others of its
+// ranking have. It keeps to theirs, unless the means of those would break a constraint.
+func (p *replicates) passOnFewer(shown, needed int) (verdict, error) {
+	r, err := p.constrained(shown)
+	if err != nil || p.standingOf(&r, 0).broken {
+		return verdict{seeds: needed, needed: needed}, err
+	}
+	const note = "it is shown to meet the constraints by more seeds than its figures are over, which are those of all ranked designs"
+	return verdict{seeds: shown, needed: needed, notes: []string{note}}, nil
 }
 
 // settle doubles the seeds until the constraints are settled, or returns one that the budget has left open.
