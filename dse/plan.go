@@ -61,7 +61,7 @@ func NewPlan(study *spaces.Study) (Plan, error) {
 	for _, m := range evaluator.Objectives() {
 		p.Objectives = append(p.Objectives, m.Name)
 	}
-	p.Warnings = unpriced(study, p.Objectives)
+	p.Warnings = append(study.Notes(), unpriced(study, p.Objectives)...)
 	if p.Method == "auto" {
 		if p.Method = genetic; p.SpaceSize <= float64(cmp.Or(s.Evaluations, largestAutoGrid)) {
 			p.Method = grid

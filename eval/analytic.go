@@ -34,10 +34,8 @@ type Estimate struct {
 
 // Estimator returns an estimator for the evaluator's designs, with an empty cache.
 func (e *Evaluator) Estimator() *Estimator {
-	isSetting := func(name string) bool { return Describe(name).Help == "" }
-	return &Estimator{evaluator: e, needsSettings: slices.ContainsFunc(e.constraints, func(c constraint) bool {
-		return slices.ContainsFunc(c.formula.Names, isSetting)
-	})}
+	namesKeys := func(c constraint) bool { return len(c.keys) > 0 }
+	return &Estimator{evaluator: e, needsSettings: slices.ContainsFunc(e.constraints, namesKeys)}
 }
 
 // Estimate inspects a design and estimates its metrics. Whatever is wrong with the design is a status; an error is from

@@ -3,49 +3,23 @@ package eval
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/netdse/netdse/internal/formula"
-	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
 )
 
+// constraint is one condition of a phrase.
 type constraint struct {
 	phrase  spaces.Phrase
 	formula *formula.Formula
 	stage   stage
-}
-
-// vocabulary is what the constraints of a study may name.
-type vocabulary struct {
-	study   *spaces.Study
-	metrics offerings
-	// settings holds an example of each path; one that no design has a value for is empty.
-	settings map[string]Setting
-}
-
-func newVocabulary(study *spaces.Study, designs []*spaces.Design, offered offerings) vocabulary {
-	v := vocabulary{study: study, metrics: offered, settings: map[string]Setting{}}
-	for _, key := range spaces.Keys() {
-		section, _, _ := strings.Cut(key.Path, ".")
-		if slices.Contains([]string{"topology", "routing", "switch", "power", "qos"}, section) {
-			v.settings[key.Path] = Setting{}
-		}
-	}
-	for _, design := range designs {
-		family, _ := study.Registry.Family(design.Topology.Family)
-		for _, decl := range family.Params {
-			if _, known := v.settings["topology."+decl.Name]; !known {
-				v.settings["topology."+decl.Name] = Setting{}
-			}
-		}
-		maps.Copy(v.settings, settingsAndVariables(design))
-	}
-	return v
+	// keys lists its names that are no metrics.
+	keys []string
 }
 
 func settingsAndVariables(design *spaces.Design) map[string]Setting {
@@ -57,60 +31,27 @@ func settingsAndVariables(design *spaces.Design) map[string]Setting {
 }
 
 func compileConstraints(study *spaces.Study, offered offerings) (constraints []constraint, _ error) {
-	if len(study.Constraints) == 0 {
-		return nil, nil
-	}
-	v := newVocabulary(study, study.Sample(), offered)
+	v := vocabulary{study: study, metrics: offered, examples: examplesOf(study)}
 	for _, phrase := range study.Constraints {
-		c, err := v.compile(phrase)
+		conditions, err := v.compile(phrase)
 		if err != nil {
 			return nil, phrase.Errorf("constraint: %w", err)
 		}
-		constraints = append(constraints, c)
+		constraints = append(constraints, conditions...)
 	}
 	return constraints, nil
 }
 
-func (v vocabulary) compile(phrase spaces.Phrase) (c constraint, err error) {
-	c.phrase = phrase
-	if c.formula, err = formula.Compile(phrase.Text); err != nil {
-		return c, err
+// settingsOf returns a result's settings, with the fitted values that the constraint names. It adds to known, if that is set.
+func (c constraint) settingsOf(r *Result, known map[string]Setting, registry simcore.Registry) map[string]Setting {
+	if len(c.keys) == 0 || r.Design == nil {
+		return known
 	}
-	for _, name := range c.formula.Names {
-		m, isMetric := v.metrics[identifier(name)]
-		if _, isSetting := v.settings[name]; !isMetric && !isSetting {
-			return c, input.Unknown("name", name, slices.Concat(v.metrics.names(), slices.Sorted(maps.Keys(v.settings))))
-		}
-		if m.lacking != nil {
-			return c, fmt.Errorf("%s: %w", name, m.lacking)
-		}
-		c.stage = max(c.stage, m.stage)
+	if known == nil {
+		known = addChoices(settingsAndVariables(r.Design), r.Choices)
 	}
-	for _, literal := range c.formula.Literals {
-		if err := v.checkLiteral(literal); err != nil {
-			return c, err
-		}
-	}
-	_, err = c.holds(func(name string) (any, error) {
-		if _, isMetric := v.metrics[identifier(name)]; isMetric {
-			return 1.0, nil
-		}
-		return v.settings[name].operand()
-	})
-	return c, err
-}
-
-var startsWithNumber = input.Pattern(`^[\d.]+ ?[A-Za-zµ%/]*$`)
-
-// checkLiteral catches a word that could never be equal, and would so make its comparison quietly false.
-func (v vocabulary) checkLiteral(literal formula.Literal) error {
-	if words := v.study.Words(literal.Name); words != nil && !slices.Contains(words, literal.Word) {
-		return input.Unknown("value of "+literal.Name, literal.Word, words)
-	}
-	if startsWithNumber().MatchString(literal.Word) {
-		return fmt.Errorf("write %s as a plain number, without quotes: times are in ns, sizes in bytes and rates in Gb/s", input.Quote(literal.Word))
-	}
-	return nil
+	addFitted(known, c.keys, r, registry)
+	return known
 }
 
 // errAbsent says that a design lacks a value, so that a constraint which needs it does not apply.
@@ -173,12 +114,13 @@ func missOf(left, right float64) float64 {
 
 // constrain makes a result infeasible if it breaks any constraint that can be decided by a stage.
 func (e *Evaluator) constrain(r *Result, settings map[string]Setting, at stage) error {
-	lookup := r.lookup(settings)
 	var reasons []string
 	for _, c := range e.constraints {
 		if c.stage > at {
 			continue
 		}
+		settings = c.settingsOf(r, settings, e.registry)
+		lookup := r.lookup(settings)
 		holds, err := c.holds(lookup)
 		if err != nil {
 			return c.phrase.Errorf("constraint, for %s: %w", r.Label, err)
@@ -190,7 +132,10 @@ func (e *Evaluator) constrain(r *Result, settings map[string]Setting, at stage) 
 		if left, right, ok := c.formula.Sides(lookup); ok {
 			miss, reason = missOf(left, right), reason+fmt.Sprintf(" (%.7g against %.7g)", left, right)
 		}
-		if reasons = append(reasons, reason); r.Status == model.OK {
+		if !slices.Contains(reasons, reason) {
+			reasons = append(reasons, reason)
+		}
+		if r.Status == model.OK {
 			r.Status, r.Cause = model.Infeasible, breaks+c.phrase.Text
 		}
 		r.Reason, r.Miss = strings.Join(reasons, "; "), r.Miss+miss

@@ -21,9 +21,6 @@ func findObjectives(asked []spaces.Phrase, example *spaces.Design, offered offer
 	if !slices.ContainsFunc(scenarios, func(s simcore.Scenario) bool { return !s.Workload.Ends() }) {
 		meanings[0], meanings[1], meanings[3] = "runtime_ns", "system_energy_j", "accepted_gbps"
 	}
-	if slices.ContainsFunc(scenarios, saturates) {
-		meanings[3] = "accepted_gbps"
-	}
 	if len(asked) > 0 {
 		phrases = asked
 	}
@@ -44,6 +41,14 @@ func findObjectives(asked []spaces.Phrase, example *spaces.Design, offered offer
 		list = append(list, metric.Metric)
 	}
 	return list, nil
+}
+
+// creditSize adds endpoints to the default objectives of a study whose designs carry different numbers of them, unless a
+// constraint says how many are needed. The smallest design would otherwise win for doing least.
+func (e *Evaluator) creditSize() {
+	if len(e.study.Objectives) == 0 && !e.asksFor("endpoints") && e.study.SizesDiffer() {
+		e.objectives = append(e.objectives, declared("endpoints"))
+	}
 }
 
 // names lists the metrics of a whole result first, so that they are suggested first.

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -88,7 +89,7 @@ func (c *Candidate) choices(settings map[string]Setting) map[string]string {
 		choices["variant"] = c.Design.Variant
 	}
 	for _, path := range VariedPaths(c.Design, settings) {
-		choices[path] = settings[path].String()
+		choices[path] = c.shown(path, settings)
 	}
 	if slices.ContainsFunc(c.Design.Varied, func(path string) bool { return strings.HasPrefix(path, "topology.") && choices[path] == "" }) {
 		asked := Settings(c.asked)
@@ -99,6 +100,11 @@ func (c *Candidate) choices(settings map[string]Setting) map[string]string {
 		}
 	}
 	return choices
+}
+
+// shown writes a setting for a label or a choice, with a bandwidth in bytes a second if it was typed so.
+func (c *Candidate) shown(path string, settings map[string]Setting) string {
+	return cmp.Or(c.Design.ByteRates[path], settings[path].String())
 }
 
 // selfNaming lists the keys whose values need no name in a label.
@@ -115,14 +121,14 @@ func (c *Candidate) label(settings map[string]Setting) string {
 	}
 	words = append(words, d.Topology.Family, c.shape)
 	for _, path := range VariedPaths(d, settings) {
-		word := shortName(path, settings) + "=" + settings[path].String()
+		word := shortName(path, settings) + "=" + c.shown(path, settings)
 		switch {
 		case path == "topology.family" || path == "switch.architecture" && d.Switch.Architecture != model.Hierarchical || strings.HasSuffix(path, ".load"):
 		case path == "topology.radix" && !strings.Contains(c.shape, word):
 			words = append(words, word)
 		case strings.HasPrefix(path, "topology.") && c.err == nil:
 		case slices.Contains(selfNaming, path):
-			words = append(words, settings[path].String())
+			words = append(words, c.shown(path, settings))
 		case !strings.Contains(c.shape, word):
 			words = append(words, word)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/simcore"
@@ -72,6 +73,9 @@ func Filter(results []Result, expressions []spaces.Phrase, registry simcore.Regi
 	}
 	for _, r := range results {
 		settings := addChoices(Settings(r.Design), r.Choices)
+		for _, filter := range filters {
+			settings = filter.settingsOf(&r, settings, registry)
+		}
 		for level, repriced := range r.Prices {
 			if failed, _ := firstFailed(filters, r.lookup(settings), repriced.Metrics); failed != nil {
 				r.Prices[level] = Repriced{Status: Filtered, Metrics: repriced.Metrics}
@@ -93,22 +97,30 @@ func Filter(results []Result, expressions []spaces.Phrase, registry simcore.Regi
 }
 
 func compileFilters(results []Result, expressions []spaces.Phrase, registry simcore.Registry) (filters []constraint, _ error) {
-	designs := designsOf(results)
-	v := newVocabulary(&spaces.Study{Registry: registry}, designs, newOfferings(designs))
-	for _, r := range results {
-		addChoices(v.settings, r.Choices)
-	}
-	for _, phrase := range expressions {
-		c, err := v.compile(phrase)
-		for i := 0; err == nil && i < len(c.formula.Names); i++ {
-			if _, isMetric := v.metrics[identifier(c.formula.Names[i])]; isMetric {
-				err = measured(results, c.formula.Names[i])
+	v := vocabulary{study: &spaces.Study{Registry: registry}, metrics: newOfferings(designsOf(results))}
+	v.examples = func(yield func(example) bool) {
+		for i := range results {
+			if r := &results[i]; r.Design != nil && !yield(example{r, r.Metrics != nil}) {
+				return
 			}
 		}
+	}
+	for _, phrase := range expressions {
+		conditions, err := v.compile(phrase)
 		if err != nil {
 			return nil, phrase.Errorf("%w", err)
 		}
-		filters = append(filters, c)
+		filters = append(filters, conditions...)
+	}
+	for _, c := range filters {
+		for _, name := range c.formula.Names {
+			if slices.Contains(c.keys, name) {
+				continue
+			}
+			if err := measured(results, name); err != nil {
+				return nil, c.phrase.Errorf("%w", err)
+			}
+		}
 	}
 	return filters, nil
 }

@@ -42,6 +42,7 @@ func (b *Blueprint) dropUnused() {
 			delete(n.Link.Tiers, name)
 		}
 	}
+	b.resolveProfiles()
 }
 
 func usedOf(p model.Power) model.Power {

@@ -26,6 +26,9 @@ import (
 func (d *decoder) decode(n *tree.Node, v reflect.Value, f schema.Field, path string) error {
 	computedBefore := d.computed
 	n, err := d.resolve(n, path)
+	if err == nil && path == d.altered && path != "" {
+		n = d.study.another(n, f)
+	}
 	switch {
 	case err != nil:
 		return err
@@ -75,6 +78,14 @@ func (d *decoder) fill(n *tree.Node, v reflect.Value, f schema.Field, path strin
 	case *Catalogue:
 		*target, err = d.catalogue(n, path)
 		return err
+	case *model.Profile:
+		if n.Listed {
+			d.listedProfiles = withEntry(d.listedProfiles, path, n.Place)
+		}
+	case *unit.Rate:
+		if _, suffix, _ := unit.Split(n.Text); unit.CountsBytes(suffix) {
+			d.byteRates = withEntry(d.byteRates, path, strings.ReplaceAll(n.Text, " ", ""))
+		}
 	case *Phrase:
 		target.place = n.Place
 		return d.fill(n, reflect.ValueOf(&target.Text).Elem(), f, path)
@@ -108,6 +119,15 @@ func (d *decoder) fill(n *tree.Node, v reflect.Value, f schema.Field, path strin
 		return err
 	}
 	return checkRange(n.Text, f.Min, f.Max)
+}
+
+// withEntry adds to a map that most designs leave nil.
+func withEntry[T any](m map[string]T, path string, value T) map[string]T {
+	if m == nil {
+		m = map[string]T{}
+	}
+	m[path] = value
+	return m
 }
 
 func notOneValue(n *tree.Node) error {

@@ -27,6 +27,8 @@ type Design struct {
 	Varied []string `json:"-"`
 	// Variables holds the study's variables, as text.
 	Variables map[string]string `json:"-"`
+	// ByteRates holds, by path, the rates that were written in bytes a second, as they were written.
+	ByteRates map[string]string `json:"-"`
 
 	large map[string]bool // the study's sizing
 }

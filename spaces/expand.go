@@ -117,7 +117,7 @@ func (x *expander) list(all *tree.Node, words []string) *tree.Node {
 	if x.lists[key] == nil {
 		options := make([]*tree.Node, len(words))
 		for i, word := range words {
-			options[i] = &tree.Node{Kind: tree.Scalar, Place: all.Place, Text: word, Chosen: true}
+			options[i] = &tree.Node{Kind: tree.Scalar, Place: all.Place, Text: word, Chosen: true, Listed: true}
 		}
 		x.lists[key] = tree.NewChoice(all.Place, options)
 		x.lists[key].Decision.Generated = len(words) > 100

@@ -13,7 +13,12 @@ import (
 
 // CheckFair returns a bad-input error if the designs of the space are not given equal work, or not measured and
 // priced alike. Such a space can be swept, but a ranking of it would reward the design that does least.
-func (s *Study) CheckFair() error { return s.survey.unequal }
+func (s *Study) CheckFair() error {
+	if s.survey.unequal != nil {
+		return s.survey.unequal
+	}
+	return s.checkEqualRanks()
+}
 
 func (v *survey) noteWork(design *Design, d *decoder) {
 	if v.first == nil {

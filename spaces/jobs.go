@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/schema"
@@ -53,6 +54,9 @@ func (d *decoder) finishJob(n *tree.Node, job *traffic.Job, prefix string) (err 
 		return err
 	}
 	if job.Ends() {
+		if err := d.finishLayout(n, job, prefix); err != nil {
+			return err
+		}
 		return finishApplication(n, job)
 	}
 	for _, keys := range [][]string{keysOf[traffic.Program](), keysOf[traffic.Parallelism](), keysOf[traffic.Collectives]()} {
@@ -73,6 +77,25 @@ func (d *decoder) finishJob(n *tree.Node, job *traffic.Job, prefix string) (err 
 		job.Pattern = "uniform"
 	}
 	job.Pattern, job.Params, err = d.parameters(n, reflect.TypeFor[traffic.Job](), job.Pattern, prefix)
+	if kind, _ := d.study.Registry.Pattern(job.Pattern); err == nil && kind.Layout != nil {
+		kind.Layout.DropUnused(job.Params)
+	}
+	return err
+}
+
+// finishLayout reads the keys that arrange the ranks of an application, and refuses those that it does not have.
+func (d *decoder) finishLayout(n *tree.Node, job *traffic.Job, prefix string) (err error) {
+	if job.Pattern != "" { // which is refused in its own words
+		return nil
+	}
+	owner, jobType := strings.TrimSuffix(prefix, "."), reflect.TypeFor[traffic.Job]()
+	layout := traffic.ApplicationLayout(job.Application)
+	if layout == nil {
+		_, err = d.declared(n, jobType, nil, owner, prefix)
+		return err
+	}
+	job.Params, err = d.declared(n, jobType, layout.Params(), owner, prefix)
+	layout.DropUnused(job.Params)
 	return err
 }
 

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/schema"
 )
 
@@ -46,11 +47,32 @@ func Keys() []Key {
 	return keys
 }
 
-// Words returns the values of the key at a dotted path, if it takes one of a few words; otherwise nil.
-func (s *Study) Words(path string) []string {
+// Word returns a value of the key at a dotted path as designs spell it, given any spelling or alias that a study may use.
+// If the key takes any text, that is returned as it is.
+func (s *Study) Word(path, text string) (string, error) {
+	f := fieldAt(path)
+	words := s.words(f)
+	switch {
+	case words == nil:
+		return text, nil
+	case len(f.Options) > 0:
+	case f.Name == "family":
+		family, err := s.Registry.Family(text)
+		return family.Name, err
+	case f.Name == "pattern":
+		pattern, err := s.Registry.Pattern(text)
+		return pattern.Name, err
+	case f.Name == "algorithm":
+		return canonicalWord(text, f)
+	}
+	i, err := input.Match("value of "+path, text, words)
+	return words[i], err
+}
+
+func fieldAt(path string) schema.Field {
 	f := schema.Field{Type: designType}
 	for key := range strings.SplitSeq(path, ".") {
 		f = schema.Child(f.Type, key)
 	}
-	return s.words(f)
+	return f
 }

@@ -29,7 +29,10 @@ type survey struct {
 
 	first   *Design
 	unequal error
-	sample  []*Design
+	// sample and baseline are as they were read, before their pairs were settled. recipes holds those of the sample.
+	sample   []*Design
+	baseline *Design
+	recipes  []recipe
 }
 
 func (s *Study) probe() error {
@@ -110,6 +113,7 @@ func (s *Study) try(root *tree.Node, genome search.Genome) error {
 		v.noteWork(design, d)
 		s.noteSize(design)
 		v.sample = append(v.sample, design)
+		v.recipes = append(v.recipes, recipe{s, root, slices.Clone(genome)})
 		for name := range design.Link.Tiers {
 			if _, named := v.tiers[name]; !named && !v.found[name] {
 				v.tiers[name] = d.place("link.tiers." + name)
@@ -197,7 +201,20 @@ func (s *Study) fit(design *Design, d *decoder) error {
 }
 
 // Sample returns designs among which each option of each choice occurs, long ranges aside.
-func (s *Study) Sample() []*Design { return slices.Clone(s.survey.sample) }
+func (s *Study) Sample() []*Design {
+	sample := make([]*Design, len(s.survey.sample))
+	for i, design := range s.survey.sample {
+		sample[i] = s.pairs.settle(design)
+	}
+	return sample
+}
+
+func (s *Study) sampleOfPeers() (sample []*Design) {
+	for _, peer := range s.peers {
+		sample = append(sample, peer.survey.sample...)
+	}
+	return sample
+}
 
 // fixBaseline makes the baseline. A choice that it leaves open is harmless only if it has no effect.
 func (s *Study) fixBaseline(root *tree.Node) error {
@@ -210,8 +227,8 @@ func (s *Study) fixBaseline(root *tree.Node) error {
 		return s.survey.fault
 	}
 	d := s.newDecoder(genome)
-	s.Baseline, _ = d.design(root)
-	fixed := s.spell(s.Baseline)
+	s.survey.baseline, _ = d.design(root)
+	fixed := s.spell(s.survey.baseline)
 	for _, gene := range d.active {
 		for genome[gene] = range s.decisions[gene].Size {
 			if other, err := s.newDecoder(genome).design(root); err != nil || s.spell(other) != fixed {

@@ -1,6 +1,7 @@
 package spaces
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -26,6 +27,16 @@ type decoder struct {
 	genome search.Genome // nil where no choice may stand
 	// places, if not nil, collects the place of each path.
 	places map[string]input.Place
+
+	// keys lists those that were written, if collectsKeys.
+	keys         []writtenKey
+	collectsKeys bool
+	// altered is the path of a key that gets another value than was written, to see whether that matters.
+	altered string
+	// listedProfiles holds the place of each profile that came from "choose: all", by path.
+	listedProfiles map[string]input.Place
+	// byteRates is Design.ByteRates.
+	byteRates map[string]string
 
 	// defaults holds those that a preset replaces, by path.
 	defaults map[string]string
@@ -68,7 +79,11 @@ func (d *decoder) design(root *tree.Node) (*Design, error) {
 			return nil, err
 		}
 	}
-	return design, d.checkJobs(design, root)
+	design.ByteRates = d.byteRates
+	if err := d.checkJobs(design, root); err != nil {
+		return design, err
+	}
+	return design, d.checkListedProfiles(design)
 }
 
 // resolve makes the choice that a node is, or computes its value.
@@ -141,7 +156,7 @@ func (d *decoder) variable(name string) (*tree.Node, error) {
 
 func (d *decoder) compute(n *tree.Node) (*tree.Node, error) {
 	var units []string
-	values := map[string]any{}
+	values, unitOf := map[string]any{}, map[string]string{}
 	for _, name := range n.Formula.Names {
 		variable, err := d.variable(name)
 		if err != nil && !input.IsError(err) {
@@ -150,14 +165,24 @@ func (d *decoder) compute(n *tree.Node) (*tree.Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		values[name] = operand(variable, &units)
+		var own []string
+		values[name] = operand(variable, &own)
+		if len(own) > 0 {
+			unitOf[name] = own[0]
+		}
+		units = append(units, own...)
 	}
 	value, err := n.Formula.Eval(func(name string) (any, error) { return values[name], nil })
 	if err != nil {
 		return nil, combination{n.Place.Errorf("%w", err)}
 	}
-	suffix := n.Text
-	if suffix == "" && len(units) == 1 {
+	stated, err := n.Formula.Unit(func(name string) string { return unitOf[name] })
+	if err != nil {
+		return nil, n.Place.Errorf("%w", err)
+	}
+	suffix := cmp.Or(stated, n.Text)
+	slices.Sort(units)
+	if units = slices.Compact(units); suffix == "" && len(units) == 1 && !n.Formula.HasUnits() {
 		suffix = units[0]
 	}
 	return result(value, suffix, n.Place)

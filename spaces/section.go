@@ -66,9 +66,16 @@ func (d *decoder) section(n *tree.Node, v reflect.Value, path string) error {
 		}
 		n = &tree.Node{Kind: tree.Map, Place: n.Place, Entries: []tree.Entry{{Key: key, Place: n.Place, Value: n}}}
 	}
+	// Which keys a family, a pattern or an application declares is known only once it has been read.
+	declaresKeys := kindKey(t) != "" && (n.Get(kindKey(t)) != nil || n.Get("application") != nil && kindKey(t) == "pattern")
 	for _, e := range n.Entries { // first, since a misspelt key also looks like a missing one
-		if _, err := matchKey(e.Key, t, nil, path); err != nil && (kindKey(t) == "" || n.Get(kindKey(t)) == nil) {
+		if _, err := matchKey(e.Key, t, nil, path); err != nil && !declaresKeys {
 			return e.Place.Errorf("%w", err)
+		}
+		if d.collectsKeys {
+			if f := schema.Child(t, e.Key); f.Type != nil {
+				d.noteKey(e, prefix+f.Name, f.Help)
+			}
 		}
 	}
 	for _, f := range schema.Fields(t) {
@@ -102,25 +109,37 @@ func (d *decoder) parameters(n *tree.Node, t reflect.Type, kind, prefix string) 
 	if err != nil {
 		return "", nil, err
 	}
+	values, err := d.declared(n, t, decls, name, prefix)
+	return name, values, err
+}
+
+// declared reads the keys of a section that its owner, such as a family, declares. Any other must be a field of t.
+func (d *decoder) declared(n *tree.Node, t reflect.Type, decls []param.Decl, owner, prefix string) (param.Values, error) {
 	values := param.Values{}
 	for _, e := range n.Entries {
-		i, err := matchKey(e.Key, t, decls, name)
+		i, err := matchKey(e.Key, t, decls, owner)
 		if err != nil {
-			return "", nil, e.Place.Errorf("%w", err)
+			return nil, e.Place.Errorf("%w", err)
 		}
-		if i >= 0 {
-			if values[decls[i].Name], err = d.parameter(e.Value, decls[i], prefix+decls[i].Name); err != nil {
-				return "", nil, err
-			}
+		if i < 0 {
+			continue
+		}
+		decl := decls[i]
+		d.noteKey(e, prefix+decl.Name, decl.Help)
+		if values[decl.Name], err = d.parameter(e.Value, decl, prefix+decl.Name); err != nil {
+			return nil, err
 		}
 	}
-	return name, param.WithDefaults(decls, values), nil
+	return param.WithDefaults(decls, values), nil
 }
 
 // parameter reads the value of a declared parameter; an empty node gives the absent value.
 func (d *decoder) parameter(n *tree.Node, decl param.Decl, path string) (param.Value, error) {
 	computedBefore := d.computed
 	n, err := d.resolve(n, path)
+	if err == nil && path == d.altered {
+		n = d.study.another(n, fieldOf(decl))
+	}
 	if err != nil || n.Kind == tree.Null {
 		return param.Value{}, err
 	}

@@ -78,6 +78,8 @@ type Study struct {
 	files     *files
 	survey    survey
 	sizing    sizing
+	peers     []*Study // this study, and those that are Together with it
+	pairs     *pairing
 }
 
 // studyKeys gives the types of all keys of a study file.
@@ -145,8 +147,10 @@ func load(text, source, dir string, o Options) (*Study, error) {
 		if err := s.fixBaseline(baseline); err != nil {
 			return nil, err
 		}
-		s.Baseline.large = s.sizing.large
+		s.survey.baseline.large = s.sizing.large
 	}
+	s.peers = []*Study{s}
+	s.adopt(s.newPairing())
 	return s, nil
 }
 
@@ -171,6 +175,7 @@ func (s *Study) Design(genome search.Genome) (design *Design, active []int, err 
 	if design, err = d.design(s.root); err == nil {
 		design.large = s.sizing.large
 		design.Genome = append(search.Genome{}, genome...)
+		design = s.pairs.settle(design)
 	}
 	return design, d.active, err
 }

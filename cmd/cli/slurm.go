@@ -101,7 +101,12 @@ func (f *slurmFlag) load(source *studySource, args []string) (_ *spaces.Study, e
 			return nil, err
 		}
 	}
-	return f.study.load(source.app.registry)
+	study, err := f.study.load(source.app.registry)
+	if err != nil {
+		return nil, err
+	}
+	source.app.warn(study.Warnings())
+	return study, nil
 }
 
 func identity(evaluator *eval.Evaluator) remote.Identity {

@@ -29,7 +29,31 @@ func (a *app) studyFlags(command *cobra.Command) *studySource {
 	return s
 }
 
-func (s *studySource) load(args []string, more ...string) (*spaces.Study, error) {
+// load reads the study, and warns of what has no effect in it.
+func (s *studySource) load(args []string) (*spaces.Study, error) {
+	study, err := s.read(args)
+	if err != nil {
+		return nil, err
+	}
+	s.app.warn(study.Warnings())
+	return study, nil
+}
+
+// loadSteps reads the study once for each value of a key, as studies that are compared with each other.
+func (s *studySource) loadSteps(args []string, path string, values []string) (studies []*spaces.Study, _ error) {
+	for _, value := range values {
+		study, err := s.read(args, path+"="+value)
+		if err != nil {
+			return nil, err
+		}
+		studies = append(studies, study)
+	}
+	studies = spaces.Together(studies)
+	s.app.warn(studies[0].Warnings())
+	return studies, nil
+}
+
+func (s *studySource) read(args []string, more ...string) (*spaces.Study, error) {
 	options := spaces.Options{Registry: s.app.registry, Set: slices.Concat(s.set, more)}
 	switch {
 	case (len(args) == 0) == (s.example == ""):

@@ -46,6 +46,9 @@ func (a *app) sweep() *cobra.Command {
 		if _, err := eval.New(study, eval.Options{}); err != nil {
 			return err
 		}
+		for _, note := range study.Notes() {
+			a.sayf("note: %s", note)
+		}
 		var curves *dse.Curves
 		err = a.inFolder(command.Context(), flags.runFlags, study, func(o dse.Options) (err error) {
 			if curves, err = run(command.Context(), o); err != nil || o.Folder == nil {
@@ -80,13 +83,13 @@ func (f *sweepFlags) prepare(source *studySource, args []string) (*spaces.Study,
 	case len(loadTexts)+len(values) > mostPoints:
 		return nil, nil, input.Errorf("a curve has at most %d points", mostPoints)
 	case f.over != "":
+		studies, err := source.loadSteps(args, f.over, values)
+		if err != nil {
+			return nil, nil, err
+		}
 		steps := make([]dse.Step, len(values))
 		for i, value := range values {
-			study, err := source.load(args, f.over+"="+value)
-			if err != nil {
-				return nil, nil, err
-			}
-			steps[i] = dse.Step{Value: value, Study: study}
+			steps[i] = dse.Step{Value: value, Study: studies[i]}
 		}
 		return steps[0].Study, func(ctx context.Context, o dse.Options) (*dse.Curves, error) {
 			return dse.SweepKey(ctx, f.over, steps, o)

@@ -12,8 +12,6 @@ import (
 	"github.com/expr-lang/expr/file"
 	"github.com/expr-lang/expr/parser"
 	"github.com/expr-lang/expr/vm"
-
-	"github.com/netdse/netdse/internal/input"
 )
 
 // Formula is a compiled expression. It is safe for concurrent use.
@@ -21,56 +19,83 @@ type Formula struct {
 	Text string
 	// Names lists the dotted names that it reads.
 	Names []string
-	// Literals lists the words that it compares names with.
-	Literals []Literal
 
+	// source is the text that was parsed, with calls in place of its quantities.
+	source  string
 	program *vm.Program
 	// gap computes the two sides of a formula that is one comparison.
 	gap *vm.Program
 }
 
-// Literal is a quoted word that is compared with a name.
-type Literal struct{ Name, Word string }
+// Spelling returns the proper spelling of a quoted word that is compared with a name, or says why it can never be equal.
+type Spelling func(name, word string) (string, error)
 
 // Lookup returns the value of a name: a float64, a string, a bool or a list of them.
 type Lookup func(name string) (any, error)
 
 // Compile reads an expression.
 func Compile(text string) (*Formula, error) {
+	root, err := parse(text)
+	if err != nil {
+		return nil, err
+	}
+	return newFormula(text, root, nil)
+}
+
+// Conditions reads an expression as the conditions that it joins with &&, which may be only one. Each has the whole Text.
+func Conditions(text string, spelling Spelling) (conditions []*Formula, _ error) {
+	root, err := parse(text)
+	if err != nil {
+		return nil, err
+	}
+	for _, node := range conjuncts(root) {
+		condition, err := newFormula(text, node, spelling)
+		if err != nil {
+			return nil, err
+		}
+		conditions = append(conditions, condition)
+	}
+	return conditions, nil
+}
+
+func conjuncts(node ast.Node) []ast.Node {
+	if both, ok := node.(*ast.BinaryNode); ok && (both.Operator == "&&" || both.Operator == "and") {
+		return append(conjuncts(both.Left), conjuncts(both.Right)...)
+	}
+	return []ast.Node{node}
+}
+
+func parse(text string) (ast.Node, error) {
 	const longest = 2000
 	if len(text) > longest {
 		return nil, fmt.Errorf("the expression is longer than the limit of %d characters", longest)
 	}
-	tree, err := parser.Parse(withoutPercentages(text))
+	source, err := withoutUnits(text)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the expression %q: %w", text, err)
+	}
+	tree, err := parser.Parse(source)
 	if err != nil {
 		return nil, explain(text, err)
 	}
-	f := &Formula{Text: text}
-	r := &rewriter{formula: f}
-	root, isBinary := tree.Node.(*ast.BinaryNode)
-	if ast.Walk(&tree.Node, r); r.err != nil {
+	return tree.Node, nil
+}
+
+func newFormula(text string, node ast.Node, spelling Spelling) (_ *Formula, err error) {
+	f := &Formula{Text: text, source: node.String()}
+	root, isBinary := node.(*ast.BinaryNode)
+	r := &rewriter{spelling: spelling}
+	if ast.Walk(&node, r); r.err != nil {
 		return nil, r.err
 	}
-	ast.Walk(&tree.Node, nameCollector{f})
-	if f.program, err = compile(tree.Node); err != nil {
+	ast.Walk(&node, nameCollector{f})
+	if f.program, err = compile(node); err != nil {
 		return nil, explain(text, err)
 	}
 	if isBinary && comparisons[root.Operator] != nil {
 		f.gap, err = compile(&ast.ArrayNode{Nodes: []ast.Node{root.Left, root.Right}})
 	}
 	return f, err
-}
-
-// percentage matches a quoted word, or else a number with a % that no operand follows, and so is no remainder.
-var percentage = input.Pattern(`"[^"]*"|'[^']*'|\b(\d+(?:\.\d+)?) ?%(\s*(?:$|[)\],<>=!&|*/?:]|(?:and|or)\b))`)
-
-func withoutPercentages(text string) string {
-	return percentage().ReplaceAllStringFunc(text, func(match string) string {
-		if parts := percentage().FindStringSubmatch(match); parts[1] != "" {
-			return parts[1] + "e-2 " + parts[2]
-		}
-		return match
-	})
 }
 
 func compile(node ast.Node) (*vm.Program, error) {
@@ -86,8 +111,6 @@ func explain(text string, err error) error {
 	}
 	hint := ""
 	switch {
-	case strings.Contains(placed.Message, "bad number"), strings.Contains(placed.Message, "unexpected token Identifier"):
-		hint = "; numbers in expressions have no units"
 	case strings.Contains(placed.Message, `Operator("=")`):
 		hint = "; write == to compare"
 	case strings.Contains(placed.Message, `Operator(",")`):

@@ -39,3 +39,16 @@ func ParseQuantity(text string) (Quantity, error) {
 
 // String writes the quantity without the last digits, where rounding errors gather.
 func (q Quantity) String() string { return strconv.FormatFloat(q.Value, 'g', 13, 64) + q.Unit }
+
+// Like is String, except that a rate is written in bytes a second if the example is.
+func (q Quantity) Like(example string) string {
+	_, suffix, _ := unit.Split(example)
+	if !unit.CountsBytes(suffix) {
+		return q.String()
+	}
+	one, err := ParseQuantity("1" + suffix)
+	if err != nil || one.Unit != q.Unit {
+		return q.String()
+	}
+	return Quantity{Value: q.Value / one.Value, Unit: suffix}.String()
+}

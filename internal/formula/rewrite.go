@@ -13,8 +13,8 @@ var functionNames = []string{"min", "max", "abs", "ceil", "floor", "round", "int
 
 // rewriter turns dotted names into calls of Value, and comparisons into calls of Compare. It sees children first.
 type rewriter struct {
-	formula *Formula
-	err     error
+	spelling Spelling // nil leaves words as they are
+	err      error
 }
 
 func call(function, first string, rest ...ast.Node) ast.Node {
@@ -44,6 +44,10 @@ func (r *rewriter) Visit(node *ast.Node) {
 		}
 	case *ast.CallNode:
 		name := nameOf(n.Callee)
+		if q, ok := quantityOf(n, name); ok {
+			*node = &ast.FloatNode{Value: q.Value}
+			return
+		}
 		if functions[name] == nil {
 			r.err = input.Unknown("function", name, functionNames)
 		} else if len(n.Arguments) != 1 {
@@ -55,8 +59,8 @@ func (r *rewriter) Visit(node *ast.Node) {
 			r.err = input.Unknown("function", n.Name, functionNames)
 		}
 	case *ast.BinaryNode:
-		r.noteLiterals(n.Left, n.Right)
-		r.noteLiterals(n.Right, n.Left)
+		r.respell(n.Left, n.Right)
+		r.respell(n.Right, n.Left)
 		if comparisons[n.Operator] != nil {
 			*node = call("Compare", n.Operator, n.Left, n.Right)
 		} else if n.Operator == "%" {
@@ -65,15 +69,15 @@ func (r *rewriter) Visit(node *ast.Node) {
 	}
 }
 
-func (r *rewriter) noteLiterals(name, other ast.Node) {
+func (r *rewriter) respell(name, other ast.Node) {
 	switch other := other.(type) {
 	case *ast.StringNode:
-		if nameOf(name) != "" {
-			r.formula.Literals = append(r.formula.Literals, Literal{nameOf(name), other.Value})
+		if nameOf(name) != "" && r.spelling != nil && r.err == nil {
+			other.Value, r.err = r.spelling(nameOf(name), other.Value)
 		}
 	case *ast.ArrayNode:
 		for _, item := range other.Nodes {
-			r.noteLiterals(name, item)
+			r.respell(name, item)
 		}
 	}
 }

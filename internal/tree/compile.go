@@ -142,7 +142,7 @@ func (c *compiler) ranged(n *Node) (*Node, error) {
 	}
 	options := make([]*Node, int(steps)+1)
 	for i := range options {
-		text := formula.Quantity{Value: value(float64(i)), Unit: from.Unit}.String()
+		text := formula.Quantity{Value: value(float64(i)), Unit: from.Unit}.Like(n.Get("from").Text)
 		options[i] = &Node{Kind: Scalar, Place: n.Place, Text: text, Chosen: true}
 	}
 	c.stepped += len(options)

@@ -36,6 +36,8 @@ type Node struct {
 	Formula  *formula.Formula
 	// Chosen marks a value that stands within a choice.
 	Chosen bool
+	// Listed marks one that netdse offered, for "choose: all".
+	Listed bool
 }
 
 // Entry is one key of a mapping.

@@ -2,6 +2,8 @@ package model
 
 import (
 	"encoding/json"
+	"slices"
+	"sync"
 
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore/unit"
@@ -10,7 +12,7 @@ import (
 // Power says when links sleep.
 type Power struct {
 	Policy    string     `json:"policy" shorthand:"true" default:"always-on" options:"always-on,pdt,perfbound,perfbound-correct" help:"pdt sleeps after a fixed threshold; under perfbound each link learns its own"`
-	Profile   *Profile   `json:"profile,omitempty" default:"400g-fast-wake" help:"the low-power mode: a name, or a mapping"`
+	Profile   *Profile   `json:"profile,omitempty" help:"the low-power mode: a name, or a mapping; by default the one for each tier's rate"`
 	Threshold *unit.Time `json:"threshold,omitempty" default:"10us" max:"1000s" help:"under pdt, the idle time after which a link starts to sleep"`
 	Bound     float64    `json:"bound,omitempty" default:"0.01" min:"1e-6" max:"1" help:"under perfbound, the share of time that the links of a route may spend waking, together"`
 	Ageing    string     `json:"ageing,omitempty" default:"none" options:"none,clear,ring" help:"perfbound keeps all idle gaps, clears them after each window, or keeps the latest window"`
@@ -36,6 +38,8 @@ func (p Power) Learns() bool { return p.Policy == PerfBound || p.Policy == PerfB
 type Profile struct {
 	// Name is empty for a user's own profile.
 	Name string `json:"-"`
+	// Links is the rates for which a built-in profile is meant.
+	Links RateRange `json:"-"`
 	// Hypothetical marks a mode that no standard defines.
 	Hypothetical bool      `json:"-"`
 	Sleep        unit.Time `json:"sleep" required:"true" max:"1s" help:"the time to enter low power, which cannot be cut short"`
@@ -43,6 +47,32 @@ type Profile struct {
 	Ratio        float64   `json:"ratio" default:"0.1" min:"0" max:"1" help:"the draw in low power, as a fraction of the active draw"`
 	Deep         *DeepMode `json:"deep,omitempty" help:"for dual mode: a second, deeper mode"`
 }
+
+// RateRange is the rates from From up to, but not including, Below. A Below of 0 is no limit.
+type RateRange struct{ From, Below unit.Rate }
+
+func (r RateRange) String() string {
+	switch {
+	case r.Below == 0:
+		return r.From.String() + " and more"
+	case r.From == 0:
+		return "less than " + r.Below.String()
+	}
+	return r.From.String() + " to less than " + r.Below.String()
+}
+
+// Suits reports whether the profile is meant for links of a rate. A user's own is meant for any.
+func (p Profile) Suits(rate unit.Rate) bool {
+	return rate >= p.Links.From && (p.Links.Below == 0 || rate < p.Links.Below)
+}
+
+// ProfileFor returns the default for links of a rate: the standard mode that is quickest to leave.
+func ProfileFor(rate unit.Rate) Profile {
+	profiles := builtinProfiles()
+	return profiles[slices.IndexFunc(profiles, func(p Profile) bool { return p.Suits(rate) })]
+}
+
+var builtinProfiles = sync.OnceValue(Profiles)
 
 // DeepMode is the second mode of a dual-mode link.
 type DeepMode struct {
@@ -63,17 +93,24 @@ func (p Profile) LongestWake() unit.Time {
 // Profiles returns the built-in profiles. docs/energy.md says where each figure comes from.
 func Profiles() []Profile {
 	const ns, us = unit.Nanosecond, unit.Microsecond
+	// Each generation of links reaches up to the next. Its default profile is listed first.
+	fast, gigabit := RateRange{Below: unit.Gbps}, RateRange{From: unit.Gbps, Below: 2.5 * unit.Gbps}
+	tens, hundred := RateRange{From: gigabit.Below, Below: 25 * unit.Gbps}, RateRange{From: 25 * unit.Gbps, Below: 200 * unit.Gbps}
+	hundreds := RateRange{From: hundred.Below}
 	return []Profile{
-		{Name: "100base-tx", Sleep: 200 * us, Wake: 30 * us, Ratio: 0.1},
-		{Name: "1000base-t", Sleep: 182 * us, Wake: 16500 * ns, Ratio: 0.1},
-		{Name: "10gbase-t", Sleep: 2880 * ns, Wake: 4480 * ns, Ratio: 0.1},
-		{Name: "100g-fast-wake", Sleep: 180 * ns, Wake: 340 * ns, Ratio: 0.7},
-		{Name: "100g-deep-sleep", Sleep: 900 * ns, Wake: 5500 * ns, Ratio: 0.1},
-		{Name: "100g-dual", Sleep: 180 * ns, Wake: 340 * ns, Ratio: 0.7, Deep: &DeepMode{After: 3500 * ns, Sleep: 720 * ns, Wake: 5500 * ns, Ratio: 0.1}},
-		{Name: "400g-fast-wake", Sleep: 200 * ns, Wake: 375 * ns, Ratio: 0.4},
-		{Name: "400g-deep-sleep", Sleep: 2 * us, Wake: 4480 * ns, Ratio: 0.1, Hypothetical: true},
+		{Name: "100base-tx", Links: fast, Sleep: 200 * us, Wake: 30 * us, Ratio: 0.1},
+		{Name: "1000base-t", Links: gigabit, Sleep: 182 * us, Wake: 16500 * ns, Ratio: 0.1},
+		{Name: "10gbase-t", Links: tens, Sleep: 2880 * ns, Wake: 4480 * ns, Ratio: 0.1},
+		{Name: "100g-fast-wake", Links: hundred, Sleep: 180 * ns, Wake: 340 * ns, Ratio: 0.7},
+		{Name: "100g-deep-sleep", Links: hundred, Sleep: 900 * ns, Wake: 5500 * ns, Ratio: 0.1},
 		{
-			Name: "400g-dual", Sleep: 200 * ns, Wake: 375 * ns, Ratio: 0.4, Hypothetical: true,
+			Name: "100g-dual", Links: hundred, Sleep: 180 * ns, Wake: 340 * ns, Ratio: 0.7,
+			Deep: &DeepMode{After: 3500 * ns, Sleep: 720 * ns, Wake: 5500 * ns, Ratio: 0.1},
+		},
+		{Name: "400g-fast-wake", Links: hundreds, Sleep: 200 * ns, Wake: 375 * ns, Ratio: 0.4},
+		{Name: "400g-deep-sleep", Links: hundreds, Sleep: 2 * us, Wake: 4480 * ns, Ratio: 0.1, Hypothetical: true},
+		{
+			Name: "400g-dual", Links: hundreds, Sleep: 200 * ns, Wake: 375 * ns, Ratio: 0.4, Hypothetical: true,
 			Deep: &DeepMode{After: 3500 * ns, Sleep: 1800 * ns, Wake: 4480 * ns, Ratio: 0.1},
 		},
 	}

@@ -29,6 +29,13 @@ func (l *Layout) Params() []param.Decl {
 	return []param.Decl{l.Key, pairs}
 }
 
+// DropUnused removes the key pairs where the layout's own key leaves it nothing to decide.
+func (l *Layout) DropUnused(values param.Values) {
+	if values.Has(l.Key.Name) {
+		delete(values, "pairs")
+	}
+}
+
 // Open reports whether a job with these keys leaves it to the study to choose the layout.
 func (l *Layout) Open(values param.Values) bool {
 	return !values.Has(l.Key.Name) && values.Text("pairs") != PerDesign

@@ -5,6 +5,7 @@ package unit
 import (
 	"math"
 	"strconv"
+	"strings"
 )
 
 // Time is a simulated instant or duration in picoseconds.
@@ -89,6 +90,11 @@ const Gbps Rate = 1e9
 
 // PicosecondsPerByte returns how long one byte takes at this rate.
 func (r Rate) PicosecondsPerByte() float64 { return 8 * float64(Second) / float64(r) }
+
+// CountsBytes reports whether a unit of rate, such as GB/s, is in bytes a second.
+func CountsBytes(name string) bool {
+	return strings.HasSuffix(name, "B/s") || strings.HasSuffix(name, "Bps")
+}
 
 func (r Rate) String() string { return decimal(float64(r/Gbps)) + "Gbps" }
 

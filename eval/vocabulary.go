@@ -1,0 +1,177 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/netdse/netdse/internal/formula"
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/spaces"
+)
+
+// vocabulary is what the constraints of a study, or the filters of its results, may name.
+type vocabulary struct {
+	study   *spaces.Study
+	metrics offerings
+	// examples yields designs as fitted, or as asked if they cannot be. It is read only as far as is needed.
+	examples iter.Seq[example]
+}
+
+// example is a design on which an expression is tried.
+type example struct {
+	*Result
+	fits bool
+}
+
+// examplesOf fits a study's designs. Their metrics are not known yet, so the one that stands for a key is made up.
+func examplesOf(study *spaces.Study) iter.Seq[example] {
+	return func(yield func(example) bool) {
+		fitter := &Evaluator{registry: study.Registry}
+		for design := range study.Designs() {
+			c := fitter.Resolve(design)
+			if !yield(example{&Result{Design: c.Design, Metrics: Values{"radix": 1}}, c.err == nil}) {
+				return
+			}
+		}
+	}
+}
+
+// compile returns a constraint for each of the conditions that a phrase joins with &&, so that one which does not apply to
+// a design leaves the others in force.
+func (v vocabulary) compile(phrase spaces.Phrase) (constraints []constraint, _ error) {
+	conditions, err := formula.Conditions(phrase.Text, v.spelling)
+	if err != nil {
+		return nil, err
+	}
+	for _, condition := range conditions {
+		c := constraint{phrase: phrase, formula: condition}
+		for _, name := range condition.Names {
+			m, isMetric := v.metrics[identifier(name)]
+			if m.lacking != nil {
+				return nil, fmt.Errorf("%s: %w", name, m.lacking)
+			}
+			if c.stage = max(c.stage, m.stage); !isMetric {
+				c.keys = append(c.keys, name)
+			}
+		}
+		if err := v.check(c); err != nil {
+			return nil, err
+		}
+		constraints = append(constraints, c)
+	}
+	return constraints, nil
+}
+
+var startsWithNumber = input.Pattern(`^[\d.]+ ?[A-Za-zµ%/]*$`)
+
+// spelling returns a word as designs spell it. It refuses one that could never be equal, and would so make its comparison
+// quietly false.
+func (v vocabulary) spelling(name, word string) (string, error) {
+	if startsWithNumber().MatchString(word) {
+		return "", fmt.Errorf("write %s without quotes", input.Quote(word))
+	}
+	return v.study.Word(name, word)
+}
+
+// check looks for a design to which a constraint applies, and tries it there.
+func (v vocabulary) check(c constraint) error {
+	found := map[string]Setting{} // a value of each key that some design has
+	applies, someFits := false, false
+	var failure error
+	if len(c.keys) == 0 && !slices.Contains(c.formula.Names, "table_bytes") {
+		_, failure = c.test(func(string) (any, error) { return 1.0, nil })
+		return errors.Join(v.checkUnits(c, found), failure)
+	}
+	for e := range v.examples {
+		settings := c.settingsOf(e.Result, nil, v.study.Registry)
+		for _, key := range c.keys {
+			if value, has := settings[key]; has {
+				found[key] = value
+			}
+		}
+		_, err := c.test(func(name string) (any, error) {
+			if slices.Contains(c.keys, name) || name == "table_bytes" && e.Design.QoS == nil {
+				return settings[name].operand()
+			}
+			return 1.0, nil
+		})
+		someFits = someFits || e.fits
+		if errors.Is(err, errAbsent) {
+			continue
+		}
+		applies, failure = true, err
+		if len(found) == len(c.keys) {
+			break
+		}
+	}
+	missing := slices.DeleteFunc(slices.Clone(c.keys), func(key string) bool { return found[key].Words != nil })
+	if err := v.checkSpelling(missing); err != nil {
+		return err
+	}
+	if !applies && someFits {
+		return errAppliesToNone(c, missing)
+	}
+	if len(missing) > 0 { // whose units are unknown
+		return failure
+	}
+	return errors.Join(v.checkUnits(c, found), failure)
+}
+
+func errAppliesToNone(c constraint, missing []string) error {
+	lacking := strings.Join(missing, " or ")
+	if lacking == "" {
+		lacking = strings.Join(c.formula.Names, " and ")
+	}
+	return fmt.Errorf("%s applies to no design, since none has %s", input.Quote(c.phrase.Text), lacking)
+}
+
+func (v vocabulary) checkUnits(c constraint, settings map[string]Setting) error {
+	_, err := c.formula.Unit(func(name string) string {
+		if words := settings[name].Words; words != nil {
+			q, _ := formula.ParseQuantity(words[0])
+			return q.Unit
+		}
+		return v.metrics[identifier(name)].Unit
+	})
+	return err
+}
+
+// checkSpelling refuses a name that no design could have.
+func (v vocabulary) checkSpelling(names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	known := map[string]bool{}
+	for _, key := range spaces.Keys() {
+		if strings.Contains(key.Path, ".") && !strings.Contains(key.Path, "NAME") && !strings.Contains(key.Path, ".0") {
+			known[key.Path] = true
+		}
+	}
+	for e := range v.examples {
+		for path := range addChoices(settingsAndVariables(e.Design), e.Choices) {
+			known[path] = true
+		}
+		for _, path := range familyKeys(v.study.Registry, e.Design) {
+			known[path] = true
+		}
+	}
+	for _, name := range names {
+		if !known[name] {
+			return input.Unknown("name", name, slices.Concat(v.metrics.names(), slices.Sorted(maps.Keys(known))))
+		}
+	}
+	return nil
+}
+
+func familyKeys(registry simcore.Registry, design *spaces.Design) (paths []string) {
+	family, _ := registry.Family(design.Topology.Family)
+	for _, decl := range family.Params {
+		paths = append(paths, "topology."+decl.Name)
+	}
+	return paths
+}

@@ -1,0 +1,199 @@
+package spaces
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/netdse/netdse/internal/formula"
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/schema"
+	"github.com/netdse/netdse/internal/tree"
+	"github.com/netdse/netdse/simcore/param"
+)
+
+// writtenKey is a key that the user wrote, as one design reads it.
+type writtenKey struct {
+	path  string
+	place input.Place
+	help  string
+}
+
+// keyID is the same in all designs that read one key, though its path may differ.
+type keyID struct {
+	place input.Place
+	name  string
+}
+
+func (k writtenKey) id() keyID {
+	if k.place.Line == 0 { // each step of a sweep sets the key in an argument of its own
+		return keyID{name: k.path}
+	}
+	return keyID{k.place, k.path[strings.LastIndex(k.path, ".")+1:]}
+}
+
+// noteKey records a key of a section, if keys are being collected.
+func (d *decoder) noteKey(e tree.Entry, path, help string) {
+	isEmpty := e.Value.Kind == tree.Null || (e.Value.Kind == tree.Map || e.Value.Kind == tree.List) && len(e.Value.Entries)+len(e.Value.Items) == 0
+	if !d.collectsKeys || isEmpty {
+		return
+	}
+	place := e.Place
+	if e.Value.Place.Source != place.Source || e.Value.Place.Line != place.Line { // an overlay may have replaced the value
+		place = e.Value.Place
+	}
+	d.keys = append(d.keys, writtenKey{path, place, help})
+}
+
+// leaves returns the collected keys that hold no others.
+func (d *decoder) leaves() []writtenKey {
+	return slices.DeleteFunc(slices.Clone(d.keys), func(key writtenKey) bool {
+		return slices.ContainsFunc(d.keys, func(other writtenKey) bool { return strings.HasPrefix(other.path, key.path+".") })
+	})
+}
+
+// voidKeys returns a warning for each key that has no effect in any design: fitting drops it, and another value of it gives
+// the same design. That holds for any key, so a setting that is dropped where it is not used needs nothing more.
+func (s *Study) voidKeys() (warnings []warning) {
+	void, effective := map[keyID]writtenKey{}, map[keyID]bool{}
+	sampled := 0
+	for _, peer := range s.peers {
+		sampled += len(peer.survey.recipes)
+	}
+	for r := range s.recipes() {
+		sampled--
+		if sampled < 0 && len(void) == 0 {
+			break
+		}
+		r.judgeKeys(void, effective)
+	}
+	for _, key := range slices.SortedFunc(maps.Values(void), func(a, b writtenKey) int { return cmp.Compare(a.path, b.path) }) {
+		message := key.path + " has no effect in any design"
+		if key.help != "" {
+			message += " (" + key.help + ")"
+		}
+		warnings = append(warnings, warning{key.place, message})
+	}
+	return warnings
+}
+
+// judgeKeys sorts the keys of one design, except those that are known to have an effect.
+func (r recipe) judgeKeys(void map[keyID]writtenKey, effective map[keyID]bool) {
+	d := r.newDecoder()
+	d.collectsKeys = true
+	design, err := d.design(r.root)
+	if err != nil {
+		return
+	}
+	doubtful := slices.DeleteFunc(d.leaves(), func(key writtenKey) bool { return effective[key.id()] })
+	if len(doubtful) == 0 {
+		return
+	}
+	resolved, fits := r.study.inEffect(design)
+	if !fits {
+		return
+	}
+	kept := pathsOf(resolved)
+	for _, key := range doubtful {
+		if effective[key.id()] || kept[key.path] || r.reactsTo(key.path, resolved) {
+			effective[key.id()] = true
+			delete(void, key.id())
+		} else if _, known := void[key.id()]; !known {
+			void[key.id()] = key
+		}
+	}
+}
+
+// reactsTo reports whether another value of a key changes the design, as it does for one that fitting only respells.
+func (r recipe) reactsTo(path, resolved string) bool {
+	d := r.newDecoder()
+	d.altered = path
+	design, err := d.design(r.root)
+	if err != nil {
+		return true
+	}
+	other, fits := r.study.inEffect(design)
+	return !fits || other != resolved
+}
+
+// inEffect returns the JSON of a design with only the settings that have an effect, and whether it can be fitted.
+func (s *Study) inEffect(design *Design) (string, bool) {
+	blueprint, err := s.Registry.Fit(design.Network, design.Jobs(), design.Simulation.Memory)
+	if err != nil {
+		return "", false
+	}
+	resolved := *design
+	resolved.Network = blueprint.Network
+	return text(withoutUnread(&resolved)) + text(blueprint.Shape.Identity), true
+}
+
+// pathsOf returns the dotted paths of all that the first value of a JSON text holds.
+func pathsOf(data string) map[string]bool {
+	paths := map[string]bool{}
+	var add func(n *tree.Node, prefix string)
+	add = func(n *tree.Node, prefix string) {
+		for i, item := range n.Items {
+			add(item, prefix+strconv.Itoa(i)+".")
+		}
+		for _, e := range n.Entries {
+			paths[prefix+e.Key] = true
+			add(e.Value, prefix+e.Key+".")
+		}
+	}
+	add(nextNode(json.NewDecoder(bytes.NewReader([]byte(data)))), "")
+	return paths
+}
+
+// fieldOf describes a declared parameter as the field that another needs.
+func fieldOf(decl param.Decl) schema.Field {
+	f := schema.Field{Name: decl.Name, Options: decl.Options}
+	if decl.Max != 0 {
+		f.Max = fmt.Sprint(decl.Max)
+	}
+	return f
+}
+
+// another returns a value of a key that differs from the given one: another word or number or, failing that, none.
+func (s *Study) another(n *tree.Node, f schema.Field) *tree.Node {
+	other := &tree.Node{Kind: tree.Scalar, Place: n.Place}
+	if n.Kind != tree.Scalar {
+		return &tree.Node{Place: n.Place}
+	}
+	if t := schema.Deref(f.Type); t != nil && t.Kind() == reflect.Bool {
+		i, _ := input.Match("truth value", n.Text, booleans)
+		other.Text = booleans[i^1]
+		return other
+	}
+	if q, err := formula.ParseQuantity(n.Text); err == nil {
+		switch {
+		case q.Value == 0:
+			q.Value = 1
+		case q.Value < 1 || 2*q.Value > limitOf(f.Max):
+			q.Value /= 2
+		default:
+			q.Value *= 2
+		}
+		other.Text = q.String()
+		return other
+	}
+	words := f.Options
+	if words == nil {
+		words = s.words(f)
+	}
+	if t := schema.Deref(f.Type); t != nil && t.Kind() == reflect.Float64 { // a word for a number, such as rest
+		words = []string{"0.5"}
+	}
+	for _, word := range words {
+		if !schema.Same(word, n.Text) {
+			other.Text = word
+			return other
+		}
+	}
+	return &tree.Node{Place: n.Place}
+}
