@@ -61,7 +61,7 @@ func NewPlan(study *spaces.Study) (Plan, error) {
 	for _, m := range evaluator.Objectives() {
 		p.Objectives = append(p.Objectives, m.Name)
 	}
-	p.Warnings = append(study.Notes(), unpriced(study, p.Objectives)...)
+	p.Warnings = append(study.Notes(), unpriced(study)...)
 	if p.Method == "auto" {
 		if p.Method = genetic; p.SpaceSize <= float64(cmp.Or(s.Evaluations, largestAutoGrid)) {
 			p.Method = grid
@@ -142,24 +142,20 @@ func (x *exploration) expectedSimulations() int {
 }
 
 // unpriced warns of choices that help one objective and are charged in none.
-func unpriced(study *spaces.Study, objectives []string) (warnings []string) {
+func unpriced(study *spaces.Study) (warnings []string) {
 	free := []string{
 		"latency", "turnaround", "credit_delay", "group_latency", "group_ports", "central_links", "central_speedup", "endpoint_delay", "memory_bandwidth",
 	}
-	goals := strings.Join(objectives, " ")
-	for _, constraint := range study.Constraints {
-		goals += " " + constraint.Text
-	}
-	countsNodes := strings.Contains(goals, "system_energy_j") || strings.Contains(goals, "system_power_w")
 	values := map[string][]string{}
 	for _, design := range study.Sample() {
 		settings := eval.Settings(design)
 		for _, path := range eval.VariedPaths(design, settings) {
 			key := path[strings.LastIndex(path, ".")+1:]
-			warning := path + " varies but has no price, so its best value wins for free"
-			if path == "host.xpus" && countsNodes {
-				warning = "host.xpus varies but the catalogue's node draws the same for any number, so larger hosts save energy for free"
-			} else if !slices.Contains(free, key) {
+			warning := design.UnfairHostChoice(path)
+			if slices.Contains(free, key) {
+				warning = path + " varies but has no price, so its best value wins for free"
+			}
+			if warning == "" {
 				continue
 			}
 			if value := settings[path].String(); !slices.Contains(values[path], value) {

@@ -53,6 +53,9 @@ func (v *survey) noteWork(design *Design, d *decoder) {
 		}
 		for n := 0; v.unequal == nil && n < len(jobs); n++ {
 			job, firstJob, path := jobs[n], firstJobs[n], jobPath(design, i, n)
+			if design.Accelerator() != first.Accelerator() { // whose price pays for its speed
+				job.TFLOPS = firstJob.TFLOPS
+			}
 			switch key := differingWork(job, firstJob); {
 			case key != "":
 				refuse(path+"."+key, work)

@@ -50,6 +50,9 @@ func (d *decoder) workload(n *tree.Node, w *traffic.Workload, path string) error
 }
 
 func (d *decoder) finishJob(n *tree.Node, job *traffic.Job, prefix string) (err error) {
+	if !gives(n, "tflops") {
+		job.TFLOPS = 0 // it follows the accelerator; see equipHosts
+	}
 	if err := d.finishTrace(n, job); err != nil {
 		return err
 	}

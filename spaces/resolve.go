@@ -71,6 +71,9 @@ func (d *decoder) design(root *tree.Node) (*Design, error) {
 	if err := d.section(sections, reflect.ValueOf(design).Elem(), ""); err != nil {
 		return nil, err
 	}
+	if err := d.equipHosts(design); err != nil {
+		return nil, err
+	}
 	design.Varied, design.Variables = d.varied, map[string]string{}
 	for _, e := range d.variables.Entries {
 		if value, err := d.variable(e.Key); err == nil && value.Kind == tree.Scalar {

@@ -32,7 +32,13 @@ func writeCables(ctx context.Context, f *file, d *design) error {
 	if m.Shape.Names != nil {
 		list.Header = append(list.Header, "from_name", "to_name")
 	}
-	for _, c := range cables(m, func(tier string, l fabric.Link) int { return int(l.Parallel) * partOf(tier, l).gang }) {
+	count := func(tier string, w wire) int {
+		if !m.Bought(w.index) {
+			return 0
+		}
+		return int(w.Parallel) * partOf(tier, w.Link).gang
+	}
+	for _, c := range cables(m, count) {
 		part := partOf(c.tier, c.link)
 		row := []string{
 			c.from.String(), strconv.Itoa(c.from.port), strconv.Itoa(c.from.rack), c.to.String(), strconv.Itoa(c.to.port), strconv.Itoa(c.to.rack),

@@ -109,7 +109,7 @@ func nameOf(m *simcore.Machine, d device) string {
 }
 
 // cables gives every cable its own port at each end, counted from 0. The function says how many cables a link has.
-func cables(m *simcore.Machine, count func(tier string, l fabric.Link) int) (list []cable) {
+func cables(m *simcore.Machine, count func(tier string, w wire) int) (list []cable) {
 	tiers, used := m.Fabric.Tiers(), map[device]int{}
 	plug := func(d device, rack int) end {
 		used[d]++
@@ -117,7 +117,7 @@ func cables(m *simcore.Machine, count func(tier string, l fabric.Link) int) (lis
 	}
 	for w := range wires(m.Fabric) {
 		fromRack, toRack := racksOf(m, w)
-		for range count(tiers[w.Tier], w.Link) {
+		for range count(tiers[w.Tier], w) {
 			list = append(list, cable{plug(w.from, fromRack), plug(w.to, toRack), tiers[w.Tier], w.Link})
 		}
 	}
@@ -125,7 +125,7 @@ func cables(m *simcore.Machine, count func(tier string, l fabric.Link) int) (lis
 }
 
 // designed counts the cables of the design itself, whatever parts are bought for them.
-func designed(_ string, l fabric.Link) int { return int(l.Parallel) }
+func designed(_ string, w wire) int { return int(w.Parallel) }
 
 // devices returns the endpoints and then the chips, each in its rack.
 func devices(m *simcore.Machine) []end {
