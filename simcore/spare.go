@@ -141,3 +141,22 @@ func (m *Machine) racksInUse() int {
 	}
 	return len(used)
 }
+
+// placesFor returns how many of the places that are built a workload's ranks may take. A rule that scattered ranks over
+// the spare hosts would have them all bought, so it keeps to those asked for, unless the workload itself asks for more.
+func (b *Blueprint) placesFor(w traffic.Workload, h hosting, built int) int {
+	if h.xpus == 1 || b.Network.Endpoints == 0 {
+		return built
+	}
+	inApplications, largest := 0, b.Network.Endpoints
+	for _, job := range w.All() {
+		if job.Placement.Endpoints != nil {
+			return built
+		}
+		if job.Ends() {
+			inApplications += job.Ranks
+		}
+		largest = max(largest, job.Ranks, inApplications)
+	}
+	return min(built, (largest+h.xpus-1)/h.xpus*h.xpus)
+}
