@@ -25,26 +25,25 @@ func (m *Machine) runAuto(ctx context.Context, t Trial) (model.Counters, error) 
 	if err != nil {
 		return model.Counters{}, err
 	}
-	size := sizeOf(jobs)
-	if size.packets > exactPackets && m.suitsFlow(t.Workload, size) {
+	size, name := m.sizeOf(jobs), m.Model(t.Workload, t.Simulation)
+	if size.packets <= exactPackets {
+		return m.runIn(ctx, t, name)
+	}
+	if m.suitsFlow(t.Workload, size) {
 		counters, err := m.simulate(ctx, t, waryFlow)
 		if !errors.Is(err, flow.ErrCrowded) {
-			counters.Model = model.Flow
+			counters.Model, counters.Scale = model.Flow, 1
 			return counters, err
 		}
 	}
-	t.scale = m.scaleFor(size)
+	t.scale = m.scaleFor(t.Workload, size)
 	if err := checkPacketCount(size.packets / float64(t.scale)); err != nil {
 		return model.Counters{}, err
 	}
-	name := m.Model(t.Workload, t.Simulation)
-	counters, err := m.simulate(ctx, t, name)
-	counters.Model = name
-	scaleUp(&counters, t.scale)
-	return counters, err
+	return m.runIn(ctx, t, name)
 }
 
-// jobSize is what the fabric carries of jobs that end, in packets.
+// jobSize is what one plane of the fabric carries of jobs that end, in packets.
 type jobSize struct {
 	packets float64
 	// Most of each job's bytes are in messages and in bursts of at least so many packets.
@@ -53,16 +52,17 @@ type jobSize struct {
 	atOnce int32
 }
 
-func sizeOf(jobs []placedJob) jobSize {
+func (b *Blueprint) sizeOf(jobs []placedJob) jobSize {
 	size := jobSize{message: math.Inf(1), burst: math.Inf(1)}
+	planes := float64(b.Planes())
 	for _, job := range jobs {
 		out := job.graph.Outward()
 		if out.Messages == 0 {
 			continue
 		}
-		size.packets += float64(out.Messages * job.Pieces(out.Bytes/out.Messages))
-		size.message = min(size.message, out.Message/float64(job.MTU))
-		size.burst = min(size.burst, out.Burst/float64(job.MTU))
+		size.packets += float64(out.Messages * job.Pieces(out.Bytes/out.Messages/planes))
+		size.message = min(size.message, out.Message/planes/float64(job.MTU))
+		size.burst = min(size.burst, out.Burst/planes/float64(job.MTU))
 		size.atOnce = max(size.atOnce, out.AtOnce)
 	}
 	return size
@@ -76,10 +76,18 @@ func (m *Machine) suitsFlow(w traffic.Workload, size jobSize) bool {
 	sw := &m.Network.Switch
 	_, lacking := m.shortOfCredits(func(int32) bool { return true })
 	switch {
-	case size.message < fewestPackets*float64(m.Planes()) || size.atOnce > mostPeers:
+	case size.message < fewestPackets || size.atOnce > mostPeers:
 		return false
 	case lacking > 0 || slices.ContainsFunc(w.All(), m.exceedsBuffer) || sw.Turnaround > 0:
 		return false
 	}
-	return sw.Architecture != model.Hierarchical && m.plan.Choice != routing.Sparing
+	return sw.Architecture != model.Hierarchical && m.plan.Choice != routing.Sparing && !m.sleepsBetweenPackets(w)
+}
+
+// sleepsBetweenPackets reports whether the gaps between packets, which a fluid lacks, can put a link to sleep or teach it.
+func (m *Machine) sleepsBetweenPackets(w traffic.Workload) bool {
+	const packetsInAGap = 4
+	return slices.ContainsFunc(m.tiers, func(t model.Tier) bool {
+		return t.Power.Learns() || t.Power.Sleeps() && float64(*t.Power.Threshold) < packetsInAGap*m.longestPacketTime(w)
+	})
 }

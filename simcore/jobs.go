@@ -250,7 +250,7 @@ func (b *Blueprint) checkPackets(w traffic.Workload) error {
 			packets += float64(float64(job.Senders()) * max(0, shortest-float64(job.Job.Start)) / job.Gap())
 			continue
 		}
-		packets += sizeOf([]placedJob{job}).packets
+		packets += b.sizeOf([]placedJob{job}).packets
 	}
 	return cmp.Or(checkPacketCount(packets), err)
 }

@@ -19,9 +19,17 @@ type Trial struct {
 	AllLinks bool
 	// Explain splits the latency by its causes, which can take longer and changes no other counter.
 	Explain bool
+	// Like, if set, is how auto ran a large job with which this run is to be compared, and which it must then follow.
+	Like Method
 
 	// scale, if above 1, is the factor by which a run of packets is scaled down.
 	scale int
+}
+
+// Method is the Model and the Scale of a run's counters.
+type Method struct {
+	Model string
+	Scale int
 }
 
 const endpointLinks = 2 // on every route
@@ -34,11 +42,20 @@ func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
 	if t.Simulation.Model == model.Analytic {
 		return m.estimate(ctx, t)
 	}
-	if scalesToFit(t.Workload, t.Simulation) {
+	switch {
+	case t.Like.Model != "":
+		t.scale = t.Like.Scale
+		return m.runIn(ctx, t, t.Like.Model)
+	case scalesToFit(t.Workload, t.Simulation):
 		return m.runAuto(ctx, t)
 	}
-	name := m.Model(t.Workload, t.Simulation)
+	return m.runIn(ctx, t, m.Model(t.Workload, t.Simulation))
+}
+
+// runIn runs a trial in the named model, at its scale.
+func (m *Machine) runIn(ctx context.Context, t Trial, name string) (model.Counters, error) {
 	counters, err := m.simulate(ctx, t, name)
 	counters.Model = name
+	scaleUp(&counters, t.scale)
 	return counters, err
 }

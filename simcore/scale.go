@@ -1,27 +1,53 @@
 package simcore
 
 import (
-	"os"
-	"strconv"
+	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/measure"
+	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
 // A job is scaled down by dividing its messages and the rates of all links by one factor. Packets, buffers, arbitration tables,
 // latencies and computing stay as they are, so times and the use of links come out at full size, from fewer packets.
 
-// scaleFor returns the factor for jobs of some size; 1 leaves them as they are.
-func (m *Machine) scaleFor(size jobSize) int {
-	if k, err := strconv.Atoi(os.Getenv("K")); err == nil {
-		return k
+// scaleFor returns the factor for jobs of so many packets in one plane; 1 leaves them as they are.
+func (m *Machine) scaleFor(w traffic.Workload, size jobSize) int {
+	// A burst must outlast the buffers on its way many times, or no queue reaches its steady state. Short bursts cost some
+	// per cent, and are for jobs that would otherwise take minutes.
+	const longBurst, shortBurst, manyPackets = 1024, 256, 16 * exactPackets
+	scale := max(min(size.packets/exactPackets, size.burst/longBurst), min(size.packets/manyPackets, size.burst/shortBurst))
+	scale = min(scale, size.message)
+	if m.sleepsInStalls() {
+		return 1
 	}
-	const leastBurst = 256
-	planes := float64(m.Planes())
-	return int(max(1, min(size.packets/exactPackets, size.burst/leastBurst, size.message)/planes))
+	if m.plan.Choice == routing.Sparing {
+		const packetsPerPeriod = 16 // from which POWAR can tell how busy a link is
+		scale = min(scale, float64(m.Network.Routing.Period)/m.longestPacketTime(w)/packetsPerPeriod)
+	}
+	return int(max(1, scale))
+}
+
+// sleepsInStalls reports whether a link can fall asleep while a full buffer drains. At another scale it would do so at other times.
+func (m *Machine) sleepsInStalls() bool {
+	return slices.ContainsFunc(m.tiers, func(t model.Tier) bool {
+		draining := float64(m.Network.Switch.Buffer) * float64(t.VCs) * t.Rate.PicosecondsPerByte()
+		return t.Power.Policy == model.PDT && float64(*t.Power.Threshold) < draining
+	})
+}
+
+// longestPacketTime returns that of the largest packet on the slowest tier, in picoseconds.
+func (m *Machine) longestPacketTime(w traffic.Workload) (longest float64) {
+	for _, job := range w.All() {
+		for _, tier := range m.tiers {
+			longest = max(longest, float64(m.largestPacket(job))*tier.Rate.PicosecondsPerByte())
+		}
+	}
+	return longest
 }
 
 // scaleDown applies the scale of a configuration, whose jobs all end.
@@ -44,8 +70,9 @@ func scaleDown(config *measure.Config) {
 
 // scaleUp turns the counters of a scaled run into those of the whole job.
 func scaleUp(c *model.Counters, scale int) {
+	c.Scale = scale
 	if scale > 1 {
-		c.Scale = scale
 		multiplyRates(c, scale)
+		c.Notes = append(c.Notes, "the job is large, so it was simulated scaled down: messages and link rates divided alike, by the factor in the key scale")
 	}
 }
