@@ -2,7 +2,6 @@ package dse
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/netdse/netdse/eval"
@@ -156,7 +155,7 @@ func order(designs []eval.Result, objectives []eval.Metric, weights []float64) (
 	return ranked
 }
 
-// firstTie returns the rank of the first leading design whose intervals overlap those of d in every objective.
+// firstTie returns the rank of the first leading design from which d differs by no more than the noise in every objective.
 func firstTie(d eval.Result, ranked []eval.Result, objectives []eval.Metric) int {
 	const leaders = 1000
 	names := make([]string, len(objectives))
@@ -165,9 +164,7 @@ func firstTie(d eval.Result, ranked []eval.Result, objectives []eval.Metric) int
 	}
 	for i := range min(len(ranked), leaders) {
 		other := &ranked[i]
-		differs := func(name string) bool {
-			return math.Abs(d.Metrics[name]-other.Metrics[name]) > d.Intervals[name]+other.Intervals[name]
-		}
+		differs := func(name string) bool { return d.Differs(other, name) }
 		if !slices.ContainsFunc(names, differs) {
 			return other.Rank
 		}
