@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore"
-	"github.com/netdse/netdse/simcore/model"
 )
 
 func (v *evaluation) noteLimits() {
@@ -19,13 +18,14 @@ func (v *evaluation) noteLimits() {
 	if slices.ContainsFunc(v.routes, func(r simcore.Routes) bool { return r.EstimatedBound }) {
 		r.Estimates = append(r.Estimates, "throughput_bound")
 	}
-	sw := v.Design.Switch
-	uneven := slices.ContainsFunc(v.structure.Cables, func(c simcore.Cables) bool { return c.Rate != v.structure.Cables[0].Rate })
-	if uneven || v.blueprint.Hosts().Count > 0 || sw.Architecture == model.Hierarchical || v.Design.QoS != nil && v.Design.QoS.Header > 0 {
-		r.Estimates = append(r.Estimates, "zero_load_latency_ns")
+	if slices.ContainsFunc(v.routes, func(r simcore.Routes) bool { return r.RoughBound }) {
+		r.note("the routing tables are too many to make them all, so throughput_bound comes from some destinations and may be too high")
 	}
-	if float64(sw.CentralLinks)*sw.CentralSpeedup < float64(sw.GroupPorts) {
-		r.note("a group's links to the central crossbar are slower than its ports; they ignore classes, and throughput_bound does not count them")
+	for i, job := range v.jobs {
+		if !job.Workload.Ends() && slices.ContainsFunc(v.routes[i].Jobs, func(p simcore.Path) bool { return p.Sampled }) {
+			r.Estimates = append(r.Estimates, "zero_load_latency_ns")
+			break
+		}
 	}
 	if preset := v.Design.Switch.Preset; preset != "" {
 		r.note(fmt.Sprintf("the preset %s is an approximation from public figures, and no vendor's model", preset))

@@ -72,8 +72,8 @@ func (v *evaluation) addWorstLoad(known *limits) error {
 	if r.Metrics["worst_link_load"] = worst.Load; worst.Sampled || worst.Adapts {
 		r.Estimates = append(r.Estimates, "worst_link_load")
 	}
-	if worst.Sampled {
-		r.note("worst_link_load comes from a sample of the links and destinations, so the true figure may be higher")
+	if worst.Rough {
+		r.note("worst_link_load is that of the worst permutation found on a sample of the links; another may be worse")
 	}
 	return nil
 }

@@ -55,12 +55,12 @@ func (b *Blueprint) Estimate(t Trial, atAnyLoad bool) (_ model.Counters, strain 
 		}
 		o.Saturated = o.Saturated && !atAnyLoad
 	}
-	c.Traffic = b.estimatedTraffic(t, d, found, func(int) bool { return true })
+	c.Traffic = b.estimatedTraffic(t, found, func(int) bool { return true })
 	for j := 0; len(jobs) > 1 && j < len(jobs); j++ {
-		c.Jobs = append(c.Jobs, b.estimatedTraffic(t, d, found, func(job int) bool { return job == j }))
+		c.Jobs = append(c.Jobs, b.estimatedTraffic(t, found, func(job int) bool { return job == j }))
 	}
 	for class := 0; b.qos != nil && class < b.Network.QoS.Count(); class++ {
-		c.Classes = append(c.Classes, b.estimatedTraffic(t, d, found, func(job int) bool { return d.Jobs[job].Class == class }))
+		c.Classes = append(c.Classes, b.estimatedTraffic(t, found, func(job int) bool { return d.Jobs[job].Class == class }))
 	}
 	return c, max(found.Strain, beyond)
 }
@@ -102,26 +102,18 @@ func analyticJob(plan *workload.Plan, planes, senders int) analytic.Job {
 }
 
 // meanSquare returns the mean of the square of a size.
-func meanSquare(s traffic.Sizes) (sum float64) {
+func meanSquare(s traffic.Sizes) float64 {
 	switch mean := s.Average(); s.Distribution {
 	case "uniform":
 		return float64(mean*mean) + float64(s.Max-s.Min)*float64(s.Max-s.Min)/12
 	case "exponential":
 		return min(2*mean, float64(s.Largest())) * mean
 	}
-	var weights float64
-	for i, size := range s.Sizes {
-		weight := 1.0
-		if s.Weights != nil {
-			weight = s.Weights[i]
-		}
-		sum, weights = sum+float64(weight*float64(size)*float64(size)), weights+weight
-	}
-	return sum / weights
+	return meanOver(s, func(bytes float64) float64 { return bytes * bytes })
 }
 
 // estimatedTraffic returns the counters of some of the jobs together.
-func (b *Blueprint) estimatedTraffic(t Trial, d *analytic.Design, found analytic.Result, member func(job int) bool) (sum model.Traffic) {
+func (b *Blueprint) estimatedTraffic(t Trial, found analytic.Result, member func(job int) bool) (sum model.Traffic) {
 	const nanosecond = float64(unit.Nanosecond)
 	var parts model.LatencyParts
 	var bytes, packets, timed float64 // in a picosecond
@@ -140,8 +132,9 @@ func (b *Blueprint) estimatedTraffic(t Trial, d *analytic.Design, found analytic
 		}
 		timed += count
 		blend := func(mean *float64, value float64) { *mean += float64(count / timed * (value/nanosecond - *mean)) }
-		sending := float64(path.ZeroLoadLatency(job)-path.HeadLatency) + float64((d.Jobs[j].Bytes-job.Packet.Average())*path.PicosecondsPerByte)
-		head, switching := float64(path.HeadLatency)+o.Detour, (o.Hops+1)*float64(b.Network.Switch.Latency)
+		sending := float64(path.ZeroLoadLatency(job) - path.HeadLatency)
+		head := float64(path.HeadLatency) + o.Detour
+		switching := float64((o.Hops+1)*float64(b.Network.Switch.Latency)) - float64(path.inGroups*float64(path.centre))
 		blend(&parts.Switch, min(switching, head))
 		blend(&parts.Wire, max(0, head-switching))
 		blend(&parts.Serialisation, sending)

@@ -116,9 +116,8 @@ func (m *Machine) jobLoads(w walked, r Routes) (direct, spread [][]float64) {
 		widths[link] = widthOf(f.Link(int32(link)), m.planeRate())
 	}
 	for j, loads := range w.loads {
-		own := m.strain(loads) // which evens out a sample
+		own := loads.Links
 		for link := range own {
-			own[link] *= widths[link]
 			total[link] += float64(r.weights[j] * own[link])
 		}
 		direct = append(direct, own)

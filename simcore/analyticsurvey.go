@@ -24,12 +24,15 @@ const (
 // rate, buffers, virtual channels, switch timing, link sleep or schedulers, or in the load, sizes and timing of steady packets.
 func (b *Blueprint) Generic(scenarios []Scenario, own Particulars) (*Blueprint, []Scenario) {
 	g, stalls := b.AlwaysOn(), b.stalls(scenarios)
+	keepsTiming := stalls || b.Chassis() != nil
 	n := &g.Network
 	n.Routing.Bias = nil
-	if !stalls {
-		n.Switch = model.Switch{VCs: n.Switch.VCs, Buffer: genericBuffer, Speedup: 1, Architecture: n.Switch.Architecture, Split: n.Switch.Split}
-		if n.Switch.Architecture == model.Hierarchical {
-			n.Switch.Architecture = model.Crossbar
+	if !keepsTiming {
+		sw := n.Switch
+		n.Switch = model.Switch{VCs: sw.VCs, Buffer: genericBuffer, Speedup: 1, Architecture: sw.Architecture, Split: sw.Split}
+		if sw.Architecture == model.Hierarchical {
+			n.Switch.GroupPorts, n.Switch.GroupLatency = sw.GroupPorts, new(unit.Time(0))
+			n.Switch.CentralLinks, n.Switch.CentralSpeedup = sw.CentralLinks, sw.CentralSpeedup
 		}
 	}
 	if n.QoS != nil {
@@ -44,7 +47,7 @@ func (b *Blueprint) Generic(scenarios []Scenario, own Particulars) (*Blueprint, 
 	if !own.VCs && n.Faults == nil {
 		n.Switch.VCs = genericVCs
 	}
-	if !own.Rate && !stalls && b.Shape.EndpointRate == 0 && b.Hosts().Count == 0 {
+	if !own.Rate && !keepsTiming && b.Shape.EndpointRate == 0 && b.Hosts().Count == 0 {
 		n.Link.Rate = genericRate
 	}
 	scenarios = slices.Clone(scenarios)
@@ -96,7 +99,7 @@ type Survey struct {
 // Survey walks the routes of each scenario.
 func (m *Machine) Survey(ctx context.Context, scenarios []Scenario) (*Survey, error) {
 	n := &m.Network
-	s := &Survey{structure: m.Structure(), vcs: n.Switch.VCs, vcsUsed: m.classes(&m.plan).most, rate: n.Link.Rate, even: !m.accelerated, latency: n.Switch.Latency}
+	s := &Survey{structure: m.Structure(), vcs: n.Switch.VCs, vcsUsed: m.classes(&m.plan).most, rate: n.Link.Rate, even: !m.accelerated, latency: m.chipLatency()}
 	for link := range int32(m.Fabric.Links()) {
 		l := m.Fabric.Link(link)
 		s.even = s.even && (l.Kind == fabric.Unwired || l.Rate == s.rate)
@@ -145,15 +148,28 @@ func (s *Survey) For(b *Blueprint, scenarios []Scenario) (Structure, []Routes) {
 			r.links.speed = speed
 		}
 		for j := range r.Jobs {
-			path := &r.Jobs[j]
-			path.HeadLatency += unit.Time(float64((path.Hops+1)*float64(n.Switch.Latency-s.latency)) + 0.5)
-			path.PicosecondsPerByte /= speed
+			s.retime(&r.Jobs[j], b, scenarios[i].Workload.All()[j], speed)
 		}
 		if n.QoS != nil && n.QoS.Header > 0 && r.links != nil {
 			r.Bound, r.EstimatedBound = r.Bound*b.payloadOf(scenarios[i].Workload, r.Jobs), true
 		}
 	}
 	return structure, all
+}
+
+// retime turns a path of the generic network into that of a design whose links are so many times as fast.
+func (s *Survey) retime(path *Path, b *Blueprint, job traffic.Job, speed float64) {
+	sw := b.Network.Switch
+	slower := float64((path.Hops + 1) * float64(sw.Latency-s.latency))
+	if b.Chassis() == nil { // or else it has kept its own timing
+		slower -= float64(path.inGroups * float64(centreLatency(sw)-path.centre))
+		path.centre = centreLatency(sw)
+	}
+	path.HeadLatency += unit.Time(slower + 0.5)
+	path.PicosecondsPerByte /= speed
+	path.striping /= speed
+	plan, _ := b.unplaced(job) // CheckJob reports a missing class
+	path.mtu, path.header = plan.MTU, plan.Header
 }
 
 // payloadOf is payloadShare for steady jobs that have not been placed.

@@ -6,6 +6,7 @@ import (
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/analytic"
 	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/internal/walk"
 	"github.com/netdse/netdse/simcore/route"
 )
 
@@ -25,7 +26,7 @@ func (m *Machine) sampleTurns(jobs []placedJob, weights []float64) ([]analytic.T
 	f, stream := m.plan.Fabric, random.New(0, 0)
 	tallies, onLink, onTurn := make([]tally, 1+len(m.tiers)), make([]int32, f.Links()), map[[2]int32]int32{}
 	farthest := make([]routeLength, len(jobs))
-	var links []int32
+	drawer := walk.NewDrawer(&m.plan)
 	var hops []route.Hop
 	for j := range jobs {
 		job, ranks := &jobs[j], len(jobs[j].Endpoint)
@@ -39,7 +40,7 @@ func (m *Machine) sampleTurns(jobs []placedJob, weights []float64) ([]analytic.T
 			if job.seating != nil && job.seating.hosts[src] == job.seating.hosts[dst] {
 				continue
 			}
-			links = m.drawRoute(links[:0], job.Endpoint[src], job.Endpoint[dst], &stream)
+			links := drawer.Draw(job.Endpoint[src], job.Endpoint[dst]).Links
 			length := routeLength{hops: float64(len(links) - endpointLinks), wires: float64(f.Link(links[0]).Latency)}
 			for i, link := range links[1:] {
 				in, out := f.Link(links[i]), f.Link(link)

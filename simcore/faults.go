@@ -178,10 +178,7 @@ func (m *Machine) repair(plans []routing.Plan, working *fabric.Fabric, anywhere 
 // Kept returns the throughput bound as a fraction of that of the same workload on the intact machine. Both are
 // taken by the same method, the best that both could afford.
 func (r Routes) Kept(intact Routes) float64 {
-	switch {
-	case r.sampledLoads || intact.sampledLoads:
-		return r.evenBound / intact.evenBound
-	case !r.spread || !intact.spread:
+	if !r.spread || !intact.spread {
 		return r.unspreadBound / intact.unspreadBound
 	}
 	return r.Bound / intact.Bound

@@ -25,7 +25,9 @@ type Routes struct {
 	Limit float64
 	// EstimatedBound says that Bound comes from a sample, or from the best spread that was found for adaptive traffic.
 	EstimatedBound bool
-	Bottleneck     model.Bottleneck
+	// RoughBound says that the sample was too small to be sure of finding the busiest link.
+	RoughBound bool
+	Bottleneck model.Bottleneck
 	// Hops is the mean links between chips that a byte crosses in an empty network.
 	Hops float64
 	Jobs []Path
@@ -36,49 +38,13 @@ type Routes struct {
 
 	weights []float64 // each job's load, as a multiple of the mean
 
-	// evenBound is the bound if the links of each tier shared their load evenly, which is all that sampled loads can tell.
-	evenBound    float64
-	sampledLoads bool
+	evenBound float64
 
 	links *linkLoads // only in a Survey
 	// unspreadBound is the bound before adaptive traffic is spread, and spread says that the routes were few enough for that.
 	unspreadBound float64
 	spread        bool
 }
-
-// Path is the mean route of one job in an empty network.
-type Path struct {
-	// Senders is the number of ranks that send.
-	Senders int
-	// Hops is the links between chips, and HeadLatency the time that a packet's first byte takes.
-	Hops        float64
-	HeadLatency unit.Time
-	// PicosecondsPerByte is that of the slowest link on a route, at least.
-	PicosecondsPerByte float64
-	// Limit is that of Routes for this job alone, on the fabric.
-	Limit float64
-
-	stall unit.Time // for credits, where packets exceed a buffer
-}
-
-// ZeroLoadLatency returns the mean latency of a job's packets in an empty network whose links are awake.
-func (p Path) ZeroLoadLatency(job traffic.Job) unit.Time {
-	return p.HeadLatency + p.stall + unit.Time(float64(job.Packet.Average()*p.PicosecondsPerByte)+0.5)
-}
-
-// ZeroLoadLatency returns the mean of that over the packets of a workload's steady jobs, in nanoseconds.
-func (r Routes) ZeroLoadLatency(w traffic.Workload, link unit.Rate) (mean float64) {
-	var packets float64
-	for i, job := range w.All() {
-		rate := float64(job.Load.Of(link)) * float64(r.Jobs[i].Senders) / job.Packet.Average()
-		packets += rate
-		mean += float64(rate / packets * (r.Jobs[i].ZeroLoadLatency(job).Nanoseconds() - mean))
-	}
-	return mean
-}
-
-// In returns the routes as the named model times them.
-func (r Routes) In(string) Routes { return r }
 
 // Offered returns the load of a workload's steady jobs as a fraction of the endpoint's link, and at most 1 if some saturate.
 func (r Routes) Offered(w traffic.Workload, link unit.Rate) (load float64) {
@@ -107,8 +73,7 @@ func (m *Machine) survey(ctx context.Context, jobs []placedJob) (r Routes, sum w
 			}
 		}
 		each = append(each, m.usual(survey))
-		path, weight := m.path(m.usual(survey), job.Senders()), float64(job.Rate)*float64(r.Senders)/total
-		path.stall = m.creditStall(&job)
+		path, weight := m.path(&job, m.usual(survey)), float64(job.Rate)*float64(r.Senders)/total
 		if r.Jobs, r.weights = append(r.Jobs, path), append(r.weights, weight); len(jobs) == 1 {
 			r.Hops = path.Hops
 			return r, survey, each, nil
@@ -134,28 +99,6 @@ func (m *Machine) usual(survey walk.Survey) walk.Loads {
 	return survey.Direct
 }
 
-func (m *Machine) path(loads walk.Loads, senders int) Path {
-	p := Path{Senders: senders}
-	var hops, wires float64
-	for link, load := range loads.Links {
-		l := m.Fabric.Link(int32(link))
-		if wires += float64(load * float64(l.Latency)); m.Fabric.IsHop(int32(link)) {
-			hops += load
-		}
-		if load > 0 {
-			p.PicosecondsPerByte = max(p.PicosecondsPerByte, l.Rate.PicosecondsPerByte())
-		}
-	}
-	strain := m.strain(loads)
-	if m.adapts() || loads.Sampled {
-		strain = strain[m.Fabric.Ports():]
-	}
-	p.Limit = 1 / slices.Max(strain)
-	p.Hops = hops / float64(senders)
-	p.HeadLatency = unit.Time(wires/float64(senders) + float64((p.Hops+1)*float64(m.Network.Switch.Latency)) + 0.5)
-	return p
-}
-
 // Routes walks the routing. The error is an *Infeasible if the workload does not suit the machine.
 func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error) {
 	r, _, err := m.walkRoutes(ctx, w)
@@ -177,16 +120,15 @@ func (m *Machine) walkRoutes(ctx context.Context, w traffic.Workload) (Routes, w
 	if m.plan.Detour == routing.Congested {
 		strain = bestMix(strain, m.strain(survey.Around))
 	}
-	if r.unspreadBound = 1 / slices.Max(strain); !loads.Sampled {
-		strain, r.spread = m.bestSpread(ctx, jobs, r.weights, strain)
-	}
-	busiest := slices.Index(strain, slices.Max(strain))
-	r.Bound, r.Bottleneck = 1/strain[busiest], m.bottleneck(strain, int32(busiest))
-	r.evenBound, r.sampledLoads = 1/slices.Max(m.strain(walk.Loads{Links: loads.Links, Sampled: true})), loads.Sampled
-	r.Limit, r.EstimatedBound = r.Bound, m.adapts() || loads.Sampled
+	r.unspreadBound = 1 / slices.Max(strain)
+	strain, r.spread = m.bestSpread(ctx, jobs, r.weights, strain, loads.Sampled)
+	busiest := m.busiest(strain)
+	r.Bound, r.Bottleneck = 1/slices.Max(strain), m.bottleneck(strain, busiest)
+	r.Limit, r.EstimatedBound, r.RoughBound = r.Bound, m.adapts() || loads.Sampled, loads.Rough
 	if r.EstimatedBound {
 		r.Limit = 1 / slices.Max(strain[m.Fabric.Ports():])
 	}
+	m.addCentres(&r, jobs, strain)
 	m.addHostRoutes(&r, jobs)
 	if q := m.Network.QoS; q != nil && q.Header > 0 {
 		r.Bound, r.EstimatedBound = r.Bound*payloadShare(jobs), true
@@ -212,17 +154,29 @@ func payloadShare(jobs []placedJob) float64 {
 	return payload / sent
 }
 
+// busiest returns the first link with the highest strain. An adapter is never busier than the busiest of its cables.
+func (m *Machine) busiest(strain []float64) (busiest int32) {
+	for link := range int32(len(strain)) {
+		if strain[link] > strain[busiest] && !m.Fabric.InsideAdapter(link) {
+			busiest = link
+		}
+	}
+	return busiest
+}
+
+// A bottleneck holds the links that are nearly as busy as the busiest, and names a few.
+const asBusy, mostExamples = 0.99, 3
+
 func (m *Machine) bottleneck(strain []float64, busiest int32) model.Bottleneck {
-	const examples, asBusy = 3, 0.99
 	f, tiers := m.plan.Fabric, m.Fabric.Tiers()
 	b := model.Bottleneck{Tier: tiers[f.Link(busiest).Tier]}
 	for link := range int32(len(strain)) {
 		switch tier := tiers[f.Link(link).Tier]; {
-		case strain[link] < asBusy*strain[busiest] || slices.Contains(b.Also, tier):
+		case strain[link] < asBusy*strain[busiest] || f.InsideAdapter(link) || slices.Contains(b.Also, tier):
 		case tier != b.Tier:
 			b.Also = append(b.Also, tier)
 		default:
-			if b.Links++; b.Links <= examples {
+			if b.Links++; b.Links <= mostExamples {
 				from, to := f.Ends(link)
 				b.Examples = append(b.Examples, from+">"+to)
 			}
@@ -231,23 +185,13 @@ func (m *Machine) bottleneck(strain []float64, busiest int32) model.Bottleneck {
 	return b
 }
 
-// strain returns each link's utilisation when the load equals the endpoint's link. From a sample, each link
-// between chips gets the mean of its tier.
+// strain returns each link's utilisation when the load equals the endpoint's link.
 func (m *Machine) strain(loads walk.Loads) []float64 {
-	f := m.plan.Fabric
+	f, endpointRate := m.plan.Fabric, m.planeRate()
 	strain := make([]float64, f.Links())
-	carried, capacity := make([]float64, len(m.tiers)), make([]float64, len(m.tiers))
-	endpointRate := m.planeRate()
 	for link, load := range loads.Links {
 		if l := f.Link(int32(link)); l.Kind != fabric.Unwired {
-			width := widthOf(l, endpointRate)
-			strain[link] = load / width
-			carried[l.Tier], capacity[l.Tier] = carried[l.Tier]+load, capacity[l.Tier]+width
-		}
-	}
-	for link := 0; loads.Sampled && link < f.Ports(); link++ {
-		if l := f.Link(int32(link)); l.Kind != fabric.Unwired {
-			strain[link] = carried[l.Tier] / capacity[l.Tier]
+			strain[link] = load / widthOf(l, endpointRate)
 		}
 	}
 	return strain

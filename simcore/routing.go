@@ -41,7 +41,10 @@ func (m *Machine) route(network *topology.Network) error {
 }
 
 func (m *Machine) planWith(router route.Router) routing.Plan {
-	return routing.Plan{Fabric: m.Fabric, Router: router, Detour: m.algorithm.detour, Choice: m.algorithm.choice, Tree: m.Shape.Stages > 0}
+	return routing.Plan{
+		Fabric: m.Fabric, Router: router, Detour: m.algorithm.detour, Choice: m.algorithm.choice,
+		Tree: m.Shape.Stages > 0, Grid: m.Shape.Grid,
+	}
 }
 
 // familyPlans returns the plans that the family's own routers give, the most frugal last.
@@ -93,6 +96,7 @@ func (m *Machine) routeGraph(f *fabric.Fabric, completesFamily bool) error {
 
 func (m *Machine) routeByTables(f *fabric.Fabric) {
 	m.plan = m.planWith(nil)
+	m.plan.Irregular = true
 	offer, classes := m.algorithm.offer, 1
 	if offer != upThenDown {
 		classes = max(1, m.freeClasses(&m.plan))

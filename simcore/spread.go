@@ -10,8 +10,8 @@ import (
 )
 
 // bestSpread returns the strain of each link once a routing that adapts has moved traffic off the busiest as well as
-// it could. It leaves the strains as they are, and reports false, where the routes are too many to keep.
-func (m *Machine) bestSpread(ctx context.Context, jobs []placedJob, weights, strain []float64) (_ []float64, ok bool) {
+// it could. It reports false where the routes are too many to search, as they are if the strain is sampled.
+func (m *Machine) bestSpread(ctx context.Context, jobs []placedJob, weights, strain []float64, sampled bool) (_ []float64, ok bool) {
 	const mostSteps, budget = 1 << 21, 1 << 25
 	f := m.plan.Fabric
 	between, floor := strain[:f.Ports()], slices.Max(strain[f.Ports():])
@@ -23,9 +23,12 @@ func (m *Machine) bestSpread(ctx context.Context, jobs []placedJob, weights, str
 		demands[i] = jobs[i].onFabric()
 		demands[i].Weight = weights[i]
 	}
-	routes := walk.Trace(ctx, &m.plan, demands, mostSteps)
+	var routes *spread.Routes
+	if !sampled {
+		routes = walk.Trace(ctx, &m.plan, demands, mostSteps)
+	}
 	if routes == nil {
-		return strain, false
+		return m.mixWithEscape(ctx, demands, strain), false
 	}
 	width := make([]float64, len(between))
 	for link := range width {
@@ -33,4 +36,22 @@ func (m *Machine) bestSpread(ctx context.Context, jobs []placedJob, weights, str
 	}
 	copy(between, routes.Best(between, width, floor, budget))
 	return strain, true
+}
+
+// mixWithEscape returns the best blend of an even spread with the deterministic routes that adaptive routing may always
+// take. In a mesh those avoid the centre, at which an even spread crowds.
+func (m *Machine) mixWithEscape(ctx context.Context, demands []traffic.Demand, strain []float64) []float64 {
+	escape := m.plan.EscapeOnly()
+	if escape == nil {
+		return strain
+	}
+	var loads walk.Loads
+	for _, demand := range demands {
+		survey, err := walk.Run(ctx, escape, demand)
+		if err != nil { // the routes have been walked, so ctx has ended, which the caller sees
+			return strain
+		}
+		loads.Add(survey.Direct, demand.Weight)
+	}
+	return bestMix(strain, m.strain(loads))
 }

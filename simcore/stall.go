@@ -5,8 +5,7 @@ import (
 
 	"github.com/netdse/netdse/simcore/internal/flit"
 	"github.com/netdse/netdse/simcore/internal/random"
-	"github.com/netdse/netdse/simcore/internal/routing"
-	"github.com/netdse/netdse/simcore/route"
+	"github.com/netdse/netdse/simcore/internal/walk"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -18,7 +17,7 @@ func (m *Machine) creditStall(job *placedJob) unit.Time {
 		return 0
 	}
 	var sum, weights float64
-	var links []int32
+	drawer := walk.NewDrawer(&m.plan)
 	stream, ranks := random.New(0, 0), len(job.Endpoint)
 	for i := range max(samples, ranks) {
 		src := int32(i % ranks)
@@ -31,30 +30,14 @@ func (m *Machine) creditStall(job *placedJob) unit.Time {
 		if job.seating != nil && job.seating.hosts[src] == job.seating.hosts[dst] {
 			continue
 		}
-		links = m.drawRoute(links[:0], job.Endpoint[src], job.Endpoint[dst], &stream)
+		links := drawer.Draw(job.Endpoint[src], job.Endpoint[dst]).Links
 		bytes := job.Job.Packet.Draw(stream.Uint64())
 		stall := flit.Stall(m.Network.Switch, m.Fabric, links, min(bytes, job.MTU))
-		sum += float64(weight * float64(stall) * math.Max(1, float64(bytes/job.MTU)))
+		// The next piece takes another virtual channel, and so waits only until this one has left the endpoint.
+		if earlier := (bytes - job.MTU) / (job.MTU - job.Header); earlier > 0 {
+			stall += unit.Time(earlier) * flit.Stall(m.Network.Switch, m.Fabric, links[:2], job.MTU)
+		}
+		sum += float64(weight * float64(stall))
 	}
 	return unit.Time(math.Round(sum / max(weights, math.SmallestNonzeroFloat64)))
-}
-
-// drawRoute appends the links of one route through an empty network, those of its endpoints included.
-func (m *Machine) drawRoute(links []int32, src, dst int32, stream *random.Stream) []int32 {
-	f, targets := m.Fabric, []int32{dst}
-	if m.plan.Detour == routing.Always {
-		targets = []int32{random.Below(stream.Uint64(), int32(f.Endpoints())), dst}
-	}
-	links = append(links, f.Injection(src))
-	var hops []route.Hop
-	chip := f.Home(src)
-	for _, target := range targets {
-		for state := route.State(0); chip != f.Home(target); {
-			hops = m.plan.Router.Next(hops[:0], chip, target, state)
-			hop := routing.Pick(hops, stream.Uint64())
-			link := f.Out(chip, hop.Port)
-			links, chip, state = append(links, link), f.Link(link).To, hop.State
-		}
-	}
-	return append(links, f.Ejection(dst))
 }

@@ -66,8 +66,3 @@ func (b *Blueprint) meanBound(network model.Network, scenarios []Scenario) float
 	}
 	return sum / weights
 }
-
-// centreLimits reports whether the ports of a hierarchical switch's group can offer more than its central links carry.
-func centreLimits(sw model.Switch) bool {
-	return sw.Architecture == model.Hierarchical && float64(sw.CentralLinks)*sw.CentralSpeedup < float64(sw.GroupPorts)
-}

@@ -81,6 +81,13 @@ func routes(t *testing.T, f *fabric.Fabric, router route.Router, chip, dst int32
 	return all
 }
 
+// adapterCables lists the links of some routes that start or end at an adapter.
+func adapterCables(f *fabric.Fabric, routes [][]int32) []int32 {
+	links := slices.DeleteFunc(slices.Concat(routes...), f.IsHop)
+	slices.Sort(links)
+	return slices.Compact(links)
+}
+
 func checkSafe(t *testing.T, f *fabric.Fabric, router route.Router) {
 	t.Helper()
 	survey, err := walk.Run(t.Context(), &routing.Plan{Fabric: f, Router: router}, traffic.Demand{})
@@ -116,7 +123,11 @@ func TestEveryConnectedGraphIsRoutedWithoutDeadlockOnAnyNumberOfClasses(t *testi
 			checkSafe(t, f, single)
 			eachPair(f, func(from, dst int32, length, count int) {
 				offered, taken := routes(t, f, all, from, dst, 0), routes(t, f, single, from, dst, 0)
-				if len(taken) != 1 || all.Classes(0, 0) > classes {
+				bonded := f.Chip(from).Role == fabric.Adapter || f.Chip(f.Home(dst)).Role == fabric.Adapter
+				if bonded && from != f.Home(dst) && !slices.Equal(adapterCables(f, taken), adapterCables(f, offered)) {
+					t.Fatalf("the routes are %v, want all the hosts' cables of %v", taken, offered)
+				}
+				if len(taken) != 1 && !bonded || all.Classes(0, 0) > classes {
 					t.Fatalf("%d routes on %d of %d classes, want one", len(taken), all.Classes(0, 0), classes)
 				}
 				if all.Wanted <= classes && (len(offered) != count || len(offered[0]) != length || len(taken[0]) != length) {
@@ -141,7 +152,11 @@ func TestRepairKeepsTheRoutesThatSurviveAndReplacesTheRest(t *testing.T) {
 			continue
 		}
 		all := paths.New(whole, 1+r.IntN(3))
-		for _, inner := range []route.Router{all, all.Single()} {
+		inners := []route.Router{all}
+		if !paths.HasBondedHosts(whole) { // whose single routes are made afresh
+			inners = append(inners, all.Single())
+		}
+		for _, inner := range inners {
 			repaired := paths.Repair(f, inner, 1+r.IntN(2), r.IntN(2) == 0)
 			checkSafe(t, f, repaired)
 			eachPair(f, func(from, dst int32, _, _ int) {

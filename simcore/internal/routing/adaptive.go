@@ -63,3 +63,12 @@ func (r withEscape) Next(hops []route.Hop, chip, dst int32, state route.State) [
 	}
 	return hops
 }
+
+// EscapeOnly returns the plan in which packets take nothing but their escapes, or nil if it has none of its own.
+func (p *Plan) EscapeOnly() *Plan {
+	adaptive, ok := p.Router.(withEscape)
+	if !ok {
+		return nil
+	}
+	return &Plan{Fabric: p.Fabric, Router: adaptive.escape, Tree: p.Tree, Grid: p.Grid}
+}

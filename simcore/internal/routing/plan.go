@@ -42,16 +42,31 @@ type Plan struct {
 	Tree bool
 	// Stripes says that the router's only choices are among the cables of hosts that have several.
 	Stripes bool
+	// Irregular says that the routes come from a search of the graph, and not from a family's rule.
+	Irregular bool
+	// Grid, if set, lists the sides of the grid that the chips with endpoints form, the fastest first.
+	Grid []int
 
 	// intact is the router that Router leads round failed links, and spare the classes that it has added for that.
 	intact route.Router
 	spare  int
+	// whole is the fabric for which it was made.
+	whole *fabric.Fabric
 }
 
 // Repaired returns the plan with a router that leads its own round failed links, on so many classes above its own.
 func (p Plan) Repaired(router route.Router, spare int) Plan {
-	p.intact, p.Router, p.spare = p.Router, router, spare
+	p.intact, p.Router, p.spare, p.whole = p.Router, router, spare, p.Fabric
+	p.Irregular = true
 	return p
+}
+
+// Intact returns the plan as it was before it was Repaired, which is itself if it never was.
+func (p *Plan) Intact() *Plan {
+	if p.intact == nil {
+		return p
+	}
+	return &Plan{Fabric: p.whole, Router: p.intact, Detour: p.Detour, Choice: p.Choice, Tree: p.Tree, Grid: p.Grid}
 }
 
 func (p *Plan) ownRouter() route.Router {

@@ -15,6 +15,7 @@ type placed struct {
 	rank     []int32   // by endpoint: its first, or -1
 	nextRank []int32   // by rank: another at the same endpoint, or -1
 	runEnd   []int32   // by rank: the next rank on another chip
+	run      []int32   // by rank: how many runs of ranks on one chip come before its own
 	sentBy   []float64 // by chip
 	received []float64 // by endpoint
 	flows    int
@@ -42,6 +43,13 @@ func newPlaced(f *fabric.Fabric, demand traffic.Demand) *placed {
 			p.flows += int(flow.End - flow.First)
 		}
 	}
+	p.run = make([]int32, len(p.runEnd))
+	for rank := 1; rank < len(p.run); rank++ {
+		p.run[rank] = p.run[rank-1]
+		if p.runEnd[rank] != p.runEnd[rank-1] {
+			p.run[rank]++
+		}
+	}
 	return p
 }
 
@@ -56,7 +64,26 @@ func hosts(f *fabric.Fabric) (chips []int32) {
 
 // into adds to each chip what it sends to the endpoints first to end-1.
 func (p *placed) into(offered []float64, first, end int32) {
-	flows := p.buffer[:0]
+	p.buffer = p.flowsInto(p.buffer[:0], first, end)
+	for _, flow := range flattened(p.buffer, len(p.Endpoint)) {
+		for rank := flow.First; rank < flow.End; rank = p.runEnd[rank] {
+			offered[p.fabric.Home(p.Endpoint[rank])] += float64(flow.Weight * float64(min(p.runEnd[rank], flow.End)-rank))
+		}
+	}
+}
+
+// eachSource is into for traffic that comes from few chips. It may name a chip several times.
+func (p *placed) eachSource(first, end int32, sends func(chip int32, flow float64)) {
+	p.buffer = p.flowsInto(p.buffer[:0], first, end)
+	for _, flow := range p.buffer {
+		for rank := flow.First; rank < flow.End; rank = p.runEnd[rank] {
+			sends(p.fabric.Home(p.Endpoint[rank]), float64(flow.Weight*float64(min(p.runEnd[rank], flow.End)-rank)))
+		}
+	}
+}
+
+// flowsInto appends the flows to the endpoints first to end-1.
+func (p *placed) flowsInto(flows []traffic.Flow, first, end int32) []traffic.Flow {
 	for _, dst := range p.rank[first:end] {
 		for ; dst >= 0; dst = p.nextRank[dst] {
 			// Neighbouring destinations often hear from the same ranks, who then need to be visited only once.
@@ -68,12 +95,7 @@ func (p *placed) into(offered []float64, first, end int32) {
 			}
 		}
 	}
-	p.buffer = flows
-	for _, flow := range flattened(flows, len(p.Endpoint)) {
-		for rank := flow.First; rank < flow.End; rank = p.runEnd[rank] {
-			offered[p.fabric.Home(p.Endpoint[rank])] += float64(flow.Weight * float64(min(p.runEnd[rank], flow.End)-rank))
-		}
-	}
+	return flows
 }
 
 // flattened returns flows that do not overlap, where that saves much time: on a large machine, if a few cover the ranks

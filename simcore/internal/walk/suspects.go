@@ -51,7 +51,7 @@ func (a *adversary) suspects() []suspect {
 	for i := 0; i < min(targets, most) && (i < fewest || a.work < worstBudget/4) && a.failure() == nil; i++ {
 		target := int32(i * stride % targets)
 		a.walk(everyone, target)
-		a.work += a.tableWork() / (len(a.sources) - 1)
+		a.work += tableWork(a.router) / (len(a.sources) - 1)
 		for _, e := range a.edges {
 			load, width := a.loads[e.link], a.width[e.link]
 			if load/width > peak[e.link] {
@@ -67,7 +67,41 @@ func (a *adversary) suspects() []suspect {
 			found = append(found, s)
 		}
 	}
+	last := int32(len(a.sources) - 2)
+	for _, pair := range [...][2]int32{{0, int32(targets - 1)}, {last, 0}} {
+		if s, ok := a.waist(pair[0], pair[1]); ok && !slices.Contains(found, s) {
+			found = append(found, s)
+		}
+	}
 	return found
+}
+
+// waist returns the link of the only route between two runs at which the most flows can meet: as many as there are sources
+// that take it to this target, or destinations that this source reaches by it, whichever are fewer.
+func (a *adversary) waist(source, target int32) (_ suspect, ok bool) {
+	way := a.onlyRoute(source, target)
+	if len(way) == 0 || tableWork(a.router) > 0 {
+		return suspect{}, false
+	}
+	targets := len(a.targets) - 1
+	tried, stride := min(targets, max(1, worstBudget/4/len(way))), random.Stride(targets)
+	parting := make([]float64, len(way)+1) // the destinations whose routes share so many links
+	for i := range tried {
+		other := int32(i * stride % targets)
+		parting[a.follows(way, source, other)] += float64(a.targets[other+1]-a.targets[other]) * float64(targets) / float64(tried)
+	}
+	clear(a.loads)
+	a.walk(numbers(a.sources), target)
+	var destinations, most float64
+	best := suspect{target: target}
+	for i, link := range slices.Backward(way) {
+		destinations += parting[i+1]
+		if flows := min(a.loads[link], destinations) / a.width[link]; flows > most {
+			best.link, most = link, flows
+		}
+	}
+	clear(a.loads)
+	return best, most > 0
 }
 
 // leaders returns the link with the highest score in each tier and direction, for the few that score highest.

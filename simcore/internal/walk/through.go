@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/matching"
+	"github.com/netdse/netdse/simcore/route"
 )
 
 // pairsThrough returns the weights of as many pairs that take a link as the budget allows. It prefers the destinations nearest
 // to the link, which most sources reach through it. If it cannot walk from all sources to each of them, it takes turns among
 // those that are known to use the link, since a matching needs only a few pairs for each destination.
 func (a *adversary) pairsThrough(s suspect, budget int) []matching.Edge {
-	distance, everyone := a.distancesFrom(a.fabric.Link(s.link).To), numbers(a.sources)
+	distance, everyone := distancesFrom(a.fabric, a.fabric.Link(s.link).To), numbers(a.sources)
 	nearestFirst := func(runs, bounds []int32) []int32 {
 		slices.SortStableFunc(runs, func(x, y int32) int {
 			return cmp.Compare(distance[a.fabric.Home(bounds[x])], distance[a.fabric.Home(bounds[y])])
@@ -57,13 +59,22 @@ func rowsOf(edges []matching.Edge) (rows []int32) {
 
 // targetsOf returns the other destinations to which one source may take the link, until the work reaches a limit.
 func (a *adversary) targetsOf(source int32, s suspect, candidates []int32, limit int) (targets []int32) {
-	tableWork := a.tableWork() / (len(a.sources) - 1)
+	perTable := tableWork(a.router) / (len(a.sources) - 1)
+	// Where the source has one way to the link, a route that leaves that way need not be followed further.
+	way := a.onlyRoute(source, s.target)
+	way = way[:slices.Index(way, s.link)+1]
 	for _, target := range candidates {
 		if a.work > limit || a.failure() != nil {
 			break
 		}
 		if a.fabric.Home(a.targets[target]) != a.home {
-			a.work += tableWork
+			a.work += perTable
+		}
+		if len(way) > 0 && perTable == 0 {
+			if target != s.target && a.follows(way, source, target) == len(way) {
+				targets = append(targets, target)
+			}
+			continue
 		}
 		a.loads[s.link] = 0
 		if a.walk([]int32{source}, target); a.loads[s.link] > 0 && target != s.target {
@@ -105,12 +116,46 @@ func (a *adversary) column(edges []matching.Edge, link int32, sources []int32, t
 	return edges
 }
 
-func (a *adversary) distancesFrom(chip int32) []int32 {
-	distances := make([]int32, a.fabric.Chips())
-	for distance, reached := range newSearch(a.fabric).from([]int32{chip}) {
+func distancesFrom(f *fabric.Fabric, chip int32) []int32 {
+	distances := make([]int32, f.Chips())
+	for distance, reached := range newSearch(f).from([]int32{chip}) {
 		for _, chip := range reached {
 			distances[chip] = int32(distance)
 		}
 	}
 	return distances
+}
+
+// onlyRoute returns the links of the route between two runs, or nil if there is a choice of routes.
+func (a *adversary) onlyRoute(source, target int32) (links []int32) {
+	a.walk([]int32{source}, target)
+	if a.err != nil || len(a.edges) != len(a.visits)-1 {
+		return nil
+	}
+	for _, e := range a.edges {
+		links = append(links, e.link)
+	}
+	return links
+}
+
+// follows returns how many links of a way from a source are the start of its route to a target too.
+func (a *adversary) follows(way []int32, source, target int32) int {
+	f, dst := a.fabric, a.targets[target]
+	chip, state := f.Home(a.sources[source]), route.State(0)
+	for i, link := range way {
+		if chip == f.Home(dst) {
+			return i
+		}
+		a.work++
+		a.hops = a.router.Next(a.hops[:0], chip, dst, state)
+		taken := slices.IndexFunc(a.hops, func(hop route.Hop) bool {
+			first := f.Out(chip, hop.Port)
+			return first <= link && link < first+hop.Width()
+		})
+		if taken < 0 {
+			return i
+		}
+		chip, state = a.peer[link], a.hops[taken].State
+	}
+	return len(way)
 }

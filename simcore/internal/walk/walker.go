@@ -53,10 +53,10 @@ func newWalker(f *fabric.Fabric, router route.Router) *walker {
 	return &walker{fabric: f, router: router, peer: routing.Peers(f), earliest: slices.Repeat([]int32{absent}, f.Chips())}
 }
 
-// tableWork returns what the router's tables for all destinations cost, in hops looked at.
-func (w *walker) tableWork() int {
+// tableWork returns what a router's tables for all destinations cost, in hops looked at.
+func tableWork(router route.Router) int {
 	const linksPerHop = 3
-	return routing.TablesOf(w.router).Work / linksPerHop
+	return routing.TablesOf(router).Work / linksPerHop
 }
 
 // aim forgets the routes to the last destination.

@@ -8,6 +8,7 @@ import (
 	"github.com/netdse/netdse/simcore/internal/matching"
 	"github.com/netdse/netdse/simcore/internal/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/traffic"
 )
 
 // The most that the search for the worst permutation may take: in hops looked at, and in pairs of a flow and a link kept.
@@ -33,12 +34,9 @@ type adversary struct {
 // WorstPermutation returns the highest load that a permutation of the endpoints puts on a link between chips without any
 // detour, where each sends 1 and width gives what a link carries. If sampled, it is the highest found on some links; for a plan
 // that may detour instead it is then not looked for.
-func WorstPermutation(ctx context.Context, plan *routing.Plan, width []float64) (load float64, sampled bool, err error) {
-	f := plan.Fabric
-	a := &adversary{walker: newWalker(f, plan.Router), ctx: ctx, hashed: plan.Choice == routing.PerFlow, width: width, loads: make([]float64, f.Links())}
-	a.sources, a.targets = runsOf(f, !a.hashed), runsOf(f, !a.hashed && routing.ByChip(plan.Router))
-	a.solver = matching.NewSolver(lengths(a.sources), lengths(a.targets))
-	if a.affordsAllPairs() {
+func (b Budget) WorstPermutation(ctx context.Context, plan *routing.Plan, width []float64) (load float64, sampled bool, err error) {
+	a := newAdversary(ctx, plan, width)
+	if a.affordsAllPairs(min(b.Exact, worstBudget)) {
 		if shares := a.allShares(); shares != nil {
 			load, sampled = a.worstOf(shares)
 			return load, sampled, a.failure()
@@ -48,6 +46,14 @@ func WorstPermutation(ctx context.Context, plan *routing.Plan, width []float64) 
 		return 0, true, a.failure()
 	}
 	return a.worstOfSample(), true, a.failure()
+}
+
+func newAdversary(ctx context.Context, plan *routing.Plan, width []float64) *adversary {
+	f := plan.Fabric
+	a := &adversary{walker: newWalker(f, plan.Router), ctx: ctx, hashed: plan.Choice == routing.PerFlow, width: width, loads: make([]float64, f.Links())}
+	a.sources, a.targets = runsOf(f, !a.hashed), runsOf(f, !a.hashed && routing.ByChip(plan.Router))
+	a.solver = matching.NewSolver(lengths(a.sources), lengths(a.targets))
+	return a
 }
 
 func (a *adversary) failure() error { return cmp.Or(a.err, a.ctx.Err()) }
@@ -82,17 +88,17 @@ func (a *adversary) shares(source, target int32, found func(link int32, share fl
 }
 
 // affordsAllPairs judges by a few of them.
-func (a *adversary) affordsAllPairs() bool {
+func (a *adversary) affordsAllPairs(budget int) bool {
 	const trials = 64
 	sources, targets := len(a.sources)-1, len(a.targets)-1
-	if sources*targets+a.tableWork() > worstBudget {
+	if sources*targets+tableWork(a.router) > budget {
 		return false
 	}
 	stream, shares := random.New(0, 0), 0
 	for range trials {
 		a.shares(random.Below(stream.Uint64(), int32(sources)), random.Below(stream.Uint64(), int32(targets)), func(int32, float64) { shares++ })
 	}
-	return sources*targets*a.work/trials <= worstBudget && sources*targets*shares/trials <= mostShares
+	return sources*targets*a.work/trials <= budget && sources*targets*shares/trials <= mostShares
 }
 
 // allShares returns the weights of the pairs for each link, or nil if they turn out to be far too many.
@@ -133,16 +139,29 @@ func (a *adversary) worstOf(byLink [][]matching.Edge) (worst float64, cutShort b
 }
 
 // AllDetours returns the loads if every endpoint sends 1 by way of a random one. They are the same for every permutation.
-func AllDetours(ctx context.Context, plan *routing.Plan) (Loads, error) {
+func (b Budget) AllDetours(ctx context.Context, plan *routing.Plan) (Loads, error) {
 	f := plan.Fabric
-	everyone := &placed{
-		fabric: f, hosts: hosts(f), rank: slices.Repeat([]int32{-1}, f.Endpoints()),
-		sentBy: make([]float64, f.Chips()), received: slices.Repeat([]float64{1}, f.Endpoints()),
+	demand := traffic.Demand{Pattern: shift{int32(f.Endpoints())}, Endpoint: make([]int32, f.Endpoints())}
+	for e := range demand.Endpoint {
+		demand.Endpoint[e] = int32(e)
 	}
-	for _, chip := range everyone.hosts {
-		everyone.sentBy[chip] = float64(f.Chip(chip).Endpoints)
+	b.Exact = min(b.Exact, worstBudget)
+	s := surveyor{walker: newWalker(f, plan.Router), demand: newPlaced(f, demand), detours: true, budget: b}
+	survey := s.pass(ctx, nil)
+	if survey.Sampled && s.err == nil {
+		survey.Around = s.estimate(ctx, plan, true)
 	}
-	s := surveyor{walker: newWalker(f, plan.Router), demand: everyone, detours: true}
-	survey := s.pass(ctx, worstBudget, nil)
 	return survey.Around, s.err
+}
+
+// shift is the permutation in which each of so many ranks sends to the next.
+type shift struct{ ranks int32 }
+
+func (shift) Sends(int32) float64 { return 1 }
+
+func (s shift) Draw(src int32, _ uint64) int32 { return (src + 1) % s.ranks }
+
+func (s shift) Into(flows []traffic.Flow, dst int32) []traffic.Flow {
+	src := (dst + s.ranks - 1) % s.ranks
+	return append(flows, traffic.Flow{First: src, End: src + 1, Weight: 1})
 }

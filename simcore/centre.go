@@ -1,0 +1,163 @@
+package simcore
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// centralTier is what a bottleneck calls the links from the groups of hierarchical switches to their centres.
+const centralTier = "central"
+
+// centreLatency returns what crossing the centre of a hierarchical switch adds to passing within a group.
+func centreLatency(sw model.Switch) unit.Time {
+	if sw.Architecture != model.Hierarchical {
+		return 0
+	}
+	return sw.Latency - *sw.GroupLatency
+}
+
+// centreLimits reports whether the ports of a hierarchical switch's group can offer more than its central links carry.
+func centreLimits(sw model.Switch) bool {
+	return sw.Architecture == model.Hierarchical && float64(sw.CentralLinks)*sw.CentralSpeedup < float64(sw.GroupPorts)
+}
+
+// portGroups places the cables of hierarchical switches in groups: in order, those of endpoints first.
+type portGroups struct {
+	size int32
+	// place holds, for each link that leaves a chip, the number of its first cable among those of the chip.
+	place []int32
+}
+
+// portGroups returns nil unless the switches are hierarchical.
+func (m *Machine) portGroups() *portGroups {
+	if m.Network.Switch.Architecture != model.Hierarchical {
+		return nil
+	}
+	f := m.plan.Fabric
+	g := &portGroups{size: int32(m.Network.Switch.GroupPorts), place: make([]int32, f.Links())}
+	used := make([]int32, f.Chips())
+	plug := func(link int32) {
+		l := f.Link(link)
+		g.place[link] = used[l.From]
+		used[l.From] += l.Parallel
+	}
+	for endpoint := range int32(f.Endpoints()) {
+		plug(f.Ejection(endpoint))
+	}
+	for link := range int32(f.Ports()) {
+		plug(link)
+	}
+	return g
+}
+
+// first returns the group, within its chip, of the cable that a lone packet takes on a link.
+func (g *portGroups) first(link int32) int32 { return g.place[link] / g.size }
+
+// together returns the chance that any one cable of a link is in the same group as any one of another.
+func (g *portGroups) together(f *fabric.Fabric, a, b int32) float64 {
+	cablesA, cablesB := f.Link(a).Parallel, f.Link(b).Parallel
+	var pairs int32
+	for cable := range cablesA {
+		start := (g.place[a] + cable) / g.size * g.size
+		pairs += max(0, min(start+g.size, g.place[b]+cablesB)-max(start, g.place[b]))
+	}
+	return float64(pairs) / float64(cablesA*cablesB)
+}
+
+// addCentres lowers the bounds to what the central links of hierarchical switches carry, given each link's strain.
+func (m *Machine) addCentres(r *Routes, jobs []placedJob, strain []float64) {
+	sw := m.Network.Switch
+	if !centreLimits(sw) {
+		return
+	}
+	type group struct{ chip, index int32 }
+	f, groups := m.plan.Fabric, m.portGroups()
+	crossing, exact := m.crossingShares(groups, jobs, r.weights)
+	var order []group
+	loads := map[group]float64{}
+	for link := range int32(f.Links()) {
+		l := f.Link(link)
+		if l.Kind == fabric.Unwired || l.Kind == fabric.Ejection || !f.Switched(link) {
+			continue
+		}
+		for cable := range l.Parallel {
+			at := group{l.To, (groups.place[l.Reverse] + cable) / groups.size}
+			if _, known := loads[at]; !known {
+				order = append(order, at)
+			}
+			loads[at] += strain[link] * crossing[link] / (float64(sw.CentralLinks) * sw.CentralSpeedup)
+		}
+	}
+	var busiest float64
+	for _, load := range loads {
+		busiest = max(busiest, load)
+	}
+	r.unspreadBound = min(r.unspreadBound, 1/busiest)
+	if 1/busiest >= r.Bound {
+		return
+	}
+	r.Bound, r.Bottleneck = 1/busiest, model.Bottleneck{Tier: centralTier}
+	r.EstimatedBound = r.EstimatedBound || !exact
+	if !r.EstimatedBound {
+		r.Limit = r.Bound
+	}
+	for _, at := range order {
+		if loads[at] < asBusy*busiest {
+			continue
+		}
+		r.Bottleneck.Links += sw.CentralLinks
+		if len(r.Bottleneck.Examples) < mostExamples {
+			r.Bottleneck.Examples = append(r.Bottleneck.Examples, fmt.Sprintf("%s group %d", f.Name(at.chip), at.index))
+		}
+	}
+}
+
+// crossingShares returns, for each link into a chip, the share of its traffic that leaves by another group. Where a sample
+// has few routes on a link, the links that enter other chips at the same place stand in for it.
+func (m *Machine) crossingShares(groups *portGroups, jobs []placedJob, weights []float64) (shares []float64, exact bool) {
+	const routes, trusted = 1 << 18, 1024
+	type flows struct{ all, crossing, routes float64 }
+	type place struct {
+		tier  uint8
+		cable int32
+	}
+	f, drawer := m.plan.Fabric, walk.NewDrawer(&m.plan)
+	byLink := make([]flows, f.Links())
+	complete := true
+	for j := range jobs {
+		complete = drawer.Sample(jobs[j].onFabric(), routes, func(r *walk.Route) {
+			weight := float64(r.Weight * weights[j])
+			for i, in := range r.Links[:len(r.Links)-1] {
+				byLink[in].routes++
+				byLink[in].all += weight
+				byLink[in].crossing += float64(weight * (1 - groups.together(f, f.Link(in).Reverse, r.Links[i+1])))
+			}
+		}) && complete
+	}
+	placeOf := func(link int) place {
+		l := f.Link(int32(link))
+		return place{l.Tier, groups.place[l.Reverse]}
+	}
+	byPlace := map[place]flows{}
+	for link, own := range byLink {
+		sum := byPlace[placeOf(link)]
+		byPlace[placeOf(link)] = flows{all: sum.all + own.all, crossing: sum.crossing + own.crossing}
+	}
+	shares = make([]float64, len(byLink))
+	for link, own := range byLink {
+		if !complete && own.routes < trusted {
+			own = byPlace[placeOf(link)]
+		}
+		shares[link] = 1
+		if own.all > 0 {
+			shares[link] = own.crossing / own.all
+		}
+	}
+	trunked := slices.ContainsFunc(m.tiers, func(t model.Tier) bool { return t.Parallel > 1 })
+	return shares, complete && !trunked
+}
