@@ -23,13 +23,24 @@ leafA,spine,400,50
 leafB,spine,800,70
 `
 
+func TestPlacesWithoutAHostAreInTheGraphAndNotInTheCableList(t *testing.T) {
+	source := inspected(t, "topology: {family: fattree, radix: 8}\nendpoints: 50")
+	graph, _ := exported(t, "graphml", source)
+	back := inspected(t, fmt.Sprintf("endpoints: 50\ntopology: {family: file, path: %q}", testkit.File(t, "network", graph)))
+	for _, metric := range []string{"endpoints", "switches", "links", "mean_distance", "cost_usd"} {
+		testkit.Near(t, metric, back.Result.Metrics[metric], source.Result.Metrics[metric], 1e-9)
+	}
+	list, _ := exported(t, "cables", source)
+	testkit.Near(t, "hosts in the cable list", fromFile(t, list).Result.Metrics["endpoints"], 50, 0)
+}
+
 func TestAnExportLoadsBackAsTheSameNetwork(t *testing.T) {
 	wiring := []string{"endpoints", "switches", "links", "radix", "diameter", "mean_distance"}
 	for _, c := range []struct {
 		source  export.Source
 		formats string
 	}{
-		{inspected(t, "topology: {family: fattree, radix: 8}\nendpoints: 50"), "graphml cables"},
+		{inspected(t, "topology: {family: fattree, radix: 8}\nendpoints: 64"), "graphml cables"},
 		{inspected(t, "topology: {family: dragonfly, p: 2, a: 4, h: 2}\nlink: {rate: 200Gbps}"), "graphml cables ns3 anynet"},
 		{inspected(t, "topology: {family: hyperx, dims: [3, 4], p: 2}\nlink: {tiers: {dim0: {rate: 100Gbps, latency: 1us}}}"), "graphml cables ns3"},
 		{fromFile(t, owned), "graphml ns3"},

@@ -73,14 +73,18 @@ func (m *importer) study(net network) string {
 	if net.tiers != nil {
 		link = append(link, "tiers:\n    "+strings.Join(net.tiers, "\n    "))
 	}
+	switches, simulation := m.router(net, longest), m.simulation()
+	if m.interleaves(longest) {
+		simulation = append(simulation, "model: flit")
+	}
 	return strings.Join([]string{
 		"# Imported from a BookSim 2 configuration: one cycle is 1 ns, and one flit is 64 bytes.",
 		"version: 1",
 		"name: " + strconv.Quote(strings.TrimSuffix(filepath.Base(m.source), filepath.Ext(m.source))),
 		"topology: {" + net.topology + "}",
 		"routing: {" + net.routing + "}",
-		block("switch", m.router(net, longest)), block("link", link), block("workload", workload),
-		block("simulation", m.simulation()), "",
+		block("switch", switches), block("link", link), block("workload", workload),
+		block("simulation", simulation), "",
 	}, "\n")
 }
 
@@ -89,14 +93,6 @@ func (m *importer) router(net network, longest int) []string {
 	if vcs < net.vcs {
 		m.warnf("num_vcs is raised from %d to %d: with fewer VCs, routing_function = %s is not free of deadlock", vcs, net.vcs, m.text("routing_function"))
 		vcs = net.vcs
-	}
-	interleaves := m.whole("hold_switch_for_packet", 0, 1) == 0 && longest > 1
-	if interleaves && longest <= buffer {
-		m.warnf("hold_switch_for_packet = 0 needs simulation.model: flit. In the packet model flits do not interleave, so latency under load is lower")
-	}
-	if longest <= min(2, buffer) {
-		m.warnf("packet_size = %d: the cycles that BookSim's allocators lose on such short packets need simulation.model: flit. "+
-			"In the packet model latency near saturation is lower", longest)
 	}
 	delay := func(key string) int { return m.whole(key, 0, 1e6) }
 	route, vcAllocation, switchAllocation := delay("routing_delay"), delay("vc_alloc_delay"), delay("sw_alloc_delay")
@@ -123,10 +119,15 @@ func (m *importer) router(net network, longest int) []string {
 		"turnaround: " + decimal(math.Floor(float64(route+vcAllocation)/clock)) + "ns",
 		fmt.Sprintf("credit_delay: %dns", delay("credit_delay")),
 	}
-	if interleaves {
+	if m.interleaves(longest) {
 		keys = append(keys, "interleave: true")
 	}
 	return keys
+}
+
+// interleaves reports whether packets take turns at a port flit by flit, which only the flit model shows.
+func (m *importer) interleaves(longest int) bool {
+	return m.whole("hold_switch_for_packet", 0, 1) == 0 && longest > 1
 }
 
 func (m *importer) simulation() []string {

@@ -33,11 +33,14 @@ func TestBookSimsExamplesImportAndRun(t *testing.T) {
 	}{
 		"torus88":         {model.OK, "sw_allocator"},
 		"flatflyconfig":   {model.OK, "alloc"},
-		"fattree_config":  {model.OK, "alloc"},
+		"fattree_config":  {model.OK, "watch_out"},
 		"dragonflyconfig": {model.Saturated, "internal_speedup"},
 		"mesh88_lat":      {model.OK, "wait_for_tail_credit"},
 	} {
 		imported := sample(t, name)
+		if void := testkit.Must(spaces.Read(strings.NewReader(imported.Study), name, spaces.Options{})).Warnings(); void != nil {
+			t.Errorf("the study draws the warnings %q", void)
+		}
 		got := testkit.Must(reference.Evaluate(t.Context(), imported.Study, nil, eval.Options{}))
 		if got.Status != want.status || !strings.Contains(strings.Join(imported.Warnings, "\n"), want.warning) {
 			t.Errorf("%s is %s (%s) with warnings %q, want %v", name, got.Status, got.Reason, imported.Warnings, want)
@@ -63,12 +66,19 @@ func TestVCsAreRaisedWhereBookSimsCanDeadlock(t *testing.T) {
 func TestNestedListsAndASlowCrossbarAreReadAsBookSimDoes(t *testing.T) {
 	for setting, want := range map[string]string{
 		"traffic=hotspot({3,5})": "hotspots: [3]", "traffic=hotspot({{3,5},{1,1}})": "hotspots: [3, 5]", "st_final_delay=45": "latency: 92ns",
+		"hold_switch_for_packet=0": "model: flit",
 	} {
 		const config = "topology = mesh; routing_function = dor; packet_size = 64; vc_buf_size = 64;"
 		if got := testkit.Must(booksim.Import(strings.NewReader(config), "c", []string{setting})).Study; !strings.Contains(got, want) {
 			t.Errorf("%s: the study lacks %q:\n%s", setting, want, got)
 		}
 	}
+}
+
+func TestARingOfTwoRoutersHasTwoLinks(t *testing.T) {
+	imported := testkit.Must(booksim.Import(strings.NewReader("topology = torus; routing_function = dim_order; k = 2; n = 3;"), "c", nil))
+	got := testkit.Must(reference.Evaluate(t.Context(), imported.Study, nil, eval.Options{}))
+	testkit.Near(t, "links", got.Metrics["links"], 8*3, 0) // one onwards from each router in each dimension
 }
 
 func TestABadConfigurationNamesItsPlace(t *testing.T) {

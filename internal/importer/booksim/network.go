@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 // network is the part of a study that BookSim's topology and routing function decide.
@@ -58,13 +59,15 @@ func (m *importer) mesh() network {
 func (m *importer) torus() network {
 	net := m.cube("torus", map[string]string{"dim_order": "minimal", "valiant": "valiant", "min_adapt": "adaptive"},
 		map[string]int{"minimal": 2, "valiant": 4, "adaptive": 3})
-	if m.whole("k", 2, 65536) == 2 {
-		m.warnf("k = 2: BookSim joins the two routers of a ring by two links, and netdse by one; see link.tiers.dim0.parallel")
+	var keys []string
+	if m.whole("k", 2, 65536) == 2 { // BookSim joins the two routers of such a ring both ways round
+		keys = append(keys, "parallel: 2")
 	}
 	if m.whole("use_noc_latency", 0, 1) == 1 {
-		for dim := range m.whole("n", 1, 16) {
-			net.tiers = append(net.tiers, fmt.Sprintf("dim%d: {latency: 2ns}", dim))
-		}
+		keys = append(keys, "latency: 2ns")
+	}
+	for dim := 0; keys != nil && dim < m.whole("n", 1, 16); dim++ {
+		net.tiers = append(net.tiers, fmt.Sprintf("dim%d: {%s}", dim, strings.Join(keys, ", ")))
 	}
 	return net
 }
