@@ -108,6 +108,11 @@ func newBill(design *spaces.Design, s simcore.Structure, hosts simcore.Hosts) (*
 	return b, b.buyInsides(hosts)
 }
 
+func (b *bill) hostsBought() *Purchase {
+	h := b.hosts
+	return &Purchase{Part: h.Name, Use: "ranks", Count: h.XPUs, USD: h.USD, Watts: h.BusyWatts, Source: h.Source}
+}
+
 func (b *bill) systemUSD() float64 { return b.usd + b.hosts.USD }
 
 // buySwitches returns the draw of one port of the cheapest kind of switch that could take a cable of some rate.

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"slices"
 
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
@@ -68,6 +69,10 @@ func (v *evaluation) addInspection() (err error) {
 	}
 	v.combine()
 	v.noteLimits()
+	r.Estimates = slices.DeleteFunc(r.Estimates, func(name string) bool {
+		_, applies := r.Metrics[name]
+		return !applies
+	})
 	if v.bill, err = newBill(v.Design, s, v.blueprint.Hosts()); err != nil {
 		return err
 	}
@@ -76,6 +81,7 @@ func (v *evaluation) addInspection() (err error) {
 	r.Metrics["fabric_cost_usd"], r.Metrics["system_cost_usd"] = v.bill.fabricUSD, v.bill.systemUSD()
 	if v.options.Parts {
 		r.Parts, r.Table = v.bill.parts, v.blueprint.Table()
+		r.Hosts = v.bill.hostsBought()
 	}
 	return nil
 }

@@ -58,14 +58,15 @@ func listed(items []string) string {
 
 // advice returns a paragraph on the recommended design, and then a sentence on the best in each objective.
 func advice(r *dse.Ranking) (paragraphs []string) {
-	front, objectives := r.Front(), r.Metrics()
+	front, objectives := r.Front(), rankedMetrics(r)
 	if len(front) == 0 {
 		return nil
 	}
-	top, figures := front[0], mapped(objectives, func(m eval.Metric) string { return m.Title + " " + quantity(front[0], m) })
+	top := front[0]
+	figures := mapped(decisiveMetrics(r), func(m eval.Metric) string { return m.Title + " " + quantity(top, m) })
 	sentences := []string{fmt.Sprintf("Recommended: rank 1, %s, with %s.", top.Label, listed(figures))}
 	if r.Weights != nil {
-		sentences = append(sentences, "Those weigh "+listed(mapped(r.Weights, rounded))+".")
+		sentences = append(sentences, "The objectives weigh "+listed(mapped(r.Weights, rounded))+".")
 	}
 	if why := whyNotTheRunnerUp(r); why != "" {
 		sentences = append(sentences, why)
@@ -92,7 +93,7 @@ func advice(r *dse.Ranking) (paragraphs []string) {
 	if b := r.Baseline(); top.Baseline {
 		sentences = append(sentences, "It is the baseline.")
 	} else if top.VsBaseline != nil {
-		sentences = append(sentences, fmt.Sprintf("Against the baseline it has %s.", differences(top, *b, objectives)))
+		sentences = append(sentences, fmt.Sprintf("Against the baseline it has %s.", differences(top, *b, r.Metrics())))
 	}
 	sentences = append(sentences, certainty(r)...)
 	return append([]string{strings.Join(sentences, " ")}, bests...)
@@ -104,12 +105,12 @@ func differences(d, other eval.Result, metrics []eval.Metric) string {
 
 // difference compares two designs in a few words, and calls a gap within their intervals none.
 func difference(d, other eval.Result, m eval.Metric) string {
-	own, ownIntervals, name := d.Find(m.Name)
-	base, baseIntervals, _ := other.Find(m.Name)
-	switch size := math.Abs(own[name] - base[name]); {
-	case size == 0:
+	own, _ := d.Value(m.Name)
+	base, _ := other.Value(m.Name)
+	switch {
+	case own == base:
 		return "the same " + m.Title
-	case size <= ownIntervals[name]+baseIntervals[name]:
+	case !d.Differs(&other, m.Name):
 		return "about the same " + m.Title
 	}
 	return gap(d, other, m)

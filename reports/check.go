@@ -26,7 +26,31 @@ func modelFinding(designs ...eval.Result) string {
 	if names == nil {
 		return ""
 	}
-	return "Model: " + listed(slices.Compact(slices.Sorted(slices.Values(names)))) + picked + "."
+	return "Model: " + listed(slices.Compact(slices.Sorted(slices.Values(names)))) + picked + "." + seedsFinding(designs)
+}
+
+// seedsOf returns the number of seeds of which a result is the mean; 0 if it was not simulated.
+func seedsOf(d eval.Result) int {
+	if !d.Simulated || d.Design == nil {
+		return 0
+	}
+	return d.Design.Simulation.Replicates
+}
+
+func seedsFinding(designs []eval.Result) string {
+	fewest, most := math.MaxInt, 0
+	for _, d := range designs {
+		if seeds := seedsOf(d); seeds > 0 {
+			fewest, most = min(fewest, seeds), max(most, seeds)
+		}
+	}
+	switch {
+	case most <= 1:
+		return ""
+	case fewest == most:
+		return fmt.Sprintf(" Means of %d seeds.", most)
+	}
+	return fmt.Sprintf(" Means of %d to %d seeds.", fewest, most)
 }
 
 // checkFinding says what became of the front in the model of search.check.

@@ -15,6 +15,7 @@ func Curves(w io.Writer, curves *dse.Curves, o Options) error {
 		for _, curve := range curves.Curves {
 			readCurve(p, curve, curves.Over)
 		}
+		p.list(sweepNotes(curves))
 	})
 }
 
@@ -65,17 +66,17 @@ func readCurve(p *page, curve dse.Curve, over string) {
 	}
 	p.paragraph(heading)
 	g := grid{header: slices.Concat([]string{over, "status"}, columns)}
-	var notes footnotes
+	var reasons footnotes
 	for _, point := range curve.Points {
 		row := []string{point.Value, string(point.Status)}
 		for _, name := range columns {
 			row = append(row, figureOf(point.Result, name))
 		}
 		g.add(row...)
-		if notes.add(point.Value, point.Notes); point.Reason != "" {
-			notes.add(point.Value, []string{point.Reason})
+		if point.Reason != "" {
+			reasons.add(point.Value, []string{point.Reason})
 		}
 	}
 	p.table(g)
-	p.list(notes.list("At"))
+	p.list(reasons.list("At"))
 }

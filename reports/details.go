@@ -40,7 +40,7 @@ type chunk struct {
 }
 
 func tabled(title string, g grid, bars ...bar) section {
-	g = g.withoutEmptyColumns()
+	g = g.withoutEmptyColumns().dashed()
 	return section{Title: title, Header: g.header, Rows: g.rows, Bars: bars}
 }
 
@@ -60,6 +60,7 @@ func sectionsOf(r eval.Result) []section {
 	sections := []section{
 		{Title: "Throughput", Text: bottlenecks(r)}, {Title: "Notes", Text: r.Notes}, checkSection(r),
 		tabled("Classes and jobs", outcomeTable(r)), tabled("Parts and cost", partsTable(r), cost...),
+		tabled("Hosts", hostsTable(r)),
 	}
 	for _, s := range scenariosOf(r) {
 		var energy []bar

@@ -111,7 +111,7 @@ func CurvesFigure(w io.Writer, format string, c *dse.Curves) error {
 	_, own := distinctions(firsts)
 	var legend []legendEntry
 	for i, curve := range c.Curves {
-		if legend = append(legend, legendEntry{cmp.Or(unglued(own[i]), curve.Label), markOf(i)}); curve.Baseline {
+		if legend = append(legend, legendEntry{unglued(own[i]), markOf(i)}); curve.Baseline {
 			legend[i].name = "baseline: " + legend[i].name
 		}
 	}

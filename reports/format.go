@@ -3,6 +3,7 @@ package reports
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"io"
@@ -68,6 +69,15 @@ func (g grid) withoutEmptyColumns() grid {
 	return out
 }
 
+// dashed marks the cells to which no value applies, so that none looks forgotten.
+func (g grid) dashed() grid {
+	out := grid{header: g.header}
+	for _, row := range g.rows {
+		out.add(mapped(row, func(cell string) string { return cmp.Or(cell, "–") })...)
+	}
+	return out
+}
+
 func writeJSON[T any](w io.Writer, value T) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
@@ -122,6 +132,8 @@ type page struct {
 	markdown bool
 	// narrow keeps what follows within the width of a terminal, unless the page is Markdown.
 	narrow bool
+	// sparse leaves empty cells empty, as suits a listing of text.
+	sparse bool
 	err    error
 }
 
@@ -174,6 +186,9 @@ func (p *page) table(g grid) {
 		return
 	}
 	g = g.withoutEmptyColumns()
+	if !p.sparse {
+		g = g.dashed()
+	}
 	escaped := grid{header: mapped(g.header, p.escape)}
 	for _, row := range g.rows {
 		escaped.add(mapped(row, p.escape)...)

@@ -46,6 +46,7 @@ func Listings(w io.Writer, listings []Listing, o Options) error {
 		byName[l.Name] = l
 	}
 	return write(w, o.Format, byName, nil, func(p *page) {
+		p.sparse = true
 		for _, l := range listings {
 			if len(listings) > 1 {
 				p.paragraph(l.Name + ":")

@@ -55,7 +55,7 @@ func withInterval(x, halfWidth float64) string {
 
 func figureOf(r eval.Result, name string) string {
 	text := figure(r.Find(name))
-	if slices.Contains(r.Estimates, name) {
+	if text != "" && slices.Contains(r.Estimates, name) {
 		text = "≈" + text
 	}
 	return text

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -79,7 +78,7 @@ func newPageData(r *dse.Ranking) (p pageData, err error) {
 	}
 	p = pageData{
 		Name: r.Name, Description: r.Description, Headline: headline(r), Study: r.Study, Ranked: len(ranked), Columns: len(columnsOf(r)),
-		Advice: advice(r), Notes: slices.Clone(r.Notes), Weights: r.Weights, Counts: countsOf(r), PerChunk: detailsPerChunk,
+		Advice: advice(r), Notes: rankingNotes(r, shown), Weights: r.Weights, Counts: countsOf(r), PerChunk: detailsPerChunk,
 		Misses: tabled("The nearest misses", missTable(others[:min(len(others), mostMisses)])),
 	}
 	for _, finding := range []string{modelFinding(r.Designs...), checkFinding(r), priceFinding(r)} {
@@ -112,7 +111,7 @@ func (p *pageData) addDesigns(designs []eval.Result, prices bool) {
 	p.Shared, p.Families, p.Designs = shared, familiesOf(designs), []pageDesign{}
 	for i, d := range designs {
 		p.Designs = append(p.Designs, pageDesign{
-			ID: d.ID, Label: d.Label, Short: cmp.Or(unglued(own[i]), d.Label), Family: slices.Index(p.Families, familyOf(d)), Front: d.Front,
+			ID: d.ID, Label: d.Label, Short: unglued(own[i]), Family: slices.Index(p.Families, familyOf(d)), Front: d.Front,
 			Baseline: d.Baseline, Remarks: unglued(strings.Join(remarks(d, prices), ", ")),
 		})
 	}

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -28,7 +29,12 @@ func Ranking(w io.Writer, ranking *dse.Ranking, o Options) error {
 		}
 		return resultRows(shown.Designs)
 	}
-	return write(w, o.Format, shown, rows, func(p *page) { readRanking(p, ranking, o) })
+	type explained struct {
+		Why string `json:"recommendation,omitempty"`
+		dse.Ranking
+	}
+	whole := explained{Why: unglued(whyNotTheRunnerUp(ranking)), Ranking: shown}
+	return write(w, o.Format, whole, rows, func(p *page) { readRanking(p, ranking, o) })
 }
 
 // Designs writes results as CSV, one row each.
@@ -38,7 +44,7 @@ func Designs(w io.Writer, results []eval.Result) error { return writeCSV(w, resu
 func brief(results []eval.Result) []eval.Result {
 	results = slices.Clone(results)
 	for i := range results {
-		results[i].Parts, results[i].Busiest, results[i].Table = nil, nil, nil
+		results[i].Parts, results[i].Hosts, results[i].Busiest, results[i].Table = nil, nil, nil, nil
 	}
 	return results
 }
@@ -82,14 +88,14 @@ func readRanking(p *page, r *dse.Ranking, o Options) {
 		p.table(missTable(others))
 	}
 	p.list(countsOf(r))
-	p.list(mapped(r.Notes, func(note string) string { return "Note: " + note }))
+	p.list(rankingNotes(r, shown))
 }
 
 // columnsOf returns the objectives, and then what helps to judge them.
 func columnsOf(r *dse.Ranking) []eval.Metric {
-	columns, context := r.Metrics(), []string{"throughput_bound"}
+	columns, context := decisiveMetrics(r), []string{"throughput_bound"}
 	if slices.ContainsFunc(r.Designs, func(d eval.Result) bool { return d.Metrics["runtime_ns"] > 0 }) {
-		context = []string{"slowdown", "energy_saving"}
+		context = []string{"slowdown", "energy_saving", "usd_per_run"}
 	}
 	for _, name := range context {
 		differs := slices.ContainsFunc(working(r), func(d eval.Result) bool { return d.Metrics[name] != r.Designs[0].Metrics[name] })
@@ -103,14 +109,12 @@ func columnsOf(r *dse.Ranking) []eval.Metric {
 func rankedTable(p *page, r *dse.Ranking, designs []eval.Result) {
 	const mostColumns = 4
 	columns, prices := columnsOf(r), pricesMatter(r)
-	columns = columns[:min(len(columns), max(mostColumns, len(r.Objectives)))]
+	decisive := len(decisiveMetrics(r))
+	columns = columns[:min(len(columns), decisive+max(0, mostColumns-len(r.Objectives)))]
 	shared, own := distinctions(designs)
 	g := grid{header: []string{"rank", "front", "design"}}
-	var notes footnotes
 	for i, d := range designs {
-		if g.add(positive(d.Rank), positive(d.Front), own[i]); d.Rank > 0 {
-			notes.add(positive(d.Rank), d.Notes)
-		}
+		g.add(positive(d.Rank), positive(d.Front), own[i])
 		if len(designs) <= len(r.Front()) {
 			g.rows[i][1] = ""
 		}
@@ -133,13 +137,12 @@ func rankedTable(p *page, r *dse.Ranking, designs []eval.Result) {
 		p.paragraph("All of these are: " + shared)
 	}
 	p.table(g)
-	p.list(notes.list("Rank"))
 }
 
 // labelWord matches a word of a label, or a list in brackets.
 var labelWord = input.Pattern(`\S*\[[^\]]*\]\S*|\S+`)
 
-// distinctions returns the words that the labels of all designs have, and what is left of each.
+// distinctions returns the words that the labels of all designs have, and what is left of each: if nothing, all of it.
 func distinctions(designs []eval.Result) (shared string, own []string) {
 	counts, labels := map[string]int{}, make([][]string, len(designs))
 	for i, d := range designs {
@@ -149,9 +152,10 @@ func distinctions(designs []eval.Result) (shared string, own []string) {
 		}
 	}
 	common := func(word string) bool { return len(designs) > 1 && counts[word] == len(designs) }
-	for _, label := range labels {
+	for i, label := range labels {
 		shared = strings.Join(slices.DeleteFunc(slices.Clone(label), func(word string) bool { return !common(word) }), " ")
-		own = append(own, strings.Join(mapped(slices.DeleteFunc(label, common), unbroken), " "))
+		rest := strings.Join(mapped(slices.DeleteFunc(label, common), unbroken), " ")
+		own = append(own, cmp.Or(rest, designs[i].Label))
 	}
 	return shared, own
 }

@@ -43,11 +43,15 @@ func readResult(p *page, r eval.Result) {
 	if r.Table != nil {
 		p.paragraph("The arbitration table, in credits of 64 B: " + strings.Join(mapped(r.Table, model.Entry.String), " "))
 	}
-	if p.table(partsTable(r)); r.Busiest != nil {
+	p.table(partsTable(r))
+	p.narrow = true
+	p.table(hostsTable(r))
+	p.narrow = false
+	if r.Busiest != nil {
 		p.paragraph("The busiest links:")
 	}
 	p.table(linkTable(slices.Concat(r.Busiest, r.Links), rounded))
-	p.list(mapped(r.Notes, func(note string) string { return "Note: " + note }))
+	p.list(mapped(r.Notes, asNote))
 }
 
 func metricTable(r eval.Result) grid {
@@ -73,6 +77,15 @@ func partsTable(r eval.Result) grid {
 		parts.add(part.Part, part.Use, rounded(float64(part.Count)), rounded(part.USD), rounded(part.Watts))
 	}
 	return parts
+}
+
+// hostsTable stands apart from the parts, which add up to the network's cost.
+func hostsTable(r eval.Result) grid {
+	g := grid{header: []string{"hosts, in system_cost_usd", "count", "usd", "watts when busy", "source"}}
+	if h := r.Hosts; h != nil {
+		g.add(h.Part, rounded(float64(h.Count)), rounded(h.USD), rounded(h.Watts), h.Source)
+	}
+	return g
 }
 
 // outcomeTable has a row for each class and job.
@@ -104,7 +117,7 @@ func energyTable(scenario eval.Outcome) grid {
 	draws := scenario.Energy
 	g := grid{header: []string{"watts", "fixed", "sending", "busy", "idle", "entering", "low-power", "deep", "waking", "all"}}
 	amount := func(d eval.Draw) float64 { return d.Watts }
-	if len(draws) > 0 && draws[0].Joules > 0 {
+	if slices.ContainsFunc(draws, func(d eval.Draw) bool { return d.Joules > 0 }) {
 		g.header[0], amount = "joules", func(d eval.Draw) float64 { return d.Joules }
 	}
 	if scenario.Name != "" {

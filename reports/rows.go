@@ -2,7 +2,6 @@ package reports
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/netdse/netdse/eval"
@@ -67,6 +66,7 @@ func resultRows(results []eval.Result) grid {
 	}
 	column("stage", func(_ int, r *eval.Result) string { return string(r.Stage) })
 	column("confirmed", func(_ int, r *eval.Result) string { return map[bool]string{true: "true"}[r.Confirmed] })
+	column("replicates", func(_ int, r *eval.Result) string { return positive(seedsOf(*r)) })
 	column("model", func(_ int, r *eval.Result) string { return r.Model })
 	column("check_model", func(_ int, r *eval.Result) string { return checkOf(*r).Model })
 	column("check_status", func(_ int, r *eval.Result) string { return string(checkOf(*r).Status) })
@@ -85,43 +85,4 @@ func resultRows(results []eval.Result) grid {
 		return grid{header: g.header[:always]}
 	}
 	return g.withoutEmptyColumns()
-}
-
-// footnotes gathers the notes of the rows of a table, each once, with the rows that it is about.
-type footnotes struct {
-	texts []string
-	rows  map[string][]string
-}
-
-func (f *footnotes) add(row string, notes []string) {
-	for _, note := range notes {
-		if f.rows == nil {
-			f.rows = map[string][]string{}
-		}
-		if f.rows[note] == nil {
-			f.texts = append(f.texts, note)
-		}
-		f.rows[note] = append(f.rows[note], row)
-	}
-}
-
-func (f *footnotes) list(noun string) []string {
-	return mapped(f.texts, func(note string) string { return noun + " " + runs(f.rows[note]) + ": " + note })
-}
-
-// runs writes three or more whole numbers in a row as "3-7".
-func runs(rows []string) string {
-	var parts []string
-	for start, end := 0, 0; start < len(rows); start = end {
-		first, err := strconv.Atoi(rows[start])
-		for end = start + 1; err == nil && end < len(rows) && rows[end] == strconv.Itoa(first+end-start); {
-			end++
-		}
-		if end-start > 2 {
-			parts = append(parts, rows[start]+"-"+rows[end-1])
-		} else {
-			parts = append(parts, rows[start:end]...)
-		}
-	}
-	return strings.Join(parts, ", ")
 }

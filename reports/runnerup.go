@@ -3,6 +3,7 @@ package reports
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
@@ -14,6 +15,23 @@ func rankedMetrics(r *dse.Ranking) []eval.Metric {
 	if len(r.Designs) > 0 {
 		for i, m := range metrics {
 			metrics[i] = eval.Describe(m.RankedBy(r.Designs[0].Metrics))
+		}
+	}
+	var distinct []eval.Metric // cost and system_cost_usd may both be objectives
+	for _, m := range metrics {
+		if !slices.Contains(distinct, m) {
+			distinct = append(distinct, m)
+		}
+	}
+	return distinct
+}
+
+// decisiveMetrics returns the objectives, and then any others that rank the designs in their place.
+func decisiveMetrics(r *dse.Ranking) []eval.Metric {
+	metrics := r.Metrics()
+	for _, m := range rankedMetrics(r) {
+		if !slices.Contains(metrics, m) {
+			metrics = append(metrics, m)
 		}
 	}
 	return metrics
@@ -35,7 +53,7 @@ func whyNotTheRunnerUp(r *dse.Ranking) string {
 			worse = append(worse, m)
 		}
 	}
-	lead := fmt.Sprintf("It is ahead of the runner-up, %s, because ", second.Label)
+	lead := fmt.Sprintf("Rank 1 is ahead of the runner-up, %s, because ", second.Label)
 	switch {
 	case second.Front == 1 && r.ScoresTie(first, second):
 		return lead + tieBreaker(first, second)
