@@ -46,7 +46,7 @@ func (m *Machine) hostLinks() host.Links {
 	const syncBytes = 1000
 	h, planes := m.hosting(m.Shape), m.Planes()
 	return host.Links{
-		Rate: h.bandwidth / unit.Rate(planes), Latency: h.latency, SwitchLatency: m.Network.Switch.Latency,
+		Rate: h.bandwidth / unit.Rate(planes), Latency: h.latency, SwitchLatency: m.chipLatency(),
 		RingShare: h.ringShare, SyncBytes: unit.Bytes((syncBytes + planes - 1) / planes),
 	}
 }

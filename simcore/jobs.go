@@ -73,7 +73,7 @@ func (b *Blueprint) demands(shape topology.Shape, scenarios []Scenario) ([]traff
 func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob, error) {
 	const cause = "the workload does not suit it"
 	built, hosting, shape := shape, b.hosting(shape), b.inRanks(shape)
-	endpoints, err := allot(w.All(), cmp.Or(b.Network.Endpoints, shape.Endpoints), shape.Endpoints)
+	endpoints, err := allot(w.All(), cmp.Or(b.Network.Endpoints, shape.Endpoints), b.placesFor(w, hosting, shape.Endpoints))
 	if err != nil {
 		return nil, infeasiblef(cause, 1, "%v", err)
 	}

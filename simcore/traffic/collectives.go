@@ -74,7 +74,7 @@ type Transformer struct {
 	Hidden   int     `json:"hidden,omitempty" default:"2048" min:"1" max:"262144" help:"a transformer's hidden size"`
 	Sequence int     `json:"sequence,omitempty" default:"2048" min:"1" max:"16777216" help:"the tokens in one of a transformer's sequences"`
 	Batch    int     `json:"batch,omitempty" min:"1" max:"16777216" help:"the sequences in one step, over all ranks; by default one for each rank"`
-	TFLOPS   float64 `json:"tflops,omitempty" default:"400" min:"0.001" max:"1000000000" help:"the TFLOP/s that one rank sustains on a transformer"`
+	TFLOPS   float64 `json:"tflops,omitempty" default:"400" min:"0.001" max:"1000000000" help:"the TFLOP/s that one rank sustains on a transformer; the default is that of an h100, and follows host.accelerator"`
 }
 
 // Parallelism divides a transformer's step among the ranks. It changes the messages, and not the sum of the computing.

@@ -34,6 +34,7 @@ type cable struct {
 	learner             *power.PerfBound
 	threshold           unit.Time
 	idleSince, awakeAt  unit.Time
+	waking              unit.Time   // the length of its last wake-up, which ends at awakeAt
 	times, timesAtStart power.Times // up to its last wake-up, and at the start of the window
 }
 
@@ -170,7 +171,7 @@ func (c *cable) rouse(now unit.Time) {
 		unfinished, wake := c.times.Nap(c.profile, idle-c.threshold)
 		c.times.Entering += unfinished
 		c.times.Waking += wake
-		c.awakeAt = now + unfinished + wake
+		c.awakeAt, c.waking = now+unfinished+wake, wake
 	}
 	if c.learner != nil && (idle > 0 || slept) {
 		c.threshold = c.learner.Learn(idle, now, c.threshold)
@@ -181,6 +182,10 @@ func (c *cable) rouse(now unit.Time) {
 func (s *sleep) timesOf(t *trunk, index int, now unit.Time) power.Times {
 	c := &t.cables[index]
 	times := c.times
+	if ahead := c.awakeAt - now; ahead > 0 { // rouse has booked the whole wake-up, and this much is still to come
+		times.Waking -= min(ahead, c.waking)
+		times.Entering -= max(0, ahead-c.waking)
+	}
 	if idle := now - c.idleSince; index >= s.inUse(t) && idle > c.threshold {
 		times.Nap(c.profile, idle-c.threshold)
 	}
