@@ -29,8 +29,6 @@ type Design struct {
 	Variables map[string]string `json:"-"`
 	// ByteRates holds, by path, the rates that were written in bytes a second, as they were written.
 	ByteRates map[string]string `json:"-"`
-
-	large map[string]bool // the study's sizing
 }
 
 // Jobs returns the scenarios, or the workload as one scenario without a name.

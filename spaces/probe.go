@@ -111,7 +111,6 @@ func (s *Study) try(root *tree.Node, genome search.Genome) error {
 			return err
 		}
 		v.noteWork(design, d)
-		s.noteSize(design)
 		v.sample = append(v.sample, design)
 		v.recipes = append(v.recipes, recipe{s, root, slices.Clone(genome)})
 		for name := range design.Link.Tiers {
@@ -193,7 +192,7 @@ func (s *Study) fit(design *Design, d *decoder) error {
 				return d.place(jobPath(design, i, n)+".load").Errorf("%w", infeasible)
 			}
 		}
-		if err == nil && errors.As(blueprint.CheckModel(scenario.Workload, design.SimulationOf(scenario)), &infeasible) && infeasible.Cause == simcore.TooLong {
+		if err == nil && errors.As(blueprint.CheckModel(scenario.Workload, design.Simulation), &infeasible) && infeasible.Cause == simcore.TooLong {
 			return d.place(jobPath(design, i, 0)).Errorf("%w", infeasible)
 		}
 	}

@@ -77,7 +77,6 @@ type Study struct {
 	genes     map[*tree.Decision]int
 	files     *files
 	survey    survey
-	sizing    sizing
 	peers     []*Study // this study, and those that are Together with it
 	pairs     *pairing
 }
@@ -120,7 +119,6 @@ func Read(r io.Reader, source string, o Options) (*Study, error) {
 
 func load(text, source, dir string, o Options) (*Study, error) {
 	s := &Study{Registry: o.Registry, files: &files{dir: dir}, genes: map[*tree.Decision]int{}}
-	s.sizing = sizing{large: map[string]bool{}, tried: map[string]bool{}}
 	if s.Registry.Families == nil && s.Registry.Patterns == nil {
 		s.Registry = simcore.Builtin()
 	}
@@ -147,7 +145,6 @@ func load(text, source, dir string, o Options) (*Study, error) {
 		if err := s.fixBaseline(baseline); err != nil {
 			return nil, err
 		}
-		s.survey.baseline.large = s.sizing.large
 	}
 	s.peers = []*Study{s}
 	s.adopt(s.newPairing())
@@ -173,7 +170,6 @@ func (s *Study) Genes() []search.Gene {
 func (s *Study) Design(genome search.Genome) (design *Design, active []int, err error) {
 	d := s.newDecoder(genome)
 	if design, err = d.design(s.root); err == nil {
-		design.large = s.sizing.large
 		design.Genome = append(search.Genome{}, genome...)
 		design = s.pairs.settle(design)
 	}
