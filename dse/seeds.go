@@ -66,15 +66,15 @@ func (x *exploration) seedsWanted() int {
 	case x.seeds == 1:
 		return 2
 	}
-	first, rest := x.openOrder()
-	if first && next <= eval.GrantedSeeds || (first || rest) && affordable(next) {
+	if first, anywhere := x.openOrder(); first && next <= eval.TrustedSeeds || anywhere && affordable(next) {
 		return next
 	}
 	return x.seeds
 }
 
-// openOrder reports whether more seeds could change the first of the ranking, or the order of the other leaders.
-func (x *exploration) openOrder() (first, rest bool) {
+// openOrder reports whether the intervals leave the first of the ranking open, and whether more seeds would make anything
+// surer: the first by the standard for stopping early, or the order of the other leaders.
+func (x *exploration) openOrder() (first, anywhere bool) {
 	var working []eval.Result
 	for _, d := range x.ranked() {
 		if d.simulated() && d.result.Status == model.OK {
@@ -85,16 +85,16 @@ func (x *exploration) openOrder() (first, rest bool) {
 	ranked := order(working, objectives, nil)
 	// Designs that are known to be closer than this tie, and no seeds are spent on parting them.
 	negligible := x.study.Sample()[0].Simulation.Precision / 20
-	open := func(a, b eval.Result, factor float64) bool {
-		gap := scoreGap(a, b, objectives, x.seeds)
+	open := func(gap model.Estimate, factor float64) bool {
 		return math.Abs(gap.Mean) <= factor*gap.HalfWidth && gap.HalfWidth > negligible
 	}
 	early := eval.EarlyFactor(x.seeds)
 	for i := 1; i < len(ranked); i++ {
-		first = first || open(ranked[0], ranked[i], early)
-		rest = rest || i < leaders && open(ranked[i-1], ranked[i], 1)
+		gap := scoreGap(ranked[0], ranked[i], objectives, x.seeds)
+		first = first || open(gap, 1)
+		anywhere = anywhere || open(gap, early) || i < leaders && open(scoreGap(ranked[i-1], ranked[i], objectives, x.seeds), 1)
 	}
-	return first, rest
+	return first, anywhere
 }
 
 // scoreGap returns by how much the score of a exceeds that of b, from their scores under each of two or more seeds.

@@ -118,7 +118,7 @@ func TestADeterministicJobRunsOnce(t *testing.T) {
 }
 
 func TestARandomJobHasIntervalsByDefault(t *testing.T) {
-	for _, random := range [][]string{{}, {"workload.jitter=0", "workload.size=256KiB", "routing=random"}} {
+	for _, random := range [][]string{{}, {"workload.jitter=0", "workload.size=256KiB", "routing=random"}, {"workload.jitter=0", "workload.size=256KiB", "workload.placement=random"}} {
 		r := simulated(t, jittery, append(random, "power.threshold=10us")...)
 		if h := r.Intervals["runtime_ns"]; h == 0 || h > 0.02*r.Metrics["runtime_ns"] {
 			t.Errorf("%v: the run time is %v ± %v ns", random, r.Metrics["runtime_ns"], h)
@@ -160,5 +160,21 @@ func TestLinksThatLearnAreRankedByWhatTheySaveOnceTheyHave(t *testing.T) {
 			t.Errorf("%s comes first, or the designs move unequal bytes", first.Label)
 		}
 		testkit.Near(t, r.Objectives[0], first.Metrics[r.Objectives[0]], want[0], want[1])
+	}
+}
+
+func TestEachSeedPlacesAJobAnewAndHasItsOwnBound(t *testing.T) {
+	const study = `{topology: {family: torus, dims: [16]}, workload: {application: stencil, compute: 0us, size: 1MiB, repeat: 1, placement: random},
+		simulation: {model: flow, replicates: 1}}`
+	bounds := map[float64]bool{}
+	for seed := range 12 {
+		m := simulated(t, study, fmt.Sprint("simulation.seed=", seed)).Metrics
+		bounds[m["runtime_bound_ns"]] = true
+		if m["runtime_ns"] < m["runtime_bound_ns"] {
+			t.Errorf("seed %d: the run time is %v ns, below its bound of %v", seed, m["runtime_ns"], m["runtime_bound_ns"])
+		}
+	}
+	if len(bounds) < 3 {
+		t.Errorf("twelve placements have only the bounds %v", bounds)
 	}
 }

@@ -76,6 +76,7 @@ func New(study *spaces.Study, o Options) (*Evaluator, error) {
 	if e.constraints, err = compileConstraints(study, offered); err != nil {
 		return nil, err
 	}
+	e.creditSize()
 	e.needsSaturation = slices.ContainsFunc(e.objectives, func(m Metric) bool { return m.stage == swept }) ||
 		slices.ContainsFunc(e.constraints, func(c constraint) bool { return c.stage == swept })
 	return e, nil

@@ -6,14 +6,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// The budgets for repeating a random job. Work counts the passages of packets through switches, of which about ten
-// million take a second. It is no time, so that the budget ends at the same seed on every machine.
+// The budgets for repeating a random job. Work counts the passages of packets through switches, of which some
+// millions take a second. It is no time, so that the budget ends at the same seed on every machine.
 const (
 	// MostSeeds is the most that a design gets, and RepeatWork the most work that its seeds take together.
-	MostSeeds, RepeatWork = 128, 40_000_000
-	// GrantedSeeds is how many an open verdict gets, whatever work they take.
+	MostSeeds, RepeatWork = 128, 20_000_000
+	// GrantedSeeds is how many an open constraint or an imprecise figure gets, whatever work they take.
 	GrantedSeeds = 8
-	// TrustedSeeds is the fewest whose spread settles a verdict.
+	// TrustedSeeds is the fewest whose spread settles a constraint. An open ranking gets as many, whatever work they take.
 	TrustedSeeds = 4
 	// messageWork is the work of one message in the flow model.
 	messageWork = 16

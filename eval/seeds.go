@@ -84,7 +84,7 @@ func (p *replicates) seedsForPrecision() (seeds int, precise bool, _ error) {
 			return seeds, true, nil
 		}
 		precise = p.isPrecise(&r)
-		quick := seeds < GrantedSeeds && int64(2*seeds)*p.sampling().Work <= RepeatWork/GrantedSeeds
+		quick := seeds < GrantedSeeds && int64(2*seeds)*p.sampling().Work <= RepeatWork/TrustedSeeds
 		if precise && !quick || !p.budgetAllows(2*seeds) {
 			return seeds, precise, nil
 		}

@@ -13,8 +13,22 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// simulate runs a trial in the named model. Links that learn are measured after they have learnt.
+// simulate runs a trial in the named model.
 func (m *Machine) simulate(ctx context.Context, t Trial, name string) (model.Counters, error) {
+	if !drawsPlacement(t.Workload) {
+		return m.learnAndRun(ctx, t, name)
+	}
+	t, err := m.placedBySeed(ctx, t)
+	if err != nil {
+		return model.Counters{}, err
+	}
+	counters, err := m.learnAndRun(ctx, t, name)
+	notePlacement(&counters, t.Routes)
+	return counters, err
+}
+
+// learnAndRun measures links that learn after they have learnt.
+func (m *Machine) learnAndRun(ctx context.Context, t Trial, name string) (model.Counters, error) {
 	var lessons *power.Lessons
 	// Under steady traffic POWAR needs no lessons, since one run both settles and measures it.
 	if m.learningTime(t.Routes) > 0 || t.Workload.Ends() && !carriesMessages(name) && m.sparingTime() > 0 {

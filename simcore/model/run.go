@@ -92,6 +92,8 @@ type Work struct {
 	InCollectives  float64 `json:"in_collectives_ps,omitempty"`
 	AlgorithmBytes float64 `json:"algorithm_bytes,omitempty"`
 	BusBytes       float64 `json:"bus_bytes,omitempty"`
+	// Limit is set for a job whose placement the run drew: the most that its routes carry, as a fraction of its links.
+	Limit float64 `json:"limit,omitempty"`
 	// Collectives says what algorithm: auto picked, a line for each kind of collective.
 	Collectives []string `json:"collectives,omitempty"`
 }

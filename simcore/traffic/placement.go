@@ -19,13 +19,15 @@ type Placement struct {
 	Rule string
 	// Endpoints lists the endpoint of each rank, in place of a rule.
 	Endpoints []int
+	// Draw picks one of the random placements. A simulation sets it from its seed.
+	Draw uint64
 }
 
 // Place returns the endpoint of each rank in a machine of the given size.
 func (p Placement) Place(ranks, endpoints int) ([]int32, error) {
 	list := p.Endpoints
 	if p.Rule == "random" {
-		var stream random.Stream // the same for every design
+		stream := random.Stream(random.Mix(p.Draw)) // the same for every design
 		list = rand.New(&stream).Perm(endpoints)[:ranks]
 	}
 	if list != nil && len(list) != ranks {
