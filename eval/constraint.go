@@ -67,13 +67,14 @@ func (s Setting) operand() (any, error) {
 			values[i] = word == "true"
 		}
 	}
-	switch {
-	case len(values) == 0:
+	if len(values) == 0 {
 		return nil, errAbsent
-	case s.List:
-		return values, nil
 	}
-	return values[0], nil
+	// A key that takes a word or a list of them, such as a collective's algorithm, compares as it was written.
+	if _, isWord := values[0].(string); !s.List || isWord && len(values) == 1 {
+		return values[0], nil
+	}
+	return values, nil
 }
 
 func (c constraint) holds(lookup formula.Lookup) (bool, error) {

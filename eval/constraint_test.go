@@ -40,7 +40,7 @@ func TestConstraintsAndFiltersSeeFittedValues(t *testing.T) {
 		{tree + "\nhost: {xpus: 4}", "host.nics", "4"}, {tree + "\nworkload: {pattern: neighbour}", "workload.pattern", `"neighbor"`},
 		{torus, "topology.n", "3"}, {torus, "topology.dims", "[2, 2, 2]"}, {torus, "topology.p", "1"},
 		{torus, "link.latency", "0.01us"}, {torus, "link.tiers.dim1.latency", "10ns"},
-		{rails, "host.xpus", "4"},
+		{rails, "host.xpus", "4"}, {torus + "\nworkload: {collective: barrier, algorithm: direct}", "workload.algorithm", `"direct"`},
 	} {
 		stored := testkit.Must(inspectUnder(t, c.study, ""))
 		for operator, want := range map[string]bool{" == ": true, " != ": false} {

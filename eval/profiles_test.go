@@ -40,8 +40,9 @@ func TestABandwidthIsLabelledAsItWasTyped(t *testing.T) {
 		"{choose: [50 GB/s, 800Gbps]}":          "50GB/s",
 		"{choose: [400 Gb/s, 100GB/s]}":         "400Gbps",
 		"{from: 25GB/s, to: 100GB/s, times: 2}": "25GB/s",
+		"{expr: '2 * b'}":                       "60GB/s",
 	} {
-		got := testkit.Must(inspectUnder(t, "topology: {family: torus, dims: [3]}\nlink: {rate: "+choice+"}", ""))
+		got := testkit.Must(inspectUnder(t, "topology: {family: torus, dims: [3]}\nvariables: {b: 30GB/s}\nlink: {rate: "+choice+"}", ""))
 		if got.Label != "torus 3 "+want || got.Choices["link.rate"] != want {
 			t.Errorf("%s gives the label %q and the choices %v, want %s", choice, got.Label, got.Choices, want)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/netdse/netdse/internal/schema"
 	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/search"
+	"github.com/netdse/netdse/simcore/unit"
 )
 
 // combination marks an error that other values of the study's choices may avoid.
@@ -159,6 +160,7 @@ func (d *decoder) variable(name string) (*tree.Node, error) {
 
 func (d *decoder) compute(n *tree.Node) (*tree.Node, error) {
 	var units []string
+	var byteRate string // a variable's rate in bytes a second, which a resulting rate follows
 	values, unitOf := map[string]any{}, map[string]string{}
 	for _, name := range n.Formula.Names {
 		variable, err := d.variable(name)
@@ -174,6 +176,9 @@ func (d *decoder) compute(n *tree.Node) (*tree.Node, error) {
 			unitOf[name] = own[0]
 		}
 		units = append(units, own...)
+		if unit.CountsBytes(variable.Text) {
+			byteRate = variable.Text
+		}
 	}
 	value, err := n.Formula.Eval(func(name string) (any, error) { return values[name], nil })
 	if err != nil {
@@ -185,10 +190,11 @@ func (d *decoder) compute(n *tree.Node) (*tree.Node, error) {
 	}
 	suffix := cmp.Or(stated, n.Text)
 	slices.Sort(units)
-	if units = slices.Compact(units); suffix == "" && len(units) == 1 && !n.Formula.HasUnits() {
+	units = slices.Compact(units)
+	if suffix == "" && len(units) == 1 && !n.Formula.HasUnits() {
 		suffix = units[0]
 	}
-	return result(value, suffix, n.Place)
+	return result(value, suffix, byteRate, n.Place)
 }
 
 // operand returns a variable as a formula takes it, and notes its unit.
@@ -212,18 +218,19 @@ func operand(n *tree.Node, units *[]string) any {
 	return q.Value
 }
 
-func result(value any, suffix string, place input.Place) (*tree.Node, error) {
+// result returns the node for a formula's value. A rate is written in bytes a second if the example is.
+func result(value any, suffix, example string, place input.Place) (*tree.Node, error) {
 	n := &tree.Node{Kind: tree.Scalar, Place: place, Text: fmt.Sprint(value), Chosen: true}
 	if x, ok := formula.Number(value); ok {
 		if math.IsNaN(x) || math.IsInf(x, 0) {
 			return nil, combination{place.Errorf("the expression gives %v", x)}
 		}
-		n.Text = formula.Quantity{Value: x, Unit: suffix}.String()
+		n.Text = formula.Quantity{Value: x, Unit: suffix}.Like(example)
 	}
 	if list, ok := value.([]any); ok {
 		n.Kind, n.Text = tree.List, ""
 		for _, item := range list {
-			node, err := result(item, suffix, place)
+			node, err := result(item, suffix, example, place)
 			if err != nil {
 				return nil, err
 			}
