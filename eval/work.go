@@ -36,6 +36,7 @@ func (v *evaluation) addWork(o Outcome, w *model.Work, scenario int, c model.Cou
 		if len(routes.Jobs) == 1 {
 			limit = routes.Limit
 		}
+		limit = cmp.Or(job.Work.Limit, limit) // that of the placement which this run drew
 		bound = max(bound, job.Work.Bytes/float64(routes.Jobs[i].Senders)*link.PicosecondsPerByte()/limit)
 	}
 	o.Metrics["runtime_bound_ns"] = bound / float64(unit.Nanosecond)

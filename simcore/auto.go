@@ -78,7 +78,7 @@ func (m *Machine) suitsFlow(w traffic.Workload, size jobSize) bool {
 	switch {
 	case size.message < fewestPackets || size.atOnce > mostPeers:
 		return false
-	case lacking > 0 || slices.ContainsFunc(w.All(), m.exceedsBuffer) || sw.Turnaround > 0:
+	case lacking > 0 || m.Model(w, model.Simulation{}) == model.Flit || sw.Turnaround > 0:
 		return false
 	}
 	return sw.Architecture != model.Hierarchical && m.plan.Choice != routing.Sparing && !m.sleepsBetweenPackets(w)

@@ -76,7 +76,7 @@ func (m *Machine) addHostRoutes(r *Routes, jobs []placedJob) {
 	}
 	const asBusy = 0.99
 	busiest := slices.Max(loads)
-	r.Limit, r.evenBound = min(r.Limit, width/busiest), min(r.evenBound, width/busiest)
+	r.Limit, r.unspreadBound = min(r.Limit, width/busiest), min(r.unspreadBound, width/busiest)
 	if width/busiest < r.Bound {
 		busy := slices.DeleteFunc(loads, func(load float64) bool { return load < asBusy*busiest })
 		r.Bound, r.Bottleneck = width/busiest, model.Bottleneck{Tier: fabric.HostTier, Links: len(busy), Examples: []string{}}

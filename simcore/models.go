@@ -1,6 +1,9 @@
 package simcore
 
 import (
+	"github.com/netdse/netdse/simcore/internal/flit"
+	"github.com/netdse/netdse/simcore/unit"
+
 	"slices"
 
 	"github.com/netdse/netdse/simcore/internal/doors"
@@ -17,10 +20,26 @@ func (b *Blueprint) Model(w traffic.Workload, s model.Simulation) string {
 	switch {
 	case s.Model != model.Auto && s.Model != "":
 		return s.Model
-	case slices.ContainsFunc(w.All(), b.exceedsBuffer):
+	case slices.ContainsFunc(w.All(), b.exceedsBuffer), b.Network.Switch.Interleave:
+		return model.Flit
+	case b.isMostlyShort(w) && b.checkFlit(w) == nil:
 		return model.Flit
 	}
 	return model.Packet
+}
+
+// isMostlyShort reports whether most of a steady load is in packets of one or two flits. Under load the allocators of a switch
+// then lose cycles, which only the flit model has.
+func (b *Blueprint) isMostlyShort(w traffic.Workload) bool {
+	var short, all unit.Rate
+	for _, job := range w.All() {
+		load := job.Load.Of(b.EndpointRate())
+		all += load
+		if min(job.Packet.Average(), float64(b.largestPacket(job))) <= 2*float64(flit.Size(b.Network.Switch)) {
+			short += load
+		}
+	}
+	return !w.Ends() && 2*short > all
 }
 
 // scalesToFit reports whether a run may take another way than packet by packet. The latency of steady traffic cannot be scaled.

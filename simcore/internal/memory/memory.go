@@ -1,0 +1,71 @@
+// Package memory keeps the simulations of a process within what its machine gives it. Go cannot recover from an allocation
+// that fails, so they must stop beforehand.
+package memory
+
+import (
+	"context"
+	"math"
+	"runtime"
+	"sync"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Available returns the bytes that the process may use: the least of the machine's memory, its control group's limit and what
+// its resource limits left when it first asked.
+var Available = sync.OnceValue(func() unit.Bytes {
+	least := leftOfLimits()
+	for _, limit := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
+		if bytes, err := limit(); err == nil {
+			least = min(least, bytes)
+		}
+	}
+	return unit.Bytes(min(least, math.MaxInt64))
+})
+
+// large is held by the one run that may take half of the available memory. The others share the other half, so that whether a
+// run fits does not depend on what runs beside it.
+var large = make(chan struct{}, 1)
+
+// Budget is the memory that one run may use for its traffic.
+type Budget struct {
+	limit, share unit.Bytes
+	isLarge      bool
+}
+
+// Largest returns the most that one run gets on this machine.
+func Largest() unit.Bytes { return Available() / 2 }
+
+// NewBudget returns a budget of so many bytes, or as many as the machine allows. It must be closed.
+func NewBudget(limit unit.Bytes) *Budget {
+	limit = min(limit, Largest())
+	return &Budget{limit: limit, share: min(limit, Largest()/unit.Bytes(runtime.GOMAXPROCS(0)))}
+}
+
+// Covers reports whether the run can go on with so many bytes without asking. A nil budget covers all.
+func (b *Budget) Covers(bytes unit.Bytes) bool { return b == nil || bytes <= b.share }
+
+// Extend reports whether the run can have so many bytes, and waits for another large run to end if need be. The error is that
+// of the context.
+func (b *Budget) Extend(ctx context.Context, bytes unit.Bytes) (bool, error) {
+	if b.Covers(bytes) || bytes > b.limit {
+		return b.Covers(bytes), nil
+	}
+	select {
+	case large <- struct{}{}:
+		b.isLarge, b.share = true, b.limit
+		return true, nil
+	case <-ctx.Done():
+		return false, ctx.Err()
+	}
+}
+
+// Close ends the run.
+func (b *Budget) Close() {
+	if b.isLarge {
+		runtime.GC() // so that the next large run reuses its memory
+		<-large
+	}
+}
