@@ -203,8 +203,9 @@ func (c *Candidate) simulationKey(t simcore.Trial) string {
 		Network  networkKey
 		Jobs     []jobKey
 		Settings model.Simulation
-		AllLinks bool `json:",omitempty"`
-		Explain  bool `json:",omitempty"`
+		AllLinks bool           `json:",omitempty"`
+		Explain  bool           `json:",omitempty"`
+		Like     simcore.Method `json:",omitzero"`
 	}
 	timesOnly := func(p model.Profile) model.Profile {
 		if p.Ratio = 0; p.Deep != nil {
@@ -216,7 +217,7 @@ func (c *Candidate) simulationKey(t simcore.Trial) string {
 	if !t.Workload.Ends() { // for one that does, auto is no single model
 		t.Simulation.Model = c.blueprint.Model(t.Workload, t.Simulation)
 	}
-	return digest(simulation{model.Version, c.networkKey(timesOnly), keysOf(t.Workload, c.blueprint.EndpointRate()), t.Simulation, t.AllLinks, t.Explain})[:32]
+	return digest(simulation{model.Version, c.networkKey(timesOnly), keysOf(t.Workload, c.blueprint.EndpointRate()), t.Simulation, t.AllLinks, t.Explain, t.Like})[:32]
 }
 
 func digest[T any](value T) string {

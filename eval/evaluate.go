@@ -142,7 +142,7 @@ func (v *evaluation) checkRunnable(purpose purpose) error {
 		} else if unsafe != nil {
 			v.result.note("simulated by force: " + unsafe.Reason)
 		}
-		if err := cmp.Or(v.blueprint.CheckWorkload(job.Workload), v.blueprint.CheckModel(job.Workload, v.Design.SimulationOf(job))); err != nil && purpose != inspecting {
+		if err := cmp.Or(v.blueprint.CheckWorkload(job.Workload), v.blueprint.CheckModel(job.Workload, v.Design.Simulation)); err != nil && purpose != inspecting {
 			return err
 		} else if err != nil {
 			v.result.note("it cannot be simulated: " + err.Error())

@@ -53,7 +53,7 @@ func (p *replicates) extend(seeds int) error {
 func (p *replicates) runSeed(scenario, n int) (replicate, error) {
 	job := p.jobs[scenario]
 	trial := simcore.Trial{
-		Workload: job.Workload, Routes: p.routes[scenario], Simulation: p.Design.SimulationOf(job),
+		Workload: job.Workload, Routes: p.routes[scenario], Simulation: p.Design.Simulation,
 		Explain: p.options.Explain, AllLinks: scenario == 0 && p.options.Links,
 	}
 	trial.Simulation.Seed += n

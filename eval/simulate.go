@@ -54,6 +54,9 @@ func (v *evaluation) runAlwaysOn(awake subject, trial simcore.Trial, own model.C
 		return own, nil
 	}
 	trial.AllLinks, trial.Explain = false, false
+	if own.Scale > 0 { // a slowdown of one per cent would be lost in the difference between two methods
+		trial.Like = simcore.Method{Model: own.Model, Scale: own.Scale}
+	}
 	counters, err := v.runOnce(awake, trial)
 	if err == nil && counters.Runtime == 0 {
 		err = fmt.Errorf("there is no run to compare with: with links always on, %s", counters.Reason)
