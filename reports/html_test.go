@@ -123,3 +123,16 @@ func TestThePageHoldsTenThousandDesigns(t *testing.T) {
 		t.Errorf("the view of %s shows:\n%s", last, got)
 	}
 }
+
+func TestThePageRanksAJobThatEndsAsTheTerminalDoes(t *testing.T) {
+	r := explored(t, "workload={collective: all-reduce, size: 64KiB}", "simulation=null", "baseline=null", "objectives=[latency, energy_saving, cost]")
+	p := openPage(t, r, 1440)
+	for _, weights := range [][]string{{"1", "1", "1"}, {"0.1", "3", "10"}, {"0", "0", "1"}, {"7", "0", "0.2"}} {
+		value[bool](p, fmt.Sprintf(`[%s].every((weight, i) => {
+			const slider = document.querySelectorAll("#weights input")[i];
+			slider.value = weight;
+			return slider.dispatchEvent(new Event("input"));
+		})`, strings.Join(weights, ", ")))
+		p.expectRows(fmt.Sprint("weighing ", weights), firstPage(testkit.Must(r.Ask(dse.Query{Weights: weights})).Designs))
+	}
+}
