@@ -6,11 +6,12 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/dse"
+	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/spaces"
 )
 
-// The faster links add about a fifth to the network's price and a twentieth to the system's, and save a tenth of the time.
+// The faster links cost too much beside the fabric alone, and little beside the hosts.
 const trainingStep = `
 endpoints: 16
 host: {xpus: 8}
@@ -27,10 +28,11 @@ func exploreStep(t *testing.T, set ...string) *dse.Ranking {
 }
 
 func TestTheCheapestStepIsRecommended(t *testing.T) {
+	price := func(d eval.Result) float64 { return d.Metrics["runtime_ns"] * d.Metrics["system_cost_usd"] }
 	for _, set := range []string{"name=links", "host.accelerator={choose: [a100, h100, h200, b200, mi300x]}"} {
 		r := exploreStep(t, set)
 		for _, d := range r.Designs {
-			if d.Metrics["usd_per_run"] < r.Designs[0].Metrics["usd_per_run"] {
+			if price(d) < price(r.Designs[0]) {
 				t.Errorf("%s: a step of %s is cheaper than one of the pick, %s", set, d.Label, r.Designs[0].Label)
 			}
 		}

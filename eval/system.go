@@ -9,9 +9,8 @@ import (
 // AddSystemCost gives a stored result of a job that ends the cost by which it is ranked, if it was stored without.
 // Its hosts then get the built-in prices, since its catalogue had none.
 func (r *Result) AddSystemCost() {
-	_, ends := r.Metrics["runtime_ns"]
 	_, known := r.Metrics["system_cost_usd"]
-	if !ends || known || r.Design == nil {
+	if known || !r.Metrics.allEnd() || r.Design == nil {
 		return
 	}
 	design := *r.Design

@@ -38,9 +38,15 @@ func (m Metric) RankedBy(values Values) string {
 	if m.whole == "" {
 		return m.Name
 	}
-	_, ends := values["runtime_ns"]
-	if _, known := values[m.whole]; ends && known {
+	if _, known := values[m.whole]; known && values.allEnd() {
 		return m.whole
 	}
 	return m.Name
+}
+
+// allEnd reports whether these are the figures of workloads that end, with no scenario of steady traffic among them.
+func (values Values) allEnd() bool {
+	_, someEnd := values["runtime_ns"]
+	_, someSteady := values["offered_load"]
+	return someEnd && !someSteady
 }

@@ -19,7 +19,10 @@ func ranked(designs ...eval.Result) *dse.Ranking {
 }
 
 func priced(label string, ns, usd float64, notes ...string) eval.Result {
-	return eval.Result{ID: label, Label: label, Status: model.OK, Notes: notes, Metrics: eval.Values{"latency_ns": ns, "cost_usd": usd}}
+	return eval.Result{
+		ID: label, Label: label, Status: model.OK, Notes: notes, Design: new(spaces.Design),
+		Metrics: eval.Values{"latency_ns": ns, "cost_usd": usd},
+	}
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
