@@ -97,7 +97,7 @@ func Filter(results []Result, expressions []spaces.Phrase, registry simcore.Regi
 }
 
 func compileFilters(results []Result, expressions []spaces.Phrase, registry simcore.Registry) (filters []constraint, _ error) {
-	v := vocabulary{study: &spaces.Study{Registry: registry}, metrics: newOfferings(designsOf(results))}
+	v := vocabulary{study: &spaces.Study{Registry: registry}, metrics: newOfferings(designsOf(results)), filters: true}
 	v.examples = func(yield func(example) bool) {
 		for i := range results {
 			if r := &results[i]; r.Design != nil && !yield(example{r, r.Metrics != nil}) {

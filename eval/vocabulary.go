@@ -20,6 +20,8 @@ type vocabulary struct {
 	metrics offerings
 	// examples yields designs as fitted, or as asked if they cannot be. It is read only as far as is needed.
 	examples iter.Seq[example]
+	// filters says that a key which a design lacks fails its comparison, and leaves the rest of the condition to decide.
+	filters bool
 }
 
 // example is a design on which an expression is tried.
@@ -112,6 +114,9 @@ func (v vocabulary) check(c constraint) error {
 	missing := slices.DeleteFunc(slices.Clone(c.keys), func(key string) bool { return found[key].Words != nil })
 	if err := v.checkSpelling(missing); err != nil {
 		return err
+	}
+	if v.filters && len(missing) < len(c.formula.Names) {
+		applies = true
 	}
 	if !applies && someFits {
 		return errAppliesToNone(c, missing)

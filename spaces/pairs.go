@@ -13,7 +13,8 @@ import (
 // pairing gives the designs of a study the same pairs of ranks, in jobs whose pairs would follow each design's own shape.
 // A nil pairing changes nothing.
 type pairing struct {
-	shapes
+	registry simcore.Registry
+	shapes   *shapes
 	// agreed holds the value that all designs have of themselves, and contested the arrangements on which they differ.
 	agreed    map[arrangement]param.Value
 	contested map[arrangement]bool
@@ -34,7 +35,10 @@ type openJob struct {
 
 // newPairing compares the shapes of the study's designs. It returns nil if no job depends on them.
 func (s *Study) newPairing() *pairing {
-	p := &pairing{shapes: shapes{registry: s.Registry}, agreed: map[arrangement]param.Value{}, contested: map[arrangement]bool{}}
+	p := &pairing{
+		registry: s.Registry, shapes: &shapes{registry: s.Registry},
+		agreed: map[arrangement]param.Value{}, contested: map[arrangement]bool{},
+	}
 	sample := s.sampleOfPeers()
 	if len(sample) == 1 || !slices.ContainsFunc(sample, p.hasOpenJob) {
 		return nil

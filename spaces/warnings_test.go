@@ -30,7 +30,7 @@ func TestAKeyWithoutEffectDrawsOneWarningAtItsPlace(t *testing.T) {
 		"qos: {scheduler: round-robin, classes: [{name: a, share: 30%}, b]}":             "2:51: qos.classes.0.share has no effect",
 		"qos: {scheduler: dtable, classes: [a], high: ['a:4']}":                          "2:40: qos.high has no effect",
 		"routing: {algorithm: minimal, bias: 0B}":                                        "2:31: routing.bias has no effect",
-		"routing:\n  algorithm: random\n  ties: parity":                                  "4:3: routing.ties has no effect",
+		"routing:\n  algorithm: adaptive\n  period: 1us":                                 "4:3: routing.period has no effect",
 		"workload: {collective: all-reduce, algorithm: direct, rings: 1}":                "2:55: workload.rings has no effect",
 		"workload: {collective: all-reduce, root: 0}":                                    "2:36: workload.root has no effect",
 		"workload: {application: stencil, fanout: 4}":                                    "2:34: workload.fanout has no effect",
