@@ -96,6 +96,9 @@ func advice(r *dse.Ranking) (paragraphs []string) {
 		sentences = append(sentences, fmt.Sprintf("Against the baseline it has %s.", differences(top, *b, r.Metrics())))
 	}
 	sentences = append(sentences, certainty(r)...)
+	if picked := collectivesOf(top); picked != "" {
+		sentences = append(sentences, picked)
+	}
 	return append([]string{strings.Join(sentences, " ")}, bests...)
 }
 

@@ -59,6 +59,7 @@ func sectionsOf(r eval.Result) []section {
 	}
 	sections := []section{
 		{Title: "Throughput", Text: bottlenecks(r)}, {Title: "Notes", Text: r.Notes}, checkSection(r),
+		{Title: "Collectives, picked by auto", Text: r.Collectives},
 		tabled("Classes and jobs", outcomeTable(r)), tabled("Parts and cost", partsTable(r), cost...),
 		tabled("Hosts", hostsTable(r)),
 	}

@@ -29,6 +29,7 @@ func readResult(p *page, r eval.Result) {
 	p.paragraph(heading)
 	p.narrow = true
 	p.paragraph(modelFinding(r) + sampleOf(r))
+	p.paragraph(collectivesOf(r))
 	for _, text := range bottlenecks(r) {
 		p.paragraph(text)
 	}
@@ -149,4 +150,17 @@ func sampleOf(r eval.Result) string {
 		return ""
 	}
 	return fmt.Sprintf(" Seed %d; packets or messages measured: %s.", r.Design.Simulation.Seed, fixed(float64(r.Packets), 0))
+}
+
+// collectivesOf returns a sentence on what algorithm: auto picked; "" if it had nothing to pick.
+func collectivesOf(r eval.Result) string {
+	const mostNamed = 4
+	if len(r.Collectives) == 0 {
+		return ""
+	}
+	named := strings.Join(r.Collectives[:min(len(r.Collectives), mostNamed)], "; ")
+	if more := len(r.Collectives) - mostNamed; more > 0 {
+		named += fmt.Sprintf("; and %d more", more)
+	}
+	return "Collectives, picked by auto: " + named + "."
 }

@@ -32,6 +32,9 @@ type Machine struct {
 
 // Build makes the network. The error is an *Infeasible unless the family is at fault.
 func (b *Blueprint) Build() (*Machine, error) {
+	if err := b.checkFitsMachine(); err != nil {
+		return nil, err
+	}
 	network, err := b.Shape.Build()
 	if err != nil {
 		return nil, fmt.Errorf("building %s: %w", b.Network.Topology.Family, err)
