@@ -98,7 +98,7 @@ const (
 	Full      Stage = "full"       // the simulations that the study asks for
 )
 
-// Check is a design's result in a second model. It has no part in the ranking.
+// Check is a design's result in a second model.
 type Check struct {
 	Model  string       `json:"model"`
 	Status model.Status `json:"status"`
@@ -107,6 +107,8 @@ type Check struct {
 	Rank    int    `json:"rank,omitempty"`
 	Front   int    `json:"front,omitempty"`
 	Metrics Values `json:"metrics,omitempty"`
+	// Before is set where this model is the better one, so that the result itself has its figures. It holds those of the first.
+	Before *Check `json:"before,omitempty"`
 }
 
 // NotStored is the Cause of a design that Options.StoredOnly kept from being simulated.

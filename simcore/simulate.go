@@ -55,8 +55,11 @@ func (m *Machine) runOnce(ctx context.Context, t Trial, name string, seed uint64
 	if err != nil {
 		return model.Counters{}, err
 	}
+	budget := m.newBudget(t.Simulation)
+	defer budget.Close()
 	config := measure.Config{
-		Plan: m.plan, Network: &m.Network, QoS: m.qos, Seed: seed, RouteLinks: t.Routes.Hops + endpointLinks, Memory: t.Simulation.Memory,
+		Budget: budget,
+		Plan:   m.plan, Network: &m.Network, QoS: m.qos, Seed: seed, RouteLinks: t.Routes.Hops + endpointLinks, Memory: t.Simulation.Memory,
 		Explain: t.Explain && !m.plain(t.Workload), Scale: t.scale,
 		Lessons: lessons, Endless: !t.Workload.Ends() && t.Simulation.Warmup == nil, Chance: new(random.Witness),
 	}
@@ -93,7 +96,7 @@ func (m *Machine) runOnce(ctx context.Context, t Trial, name string, seed uint64
 func limitError(err error, s model.Simulation) error {
 	switch {
 	case errors.Is(err, measure.ErrFull):
-		return infeasiblef(TooLarge, 1, "it is too large for simulation.memory: the traffic in flight needs more than %s; raise that limit", s.Memory)
+		return outgrown(s)
 	case errors.Is(err, measure.ErrTooLong):
 		return infeasiblef(TooLong, 1, "%v", err)
 	}

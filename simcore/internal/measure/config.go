@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"github.com/netdse/netdse/simcore/internal/memory"
 	"github.com/netdse/netdse/simcore/internal/power"
 	"github.com/netdse/netdse/simcore/internal/qos"
 	"github.com/netdse/netdse/simcore/internal/random"
@@ -24,6 +25,8 @@ type Config struct {
 	PacketBytes float64
 	// Scale, if above 1, says that messages and rates have been divided by so much.
 	Scale int
+	// Budget limits the memory of the traffic in flight; nil for no limit.
+	Budget *memory.Budget
 	// Memory limits the packets in flight.
 	Memory unit.Bytes
 	// Explain tells the meters what delayed each packet.
