@@ -1,6 +1,7 @@
 package simcore
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -65,7 +66,7 @@ func (m *Machine) addHostRoutes(r *Routes, jobs []placedJob) {
 		own, path := jobs[i].insideLoads(xpus), &r.Jobs[i]
 		floats.AddScaled(loads, r.weights[i], own)
 		inside := floats.Sum(own[:xpus]) / float64(max(1, path.Senders))
-		path.HeadLatency += unit.Time(math.Round(inside * float64(2*links.Latency)))
+		path.HeadLatency += unit.Time(math.Round(inside * float64(2*links.Latency-m.chassisLatency)))
 		path.PicosecondsPerByte += float64(inside * (links.Rate.PicosecondsPerByte() - path.PicosecondsPerByte))
 		if limits {
 			path.Limit = min(path.Limit, width/slices.Max(own))
@@ -74,14 +75,32 @@ func (m *Machine) addHostRoutes(r *Routes, jobs []placedJob) {
 	if !limits && !math.IsInf(r.Bound, 1) {
 		return
 	}
-	const asBusy = 0.99
 	busiest := slices.Max(loads)
 	r.Limit, r.unspreadBound = min(r.Limit, width/busiest), min(r.unspreadBound, width/busiest)
 	if width/busiest < r.Bound {
-		busy := slices.DeleteFunc(loads, func(load float64) bool { return load < asBusy*busiest })
-		r.Bound, r.Bottleneck = width/busiest, model.Bottleneck{Tier: fabric.HostTier, Links: len(busy), Examples: []string{}}
+		r.Bound, r.Bottleneck = width/busiest, hostBottleneck(loads, m.hosting(m.Shape).xpus)
 		r.EstimatedBound = r.EstimatedBound || !limits
 	}
+}
+
+// hostBottleneck names the busiest links inside hosts of so many xPUs, from the loads that insideLoads gives.
+func hostBottleneck(loads []float64, xpus int) model.Bottleneck {
+	const examples, asBusy = 3, 0.99
+	b, busiest, all := model.Bottleneck{Tier: fabric.HostTier}, slices.Max(loads), len(loads)/2
+	for link, load := range loads {
+		if load < asBusy*busiest {
+			continue
+		}
+		b.Links++
+		from, to := fmt.Sprint("xpu", link%all), fmt.Sprint("host", link%all/xpus)
+		if link >= all {
+			from, to = to, from
+		}
+		if b.Links <= examples {
+			b.Examples = append(b.Examples, from+">"+to)
+		}
+	}
+	return b
 }
 
 // insideLoads returns the job's load on the link from each of so many xPUs to its host's switch, and then on those back.
@@ -121,11 +140,13 @@ func (m *Machine) newEngineWithHosts(name string, config measure.Config, placed 
 		out, in := *job.Plan, *job.Plan
 		out.Pattern, in.Pattern, in.Endpoint, in.Class = s.outward, s.inward, job.XPU, 0
 		outside[i].Plan, outside[i].Cursor = &out, out.Start(seed)
-		switch {
-		case in.Senders() == 0:
-		case job.Job.Load.Saturate && out.Senders() > 0:
-			notes = append(notes, "with load: saturate, what stays inside a host is left out, so the throughput is that of the fabric")
-		default:
+		if job.Job.Load.Saturate {
+			if carriesMessages(name) && in.Senders() > 0 {
+				notes = append(notes, "in the flow model the throughput of load: saturate is that of the fabric, without what stays inside hosts")
+			}
+			outside[i].Cursor, in.Pattern = host.Backlog(outside[i], s.inward, float64(links.Rate/m.planeRate()))
+		}
+		if in.Senders() > 0 {
 			inside[i] = measure.Job{Plan: &in, Meter: job.Meter, Cursor: in.Start(^seed)}
 		}
 	}

@@ -21,7 +21,7 @@ func (b *Blueprint) site(built topology.Shape) *collective.Site {
 		return s
 	}
 	if h.xpus > 1 {
-		latency := float64(2*h.latency + b.Network.Switch.Latency)
+		latency := float64(2*h.latency + b.chipLatency())
 		s.Levels = append(s.Levels, collective.Level{Side: s.XPUs, Own: true, PerByte: h.bandwidth.PicosecondsPerByte(), Sharing: 1, Near: latency})
 	}
 	s.Levels = append(s.Levels, b.fabricLevels(built, h)...)

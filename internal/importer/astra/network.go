@@ -142,8 +142,11 @@ func (m *importer) dimensioned(dimensions []dimension) (network, error) {
 		fmt.Sprintf("topology: {family: dimensions, dims: %s, kinds: %s}", list(net.sides), strings.Join(kinds, " ")),
 		switchSection(inFlight), block("link", links),
 	}
-	if slices.Contains(kinds, "ring") {
-		net.sections = slices.Insert(net.sections, 1, "routing: {ties: positive}")
+	for d, kind := range kinds {
+		if side := net.sides[d]; kind == "ring" && side%2 == 0 && side > 2 { // only there are both ways equally long
+			net.sections = slices.Insert(net.sections, 1, "routing: {ties: positive}")
+			break
+		}
 	}
 	return net, nil
 }

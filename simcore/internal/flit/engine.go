@@ -8,6 +8,7 @@ package flit
 
 import (
 	"context"
+	"unsafe"
 
 	"github.com/netdse/netdse/simcore/internal/cables"
 	"github.com/netdse/netdse/simcore/internal/nic"
@@ -138,14 +139,17 @@ type Engine struct {
 	speedup                    float64
 	uneven                     bool // rates differ, or the crossbar is faster than the links
 	watched                    bool // links sleep, or there are accounts
-	mostRecords                int  // packets and trains
+	heldRecords                int  // packets and trains, of which the budget knows
 }
 
 // RunUntil runs every event before limit.
 func (e *Engine) RunUntil(ctx context.Context, limit unit.Time) error {
 	for slots := 0; e.Open(limit); slots++ {
 		e.runSlot()
-		e.Full = len(e.packets)+len(e.records) > e.mostRecords
+		if records := len(e.packets) + len(e.records); records > e.heldRecords {
+			e.Hold(unit.Bytes(records-e.heldRecords) * unit.Bytes(unsafe.Sizeof(packet{})))
+			e.heldRecords = records
+		}
 		if err := e.Stop(ctx, slots); err != nil {
 			return err
 		}

@@ -23,14 +23,12 @@ func Footprint(links float64, vcs, classes int) float64 {
 // New returns an engine at time 0, with every link awake and every buffer empty. A buffer must hold a flit, and the
 // switches must not be hierarchical.
 func New(c measure.Config) *Engine {
-	const growth = 4 // a slice that grows is briefly held twice, and the network needs its share
 	sw := c.Network.Switch
 	e := &Engine{
 		yard: yard{records: make([]train, 1)}, packets: make([]packet, 1), links: make([]link, 0, c.Plan.Fabric.Links()),
 		laneShift: uint8(bits.Len(uint(sw.VCs - 1))), classes: int32(c.Network.QoS.Count()),
 		flitBytes: int32(Size(sw)), buffer: int32(sw.Buffer / Size(sw)), longestTrain: math.MaxInt32,
 		stage: min(sw.Turnaround, sw.Latency), rest: max(0, sw.Turnaround-sw.Latency), switchLatency: sw.Latency, speedup: sw.Speedup,
-		mostRecords: int(min(c.Memory/growth/unit.Bytes(unsafe.Sizeof(packet{})), math.MaxInt32/2)),
 	}
 	if sw.Interleave {
 		e.longestTrain = 1

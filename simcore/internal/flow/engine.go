@@ -7,6 +7,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/netdse/netdse/simcore/internal/memory"
+
 	"github.com/netdse/netdse/simcore/internal/measure"
 	"github.com/netdse/netdse/simcore/internal/random"
 	"github.com/netdse/netdse/simcore/internal/workload"
@@ -46,6 +48,9 @@ type Engine struct {
 	transfers []transfer
 	unused    []int32 // transfers
 	buffered  int64   // messages
+	// inApplications is the memory that they keep for their messages, as of the last look; taken counts those messages.
+	inApplications unit.Bytes
+	taken          int64
 
 	// Each of these is nil unless the run has the feature.
 	rates *rates
@@ -117,8 +122,11 @@ func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 	const eventsPerCheck = 1 << 10
 	for sinceCheck := 0; e.advance(limit); {
 		for i := 0; i < len(e.buckets[0]); i++ {
-			if e.run(e.buckets[0][i]); e.footprint() > e.config.Memory {
-				return measure.ErrFull
+			e.run(e.buckets[0][i])
+			if needed := e.footprint(); !e.config.Budget.Covers(needed) {
+				if extended, err := e.config.Budget.Extend(ctx, needed); !extended {
+					return cmp.Or(err, measure.ErrFull)
+				}
 			}
 		}
 		sinceCheck += len(e.buckets[0])
@@ -147,6 +155,21 @@ func (e *Engine) end() error {
 	return measure.ErrEnded
 }
 
+// countTaken notes a message from an application, and now and then looks at what the applications hold.
+func (e *Engine) countTaken() {
+	const messagesPerLook = 1 << 10
+	e.taken++
+	if e.taken%messagesPerLook != 0 {
+		return
+	}
+	e.inApplications = 0
+	for i := range e.jobs {
+		if application := e.jobs[i].application; application != nil {
+			e.inApplications += application.Progress().Memory
+		}
+	}
+}
+
 // footprint estimates the memory of the messages under way, in slices that grow.
 func (e *Engine) footprint() unit.Bytes {
 	const perMessage, perTransfer, perUse = 128, 512, 64
@@ -154,7 +177,7 @@ func (e *Engine) footprint() unit.Bytes {
 	if e.rates != nil {
 		bytes += perUse * int64(e.rates.uses)
 	}
-	return unit.Bytes(bytes)
+	return unit.Bytes(bytes) + memory.Growth*e.inApplications
 }
 
 func (e *Engine) run(ev event) {

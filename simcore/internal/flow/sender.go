@@ -47,6 +47,7 @@ func (e *Engine) takeMessages(id int32) {
 			break
 		}
 		j.Meter.Inject(m.Created)
+		e.countTaken()
 		switch {
 		case e.rates == nil && e.sleep == nil: // its whole course is known
 			i := e.peerOf(id, m.Dst, taken)

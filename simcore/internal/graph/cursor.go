@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"unsafe"
+
 	"github.com/netdse/netdse/simcore/internal/dag"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
@@ -121,8 +123,17 @@ func (c *Cursor) Progress() workload.Progress {
 	p := &c.progress
 	return workload.Progress{
 		Running: max(p.Running, int(min(1, c.onTheirWay))), End: p.End, Horizon: p.Horizon, Computing: p.Computing,
+		Memory:  c.memory(),
 		Stalled: c.onTheirWay == 0 && c.timersPending == 0 && p.Running > 0,
 	}
+}
+
+// memory counts for each ticket a timer and a place in an outbox, and for each lane its chunk.
+func (c *Cursor) memory() unit.Bytes {
+	const perTicket = unsafe.Sizeof(ticket{}) + unsafe.Sizeof(timer{}) + unsafe.Sizeof(workload.Message{})
+	const perLane = (unsafe.Sizeof(lane{}) + unsafe.Sizeof(chunk{})) / 2 // these are never copied to grow
+	tickets, lanes, posted := uintptr(len(c.tickets.items)), uintptr(len(c.lanes.items)), uintptr(len(c.post.entries.items))
+	return unit.Bytes(tickets*perTicket + lanes*perLane + posted*unsafe.Sizeof(entry{}))
 }
 
 // Woken returns the ranks that the last Advance has cleared to send.

@@ -25,6 +25,9 @@ var Available = sync.OnceValue(func() unit.Bytes {
 	return unit.Bytes(min(least, math.MaxInt64))
 })
 
+// Growth is the memory that a process takes for each byte in a slice that grows: the old and the new copy, and as much garbage.
+const Growth = 4
+
 // large is held by the one run that may take half of the available memory. The others share the other half, so that whether a
 // run fits does not depend on what runs beside it.
 var large = make(chan struct{}, 1)
@@ -40,17 +43,21 @@ func Largest() unit.Bytes { return Available() / 2 }
 
 // NewBudget returns a budget of so many bytes, or as many as the machine allows. It must be closed.
 func NewBudget(limit unit.Bytes) *Budget {
-	limit = min(limit, Largest())
+	const addressable = 128 * unit.GiB // by the engines' handles of 32 bits
+	limit = min(limit, Largest(), addressable)
 	return &Budget{limit: limit, share: min(limit, Largest()/unit.Bytes(runtime.GOMAXPROCS(0)))}
 }
 
 // Covers reports whether the run can go on with so many bytes without asking. A nil budget covers all.
 func (b *Budget) Covers(bytes unit.Bytes) bool { return b == nil || bytes <= b.share }
 
+// Exceeded reports whether the run can never have so many bytes.
+func (b *Budget) Exceeded(bytes unit.Bytes) bool { return b != nil && bytes > b.limit }
+
 // Extend reports whether the run can have so many bytes, and waits for another large run to end if need be. The error is that
 // of the context.
 func (b *Budget) Extend(ctx context.Context, bytes unit.Bytes) (bool, error) {
-	if b.Covers(bytes) || bytes > b.limit {
+	if b.Covers(bytes) || b.Exceeded(bytes) {
 		return b.Covers(bytes), nil
 	}
 	select {

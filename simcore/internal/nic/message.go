@@ -131,7 +131,7 @@ func (e *Endpoints) setAlarm(id int32) {
 // AdvanceRank runs a RankDue event.
 func (e *Endpoints) AdvanceRank(id int32, now unit.Time) {
 	q := &e.Queues[id]
-	if q.alarmAt != now {
+	if q.alarmAt != now || e.budget.Exceeded(e.held) { // in one instant all ranks can release a message for each other
 		return
 	}
 	application := e.jobs[q.job].application
@@ -146,7 +146,9 @@ func (e *Endpoints) AdvanceRank(id int32, now unit.Time) {
 	if wasIdle {
 		e.Renew(q.endpoint, now)
 	}
-	if application.Progress().Running == 0 {
+	progress := application.Progress()
+	e.holdForMessages(&e.jobs[q.job], progress.Memory)
+	if progress.Running == 0 {
 		e.unended--
 		e.ended = e.unended == 0
 	}

@@ -7,6 +7,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/netdse/netdse/simcore/internal/memory"
+
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/calendar"
 	"github.com/netdse/netdse/simcore/internal/measure"
@@ -27,8 +29,6 @@ type Endpoints struct {
 	calendar.Calendar
 	Sources []Source // by endpoint
 	Queues  []Queue
-	// Full is set by an engine whose packets exceed its memory.
-	Full bool
 
 	fabric  *fabric.Fabric
 	jobs    []job
@@ -39,6 +39,11 @@ type Endpoints struct {
 	messages    []message
 	freeMessage int32
 	accounts    []messageAccount
+
+	budget *memory.Budget
+	// held is the memory that the traffic needs, and short says that the budget does not cover it yet.
+	held, heldByMessages unit.Bytes
+	short                bool
 }
 
 type job struct {
@@ -46,6 +51,7 @@ type job struct {
 	application workload.Application // nil for steady traffic
 	queues      []int32              // by rank; none for a silent rank of a steady job
 	window      int32                // the flows that a rank may have open
+	held        unit.Bytes           // by its application
 }
 
 // Queue is one rank of one job. It holds its oldest message or, in an application, that of the flow whose turn it is.
@@ -74,6 +80,7 @@ type Source struct {
 // Start makes the calendar, with slots of at most the given width, and schedules the first event of each rank.
 func (e *Endpoints) Start(c measure.Config, slot unit.Time) {
 	e.fabric, e.messages = c.Plan.Fabric, make([]message, 1)
+	e.budget = c.Budget
 	e.Init(slot)
 	for i, j := range c.Jobs {
 		application, _ := j.Cursor.(workload.Application)
@@ -113,15 +120,17 @@ func (e *Endpoints) Start(c measure.Config, slot unit.Time) {
 
 // Stop returns why a run must stop after so many slots, or nil.
 func (e *Endpoints) Stop(ctx context.Context, slots int) error {
-	if slots%256 != 0 && !e.ended && !e.Full {
+	if slots%256 != 0 && !e.ended && !e.short {
 		return nil
 	}
 	return e.stop(ctx)
 }
 
 func (e *Endpoints) stop(ctx context.Context) error {
-	if e.Full {
-		return measure.ErrFull
+	if e.short {
+		if err := e.extendBudget(ctx); err != nil {
+			return err
+		}
 	}
 	if e.ended {
 		e.ended = false

@@ -134,7 +134,6 @@ type Engine struct {
 	featured      bool // links sleep, or there are classes
 	watched       bool // links sleep, or there is a ledger
 	outgrowsCache bool
-	mostPackets   int
 }
 
 // RunUntil runs every event before limit.

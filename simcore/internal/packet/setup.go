@@ -28,11 +28,9 @@ func Footprint(links float64, vcs int) float64 {
 // New returns an engine at time 0, with every link awake and every buffer empty. No packet may exceed a buffer.
 func New(c measure.Config) *Engine {
 	f, sw := c.Plan.Fabric, c.Network.Switch
-	const growth = 4 // a slice that grows is briefly held twice, and the network needs its share
 	e := &Engine{
 		laneShift: uint8(bits.Len(uint(sw.VCs - 1))), buffer: int32(sw.Buffer), turnaround: sw.Turnaround, speedup: sw.Speedup,
 		links: make([]link, 0, f.Links()), packets: make([]packet, 1),
-		mostPackets: int(min(c.Memory/growth/unit.Bytes(unsafe.Sizeof(packet{})), math.MaxInt32/2)),
 	}
 	wires := e.Lay(c, e, func(c cables.Cable) {
 		e.links = append(e.links, link{from: c.From, to: c.To, wire: uint16(c.Wire), waiting: waiters{first: none}, ejects: c.Kind == fabric.Ejection})

@@ -1,6 +1,8 @@
 package packet
 
 import (
+	"unsafe"
+
 	"github.com/netdse/netdse/simcore/internal/qos"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
@@ -71,7 +73,8 @@ func (e *Engine) inject(endpoint int32, now unit.Time) {
 
 func (e *Engine) addPacket() {
 	e.freePacket, e.packets = int32(len(e.packets)), append(e.packets, packet{})
-	if e.Full = len(e.packets) > e.mostPackets; e.ledger != nil {
+	e.Hold(unit.Bytes(unsafe.Sizeof(packet{})))
+	if e.ledger != nil {
 		e.ledger.addPacket()
 	}
 	for e.Learns() && len(e.routeParts) < len(e.packets) {

@@ -64,6 +64,8 @@ type Progress struct {
 	Horizon unit.Time
 	// Computing adds up the time that ranks have computed, in picoseconds.
 	Computing float64
+	// Memory is what it keeps for the most messages that it has had on their way.
+	Memory unit.Bytes
 	// Stalled says that ranks are running, and that nothing is due or on its way.
 	Stalled bool
 }
