@@ -47,6 +47,9 @@ func keeps(t *testing.T, path string, opened, stored any) {
 	}
 }
 
+// formerDefaults states what the stored studies leave to defaults that have changed since, as CHANGELOG.md gives it.
+var formerDefaults = []string{"scenarios.1.workload.algorithm=ring"}
+
 // The folders under testdata were written by releases, and must never be changed. A new format gets a new one.
 func TestTheResultsOfEveryFormatOpenWhole(t *testing.T) {
 	for format := 1; format <= max(version.Results, version.Journal); format++ {
@@ -64,7 +67,7 @@ func TestTheResultsOfEveryFormatOpenWhole(t *testing.T) {
 		keeps(t, "", parsed(testkit.Must(json.Marshal(curves))), stored("swept/sweep.json", "curves"))
 
 		folder := testkit.Must(dse.OpenFolder(explored))
-		study := testkit.Must(spaces.Load(filepath.Join(explored, "study.yaml"), spaces.Options{}))
+		study := testkit.Must(spaces.Load(filepath.Join(explored, "study.yaml"), spaces.Options{Set: formerDefaults}))
 		again := testkit.Must(dse.Run(t.Context(), study, dse.Options{Folder: folder}))
 		if testkit.Must(0, folder.Close()); folder.Warnings() != nil || again.Model == ranking.Model && again.Simulations > 0 {
 			t.Errorf("format %d: the journal left %d simulations to do, with the warnings %q", format, again.Simulations, folder.Warnings())

@@ -18,15 +18,15 @@ const exactPackets = 1 << 21
 // waryFlow names the flow model in a run that fails if packets would give another answer.
 const waryFlow = "wary flow"
 
-// runAuto runs a trial in the packet or the flit model. For a large job that would take too long, so it tries the flow model,
-// and where that would be wrong it scales the job down.
-func (m *Machine) runAuto(ctx context.Context, t Trial) (model.Counters, error) {
+// runAuto runs a trial in the packet or the flit model. For a job of more than so many packets that would take too long,
+// so it tries the flow model, and where that would be wrong it scales the job down.
+func (m *Machine) runAuto(ctx context.Context, t Trial, exact float64) (model.Counters, error) {
 	jobs, err := m.place(m.Shape, t.Workload)
 	if err != nil {
 		return model.Counters{}, err
 	}
 	size, name := m.sizeOf(jobs), m.Model(t.Workload, t.Simulation)
-	if size.packets <= exactPackets {
+	if size.packets <= exact {
 		return m.runIn(ctx, t, name)
 	}
 	if m.suitsFlow(t.Workload, size) {
@@ -36,7 +36,7 @@ func (m *Machine) runAuto(ctx context.Context, t Trial) (model.Counters, error) 
 			return counters, err
 		}
 	}
-	t.scale = m.scaleFor(t.Workload, size)
+	t.scale = m.scaleFor(t.Workload, size, exact)
 	if err := checkPacketCount(size.packets / float64(t.scale)); err != nil {
 		return model.Counters{}, err
 	}

@@ -47,7 +47,7 @@ func (m *Machine) Run(ctx context.Context, t Trial) (model.Counters, error) {
 		t.scale = t.Like.Scale
 		return m.runIn(ctx, t, t.Like.Model)
 	case scalesToFit(t.Workload, t.Simulation):
-		return m.runAuto(ctx, t)
+		return m.runAuto(ctx, t, exactPackets)
 	}
 	return m.runIn(ctx, t, m.Model(t.Workload, t.Simulation))
 }

@@ -15,12 +15,12 @@ import (
 // A job is scaled down by dividing its messages and the rates of all links by one factor. Packets, buffers, arbitration tables,
 // latencies and computing stay as they are, so times and the use of links come out at full size, from fewer packets.
 
-// scaleFor returns the factor for jobs of so many packets in one plane; 1 leaves them as they are.
-func (m *Machine) scaleFor(w traffic.Workload, size jobSize) int {
+// scaleFor returns the factor that brings jobs down to about so many packets, as far as they allow; 1 leaves them as they are.
+func (m *Machine) scaleFor(w traffic.Workload, size jobSize, packets float64) int {
 	// A burst must outlast the buffers on its way many times, or no queue reaches its steady state. Short bursts cost some
 	// per cent, and are for jobs that would otherwise take minutes.
-	const longBurst, shortBurst, manyPackets = 1024, 256, 16 * exactPackets
-	scale := max(min(size.packets/exactPackets, size.burst/longBurst), min(size.packets/manyPackets, size.burst/shortBurst))
+	const longBurst, shortBurst, patience = 1024, 256, 16
+	scale := max(min(size.packets/packets, size.burst/longBurst), min(size.packets/packets/patience, size.burst/shortBurst))
 	scale = min(scale, size.message)
 	if m.sleepsInStalls() {
 		return 1

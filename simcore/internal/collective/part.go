@@ -19,7 +19,7 @@ type Round struct {
 	// Flush makes it wait, too, until all that it has sent has left.
 	Flush bool
 	// InStep holds each message back until its receiver has reached the same round. Otherwise the receiver need only have
-	// begun the phase, as it takes the messages in the order in which they come.
+	// joined the collective, as it takes the messages in the order in which they come.
 	InStep bool
 }
 

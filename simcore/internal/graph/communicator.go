@@ -54,10 +54,10 @@ type instance struct {
 
 // chunk is one member's share of one chunk of a collective.
 type chunk struct {
-	// since is when its phase started, if it is running.
-	since   unit.Time
-	phase   int32
-	running bool
+	// joinedAt is when its member joined the collective, and since when its phase started, if it is running.
+	joinedAt, since unit.Time
+	phase           int32
+	running         bool
 	// lanes holds those of its phase, and unended counts them. Most phases have only the first.
 	first   *lane
 	lanes   []*lane
@@ -121,6 +121,8 @@ func (c *Cursor) join(r, index int32, now unit.Time) {
 	chunks[0].step, chunks[0].chunksLeft = index, plan.Chunks
 	q := &m.queues[plan.Phases[0].Dimension]
 	for i := range chunks {
+		chunks[i].joinedAt = now
+		c.wakeSenders(&chunks[i], now)
 		q.waiting = append(q.waiting, &chunks[i])
 	}
 	c.admit(comm, m, now)

@@ -61,7 +61,6 @@ func (c *Cursor) startPhase(k *chunk, now unit.Time) {
 			t.next, k.early = k.early, id
 		}
 	}
-	c.wakeSenders(k, now)
 	for _, l := range k.lanes {
 		c.proceed(l, now)
 	}

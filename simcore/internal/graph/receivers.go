@@ -40,13 +40,17 @@ func (c *Cursor) receiverIsReady(l *lane, nth int32, now unit.Time) bool {
 // peerReadySince returns when the lane's peer became ready for a message of the lane's round.
 func (l *lane) peerReadySince() (since unit.Time, ready bool) {
 	k := l.peerChunk
+	if !l.current.InStep {
+		return k.joinedAt, k.instance.members[k.member].joined > k.instance.number
+	}
 	if !k.running || k.phase != int32(l.phase) {
 		return 0, false
 	}
-	if other := k.lanes[l.index]; l.current.InStep && other.round <= l.round {
-		return other.enteredAt, other.round == l.round
+	other := k.lanes[l.index]
+	if other.round > l.round {
+		return k.since, true
 	}
-	return k.since, true
+	return other.enteredAt, other.round == l.round
 }
 
 // wakeSenders tells the lanes that wait for a chunk that it has moved on.

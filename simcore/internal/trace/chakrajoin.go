@@ -2,6 +2,7 @@ package trace
 
 import (
 	"github.com/netdse/netdse/simcore/internal/dag"
+	"github.com/netdse/netdse/simcore/unit"
 )
 
 // joinChakra checks the ranks' files against each other, and makes one graph of them.
@@ -15,6 +16,9 @@ func joinChakra(files []*chakraFile, given groups, custom map[string]string) (*T
 	}
 	if err := t.compareCollectives(files); err != nil {
 		return nil, err
+	}
+	for _, f := range files {
+		f.mendDurations()
 	}
 	t.noteHabits(files)
 	if err := t.customise(files, custom); err != nil {
@@ -88,6 +92,13 @@ func noteUneven(g *dag.Graph, calls int) {
 	}
 }
 
+// mendDurations undoes a fault of Chakra's text converter, which copies nanoseconds into a field of microseconds.
+func (f *chakraFile) mendDurations() {
+	for i := 0; f.fromLayerTable && i < len(f.Steps); i++ {
+		f.Steps[i].Time /= unit.Microsecond / unit.Nanosecond
+	}
+}
+
 // noteHabits warns of what the writers of Chakra traces are known to leave.
 func (t *Trace) noteHabits(files []*chakraFile) {
 	var unawaited int
@@ -104,8 +115,7 @@ func (t *Trace) noteHabits(files []*chakraFile) {
 		notef(&t.graph, "%d ctrl_deps of a rank's trace are ignored, since they name no node", worst.dangling)
 	}
 	if files[0].fromLayerTable {
-		notef(&t.graph, "Chakra's text converter wrote this trace. It copies nanoseconds into a field of microseconds, "+
-			"so computing may last 1000 times too long; the layer table itself can be the trace")
+		notef(&t.graph, "Chakra's text converter wrote this trace, so its durations are read as the nanoseconds that they are")
 	}
 	if unawaited > 0 {
 		notef(&t.graph, "nothing waits for %d of a rank's collectives in the trace, so they overlap the computing that follows", unawaited)
