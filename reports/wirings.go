@@ -25,7 +25,7 @@ func Wirings(w io.Writer, r *ports.Ranking, o Options) error {
 		}
 		p.paragraph(subject(r.Subject) + " " + how + " The best:")
 		p.drawing(twoCards(twin.Mask(r.Wirings[0].Mask), len(r.Sides)))
-		p.paragraph("Paths over the internal link of one node:")
+		p.paragraph("By throughput bound and then by transit, with the paths over the internal link of a mean node:")
 		g := grid{header: []string{"rank", "mask", "card0", "transit", "load01", "load10", "mean_hops", "dor_diameter", "throughput_bound", "vcs_needed"}}
 		add := func(rank string, x ports.Wiring) {
 			g.add(rank, strconv.FormatUint(x.Mask, 10), x.Card0, rounded(x.Transit), rounded(x.Load01), rounded(x.Load10),
@@ -81,6 +81,9 @@ func subject(s ports.Subject) string {
 	text := fmt.Sprintf("%dD Twin torus %s, %s nodes, traffic %s", len(s.Sides), param.Ints(s.Sides...), rounded(s.Nodes), s.Traffic)
 	if s.Ties != "" {
 		text += ", ties " + string(s.Ties)
+	}
+	if s.Order != nil {
+		text += ", dimensions in the order " + twin.Order(s.Order).String()
 	}
 	return text + "."
 }
@@ -140,6 +143,9 @@ func MixedWiring(w io.Writer, r *ports.Mixed, o Options) error {
 		if len(r.Masks) <= mostShown {
 			p.paragraph("For a study, with dimension 0 varying fastest:")
 			p.drawing([]string{"ports: " + strings.Trim(fmt.Sprint(r.Masks), "[]")})
+			if r.Order != nil {
+				p.drawing([]string{"order: " + twin.Order(r.Order).String()})
+			}
 		} else {
 			p.paragraph("The JSON and CSV formats list each node's mask.")
 		}

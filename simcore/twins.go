@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/netdse/netdse/internal/twin"
 	"github.com/netdse/netdse/simcore/internal/chips"
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/traffic"
 )
 
 // fitTwins checks that each switch can be made of two chips.
@@ -28,7 +31,24 @@ func (b *Blueprint) fitTwins() (err error) {
 }
 
 // tuneTwins turns the optimal split into port numbers where the traffic is not that for which Build finds it.
-func (b *Blueprint) tuneTwins([]Scenario) error { return nil }
+// That is uniform traffic, which detours also make of any other. A routing with a choice of ports seldom needs to cross.
+func (b *Blueprint) tuneTwins(scenarios []Scenario) error {
+	if !b.twins.SeeksBest() || b.algorithm.offer != oneRoute || b.algorithm.detour == routing.Always {
+		return nil
+	}
+	demands, unsuited := b.demands(b.Shape, scenarios)
+	uneven := func(d traffic.Demand) bool { return twin.NewFlows(d, b.Shape.Endpoints).Listed > 0 }
+	if unsuited != nil || !slices.ContainsFunc(demands, uneven) {
+		return nil //nolint:nilerr // the checks that follow say what does not suit
+	}
+	whole, err := b.Shape.Build()
+	if err != nil {
+		return fmt.Errorf("building %s: %w", b.Network.Topology.Family, err)
+	}
+	b.twins.Tune(whole, demands, b.use(scenarios).Width(chips.Tier))
+	b.Network.Switch.Split = b.twins.String()
+	return nil
+}
 
 // resolveTwins makes the shape count chips.
 func (b *Blueprint) resolveTwins() {

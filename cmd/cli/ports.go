@@ -69,7 +69,7 @@ type ndtFlags struct {
 func (a *app) portsNDT() *cobra.Command {
 	f := &ndtFlags{}
 	command := &cobra.Command{
-		Use: "ndt --n N --k K", Short: "Rank the wirings of an nD Twin torus by the paths over the internal link",
+		Use: "ndt --n N --k K", Short: "Rank the wirings of an nD Twin torus by their throughput bound, then by transit",
 		Example: "  netdse ports ndt --n 3 --k 4 --simulate\n  netdse ports ndt --k 4x4x8 --traffic complement --per-node",
 		RunE:    func(command *cobra.Command, _ []string) error { return a.runPortsNDT(command, f) },
 	}
@@ -77,6 +77,7 @@ func (a *app) portsNDT() *cobra.Command {
 	flags.Var(&f.n, "n", "dimensions")
 	flags.StringVar(&f.k, "k", "", "nodes in a ring, `K`, or in each, as 4x4x8")
 	flags.StringVar((*string)(&f.Ties), "ties", string(route.Split), "the `RULE` where both ways round a ring are equally long: split, positive or parity")
+	flags.StringVar(&f.Order, "order", "", "the `DIMENSIONS` in the order in which routes correct them, as 0,2,1, or optimal; by default rising")
 	flags.Var(&f.top, "top", "show only the best N wirings; by default 10 in a table, and else all")
 	flags.StringVar(&f.method, "method", "auto", "`HOW` to rank: exhaustive, genetic, or auto for the first while that is quick")
 	flags.BoolVar(&f.perNode, "per-node", false, "give each node its own wiring")
@@ -84,7 +85,7 @@ func (a *app) portsNDT() *cobra.Command {
 	flags.StringVar(&f.routing, "routing", "dor", "`NAME`: dor, or shortest for the shortest paths between cards, which implies --per-node")
 	flags.Var((*countFlag)(&f.Effort), "effort", "let the search for each node's wiring do N times the work")
 	flags.IntVar(&f.Seed, "seed", 1, "fixes the searches and the random wiring")
-	flags.BoolVar(&f.Simulate, "simulate", false, "confirm the best few and the worst in the packet engine")
+	flags.BoolVar(&f.Simulate, "simulate", false, "run the wirings that could win, and the worst, in the packet engine")
 	a.portsFlags(command, &f.Options)
 	return command
 }

@@ -40,7 +40,7 @@ func (c *cards) distances(masks []twin.Mask) (sum float64, diameter int) {
 			sum, diameter, left = sum+float64(weight*float64(distance)), max(diameter, distance), left-pairs
 		}
 	}
-	return tidy(sum), diameter
+	return twin.Tidy(sum), diameter
 }
 
 func (c *cards) wire(masks []twin.Mask) {

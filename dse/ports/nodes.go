@@ -68,6 +68,9 @@ func (q NDT) PerNode(ctx context.Context, m Mixing) (*Mixed, error) {
 	if m.Effort = max(m.Effort, 1); m.Shortest && 2*(twin.Torus{Sides: q.Sides}).Nodes() > mostCards {
 		return nil, input.Errorf("a wiring for shortest paths can be sought for at most %d cards", mostCards)
 	}
+	if m.Shortest && q.Order != "" {
+		return nil, input.Errorf("shortest paths take the dimensions in any order, so --order does not go with them")
+	}
 	t, err := newTorus(q, true)
 	if err != nil {
 		return nil, err
@@ -93,7 +96,7 @@ func (q NDT) PerNode(ctx context.Context, m Mixing) (*Mixed, error) {
 	}
 	trials := []trial{
 		{name: "per node", masks: masks}, {name: "best single", masks: t.everywhere(single)},
-		{name: "canonical", masks: t.everywhere(twin.Canonical(t.n))}, {name: "random", masks: t.randomMasks()},
+		{name: "canonical", masks: t.everywhere(t.Order.Canonical(t.n))}, {name: "random", masks: t.randomMasks()},
 	}
 	for i, tr := range trials {
 		a := routing.measure(tr.masks)
@@ -107,7 +110,8 @@ func (q NDT) PerNode(ctx context.Context, m Mixing) (*Mixed, error) {
 	if best, alike := r.Compared[0].Total, r.Compared[1].Total; m.Shortest {
 		r.DistanceSum, r.BestSingleDistanceSum = best, alike
 	} else {
-		r.Crossings, r.BestSingleCrossings = &best, &alike
+		fewest := t.overAll(t.turns.Cross(t.turns.Best()).Total())
+		r.Crossings, r.BestSingleCrossings = &best, &fewest
 	}
 	if q.Simulate {
 		for _, a := range r.Compared {

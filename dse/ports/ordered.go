@@ -16,8 +16,7 @@ type ordered struct {
 }
 
 func (o *ordered) bestSingle(context.Context) (twin.Mask, error) {
-	mask, _ := o.turns.Best()
-	return o.normal(mask), nil
+	return o.leader().Mask, nil
 }
 
 func (o *ordered) measure(masks []twin.Mask) (a Assignment) {
@@ -27,8 +26,8 @@ func (o *ordered) measure(masks []twin.Mask) (a Assignment) {
 		busiest.add(c)
 		a.Total += c.Total()
 	}
-	a.Total, a.VCsNeeded = tidy(a.Total), twin.VCsNeeded(distinct(masks), o.n)
-	a.MeanHops, a.BusiestNode, a.ThroughputBound = o.meanHops(a.Total), tidy(busiest.both), o.bound(busiest, o.width("internal"))
+	a.Total, a.VCsNeeded = twin.Tidy(a.Total), o.Order.VCsNeeded(distinct(masks), o.n)
+	a.MeanHops, a.BusiestNode, a.ThroughputBound = o.meanHops(a.Total), twin.Tidy(busiest.both), o.bound(busiest, o.width("internal"))
 	return a
 }
 
@@ -36,9 +35,11 @@ func (o *ordered) bestMixed(ctx context.Context, single twin.Mask) ([]twin.Mask,
 	if o.Distinct == 1 {
 		return o.everywhere(single), Exact, nil
 	}
-	masks := o.tally.BestPerNode()
-	for node := range masks {
-		masks[node] = o.normal(masks[node])
+	contest := o.contest()
+	byKind, _ := contest.EachOwn(single, nil)
+	masks := make([]twin.Mask, len(o.kindOf))
+	for node, kind := range o.kindOf {
+		masks[node] = o.normal(byKind[kind])
 	}
 	if o.Distinct == 0 || len(distinct(masks)) <= o.Distinct {
 		return masks, Exact, ctx.Err()
@@ -47,11 +48,33 @@ func (o *ordered) bestMixed(ctx context.Context, single twin.Mask) ([]twin.Mask,
 	if err != nil {
 		return nil, "", err
 	}
-	for node, turns := range o.tally.PerNode {
-		pick, _ := cheapest(turns, palette)
-		masks[node] = twin.Mask(palette[pick])
+	// No node may be busier than the best single wiring leaves the busiest. If the palette has nothing for one, that wiring
+	// replaces its least used.
+	limit := contest.Stand(single).Load
+	for !o.assign(masks, palette, limit) {
+		palette = search.Genome{int(single)}
+		for _, mask := range distinct(masks) {
+			if mask != 0 && len(palette) < o.Distinct {
+				palette = append(palette, int(mask))
+			}
+		}
 	}
 	return masks, Genetic, nil
+}
+
+// assign gives each node the wiring of a palette with the fewest crossings, of those whose peak is within a limit. It reports
+// whether every node has one, and gives the others 0.
+func (o *ordered) assign(masks []twin.Mask, palette search.Genome, limit float64) bool {
+	const rounding = 1e-9
+	for node, turns := range o.tally.PerNode {
+		allowed := slices.DeleteFunc(slices.Clone(palette), func(mask int) bool { return turns.Cross(twin.Mask(mask)).Peak() > limit*(1+rounding) })
+		masks[node] = 0
+		if len(allowed) > 0 {
+			pick, _ := cheapest(turns, allowed)
+			masks[node] = twin.Mask(allowed[pick])
+		}
+	}
+	return !slices.Contains(masks, 0)
 }
 
 // searchPalette seeks the few wirings among which the nodes do best, which is a p-median problem.
@@ -95,8 +118,7 @@ func refine(nodes []twin.Turns, palette search.Genome) float64 {
 		last = total
 		for i, group := range groups {
 			if group != nil {
-				mask, _ := twin.Sum(group...).Best()
-				palette[i] = int(mask)
+				palette[i] = int(twin.Sum(group...).Best())
 			}
 		}
 	}

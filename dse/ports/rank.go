@@ -19,7 +19,7 @@ type Ranking struct {
 	Count  float64 `json:"count"`
 	Ranked int     `json:"ranked"`
 	Worst  Wiring  `json:"worst"`
-	// Wirings has the fewest crossings first, and among equals the lowest mask.
+	// Wirings has the highest throughput bound first, and among equals the least transit.
 	Wirings []Wiring `json:"wirings"`
 }
 
@@ -51,15 +51,6 @@ type Wiring struct {
 // mostRanked is the most wirings that are all tried: those of 12 dimensions.
 const mostRanked = 3e6
 
-type scored struct {
-	mask      twin.Mask
-	crossings float64
-}
-
-func byCrossings(a, b scored) int {
-	return cmp.Or(cmp.Compare(a.crossings, b.crossings), cmp.Compare(a.mask, b.mask))
-}
-
 // Rank returns the best top wirings, or with 0 all. The method is Exhaustive, Genetic, or empty for the first
 // while that is quick.
 func (q NDT) Rank(ctx context.Context, top int, method string) (*Ranking, error) {
@@ -68,83 +59,96 @@ func (q NDT) Rank(ctx context.Context, top int, method string) (*Ranking, error)
 		return nil, err
 	}
 	r := &Ranking{Subject: t.subject(), Count: twin.CountWirings(t.n, !t.uniform())}
-	var all []scored
+	var masks []twin.Mask
 	switch {
 	case method == Exhaustive && r.Count > mostRanked:
 		return nil, input.Errorf("%.0f wirings are too many to try; the limit is %.0f", r.Count, mostRanked)
 	case method == Genetic || r.Count > mostRanked:
 		r.Method = Genetic
 		r.Notes = append(r.Notes, "a search cannot prove that its best is the optimum, and the ranks are among the wirings that it met")
-		if all, err = t.searchWirings(ctx); err != nil {
+		if masks, err = t.searchWirings(ctx); err != nil {
 			return nil, err
 		}
 	default:
-		r.Method, all = Exhaustive, make([]scored, 0, int(r.Count))
-		for mask := range twin.Wirings(t.n, !t.uniform()) {
-			all = append(all, t.score(mask))
-		}
+		r.Method = Exhaustive
+		masks = slices.AppendSeq(make([]twin.Mask, 0, int(r.Count)), twin.Wirings(t.n, !t.uniform()))
 	}
-	slices.SortFunc(all, byCrossings)
+	all, bounded := t.standings(masks)
 	r.Ranked = len(all)
-	t.list(r, all, min(cmp.Or(top, len(all)), len(all)))
+	t.list(r, all, min(cmp.Or(top, len(all)), len(all)), bounded)
 	if q.Simulate {
-		const fewBest = 3
-		var trials []trial
-		for i, w := range all {
-			if i < fewBest || i == len(all)-1 {
-				trials = append(trials, trial{fmt.Sprintf("rank %d: %s", i+1, w.mask), []twin.Mask{w.mask}, t.overAll(w.crossings)})
-			}
-		}
-		r.Simulations, err = t.simulate(ctx, "minimal", trials)
+		err = t.simulateContenders(ctx, r, all[:bounded], all)
 	}
 	return r, cmp.Or(err, ctx.Err())
 }
 
-func (t *torus) score(mask twin.Mask) scored { return scored{mask, tidy(t.turns.Cross(mask).Total())} }
+// standings ranks some wirings. Where the nodes differ so much that only so many leaders can have their busiest link found,
+// the others follow in the order of their transit.
+func (t *torus) standings(masks []twin.Mask) (all []twin.Standing, bounded int) {
+	const budget, fewestLeaders, mostLeaders = 1 << 30, 10, 1000
+	contest := t.contest()
+	affordable := max(fewestLeaders, budget/(len(contest.Kinds)*t.n*t.n))
+	all = make([]twin.Standing, len(masks))
+	if len(masks) <= affordable {
+		inParallel(len(masks), t.question.workers(), func(i int) { all[i] = contest.Stand(masks[i]) })
+		slices.SortFunc(all, twin.Standing.Compare)
+		return all, len(all)
+	}
+	inParallel(len(masks), t.question.workers(), func(i int) { all[i] = contest.AtBest(masks[i]) })
+	slices.SortFunc(all, twin.Standing.Compare)
+	for i, s := range all {
+		masks[i] = s.Mask
+	}
+	leaders := contest.Leaders(slices.Values(masks), min(affordable, mostLeaders))
+	leads := map[twin.Mask]bool{}
+	for _, s := range leaders {
+		leads[s.Mask] = true
+	}
+	return slices.Concat(leaders, slices.DeleteFunc(all, func(s twin.Standing) bool { return leads[s.Mask] })), len(leaders)
+}
 
-func (t *torus) list(r *Ranking, all []scored, listed int) {
-	const boundBudget, exactRange = 1 << 30, 1 << 53
-	bounded, width := 0, t.width("internal")
-	if len(t.kinds) > 0 {
-		bounded = max(10, boundBudget/(len(t.kinds)*t.n*t.n))
+func (t *torus) list(r *Ranking, all []twin.Standing, listed, bounded int) {
+	const exactRange = 1 << 53
+	width := t.width("internal")
+	if t.kinds == nil {
+		bounded = 0
 	}
 	describe := func(i int, withBound bool) Wiring {
-		mask := all[i].mask
+		mask := all[i].Mask
 		c := t.turns.Cross(mask)
 		w := Wiring{
 			Rank: i + 1, Mask: uint64(mask), Card0: mask.String(), SplitDims: mask.SplitDimensions(),
 			Transit: t.perNode(c.Transit), Start: t.perNode(c.Start), End: t.perNode(c.End), Local: t.perNode(c.Local),
 			Load01: t.perNode(c.Into[1]), Load10: t.perNode(c.Into[0]), Crossings: t.overAll(c.Total()),
-			Diameter: t.Diameter(mask), VCsNeeded: twin.VCsNeeded([]twin.Mask{mask}, t.n),
+			Diameter: t.Diameter(mask), VCsNeeded: t.Order.VCsNeeded([]twin.Mask{mask}, t.n),
 		}
 		if w.MeanHops = t.meanHops(w.Crossings); withBound {
 			var busiest peak
 			for _, kind := range t.kinds {
 				busiest.add(kind.Cross(mask))
 			}
-			w.BusiestNode, w.ThroughputBound = tidy(busiest.both), t.bound(busiest, width)
+			w.BusiestNode, w.ThroughputBound = twin.Tidy(busiest.both), t.bound(busiest, width)
 		}
 		return w
 	}
 	r.Wirings, r.Worst = make([]Wiring, listed), describe(len(all)-1, bounded > 0)
 	inParallel(listed, t.question.workers(), func(i int) { r.Wirings[i] = describe(i, i < bounded) })
 	if bounded < listed {
-		r.Notes = append(r.Notes, fmt.Sprintf("the nodes differ so much that only the first %d wirings have their throughput bound", bounded))
+		r.Notes = append(r.Notes, fmt.Sprintf("only the first %d wirings have their throughput bound, and the rest are ranked by transit", bounded))
 	}
-	if all[len(all)-1].crossings > exactRange {
+	if all[len(all)-1].Crossings > exactRange {
 		r.Notes = append(r.Notes, "counts of this size are rounded to 16 digits")
 	}
 }
 
 // searchWirings returns what genetic searches for the best and the worst wiring meet. Each child is improved
 // before it is scored.
-func (t *torus) searchWirings(ctx context.Context) ([]scored, error) {
+func (t *torus) searchWirings(ctx context.Context) ([]twin.Mask, error) {
 	const population, evaluations = 40, 1200
-	met := map[twin.Mask]scored{}
+	met, contest := map[twin.Mask]bool{}, t.contest()
 	meet := func(mask twin.Mask) float64 {
-		mask = t.normal(mask)
-		met[mask] = t.score(mask)
-		return met[mask].crossings
+		met[t.normal(mask)] = true
+		return contest.AtBest(mask).Crossings
 	}
 	for _, aim := range []twin.Aim{twin.Fewest, twin.Most} {
 		_, err := search.Genetic(ctx, search.Problem{
@@ -165,16 +169,17 @@ func (t *torus) searchWirings(ctx context.Context) ([]scored, error) {
 			return nil, err
 		}
 	}
-	// The search crowds around the best, and may miss the runners-up. They lie near each other.
+	// The search goes by all crossings and crowds around the fewest. The best by their busiest links, and the runners-up, lie
+	// near those and each other.
 	const runnersUp, rounds = 40, 4
 	for range rounds {
-		for _, w := range slices.SortedFunc(maps.Values(met), byCrossings)[:min(runnersUp, len(met))] {
-			for _, near := range t.exchanges(w.mask) {
-				meet(near)
+		for _, leader := range contest.Leaders(slices.Values(slices.Sorted(maps.Keys(met))), runnersUp) {
+			for _, near := range t.exchanges(leader.Mask) {
+				met[t.normal(near)] = true
 			}
 		}
 	}
-	return slices.Collect(maps.Values(met)), nil
+	return slices.Sorted(maps.Keys(met)), nil
 }
 
 // exchanges lists the wirings in which two ports, or two dimensions, have changed places.

@@ -1,6 +1,7 @@
 package ports_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"reflect"
@@ -48,13 +49,16 @@ func TestEveryWiringEqualsTheReference(t *testing.T) {
 		if len(r.Wirings) != len(rows) || r.Method != ports.Exhaustive {
 			t.Fatalf("%s: %d wirings by %s search, want %d", name, len(r.Wirings), r.Method, len(rows))
 		}
-		slices.SortStableFunc(rows, func(a, b testkit.Row) int { return int(a.Number("transit") - b.Number("transit")) })
-		for i, w := range r.Wirings {
+		checkRanked(t, r.Wirings)
+		least := slices.MinFunc(rows, func(a, b testkit.Row) int { return int(a.Number("transit") - b.Number("transit")) })
+		testkit.Near(t, name+": the best mask", float64(r.Wirings[0].Mask), least.Number("mask"), 0)
+		for i, row := range rows {
+			w := find(r, uint64(row.Number("mask")))
 			for column, got := range map[string]float64{
 				"mask": float64(w.Mask), "split_dims": float64(w.SplitDims), "transit": w.Transit, "start": w.Start, "end": w.End,
 				"local": w.Local, "load01": w.Load01, "load10": w.Load10, "dor_diameter": float64(w.Diameter),
 			} {
-				testkit.Near(t, fmt.Sprintf("%s, rank %d: %s", name, i+1, column), got, rows[i].Number(column), 0)
+				testkit.Near(t, fmt.Sprintf("%s, rank %d: %s", name, w.Rank, column), got, rows[i].Number(column), 0)
 			}
 			if w.Card0 != rows[i]["card0"] {
 				t.Errorf("%s: mask %d is %q, want %q", name, w.Mask, w.Card0, rows[i]["card0"])
@@ -131,6 +135,14 @@ func TestTheEngineConfirmsTheCounts(t *testing.T) {
 		runs := testkit.Must(q.Rank(t.Context(), 1, "")).Simulations
 		for _, s := range runs {
 			testkit.Near(t, traffic+", "+s.Wiring, s.Utilisation, s.CountedUtilisation, 0.03*s.CountedUtilisation)
+		}
+		carried := slices.MaxFunc(runs, func(a, b ports.Simulation) int { return cmp.Compare(a.SaturationLoad, b.SaturationLoad) }).SaturationLoad
+		q.Simulate = false
+		for _, w := range testkit.Must(q.Rank(t.Context(), 0, "")).Wirings {
+			ran := slices.ContainsFunc(runs, func(s ports.Simulation) bool { return strings.HasSuffix(s.Wiring, w.Card0) })
+			if w.ThroughputBound > carried && !ran {
+				t.Errorf("%s: %s could carry more than %v, and was not simulated", traffic, w.Card0, carried)
+			}
 		}
 		if best, worst := runs[0], runs[len(runs)-1]; traffic == "uniform" && best.SaturationLoad < 1.1*worst.SaturationLoad {
 			t.Errorf("the best wiring saturates at %v, and the worst at %v", best.SaturationLoad, worst.SaturationLoad)

@@ -9,7 +9,6 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
@@ -160,7 +159,7 @@ func (s *setup) place(endpoints int) error {
 		s.name, s.pathsPerLoad = string(path), job.Matrix.Bytes(job.Self)/float64(demand.Senders())
 	}
 	s.flows = flows.Times(s.pathsPerLoad)
-	s.flows.Uniform = tidy(s.flows.Uniform)
+	s.flows.Uniform = twin.Tidy(s.flows.Uniform)
 	var into []traffic.Flow
 	for rank := range int32(len(demand.Endpoint)) {
 		var received float64
@@ -179,14 +178,4 @@ func (s *setup) width(tier string) float64 {
 		return 1
 	}
 	return float64(s.design.Tier(tier).Capacity() / s.design.Tier("endpoint").Capacity())
-}
-
-// tidy removes the rounding errors of a sum, so that equal counts compare equal and whole ones print whole.
-func tidy(paths float64) float64 {
-	const finest, tolerance, digits = 4096, 1e-11, 11
-	if near := math.Round(paths*finest) / finest; math.Abs(paths-near) <= tolerance*paths {
-		return near
-	}
-	paths, _ = strconv.ParseFloat(strconv.FormatFloat(paths, 'g', digits, 64), 64)
-	return paths
 }

@@ -1,10 +1,12 @@
 package ports
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 
@@ -39,23 +41,79 @@ type trial struct {
 	crossings float64
 }
 
+// simulateContenders runs the wirings that could win, and the worst. They are the best few, the one with the shortest routes,
+// and then every other whose bound lies above the highest load that one of those has carried.
+func (t *torus) simulateContenders(ctx context.Context, r *Ranking, bounded, all []twin.Standing) error {
+	const fewBest, mostMore = 3, 16
+	trialsOf := func(ranks []int) (trials []trial) {
+		for _, i := range ranks {
+			trials = append(trials, trial{fmt.Sprintf("rank %d: %s", i+1, all[i].Mask), []twin.Mask{all[i].Mask}, t.overAll(all[i].Crossings)})
+		}
+		return trials
+	}
+	shortest := slices.MinFunc(all, func(a, b twin.Standing) int { return cmp.Compare(a.Crossings, b.Crossings) })
+	var first []int
+	for i, s := range all {
+		if i < fewBest || s == shortest || i == len(all)-1 {
+			first = append(first, i)
+		}
+	}
+	load, err := t.commonLoad(ctx, "minimal", trialsOf(first))
+	if err != nil {
+		return err
+	}
+	runs, err := t.simulateAt(ctx, "minimal", trialsOf(first), load)
+	if err != nil {
+		return err
+	}
+	byRank, carried := map[int]Simulation{}, 0.0
+	for i, run := range runs {
+		byRank[first[i]], carried = run, max(carried, run.SaturationLoad)
+	}
+	var more []int
+	for i, s := range bounded {
+		if t.pathsPerLoad*t.width("internal")/s.Load > carried && !slices.Contains(first, i) {
+			more = append(more, i)
+		}
+	}
+	if len(more) > mostMore {
+		r.Notes = append(r.Notes, fmt.Sprintf("%d further wirings have a bound above the best saturation load, and were not simulated", len(more)-mostMore))
+		more = more[:mostMore]
+	}
+	if runs, err = t.simulateAt(ctx, "minimal", trialsOf(more), load); err != nil {
+		return err
+	}
+	for i, run := range runs {
+		byRank[more[i]] = run
+	}
+	for _, rank := range slices.Sorted(maps.Keys(byRank)) {
+		r.Simulations = append(r.Simulations, byRank[rank])
+	}
+	return nil
+}
+
 func (t *torus) simulate(ctx context.Context, algorithm string, trials []trial) ([]Simulation, error) {
 	load, err := t.commonLoad(ctx, algorithm, trials)
 	if err != nil {
 		return nil, err
 	}
+	return t.simulateAt(ctx, algorithm, trials, load)
+}
+
+func (t *torus) simulateAt(ctx context.Context, algorithm string, trials []trial, load traffic.Load) ([]Simulation, error) {
 	evaluator, err := eval.New(t.study, eval.Options{Workers: t.question.Workers, Links: true})
 	if err != nil {
 		return nil, err
 	}
 	candidates := t.candidates(evaluator, algorithm, trials, load)
 	var mutex sync.Mutex
-	finished := 0
+	t.planned += 2 * len(trials)
 	done := func(eval.Result) {
 		mutex.Lock()
 		defer mutex.Unlock()
-		if finished++; t.question.Progress != nil {
-			t.question.Progress(finished, 2*len(trials))
+		t.finished++
+		if t.question.Progress != nil {
+			t.question.Progress(t.finished, t.planned)
 		}
 	}
 	results, err := evaluator.All(ctx, candidates, done)
@@ -109,6 +167,9 @@ func (t *torus) candidates(e *eval.Evaluator, algorithm string, trials []trial, 
 		design := t.design.WithJobs(func(job *traffic.Job) { job.Load = load })
 		design.Routing.Algorithm, design.Topology.Params = algorithm, maps.Clone(design.Topology.Params)
 		design.Topology.Params["ports"] = param.Text(strings.Trim(fmt.Sprintf("%d", tr.masks), "[]"))
+		if t.Order != nil {
+			design.Topology.Params["order"] = param.Text(t.Order.String())
+		}
 		candidates[i] = e.Resolve(design)
 	}
 	return candidates

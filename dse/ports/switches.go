@@ -31,9 +31,9 @@ type Splits struct {
 type Stage struct {
 	// Stage counts from 0 at the leaves.
 	Stage int `json:"stage"`
-	// Chip0 lists the ports on chip 0 in the best split.
+	// Chip0 lists the ports on chip 0 in the best split: that whose busiest link is least busy, and then with the fewest crossings.
 	Chip0 []int `json:"chip0"`
-	// Crossings, Worst and Mean are over all splits, and DownVsUp is for all down ports on one chip.
+	// Crossings is for that split, Worst and Mean are over all, and DownVsUp is for all down ports on one chip.
 	Crossings float64 `json:"crossings"`
 	Worst     float64 `json:"worst"`
 	Mean      float64 `json:"mean"`
@@ -54,7 +54,8 @@ func (q Tree) Split(ctx context.Context) (*Splits, error) {
 		return nil, input.Errorf("a k-ary n-tree has k from 2 to %d and n from 1 to %d, not %d and %d", mostPorts, mostStages, q.K, q.N)
 	}
 	tree := twin.Tree{K: q.K, Stages: q.N}
-	sections := fmt.Sprintf("topology: {family: xgft, m: %s}", param.Ints(slices.Repeat([]int{q.K}, q.N)...))
+	// The study needs the tier of the internal links, and any split that takes no search.
+	sections := fmt.Sprintf("topology: {family: xgft, m: %s}\nswitch: {architecture: twin, split: worst}", param.Ints(slices.Repeat([]int{q.K}, q.N)...))
 	s, err := newSetup(q.Options, network{sections: sections, endpoints: float64(q.K) * tree.Switches(), twins: tree.Switches(), ports: 2 * q.K})
 	if err != nil {
 		return nil, err
@@ -68,17 +69,18 @@ func (q Tree) Split(ctx context.Context) (*Splits, error) {
 		if !s.uniform() {
 			switches = tree.Count(stage, s.flows)
 		}
-		described := q.describe(ctx, switches, s.pathsPerLoad)
+		described := q.describe(ctx, switches, s)
 		described.Stage = stage
 		r.Stages = append(r.Stages, described)
 	}
 	return r, ctx.Err()
 }
 
-func (q Tree) describe(ctx context.Context, switches []twin.Turns, pathsPerLoad float64) Stage {
-	all := twin.Sum(switches...)
-	mean := func(paths float64) float64 { return tidy(paths) / float64(len(switches)) }
-	best, downVsUp := all.Extreme(twin.Fewest), append(make(twin.Split, q.K), slices.Repeat(twin.Split{1}, q.K)...)
+func (q Tree) describe(ctx context.Context, switches []twin.Turns, setup *setup) Stage {
+	contest := twin.NewSwitchContest(switches, setup.width("internal"))
+	all, kinds := contest.Total, contest.Kinds
+	mean := func(paths float64) float64 { return twin.Tidy(paths) / float64(len(switches)) }
+	best, downVsUp := contest.BestSplit(), append(make(twin.Split, q.K), slices.Repeat(twin.Split{1}, q.K)...)
 	s := Stage{Chip0: best.Ports(), Crossings: mean(all.Cut(best)), Worst: mean(all.Cut(all.Extreme(twin.Most))), DownVsUp: mean(all.Cut(downVsUp))}
 	var paths float64
 	for port := range 2 * q.K {
@@ -86,7 +88,6 @@ func (q Tree) describe(ctx context.Context, switches []twin.Turns, pathsPerLoad 
 	}
 	// Any two ports are apart in k of every 2k-1 splits.
 	s.Paths, s.Mean = mean(paths), mean(paths)*float64(q.K)/float64(2*q.K-1)
-	kinds, _ := twin.Kinds(switches)
 	own := make([]float64, len(kinds))
 	inParallel(len(kinds), q.workers(), func(i int) {
 		if ctx.Err() == nil {
@@ -95,8 +96,8 @@ func (q Tree) describe(ctx context.Context, switches []twin.Turns, pathsPerLoad 
 	})
 	for _, kind := range kinds {
 		into := kind.Into(best)
-		s.InternalLoad = max(s.InternalLoad, max(into[0], into[1])/pathsPerLoad)
+		s.InternalLoad = max(s.InternalLoad, max(into[0], into[1])/setup.pathsPerLoad)
 	}
-	s.OwnSplit = tidy(slices.Max(own))
+	s.OwnSplit = twin.Tidy(slices.Max(own))
 	return s
 }

@@ -19,6 +19,8 @@ type NDT struct {
 	Sides []int
 	// Ties is route.Split by default.
 	Ties route.Ties
+	// Order lists the dimensions as routes correct them, such as "0 2 1", or is "optimal". By default it is rising.
+	Order string
 	// Simulate confirms the answer in the packet engine.
 	Simulate bool
 	// Progress, if set, is told how many of the simulated designs are done. Calls do not overlap.
@@ -48,6 +50,8 @@ type torus struct {
 	paths, externalHops float64
 	// otherLoad is the busiest link that no wiring changes, as a multiple of the load.
 	otherLoad float64
+	// planned and finished count simulations.
+	planned, finished int
 }
 
 func newTorus(q NDT, eachNode bool) (*torus, error) {
@@ -72,26 +76,82 @@ func newTorus(q NDT, eachNode bool) (*torus, error) {
 	}); err != nil {
 		return nil, err
 	}
+	orders, err := t.orders()
+	if err != nil {
+		return nil, input.Place{Source: "--order"}.Errorf("%w", err)
+	}
+	t.count(t.bestOrder(orders, eachNode))
+	return t, nil
+}
+
+// orders returns those that the question allows.
+func (t *torus) orders() ([]twin.Order, error) {
+	switch input.Fold(t.question.Order) {
+	case "":
+		return []twin.Order{nil}, nil
+	case "optimal":
+		return twin.Orders(t.n, func(a, b int) bool {
+			return t.uniform() && t.Sides[a] == t.Sides[b] && t.width(dimensionTier(a)) == t.width(dimensionTier(b))
+		})
+	}
+	order, err := twin.ParseOrder(t.question.Order, t.n)
+	return []twin.Order{order}, err
+}
+
+func dimensionTier(d int) string { return "dim" + strconv.Itoa(d) }
+
+// bestOrder returns the first order under which the best wiring does best.
+func (t *torus) bestOrder(orders []twin.Order, eachNode bool) twin.Order {
+	if len(orders) == 1 {
+		return orders[0]
+	}
+	standings := make([]twin.Standing, len(orders))
+	for i, order := range orders {
+		t.count(order)
+		standings[i] = t.leader()
+		if eachNode {
+			_, standings[i].Load = t.contest().EachOwn(standings[i].Mask, nil)
+		}
+	}
+	return orders[slices.Index(standings, slices.MinFunc(standings, twin.Standing.Compare))]
+}
+
+// count follows the paths under an order.
+func (t *torus) count(order twin.Order) {
+	t.Order = order
 	if t.design == nil {
 		const mostKinds = 1 << 12
 		t.covered = 1
 		t.turns, t.kinds = t.Uniform(mostKinds)
 	} else {
-		t.tally = t.NewTally(true)
+		t.tally = t.NewTally()
 		t.Count(t.tally, t.flows)
 		t.turns, t.covered = t.tally.Total, t.Nodes()
 		t.kinds, t.kindOf = twin.Kinds(t.tally.PerNode)
 	}
 	t.addUp()
-	return t, nil
+}
+
+// contest lets the mean node stand for all where their kinds are too many.
+func (t *torus) contest() twin.Contest {
+	c := twin.Contest{Total: t.turns, Kinds: t.kinds, Floor: t.otherLoad * t.pathsPerLoad * t.width("internal")}
+	if c.Kinds == nil {
+		c.Kinds = []twin.Turns{t.turns}
+	}
+	return c
+}
+
+// leader returns the best single wiring.
+func (t *torus) leader() twin.Standing {
+	return t.contest().Leaders(twin.Wirings(t.n, !t.uniform()), 1)[0]
 }
 
 func (t *torus) addUp() {
 	t.paths = t.overAll(t.turns.Leaving(t.turns.Endpoint(0)) + t.turns.Leaving(t.turns.Endpoint(1)))
-	t.otherLoad = t.endpointLoad
+	t.otherLoad, t.externalHops = t.endpointLoad, 0
 	for port := range 2 * t.n {
 		t.externalHops += t.overAll(t.turns.Leaving(port))
-		capacity := t.pathsPerLoad * t.width("dim"+strconv.Itoa(port/2))
+		capacity := t.pathsPerLoad * t.width(dimensionTier(port/2))
 		for _, kind := range t.kinds {
 			t.otherLoad = max(t.otherLoad, kind.Leaving(port)/capacity)
 		}
@@ -99,8 +159,8 @@ func (t *torus) addUp() {
 }
 
 // overAll turns a count from t.turns into one for the whole torus, and perNode into the mean of a node.
-func (t *torus) overAll(paths float64) float64 { return tidy(paths) * (t.Nodes() / t.covered) }
-func (t *torus) perNode(paths float64) float64 { return tidy(paths) / t.covered }
+func (t *torus) overAll(paths float64) float64 { return twin.Tidy(paths) * (t.Nodes() / t.covered) }
+func (t *torus) perNode(paths float64) float64 { return twin.Tidy(paths) / t.covered }
 
 func (t *torus) meanHops(crossings float64) float64 { return (t.externalHops + crossings) / t.paths }
 
@@ -108,7 +168,7 @@ func (t *torus) meanHops(crossings float64) float64 { return (t.externalHops + c
 type peak struct{ both, oneWay float64 }
 
 func (p *peak) add(c twin.Crossings) {
-	p.both, p.oneWay = max(p.both, c.Total()), max(p.oneWay, c.Into[0], c.Into[1])
+	p.both, p.oneWay = max(p.both, c.Total()), max(p.oneWay, c.Peak())
 }
 
 // bound returns the load at which the busiest link is full, given the internal link's width.
@@ -129,8 +189,10 @@ type Subject struct {
 	Sides []int   `json:"k"`
 	Nodes float64 `json:"nodes"`
 	// Ties is empty if no route has a tie.
-	Ties    route.Ties `json:"ties,omitempty"`
-	Traffic string     `json:"traffic"`
+	Ties route.Ties `json:"ties,omitempty"`
+	// Order lists the dimensions as routes correct them, unless that is the rising order.
+	Order   []int  `json:"order,omitempty"`
+	Traffic string `json:"traffic"`
 	// Paths counts the flows, each by its weight.
 	Paths float64 `json:"paths"`
 	// Method says how the answer was found.
@@ -142,7 +204,7 @@ type Subject struct {
 }
 
 func (t *torus) subject() Subject {
-	s := Subject{Sides: t.Sides, Nodes: t.Nodes(), Traffic: t.name, Paths: t.paths}
+	s := Subject{Sides: t.Sides, Nodes: t.Nodes(), Order: t.Order, Traffic: t.name, Paths: t.paths}
 	if slices.ContainsFunc(t.Sides, func(side int) bool { return side%2 == 0 }) {
 		s.Ties = t.Ties
 	}

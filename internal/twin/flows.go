@@ -17,8 +17,10 @@ type Flows struct {
 	// Listed is the number of flows in the rest.
 	Listed int
 
-	demand traffic.Demand
-	scale  float64
+	// exceptions counts the pairs of ranks that have another weight than Lightest, or none.
+	exceptions int
+	demand     traffic.Demand
+	scale      float64
 }
 
 // Flow is traffic from one endpoint to another.
@@ -34,12 +36,17 @@ func NewFlows(demand traffic.Demand, endpoints int) Flows {
 	for _, run := range f.runs(1) {
 		f.Lightest, pairs = min(f.Lightest, run.Weight), pairs+int(run.End-run.First)
 	}
-	if pairs == endpoints*(endpoints-1) {
+	ranks := len(demand.Endpoint)
+	f.exceptions = ranks*(ranks-1) - pairs
+	if f.exceptions == 0 && !slices.ContainsFunc(f.ranksAt(endpoints), func(count float64) bool { return count != 1 }) {
 		f.Uniform = f.Lightest
 	}
 	for _, run := range f.runs(1) {
 		if Less(f.Uniform, run.Weight) {
 			f.Listed += int(run.End - run.First)
+		}
+		if Less(f.Lightest, run.Weight) {
+			f.exceptions += int(run.End - run.First)
 		}
 	}
 	return f
@@ -51,15 +58,33 @@ func (f Flows) Times(factor float64) Flows {
 	return f
 }
 
+// ranksAt returns how many ranks sit at each of so many endpoints.
+func (f Flows) ranksAt(endpoints int) []float64 {
+	counts := make([]float64, endpoints)
+	for _, endpoint := range f.demand.Endpoint {
+		counts[endpoint]++
+	}
+	return counts
+}
+
 // Rest yields the listed flows into every stride-th rank, scaled up to stand for all.
 func (f Flows) Rest(stride int) iter.Seq[Flow] {
+	if f.Listed == 0 {
+		return func(func(Flow) bool) {}
+	}
+	return f.beyond(f.Uniform, stride)
+}
+
+// beyond is Rest for what each pair of ranks has beyond a base, which is negative if it has no flow.
+func (f Flows) beyond(base float64, stride int) iter.Seq[Flow] {
 	return func(yield func(Flow) bool) {
-		if f.Listed == 0 {
-			return
-		}
-		for dst, run := range f.runs(stride) {
-			for src := run.First; src < run.End && Less(f.Uniform, run.Weight); src++ {
-				if !yield(Flow{int(f.demand.Endpoint[src]), int(f.demand.Endpoint[dst]), (run.Weight - f.Uniform) * float64(stride)}) {
+		endpoint := f.demand.Endpoint
+		for dst, run := range f.spans(stride) {
+			if !Less(base, run.Weight) && !Less(run.Weight, base) {
+				continue
+			}
+			for _, src := range endpoint[run.First:run.End] {
+				if src != endpoint[dst] && !yield(Flow{int(src), int(endpoint[dst]), (run.Weight - base) * float64(stride)}) {
 					return
 				}
 			}
@@ -67,8 +92,19 @@ func (f Flows) Rest(stride int) iter.Seq[Flow] {
 	}
 }
 
-// runs yields each destination with runs of sources that do not overlap, as a pattern's own may.
+// runs is spans without those that send nothing.
 func (f Flows) runs(stride int) iter.Seq2[int32, traffic.Flow] {
+	return func(yield func(int32, traffic.Flow) bool) {
+		for dst, run := range f.spans(stride) {
+			if run.Weight > 0 && !yield(dst, run) {
+				return
+			}
+		}
+	}
+}
+
+// spans yields each destination with all other ranks, in runs that do not overlap, as a pattern's own may.
+func (f Flows) spans(stride int) iter.Seq2[int32, traffic.Flow] {
 	type edge struct {
 		at, opens int32
 		weight    float64
@@ -78,6 +114,7 @@ func (f Flows) runs(stride int) iter.Seq2[int32, traffic.Flow] {
 		var edges []edge
 		for dst := int32(0); int(dst) < len(f.demand.Endpoint); dst += int32(stride) {
 			flows, edges = f.demand.Pattern.Into(flows[:0], dst), append(edges[:0], edge{at: dst}, edge{at: dst + 1})
+			edges = append(edges, edge{at: 0}, edge{at: int32(len(f.demand.Endpoint))})
 			for _, flow := range flows {
 				if flow.Weight > 0 {
 					edges = append(edges, edge{flow.First, 1, flow.Weight}, edge{flow.End, -1, -flow.Weight})
@@ -87,9 +124,11 @@ func (f Flows) runs(stride int) iter.Seq2[int32, traffic.Flow] {
 			var open int32
 			var weight float64
 			for i, e := range edges[:len(edges)-1] {
-				if open, weight = open+e.opens, weight+e.weight; open == 0 {
+				open, weight = open+e.opens, weight+e.weight
+				if open == 0 {
 					weight = 0 // and not what rounding has left
-				} else if end := edges[i+1].at; end > e.at && e.at != dst && !yield(dst, traffic.Flow{First: e.at, End: end, Weight: weight * f.scale}) {
+				}
+				if end := edges[i+1].at; end > e.at && e.at != dst && !yield(dst, traffic.Flow{First: e.at, End: end, Weight: weight * f.scale}) {
 					return
 				}
 			}

@@ -11,6 +11,16 @@ import (
 type Torus struct {
 	Sides []int
 	Ties  route.Ties
+	Order Order
+}
+
+// stride returns how far apart the numbers of neighbours in a dimension are.
+func (t Torus) stride(d int) int {
+	stride := 1
+	for _, side := range t.Sides[:d] {
+		stride *= side
+	}
+	return stride
 }
 
 // Nodes returns the number of nodes.
@@ -38,52 +48,54 @@ func (t Torus) ways(x, y, side int) (share [2]float64, length [2]int) {
 
 // Tally holds the paths of one or more demands.
 type Tally struct {
-	// Total sums the turns of all nodes. PerNode, unless nil, holds those of each.
+	// Total sums the turns of all nodes, and PerNode holds those of each.
 	Total   Turns
 	PerNode []Turns
 }
 
-// NewTally returns an empty tally, with or without the turns of each node.
-func (t Torus) NewTally(perNode bool) *Tally {
-	tally := &Tally{Total: NewTurns(len(t.Sides))}
-	if perNode {
-		tally.PerNode = make([]Turns, int(t.Nodes()))
-		for node := range tally.PerNode {
-			tally.PerNode[node] = NewTurns(len(t.Sides))
-		}
+// NewTally returns an empty tally.
+func (t Torus) NewTally() *Tally {
+	tally := &Tally{Total: NewTurns(len(t.Sides)), PerNode: make([]Turns, int(t.Nodes()))}
+	for node := range tally.PerNode {
+		tally.PerNode[node] = NewTurns(len(t.Sides))
 	}
 	return tally
 }
 
 func (tally *Tally) add(node, from, to int, paths float64) {
 	tally.Total.Add(from, to, paths)
-	if tally.PerNode != nil {
-		tally.PerNode[node].Add(from, to, paths)
-	}
+	tally.PerNode[node].Add(from, to, paths)
 }
 
-// Count adds flows to the tally. One that holds only the total gets a sample of them if there are very many.
+// Count adds flows to the tally. Of very many that follow no rule it takes a sample.
 func (t Torus) Count(tally *Tally, flows Flows) {
-	if flows.Uniform > 0 {
+	const mostFlows = 1 << 26
+	base, listed := flows.Uniform, flows.Listed
+	switch {
+	case flows.Uniform > 0:
 		t.countUniform(tally, flows.Uniform)
+	case flows.exceptions < flows.Listed:
+		base, listed = flows.Lightest, flows.exceptions
+		t.countCommon(tally, flows.ranksAt(2*len(tally.PerNode)), base)
 	}
-	const mostFlows = 1 << 23
 	stride := 1
-	if tally.PerNode == nil && flows.Listed > mostFlows {
+	if listed > mostFlows {
 		// A stride with a factor in common with a side would see only part of that ring.
-		for stride = flows.Listed/mostFlows + 1; !big.NewInt(int64(stride)).ProbablyPrime(0) || 2*int(t.Nodes())%stride == 0; {
+		for stride = listed/mostFlows + 1; !big.NewInt(int64(stride)).ProbablyPrime(0) || 2*int(t.Nodes())%stride == 0; {
 			stride++
 		}
 	}
-	for flow := range flows.Rest(stride) {
-		t.CountFlow(tally, flow)
+	if listed > 0 {
+		for flow := range flows.beyond(base, stride) {
+			t.CountFlow(tally, flow)
+		}
 	}
 }
 
 // CountFlow adds one flow between two different endpoints.
 func (t Torus) CountFlow(tally *Tally, flow Flow) {
 	src, dst, weight := flow.Src, flow.Dst, flow.Weight
-	node, stride := src/2, 1
+	node := src / 2
 	// A tie splits the path, and the halves meet again at the corner, having entered by opposite ports.
 	entries, entryShare := [2]int{tally.Total.Endpoint(src % 2)}, [2]float64{1}
 	turn := func(to int, share float64) {
@@ -91,7 +103,9 @@ func (t Torus) CountFlow(tally *Tally, flow Flow) {
 			tally.add(node, from, to, weight*entryShare[i]*share)
 		}
 	}
-	for d, side := range t.Sides {
+	for step := range t.Sides {
+		d := t.Order.At(step)
+		side, stride := t.Sides[d], t.stride(d)
 		x, y := node/stride%side, dst/2/stride%side
 		if x != y {
 			share, length := t.ways(x, y, side)
@@ -102,41 +116,22 @@ func (t Torus) CountFlow(tally *Tally, flow Flow) {
 				port := 2*d + way
 				turn(port, share[way])
 				tally.Total.Add(port^1, port, weight*share[way]*float64(length[way]-1))
-				for hop := 1; tally.PerNode != nil && hop < length[way]; hop++ {
+				for hop := 1; hop < length[way]; hop++ {
 					tally.PerNode[node+((x+hop*step)%side-x)*stride].Add(port^1, port, weight*share[way])
 				}
 			}
 			node, entries, entryShare = node+(y-x)*stride, [2]int{2*d + 1, 2 * d}, share
 		}
-		stride *= side
 	}
 	turn(tally.Total.Endpoint(dst%2), 1)
-}
-
-// BestPerNode returns each node's best wiring. This is the exact optimum, since a node's crossings depend on its
-// own wiring alone. A node keeps the best single wiring unless it gains by another.
-func (tally *Tally) BestPerNode() []Mask {
-	single, _ := tally.Total.Best()
-	kinds, of := Kinds(tally.PerNode)
-	byKind, masks := make([]Mask, len(kinds)), make([]Mask, len(of))
-	for kind, turns := range kinds {
-		if mask, fewest := turns.Best(); Less(fewest, turns.Cross(single).Total()) {
-			byKind[kind] = mask
-		} else {
-			byKind[kind] = single
-		}
-	}
-	for node, kind := range of {
-		masks[node] = byKind[kind]
-	}
-	return masks
 }
 
 // Diameter returns the longest route between endpoints, in links between cards, if every node has one wiring.
 func (t Torus) Diameter(m Mask) int {
 	var longest [2]int // by the card on which it stands
-	for d, side := range t.Sides {
-		before := longest
+	for step := range t.Sides {
+		d := t.Order.At(step)
+		side, before := t.Sides[d], longest
 		for way := range 2 {
 			hops, leaves, enters := side/2, m.Card(2*d+way), m.Card(2*d+1-way)
 			if way == 1 && t.Ties == route.Positive {

@@ -35,6 +35,14 @@ func (t Turns) Leaving(to int) (paths float64) {
 	return paths
 }
 
+// Entering returns the paths that enter by a terminal.
+func (t Turns) Entering(from int) (paths float64) {
+	for to := range 2*t.N + 2 {
+		paths += t.Paths(from, to)
+	}
+	return paths
+}
+
 // Sum returns new counts that add up those of one or more twins.
 func Sum(twins ...Turns) Turns {
 	sum := NewTurns(twins[0].N)
@@ -108,28 +116,3 @@ func (t Turns) Cross(m Mask) (c Crossings) {
 
 // Less reports whether count a is below b by more than rounding.
 func Less(a, b float64) bool { return a < b-float64(1e-12*math.Abs(a)) }
-
-// Best returns the wiring with the fewest crossings, and the lowest mask among equals. It tries every wiring,
-// abandoning a partial one as soon as it is no better than the best so far.
-func (t Turns) Best() (Mask, float64) {
-	ports := 2 * t.N
-	best, fewest := Mask(0), math.Inf(1)
-	var place func(port, free int, m Mask, crossings float64)
-	place = func(port, free int, m Mask, crossings float64) {
-		if free < 0 || free > port+1 || !Less(crossings, fewest) {
-			return
-		}
-		if port < 0 {
-			best, fewest = m, crossings
-			return
-		}
-		toCard := [2]float64{t.between(port, t.Endpoint(0)), t.between(port, t.Endpoint(1))}
-		for placed := port + 1; placed < ports; placed++ {
-			toCard[m.Card(placed)] += t.between(port, placed)
-		}
-		place(port-1, free, m, crossings+toCard[0])
-		place(port-1, free-1, m|1<<port, crossings+toCard[1])
-	}
-	place(ports-1, t.N, 0, t.between(t.Endpoint(0), t.Endpoint(1)))
-	return best, fewest
-}

@@ -46,8 +46,7 @@ func (t Torus) rings() [][]ringUse {
 }
 
 // countUniform adds a flow of the given weight between every two endpoints. It counts ring by ring, since the
-// dimensions of a route are independent, and so needs no time for the size of the torus unless the tally
-// holds each node.
+// dimensions of a route are independent, and so needs no time for the pairs of endpoints.
 func (t Torus) countUniform(tally *Tally, weight float64) {
 	rings, here := t.rings(), make([]ringUse, len(t.Sides))
 	t.addUniform(tally.Total, t.meanUse(rings), weight*t.Nodes())
@@ -100,26 +99,30 @@ func (t Torus) meanUse(rings [][]ringUse) []ringUse {
 }
 
 // addUniform adds the paths through a node that has the given place in each of its rings. A path that arrives
-// along dimension i may have started anywhere in the lower dimensions, and one that leaves along j may end
-// anywhere in the higher ones.
+// along one dimension may have started anywhere in the earlier ones, and one that leaves along it may end
+// anywhere in the later ones.
 func (t Torus) addUniform(turns Turns, uses []ringUse, weight float64) {
 	n := len(t.Sides)
-	below, above := make([]float64, n), make([]float64, n)
+	below, above := make([]float64, n), make([]float64, n) // by step
 	below[0], above[n-1] = 1, 1
-	for d := 1; d < n; d++ {
-		below[d] = below[d-1] * float64(t.Sides[d-1])
-		above[n-1-d] = above[n-d] * float64(t.Sides[n-d])
+	for step := 1; step < n; step++ {
+		below[step] = below[step-1] * float64(t.Sides[t.Order.At(step-1)])
+		above[n-1-step] = above[n-step] * float64(t.Sides[t.Order.At(n-step)])
 	}
-	for port := range 2 * n {
-		i, way := port/2, port%2
-		arriving := 2 * weight * uses[i].end[way] * below[i] // 2: either endpoint of the first node
-		turns.Add(port^1, port, 4*weight*uses[i].through[way]*below[i]*above[i])
-		for next := 2 * (i + 1); next < 2*n; next++ {
-			turns.Add(port^1, next, 2*arriving*uses[next/2].start[next%2]*above[next/2])
-		}
-		for card := range 2 {
-			turns.Add(port^1, turns.Endpoint(card), arriving)
-			turns.Add(turns.Endpoint(card), port, 2*weight*uses[i].start[way]*above[i])
+	for step := range n {
+		d := t.Order.At(step)
+		for way := range 2 {
+			port := 2*d + way
+			arriving := 2 * weight * uses[d].end[way] * below[step] // 2: either endpoint of the first node
+			turns.Add(port^1, port, 4*weight*uses[d].through[way]*below[step]*above[step])
+			for next := 2 * (step + 1); next < 2*n; next++ {
+				onward := t.Order.At(next / 2)
+				turns.Add(port^1, 2*onward+next%2, 2*arriving*uses[onward].start[next%2]*above[next/2])
+			}
+			for card := range 2 {
+				turns.Add(port^1, turns.Endpoint(card), arriving)
+				turns.Add(turns.Endpoint(card), port, 2*weight*uses[d].start[way]*above[step])
+			}
 		}
 	}
 	turns.Add(turns.Endpoint(0), turns.Endpoint(1), weight)

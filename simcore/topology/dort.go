@@ -1,6 +1,8 @@
 package topology
 
 import (
+	"slices"
+
 	"github.com/netdse/netdse/internal/twin"
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/route"
@@ -15,8 +17,17 @@ type card struct {
 	crossing twin.Classes
 }
 
-func newCard(mask twin.Mask, n, index int) *card {
-	c := &card{port: make([]int32, 2*n), crossing: twin.Runs(mask, n, 1-index)}
+// byDimension turns classes that are indexed by the steps of an order into those that the router reads.
+func byDimension(classes twin.Classes, order twin.Order) twin.Classes {
+	bySteps := slices.Clone(classes.Of)
+	for step, d := range order {
+		classes.Of[d] = bySteps[step]
+	}
+	return classes
+}
+
+func newCard(mask twin.Mask, order twin.Order, n, index int) *card {
+	c := &card{port: make([]int32, 2*n), crossing: byDimension(twin.Runs(order.BySteps(mask), n, 1-index), order)}
 	var next int32
 	for port := range c.port {
 		c.port[port] = -1
@@ -29,14 +40,14 @@ func newCard(mask twin.Mask, n, index int) *card {
 }
 
 // buildNDT takes one mask for all nodes or one for each. Chip and endpoint 2v+c are card c of node v.
-func buildNDT(sides []int, masks []twin.Mask, ties route.Ties) (*Network, error) {
-	n := len(sides)
-	r := &dort{grid: newGrid(sides), internal: int32(n), ties: ties}
+func buildNDT(torus twin.Torus, masks []twin.Mask) (*Network, error) {
+	n, order := len(torus.Sides), torus.Order
+	r := &dort{grid: newGrid(torus.Sides), internal: int32(n), ties: torus.Ties, order: order}
 	cards := map[twin.Mask][2]*card{}
 	for node := range r.packed {
 		mask := masks[node%len(masks)]
 		if _, known := cards[mask]; !known {
-			cards[mask] = [2]*card{newCard(mask, n, 0), newCard(mask, n, 1)}
+			cards[mask] = [2]*card{newCard(mask, order, n, 0), newCard(mask, order, n, 1)}
 		}
 		r.cards = append(r.cards, cards[mask][0], cards[mask][1])
 	}
@@ -56,8 +67,8 @@ func buildNDT(sides []int, masks []twin.Mask, ties route.Ties) (*Network, error)
 	}
 	f, err := b.Fabric()
 	network := &Network{Fabric: f, Minimal: r, Steps: r}
-	if len(masks) == 1 && masks[0].IsCanonical(n) {
-		frugal, two := *r, twin.Two(n)
+	if len(masks) == 1 && order.BySteps(masks[0]).IsCanonical(n) {
+		frugal, two := *r, byDimension(twin.Two(n), order)
 		frugal.shared = &two
 		network.Frugal = &frugal
 	}
@@ -71,6 +82,7 @@ type dort struct {
 	cards    []*card
 	internal int32
 	ties     route.Ties
+	order    twin.Order
 	// shared, if set, replaces each card's own classes for crossing.
 	shared *twin.Classes
 }
@@ -101,6 +113,12 @@ func (r *dort) Next(hops []route.Hop, chip, dst int32, state route.State) []rout
 		return append(hops, route.Hop{Port: r.internal, Class: r.crossing(chip).Of[r.internal][0]})
 	}
 	d := r.firstAxis(here ^ there)
+	for _, next := range r.order {
+		if (here^there)&r.axes[next].mask != 0 {
+			d = uint8(next)
+			break
+		}
+	}
 	a := &r.axes[d]
 	x, y := a.of(here), a.of(there)
 	rising, falling := r.ties.Ways(x, y, a.side)

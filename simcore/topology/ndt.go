@@ -1,7 +1,6 @@
 package topology
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"math"
@@ -32,6 +31,7 @@ var ndtFamily = Family{
 			Help:  `card 0's ports ("0+ 0- 1+" or a mask), a mask for each node, canonical, optimal or per-node`,
 			Check: checkWiring, All: allWirings, Needs: []string{"n", "k", "radix"},
 		},
+		{Name: "order", Kind: param.TextKind, Help: "the dimensions in the order in which routes correct them, or optimal; by default rising"},
 	},
 	Fit: fitNDT,
 }
@@ -110,10 +110,11 @@ func fitNDT(r Request) (Shape, error) {
 		shape.Tiers = append(shape.Tiers, dimensionTier(d))
 		shape.HasTies = shape.HasTies || side%2 == 0
 	}
-	masks, err := resolveWiring(r, shape)
+	found, err := resolveWiring(r, shape)
 	if err != nil {
 		return Shape{}, err
 	}
+	masks := found.masks
 	if slices.Min(masks) == slices.Max(masks) {
 		masks = masks[:1]
 		shape.Params["ports"] = param.Text(masks[0].String())
@@ -123,45 +124,13 @@ func fitNDT(r Request) (Shape, error) {
 		shape.Label = fmt.Sprintf("%s per-node", param.Ints(sides...))
 	}
 	shape.Identity = fmt.Sprintf("ndt %v %x", sides, sha256.Sum256(fmt.Appendf(nil, "%d", masks)))
-	shape.Build = func() (*Network, error) { return buildNDT(sides, masks, r.Ties) }
+	if found.order != nil {
+		shape.Params["order"] = param.Text(found.order.String())
+		shape.Label += " order " + found.order.String()
+		shape.Identity += " order " + found.order.String()
+	}
+	shape.Build = func() (*Network, error) {
+		return buildNDT(twin.Torus{Sides: sides, Ties: r.Ties, Order: found.order}, masks)
+	}
 	return shape, nil
-}
-
-// resolveWiring returns one mask for all nodes, or one for each.
-func resolveWiring(r Request, shape Shape) ([]twin.Mask, error) {
-	n, text := len(shape.Grid), r.Params.Text("ports")
-	switch rule := input.Fold(text); rule {
-	case "canonical":
-		return []twin.Mask{twin.Canonical(n)}, nil
-	case "optimal", "per-node":
-		return bestWiring(r, shape, rule == "per-node")
-	}
-	masks, err := twin.ParseMasks(text)
-	for _, mask := range masks {
-		err = cmp.Or(err, mask.Check(n))
-	}
-	if err == nil && len(masks) != 1 && len(masks) != shape.Chips/2 {
-		err = fmt.Errorf("ports lists %d masks for %d nodes", len(masks), shape.Chips/2)
-	}
-	if err != nil {
-		return nil, paramErrorf("ports", "%v", err)
-	}
-	return masks, nil
-}
-
-func bestWiring(r Request, shape Shape, perNode bool) ([]twin.Mask, error) {
-	demands, err := r.Traffic(shape)
-	if err != nil {
-		return nil, err
-	}
-	torus := twin.Torus{Sides: shape.Grid, Ties: r.Ties}
-	tally := torus.NewTally(perNode)
-	for _, demand := range demands {
-		torus.Count(tally, twin.NewFlows(demand, shape.Endpoints).Times(demand.Weight))
-	}
-	if perNode {
-		return tally.BestPerNode(), nil
-	}
-	mask, _ := tally.Total.Best()
-	return []twin.Mask{mask}, nil
 }

@@ -1,6 +1,7 @@
 package chips
 
 import (
+	"github.com/netdse/netdse/internal/twin"
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
@@ -11,7 +12,11 @@ func (p *Plan) Build(whole *topology.Network) (*topology.Network, string, error)
 	t, splits := newTree(whole.Fabric), p.splits
 	if splits == nil {
 		for _, turns := range t.turns(whole.Minimal, p.Ports) {
-			splits = append(splits, turns.Extreme(p.aim))
+			if p.SeeksBest() {
+				splits = append(splits, twin.NewSwitchContest([]twin.Turns{turns}, 0).BestSplit())
+			} else {
+				splits = append(splits, turns.Extreme(p.aim))
+			}
 		}
 	}
 	w := &wiring{whole: t.Fabric, places: make([]place, t.Ports()), internal: make([]int32, 2*t.Chips())}

@@ -85,7 +85,7 @@ func (s *surveyor) routesInBatch(drawer *Drawer, ranks []int32, total float64) f
 	drawer.strata(s.demand.Demand, ranks, total/trials, func(r *Route) { links += float64(len(r.Links)) })
 	affordable := float64(s.budget.Routes) / batches / (links / trials)
 	if s.fabric.Endpoints() > manyEndpoints {
-		affordable /= 2
+		affordable /= 4
 	}
 	return max(affordable, min(fewest, mostOverrun*affordable))
 }
@@ -132,7 +132,7 @@ func (s *surveyor) byDestinations(ctx context.Context, intact *routing.Plan, aro
 	}
 	loads := s.demand.atEndpoints()
 	loads.Sampled, loads.Rough = true, rough
-	for link, load := range agreed(f, byBatch) {
+	for link, load := range agreed(f, byBatch, rough) {
 		loads.Links[link] = load + certain[link]
 	}
 	return loads
@@ -156,6 +156,9 @@ func (s *surveyor) chances(bounds []int32, intact *routing.Plan) (chances []floa
 	const perLink, fewest = 4 * batches, batches
 	runs := len(bounds) - 1
 	cost := 2*s.fabric.Chips() + tableWork(s.router)/runs
+	if intact == nil { // its tables are by chip, and it reads them port by port
+		cost = 2*s.fabric.Chips() + 2*tableWork(s.router)/len(s.demand.hosts)
+	}
 	chances = make([]float64, runs)
 	var failed []int32
 	for link := int32(0); intact != nil && int(link) < len(s.peer); link++ {
@@ -214,13 +217,17 @@ func (s *surveyor) served(plan *routing.Plan, link int32, bounds []int32) (runs 
 }
 
 // agreed returns, for each link, the mean load of its tier, or the least that its own readings allow if that is more.
-func agreed(f *fabric.Fabric, byBatch []readings) []float64 {
+// Unless the sample is rough, readings that agree well are taken as they are.
+func agreed(f *fabric.Fabric, byBatch []readings, rough bool) []float64 {
 	const errors = 2.5
 	loads, margins := make([]float64, len(byBatch)), make([]float64, len(byBatch))
 	carried, capacities := make([]float64, len(f.Tiers())), make([]float64, len(f.Tiers()))
 	for link := range byBatch {
 		mean, variance := byBatch[link].estimate()
 		loads[link], margins[link] = mean, errors*math.Sqrt(variance)
+		if !rough && margins[link] < mean*2/3 {
+			margins[link] = 0
+		}
 		if l := f.Link(int32(link)); l.Kind != fabric.Unwired {
 			carried[l.Tier] += loads[link]
 			capacities[l.Tier] += capacity(l)

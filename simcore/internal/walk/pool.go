@@ -35,6 +35,7 @@ type pooler struct {
 	readings []readings // by link
 	// grain is what one route adds to a reading, by link.
 	grain    []float32
+	early    []float32 // by link: the sum of the readings that propose
 	features [][]int32 // each by link
 	means    []float64 // by link
 
@@ -82,12 +83,15 @@ func linkFeatures(f *fabric.Fabric, grid []int) (features [][]int32) {
 
 // poolTiers returns the mean reading of each link's pool.
 func (p *pooler) poolTiers(f *fabric.Fabric) []float64 {
-	p.means = make([]float64, f.Ports())
+	p.means, p.early = make([]float64, f.Ports()), make([]float32, f.Ports())
 	p.sums, p.counts = make([]float64, max(f.Chips(), f.Ports())), make([]int32, max(f.Chips(), f.Ports()))
 	byTier := make([][]int32, len(f.Tiers()))
 	for link := range int32(f.Ports()) {
 		if l := f.Link(link); l.Kind != fabric.Unwired {
 			byTier[l.Tier] = append(byTier[l.Tier], link)
+		}
+		for _, reading := range p.readings[link][:proposing] {
+			p.early[link] += reading
 		}
 	}
 	for _, links := range byTier {
@@ -195,11 +199,7 @@ func (p *pooler) propose(links, feature []int32) division {
 	var total float64
 	least, most := int32(math.MaxInt32), int32(0)
 	for _, link := range links {
-		var reading float64
-		for _, r := range p.readings[link][:proposing] {
-			reading += float64(r)
-		}
-		value := feature[link]
+		reading, value := float64(p.early[link]), feature[link]
 		p.sums[value] += reading
 		p.counts[value]++
 		total += reading

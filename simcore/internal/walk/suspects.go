@@ -13,9 +13,11 @@ type suspect struct{ link, target int32 }
 
 func (a *adversary) worstOfSample() (worst float64) {
 	suspects := a.suspects()
-	for _, s := range suspects {
+	for _, s := range slices.Backward(suspects) { // the likeliest come last, and may spare the others' matchings
 		edges := a.pairsThrough(s, worstBudget/len(suspects))
-		worst = max(worst, a.solver.Heaviest(edges, a.solver.Work+worstBudget/len(suspects))/a.width[s.link])
+		if a.solver.Ceiling(edges)/a.width[s.link] > worst {
+			worst = max(worst, a.solver.Heaviest(edges, a.solver.Work+worstBudget/len(suspects))/a.width[s.link])
+		}
 	}
 	return worst
 }

@@ -13,6 +13,7 @@ import (
 // to the link, which most sources reach through it. If it cannot walk from all sources to each of them, it takes turns among
 // those that are known to use the link, since a matching needs only a few pairs for each destination.
 func (a *adversary) pairsThrough(s suspect, budget int) []matching.Edge {
+	const pairsPerRun = 6
 	distance, everyone := distancesFrom(a.fabric, a.fabric.Link(s.link).To), numbers(a.sources)
 	nearestFirst := func(runs, bounds []int32) []int32 {
 		slices.SortStableFunc(runs, func(x, y int32) int {
@@ -39,7 +40,9 @@ func (a *adversary) pairsThrough(s suspect, budget int) []matching.Edge {
 		if users == nil {
 			users = nearestFirst(rowsOf(edges), a.sources)
 		}
-		turn := make([]int32, min(len(users), max(4, allowed/costPerSource)))
+		// Many more pairs than there are sources or destinations only slow the matching.
+		enough := pairsPerRun * (1 + len(users)/len(targets))
+		turn := make([]int32, min(len(users), enough, max(4, allowed/costPerSource)))
 		for j := range turn {
 			turn[j], next = users[next], (next+1)%len(users)
 		}

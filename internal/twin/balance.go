@@ -1,0 +1,90 @@
+package twin
+
+import (
+	"slices"
+)
+
+// NewSwitchContest compares the splits of switches whose internal links are so many times as wide as the others.
+func NewSwitchContest(switches []Turns, width float64) Contest {
+	c := Contest{Total: Sum(switches...)}
+	c.Kinds, _ = Kinds(switches)
+	for _, kind := range c.Kinds {
+		for port := range 2 * kind.N {
+			c.Floor = max(c.Floor, width*kind.Leaving(port), width*kind.Entering(port))
+		}
+	}
+	return c
+}
+
+// BestSplit returns the split of switches with the least load, and among equals the fewest crossings, with port 0 on card 0.
+// For more than ExhaustivePorts it starts from the fewest crossings, and exchanges ports while that relieves the busiest.
+func (c Contest) BestSplit() Split {
+	const budget = 1 << 27
+	n := c.Total.N
+	if 2*n <= ExhaustivePorts {
+		return c.Leaders(Wirings(n, false), 1)[0].Mask.Split(n)
+	}
+	best := c.Total.Extreme(Fewest)
+	least, split := c.splitLoad(best), slices.Clone(best)
+	for steps := budget / (len(c.Kinds) * 8 * n * n); steps > 0 && Less(c.Floor, least) && c.relieve(split, least); steps-- {
+		if load := c.splitLoad(split); Less(load, least) {
+			best, least = slices.Clone(split), load
+		}
+	}
+	for port, first := 0, best[0]; port < len(best); port++ {
+		best[port] ^= first
+	}
+	return best
+}
+
+func (c Contest) splitLoad(s Split) float64 {
+	load := c.Floor
+	for _, kind := range c.Kinds {
+		into := kind.Into(s)
+		load = max(load, into[0], into[1])
+	}
+	return load
+}
+
+// relieve makes the exchange of two ports that most lowers the sum of the eighth powers of the loads, if any does. Unlike
+// their maximum, that sum falls when one of several equally busy links is relieved.
+func (c Contest) relieve(s Split, scale float64) bool {
+	cost := func(paths float64) float64 {
+		square := paths / scale * (paths / scale)
+		return float64(square * square * (square * square))
+	}
+	var ports [2][]int
+	for port, card := range s {
+		ports[card] = append(ports[card], port)
+	}
+	n := c.Total.N
+	now, after := 0.0, make([]float64, n*n)
+	to, from := make([][2]float64, 2*n), make([][2]float64, 2*n) // by port, then by the card of the other ports
+	for _, kind := range c.Kinds {
+		clear(to)
+		clear(from)
+		for a := range s {
+			for b := range s {
+				if a != b {
+					to[a][s[b]] += kind.Paths(a, b)
+					from[b][s[a]] += kind.Paths(a, b)
+				}
+			}
+		}
+		into := kind.Into(s)
+		now += cost(into[0]) + cost(into[1])
+		for i, a := range ports[0] {
+			for j, b := range ports[1] {
+				both := kind.between(a, b)
+				after[i*n+j] += cost(into[1]-to[a][1]-from[b][0]+to[b][1]+from[a][0]+both) +
+					cost(into[0]-from[a][1]-to[b][0]+from[b][1]+to[a][0]+both)
+			}
+		}
+	}
+	pick := slices.Index(after, slices.Min(after))
+	if !Less(after[pick], now) {
+		return false
+	}
+	s[ports[0][pick/n]], s[ports[1][pick%n]] = 1, 0
+	return true
+}
