@@ -68,20 +68,25 @@ func (b *Blueprint) sizeOf(jobs []placedJob) jobSize {
 	return size
 }
 
-// suitsFlow reports whether the flow model is true to packets, provided that no queues build up. The kinds of design and job that
-// it admits are those of TestAutoIsWithinATenthOfPacket.
+// suitsFlow reports whether the flow model is true to packets, provided that no queues build up. TestAutoUsesFlowOnlyWithinATenthOfPacket
+// tries the kinds of design and job that it admits.
 func (m *Machine) suitsFlow(w traffic.Workload, size jobSize) bool {
 	// A message of a few packets cannot use every path or cable, and an exchange among many is crowded sooner or later.
 	const fewestPackets, mostPeers = 16, 8
 	sw := &m.Network.Switch
-	_, lacking := m.shortOfCredits(func(int32) bool { return true })
 	switch {
 	case size.message < fewestPackets || size.atOnce > mostPeers:
 		return false
-	case lacking > 0 || m.Model(w, model.Simulation{}) == model.Flit || sw.Turnaround > 0:
+	case m.lacksCredits() || m.Model(w, model.Simulation{}) == model.Flit || sw.Turnaround > 0:
 		return false
 	}
 	return sw.Architecture != model.Hierarchical && m.plan.Choice != routing.Sparing && !m.sleepsBetweenPackets(w)
+}
+
+// lacksCredits reports whether the buffers of some link do not cover its round trip.
+func (m *Machine) lacksCredits() bool {
+	_, needed := m.shortOfCredits(func(int32) bool { return true })
+	return needed > 0
 }
 
 // sleepsBetweenPackets reports whether the gaps between packets, which a fluid lacks, can put a link to sleep or teach it.

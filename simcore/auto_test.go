@@ -19,7 +19,6 @@ var autoNetworks = []string{
 	"topology: {family: fattree, radix: 8}, host: {xpus: 4, nics: 2}",
 	"topology: {family: fattree, radix: 16}, link: {tiers: {level1: {parallel: 2, rate: 200Gbps}}}",
 	"topology: {family: fattree, radix: 8}, power: {profile: 400g-deep-sleep, threshold: 10us}",
-	"topology: {family: fattree, radix: 8}, link: {latency: 1us}, switch: {buffer: 8KiB}",
 	"topology: {family: torus, dims: [4, 4]}",
 	"topology: {family: torus, dims: [4, 4]}, routing: valiant",
 	"topology: {family: hyperx, dims: [2, 2], p: 4}",
@@ -75,8 +74,23 @@ func TestAScaledJobIsWithinATenthOfTheWhole(t *testing.T) {
 	}
 }
 
+func TestALinkThatWaitsForCreditsKeepsItsPaceAtAnyScale(t *testing.T) {
+	// 8 VCs of 8 KiB are all that a link carries in a round trip of 2.1 us.
+	const study = "{endpoints: 16, topology: {family: fattree, radix: 8}, link: {latency: 1us}, switch: {buffer: 8KiB}, " +
+		"workload: {collective: all-gather, algorithm: ring, size: 32MiB, ranks: 4}}"
+	const want = 3 * 32 * 1024 / 64 * 2.1
+	s := build(t, study)
+	for packets, scale := range map[float64]int{1 << 13: 1, 1 << 8: 24} {
+		c := testkit.Must(s.RunAsLarge(t.Context(), s.Trial, packets))
+		if c.Model != model.Packet || c.Scale != scale {
+			t.Errorf("it ran in %s, divided by %d; want packet, by %d", c.Model, c.Scale, scale)
+		}
+		testkit.Near(t, "microseconds", microseconds(c), want, 0.04*want)
+	}
+}
+
 func TestAJobIsNotScaledWhereLinksSleepWhileABufferDrains(t *testing.T) {
-	s := build(t, "{endpoints: 8, topology: {family: fattree, radix: 4}, power: {threshold: 1us}, workload: {collective: all-to-all, size: 16MiB}}")
+	s := build(t, "{endpoints: 16, topology: {family: fattree, radix: 8, taper: 3}, power: {threshold: 1us}, workload: {collective: all-to-all, size: 16MiB}}")
 	if c := testkit.Must(s.RunAsLarge(t.Context(), s.Trial, 1<<10)); c.Runtime != s.run(t).Runtime {
 		t.Errorf("it ran in %s, divided by %d", c.Model, c.Scale)
 	}

@@ -17,14 +17,18 @@ import (
 
 // scaleFor returns the factor that brings jobs down to about so many packets, as far as they allow; 1 leaves them as they are.
 func (m *Machine) scaleFor(w traffic.Workload, size jobSize, packets float64) int {
-	// A burst must outlast the buffers on its way many times, or no queue reaches its steady state. Short bursts cost some
-	// per cent, and are for jobs that would otherwise take minutes.
-	const longBurst, shortBurst, patience = 1024, 256, 16
-	scale := max(min(size.packets/packets, size.burst/longBurst), min(size.packets/packets/patience, size.burst/shortBurst))
-	scale = min(scale, size.message)
 	if m.sleepsInStalls() {
 		return 1
 	}
+	// A burst must outlast the buffers on its way many times, or no queue reaches its steady state. Short bursts cost some
+	// per cent, and are for jobs that would otherwise take minutes.
+	const longBurst, shortBurst, patience = 1024, 256, 16
+	scale := min(size.packets/packets/patience, size.burst/shortBurst)
+	// So is any scale where links wait for credits: packets then move in clumps, which meet otherwise at another scale.
+	if !m.lacksCredits() {
+		scale = max(scale, min(size.packets/packets, size.burst/longBurst))
+	}
+	scale = min(scale, size.message)
 	if m.plan.Choice == routing.Sparing {
 		const packetsPerPeriod = 16 // from which POWAR can tell how busy a link is
 		scale = min(scale, float64(m.Network.Routing.Period)/m.longestPacketTime(w)/packetsPerPeriod)

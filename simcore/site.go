@@ -22,6 +22,9 @@ func (b *Blueprint) site(built topology.Shape) *collective.Site {
 	}
 	if h.xpus > 1 {
 		latency := float64(2*h.latency + b.chipLatency())
+		if !h.apart { // the accelerators at both ends are switches too
+			latency += float64(2 * b.chipLatency())
+		}
 		s.Levels = append(s.Levels, collective.Level{Side: s.XPUs, Own: true, PerByte: h.bandwidth.PicosecondsPerByte(), Sharing: 1, Near: latency})
 	}
 	s.Levels = append(s.Levels, b.fabricLevels(built, h)...)
@@ -64,7 +67,9 @@ func (b *Blueprint) fabricLevels(built topology.Shape, h hosting) (levels []coll
 		// Even a full tree loses where routes collide, and a tapered one has fewer links than endpoints at each stage.
 		taper := float64((shape.Stages-1)*built.Endpoints) / float64(built.Links)
 		level.Reach, level.Far, level.Crowding = int32(group), b.roughLatency("", 2*shape.Stages-1), 1+max(1, taper)
-	case shape.Stages == 1 || built.Links == 0 || !h.apart && h.xpus > 1: // one switch, or one for each rail
+	case shape.Stages == 1 || built.Links == 0:
+	case !h.apart && h.xpus > 1: // a rail's switch, between two accelerators
+		level.Near = b.roughLatency("", 3)
 	case isGrid(shape) && group%h.xpus == 0:
 		level.Side = int32(group / h.xpus)
 		levels = append(levels, level)
