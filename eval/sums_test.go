@@ -74,7 +74,8 @@ func TestPartsAndEnergyAddUpInRandomStudies(t *testing.T) {
 		r := testkit.Must(e.Evaluate(t.Context(), e.Resolve(testkit.Must(read.Only()))))
 		if r.Status == model.Failed {
 			t.Errorf("%s: %s", study, r.Reason)
-		} else if r.Status == model.OK {
+		}
+		if r.Status == model.OK {
 			checkSums(t, study, r)
 			checked++
 		}
