@@ -9,8 +9,10 @@ import (
 // The budgets for repeating a random job. Work counts the passages of packets through switches, of which some
 // millions take a second. It is no time, so that the budget ends at the same seed on every machine.
 const (
-	// MostSeeds is the most that a design gets, and RepeatWork the most work that its seeds take together.
-	MostSeeds, RepeatWork = 128, 20_000_000
+	// MostSeeds is the most that a design gets.
+	MostSeeds = 128
+	// RepeatWork is the most work that the seeds of a design, or of a ranking, take together.
+	RepeatWork = 20_000_000
 	// GrantedSeeds is how many an open constraint or an imprecise figure gets, whatever work they take.
 	GrantedSeeds = 8
 	// TrustedSeeds is the fewest whose spread settles a constraint. An open ranking gets as many, whatever work they take.
