@@ -125,7 +125,8 @@ func TestXPUsAndTheirBandwidthArePaidFor(t *testing.T) {
 }
 
 func TestNodePowerIsThatOfAHost(t *testing.T) {
-	r := judge(t, true, "{endpoints: 16, topology: {family: fattree}, host: {xpus: 4}, workload: {collective: barrier}}")
+	const node = "catalogue: {node: {idle_watts: 800}}"
+	r := judge(t, true, "{endpoints: 16, topology: {family: fattree}, host: {xpus: 4}, workload: {collective: barrier}, "+node+"}")
 	testkit.Near(t, "the nodes' draw", r.Metrics["system_power_w"]-r.Metrics["power_w"], 4*800, 1e-6)
 }
 
