@@ -110,7 +110,7 @@ func (v *evaluation) checkEstimable() error {
 			}
 		}
 		if !s.Workload.Ends() {
-			if err := v.blueprint.CheckModel(s.Workload, v.Design.SimulationOf(s)); err != nil {
+			if err := v.blueprint.CheckModel(s.Workload, v.Design.Simulation); err != nil {
 				return err
 			}
 		}

@@ -2,7 +2,6 @@ package simcore
 
 import (
 	"context"
-	"errors"
 	"math"
 	"slices"
 
@@ -14,9 +13,6 @@ import (
 
 // exactPackets is how many packets auto simulates one by one: a few seconds' work.
 const exactPackets = 1 << 21
-
-// waryFlow names the flow model in a run that fails if packets would give another answer.
-const waryFlow = "wary flow"
 
 // runAuto runs a trial in the packet or the flit model. For a job of more than so many packets that would take too long,
 // so it tries the flow model, and where that would be wrong it scales the job down.
@@ -30,9 +26,8 @@ func (m *Machine) runAuto(ctx context.Context, t Trial, exact float64) (model.Co
 		return m.runIn(ctx, t, name)
 	}
 	if m.suitsFlow(t.Workload, size) {
-		counters, err := m.simulate(ctx, t, waryFlow)
-		if !errors.Is(err, flow.ErrCrowded) {
-			counters.Model, counters.Scale = model.Flow, 1
+		counters, sound, err := m.tryFlow(ctx, t)
+		if sound || err != nil {
 			return counters, err
 		}
 	}
@@ -41,6 +36,25 @@ func (m *Machine) runAuto(ctx context.Context, t Trial, exact float64) (model.Co
 		return model.Counters{}, err
 	}
 	return m.runIn(ctx, t, name)
+}
+
+// tryFlow runs a trial in the flow model, and reports whether packets would bear its result out. They would if the run times
+// hardly change when each message that meets queues takes half as long again, which is about the most that packets lose there.
+// Where such messages are rare, that needs no second run.
+func (m *Machine) tryFlow(ctx context.Context, t Trial) (_ model.Counters, sound bool, _ error) {
+	const tolerated, penalty = 0.05, 0.5
+	t.caution, t.scale = new(flow.Caution), 1
+	counters, err := m.runIn(ctx, t, model.Flow)
+	if err != nil || counters.Status != model.OK || penalty*t.caution.Crowded <= tolerated {
+		return counters, true, err
+	}
+	t.caution.Penalty, t.Explain, t.AllLinks = penalty, false, false
+	penalised, err := m.runIn(ctx, t, model.Flow)
+	alike := func(a, b model.Traffic) bool {
+		return math.Abs(float64(b.Runtime-a.Runtime)) <= tolerated*float64(a.Runtime)
+	}
+	counters.Traversals += penalised.Traversals
+	return counters, alike(counters.Traffic, penalised.Traffic) && slices.EqualFunc(counters.Jobs, penalised.Jobs, alike), err
 }
 
 // jobSize is what one plane of the fabric carries of jobs that end, in packets.
@@ -68,7 +82,7 @@ func (b *Blueprint) sizeOf(jobs []placedJob) jobSize {
 	return size
 }
 
-// suitsFlow reports whether the flow model is true to packets, provided that no queues build up. TestAutoUsesFlowOnlyWithinATenthOfPacket
+// suitsFlow reports whether the flow model is true to packets, as far as queues do not matter. TestAutoUsesFlowOnlyWithinATenthOfPacket
 // tries the kinds of design and job that it admits.
 func (m *Machine) suitsFlow(w traffic.Workload, size jobSize) bool {
 	// A message of a few packets cannot use every path or cable, and an exchange among many is crowded sooner or later.

@@ -13,7 +13,7 @@ import (
 
 // carriesMessages reports whether a model carries messages whole, and knows no packets.
 func carriesMessages(name string) bool {
-	return name == model.Flow || name == waryFlow || name == model.Ideal
+	return name == model.Flow || name == model.Ideal
 }
 
 func steady(job traffic.Job) bool { return !job.Ends() }
@@ -62,13 +62,10 @@ func (b *Blueprint) sleeps() bool {
 
 // flowNotes says how a run in the flow or the ideal model may mislead.
 func (m *Machine) flowNotes(name string, w traffic.Workload, usage []model.States) []string {
-	if name == waryFlow {
-		return nil
-	}
 	if name == model.Ideal {
 		return []string{"the ideal model shares neither links nor memory, so its run time is a lower bound"}
 	}
-	notes := []string{"the flow model has no buffers, so it is optimistic where queues build up; simulation.model: auto uses it only where none do"}
+	notes := []string{"the flow model has no buffers, so it is optimistic where queues build up; simulation.model: auto uses it only where they do not matter"}
 	if slices.ContainsFunc(w.All(), steady) {
 		notes = append(notes, "the flow model takes steady traffic as an even fluid, which has a throughput and no latency")
 	}

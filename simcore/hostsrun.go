@@ -119,10 +119,10 @@ func (p *placedJob) insideLoads(xpus int) []float64 {
 
 // newEngineWithHosts returns the engine of the named model, which is given only what leaves the hosts. The configuration's
 // applications are replaced by those that it runs.
-func (m *Machine) newEngineWithHosts(name string, config measure.Config, placed []placedJob) (_ measure.Engine, notes []string, err error) {
+func (m *Machine) newEngineWithHosts(t Trial, name string, config measure.Config, placed []placedJob) (_ measure.Engine, notes []string, err error) {
 	scaleDown(&config)
 	if placed[0].seating == nil {
-		return m.newEngine(name, config), nil, nil
+		return m.newEngine(name, config, t.caution), nil, nil
 	}
 	links, outside, inside := m.hostLinks(), slices.Clone(config.Jobs), make([]measure.Job, len(placed))
 	links.Unshared = name == model.Ideal
@@ -151,6 +151,6 @@ func (m *Machine) newEngineWithHosts(name string, config measure.Config, placed 
 		}
 	}
 	config.Jobs = outside
-	engine, err := host.Beside(m.newEngine(name, config), config, inside, m.hosting(m.Shape).xpus, links)
+	engine, err := host.Beside(m.newEngine(name, config, t.caution), config, inside, m.hosting(m.Shape).xpus, links)
 	return engine, notes, err
 }

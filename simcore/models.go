@@ -76,14 +76,12 @@ func (b *Blueprint) exceedsBuffer(job traffic.Job) bool {
 	return b.largestPacket(job) > b.Network.Switch.Buffer
 }
 
-func (m *Machine) newEngine(name string, config measure.Config) measure.Engine {
+func (m *Machine) newEngine(name string, config measure.Config, caution *flow.Caution) measure.Engine {
 	switch name {
 	case model.Flit:
 		return doors.Open(config, newFlit)
 	case model.Flow:
-		return flow.New(config)
-	case waryFlow:
-		return flow.NewWary(config)
+		return flow.New(config, caution)
 	case model.Ideal:
 		return flow.NewIdeal(config)
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/netdse/netdse/simcore/internal/flow"
+
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 )
@@ -24,6 +26,8 @@ type Trial struct {
 
 	// scale, if above 1, is the factor by which a run of packets is scaled down.
 	scale int
+	// caution, if set, watches a run of the flow model.
+	caution *flow.Caution
 }
 
 // Method is the Model and the Scale of a run's counters.

@@ -20,13 +20,15 @@ func (m *Machine) scaleFor(w traffic.Workload, size jobSize, packets float64) in
 	if m.sleepsInStalls() {
 		return 1
 	}
-	// A burst must outlast the buffers on its way many times, or no queue reaches its steady state. Short bursts cost some
-	// per cent, and are for jobs that would otherwise take minutes.
-	const longBurst, shortBurst, patience = 1024, 256, 16
-	scale := min(size.packets/packets/patience, size.burst/shortBurst)
-	// So is any scale where links wait for credits: packets then move in clumps, which meet otherwise at another scale.
-	if !m.lacksCredits() {
-		scale = max(scale, min(size.packets/packets, size.burst/longBurst))
+	// A burst must outlast the buffers on its way many times, or no queue reaches its steady state. Shorter bursts cost some
+	// per cent, and are for jobs that would otherwise take so many times as long.
+	steps := []struct{ burst, patience float64 }{{64, 16}, {256, 8}, {1024, 1}}
+	if m.lacksCredits() { // packets then move in clumps, which meet otherwise at another scale
+		steps = steps[:1]
+	}
+	var scale float64
+	for _, step := range steps {
+		scale = max(scale, min(size.packets/packets/step.patience, size.burst/step.burst))
 	}
 	scale = min(scale, size.message)
 	if m.plan.Choice == routing.Sparing {

@@ -59,7 +59,7 @@ func (m *Machine) runOnce(ctx context.Context, t Trial, name string, seed uint64
 	defer budget.Close()
 	config := measure.Config{
 		Budget: budget,
-		Plan:   m.plan, Network: &m.Network, QoS: m.qos, Seed: seed, RouteLinks: t.Routes.Hops + endpointLinks, Memory: t.Simulation.Memory,
+		Plan:   m.plan, Network: &m.Network, QoS: m.qos, Seed: seed, RouteLinks: t.Routes.Hops + endpointLinks,
 		Explain: t.Explain && !m.plain(t.Workload), Scale: t.scale,
 		Lessons: lessons, Endless: !t.Workload.Ends() && t.Simulation.Warmup == nil, Chance: new(random.Witness),
 	}
@@ -68,7 +68,7 @@ func (m *Machine) runOnce(ctx context.Context, t Trial, name string, seed uint64
 		job := measure.Job{Plan: &p.Plan, Meter: new(measure.Meter), Cursor: m.startInPlane(p, jobSeed(config.Seed, i), name == model.Ideal)}
 		config.Jobs, config.PacketBytes = append(config.Jobs, job), config.PacketBytes+p.PacketBytes()/float64(len(placed))
 	}
-	engine, notes, err := m.newEngineWithHosts(name, config, placed)
+	engine, notes, err := m.newEngineWithHosts(t, name, config, placed)
 	if err != nil {
 		return model.Counters{}, err
 	}
@@ -82,7 +82,7 @@ func (m *Machine) runOnce(ctx context.Context, t Trial, name string, seed uint64
 	if usage != nil {
 		counters.Cables, counters.Links = m.cableUse(usage), m.Working().linkUse(usage, t.AllLinks)
 	}
-	if carriesMessages(name) {
+	if carriesMessages(name) && t.caution == nil {
 		counters.Notes = append(counters.Notes, m.flowNotes(name, t.Workload, usage)...)
 	}
 	if t.Explain && !config.Explain && counters.Latency.Mean > 0 {

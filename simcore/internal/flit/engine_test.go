@@ -31,7 +31,7 @@ func torus(side int, sw model.Switch) *Engine {
 	job := measure.Job{Plan: plan, Cursor: plan.Start(1), Meter: new(measure.Meter)}
 	return New(measure.Config{
 		Plan: routing.Plan{Fabric: cabled, Router: built.Minimal}, Network: &model.Network{Switch: sw, Power: model.Power{Policy: model.AlwaysOn}},
-		Jobs: []measure.Job{job}, PacketBytes: 4096, Memory: unit.GiB,
+		Jobs: []measure.Job{job}, PacketBytes: 4096,
 	})
 }
 

@@ -1,22 +1,18 @@
 package flow
 
 import (
-	"errors"
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/measure"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// ErrCrowded ends a run of a wary engine whose result packets would not bear out.
-var ErrCrowded = errors.New("queues build up inside the network")
-
-// NewWary returns an engine of the flow model that gives a result only if no queues would have built up inside the network,
-// but for a small part of each job's time. Full buffers hold up packets for other outputs, which a fluid does not show.
-func NewWary(c measure.Config) *Engine {
-	e := New(c)
-	e.wary = true
-	return e
+// Caution makes a run watch for messages that would meet queues inside the network. Full buffers hold up packets for other
+// outputs, which a fluid does not show.
+type Caution struct {
+	// Penalty is the part of such a message that is sent again, to show how much the result depends on it.
+	Penalty float64
+	// Crowded is set by the run: the largest share of any job's run time in which one of its messages met queues.
+	Crowded float64
 }
 
 // crowding is the time in which some message of a job has met queues.
@@ -29,13 +25,21 @@ func (e *Engine) noteRivals(id int32) {
 	t.rivals = max(t.rivals, r.resources[r.flows[id].uses[0].resource].running)
 }
 
-// noteCrowding looks at a transfer whose message has just left.
-func (e *Engine) noteCrowding(id int32) {
+// heldUp looks at a transfer whose message has just left, and reports whether it has a penalty to send first.
+func (e *Engine) heldUp(id int32) bool {
 	t := &e.transfers[id]
-	if c := &e.senders[t.sender].job.crowding; e.isCrowded(id) {
-		c.total += e.now - max(t.startedAt, c.until)
-		c.until = e.now
+	if t.penalised || !e.isCrowded(id) {
+		return false
 	}
+	c := &e.senders[t.sender].job.crowding
+	c.total += e.now - max(t.startedAt, c.until)
+	c.until = e.now
+	if e.caution.Penalty == 0 {
+		return false
+	}
+	t.penalised, t.left, t.since = true, e.caution.Penalty*float64(t.message.Bytes), e.now
+	e.expect(id)
+	return true
 }
 
 func (e *Engine) isCrowded(id int32) bool {
@@ -60,14 +64,11 @@ func (e *Engine) isCrowded(id int32) bool {
 	})
 }
 
-// checkCrowding returns ErrCrowded unless all jobs, which have ended, were clear of queues for nearly all their messages' time.
-func (e *Engine) checkCrowding() error {
-	const tolerated = 0.05
+// reportCrowding follows the end of the last application.
+func (e *Engine) reportCrowding() {
 	for i := range e.jobs {
 		j := &e.jobs[i]
-		if float64(j.crowding.total) > tolerated*float64(j.application.Report().Communicating) {
-			return ErrCrowded
-		}
+		runtime := j.application.Progress().End - j.Plan.Job.Start
+		e.caution.Crowded = max(e.caution.Crowded, float64(j.crowding.total)/float64(runtime))
 	}
-	return nil
 }

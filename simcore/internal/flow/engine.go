@@ -53,17 +53,18 @@ type Engine struct {
 	taken          int64
 
 	// Each of these is nil unless the run has the feature.
-	rates *rates
-	sleep *sleep
+	rates   *rates
+	sleep   *sleep
+	caution *Caution
 
-	wary          bool // it watches for crowding
 	switchLatency unit.Time
 	markedAt      unit.Time
 }
 
-// New returns an engine of the flow model at time 0, with every link awake.
-func New(c measure.Config) *Engine {
+// New returns an engine of the flow model at time 0, with every link awake. The caution may be nil.
+func New(c measure.Config, caution *Caution) *Engine {
 	e := newEngine(c)
+	e.caution = caution
 	e.rates = newRates(e)
 	for i := range e.jobs {
 		if j := &e.jobs[i]; j.application == nil {
@@ -136,7 +137,10 @@ func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 		}
 		if e.ended {
 			e.ended = false
-			return e.end()
+			if e.caution != nil {
+				e.reportCrowding()
+			}
+			return measure.ErrEnded
 		}
 		if sinceCheck >= eventsPerCheck {
 			if sinceCheck = 0; ctx.Err() != nil {
@@ -145,14 +149,6 @@ func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 		}
 	}
 	return nil
-}
-
-// end returns the error that says that the last application has ended.
-func (e *Engine) end() error {
-	if e.wary {
-		return cmp.Or(e.checkCrowding(), measure.ErrEnded)
-	}
-	return measure.ErrEnded
 }
 
 // countTaken notes a message from an application, and now and then looks at what the applications hold.

@@ -14,7 +14,8 @@ import (
 type transfer struct {
 	sender, dst int32
 	narrow      bool
-	rivals      int32 // the most flows at its NIC, in a wary engine
+	rivals      int32 // the most flows at its NIC, under a Caution
+	penalised   bool  // its message has been, under a Caution
 	// What follows from its path. The peak is in bytes a picosecond, and wire and switches are the latencies of its links
 	// and of its chips.
 	peak, hops     float64
@@ -130,7 +131,7 @@ func (e *Engine) start(id int32) {
 			r.putOff(e.now, timeFor(t.left, guess))
 		}
 	}
-	if e.wary {
+	if e.caution != nil {
 		t.rivals = 0
 		e.noteRivals(id)
 	}
@@ -140,12 +141,12 @@ func (e *Engine) start(id int32) {
 // load puts a transfer's message under way.
 func (e *Engine) load(t *transfer) {
 	t.left = e.senders[t.sender].job.onWire(t.message.Bytes)
-	t.since, t.startedAt = e.now, e.now
+	t.since, t.startedAt, t.penalised = e.now, e.now, false
 }
 
 // setRate changes the rate of a transfer from now on.
 func (e *Engine) setRate(id int32, rate float64) {
-	if e.wary {
+	if e.caution != nil {
 		e.noteRivals(id)
 	}
 	if t := &e.transfers[id]; rate != t.rate {
@@ -177,8 +178,8 @@ func (e *Engine) check(id int32) {
 		e.expect(id)
 		return
 	}
-	if e.wary {
-		e.noteCrowding(id)
+	if e.caution != nil && e.heldUp(id) {
+		return
 	}
 	sender := t.sender
 	e.buffered--

@@ -7,7 +7,6 @@ import (
 	"github.com/netdse/netdse/simcore/internal/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/simcore/unit"
 )
 
 // Config is what an Engine simulates.
@@ -27,8 +26,6 @@ type Config struct {
 	Scale int
 	// Budget limits the memory of the traffic in flight; nil for no limit.
 	Budget *memory.Budget
-	// Memory limits the packets in flight.
-	Memory unit.Bytes
 	// Explain tells the meters what delayed each packet.
 	Explain bool
 	// Lessons holds what the links have learnt; nil unless some do.

@@ -28,7 +28,7 @@ func torus(power model.Power, detour routing.Detour, dims []int, jobs ...measure
 	network := &model.Network{Switch: model.Switch{VCs: 4, Buffer: 16 * unit.KiB, Latency: 100 * unit.Nanosecond, Speedup: 1}, Power: power}
 	config := measure.Config{
 		Plan: routing.Plan{Fabric: cabled, Router: built.Minimal, Detour: detour}, Network: network,
-		Jobs: jobs, RouteLinks: 4, PacketBytes: 1500, Memory: unit.GiB,
+		Jobs: jobs, RouteLinks: 4, PacketBytes: 1500,
 	}
 	if len(jobs) > 1 {
 		network.Switch.VCs, network.QoS = 8, &model.QoS{Scheduler: model.SBT, Classes: []model.Class{{Name: "a"}, {Name: "b"}}}
