@@ -19,7 +19,7 @@ func (v *evaluation) noteLimits() {
 		r.Estimates = append(r.Estimates, "throughput_bound")
 	}
 	if slices.ContainsFunc(v.routes, func(r simcore.Routes) bool { return r.RoughBound }) {
-		r.note("the routing tables are too many to make them all, so throughput_bound comes from some destinations and may be too high")
+		r.note("the routing tables are too many to make them all, so throughput_bound comes from some destinations and may miss the busiest link")
 	}
 	for i, job := range v.jobs {
 		if !job.Workload.Ends() && slices.ContainsFunc(v.routes[i].Jobs, func(p simcore.Path) bool { return p.Sampled }) {

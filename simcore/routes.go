@@ -38,8 +38,6 @@ type Routes struct {
 
 	weights []float64 // each job's load, as a multiple of the mean
 
-	evenBound float64
-
 	links *linkLoads // only in a Survey
 	// unspreadBound is the bound before adaptive traffic is spread, and spread says that the routes were few enough for that.
 	unspreadBound float64

@@ -30,7 +30,9 @@ func (b *Blueprint) use(scenarios []Scenario) topology.Use {
 		},
 	}
 	ownRoutes := b.algorithm.offer == oneRoute && b.algorithm.detour == routing.Never && b.algorithm.choice == routing.AtRandom
-	if !ownRoutes || len(scenarios) > 1 || network.Faults.Resolved() != nil || centreLimits(network.Switch) {
+	// The bound of a routing that adapts is itself a search, too slow to repeat for each wiring.
+	adapts := b.algorithm.detour == routing.Congested || b.algorithm.choice >= routing.LeastLoaded
+	if !adapts && (!ownRoutes || len(scenarios) > 1 || network.Faults.Resolved() != nil || centreLimits(network.Switch)) {
 		use.Bound = func(replaced param.Values) float64 {
 			variant := network
 			variant.Topology.Params = maps.Clone(network.Topology.Params)

@@ -73,7 +73,7 @@ func (q NDT) Rank(ctx context.Context, top int, method string) (*Ranking, error)
 		r.Method = Exhaustive
 		masks = slices.AppendSeq(make([]twin.Mask, 0, int(r.Count)), twin.Wirings(t.n, !t.uniform()))
 	}
-	all, bounded := t.standings(masks)
+	all, bounded := t.standings(masks, top)
 	r.Ranked = len(all)
 	t.list(r, all, min(cmp.Or(top, len(all)), len(all)), bounded)
 	if q.Simulate {
@@ -82,14 +82,14 @@ func (q NDT) Rank(ctx context.Context, top int, method string) (*Ranking, error)
 	return r, cmp.Or(err, ctx.Err())
 }
 
-// standings ranks some wirings. Where the nodes differ so much that only so many leaders can have their busiest link found,
+// standings ranks some wirings. Where the nodes differ so much that only the top few can have their busiest link found,
 // the others follow in the order of their transit.
-func (t *torus) standings(masks []twin.Mask) (all []twin.Standing, bounded int) {
-	const budget, fewestLeaders, mostLeaders = 1 << 30, 10, 1000
+func (t *torus) standings(masks []twin.Mask, top int) (all []twin.Standing, bounded int) {
+	const budget, fewestLeaders = 1 << 29, 20
 	contest := t.contest()
-	affordable := max(fewestLeaders, budget/(len(contest.Kinds)*t.n*t.n))
+	affordable := budget/(len(contest.Kinds)*t.n*t.n)
 	all = make([]twin.Standing, len(masks))
-	if len(masks) <= affordable {
+	if len(masks) <= affordable || len(contest.Kinds) == 1 {
 		inParallel(len(masks), t.question.workers(), func(i int) { all[i] = contest.Stand(masks[i]) })
 		slices.SortFunc(all, twin.Standing.Compare)
 		return all, len(all)
@@ -99,7 +99,7 @@ func (t *torus) standings(masks []twin.Mask) (all []twin.Standing, bounded int) 
 	for i, s := range all {
 		masks[i] = s.Mask
 	}
-	leaders := contest.Leaders(slices.Values(masks), min(affordable, mostLeaders))
+	leaders := contest.Leaders(slices.Values(masks), max(fewestLeaders, min(top, affordable)))
 	leads := map[twin.Mask]bool{}
 	for _, s := range leaders {
 		leads[s.Mask] = true

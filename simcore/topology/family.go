@@ -52,7 +52,7 @@ type Use struct {
 	// Classes returns how many classes of virtual channel the Minimal router may have on a tier's links.
 	Classes func(tier string) int
 	// Bound builds the network with some of the family's keys replaced, and returns its throughput bound, which is 0 if
-	// it cannot run. It is nil where the loads that Traffic puts on the Minimal routes decide that bound.
+	// it cannot run. It is nil where the family should go by the loads that Traffic puts on its Minimal routes.
 	Bound func(replaced param.Values) float64
 }
 

@@ -115,7 +115,7 @@ func (s *wiringSearch) alike(a, b int) bool {
 // best counts paths, which decide under dimension-order routing. For any other use it builds as many of the most promising
 // wirings as a second's work allows.
 func (s *wiringSearch) best(orders []twin.Order) wiring {
-	const buildBudget, mostBuilt = 1 << 23, 256
+	const buildBudget, mostBuilt = 1 << 21, 256
 	built := 1
 	if s.Use.Bound != nil {
 		built = max(1, min(mostBuilt, buildBudget/s.shape.Chips/s.shape.Chips))

@@ -40,8 +40,10 @@ func (a *adversary) pairsThrough(s suspect, budget int) []matching.Edge {
 		if users == nil {
 			users = nearestFirst(rowsOf(edges), a.sources)
 		}
-		// Many more pairs than there are sources or destinations only slow the matching.
-		enough := pairsPerRun * (1 + len(users)/len(targets))
+		enough := len(users)
+		if tableWork(a.router) == 0 { // under a rule, many more pairs than sources or destinations only slow the matching
+			enough = pairsPerRun * (1 + len(users)/len(targets))
+		}
 		turn := make([]int32, min(len(users), enough, max(4, allowed/costPerSource)))
 		for j := range turn {
 			turn[j], next = users[next], (next+1)%len(users)
