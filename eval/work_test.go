@@ -59,7 +59,7 @@ func checkMetrics(t *testing.T, name string, got eval.Values, want map[string]fl
 }
 
 func TestAJobsResultsAreThoseWorkedOutByHandInEveryModel(t *testing.T) {
-	study := fmt.Sprintf(oneSwitch, "{collective: all-reduce, size: 16000B, compute: 50us, repeat: 3, packet: 1000B}")
+	study := fmt.Sprintf(oneSwitch, "{collective: all-reduce, algorithm: ring, size: 16000B, compute: 50us, repeat: 3, packet: 1000B}")
 	for _, name := range []string{"packet", "flow", "ideal"} {
 		const collective = 14 * 2100.0
 		checkMetrics(t, name, evaluate(t, study, "simulation.model="+name).Metrics, map[string]float64{
@@ -71,7 +71,7 @@ func TestAJobsResultsAreThoseWorkedOutByHandInEveryModel(t *testing.T) {
 }
 
 func TestEachJobHasItsOwnResults(t *testing.T) {
-	r := evaluate(t, fmt.Sprintf(oneSwitch, `[{name: a, collective: all-gather, size: 1000B, ranks: 5},
+	r := evaluate(t, fmt.Sprintf(oneSwitch, `[{name: a, collective: all-gather, algorithm: ring, size: 1000B, ranks: 5},
 		{name: b, collective: broadcast, algorithm: direct, root: 2, size: 4000B, packet: 1000B, compute: 1us}]`))
 	checkMetrics(t, "a", r.Jobs[0].Metrics, map[string]float64{"bytes_moved": 20_000, "runtime_bound_ns": 4000, "bus_bandwidth_gbps": 8 * 4000 / 4400.0})
 	checkMetrics(t, "b", r.Jobs[1].Metrics, map[string]float64{"bytes_moved": 8000, "runtime_bound_ns": 8000, "bus_bandwidth_gbps": 8 * 4000 / 8100.0})
@@ -94,7 +94,7 @@ func TestNoCollectiveBeatsItsBoundOnASharedNetwork(t *testing.T) {
 
 func TestATransformerTakesTheTimesWorkedOutByHand(t *testing.T) {
 	// A layer's forward pass over one sequence is 24 s h² + 4 s² h = 28e6 operations, or 28 us; its activations are 20 kB.
-	const job = "{application: transformer, layers: 4, hidden: 100, sequence: 100, batch: 8, tflops: 1, %s}"
+	const job = "{application: transformer, layers: 4, hidden: 100, sequence: 100, batch: 8, tflops: 1, algorithm: ring, %s}"
 	const layer, activations, gradients = 3 * 28_000.0, 20_000.0, 12 * 2 * 100 * 100.0
 	for keys, want := range map[string]map[string]float64{
 		"ranks: 1": {"runtime_ns": 8 * 4 * layer, "bytes_moved": 0},
@@ -115,10 +115,10 @@ func TestATransformerTakesTheTimesWorkedOutByHand(t *testing.T) {
 
 func TestResultsWarnWhenTheNetworkCannotMatter(t *testing.T) {
 	for job, want := range map[string]string{
-		"{collective: all-reduce, ranks: 1}":                "sends no message",
-		"{collective: barrier, ranks: 1, compute: 1us}":     "sends no message",
-		"{collective: all-reduce, size: 8kB, compute: 2ms}": "less than 1%",
-		"{collective: all-reduce, size: 8kB, compute: 1ms}": "",
+		"{collective: all-reduce, ranks: 1}":                                 "sends no message",
+		"{collective: barrier, ranks: 1, compute: 1us}":                      "sends no message",
+		"{collective: all-reduce, size: 8kB, compute: 2ms, algorithm: ring}": "less than 1%",
+		"{collective: all-reduce, size: 8kB, compute: 1ms, algorithm: ring}": "",
 	} {
 		for _, name := range []string{"packet", "flit", "flow", "ideal"} {
 			r := evaluate(t, fmt.Sprintf(oneSwitch, job), "simulation.model="+name)
@@ -132,20 +132,20 @@ func TestResultsWarnWhenTheNetworkCannotMatter(t *testing.T) {
 
 func TestJobsThatMakeNoSenseAreRefusedWithTheCause(t *testing.T) {
 	for job, want := range map[string]string{
-		"{collective: all-reduce, application: stencil}":              "either an application or a collective",
-		"{application: all-reduce, splits: 2}":                        "splits is a key of a collective",
-		"{pattern: uniform, algorithm: ring}":                         "algorithm is a key of a job that ends",
-		"{collective: reduce, layers: 2}":                             "layers is a key of application: transformer",
-		"{application: transformer, size: 1MB}":                       "size is a key of other jobs",
-		"{collective: reduce, algorithm: [ring, rign]}":               `did you mean "ring"`,
-		"{collective: reduce, algorithms: {all-reduse: ring}}":        `did you mean "all-reduce"`,
-		"{collective: reduce, algorithm: [ring, direct]}":             "2 algorithms are listed",
-		"{collective: reduce, dimensions: [3, 3]}":                    "do not multiply out to the job's 8 ranks",
-		"{collective: all-reduce, splits: 4096, repeat: 10000}":       "4.59e+09 messages, and the limit",
-		"{collective: reduce, root: 8}":                               "the root of the reduce is 8",
-		"{application: transformer, tensor_parallel: 3}":              "do not multiply out to the job's 8 ranks",
-		"{application: transformer, batch: 12}":                       "a batch of 12 sequences does not divide",
-		"{application: transformer, layers: 2, pipeline_parallel: 4}": "2 layers cannot fill",
+		"{collective: all-reduce, application: stencil}":                         "either an application or a collective",
+		"{application: all-reduce, splits: 2}":                                   "splits is a key of a collective",
+		"{pattern: uniform, algorithm: ring}":                                    "algorithm is a key of a job that ends",
+		"{collective: reduce, layers: 2}":                                        "layers is a key of application: transformer",
+		"{application: transformer, size: 1MB}":                                  "size is a key of other jobs",
+		"{collective: reduce, algorithm: [ring, rign]}":                          `did you mean "ring"`,
+		"{collective: reduce, algorithms: {all-reduse: ring}}":                   `did you mean "all-reduce"`,
+		"{collective: reduce, algorithm: [ring, direct]}":                        "2 algorithms are listed",
+		"{collective: reduce, dimensions: [3, 3]}":                               "do not multiply out to the job's 8 ranks",
+		"{collective: all-reduce, algorithm: ring, splits: 4096, repeat: 10000}": "4.59e+09 messages, and the limit",
+		"{collective: reduce, root: 8}":                                          "the root of the reduce is 8",
+		"{application: transformer, tensor_parallel: 3}":                         "do not multiply out to the job's 8 ranks",
+		"{application: transformer, batch: 12}":                                  "a batch of 12 sequences does not divide",
+		"{application: transformer, layers: 2, pipeline_parallel: 4}":            "2 layers cannot fill",
 	} {
 		r, err := reference.Evaluate(t.Context(), fmt.Sprintf(oneSwitch, job), nil, eval.Options{})
 		if input.IsError(err) {

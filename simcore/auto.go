@@ -9,6 +9,7 @@ import (
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
 )
 
 // exactPackets is how many packets auto simulates one by one: a few seconds' work.
@@ -39,22 +40,21 @@ func (m *Machine) runAuto(ctx context.Context, t Trial, exact float64) (model.Co
 }
 
 // tryFlow runs a trial in the flow model, and reports whether packets would bear its result out. They would if the run times
-// hardly change when each message that meets queues takes half as long again, which is about the most that packets lose there.
-// Where such messages are rare, that needs no second run.
+// hardly change when each message takes as long as packets might make it. Where few are in doubt, that needs no second run.
 func (m *Machine) tryFlow(ctx context.Context, t Trial) (_ model.Counters, sound bool, _ error) {
-	const tolerated, penalty = 0.05, 0.5
+	const tolerated = 0.05
 	t.caution, t.scale = new(flow.Caution), 1
 	counters, err := m.runIn(ctx, t, model.Flow)
-	if err != nil || counters.Status != model.OK || penalty*t.caution.Crowded <= tolerated {
+	if err != nil || counters.Status != model.OK || t.caution.Doubt <= tolerated {
 		return counters, true, err
 	}
-	t.caution.Penalty, t.Explain, t.AllLinks = penalty, false, false
-	penalised, err := m.runIn(ctx, t, model.Flow)
+	t.caution.Pessimistic, t.Explain, t.AllLinks = true, false, false
+	slowest, err := m.runIn(ctx, t, model.Flow)
 	alike := func(a, b model.Traffic) bool {
 		return math.Abs(float64(b.Runtime-a.Runtime)) <= tolerated*float64(a.Runtime)
 	}
-	counters.Traversals += penalised.Traversals
-	return counters, alike(counters.Traffic, penalised.Traffic) && slices.EqualFunc(counters.Jobs, penalised.Jobs, alike), err
+	counters.Traversals += slowest.Traversals
+	return counters, alike(counters.Traffic, slowest.Traffic) && slices.EqualFunc(counters.Jobs, slowest.Jobs, alike), err
 }
 
 // jobSize is what one plane of the fabric carries of jobs that end, in packets.
@@ -103,10 +103,15 @@ func (m *Machine) lacksCredits() bool {
 	return needed > 0
 }
 
-// sleepsBetweenPackets reports whether the gaps between packets, which a fluid lacks, can put a link to sleep or teach it.
+// sleepsBetweenPackets reports whether gaps that a fluid lacks can put a link to sleep or teach it: those between the packets of
+// a link that is not full, and those in which it waits for the next link to wake.
 func (m *Machine) sleepsBetweenPackets(w traffic.Workload) bool {
 	const packetsInAGap = 4
-	return slices.ContainsFunc(m.tiers, func(t model.Tier) bool {
-		return t.Power.Learns() || t.Power.Sleeps() && float64(*t.Power.Threshold) < packetsInAGap*m.longestPacketTime(w)
-	})
+	gap := unit.Time(packetsInAGap * m.longestPacketTime(w))
+	for _, tier := range m.tiers {
+		if p := tier.Power; p.Sleeps() {
+			gap = max(gap, p.Profile.Sleep+p.Profile.LongestWake())
+		}
+	}
+	return slices.ContainsFunc(m.tiers, func(t model.Tier) bool { return t.Power.Learns() || t.Power.Sleeps() && *t.Power.Threshold < gap })
 }

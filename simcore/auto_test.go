@@ -2,6 +2,7 @@ package simcore_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
@@ -37,7 +38,18 @@ func TestAutoUsesFlowOnlyWithinATenthOfPacket(t *testing.T) {
 		"application: transformer, layers: 2, hidden: 512, sequence: 256, tensor_parallel: 2, pipeline_parallel: 2",
 	}
 	flowed := 0
-	for _, network := range autoNetworks {
+	others := []string{
+		"topology: {family: torus, dims: [4, 4]}, power: {profile: 400g-dual, threshold: 2us, sleep: direction}",
+		"topology: {family: torus, dims: [4, 4]}, power: {profile: 400g-deep-sleep, threshold: 500ns}",
+		"topology: {family: torus, dims: [4, 4]}, power: {threshold: 5us}, link: {tiers: {dim0: {parallel: 3}}}",
+		"topology: {family: fattree, radix: 8}, power: {profile: 400g-deep-sleep, threshold: 1us}",
+		"topology: {family: fattree, radix: 8}, power: {profile: 400g-deep-sleep, threshold: 7us, sleep: direction}, routing: random",
+		"topology: {family: fattree, radix: 8}, link: {latency: 1us}, switch: {buffer: 8KiB}",
+		"topology: {family: torus, dims: [4, 4]}, power: {threshold: 1us}", "topology: {family: fattree, radix: 8}, power: {threshold: 600ns}",
+		"topology: {family: fattree, radix: 8, planes: 2}, faults: {fraction: 0.1}",
+		"topology: {family: slimfly}, qos: {classes: [a], header: 64B}", "topology: {family: ndt, n: 2}", "topology: {family: jellyfish}",
+	}
+	for _, network := range slices.Concat(autoNetworks, others) {
 		for _, job := range jobs {
 			s := build(t, "{endpoints: 16, %s, workload: {%s}}", network, job)
 			large := testkit.Must(s.RunAsLarge(t.Context(), s.Trial, 1))

@@ -106,7 +106,7 @@ func TestARankWithMorePeersThanItsWindowKeepsItsLinkFull(t *testing.T) {
 }
 
 func TestUGALGoesRoundOnlyWhereTheDirectRouteIsCrowded(t *testing.T) {
-	const study = "topology: {family: dragonfly, p: 2, a: 4, h: 2, groups: 9}, routing: %s, workload: {collective: all-gather, size: 128KiB, %s}"
+	const study = "topology: {family: dragonfly, p: 2, a: 4, h: 2, groups: 9}, routing: %s, workload: {collective: all-gather, algorithm: ring, size: 128KiB, %s}"
 	if minimal, ugal := in(t, model.Flow, study, "minimal", "ranks: 12"), in(t, model.Flow, study, "ugal", "ranks: 12"); ugal.Runtime != minimal.Runtime {
 		t.Errorf("an uncontended ring takes %d ps under ugal, and %d under minimal", ugal.Runtime, minimal.Runtime)
 	}
@@ -145,7 +145,7 @@ func TestAColdRouteWakesLinkByLinkInBothModels(t *testing.T) {
 }
 
 func TestLinksSleepInFlowAsTheyDoInPacket(t *testing.T) {
-	const study = "topology: {family: torus, dims: [4, 4]}, %s, workload: {application: all-reduce, size: 4MiB, compute: 200us, repeat: 6}"
+	const study = "topology: {family: torus, dims: [4, 4]}, %s, workload: {collective: all-reduce, algorithm: ring, dimensions: [16], size: 4MiB, compute: 200us, repeat: 6}"
 	// Where links doze off between the steps of the ring, the size of the buffers counts too, which only packets know.
 	const settled, restless = 0.02, 0.1
 	for network, tolerance := range map[string]float64{

@@ -30,7 +30,7 @@ type job struct {
 	first       int32                // its rank 0, among the senders or the fluids
 	class       int32                // among the classes that have a job
 	ended       bool
-	crowding    crowding
+	doubt       doubt
 }
 
 // Engine is one simulation. It implements measure.Engine.
@@ -138,7 +138,7 @@ func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 		if e.ended {
 			e.ended = false
 			if e.caution != nil {
-				e.reportCrowding()
+				e.reportDoubt()
 			}
 			return measure.ErrEnded
 		}

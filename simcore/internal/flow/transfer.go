@@ -15,7 +15,7 @@ type transfer struct {
 	sender, dst int32
 	narrow      bool
 	rivals      int32 // the most flows at its NIC, under a Caution
-	penalised   bool  // its message has been, under a Caution
+	prolonged   bool  // its message has been, under a Caution
 	// What follows from its path. The peak is in bytes a picosecond, and wire and switches are the latencies of its links
 	// and of its chips.
 	peak, hops     float64
@@ -141,7 +141,7 @@ func (e *Engine) start(id int32) {
 // load puts a transfer's message under way.
 func (e *Engine) load(t *transfer) {
 	t.left = e.senders[t.sender].job.onWire(t.message.Bytes)
-	t.since, t.startedAt, t.penalised = e.now, e.now, false
+	t.since, t.startedAt, t.prolonged = e.now, e.now, false
 }
 
 // setRate changes the rate of a transfer from now on.

@@ -1,0 +1,88 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Caution makes a run watch for what packets would do otherwise than a fluid. Full buffers hold up packets for other outputs,
+// and packets go on into the buffers while a link ahead wakes.
+type Caution struct {
+	// Pessimistic adds the doubtful time to each message, to show how much the result depends on it.
+	Pessimistic bool
+	// Doubt is set by the run: the largest share of any job's run time that is doubtful for one of its messages.
+	Doubt float64
+}
+
+// crowdingLoss is about the most that packets lose beside a fluid where queues build up, as a share of its time.
+const crowdingLoss = 0.5
+
+// doubt is the time that is doubtful for some message of a job. Messages that overlap count once.
+type doubt struct{ total, until unit.Time }
+
+// add notes a message that was under way from one time to another, of which so much is doubtful.
+func (d *doubt) add(from, to, doubtful unit.Time) {
+	d.total += unit.Time(float64(doubtful) * float64(to-max(from, d.until)) / float64(to-from))
+	d.until = to
+}
+
+// noteRivals keeps the most flows with which a transfer has shared its NIC.
+func (e *Engine) noteRivals(id int32) {
+	r := e.rates
+	t := &e.transfers[id]
+	t.rivals = max(t.rivals, r.resources[r.flows[id].uses[0].resource].running)
+}
+
+// heldUp looks at a transfer whose message has just left, and reports whether it has to go on for its doubtful time.
+func (e *Engine) heldUp(id int32) bool {
+	t := &e.transfers[id]
+	if t.prolonged {
+		return false
+	}
+	doubtful := t.wake
+	if e.isCrowded(id) {
+		doubtful += unit.Time(crowdingLoss * float64(e.now-t.startedAt))
+	}
+	if doubtful == 0 {
+		return false
+	}
+	e.senders[t.sender].job.doubt.add(t.startedAt-t.wake, e.now, doubtful)
+	if !e.caution.Pessimistic {
+		return false
+	}
+	t.prolonged, t.left, t.since = true, float64(doubtful)*t.rate, e.now
+	e.expect(id)
+	return true
+}
+
+func (e *Engine) isCrowded(id int32) bool {
+	const rounding = 0.99
+	t := &e.transfers[id]
+	turn := e.links[t.in].capacity / float64(max(1, t.rivals))
+	if t.rate < rounding*min(t.peak, turn) {
+		return true // something but its own NIC has held it back
+	}
+	if t.rivals > 1 && t.peak < rounding*turn && !e.paths.Fabric.InsideEndpoint(t.in) {
+		return true // its packets back up into the NIC, in the way of the other flows
+	}
+	if !t.path.forks {
+		return false
+	}
+	// Packets that are sprayed collide at random, long before a link is full.
+	const busy = 0.5
+	uses := e.rates.flows[id].uses
+	return slices.ContainsFunc(uses[1:len(uses)-1], func(u use) bool {
+		r := &e.rates.resources[u.resource]
+		return r.running > 1 && r.used > busy*r.capacity
+	})
+}
+
+// reportDoubt follows the end of the last application.
+func (e *Engine) reportDoubt() {
+	for i := range e.jobs {
+		j := &e.jobs[i]
+		runtime := j.application.Progress().End - j.Plan.Job.Start
+		e.caution.Doubt = max(e.caution.Doubt, float64(j.doubt.total)/float64(runtime))
+	}
+}
