@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/dse"
-	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/reports"
 	"github.com/netdse/netdse/simcore"
@@ -25,22 +24,24 @@ func exploreText(t *testing.T, dir, text string, set ...string) *dse.Ranking {
 	return ranking
 }
 
-func TestAutoPicksOneModelForAllDesigns(t *testing.T) {
+func TestAutoNamesTheWayInWhichEachDesignRan(t *testing.T) {
 	const study = `
-endpoints: 8
-topology: {choose: [{family: torus, n: 1}, {family: dimensions, dims: [2, 4]}]}
-switch: {buffer: 1MiB}
-workload: {collective: all-to-all, algorithm: {choose: [ring, direct]}, packet: 1MiB, size: 1GiB}`
-	for _, c := range []struct{ set, want string }{
-		{"workload.size=1GiB", model.Packet}, // 7 GiB move directly, and four times that round a ring
-		{"workload.size=2GiB", model.Flow},
-		{"workload={collective: all-reduce, size: 1024GiB, repeat: 2}", model.Flow}, // beyond the limit on packets
-		{"workload={application: transformer, layers: 2, hidden: 4096, batch: 64, tensor_parallel: {choose: [1, 8]}}", model.Flow},
-		{"workload={load: 10Gbps}", model.Packet},
+endpoints: 16
+topology: {family: fattree, radix: 8}
+workload: {collective: all-reduce, algorithm: ring, size: 1MiB}`
+	for _, c := range []struct {
+		set, model string
+		scaled     bool
+	}{
+		{"workload.size=1MiB", model.Packet, false},
+		{"workload.size=1024GiB", model.Flow, false}, // beyond the limit on packets
+		{"workload={collective: all-to-all, size: 64GiB}", model.Packet, true},
+		{"workload={load: 10Gbps}", model.Packet, false},
 	} {
-		ranking := exploreText(t, t.TempDir(), study, c.set)
-		if len(ranking.Designs) < 2 || slices.ContainsFunc(ranking.Designs, func(d eval.Result) bool { return d.Model != c.want || d.Status != model.OK }) {
-			t.Errorf("%s: want every design in %s, got %+v", c.set, c.want, ranking.Designs)
+		d := exploreText(t, t.TempDir(), study, c.set).Designs[0]
+		saysSo := slices.ContainsFunc(d.Notes, func(note string) bool { return strings.Contains(note, "scaled down") })
+		if d.Status != model.OK || d.Model != c.model || (d.Scale > 1) != c.scaled || saysSo != c.scaled {
+			t.Errorf("%s: it is %s in %s, divided by %d, with the notes %q", c.set, d.Status, d.Model, d.Scale, d.Notes)
 		}
 	}
 }
@@ -53,48 +54,60 @@ func TestAutoPicksForEachScenario(t *testing.T) {
 	}
 }
 
-// Without head-of-line blocking, the cheaper HyperX is nearly as fast as the fat tree.
+// The ideal model shares no link, so it sees nothing wrong with the cheapest network.
 const checkedStudy = `
-endpoints: 64
-topology: {choose: [{family: fattree, radix: 16}, {family: hyperx, n: 2}, {family: torus, n: 2}]}
+endpoints: 32
+topology: {family: fattree, radix: 8, taper: {choose: [1, 3]}}
+link: {latency: 10ns}
 workload: {collective: all-to-all, algorithm: direct, size: 1MiB}
-objectives: [latency, cost]
-simulation: {model: flow}`
+objectives: [latency, fabric_cost_usd]
+simulation: {model: ideal}`
 
-func TestACheckOfTheFrontAddsFiguresAndChangesNoRank(t *testing.T) {
+func TestACheckRanksByTheBetterModel(t *testing.T) {
 	dir := t.TempDir()
 	plain := exploreText(t, dir, checkedStudy)
 	checked := exploreText(t, dir, checkedStudy, "search.check=packet")
-	if checked.Simulations != 2 || len(checked.Front()) != 2 || checked.OrderChanges == nil {
-		t.Fatalf("%d simulations for a front of %d", checked.Simulations, len(checked.Front()))
-	}
 	inPacket := exploreText(t, dir, checkedStudy, "simulation.model=packet")
+	if plain.Designs[0].ID == inPacket.Designs[0].ID || checked.Simulations != 2 || checked.OrderChanges == nil || !*checked.OrderChanges {
+		t.Fatalf("the check ran %d simulations, and the models agree on %s", checked.Simulations, plain.Designs[0].Label)
+	}
+	for i, d := range checked.Designs {
+		want, first := inPacket.Designs[i], plain.Designs[1-i]
+		if d.ID != want.ID || d.Model != model.Packet || d.Metrics["runtime_ns"] != want.Metrics["runtime_ns"] {
+			t.Errorf("rank %d is %s at %g ns, and in packet %s at %g", d.Rank, d.Label, d.Metrics["runtime_ns"], want.Label, want.Metrics["runtime_ns"])
+		}
+		if before := d.Check.Before; before.Model != model.Ideal || before.Rank != first.Rank || before.Metrics["runtime_ns"] != first.Metrics["runtime_ns"] {
+			t.Errorf("rank %d had %+v", d.Rank, before)
+		}
+	}
 	if again := exploreText(t, dir, checkedStudy, "search.check=packet"); again.Simulations != 0 {
 		t.Errorf("%d simulations on resuming", again.Simulations)
 	}
+	limited := exploreText(t, dir, checkedStudy, "search.check=packet", `constraints=["runtime_ns < 10us"]`)
+	if len(limited.Front()) > 0 {
+		t.Errorf("%s meets a constraint that only the ideal model lets it meet", limited.Designs[0].Label)
+	}
+}
+
+func TestACheckInACoarserModelChangesNoRank(t *testing.T) {
+	plain := exploreText(t, t.TempDir(), checkedStudy, "simulation.model=packet")
+	checked := exploreText(t, t.TempDir(), checkedStudy, "simulation.model=packet", "search.check=flow")
 	for i, d := range checked.Designs {
-		if d.ID != plain.Designs[i].ID || d.Metrics["runtime_ns"] != plain.Designs[i].Metrics["runtime_ns"] || (d.Check != nil) != (d.Front == 1) {
+		if d.Metrics["runtime_ns"] != plain.Designs[i].Metrics["runtime_ns"] || d.Check.Model != model.Flow || d.Check.Before != nil {
 			t.Errorf("rank %d is %+v, and without a check %+v", d.Rank, d, plain.Designs[i])
-		}
-		same := inPacket.Designs[slices.IndexFunc(inPacket.Designs, func(other eval.Result) bool { return other.ID == d.ID })]
-		if d.Check != nil && d.Check.Metrics["runtime_ns"] != same.Metrics["runtime_ns"] {
-			t.Errorf("rank %d takes %g ns in the check, and %g in packet", d.Rank, d.Check.Metrics["runtime_ns"], same.Metrics["runtime_ns"])
 		}
 	}
 }
 
-func TestReportsSayWhenACheckChangesTheOrder(t *testing.T) {
+func TestReportsSayWhenTheModelsOfACheckDisagree(t *testing.T) {
 	dir := t.TempDir()
 	exploreText(t, dir, checkedStudy, "search.check=packet")
 	stored := testkit.Must(dse.Open(t.Context(), dir, simcore.Builtin()))
-	// Energy goes with the run time, and in flow the smaller network's lower power decides.
-	byEnergy := testkit.Must(stored.Ask(dse.Query{Objectives: []string{"network_energy_j"}}))
-	byTime := testkit.Must(stored.Ask(dse.Query{Objectives: []string{"runtime_ns"}}))
-	limited := exploreText(t, dir, checkedStudy, "search.check=packet", `constraints=["runtime_ns < 25000"]`)
-	for want, ranking := range map[string]*dse.Ranking{"the order changes to rank 2, 1": byEnergy, "the order stays the same": byTime, "is infeasible there": limited} {
+	byCost := testkit.Must(stored.Ask(dse.Query{Objectives: []string{"cost_usd"}}))
+	for want, ranking := range map[string]*dse.Ranking{"in ideal, the order differs: rank 2, 1": stored, "the order is the same": byCost} {
 		var text bytes.Buffer
 		testkit.Must(0, reports.Ranking(&text, ranking, reports.Options{Format: reports.Markdown}))
-		if !strings.Contains(text.String(), want) || !strings.Contains(text.String(), "Model: flow.") {
+		if !strings.Contains(text.String(), want) || !strings.Contains(text.String(), "Model: packet.") {
 			t.Errorf("the report lacks %q:\n%s", want, &text)
 		}
 	}

@@ -17,7 +17,7 @@ type Ranking struct {
 	Objectives []string `json:"objectives"`
 	// Weights holds that of each objective in the order within a front; nil if all are 1.
 	Weights []float64 `json:"weights,omitempty"`
-	// OrderChanges says whether the designs that search.check simulated again rank otherwise by those figures.
+	// OrderChanges says whether the designs that search.check simulated again rank otherwise in the two models.
 	OrderChanges *bool `json:"check_changes_order,omitempty"`
 	// Simulations counts the designs that this run simulated, and did not find in the journal.
 	Simulations int `json:"simulations"`

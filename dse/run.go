@@ -87,19 +87,12 @@ func explore(ctx context.Context, study *spaces.Study, o Options, evaluation eva
 	if err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{x.survey, x.simulateBaseline, x.search, x.searchLocally, x.repeat} {
+	for _, step := range []func(context.Context) error{x.survey, x.simulateBaseline, x.search, x.searchLocally, x.repeat, x.check} {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
 	}
-	ranking, err := x.ranking(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if err := x.check(ctx, ranking); err != nil {
-		return nil, err
-	}
-	return ranking, nil
+	return x.ranking(ctx)
 }
 
 func (x *exploration) simulateBaseline(ctx context.Context) error {
@@ -190,6 +183,6 @@ func (x *exploration) ranking(ctx context.Context) (*Ranking, error) {
 	}
 	ranking.addUnlisted(unlisted)
 	ranking.Complete = x.exhausted && !x.unfinished && ranking.Counts[model.Screened][notReached] == 0
-	ranking.Notes = slices.Concat(ranking.findings(), x.tiesWithFirst(ranking), x.plan.Warnings, x.whyItEnded())
+	ranking.Notes = slices.Concat(ranking.findings(), x.tiesWithFirst(ranking), x.plan.Warnings, x.whyItEnded(), x.checkNotes(ranking))
 	return ranking, nil
 }

@@ -111,6 +111,14 @@ type Check struct {
 	Before *Check `json:"before,omitempty"`
 }
 
+// Other returns the figures that are not the result's own.
+func (c *Check) Other() *Check {
+	if c.Before != nil {
+		return c.Before
+	}
+	return c
+}
+
 // NotStored is the Cause of a design that Options.StoredOnly kept from being simulated.
 const NotStored = "it has not been simulated"
 

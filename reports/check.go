@@ -60,10 +60,13 @@ func checkFinding(r *dse.Ranking) string {
 		return ""
 	}
 	lead := fmt.Sprintf("Checked in the %s model", checked[0].Check.Model)
+	if before := checked[0].Check.Before; before != nil {
+		lead += fmt.Sprintf(", whose figures rank these designs. In the first run, in %s", before.Model)
+	}
 	var failed, dominated []string
 	order := make([]string, len(checked))
 	for _, d := range checked {
-		switch c := d.Check; {
+		switch c := d.Check.Other(); {
 		case c.Status != model.OK:
 			failed = append(failed, fmt.Sprintf(" Rank %d is %s there: %s.", d.Rank, c.Status, c.Reason))
 		case c.Rank > 0:
@@ -80,9 +83,9 @@ func checkFinding(r *dse.Ranking) string {
 	case r.OrderChanges == nil:
 		lead += ", which has no figures for these objectives."
 	case *r.OrderChanges:
-		lead += ", the order changes to rank " + strings.Join(order, ", ") + "."
+		lead += ", the order differs: rank " + strings.Join(order, ", ") + "."
 	default:
-		lead += ", the order stays the same."
+		lead += ", the order is the same."
 	}
 	if dominated != nil {
 		lead += " Off the front there: rank " + listed(dominated) + "."
@@ -96,10 +99,10 @@ func largestChange(checked []eval.Result, objectives []eval.Metric) (sentence st
 	var largest float64
 	for _, d := range checked {
 		for _, m := range objectives {
-			again := d.Check.Metrics[m.Name]
+			again := d.Check.Other().Metrics[m.Name]
 			if gap := math.Abs(again/d.Metrics[m.Name] - 1); differsInCheck(d, m.Name) && gap > largest {
 				largest = gap
-				sentence = fmt.Sprintf(" The largest change is in the %s of rank %d, from %s to %s.", m.Title, d.Rank, quantity(d, m), quantityOf(again, m))
+				sentence = fmt.Sprintf(" The largest difference is in the %s of rank %d: %s, against %s there.", m.Title, d.Rank, quantity(d, m), quantityOf(again, m))
 			}
 		}
 	}
@@ -118,13 +121,13 @@ func checkTable(r *dse.Ranking) grid {
 	if checked == nil {
 		return grid{}
 	}
-	second := checked[0].Check.Model
+	second := checked[0].Check.Other().Model
 	g := grid{header: []string{"rank", "rank in " + second}}
 	for _, d := range checked {
-		if d.Check.Status == model.OK {
-			g.add(positive(d.Rank), positive(d.Check.Rank))
+		if other := checkOf(d); other.Status == model.OK {
+			g.add(positive(d.Rank), positive(other.Rank))
 		} else {
-			g.add(positive(d.Rank), string(d.Check.Status))
+			g.add(positive(d.Rank), string(other.Status))
 		}
 	}
 	for _, m := range r.Metrics() {
@@ -135,7 +138,7 @@ func checkTable(r *dse.Ranking) grid {
 		g.header = append(g.header, s.heading(m), "in "+second)
 		for i, d := range checked {
 			again := ""
-			if value, measured := d.Check.Metrics[m.Name]; measured {
+			if value, measured := checkOf(d).Metrics[m.Name]; measured {
 				again = withInterval(value/s.Factor, 0)
 			}
 			g.rows[i] = append(g.rows[i], s.figure(d, m.Name), again)
@@ -149,12 +152,12 @@ func differsInCheck(d eval.Result, name string) bool {
 	return ok && value != d.Metrics[name]
 }
 
-// checkOf returns a zero Check for a design that has none.
+// checkOf returns the figures of a checked design that do not rank it, and a zero Check for any other.
 func checkOf(d eval.Result) eval.Check {
 	if d.Check == nil {
 		return eval.Check{}
 	}
-	return *d.Check
+	return *d.Check.Other()
 }
 
 // checkSection is the same for one design, with every metric that differs.
@@ -166,7 +169,7 @@ func checkSection(d eval.Result) section {
 			g.add(m.Name, figureOf(d, m.Name), figure(c.Metrics, nil, m.Name))
 		}
 	}
-	s := tabled("Checked in the "+c.Model+" model", g)
+	s := tabled("In the "+c.Model+" model", g)
 	if c.Reason != "" {
 		s.Text = []string{fmt.Sprintf("It is %s: %s", c.Status, c.Reason)}
 	}

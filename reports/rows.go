@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -68,12 +69,13 @@ func resultRows(results []eval.Result) grid {
 	column("confirmed", func(_ int, r *eval.Result) string { return map[bool]string{true: "true"}[r.Confirmed] })
 	column("replicates", func(_ int, r *eval.Result) string { return positive(seedsOf(*r)) })
 	column("model", func(_ int, r *eval.Result) string { return r.Model })
-	column("check_model", func(_ int, r *eval.Result) string { return checkOf(*r).Model })
-	column("check_status", func(_ int, r *eval.Result) string { return string(checkOf(*r).Status) })
-	column("check_rank", func(_ int, r *eval.Result) string { return positive(checkOf(*r).Rank) })
+	second := func(r *eval.Result) *eval.Check { return cmp.Or(r.Check, new(eval.Check)) }
+	column("check_model", func(_ int, r *eval.Result) string { return second(r).Model })
+	column("check_status", func(_ int, r *eval.Result) string { return string(second(r).Status) })
+	column("check_rank", func(_ int, r *eval.Result) string { return positive(second(r).Rank) })
 	for _, m := range eval.Metrics() {
 		if slices.ContainsFunc(results, func(r eval.Result) bool { return differsInCheck(r, m.Name) }) {
-			column("check_"+m.Name, func(_ int, r *eval.Result) string { return cell(checkOf(*r).Metrics, m.Name) })
+			column("check_"+m.Name, func(_ int, r *eval.Result) string { return cell(second(r).Metrics, m.Name) })
 		}
 	}
 	column("tied_with", func(_ int, r *eval.Result) string { return positive(r.TiedWith) })

@@ -48,7 +48,7 @@ type Search struct {
 	Screen      bool          `json:"screen" default:"true" help:"whether bounds, estimates and short simulations may set designs aside; false simulates every feasible proposal in full"`
 	Estimates   int           `json:"estimates" min:"1" max:"1e9" help:"the most designs to estimate before simulating; by default all of a space of up to 2 million"`
 	Patience    int           `json:"patience" min:"1" max:"1e9" help:"a genetic search ends after this many generations in which the hypervolume stalls; by default 2 with estimates, and else 8"`
-	Check       string        `json:"check" default:"none" options:"none,packet,flit,flow" help:"a model in which the front is simulated again, to show beside its ranked figures"`
+	Check       string        `json:"check" default:"none" options:"none,packet,flit,flow" help:"a model in which the front is simulated again, and which ranks it if it is the better one"`
 }
 
 // Phrase is a name or an expression that a later stage checks, with its place in the study.
