@@ -4,7 +4,7 @@ import "github.com/netdse/netdse/simcore/unit"
 
 // Simulation says how a design is simulated.
 type Simulation struct {
-	Model      string     `json:"model" default:"auto" options:"auto,packet,flit,flow,ideal,analytic" help:"auto is packet, or flit if a packet exceeds the buffer; a large job runs in flow where that is as good, and else scaled down"`
+	Model      string     `json:"model" default:"auto" options:"auto,packet,flit,flow,ideal,analytic" help:"auto is packet, or flit for packets that exceed the buffer or are very short; a large job runs in flow where that is as good, and else scaled down"`
 	Precision  float64    `json:"precision" default:"0.02" min:"0.0001" max:"1" help:"stop when the 95% interval of the latency, or of a random job's run time, is within this fraction of it"`
 	Seed       int        `json:"seed" default:"1" min:"0" help:"fixes the traffic, which all designs share"`
 	Replicates int        `json:"replicates,omitempty" min:"1" max:"1000" help:"runs to average, with seeds that count up from seed; by default as many as settle the ranking and the constraints"`
