@@ -72,7 +72,7 @@ func (v *evaluation) addWorstLoad(known *limits) error {
 	if r.Metrics["worst_link_load"] = worst.Load; worst.Sampled || worst.Adapts {
 		r.Estimates = append(r.Estimates, "worst_link_load")
 	}
-	if worst.Rough {
+	if worst.Sampled {
 		r.note("worst_link_load is that of the worst permutation found on a sample of the links; another may be worse")
 	}
 	return nil

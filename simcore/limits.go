@@ -17,8 +17,6 @@ type Congestion struct {
 	Load float64
 	// Sampled says that only some links or destinations were looked at.
 	Sampled bool
-	// Rough says that the sample may have missed a far worse link, because the routes follow no one rule or each flow has many.
-	Rough bool
 	// Adapts says that the routes depend on the queues. Load is then that of an even spread over the routes on offer or,
 	// for UGAL, that of the better of minimal and Valiant routing, or just the latter on a large machine.
 	Adapts bool
@@ -33,14 +31,13 @@ func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error
 			width[link] = widthOf(m.plan.Fabric.Link(int32(link)), endpointRate)
 		}
 		c.Load, c.Sampled, err = walk.Usual().WorstPermutation(ctx, &m.plan, width)
-		c.Rough = c.Sampled && (m.algorithm.offer != oneRoute || m.plan.Irregular)
 	}
 	if err != nil || m.plan.Detour == routing.Never || m.Fabric.Ports() == 0 {
 		return c, err
 	}
 	loads, err := walk.Usual().AllDetours(ctx, &m.plan)
 	if around := slices.Max(m.strain(loads)[:m.Fabric.Ports()]) * float64(m.hosting(m.Shape).perNIC); m.plan.Detour == routing.Always || c.Sampled || around < c.Load {
-		c.Load, c.Sampled, c.Rough = around, loads.Sampled, loads.Rough
+		c.Load, c.Sampled = around, loads.Sampled
 	}
 	return c, err
 }

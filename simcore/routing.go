@@ -96,7 +96,6 @@ func (m *Machine) routeGraph(f *fabric.Fabric, completesFamily bool) error {
 
 func (m *Machine) routeByTables(f *fabric.Fabric) {
 	m.plan = m.planWith(nil)
-	m.plan.Irregular = true
 	offer, classes := m.algorithm.offer, 1
 	if offer != upThenDown {
 		classes = max(1, m.freeClasses(&m.plan))

@@ -67,7 +67,7 @@ func TestTheSearchForTheWorstPermutationOfALargeNetworkFindsThatOfASmallOne(t *t
 			m := build(t, "{endpoints: 150, topology: {family: %s}, routing: %s, switch: {vcs: 32}}", network, routing)
 			want, _, _ := m.WorstWithin(t.Context(), walk.Usual())
 			got, sampled, err := m.WorstWithin(t.Context(), walk.Budget{})
-			rough := routing == "random" || strings.HasPrefix(network, "jellyfish") // as the result says
+			rough := routing == "random" || strings.HasPrefix(network, "jellyfish") // where the search only promises a lower bound
 			if err != nil || !sampled || got < 0.95*want && !rough || got > want*(1+1e-9) {
 				t.Errorf("%s, %s: got %v, want %v; %v", network, routing, got, want, err)
 			}

@@ -42,8 +42,6 @@ type Plan struct {
 	Tree bool
 	// Stripes says that the router's only choices are among the cables of hosts that have several.
 	Stripes bool
-	// Irregular says that the routes come from a search of the graph, and not from a family's rule.
-	Irregular bool
 	// Grid, if set, lists the sides of the grid that the chips with endpoints form, the fastest first.
 	Grid []int
 
@@ -57,7 +55,6 @@ type Plan struct {
 // Repaired returns the plan with a router that leads its own round failed links, on so many classes above its own.
 func (p Plan) Repaired(router route.Router, spare int) Plan {
 	p.intact, p.Router, p.spare, p.whole = p.Router, router, spare, p.Fabric
-	p.Irregular = true
 	return p
 }
 

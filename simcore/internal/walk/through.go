@@ -13,7 +13,7 @@ import (
 // to the link, which most sources reach through it. If it cannot walk from all sources to each of them, it takes turns among
 // those that are known to use the link, since a matching needs only a few pairs for each destination.
 func (a *adversary) pairsThrough(s suspect, budget int) []matching.Edge {
-	const pairsPerRun = 6
+	const pairsPerRun, manyPairs = 6, 1 << 18
 	distance, everyone := distancesFrom(a.fabric, a.fabric.Link(s.link).To), numbers(a.sources)
 	nearestFirst := func(runs, bounds []int32) []int32 {
 		slices.SortStableFunc(runs, func(x, y int32) int {
@@ -41,7 +41,8 @@ func (a *adversary) pairsThrough(s suspect, budget int) []matching.Edge {
 			users = nearestFirst(rowsOf(edges), a.sources)
 		}
 		enough := len(users)
-		if tableWork(a.router) == 0 { // under a rule, many more pairs than sources or destinations only slow the matching
+		// Under a rule, many more pairs than sources or destinations only slow a large matching.
+		if tableWork(a.router) == 0 && len(users)*len(targets) > manyPairs {
 			enough = pairsPerRun * (1 + len(users)/len(targets))
 		}
 		turn := make([]int32, min(len(users), enough, max(4, allowed/costPerSource)))
