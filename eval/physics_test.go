@@ -140,3 +140,13 @@ func TestABacklogCountsWhatStaysInsideHosts(t *testing.T) {
 	const study = "{endpoints: 16, topology: {family: fattree, radix: 16, levels: 1}, switch: {speedup: 8}, host: {xpus: 8}, workload: {load: saturate}}"
 	testkit.Near(t, "accepted load", evaluate(t, study).Metrics["accepted_load"], 15.0/8, 0.1)
 }
+
+func TestTheIdealModelKeepsAutosChunksInOrder(t *testing.T) {
+	for _, host := range []string{"{xpus: 1}", "{xpus: 8, bandwidth: 50GB/s}"} {
+		study := "{endpoints: 8, topology: {family: fattree, radix: 8, levels: 1}, host: " + host + ", workload: {collective: broadcast, size: 64MiB}}"
+		ideal, flow := runtimeOf(t, study, "simulation.model=ideal"), runtimeOf(t, study, "simulation.model=flow")
+		if least := 64 * mebibyte / bytesPerNs; ideal < least || ideal > flow {
+			t.Errorf("%s: ideal takes %.0f ns, flow %.0f, and the root's link alone %.0f", host, ideal, flow, least)
+		}
+	}
+}

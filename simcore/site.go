@@ -74,6 +74,7 @@ func (b *Blueprint) fabricLevels(built topology.Shape, h hosting) (levels []coll
 		level.Side = int32(group / h.xpus)
 		levels = append(levels, level)
 		level.Wiring, level.Sharing = collective.Chained, int32(group)
+		level.Spacious = group == 1
 		level.Near = b.roughLatency("", 2)
 		level.PerHop = level.Near - b.roughLatency("", 1)
 		for _, side := range shape.Grid {

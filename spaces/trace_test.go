@@ -21,7 +21,7 @@ const onClique = "topology: {family: dimensions, kinds: clique}\nswitch: {latenc
 
 func replay(t *testing.T, path string, assignments ...string) eval.Result {
 	t.Helper()
-	result, err := reference.Evaluate(t.Context(), onClique+fmt.Sprintf("workload: {trace: %q}", path), assignments, eval.Options{})
+	result, err := reference.Evaluate(t.Context(), onClique+fmt.Sprintf("workload: {trace: %q, algorithm: ring}", path), assignments, eval.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

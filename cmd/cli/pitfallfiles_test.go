@@ -116,7 +116,7 @@ func TestPitfallsOfASTRASimRuns(t *testing.T) {
 		"trees on six ranks":            withAlgorithm("doubleBinaryTree", 6),
 		"an empty all-gather": func(l *lab) {
 			l.chakra(4, kit.Collective(1, 2, 0))
-			l.has(l.simulate(bare(4, "trace: job"), "link.latency=1us"), "runtime_ns", 3*3000, 0.001)
+			l.has(l.simulate(bare(4, "trace: job, algorithm: ring"), "link.latency=1us"), "runtime_ns", 3*3000, 0.001)
 		},
 		"settings that are missing or unknown, and a gzipped trace": func(l *lab) {
 			l.chakra(4, allReduce(1, size))

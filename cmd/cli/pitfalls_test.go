@@ -95,7 +95,7 @@ func TestPitfallsOfMisleadingNumbers(t *testing.T) {
 			}
 		},
 		"chunks that lose bytes": func(l *lab) {
-			r := l.simulate(bare(4, "collective: reduce-scatter, size: 3200003B, splits: 7"), "link.latency=1us")
+			r := l.simulate(bare(4, "collective: reduce-scatter, algorithm: ring, size: 3200003B, splits: 7"), "link.latency=1us")
 			l.has(r, "bytes_moved", 3*3200003, 0)
 			l.has(r, "runtime_ns", 0.75*3200003+7*3*3000, 1e-4) // each of 3 steps of a chunk crosses 3 links
 		},
@@ -146,7 +146,7 @@ func TestPitfallsOfSize(t *testing.T) {
 			l.on("simulate", "topology: {family: mesh, dims: [1000, 1000]}", "simulation.memory=100MiB").exits(2, "simulation.memory")
 		},
 		"a run that never ends for large messages": func(l *lab) {
-			r := l.simulate(bare(16, "collective: all-reduce, size: 400GB"), "simulation.model=auto")
+			r := l.simulate(bare(16, "collective: all-reduce, algorithm: ring, size: 400GB"), "simulation.model=auto")
 			l.has(r, "runtime_ns", ringAllReduce(16, 400e9), 1e-6)
 			l.holds(r.Packets == 2*15*16, "it took %d messages", r.Packets)
 		},

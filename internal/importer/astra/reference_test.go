@@ -179,7 +179,7 @@ func TestEveryMistakeGetsARightAnswerOrAClearError(t *testing.T) {
 		"groups file not given":            {says: `pernode_validate.0.et: node 4: it names the communicator group "1", but no file of groups is given`},
 		// The device computes for 292.8 ms, and the host for 52.3 ms.
 		"real PyTorch rank 0 copied to 8 ranks": {[2]float64{292.8e6, 360e6}, "ignored, of which 1277 name no node"},
-		"legacy schema copied to 8 ranks":       {near(1_082_450_000), "1000 times too long"},
+		"legacy schema copied to 8 ranks":       {[2]float64{1_082_450, 11e6}, "read as the nanoseconds that they are"},
 		"gzipped microbenchmark":                {runtime: near(117780)},
 	}
 	for _, row := range kit.Rows(t, shared(t, "reference/astra/user_mistakes.csv")) {

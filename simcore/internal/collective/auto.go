@@ -138,6 +138,7 @@ func (c *Chooser) complete(p *Plan, bytes unit.Bytes) float64 {
 		phase := &p.Phases[i]
 		way := c.quickest(p, phase, float64(p.inLine(bytes, 0, phase))/chunks)
 		p.assign(phase, way.algorithm, way.rings, int32(c.settings.Window))
+		phase.copies = way.copies
 		if way.algorithm == traffic.Ring && c.toursServe(p) {
 			phase.tours = c.tours
 		}
@@ -164,7 +165,7 @@ func (c *Chooser) quickest(p *Plan, phase *Phase, bytes float64) way {
 	algorithms := c.settings.AlgorithmOf(p.Op.String())
 	if stated := algorithms[min(phase.Dimension, len(algorithms)-1)]; stated != traffic.Auto {
 		w := ways[len(ways)-1]
-		w.algorithm, w.rings = stated, int32(c.settings.Rings)
+		w.algorithm, w.rings, w.copies = stated, int32(c.settings.Rings), 1
 		return w
 	}
 	total := func(w way) float64 { return w.first + float64(float64(p.Chunks-1)*w.further) }
@@ -186,7 +187,7 @@ func (c *Chooser) lineOf(p *Plan, phase *Phase) line {
 		l.rings, l.ringsGiven = int32(c.settings.Rings), true
 	case c.toursServe(p):
 		l.rings, l.tour = int32(len(c.tours)), c.tours[0]
-	case a.side > 2 && (l.wiring() == Looped || l.wiring() == Chained):
+	case a.side > 2 && (l.wiring() == Looped || l.wiring() == Chained && c.site.Levels[l.apart(1).level].crowdsNeighbours()):
 		l.rings = 2 // one each way round
 	case a.stride == 1:
 		l.rings = min(mostRings, max(1, p.group.hostRun(0, a)/c.site.PerNIC))

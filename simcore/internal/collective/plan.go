@@ -41,11 +41,13 @@ type Phase struct {
 	Lanes, Rings int32
 
 	algorithm traffic.Algorithm
-	tours     []*tour // by lane, unless the rings follow the members' order
-	op        dag.Op
-	axis      int
-	schedule  schedule
-	window    int32
+	// copies, if above 1, is how many of its rings take each way.
+	copies   int32
+	tours    []*tour // by lane, unless the rings follow the members' order
+	op       dag.Op
+	axis     int
+	schedule schedule
+	window   int32
 }
 
 // NewPlan plans a call by the algorithms that a job states: one, or one for each of its dimensions.
@@ -237,9 +239,12 @@ func (p *Plan) Begin(part *Part, member int32, data Data, chunk, phase, lane int
 		part.total = cut(inLine, a.side, ph.Lanes, lane)
 		part.base, part.extra = part.total/unit.Bytes(a.side), int32(part.total%unit.Bytes(a.side))
 	}
+	if ph.copies > 1 {
+		part.lane, part.lanes = lane/ph.copies, ph.Lanes/ph.copies
+	}
 	if ph.tours != nil {
-		part.tour = ph.tours[int(lane)%len(ph.tours)]
-	} else if lane > 0 {
+		part.tour = ph.tours[part.lane]
+	} else if part.lane > 0 {
 		part.host = p.group.hostRun(member-part.me*a.stride, a)
 	}
 	part.Rounds = ph.schedule.begin(part)

@@ -23,7 +23,7 @@ type line struct {
 // way is an algorithm for a phase, with the time of its first chunk and what each further one adds.
 type way struct {
 	algorithm      traffic.Algorithm
-	rings          int32
+	rings, copies  int32 // the former include the latter
 	first, further float64
 	level          int // of the site, that limits it
 }
@@ -108,7 +108,7 @@ func (l line) neighbours() (mean, slowest step) {
 
 // directions returns 2 if half of the rings run backwards.
 func (l line) directions() int32 {
-	if l.rings > 1 && l.site.Levels[len(l.site.Levels)-1].Wiring == Chained {
+	if l.rings > 1 && l.site.Levels[len(l.site.Levels)-1].crowdsNeighbours() {
 		return 2
 	}
 	return 1
@@ -119,7 +119,7 @@ func (l line) ring(bytes float64, copies int32) way {
 	mean, slowest := l.neighbours()
 	sending := bytes / float64(l.side) * slowest.perByte
 	time := float64(l.side-1) * max(sending, mean.latency+sending/float64(copies))
-	return way{algorithm: traffic.Ring, rings: l.rings * copies, first: time, level: slowest.level}
+	return way{algorithm: traffic.Ring, rings: l.rings * copies, copies: copies, first: time, level: slowest.level}
 }
 
 func (l line) halving(bytes float64) way {

@@ -34,6 +34,8 @@ type Level struct {
 	Wiring Wiring
 	// Own says that a place has ports for this level alone, so that the level can work while others do.
 	Own bool
+	// Spacious says that neighbouring places have a link between them that no others need.
+	Spacious bool
 	// PerByte is the time of a byte at one port, which Sharing neighbouring places use together.
 	PerByte float64
 	Sharing int32
@@ -44,6 +46,10 @@ type Level struct {
 	Reach    int32
 	Crowding float64
 }
+
+// crowdsNeighbours reports whether the steps of a ring along the level can meet on a link, which rings both ways round then load
+// half as much.
+func (l *Level) crowdsNeighbours() bool { return l.Wiring == Chained && !l.Spacious }
 
 // Sides returns those of the levels.
 func (s *Site) Sides() (sides []int) {

@@ -24,8 +24,8 @@ func (s *Site) tours(places []int32) (tours []*tour) {
 		return bothWays(s.ownTours(places))
 	case s.XPUs == 1 && outermost.Own:
 		return nil
-	case outermost.Wiring == Chained && len(s.byHost(places)) > 1:
-		return bothWays(s.hostTours(places)) // neighbours may be several links apart, which each direction then loads half as much
+	case outermost.crowdsNeighbours() && len(s.byHost(places)) > 1:
+		return bothWays(s.hostTours(places))
 	}
 	return s.hostTours(places)
 }

@@ -30,7 +30,9 @@ type job struct {
 	first       int32                // its rank 0, among the senders or the fluids
 	class       int32                // among the classes that have a job
 	ended       bool
-	doubt       doubt
+	// inOrder says that its messages to one peer wait for each other.
+	inOrder bool
+	doubt   doubt
 }
 
 // Engine is one simulation. It implements measure.Engine.
@@ -67,16 +69,22 @@ func New(c measure.Config, caution *Caution) *Engine {
 	e.caution = caution
 	e.rates = newRates(e)
 	for i := range e.jobs {
-		if j := &e.jobs[i]; j.application == nil {
+		j := &e.jobs[i]
+		j.inOrder = true
+		if j.application == nil {
 			e.addFluids(j)
 		}
 	}
 	return e
 }
 
-// NewIdeal returns an engine of the ideal model, which takes no steady jobs.
+// NewIdeal returns an engine of the ideal model, which takes no steady jobs. No message waits for another there, except
+// under algorithm: auto, whose many chunks and rings would otherwise each have the whole link.
 func NewIdeal(c measure.Config) *Engine {
 	e := newEngine(c)
+	for i := range e.jobs {
+		e.jobs[i].inOrder = workload.PicksAlgorithms(e.jobs[i].application)
+	}
 	if sw := c.Network.Switch; sw.Architecture == model.Hierarchical {
 		e.switchLatency = *sw.GroupLatency // the shorter, as befits a lower bound
 	}

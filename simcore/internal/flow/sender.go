@@ -29,7 +29,7 @@ type sender struct {
 	// peers lists its open transfers, which take further messages for their peer, and then the idle ones, oldest first.
 	peers        []peer
 	open, window int32
-	running      int32 // transfers; in the ideal model none is open
+	running      int32 // transfers; none is open unless messages leave in order
 	// waiting holds the messages that the window has no room for, and stream draws the next from them.
 	waiting []workload.Message
 	stream  random.Stream
@@ -49,7 +49,7 @@ func (e *Engine) takeMessages(id int32) {
 		j.Meter.Inject(m.Created)
 		e.countTaken()
 		switch {
-		case e.rates == nil && e.sleep == nil: // its whole course is known
+		case !j.inOrder && e.sleep == nil: // its whole course is known
 			i := e.peerOf(id, m.Dst, taken)
 			t := &e.transfers[s.peers[i].transfer]
 			e.deliver(j, t, m, max(e.now, m.Created)+timeFor(j.onWire(m.Bytes), t.peak))
@@ -142,7 +142,7 @@ func (e *Engine) enqueue(id int32, m workload.Message) {
 	case i < int(s.open):
 		t.push(m)
 		return
-	case e.rates == nil: // no message waits for another
+	case !s.job.inOrder: // no message waits for another
 		s.peers = slices.Delete(s.peers, i, i+1)
 	default:
 		for ; i > int(s.open); i-- {
@@ -161,7 +161,8 @@ func (e *Engine) rest(id int32) {
 	t := &e.transfers[id]
 	sender, p := t.sender, peer{t.dst, id}
 	s := &e.senders[sender]
-	if s.running--; e.rates == nil {
+	s.running--
+	if !s.job.inOrder {
 		s.peers = append(s.peers, p)
 	} else {
 		s.open--

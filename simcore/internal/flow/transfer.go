@@ -9,8 +9,8 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// transfer carries the messages from one rank to one peer, in order, as a queue pair does. In the ideal model it carries
-// one message at a time.
+// transfer carries the messages from one rank to one peer, in order, as a queue pair does. Where the ideal model keeps no
+// order, it carries one message.
 type transfer struct {
 	sender, dst int32
 	narrow      bool

@@ -46,11 +46,14 @@ func (h *crossbar) advance(now unit.Time, links Links) []transfer {
 		}
 	}
 	h.active, h.dueAt = kept, workload.Never
-	if links.fair() {
+	fair := !links.RingShare && !links.Unshared
+	if fair || links.InOrder {
 		h.startInOrder()
-		h.share(1 / links.Rate.PicosecondsPerByte())
 	} else {
 		h.start(func(transfer) bool { return true })
+	}
+	if fair {
+		h.share(1 / links.Rate.PicosecondsPerByte())
 	}
 	for _, t := range h.active {
 		h.dueAt = min(h.dueAt, h.now+max(1, unit.Time(math.Round(t.left/t.rate))))

@@ -19,15 +19,14 @@ type Links struct {
 	RingShare bool
 	// Unshared gives each transfer the whole link, unless RingShare says otherwise.
 	Unshared bool
+	// InOrder keeps the transfers between two xPUs in order even where they share nothing.
+	InOrder bool
 	// SyncBytes is what each transfer puts on the fabric under RingShare.
 	SyncBytes unit.Bytes
 }
 
 // Transit returns the time that a first byte takes from one xPU to another.
 func (l Links) Transit() unit.Time { return 2*l.Latency + l.SwitchLatency }
-
-// fair reports whether transfers share the links, and so also wait for each other.
-func (l Links) fair() bool { return !l.RingShare && !l.Unshared }
 
 // syncTicket marks a message that no rank waits for.
 const syncTicket = -1
@@ -55,6 +54,7 @@ type rank struct {
 // Carry returns a job's application without the messages that stay inside a host. It times those itself, and tells the job's
 // meter of them. The hosts are by rank.
 func Carry(job measure.Job, hosts []int32, links Links, explain bool) workload.Application {
+	links.InOrder = workload.PicksAlgorithms(job.Cursor.(workload.Application))
 	x := &exchange{
 		Application: job.Cursor.(workload.Application), links: links, meter: job.Meter, explain: explain,
 		hosts: make([]crossbar, slices.Max(hosts)+1), ranks: make([]rank, len(hosts)),

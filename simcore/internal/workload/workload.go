@@ -55,6 +55,9 @@ type Application interface {
 	Report() Report
 }
 
+// PicksAlgorithms reports whether an application has a collective whose algorithm auto has picked.
+func PicksAlgorithms(a Application) bool { return len(a.Report().Collectives) > 0 }
+
 // Progress is how far an Application has come.
 type Progress struct {
 	// Running counts the ranks that have not ended, and End is when the latest of the others did.
