@@ -144,7 +144,7 @@ func (x *exploration) expectedSimulations() int {
 // unpriced warns of choices that help one objective and are charged in none.
 func unpriced(study *spaces.Study) (warnings []string) {
 	free := []string{
-		"latency", "turnaround", "credit_delay", "group_latency", "group_ports", "central_links", "central_speedup", "endpoint_delay", "memory_bandwidth",
+		"latency", "one_chip", "turnaround", "credit_delay", "group_latency", "group_ports", "central_links", "central_speedup", "endpoint_delay", "memory_bandwidth",
 	}
 	values := map[string][]string{}
 	for _, design := range study.Sample() {

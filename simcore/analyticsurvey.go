@@ -29,7 +29,7 @@ func (b *Blueprint) Generic(scenarios []Scenario, own Particulars) (*Blueprint, 
 	n.Routing.Bias = nil
 	if !keepsTiming {
 		sw := n.Switch
-		n.Switch = model.Switch{VCs: sw.VCs, Buffer: genericBuffer, Speedup: 1, Architecture: sw.Architecture, Split: sw.Split}
+		n.Switch = model.Switch{VCs: sw.VCs, Buffer: genericBuffer, Speedup: 1, Architecture: sw.Architecture, Split: sw.Split, OneChip: sw.OneChip}
 		if sw.Architecture == model.Hierarchical {
 			n.Switch.GroupPorts, n.Switch.GroupLatency = sw.GroupPorts, new(unit.Time(0))
 			n.Switch.CentralLinks, n.Switch.CentralSpeedup = sw.CentralLinks, sw.CentralSpeedup

@@ -17,8 +17,8 @@ func TestApplicationsTakeTheTimesWorkedOutByHand(t *testing.T) {
 		ranks                int
 		roundUS, bytes, busy float64
 	}{
-		// Two rings share the link, and each sends while the other's block crosses the switch.
-		{"all-reduce, size: 8000B", 4, 50 + 6*2 + 0.1, 4 * 6 * 2000, 4},
+		// Halving and doubling send 4,000 and 2,000 bytes each.
+		{"all-reduce, size: 8000B", 4, 50 + 2*(4+2) + 4*0.1, 4 * 6 * 2000, 4},
 		{"all-to-all, size: 3000B", 5, 50 + 4*3 + 0.1, 5 * 4 * 3000, 5},
 		{"stencil, size: 2000B", 27, 50 + 6*2 + 0.1, 27 * 6 * 2000, 27},
 		{"stencil, size: 2000B", 7, 50 + 2*2 + 0.1, 7 * 2 * 2000, 7},

@@ -15,7 +15,7 @@ import (
 // Chassis returns the sizes of switch on which the network's timing may depend; nil if one chip is large enough.
 func (b *Blueprint) Chassis() model.SwitchSizes {
 	n := &b.Network
-	if !slices.ContainsFunc(n.SwitchSizes, func(s model.SwitchSize) bool { return s.Stages > 1 }) {
+	if n.Switch.OneChip || !slices.ContainsFunc(n.SwitchSizes, func(s model.SwitchSize) bool { return s.Stages > 1 }) {
 		return nil
 	}
 	if b.Shape.Names != nil { // a file states its own ports and rates, which only building shows

@@ -83,11 +83,17 @@ func (b *Blueprint) fabricLevels(built topology.Shape, h hosting) (levels []coll
 		}
 		return levels
 	default:
-		level.Wiring, level.Sharing = collective.Chained, int32(max(h.xpus, h.perNIC))
+		onSwitch := max(1, built.Endpoints/built.Chips/h.nics()) // hosts
+		if onSwitch > 1 {
+			level.Side = int32(onSwitch)
+			levels = append(levels, level)
+		}
+		level.Side = int32((hosts + onSwitch - 1) / onSwitch)
+		level.Wiring, level.Sharing = collective.Chained, int32(onSwitch*h.xpus)
 		level.PerHop, level.Far = level.Near, b.roughLatency("", usualSwitches)
 		level.Near = b.roughLatency("", 2)
 	}
-	return []collective.Level{level}
+	return append(levels, level)
 }
 
 // isGrid reports whether the endpoints come in equal groups, one at each point of a grid.

@@ -82,6 +82,7 @@ type Switch struct {
 	VCs         int        `json:"vcs" default:"8" min:"1" max:"64" help:"virtual channels on each port"`
 	Buffer      unit.Bytes `json:"buffer" default:"32KiB" min:"1B" max:"1GiB" help:"input buffer of each virtual channel"`
 	Latency     unit.Time  `json:"latency" default:"100ns" max:"1s" help:"from a packet's first byte in to its first byte out, unopposed; a chassis takes it once for each of its stages"`
+	OneChip     bool       `json:"one_chip,omitempty" default:"false" help:"a packet takes latency once, even where the switch is so large that it is bought as a chassis of several stages"`
 	Speedup     float64    `json:"speedup" default:"1" min:"1" max:"64" help:"how many times faster than its link an input feeds the crossbar"`
 	Turnaround  unit.Time  `json:"turnaround,omitempty" default:"0ns" max:"1s" help:"the gap between two packets in one virtual channel"`
 	CreditDelay unit.Time  `json:"credit_delay,omitempty" default:"0ns" max:"1s" help:"what a credit takes beyond the link's latency"`

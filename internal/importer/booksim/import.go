@@ -115,6 +115,7 @@ func (m *importer) router(net network, longest int) []string {
 		fmt.Sprint("vcs: ", vcs),
 		fmt.Sprint("buffer: ", unit.Bytes(buffer*flitBytes)),
 		"latency: " + decimal(math.Ceil(cycles/clock)) + "ns",
+		"one_chip: true",
 		"speedup: " + decimal(clock*float64(m.whole("input_speedup", 1, 8))),
 		"turnaround: " + decimal(math.Floor(float64(route+vcAllocation)/clock)) + "ns",
 		fmt.Sprintf("credit_delay: %dns", delay("credit_delay")),

@@ -94,3 +94,15 @@ func TestABadConfigurationNamesItsPlace(t *testing.T) {
 		}
 	}
 }
+
+func TestARouterOfAnyRadixTakesOnePipeline(t *testing.T) {
+	// Under bit-complement traffic every packet crosses three routers, whether they have 8 ports or 128.
+	zeroLoad := func(k string) float64 {
+		config := "topology=fattree; n=2; routing_function=nca; traffic=bitcomp; num_vcs=4; vc_buf_size=32; packet_size=8; k=" + k + ";"
+		imported := testkit.Must(booksim.Import(strings.NewReader(config), "tree", nil))
+		study := testkit.Must(spaces.Read(strings.NewReader(imported.Study), "tree", spaces.Options{}))
+		e := testkit.Must(eval.New(study, eval.Options{}))
+		return testkit.Must(e.Inspect(t.Context(), e.Resolve(testkit.Must(study.Only())))).Metrics["zero_load_latency_ns"]
+	}
+	testkit.Near(t, "with 128 ports", zeroLoad("64"), zeroLoad("4"), 1e-6)
+}

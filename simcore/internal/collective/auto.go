@@ -63,8 +63,9 @@ func (c *Chooser) Plan(call Call, data Data) *Plan {
 	return best
 }
 
-// worthwhile is the gain for which a way with more messages is taken. The prices are no finer than that.
-const worthwhile = 0.02
+// worthwhile is the gain for which a way with more messages is taken, since the prices are no finer than that. worthTwice is
+// that for running every ring twice.
+const worthwhile, worthTwice = 0.02, 0.1
 
 // layouts returns the phases in which a call may run, those with the fewest messages first.
 func (c *Chooser) layouts(call Call) []*Plan {
@@ -171,7 +172,11 @@ func (c *Chooser) quickest(p *Plan, phase *Phase, bytes float64) way {
 	total := func(w way) float64 { return w.first + float64(float64(p.Chunks-1)*w.further) }
 	best := ways[0]
 	for _, w := range ways[1:] {
-		if total(w) < total(best)*(1-worthwhile) {
+		gain := worthwhile
+		if w.copies > 1 {
+			gain = worthTwice
+		}
+		if total(w) < total(best)*(1-gain) {
 			best = w
 		}
 	}

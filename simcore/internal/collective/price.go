@@ -88,14 +88,13 @@ func (l line) neighbours() (mean, slowest step) {
 	}
 	steps := min(l.side-1, mostLookedAt)
 	for i := range steps {
-		cost := l.site.between(placeOf(i), placeOf(i+1), l.stride*max(1, l.rings/l.directions()))
+		oneWay := max(1, l.rings/l.directions())
+		cost := l.site.between(placeOf(i), placeOf(i+1), l.stride*oneWay)
 		switch level := &l.site.Levels[cost.level]; {
 		case l.tour != nil && l.site.Tours != nil, level.Wiring == Looped && l.rings == 2:
 			cost.perByte = level.PerByte / float64(l.rings) // each ring has a port of its own
 		case !level.Own:
-			// The rings divide the data, and no ring is quicker than the NICs that they have between them.
-			nics := max(1, l.rings/l.directions())
-			cost.perByte = max(cost.perByte/float64(l.rings), level.PerByte*float64(min(l.stride, l.site.PerNIC))/float64(nics))
+			cost.perByte /= float64(oneWay) // the other direction only makes up for routes that meet
 		}
 		mean.latency += (cost.latency + l.delay) / float64(steps)
 		mean.perByte += cost.perByte / float64(steps)

@@ -18,13 +18,12 @@ func newTour(members []int32) *tour {
 
 // tours returns the rings through some places that use all their ports, or nil if the plain order does.
 func (s *Site) tours(places []int32) (tours []*tour) {
-	outermost := s.Levels[len(s.Levels)-1]
 	switch {
 	case s.Tours != nil:
 		return bothWays(s.ownTours(places))
-	case s.XPUs == 1 && outermost.Own:
+	case s.XPUs == 1 && s.Levels[len(s.Levels)-1].Own:
 		return nil
-	case outermost.crowdsNeighbours() && len(s.byHost(places)) > 1:
+	case s.Levels[s.between(slices.Min(places), slices.Max(places), 1).level].crowdsNeighbours():
 		return bothWays(s.hostTours(places))
 	}
 	return s.hostTours(places)
