@@ -43,7 +43,7 @@ func (d draws) routing() string {
 }
 
 func (d draws) hosts() string {
-	return d.sometimes("host: {xpus: 4}", "host: {xpus: 4, nics: 1}", "host: {xpus: 2, bandwidth: 20GB/s}")
+	return d.sometimes("host: {xpus: 4}", "host: {xpus: 4, nics: 1}", "host: {xpus: 2, bandwidth: 20GB/s}", "host: {xpus: 2, nics: 4}")
 }
 
 func (d draws) features() []string {
@@ -158,4 +158,15 @@ func TestABetterNetworkIsNeverSlowerUnderARoutingThatSpreadsLoad(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestThePartsOfALatencyAddUpWhereAMessageTakesSeveralCables(t *testing.T) {
+	const study = "{endpoints: 32, topology: {family: megafly}, host: {xpus: 4, nics: 8}, workload: {collective: reduce, algorithm: %s}}"
+	for _, algorithm := range []string{"auto", "ring"} {
+		r := testkit.Must(reference.Evaluate(t.Context(), fmt.Sprintf(study, algorithm), nil, eval.Options{Explain: true, Parts: true}))
+		if r.LatencyParts == nil {
+			t.Fatalf("%s: it is %s, without parts: %s", algorithm, r.Status, r.Reason)
+		}
+		checkBreakdowns(t, algorithm, r)
+	}
 }

@@ -40,7 +40,7 @@ func (b bench) write(run reference.Run) (config, study string, err error) {
 }
 
 func (b bench) besideBookSim() (reports.Listing, error) {
-	return b.beside("The packet model", uniformRuns())
+	return b.beside("The packet model", uniformRuns(), "--set=simulation.model=packet")
 }
 
 // beside times BookSim and netdse on some runs. The flags are for netdse.
@@ -102,7 +102,7 @@ func (b bench) hopRates() (reports.Listing, error) {
 		}
 		rate := func(packetNS float64, settings ...string) (float64, error) {
 			duration := packets * packetNS / run.Offered / float64(run.Endpoints)
-			args := []string{"simulate", study, "--format", "json", "--set", fmt.Sprintf("simulation={warmup: %.0fns, duration: %.0fns}", duration/10, duration*9/10)}
+			args := []string{"simulate", study, "--format", "json", "--set", fmt.Sprintf("simulation={model: packet, warmup: %.0fns, duration: %.0fns}", duration/10, duration*9/10)}
 			for _, setting := range settings {
 				args = append(args, "--set", setting)
 			}

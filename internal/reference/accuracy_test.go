@@ -33,7 +33,7 @@ func TestLatencyAndHopsMatchBookSim(t *testing.T) {
 	worst := map[bool]float64{}
 	worstHops := 0.0
 	for _, run := range runs("latency") {
-		got, ugal := simulate(t, run), strings.Contains(run.Case, "ugal")
+		got, ugal := simulate(t, run, "simulation.model=packet"), strings.Contains(run.Case, "ugal")
 		latency, hops := got.Metrics["latency_ns"]/run.Latency-1, got.Metrics["hops"]/run.Hops-1
 		report := t.Logf
 		if limit := map[bool]float64{false: 0.10, true: 0.15}[ugal]; math.Abs(latency) > limit || math.Abs(hops) > 0.05 {
