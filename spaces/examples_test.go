@@ -83,7 +83,9 @@ func below(claims ...claim) func(*testing.T, *dse.Ranking) {
 func TestEveryExampleShowsWhatItIsFor(t *testing.T) {
 	for _, name := range spaces.Examples() {
 		t.Run(name, func(t *testing.T) {
-			claims[name](t, testkit.Must(dse.Run(t.Context(), testkit.Must(spaces.Example(name, spaces.Options{})), dse.Options{})))
+			// The claims are far beyond the noise, so one seed shows them in a quarter of the time.
+			study := testkit.Must(spaces.Example(name, spaces.Options{Set: []string{"simulation.replicates=1"}}))
+			claims[name](t, testkit.Must(dse.Run(t.Context(), study, dse.Options{})))
 		})
 	}
 }

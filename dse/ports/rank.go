@@ -87,7 +87,7 @@ func (q NDT) Rank(ctx context.Context, top int, method string) (*Ranking, error)
 func (t *torus) standings(masks []twin.Mask, top int) (all []twin.Standing, bounded int) {
 	const budget, fewestLeaders = 1 << 29, 20
 	contest := t.contest()
-	affordable := budget/(len(contest.Kinds)*t.n*t.n)
+	affordable := budget / (len(contest.Kinds) * t.n * t.n)
 	all = make([]twin.Standing, len(masks))
 	if len(masks) <= affordable || len(contest.Kinds) == 1 {
 		inParallel(len(masks), t.question.workers(), func(i int) { all[i] = contest.Stand(masks[i]) })

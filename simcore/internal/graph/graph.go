@@ -106,7 +106,7 @@ func (g *Graph) fitDimensions() error {
 		g.dimensions, g.stated, g.machine.FlatAllToAll = given, true, false
 	case len(given) > 0:
 		return fmt.Errorf("the dimensions %v do not multiply out to the job's %d ranks", given, ranks)
-	case fills(g.machine.Dimensions) && !(skips && g.machine.FlatAllToAll):
+	case fills(g.machine.Dimensions) && (!skips || !g.machine.FlatAllToAll):
 		g.dimensions = g.machine.Dimensions
 	default:
 		g.dimensions = []int{ranks}
