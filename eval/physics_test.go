@@ -150,3 +150,19 @@ func TestTheIdealModelKeepsAutosChunksInOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeAllReduceOnRailsKeepsToThem(t *testing.T) {
+	// Each NIC sends 2 x 63/64 of its eighth of the buffer, whatever the taper above the rails.
+	const study = "{endpoints: 512, host: {xpus: 8}, topology: {family: rail, radix: 32, taper: %d}, workload: {collective: all-reduce, size: 8GiB}}"
+	const want = 2 * 63.0 / 64 * 1024 * mebibyte / bytesPerNs
+	for _, taper := range []int{1, 7} {
+		testkit.Near(t, fmt.Sprint("taper ", taper), runtimeOf(t, fmt.Sprintf(study, taper)), want, 0.1*want)
+	}
+}
+
+func TestScatteredRanksAreNotGivenARingOfManySteps(t *testing.T) {
+	const study = "{topology: {family: torus, dims: [4, 4], p: 4}, simulation: {replicates: 2}, workload: {collective: all-reduce, size: 256KiB, ranks: 32, placement: random}}"
+	if picked, halving := runtimeOf(t, study), runtimeOf(t, study, "workload.algorithm=halving-doubling"); picked > 1.05*halving {
+		t.Errorf("auto takes %.0f ns, and halving-doubling %.0f", picked, halving)
+	}
+}

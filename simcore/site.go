@@ -2,6 +2,9 @@ package simcore
 
 import (
 	"cmp"
+	"math/bits"
+
+	"github.com/netdse/netdse/simcore/internal/routing"
 
 	"github.com/netdse/netdse/simcore/internal/collective"
 	"github.com/netdse/netdse/simcore/internal/layout"
@@ -62,12 +65,15 @@ func (b *Blueprint) fabricLevels(built topology.Shape, h hosting) (levels []coll
 	shape := b.inRanks(built)
 	nic, hosts, group := b.EndpointRate()*unit.Rate(h.perNIC), shape.Endpoints/h.xpus, max(1, shape.Group)
 	level := collective.Level{Side: int32(hosts), PerByte: nic.PicosecondsPerByte(), Sharing: int32(h.perNIC), Near: b.roughLatency("", 1)}
+	tree := built
+	if rails := built.Rails; rails != nil {
+		tree.Stages, tree.Group = rails.Stages, rails.Endpoints
+	}
 	switch {
-	case shape.Stages > 1:
-		// Even a full tree loses where routes collide, and a tapered one has fewer links than endpoints at each stage.
-		taper := float64((shape.Stages-1)*built.Endpoints) / float64(built.Links)
-		level.Reach, level.Far, level.Crowding = int32(group), b.roughLatency("", 2*shape.Stages-1), 1+max(1, taper)
-	case shape.Stages == 1 || built.Links == 0:
+	case tree.Stages > 1:
+		level.Reach, level.Far = int32(tree.Group*h.perNIC), b.roughLatency("", 2*tree.Stages-1)
+		level.Crowding, level.Railed = b.treeCrowding(tree), built.Rails != nil
+	case tree.Stages == 1 || built.Links == 0:
 	case !h.apart && h.xpus > 1: // a rail's switch, between two accelerators
 		level.Near = b.roughLatency("", 3)
 	case isGrid(shape) && group%h.xpus == 0:
@@ -94,6 +100,17 @@ func (b *Blueprint) fabricLevels(built topology.Shape, h hosting) (levels []coll
 		level.Near = b.roughLatency("", 2)
 	}
 	return append(levels, level)
+}
+
+// treeCrowding returns how many times as long a byte takes if all endpoints of a tree send to other leaves at once.
+func (b *Blueprint) treeCrowding(tree topology.Shape) float64 {
+	// A tapered tree has fewer links than endpoints at each stage.
+	taper := max(1, float64((tree.Stages-1)*tree.Endpoints)/float64(tree.Links))
+	// The deterministic routes keep the pairs of halving-doubling apart where a leaf holds a power of two. Others collide.
+	if b.algorithm.offer == oneRoute && b.algorithm.detour == routing.Never && bits.OnesCount(uint(tree.Group)) == 1 {
+		return taper
+	}
+	return 1 + taper
 }
 
 // isGrid reports whether the endpoints come in equal groups, one at each point of a grid.

@@ -80,6 +80,8 @@ type Shape struct {
 	Dimensions []int
 	// Rows, if set, says for each of Dimensions how its accelerators are joined, by ports of their own.
 	Rows []Row
+	// Rails, if set, says that the network is a tree whose leaves each serve the NICs of one number in neighbouring hosts.
+	Rails *Rails
 	// Tours, if set, returns cycles through all endpoints that hardly share a link, even if each is run both ways round.
 	Tours func() [][]int32
 	// Bisection is the fewest links whose cut halves the endpoints, if a formula gives that exactly.
@@ -97,6 +99,9 @@ type Shape struct {
 	// Build makes the network.
 	Build func() (*Network, error)
 }
+
+// Rails gives the stages of such a tree, and the endpoints of the hosts that share their leaves.
+type Rails struct{ Stages, Endpoints int }
 
 // Row is the wiring along one dimension of a grid of accelerators. One that is neither a ring nor a clique has a switch.
 type Row struct {

@@ -59,6 +59,7 @@ func fitRail(r Request) (Shape, error) {
 	whole := t.shape()
 	shape.Chips, shape.Links, shape.Radix = whole.Chips, whole.Links, whole.Radix
 	shape.Tiers, shape.Identity = slices.Concat(whole.Tiers, []string{fabric.HostTier}), fmt.Sprint("rail ", domains, k, t)
+	shape.Rails = &Rails{Stages: len(t), Endpoints: unit * k}
 	shape.Params["taper"] = param.Float(c.taper)
 	if c.taper != 1 && len(t) > 1 {
 		shape.Label += fmt.Sprintf(" %g:1", c.taper)

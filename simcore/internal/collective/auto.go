@@ -2,6 +2,7 @@ package collective
 
 import (
 	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -134,7 +135,7 @@ func (c *Chooser) complete(p *Plan, bytes unit.Bytes) float64 {
 	const nic = -1 // stands for all levels without ports of their own
 	chunks := float64(p.Chunks)
 	busy := map[int]float64{}
-	var oneChunk, busiest float64
+	var oneChunk, busiest, messages float64
 	for i := range p.Phases {
 		phase := &p.Phases[i]
 		way := c.quickest(p, phase, float64(p.inLine(bytes, 0, phase))/chunks)
@@ -148,10 +149,19 @@ func (c *Chooser) complete(p *Plan, bytes unit.Bytes) float64 {
 			ports = way.level
 		}
 		oneChunk += way.first
+		messages += way.messages
 		busy[ports] += way.further
 		busiest = max(busiest, busy[ports])
 	}
-	return oneChunk + float64((chunks-1)*busiest)
+	return (oneChunk + float64((chunks-1)*busiest)) * c.handicap(p, messages)
+}
+
+// handicap returns the factor by which a plan's time counts longer for so many messages from each member for each chunk. They
+// make a simulation slow, so each doubling beyond half a million has to gain something worthwhile.
+func (c *Chooser) handicap(p *Plan, messages float64) float64 {
+	const free = 1 << 19
+	all := messages * float64(p.Chunks) * float64(len(c.places))
+	return 1 + float64(worthwhile*math.Log2(max(1, all/free)))
 }
 
 // toursServe reports whether a plan's rings run through the whole group.
@@ -169,7 +179,9 @@ func (c *Chooser) quickest(p *Plan, phase *Phase, bytes float64) way {
 		w.algorithm, w.rings, w.copies = stated, int32(c.settings.Rings), 1
 		return w
 	}
-	total := func(w way) float64 { return w.first + float64(float64(p.Chunks-1)*w.further) }
+	total := func(w way) float64 {
+		return (w.first + float64(float64(p.Chunks-1)*w.further)) * c.handicap(p, w.messages)
+	}
 	best := ways[0]
 	for _, w := range ways[1:] {
 		gain := worthwhile
@@ -187,6 +199,7 @@ func (c *Chooser) quickest(p *Plan, phase *Phase, bytes float64) way {
 func (c *Chooser) lineOf(p *Plan, phase *Phase) line {
 	a := p.axes[phase.axis]
 	l := line{site: c.site, places: c.places, axis: a, rings: 1, delay: float64(c.settings.EndpointDelay)}
+	l.scattered = c.site.XPUs == 1 && c.site.Tours == nil && !slices.IsSorted(c.places)
 	switch {
 	case c.settings.Rings > 0:
 		l.rings, l.ringsGiven = int32(c.settings.Rings), true

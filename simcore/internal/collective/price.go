@@ -16,6 +16,8 @@ type line struct {
 	rings      int32
 	tour       *tour
 	ringsGiven bool // by the job
+	// scattered says that the members lie anywhere, so that even the steps of a ring all cross the network at once.
+	scattered bool
 	// delay is what each step pays at its receiver.
 	delay float64
 }
@@ -25,7 +27,8 @@ type way struct {
 	algorithm      traffic.Algorithm
 	rings, copies  int32 // the former include the latter
 	first, further float64
-	level          int // of the site, that limits it
+	messages       float64 // that a member sends for a chunk
+	level          int     // of the site, that limits it
 }
 
 // ways returns those that suit an operation on chunks of so many bytes, the ones with the fewest messages first.
@@ -51,6 +54,7 @@ func (l line) ways(op dag.Op, bytes float64) []way {
 	for i := range ways {
 		ways[i].first = float64(passes*ways[i].first) + l.delay
 		ways[i].further = ways[i].first
+		ways[i].messages *= passes
 	}
 	return ways
 }
@@ -65,14 +69,22 @@ func (l line) wiring() Wiring {
 	return l.site.Levels[next.level].Wiring
 }
 
+// abreast returns how many members send the same way, where so many would if they were placed in order.
+func (l line) abreast(inOrder int32) int32 {
+	if l.scattered {
+		return l.side
+	}
+	return inOrder
+}
+
 // mostLookedAt is the members of a line whose steps are priced.
-const mostLookedAt = 32
+const mostLookedAt = 128
 
 // apart returns the cost of a step in which all members send to their partners at a distance: that of the slowest.
 func (l line) apart(distance int32) (slowest step) {
 	for i := range min(l.side, mostLookedAt) {
 		partner := partnerOf(i, l.side, distance, distance)
-		cost := l.site.between(l.places[i*l.stride], l.places[partner*l.stride], distance*l.stride)
+		cost := l.site.between(l.places[i*l.stride], l.places[partner*l.stride], l.abreast(distance*l.stride))
 		slowest = step{max(slowest.latency, cost.latency+l.delay), max(slowest.perByte, cost.perByte), max(slowest.level, cost.level)}
 	}
 	return slowest
@@ -89,7 +101,7 @@ func (l line) neighbours() (mean, slowest step) {
 	steps := min(l.side-1, mostLookedAt)
 	for i := range steps {
 		oneWay := max(1, l.rings/l.directions())
-		cost := l.site.between(placeOf(i), placeOf(i+1), l.stride*oneWay)
+		cost := l.site.between(placeOf(i), placeOf(i+1), l.abreast(l.stride*oneWay))
 		switch level := &l.site.Levels[cost.level]; {
 		case l.tour != nil && l.site.Tours != nil, level.Wiring == Looped && l.rings == 2:
 			cost.perByte = level.PerByte / float64(l.rings) // each ring has a port of its own
@@ -118,11 +130,14 @@ func (l line) ring(bytes float64, copies int32) way {
 	mean, slowest := l.neighbours()
 	sending := bytes / float64(l.side) * slowest.perByte
 	time := float64(l.side-1) * max(sending, mean.latency+sending/float64(copies))
-	return way{algorithm: traffic.Ring, rings: l.rings * copies, copies: copies, first: time, level: slowest.level}
+	return way{
+		algorithm: traffic.Ring, rings: l.rings * copies, copies: copies, first: time, level: slowest.level,
+		messages: float64(l.side-1) * float64(l.rings*copies),
+	}
 }
 
 func (l line) halving(bytes float64) way {
-	w := way{algorithm: traffic.HalvingDoubling}
+	w := way{algorithm: traffic.HalvingDoubling, messages: float64(levelsBelow(l.side))}
 	for distance := int32(1); distance < l.side; distance *= 2 {
 		cost, blocks := l.apart(distance), (l.side+distance-1)/(2*distance)
 		w.first += cost.latency + float64(bytes*float64(blocks)/float64(l.side)*cost.perByte)
@@ -137,7 +152,7 @@ func (l line) direct(bytes float64) way {
 		bytes /= float64(l.side - 1)
 	}
 	time := cost.latency + float64(bytes*float64(l.side-1)/float64(l.side)*cost.perByte)
-	return way{algorithm: traffic.Direct, first: time, further: time, level: cost.level}
+	return way{algorithm: traffic.Direct, first: time, further: time, level: cost.level, messages: float64(l.side - 1)}
 }
 
 // binomialTree passes the whole chunk on at each distance. Only one member in twice that distance sends, so none is crowded.

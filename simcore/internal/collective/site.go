@@ -41,10 +41,12 @@ type Level struct {
 	Sharing int32
 	// Near is the latency to a neighbour. It grows by PerHop for each further place along a chain, up to Far.
 	Near, PerHop, Far float64
-	// Places that are Reach or more apart, unless that is 0, meet at the latency Far. If all do at once, a byte takes
-	// Crowding times as long.
+	// Places in different runs of Reach, unless that is 0, meet at the latency Far. If all of a run leave it at once, a byte
+	// takes Crowding times as long.
 	Reach    int32
 	Crowding float64
+	// Railed says that so do any places that differ in their host and in their position in it.
+	Railed bool
 }
 
 // crowdsNeighbours reports whether the steps of a ring along the level can meet on a link, which rings both ways round then load
@@ -69,7 +71,8 @@ type step struct {
 // between returns the cost from one place to another, while so many neighbours send the same way.
 func (s *Site) between(from, to, abreast int32) step {
 	var cost step
-	apart := max(from-to, to-from)
+	first, second := from, to
+	changesRail := from%s.XPUs/s.PerNIC != to%s.XPUs/s.PerNIC
 	for i := range s.Levels {
 		level := &s.Levels[i]
 		distance := to%level.Side - from%level.Side
@@ -85,8 +88,12 @@ func (s *Site) between(from, to, abreast int32) step {
 			latency = min(level.Far, latency+float64(float64(distance-1)*level.PerHop))
 		}
 		cost = step{latency: latency, perByte: level.PerByte * float64(min(abreast, sharing)), level: i}
-		if level.Reach > 0 && min(apart, abreast) >= level.Reach {
+		switch {
+		case level.Railed && changesRail:
 			cost.latency, cost.perByte = level.Far, cost.perByte*level.Crowding
+		case level.Reach > 0 && first/level.Reach != second/level.Reach:
+			leaving := float64(min(abreast, level.Reach)) / float64(level.Reach)
+			cost.latency, cost.perByte = level.Far, cost.perByte*max(1, leaving*level.Crowding)
 		}
 	}
 	return cost
