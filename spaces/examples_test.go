@@ -83,8 +83,8 @@ func below(claims ...claim) func(*testing.T, *dse.Ranking) {
 func TestEveryExampleShowsWhatItIsFor(t *testing.T) {
 	for _, name := range spaces.Examples() {
 		t.Run(name, func(t *testing.T) {
-			// The claims are far beyond the noise, so one seed shows them in a quarter of the time.
-			study := testkit.Must(spaces.Example(name, spaces.Options{Set: []string{"simulation.replicates=1"}}))
+			// The claims are far beyond the noise, so one seed and a coarse precision show them in a third of the time.
+			study := testkit.Must(spaces.Example(name, spaces.Options{Set: []string{"simulation.replicates=1", "simulation.precision=5%"}}))
 			claims[name](t, testkit.Must(dse.Run(t.Context(), study, dse.Options{})))
 		})
 	}

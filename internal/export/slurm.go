@@ -34,7 +34,7 @@ func slurmTree(f *file, m *simcore.Machine) {
 		prefix, chips = "twin", 2
 		f.warnf("Slurm sees each twin switch as one: twinN stands for the chips s(2N) and s(2N+1)")
 	}
-	level := slurmLeaves(f, graph, prefix, chips)
+	level := slurmLeaves(f, m, prefix, chips)
 	for placed := map[int32]bool{}; len(level) > 0; {
 		for _, s := range level {
 			placed[s] = true
@@ -55,9 +55,12 @@ func slurmTree(f *file, m *simcore.Machine) {
 }
 
 // slurmLeaves writes, and returns, the switches that have endpoints. A switch is so many chips.
-func slurmLeaves(f *file, graph *fabric.Fabric, prefix string, chips int32) []int32 {
-	hosts := map[int32][]int32{}
+func slurmLeaves(f *file, m *simcore.Machine, prefix string, chips int32) []int32 {
+	graph, hosts := m.Fabric, map[int32][]int32{}
 	for endpoint := range int32(graph.Endpoints()) {
+		if !m.Bought(graph.Injection(endpoint)) { // Slurm knows no such node
+			continue
+		}
 		leaf := graph.Home(endpoint) / chips
 		hosts[leaf] = append(hosts[leaf], endpoint)
 	}
@@ -71,7 +74,7 @@ func slurmLeaves(f *file, graph *fabric.Fabric, prefix string, chips int32) []in
 // slurmGroups keeps of any other network what a tree can say: which endpoints share a switch, and which switches a group.
 func slurmGroups(f *file, m *simcore.Machine) error {
 	graph := m.Fabric
-	leaves, members := slurmLeaves(f, graph, switchPrefix, 1), map[int][]int32{}
+	leaves, members := slurmLeaves(f, m, switchPrefix, 1), map[int][]int32{}
 	for _, leaf := range leaves {
 		members[graph.Chip(leaf).Group] = append(members[graph.Chip(leaf).Group], leaf)
 	}
@@ -86,7 +89,7 @@ func slurmGroups(f *file, m *simcore.Machine) error {
 		f.linef("SwitchName=root Switches=%s", hostList("group", groups))
 		f.warnf(lost+"The %d switches are leaves below %d made-up switches, one for each group, and a made-up root: Slurm takes all groups to be equally far apart",
 			len(leaves), len(groups))
-	case len(leaves) < graph.Endpoints():
+	case slices.ContainsFunc(leaves, func(leaf int32) bool { return graph.Chip(leaf).Endpoints > 1 }):
 		f.linef("SwitchName=root Switches=%s", hostList(switchPrefix, leaves))
 		f.warnf(lost+"The %d switches are leaves below a made-up root: Slurm takes all of them to be equally far apart", len(leaves))
 	default:

@@ -74,6 +74,11 @@ func TestSlurmsHostListsNameEveryEndpointOnce(t *testing.T) {
 	}
 }
 
+func TestSlurmIsToldOfNoSpareEndpoint(t *testing.T) {
+	text, _ := exported(t, "slurm", inspected(t, "endpoints: 14\ntopology: {family: xgft, m: [4, 4]}"))
+	contains(t, text, "Nodes=node[12-13]\n")
+}
+
 var wirings = []string{
 	pair,
 	"endpoints: 16\ntopology: {family: fattree, radix: 8}",
