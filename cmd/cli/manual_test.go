@@ -1,7 +1,6 @@
 package cli_test
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,162 +14,211 @@ import (
 	"github.com/netdse/netdse/internal/testkit"
 )
 
-const checkout = "../.."
-
 var (
-	fenced = regexp.MustCompile("(?ms)^ *```(\\w*)\n(.*?)^ *```$")
-	// quoted is a command within a sentence. One with a placeholder, in capitals, cannot be run.
-	quoted      = regexp.MustCompile("`((?:netdse|make|go) [^`]*)`")
-	placeholder = regexp.MustCompile(`[ =][A-Z_]+\b|\.\.\. ?($|])`)
-	fileName    = regexp.MustCompile(`^# ([\w.-]+\.\w+)\n`)
-	studyName   = regexp.MustCompile(`[\w-]+\.yaml`)
-	hasTopology = regexp.MustCompile(`(?m)^(topology|variants):`)
-	ciScript    = regexp.MustCompile(`\.ci/\w+`)
-	needsSlurm  = regexp.MustCompile(`--slurm\b`)
+	studyName     = regexp.MustCompile(`[\w-]+\.yaml`)
+	ciScript      = regexp.MustCompile(`\.ci/\w+`)
+	needsSlurm    = regexp.MustCompile(`--slurm\b`)
+	slurmVariable = regexp.MustCompile(`^(SLURM|SBATCH|SALLOC|SRUN)_`)
 	// largeRequest matches what the test cluster, of one shared node, cannot grant.
 	largeRequest = regexp.MustCompile(` --(partition=\w+|nodes=\d+|exclusive|workers \d+)`)
 )
 
-// block is a fenced block of a page, or a quoted command.
-type block struct {
-	language, text string
-	line           int
-}
-
-func blocks(page string) (all []block) {
-	add := func(language, text string, offset int) {
-		all = append(all, block{language, text, 1 + strings.Count(page[:offset], "\n")})
-	}
-	for _, m := range fenced.FindAllStringSubmatchIndex(page, -1) {
-		add(page[m[2]:m[3]], page[m[4]:m[5]], m[0])
-	}
-	for _, m := range quoted.FindAllStringSubmatchIndex(page, -1) {
-		if command := strings.Join(strings.Fields(page[m[2]:m[3]]), " "); !placeholder.MatchString(command) {
-			add("sh", strings.ReplaceAll(command, `\|`, "|"), m[0]) // as in a table
-		}
-	}
-	slices.SortStableFunc(all, func(a, b block) int { return a.line - b.line })
-	return all
-}
-
-// study returns a block of YAML as a study: sections that name no topology get a small one.
-func (b block) study() string {
-	if hasTopology.MatchString(b.text) {
-		return b.text
-	}
-	return "topology: {family: torus, dims: [4, 4]}\n" + b.text
-}
-
-func pages() []string {
-	return append(testkit.Must(filepath.Glob(checkout+"/docs/*.md")), checkout+"/README.md")
-}
-
-// newReader returns a folder with the files that the manual takes its reader to have, and the programs of testdata/manual/bin.
-func newReader(t *testing.T) *lab {
-	l := newLab(t)
-	l.dir = t.TempDir()
-	l.env = append(l.env, "NETDSE="+testkit.Must(exec.LookPath("netdse")), "CHECKOUT="+testkit.Must(filepath.Abs(checkout)),
-		"PATH="+testkit.Must(filepath.Abs("testdata/manual/bin"))+string(os.PathListSeparator)+os.Getenv("PATH"),
-		"SLURM_CONF="+os.Getenv("NETDSE_SLURM_CONF"))
-	testkit.Must(0, os.CopyFS(l.dir, os.DirFS("testdata/manual/files")))
-	const ranks, allReduce = 8, 0
-	for rank := range ranks {
-		l.write(fmt.Sprintf("traces/llm.%d.et", rank), string(testkit.Chakra(
-			testkit.Node{ID: 1, Type: testkit.ComputeNode, Micros: 500}, testkit.Collective(2, allReduce, 1<<18).After(1))))
-	}
-	return l
-}
-
-func (l *lab) shell(script string) {
-	l.Helper()
-	if _, err := exec.LookPath("dot"); err != nil && os.Getenv("NETDSE_CI") == "" {
-		script = "dot() { cat; }\n" + script
-	}
-	command := exec.Command("bash", "-eo", "pipefail", "-c", script)
-	command.Dir, command.Env = l.dir, l.env
-	if output, err := command.CombinedOutput(); err != nil {
-		l.Errorf("%v from\n%s\n%s", err, script, output[max(0, len(output)-2000):])
-	}
-}
-
-// TestTheManualRuns runs each page from top to bottom in a folder of its own. docs/architecture.md has the rules.
+// TestTheManualRuns runs each page from top to bottom in a folder of its own.
+// docs/develop/tests-and-releases.md has the rules.
 func TestTheManualRuns(t *testing.T) {
 	t.Parallel()
-	shared := newReader(t)
+	shared := newManualReader(t)
 	clusterResults := sync.OnceValue(func() string {
-		shared.shell("netdse explore --example cluster --set search.evaluations=6")
-		return shared.path("cluster.results")
+		script := "netdse explore --example cluster --set endpoints=64 --set search.evaluations=8"
+		shared.run(t, block{text: script})
+		return filepath.Join(shared.dir, "cluster.results")
 	})
-	for _, path := range pages() {
-		t.Run(filepath.Base(path), func(t *testing.T) {
+	for _, page := range manualPages() {
+		t.Run(strings.TrimPrefix(page, "docs/"), func(t *testing.T) {
 			t.Parallel()
-			l, all := newReader(t), blocks(string(testkit.Must(os.ReadFile(path))))
-			var nearest block
-			if i := slices.IndexFunc(all, func(b block) bool { return b.language == "yaml" }); i >= 0 {
-				nearest = all[i]
-			}
+			reader := newManualReader(t)
+			reader.clusterResults = clusterResults
+			all := blocks(readPage(page))
+			reader.prepare(all)
 			for _, b := range all {
-				if name := fileName.FindStringSubmatch(b.text); name != nil && b.language != "sh" {
-					l.write(name[1], b.text)
-				}
-			}
-			for _, b := range all {
-				t.Run(fmt.Sprint("line ", b.line), func(t *testing.T) {
-					switch l.T = t; {
-					case b.language == "yaml" && !fileName.MatchString(b.text):
-						nearest = b
-						l.write("block.yaml", b.study())
-						l.shell(fmt.Sprint("netdse explore block.yaml --out ", b.line))
-					case b.language == "sh":
-						if strings.Contains(b.text, " cluster.results") && !exists(l.path("cluster.results")) {
-							testkit.Must(0, os.CopyFS(l.path("cluster.results"), os.DirFS(clusterResults())))
-						}
-						l.commands(b.text, nearest)
-					case b.language == "go":
-						star := strings.Fields(string(testkit.Must(os.ReadFile("testdata/star/main.go"))))
-						if !strings.Contains(strings.Join(star, " "), strings.Join(strings.Fields(b.text), " ")) {
-							t.Errorf("the star example, which is built and run, lacks\n%s", b.text)
-						}
-					case !slices.Contains([]string{"", "text", "yaml", "json", "csv"}, b.language):
-						t.Errorf("a block of %s would not be run; mark commands sh, and studies yaml", b.language)
-					}
-				})
+				t.Run(fmt.Sprint("line ", b.line), func(t *testing.T) { reader.follow(t, b) })
 			}
 		})
 	}
 }
 
-// commands runs a block of commands, for which a study that is not there yet is the nearest of the page.
-func (l *lab) commands(script string, nearest block) {
-	for _, name := range studyName.FindAllString(script, -1) {
-		if !exists(l.path(name)) {
-			l.write(name, nearest.study())
+// manualReader follows one page, as a person at a terminal would.
+type manualReader struct {
+	dir            string
+	env            []string
+	nearestStudy   block         // what a command gets when it names a study that is not there
+	clusterResults func() string // returns a results folder of the cluster example
+}
+
+// newManualReader returns a reader with the files that the manual takes it to have,
+// and with the programs of testdata/manual/bin first on its path.
+func newManualReader(t *testing.T) *manualReader {
+	programs := testkit.Must(filepath.Abs("testdata/manual/bin"))
+	r := &manualReader{dir: t.TempDir()}
+	r.env = append(slices.DeleteFunc(os.Environ(), slurmVariable.MatchString),
+		"NETDSE="+testkit.Must(exec.LookPath("netdse")),
+		"CHECKOUT="+testkit.Must(filepath.Abs(checkout)),
+		"PATH="+programs+string(os.PathListSeparator)+os.Getenv("PATH"),
+		"SLURM_CONF="+os.Getenv("NETDSE_SLURM_CONF"))
+	testkit.Must(0, os.CopyFS(r.dir, os.DirFS("testdata/manual/files")))
+	const ranks, allReduce = 8, 0
+	compute := testkit.Node{ID: 1, Type: testkit.ComputeNode, Micros: 500}
+	trace := testkit.Chakra(compute, testkit.Collective(2, allReduce, 1<<18).After(1))
+	for rank := range ranks {
+		r.write(fmt.Sprintf("traces/llm.%d.et", rank), string(trace))
+	}
+	return r
+}
+
+func (r *manualReader) write(name, text string) {
+	testkit.Must(0, os.WriteFile(filepath.Join(r.dir, name), []byte(text), 0o666))
+}
+
+func (r *manualReader) has(name string) bool {
+	_, err := os.Stat(filepath.Join(r.dir, name))
+	return err == nil
+}
+
+// prepare saves the blocks that are files, and takes the page's first study as the nearest.
+func (r *manualReader) prepare(all []block) {
+	for _, b := range all {
+		if name := b.fileName(); name != "" {
+			r.write(name, b.text)
 		}
 	}
+	if i := slices.IndexFunc(all, func(b block) bool { return b.language == "yaml" }); i >= 0 {
+		r.nearestStudy = all[i]
+	}
+}
+
+// follow does what one block asks of the reader.
+func (r *manualReader) follow(t *testing.T, b block) {
+	switch b.language {
+	case "yaml":
+		if b.fileName() == "" {
+			r.nearestStudy = b
+			r.write("block.yaml", b.study())
+			r.run(t, block{text: fmt.Sprint("netdse explore block.yaml --out ", b.line), quick: b.quick})
+		}
+	case "sh":
+		r.provideInputs(b.text)
+		b.text = r.adaptToTestMachine(t, b.text)
+		r.run(t, b)
+	case "go":
+		checkStandsInAProgram(t, b.text)
+	case "output":
+		t.Error("an output block must follow the sh block that prints it")
+	case "", "text", "json", "csv":
+	default:
+		t.Errorf("a block of %s would not be run; mark commands sh, and studies yaml", b.language)
+	}
+}
+
+// provideInputs makes the studies and the results folder that a script names, unless they are there.
+func (r *manualReader) provideInputs(script string) {
+	for _, name := range studyName.FindAllString(script, -1) {
+		if !r.has(name) {
+			r.write(name, r.nearestStudy.study())
+		}
+	}
+	if strings.Contains(script, " cluster.results") && !r.has("cluster.results") {
+		testkit.Must(0, os.CopyFS(filepath.Join(r.dir, "cluster.results"), os.DirFS(r.clusterResults())))
+	}
+}
+
+// adaptToTestMachine returns the script in a form that the machine of the tests can run.
+func (r *manualReader) adaptToTestMachine(t *testing.T, script string) string {
 	if needsSlurm.MatchString(script) {
-		needCluster(l.T)
+		needCluster(t)
 		script = largeRequest.ReplaceAllString(script, "")
 	}
 	if strings.HasPrefix(script, "#!") {
-		l.write("job.sh", script)
-		script = "sbatch --wait job.sh"
+		r.write("job.sh", script)
+		return "sbatch --wait job.sh"
 	}
-	l.shell(ciScript.ReplaceAllString(script, `test -x "$$CHECKOUT/$0"; `))
+	if _, err := exec.LookPath("dot"); err != nil && os.Getenv("NETDSE_CI") == "" {
+		script = "dot() { cat; }\n" + script
+	}
+	return ciScript.ReplaceAllString(script, `test -x "$$CHECKOUT/$0"; `)
 }
 
-func TestTheManualsLinksLeadSomewhere(t *testing.T) {
-	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
-	heading, punctuation := regexp.MustCompile(`(?m)^#+ (.*)`), regexp.MustCompile(`[^\w -]`)
-	for _, page := range pages() {
-		for _, m := range link.FindAllStringSubmatch(string(testkit.Must(os.ReadFile(page))), -1) {
-			target, err := os.ReadFile(filepath.Join(filepath.Dir(page), cmp.Or(m[1], filepath.Base(page))))
-			anchors := []string{""}
-			for _, h := range heading.FindAllStringSubmatch(string(target), -1) {
-				anchors = append(anchors, strings.ReplaceAll(strings.ToLower(punctuation.ReplaceAllString(h[1], "")), " ", "-"))
-			}
-			if err != nil || !slices.Contains(anchors, m[2]) {
-				t.Errorf("%s: %s leads nowhere", filepath.Base(page), m[0])
-			}
+// run runs a block's script. One whose output the page shows runs as it is written, and must print that output.
+// Any other gets the small budget of testdata/manual/bin/netdse. So does one with quick settings, unless the tests
+// are the long ones.
+func (r *manualReader) run(t *testing.T, b block) {
+	t.Helper()
+	command := exec.Command("bash", "-eo", "pipefail", "-c", b.text)
+	command.Dir = r.dir
+	command.Env = slices.Clone(r.env)
+	quick := b.quick != "" && !isLong()
+	asWritten := b.output != "" && !quick
+	if quick {
+		command.Env = append(command.Env, "MANUAL_QUICK="+b.quick)
+	}
+	if asWritten {
+		command.Env = append(command.Env, "MANUAL_AS_WRITTEN=1")
+	}
+	printed, err := command.CombinedOutput()
+	if err != nil {
+		t.Errorf("%v from\n%s\n%s", err, b.text, printed[max(0, len(printed)-2000):])
+		return
+	}
+	if !asWritten {
+		return
+	}
+	if line, lacks := firstMissingLine(string(printed), b.output); lacks {
+		t.Errorf("the page shows the line\n%s\nbut\n%s\nprints\n%s", line, b.text, printed)
+	}
+}
+
+func isLong() bool { return os.Getenv("NETDSE_LONG") != "" }
+
+// firstMissingLine checks that the lines shown are among those printed, in the same order. Spaces around a line do
+// not count, and three dots stand for any text.
+func firstMissingLine(printed, shown string) (line string, lacks bool) {
+	rest := strings.Split(printed, "\n")
+	for line := range strings.Lines(shown) {
+		line = strings.TrimSpace(line)
+		if line == "" || line == "..." {
+			continue
+		}
+		pattern := strings.ReplaceAll(regexp.QuoteMeta(line), `\.\.\.`, ".*")
+		at := slices.IndexFunc(rest, regexp.MustCompile(`^\s*`+pattern+`\s*$`).MatchString)
+		if at < 0 {
+			return line, true
+		}
+		rest = rest[at+1:]
+	}
+	return "", false
+}
+
+func TestShownOutputIsHeldToWhatIsPrinted(t *testing.T) {
+	const printed = "Simulated 4 designs in 2 s.\n  a  1.5\n  b  2.5\n"
+	for shown, want := range map[string]string{
+		"Simulated 4 designs in ...\n...\nb  2.5\n": "",
+		"a  1.6\n":         "a  1.6",
+		"a  1\n":           "a  1",
+		"b  2.5\na  1.5\n": "a  1.5",
+	} {
+		if got, _ := firstMissingLine(printed, shown); got != want {
+			t.Errorf("of %q, the line %q is reported as missing, want %q", shown, got, want)
 		}
 	}
+}
+
+// checkStandsInAProgram requires Go code to be part of a program under testdata, which other tests build and run.
+func checkStandsInAProgram(t *testing.T, code string) {
+	oneLine := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	for _, file := range testkit.Must(filepath.Glob("testdata/*/*.go")) {
+		source := string(testkit.Must(os.ReadFile(file)))
+		if strings.Contains(oneLine(source), oneLine(code)) {
+			return
+		}
+	}
+	t.Errorf("no program under cmd/cli/testdata has the lines\n%s", code)
 }
