@@ -1,0 +1,3 @@
+topology: {family: fattree, radix: 8, levels: 2}
+workload: {application: oldi}
+simulation: {replicates: 1}

@@ -1,0 +1,3 @@
+topology: {family: torus, dims: [4]}
+objectives: [throughput]
+simulation: {precision: 10%}

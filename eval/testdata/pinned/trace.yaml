@@ -1,0 +1,2 @@
+topology: {family: torus, dims: [3]}
+workload: {trace: ring.goal}
