@@ -9,7 +9,7 @@ test:
 # The tests that share work between goroutines.
 race:
 	go test -race ./dse/... -run 'Workers|Rerun|InUse|OtherPrices|Splits|GeneticSearch'
-	go test -race ./internal/remote
+	go test -race ./cmd/internal/workers
 
 # GOLANGCI is the path of a golangci-lint that is there already; by default one is built.
 GOLANGCI ?= bin/golangci-lint
@@ -24,20 +24,20 @@ lint: $(GOLANGCI)
 	mkdir -p bin && cat reports/web/*.js > bin/page.js # as the page joins them
 	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings bin/page.js reports/web/page.css
 
-# BOOKSIM and CNSIM are the paths of those simulators' binaries. TABLES picks among those that internal/bench names; all by default.
+# BOOKSIM and CNSIM are the paths of those simulators' binaries. TABLES picks among those that cmd/internal/bench names; all by default.
 bench: build
-	CGO_ENABLED=0 go run -pgo=cmd/netdse/default.pgo ./internal/bench $(TABLES)
+	CGO_ENABLED=0 go run -pgo=cmd/netdse/default.pgo ./cmd/internal/bench $(TABLES)
 
 # The profile that guides the compiler. Make it again after a change to the engine, the walker or a router.
 profile:
-	go test -trimpath ./internal/reference -run '^$$' -bench . -benchtime 0.5s -o bin/reference.test -cpuprofile cmd/netdse/default.pgo
+	go test -trimpath ./internal/testkit/reference -run '^$$' -bench . -benchtime 0.5s -o bin/reference.test -cpuprofile cmd/netdse/default.pgo
 
 VERSION ?= $(shell git describe --tags --always --dirty)
 TARGETS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 DIST ?= dist
 
 dist:
-	go run ./internal/dist -version $(VERSION) -out $(DIST) $(TARGETS)
+	go run ./cmd/internal/dist -version $(VERSION) -out $(DIST) $(TARGETS)
 
 FUZZTIME ?= 30s
 

@@ -9,8 +9,8 @@ import (
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/reference"
 	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/internal/testkit/reference"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/spaces"
 )

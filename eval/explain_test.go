@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/eval"
-	"github.com/netdse/netdse/internal/reference"
 	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/internal/testkit/reference"
 	"github.com/netdse/netdse/simcore/model"
 )
 

@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/reference"
+	"github.com/netdse/netdse/internal/testkit/reference"
 
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/testkit"

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/netdse/netdse/eval/internal/wire"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/remote"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
@@ -65,19 +65,19 @@ func (w operation[A, R]) on(v *evaluation, argument A) (result R, err error) {
 	}
 	t := task{Work: w.name, Genome: v.Design.Genome, Key: v.inspectionKey()}
 	var argumentErr error
-	t.Argument, argumentErr = remote.Pack(argument)
-	data, err := remote.Pack(t)
+	t.Argument, argumentErr = wire.Pack(argument)
+	data, err := wire.Pack(t)
 	if err := errors.Join(argumentErr, err); err != nil {
 		return result, fatal{err}
 	}
 	if data, err = v.options.Remote(v.ctx, data, int64(v.blueprint.Footprint)); err != nil {
 		return result, err
 	}
-	a, err := remote.Unpack[answer](data)
+	a, err := wire.Unpack[answer](data)
 	if a.Failure != nil {
 		return result, a.Failure.err()
 	}
-	result, resultErr := remote.Unpack[R](a.Result)
+	result, resultErr := wire.Unpack[R](a.Result)
 	if err := errors.Join(err, resultErr); err != nil {
 		return result, fatal{err}
 	}
@@ -85,7 +85,7 @@ func (w operation[A, R]) on(v *evaluation, argument A) (result R, err error) {
 }
 
 func (w operation[A, R]) perform(ctx context.Context, s subject, data []byte) ([]byte, error) {
-	argument, err := remote.Unpack[A](data)
+	argument, err := wire.Unpack[A](data)
 	if err != nil {
 		return nil, fatal{err}
 	}
@@ -93,7 +93,7 @@ func (w operation[A, R]) perform(ctx context.Context, s subject, data []byte) ([
 	if err != nil {
 		return nil, err
 	}
-	if data, err = remote.Pack(result); err != nil {
+	if data, err = wire.Pack(result); err != nil {
 		return nil, fatal{err}
 	}
 	return data, nil
@@ -104,7 +104,7 @@ var errOtherStudy = errors.New("it makes another design of the same choices, so 
 // Perform answers a task of another process's Remote. Whatever is wrong with the design is part of the answer; an error
 // is from the context, or says that the two processes do not have the same study and files.
 func (e *Evaluator) Perform(ctx context.Context, data []byte) ([]byte, error) {
-	t, err := remote.Unpack[task](data)
+	t, err := wire.Unpack[task](data)
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ func (e *Evaluator) Perform(ctx context.Context, data []byte) ([]byte, error) {
 	case err != nil:
 		a.Failure = newFailure(err)
 	}
-	return remote.Pack(a)
+	return wire.Pack(a)
 }
 
 func (e *Evaluator) candidateOf(t task) *Candidate {

@@ -10,7 +10,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/netdse/netdse/internal/remote"
+	"github.com/netdse/netdse/eval/internal/wire"
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore"
@@ -116,7 +116,7 @@ func TestOnlyWhatTheStoreLacksIsSentAndOnlyResultsAreStored(t *testing.T) {
 	}{{true, 2, model.Failed}, {false, 2, model.OK}, {true, 0, model.OK}} {
 		var sent atomic.Int64
 		results := everyDesign(t, evaluatorOf(twoTori, Options{Store: store, Remote: func(ctx context.Context, data []byte, memory int64) ([]byte, error) {
-			if testkit.Must(remote.Unpack[task](data)).Work == simulationWork.name {
+			if testkit.Must(wire.Unpack[task](data)).Work == simulationWork.name {
 				if sent.Add(1); step.lost {
 					return nil, errors.New("lost")
 				}

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/dse/ports"
-	"github.com/netdse/netdse/internal/twin"
 	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/topology/twin"
 )
 
 // Wirings writes the ranked wirings of an nD Twin torus. For reading it draws the best and adds the worst.

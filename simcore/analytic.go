@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/netdse/netdse/simcore/internal/analytic"
+	"github.com/netdse/netdse/simcore/internal/analysis/queueing"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
@@ -67,9 +67,9 @@ func (b *Blueprint) Estimate(t Trial, atAnyLoad bool) (_ model.Counters, strain 
 
 const bitsPerByte = 8
 
-func (b *Blueprint) analyticDesign(t Trial) *analytic.Design {
+func (b *Blueprint) analyticDesign(t Trial) *queueing.Design {
 	links, n := t.Routes.links, &b.Network
-	d := &analytic.Design{
+	d := &queueing.Design{
 		Groups: links.groups, Switch: n.Switch, Speed: links.speed, RouteLinks: t.Routes.Hops + endpointLinks,
 		Adapts: b.algorithm.detour == routing.Congested || b.algorithm.choice == routing.LeastLoaded, Pools: b.algorithm.choice == routing.LeastLoaded,
 	}
@@ -84,17 +84,17 @@ func (b *Blueprint) analyticDesign(t Trial) *analytic.Design {
 		d.Jobs = append(d.Jobs, analyticJob(&plan, b.Planes(), t.Routes.Jobs[j].Senders))
 	}
 	if b.qos != nil {
-		d.Scheduler = analytic.NewScheduler(n.QoS, b.Table(), b.PacketWeights(), d.Jobs)
+		d.Scheduler = queueing.NewScheduler(n.QoS, b.Table(), b.PacketWeights(), d.Jobs)
 	}
 	return d
 }
 
-func analyticJob(plan *workload.Plan, planes, senders int) analytic.Job {
+func analyticJob(plan *workload.Plan, planes, senders int) queueing.Job {
 	sizes := plan.Job.Packet
 	payload := sizes.Average()
 	pieces := plan.Pieces(payload)
 	bytes := payload + float64((pieces-1)*float64(plan.Header))
-	return analytic.Job{
+	return queueing.Job{
 		Rate: 1 / plan.Rate.PicosecondsPerByte() / float64(planes), Backlogged: plan.Job.Load.Saturate, Periodic: plan.Job.Arrivals == "periodic",
 		Senders: float64(max(1, senders)), Class: plan.Class, Burst: plan.Job.Burst,
 		Bytes: bytes, Squares: meanSquare(sizes) * (bytes / payload) * (bytes / payload), Overhead: bytes / payload, Piece: bytes / pieces,
@@ -113,7 +113,7 @@ func meanSquare(s traffic.Sizes) float64 {
 }
 
 // estimatedTraffic returns the counters of some of the jobs together.
-func (b *Blueprint) estimatedTraffic(t Trial, found analytic.Result, member func(job int) bool) (sum model.Traffic) {
+func (b *Blueprint) estimatedTraffic(t Trial, found queueing.Result, member func(job int) bool) (sum model.Traffic) {
 	const nanosecond = float64(unit.Nanosecond)
 	var parts model.LatencyParts
 	var bytes, packets, timed float64 // in a picosecond

@@ -5,22 +5,22 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/analytic"
-	"github.com/netdse/netdse/simcore/internal/random"
-	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/internal/algo/random"
+	"github.com/netdse/netdse/simcore/internal/analysis/queueing"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 )
 
 // walked is what the walk of a workload leaves behind, link by link.
 type walked struct {
 	jobs []placedJob
 	// loads holds those of each job in an empty network, and strain that of all once routing has spread them.
-	loads  []walk.Loads
+	loads  []routewalk.Loads
 	strain []float64
 }
 
 // linkLoads is all that the analytic model keeps of a walk.
 type linkLoads struct {
-	groups []analytic.Group
+	groups []queueing.Group
 	tiers  []string
 	cables []cableShares
 	// speed is the multiple of the groups' rates that a design has.
@@ -46,7 +46,7 @@ func (m *Machine) summarise(w walked, r Routes) *linkLoads {
 	direct, spread := m.jobLoads(w, r)
 	turns, farthest := m.sampleTurns(w.jobs, r.weights)
 	type likeness struct {
-		analytic.Turns
+		queueing.Turns
 		fabric.Cable
 		tier    uint8
 		kind    fabric.Kind
@@ -78,12 +78,12 @@ func (m *Machine) summarise(w walked, r Routes) *linkLoads {
 			groupOf[link] = index[key]
 		}
 	}
-	s := &linkLoads{groups: make([]analytic.Group, len(index)), tiers: f.Tiers(), speed: 1, farthest: farthest}
+	s := &linkLoads{groups: make([]queueing.Group, len(index)), tiers: f.Tiers(), speed: 1, farthest: farthest}
 	for key, i := range index {
-		load := func() analytic.Load {
-			return analytic.Load{Direct: make([]float64, len(direct)), Spread: make([]float64, len(direct))}
+		load := func() queueing.Load {
+			return queueing.Load{Direct: make([]float64, len(direct)), Spread: make([]float64, len(direct))}
 		}
-		s.groups[i] = analytic.Group{
+		s.groups[i] = queueing.Group{
 			Tier: key.tier, Kind: key.kind, Inside: key.inside, Cables: float64(key.Parallel), PsPerByte: key.Rate.PicosecondsPerByte(),
 			Classes: key.classes, Turns: key.Turns, Out: load(), Back: load(),
 		}

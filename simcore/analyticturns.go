@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/analytic"
-	"github.com/netdse/netdse/simcore/internal/random"
-	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/internal/algo/random"
+	"github.com/netdse/netdse/simcore/internal/analysis/queueing"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/route"
 )
 
@@ -20,13 +20,13 @@ func turnsOf(l fabric.Link) int {
 }
 
 // sampleTurns follows a fixed sample of routes, for what the loads of links do not tell.
-func (m *Machine) sampleTurns(jobs []placedJob, weights []float64) ([]analytic.Turns, []routeLength) {
+func (m *Machine) sampleTurns(jobs []placedJob, weights []float64) ([]queueing.Turns, []routeLength) {
 	const fewest, most, perEndpoint = 1024, 1 << 16, 8
 	type tally struct{ pairs, inLine, packets, choosy, ports float64 }
 	f, stream := m.plan.Fabric, random.New(0, 0)
 	tallies, onLink, onTurn := make([]tally, 1+len(m.tiers)), make([]int32, f.Links()), map[[2]int32]int32{}
 	farthest := make([]routeLength, len(jobs))
-	drawer := walk.NewDrawer(&m.plan)
+	drawer := routewalk.NewDrawer(&m.plan)
 	var hops []route.Hop
 	for j := range jobs {
 		job, ranks := &jobs[j], len(jobs[j].Endpoint)
@@ -75,9 +75,9 @@ func (m *Machine) sampleTurns(jobs []placedJob, weights []float64) ([]analytic.T
 			farthest[j] = lengths[len(lengths)*99/100]
 		}
 	}
-	turns := make([]analytic.Turns, len(tallies))
+	turns := make([]queueing.Turns, len(tallies))
 	for i, t := range tallies {
-		turns[i] = analytic.Turns{Rivalry: 1 - t.inLine/max(1, t.pairs), Choosy: t.choosy / max(1, t.packets), Ports: t.ports / max(1, t.choosy)}
+		turns[i] = queueing.Turns{Rivalry: 1 - t.inLine/max(1, t.pairs), Choosy: t.choosy / max(1, t.packets), Ports: t.ports / max(1, t.choosy)}
 	}
 	return turns, farthest
 }

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/flow"
+	"github.com/netdse/netdse/simcore/internal/engine/flow"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"

@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/layout"
+	"github.com/netdse/netdse/simcore/internal/network/racks"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
@@ -19,7 +19,7 @@ type Machine struct {
 	Fabric *fabric.Fabric
 	Racks  int
 
-	floor       *layout.Floor
+	floor       *racks.Floor
 	plan        routing.Plan
 	tiers       []model.Tier
 	vcsNeeded   int
@@ -44,9 +44,9 @@ func (b *Blueprint) Build() (*Machine, error) {
 			b.Network.Topology.Family, b.Shape.Endpoints)
 	}
 	m := &Machine{Blueprint: b, accelerated: accelerated(network.Fabric)}
-	racks := b.Network.Layout
-	racks.RackPorts = max(1, racks.RackPorts/b.Planes()) // the other planes take the rest
-	floor := layout.New(network.Fabric, racks, b.hosting(b.Shape).nics())
+	floorPlan := b.Network.Layout
+	floorPlan.RackPorts = max(1, floorPlan.RackPorts/b.Planes()) // the other planes take the rest
+	floor := racks.New(network.Fabric, floorPlan, b.hosting(b.Shape).nics())
 	m.cable(network.Fabric, floor)
 	if radix, _ := m.Ports(); b.Network.Topology.Radix > 0 && radix > b.Network.Topology.Radix {
 		return nil, radixExceeded(radix, b.Network.Topology.Radix)
@@ -73,7 +73,7 @@ func accelerated(f *fabric.Fabric) bool {
 	return true
 }
 
-func (m *Machine) cable(graph *fabric.Fabric, floor *layout.Floor) {
+func (m *Machine) cable(graph *fabric.Fabric, floor *racks.Floor) {
 	m.floor, m.Racks, m.tiers = floor, floor.Racks(), nil
 	for _, name := range graph.Tiers() {
 		m.tiers = append(m.tiers, m.Network.Tier(name))
@@ -88,7 +88,7 @@ func (m *Machine) cable(graph *fabric.Fabric, floor *layout.Floor) {
 		}
 		return fabric.Cable{
 			Parallel: l.Parallel * int32(tier.Parallel), Metres: float32(metres), Rate: rate,
-			Latency: *cmp.Or(override.Latency, stated.Latency, tier.Latency, new(unit.Time(metres)*layout.LatencyPerMetre)),
+			Latency: *cmp.Or(override.Latency, stated.Latency, tier.Latency, new(unit.Time(metres)*racks.LatencyPerMetre)),
 		}
 	}
 	m.Fabric = graph.WithCables(func(link int32) fabric.Cable {

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -126,11 +126,11 @@ func (m *Machine) crossingShares(groups *portGroups, jobs []placedJob, weights [
 		tier  uint8
 		cable int32
 	}
-	f, drawer := m.plan.Fabric, walk.NewDrawer(&m.plan)
+	f, drawer := m.plan.Fabric, routewalk.NewDrawer(&m.plan)
 	byLink := make([]flows, f.Links())
 	complete := true
 	for j := range jobs {
-		complete = drawer.Sample(jobs[j].onFabric(), routes, func(r *walk.Route) {
+		complete = drawer.Sample(jobs[j].onFabric(), routes, func(r *routewalk.Route) {
 			weight := float64(r.Weight * weights[j])
 			for i, in := range r.Links[:len(r.Links)-1] {
 				byLink[in].routes++

@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/paths"
+	"github.com/netdse/netdse/simcore/internal/routing/tables"
 )
 
 // checkWhole names the parts of a fabric in which some endpoints cannot reach each other.
 func checkWhole(f *fabric.Fabric, subject string) error {
 	const mostNamed = 6
-	split := paths.FindSplit(f)
+	split := tables.FindSplit(f)
 	if split == nil {
 		return nil
 	}

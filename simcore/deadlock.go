@@ -3,15 +3,16 @@ package simcore
 import (
 	"fmt"
 
-	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
+	"github.com/netdse/netdse/simcore/internal/routing"
 )
 
 const tooFewVCs = "too few VCs"
 
-func (m *Machine) checkDeadlock(dependencies *walk.Dependencies) *Infeasible {
+func (m *Machine) checkDeadlock(dependencies *routewalk.Dependencies) *Infeasible {
 	const cause = "it can deadlock"
 	if cycle := dependencies.Cycle(func(_ int32, class int) int { return class }); cycle != nil {
-		return infeasiblef(cause, 1, "the routing can deadlock with any number of VCs, in the cycle %s", walk.Describe(m.Fabric, cycle))
+		return infeasiblef(cause, 1, "the routing can deadlock with any number of VCs, in the cycle %s", routing.Describe(m.Fabric, cycle))
 	}
 	classes := m.classes(&m.plan)
 	if !classes.short() {
@@ -24,7 +25,7 @@ func (m *Machine) checkDeadlock(dependencies *walk.Dependencies) *Infeasible {
 		return first
 	})
 	if cycle != nil {
-		unsafe.Reason += fmt.Sprintf("; with these it has the cycle %s", walk.Describe(m.Fabric, cycle))
+		unsafe.Reason += fmt.Sprintf("; with these it has the cycle %s", routing.Describe(m.Fabric, cycle))
 	}
 	return unsafe
 }

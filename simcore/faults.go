@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/paths"
-	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/routing/tables"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/topology"
 )
@@ -129,7 +129,7 @@ func (m *Machine) routeAround(network *topology.Network, working *fabric.Fabric)
 	plans := m.familyPlans(network)
 	// The graph's own paths are found in the same way without those links. So are those to each cable of a host that has
 	// several, which would otherwise give up a cable for a fault far from it.
-	if plans == nil && (m.algorithm.offer != oneRoute || paths.HasBondedHosts(working)) {
+	if plans == nil && (m.algorithm.offer != oneRoute || tables.HasBondedHosts(working)) {
 		return m.routeGraphAround(working, network.Minimal != nil)
 	}
 	notes := slices.Clip(m.notes)
@@ -168,7 +168,7 @@ func (m *Machine) repair(plans []routing.Plan, working *fabric.Fabric, anywhere 
 	if m.freeClasses(&plans[0]) > 0 {
 		chosen = plans[0]
 	}
-	router := paths.Repair(working, chosen.Router, max(1, min(usefulClasses, m.freeClasses(&chosen))), anywhere)
+	router := tables.Repair(working, chosen.Router, max(1, min(usefulClasses, m.freeClasses(&chosen))), anywhere)
 	m.vcsNeeded = m.classes(&frugal).most + min(1, router.Spare)*frugal.Legs()*m.Network.QoS.Count()
 	m.plan = chosen.Repaired(router, router.Spare)
 	m.plan.Fabric = working

@@ -9,11 +9,11 @@ import (
 	"sync"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/chips"
-	"github.com/netdse/netdse/simcore/internal/packet"
-	"github.com/netdse/netdse/simcore/internal/power"
-	"github.com/netdse/netdse/simcore/internal/qos"
-	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
+	"github.com/netdse/netdse/simcore/internal/engine/packet"
+	"github.com/netdse/netdse/simcore/internal/network/twinswitch"
+	"github.com/netdse/netdse/simcore/internal/policy/qos"
+	"github.com/netdse/netdse/simcore/internal/policy/sleep"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology"
@@ -62,8 +62,8 @@ type Blueprint struct {
 	registry  Registry
 	algorithm Algorithm
 	memory    unit.Bytes
-	twins     *chips.Plan // nil if a switch is one chip
-	qos       *qos.Plan   // nil without classes
+	twins     *twinswitch.Plan // nil if a switch is one chip
+	qos       *qos.Plan        // nil without classes
 	// occupied tells for each place of a host whether one stands there.
 	occupied func() []bool
 	// chassisLatency is what a built network of chassis has added to the study's switch.latency.
@@ -134,9 +134,9 @@ func (b *Blueprint) check(shape topology.Shape) error {
 	case radix > 0 && shape.Radix > radix:
 		return radixExceeded(shape.Radix, radix)
 	}
-	parallel, policy := 1, power.Footprint(&n.Power)
+	parallel, policy := 1, sleep.Footprint(&n.Power)
 	for name, tier := range n.Link.Tiers {
-		parallel, policy = max(parallel, tier.Parallel), max(policy, power.Footprint(n.Tier(name).Power))
+		parallel, policy = max(parallel, tier.Parallel), max(policy, sleep.Footprint(n.Tier(name).Power))
 	}
 	// Beside the engine: the fabric, the walker's loads and visits, and the dependency graph.
 	const perLink, perChip, mostClasses = 200, 300, 4
@@ -144,7 +144,7 @@ func (b *Blueprint) check(shape topology.Shape) error {
 	dependencies := 2 * float64(shape.Links) * mostClasses * mostClasses * float64(shape.Radix) / 8
 	bytes := packet.Footprint(links*float64(parallel), n.Switch.VCs) + links*(perLink+policy*float64(parallel)) + float64(shape.Chips)*perChip + dependencies
 	if b.algorithm.offer == anyShortest {
-		bytes += min(walk.TableBytes(shape.Chips, min(shape.Chips, shape.Endpoints)), float64(largestTable))
+		bytes += min(routewalk.TableBytes(shape.Chips, min(shape.Chips, shape.Endpoints)), float64(largestTable))
 	}
 	if bytes > float64(b.memory) {
 		const unaddressable = 1 << 50

@@ -1,9 +1,9 @@
 package simcore
 
 import (
-	"github.com/netdse/netdse/simcore/internal/flit"
-	"github.com/netdse/netdse/simcore/internal/measure"
-	"github.com/netdse/netdse/simcore/internal/packet"
+	"github.com/netdse/netdse/simcore/internal/engine/flit"
+	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine/packet"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"

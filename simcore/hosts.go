@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/layout"
+	"github.com/netdse/netdse/simcore/internal/network/racks"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/unit"
@@ -38,7 +38,7 @@ func (b *Blueprint) hosting(shape topology.Shape) hosting {
 	tier.Rate = cmp.Or(override.Rate, asked.Bandwidth, own.Bandwidth, tier.Rate)
 	h := hosting{
 		xpus: cmp.Or(asked.XPUs, own.XPUs, 1), bandwidth: tier.Capacity(), ringShare: asked.Contention == model.RingShare,
-		latency: *cmp.Or(override.Latency, own.Latency, tier.Latency, new(layout.LatencyPerMetre)),
+		latency: *cmp.Or(override.Latency, own.Latency, tier.Latency, new(racks.LatencyPerMetre)),
 	}
 	h.perNIC, _ = n.Host.Sharing()
 	h.apart = h.xpus > 1 && !own.Wired

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/host"
-	"github.com/netdse/netdse/simcore/internal/measure"
+	"github.com/netdse/netdse/simcore/internal/engine/host"
+	"github.com/netdse/netdse/simcore/internal/engine/measure"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"

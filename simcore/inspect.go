@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -44,7 +44,7 @@ type Cables struct {
 
 // Structure counts the machine's parts, in all planes, and measures its distances.
 func (m *Machine) Structure() Structure {
-	f, distances, planes := m.Fabric, walk.Measure(m.plan.Fabric), m.Planes()
+	f, distances, planes := m.Fabric, routewalk.Measure(m.plan.Fabric), m.Planes()
 	s := Structure{
 		Endpoints: m.inRanks(m.Shape).Endpoints, Racks: m.racksInUse(), VCsNeeded: m.vcsNeeded, Notes: m.notes, Splits: m.splits,
 		Diameter: distances.Diameter(), MeanDistance: distances.Mean(), SampledDistances: distances.Sampled,

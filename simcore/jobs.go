@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/netdse/netdse/simcore/internal/graph"
 	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/internal/workload/executor"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -16,14 +16,14 @@ import (
 // placedJob is a job on its endpoints.
 type placedJob struct {
 	workload.Plan
-	graph   *graph.Graph // nil for steady traffic
-	seating *seating     // nil unless hosts are simulated beside the fabric
+	graph   *executor.Graph // nil for steady traffic
+	seating *seating        // nil unless hosts are simulated beside the fabric
 }
 
 // start returns the cursor for one run. If unshared, the ranks' steps do not contend for memory.
 func (p *placedJob) start(seed uint64, unshared bool) workload.Cursor {
 	if p.graph != nil {
-		return p.graph.Start(graph.Run{Endpoint: p.Endpoint, Start: p.Job.Start, Seed: seed, Unshared: unshared})
+		return p.graph.Start(executor.Run{Endpoint: p.Endpoint, Start: p.Job.Start, Seed: seed, Unshared: unshared})
 	}
 	return p.Start(seed)
 }
@@ -98,8 +98,8 @@ func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob
 }
 
 // newGraph binds the steps of a job that ends to the design. The places are those of its ranks.
-func (b *Blueprint) newGraph(shape topology.Shape, job traffic.Job, ranks traffic.Ranks, places []int32) (*graph.Graph, error) {
-	source := graph.Builtin
+func (b *Blueprint) newGraph(shape topology.Shape, job traffic.Job, ranks traffic.Ranks, places []int32) (*executor.Graph, error) {
+	source := executor.Builtin
 	if job.Trace != nil {
 		source = traceGraph
 	}
@@ -108,10 +108,10 @@ func (b *Blueprint) newGraph(shape topology.Shape, job traffic.Job, ranks traffi
 		return nil, err
 	}
 	dimensions, forAllToAll := dimensionsOf(b.inRanks(shape))
-	machine := graph.Machine{
+	machine := executor.Machine{
 		Dimensions: dimensions, FlatAllToAll: !forAllToAll, Site: b.site(shape), Places: places, HostsApart: b.hosting(shape).apart,
 	}
-	return graph.New(steps, job, machine)
+	return executor.New(steps, job, machine)
 }
 
 // unplaced returns a job's plan without its ranks. An application sends as fast as its link allows.

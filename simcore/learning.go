@@ -4,7 +4,7 @@ import (
 	"context"
 	"math"
 
-	"github.com/netdse/netdse/simcore/internal/power"
+	"github.com/netdse/netdse/simcore/internal/policy/sleep"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -19,7 +19,7 @@ const rehearsedMessages, rehearsedTraversals = 3e5, 5e6
 func (m *Machine) learningTime(routes Routes) (longest unit.Time) {
 	for _, tier := range m.tiers {
 		if tier.Power.Learns() {
-			longest = max(longest, power.Doze(tier.Power, routes.Hops+endpointLinks), 1)
+			longest = max(longest, sleep.Doze(tier.Power, routes.Hops+endpointLinks), 1)
 		}
 	}
 	return longest
@@ -38,7 +38,7 @@ func (m *Machine) sparingTime() unit.Time {
 		}
 		largest = max(largest, cables)
 	}
-	return power.Settling(largest, &m.Network.Routing)
+	return sleep.Settling(largest, &m.Network.Routing)
 }
 
 // rehearsal is the unmeasured rounds of a workload that ends.
@@ -50,7 +50,7 @@ type rehearsal struct {
 // rehearse runs unmeasured rounds of a workload that ends until its links have learnt, or for simulation.warmup. Only the
 // lessons outlast them, so the measured rounds are the very ones that a design without such links runs.
 // The counters are those of the last run, which has gone wrong unless they are OK.
-func (m *Machine) rehearse(ctx context.Context, t Trial, name string, lessons *power.Lessons) (done rehearsal, last model.Counters, err error) {
+func (m *Machine) rehearse(ctx context.Context, t Trial, name string, lessons *sleep.Lessons) (done rehearsal, last model.Counters, err error) {
 	least := m.sparingTime()
 	wanted := max(least, m.learningTime(t.Routes))
 	if fixed := t.Simulation.Warmup; fixed != nil {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/bisect"
+	"github.com/netdse/netdse/simcore/internal/analysis/bisection"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/internal/routing"
-	"github.com/netdse/netdse/simcore/internal/walk"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -30,12 +30,12 @@ func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error
 		for link := range width {
 			width[link] = widthOf(m.plan.Fabric.Link(int32(link)), endpointRate)
 		}
-		c.Load, c.Sampled, err = walk.Usual().WorstPermutation(ctx, &m.plan, width)
+		c.Load, c.Sampled, err = routewalk.Usual().WorstPermutation(ctx, &m.plan, width)
 	}
 	if err != nil || m.plan.Detour == routing.Never || m.Fabric.Ports() == 0 {
 		return c, err
 	}
-	loads, err := walk.Usual().AllDetours(ctx, &m.plan)
+	loads, err := routewalk.Usual().AllDetours(ctx, &m.plan)
 	if around := slices.Max(m.strain(loads)[:m.Fabric.Ports()]) * float64(m.hosting(m.Shape).perNIC); m.plan.Detour == routing.Always || c.Sampled || around < c.Load {
 		c.Load, c.Sampled = around, loads.Sampled
 	}
@@ -45,10 +45,10 @@ func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error
 // Bisection returns bounds on the least capacity, in one direction and over all planes, whose cut halves the endpoints. They
 // are equal if it is known exactly.
 func (m *Machine) Bisection() (lower, upper unit.Rate) {
-	hints := bisect.Hints{Grid: m.Shape.Grid, Group: m.Shape.Group}
+	hints := bisection.Hints{Grid: m.Shape.Grid, Group: m.Shape.Group}
 	if m.FailedCables() == 0 && m.twins == nil {
 		hints.Links = m.Shape.Bisection
 	}
-	bounds, planes := bisect.Find(m.plan.Fabric, hints), unit.Rate(m.Planes())
+	bounds, planes := bisection.Find(m.plan.Fabric, hints), unit.Rate(m.Planes())
 	return bounds.Lower * planes, bounds.Upper * planes
 }

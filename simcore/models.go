@@ -1,15 +1,15 @@
 package simcore
 
 import (
-	"github.com/netdse/netdse/simcore/internal/flit"
+	"github.com/netdse/netdse/simcore/internal/engine/flit"
 	"github.com/netdse/netdse/simcore/unit"
 
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/doors"
-	"github.com/netdse/netdse/simcore/internal/flow"
-	"github.com/netdse/netdse/simcore/internal/measure"
-	"github.com/netdse/netdse/simcore/internal/packet"
+	"github.com/netdse/netdse/simcore/internal/engine/doors"
+	"github.com/netdse/netdse/simcore/internal/engine/flow"
+	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine/packet"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 )

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/internal/families"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/traffic"
 )
@@ -17,7 +18,7 @@ type Registry struct {
 }
 
 // Builtin returns all that netdse ships.
-func Builtin() Registry { return Registry{Families: topology.Builtin(), Patterns: traffic.Builtin()} }
+func Builtin() Registry { return Registry{Families: families.Builtin(), Patterns: traffic.Builtin()} }
 
 // Family finds a family by its name or an alias.
 func (r Registry) Family(name string) (topology.Family, error) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/internal/routing"
-	"github.com/netdse/netdse/simcore/internal/walk"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -56,17 +56,17 @@ func (r Routes) Offered(w traffic.Workload, link unit.Rate) (load float64) {
 }
 
 // survey walks the routes of each job, and adds up their loads so that the mean is 1.
-func (m *Machine) survey(ctx context.Context, jobs []placedJob) (r Routes, sum walk.Survey, each []walk.Loads, err error) {
+func (m *Machine) survey(ctx context.Context, jobs []placedJob) (r Routes, sum routewalk.Survey, each []routewalk.Loads, err error) {
 	var plans []*workload.Plan
 	var total float64
 	for i := range jobs {
 		plans, total = append(plans, &jobs[i].Plan), total+float64(float64(jobs[i].Rate)*float64(jobs[i].Senders()))
 	}
 	r.Senders = workload.Senders(plans)
-	var survey walk.Survey
+	var survey routewalk.Survey
 	for i, job := range jobs {
 		if i == 0 || !sameTraffic(job, jobs[i-1]) {
-			if survey, err = walk.Run(ctx, &m.plan, job.onFabric()); err != nil {
+			if survey, err = routewalk.Run(ctx, &m.plan, job.onFabric()); err != nil {
 				return r, sum, nil, err
 			}
 		}
@@ -90,7 +90,7 @@ func sameTraffic(a, b placedJob) bool {
 }
 
 // usual returns the loads of an empty network.
-func (m *Machine) usual(survey walk.Survey) walk.Loads {
+func (m *Machine) usual(survey routewalk.Survey) routewalk.Loads {
 	if m.plan.Detour == routing.Always {
 		return survey.Around
 	}
@@ -184,7 +184,7 @@ func (m *Machine) bottleneck(strain []float64, busiest int32) model.Bottleneck {
 }
 
 // strain returns each link's utilisation when the load equals the endpoint's link.
-func (m *Machine) strain(loads walk.Loads) []float64 {
+func (m *Machine) strain(loads routewalk.Loads) []float64 {
 	f, endpointRate := m.plan.Fabric, m.planeRate()
 	strain := make([]float64, f.Links())
 	for link, load := range loads.Links {

@@ -6,9 +6,9 @@ import (
 	"math"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/paths"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/internal/routing"
-	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/internal/routing/tables"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/unit"
@@ -79,11 +79,11 @@ func (m *Machine) routeIntact(network *topology.Network) error {
 func (m *Machine) routeGraph(f *fabric.Fabric, completesFamily bool) error {
 	offer := m.algorithm.offer
 	byHop := offer == anyShortest || completesFamily && offer != upThenDown
-	if !byHop || walk.TableBytes(f.Chips(), min(f.Chips(), f.Endpoints())) > float64(largestTable) {
+	if !byHop || routewalk.TableBytes(f.Chips(), min(f.Chips(), f.Endpoints())) > float64(largestTable) {
 		m.routeByTables(f)
 		return nil
 	}
-	router, longest := walk.Shortest(f)
+	router, longest := routewalk.Shortest(f)
 	if router == nil {
 		vcs := m.Network.Switch.VCs
 		return infeasiblef(tooFewVCs, float64(longest)/float64(vcs)-1,
@@ -100,9 +100,9 @@ func (m *Machine) routeByTables(f *fabric.Fabric) {
 	if offer != upThenDown {
 		classes = max(1, m.freeClasses(&m.plan))
 	}
-	all := paths.New(f, classes)
+	all := tables.New(f, classes)
 	if m.plan.Router = all; offer == oneRoute || offer == upThenDown {
-		m.plan.Router, m.plan.Stripes = all.Single(), paths.HasBondedHosts(f)
+		m.plan.Router, m.plan.Stripes = all.Single(), tables.HasBondedHosts(f)
 	}
 	m.vcsNeeded = m.classes(&m.plan).most
 	switch wanted := all.Wanted * m.plan.Legs() * m.Network.QoS.Count(); {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/netdse/netdse/simcore/internal/flow"
+	"github.com/netdse/netdse/simcore/internal/engine/flow"
 
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 )
 
 var sampledNetworks = []string{
@@ -28,7 +28,7 @@ func TestSampledBoundsAreWithinFivePercentOfExactOnes(t *testing.T) {
 			study := fmt.Sprintf("{endpoints: 150, topology: {family: %s}, routing: %s, switch: {vcs: 32}, faults: %s, workload: {%s}}",
 				network, pick(rng, "minimal", "minimal", "random", "adaptive", "valiant", "up-down"), faults,
 				pick(rng, "pattern: uniform", "pattern: hotspot, fraction: 0.01", "pattern: adversarial, group: 30", "ranks: 100, placement: random"))
-			m, budget := build(t, "%s", study), walk.Usual()
+			m, budget := build(t, "%s", study), routewalk.Usual()
 			want, _ := m.BusiestWithin(t.Context(), budget, m.Workload)
 			budget.Exact, budget.Routes = 0, 4096*m.Fabric.Ports()
 			budget.Sample = 16 * m.Fabric.Chips()
@@ -65,8 +65,8 @@ func TestTheSearchForTheWorstPermutationOfALargeNetworkFindsThatOfASmallOne(t *t
 	for _, network := range sampledNetworks {
 		for _, routing := range []string{"minimal", "random"} {
 			m := build(t, "{endpoints: 150, topology: {family: %s}, routing: %s, switch: {vcs: 32}}", network, routing)
-			want, _, _ := m.WorstWithin(t.Context(), walk.Usual())
-			got, sampled, err := m.WorstWithin(t.Context(), walk.Budget{})
+			want, _, _ := m.WorstWithin(t.Context(), routewalk.Usual())
+			got, sampled, err := m.WorstWithin(t.Context(), routewalk.Budget{})
 			rough := routing == "random" || strings.HasPrefix(network, "jellyfish") // where the search only promises a lower bound
 			if err != nil || !sampled || got < 0.95*want && !rough || got > want*(1+1e-9) {
 				t.Errorf("%s, %s: got %v, want %v; %v", network, routing, got, want, err)

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/measure"
-	"github.com/netdse/netdse/simcore/internal/power"
-	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/internal/algo/random"
+	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/policy/sleep"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
@@ -29,10 +29,10 @@ func (m *Machine) simulate(ctx context.Context, t Trial, name string) (model.Cou
 
 // learnAndRun measures links that learn after they have learnt.
 func (m *Machine) learnAndRun(ctx context.Context, t Trial, name string) (model.Counters, error) {
-	var lessons *power.Lessons
+	var lessons *sleep.Lessons
 	// Under steady traffic POWAR needs no lessons, since one run both settles and measures it.
 	if m.learningTime(t.Routes) > 0 || t.Workload.Ends() && !carriesMessages(name) && m.sparingTime() > 0 {
-		lessons = new(power.Lessons)
+		lessons = new(sleep.Lessons)
 	}
 	if lessons == nil || !t.Workload.Ends() {
 		return m.runOnce(ctx, t, name, runSeed(t.Simulation.Seed, 0), lessons)
@@ -50,7 +50,7 @@ func (m *Machine) learnAndRun(ctx context.Context, t Trial, name string) (model.
 }
 
 // runOnce builds an engine and measures it. The lessons may be nil.
-func (m *Machine) runOnce(ctx context.Context, t Trial, name string, seed uint64, lessons *power.Lessons) (model.Counters, error) {
+func (m *Machine) runOnce(ctx context.Context, t Trial, name string, seed uint64, lessons *sleep.Lessons) (model.Counters, error) {
 	placed, err := m.place(m.Shape, t.Workload)
 	if err != nil {
 		return model.Counters{}, err
@@ -122,7 +122,7 @@ func (m *Machine) settings(config measure.Config, t Trial) measure.Settings {
 	var wake unit.Time
 	for _, tier := range m.tiers {
 		if p := tier.Power; p.Sleeps() {
-			wake, s.Doze = max(wake, p.Profile.LongestWake()), max(s.Doze, power.Doze(p, t.Routes.Hops+endpointLinks))
+			wake, s.Doze = max(wake, p.Profile.LongestWake()), max(s.Doze, sleep.Doze(p, t.Routes.Hops+endpointLinks))
 		}
 	}
 	// Random arrivals at exactly a link's capacity have no steady state either.

@@ -6,8 +6,8 @@ import (
 
 	"github.com/netdse/netdse/simcore/internal/routing"
 
-	"github.com/netdse/netdse/simcore/internal/collective"
-	"github.com/netdse/netdse/simcore/internal/layout"
+	"github.com/netdse/netdse/simcore/internal/network/racks"
+	"github.com/netdse/netdse/simcore/internal/workload/collective"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -37,7 +37,7 @@ func (b *Blueprint) site(built topology.Shape) *collective.Site {
 // roughLatency returns that of a route through so many switches, on a tier's links or on cables of a usual length.
 func (b *Blueprint) roughLatency(tier string, switches int) float64 {
 	const usualMetres = 5
-	link := *cmp.Or(b.Network.Tier(tier).Latency, new(usualMetres*layout.LatencyPerMetre))
+	link := *cmp.Or(b.Network.Tier(tier).Latency, new(usualMetres*racks.LatencyPerMetre))
 	return float64(link + unit.Time(switches)*(b.Network.Switch.Latency+link))
 }
 

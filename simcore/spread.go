@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/spread"
-	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/internal/analysis/balance"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
@@ -15,7 +15,7 @@ func (m *Machine) bestSpread(ctx context.Context, jobs []placedJob, weights, str
 	const mostSteps, budget = 1 << 21, 1 << 25
 	f := m.plan.Fabric
 	between, floor := strain[:f.Ports()], slices.Max(strain[f.Ports():])
-	if !m.adapts() || slices.Max(strain) <= spread.Tolerance*floor {
+	if !m.adapts() || slices.Max(strain) <= balance.Tolerance*floor {
 		return strain, true
 	}
 	demands := make([]traffic.Demand, len(jobs))
@@ -23,9 +23,9 @@ func (m *Machine) bestSpread(ctx context.Context, jobs []placedJob, weights, str
 		demands[i] = jobs[i].onFabric()
 		demands[i].Weight = weights[i]
 	}
-	var routes *spread.Routes
+	var routes *balance.Routes
 	if !sampled {
-		routes = walk.Trace(ctx, &m.plan, demands, mostSteps)
+		routes = routewalk.Trace(ctx, &m.plan, demands, mostSteps)
 	}
 	if routes == nil {
 		return m.mixWithEscape(ctx, demands, strain), false
@@ -45,9 +45,9 @@ func (m *Machine) mixWithEscape(ctx context.Context, demands []traffic.Demand, s
 	if escape == nil {
 		return strain
 	}
-	var loads walk.Loads
+	var loads routewalk.Loads
 	for _, demand := range demands {
-		survey, err := walk.Run(ctx, escape, demand)
+		survey, err := routewalk.Run(ctx, escape, demand)
 		if err != nil { // the routes have been walked, so ctx has ended, which the caller sees
 			return strain
 		}

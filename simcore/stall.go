@@ -3,9 +3,9 @@ package simcore
 import (
 	"math"
 
-	"github.com/netdse/netdse/simcore/internal/flit"
-	"github.com/netdse/netdse/simcore/internal/random"
-	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/internal/algo/random"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
+	"github.com/netdse/netdse/simcore/internal/engine/flit"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -17,7 +17,7 @@ func (m *Machine) creditStall(job *placedJob) unit.Time {
 		return 0
 	}
 	var sum, weights float64
-	drawer := walk.NewDrawer(&m.plan)
+	drawer := routewalk.NewDrawer(&m.plan)
 	stream, ranks := random.New(0, 0), len(job.Endpoint)
 	for i := range max(samples, ranks) {
 		src := int32(i % ranks)

@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/eval"
-	"github.com/netdse/netdse/internal/reference"
 	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/internal/testkit/reference"
 	"github.com/netdse/netdse/simcore"
-	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
 )
@@ -77,7 +77,7 @@ func topologyOf(row testkit.Row) string {
 func TestCountsAndDistancesEqualTheReference(t *testing.T) {
 	for _, row := range slices.Concat(testkit.Rows(t, "testdata/instances.csv"), testkit.Rows(t, "testdata/galaxyfly_table3.csv")) {
 		m := testkit.Must(fit(t, "%s", topologyOf(row)).Build())
-		s, pairs := m.Structure(), walk.Measure(m.Fabric).Pairs
+		s, pairs := m.Structure(), routewalk.Measure(m.Fabric).Pairs
 		var sum float64
 		for distance, count := range pairs {
 			sum += float64(distance) * count

@@ -9,7 +9,7 @@ import (
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/galois"
+	"github.com/netdse/netdse/simcore/internal/algo/galois"
 )
 
 // adjacency returns which chips are joined. With loops, one that has an unwired port is joined to itself.

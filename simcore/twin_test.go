@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/internal/twin"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/topology/twin"
 )
 
 func TestSampledWiringsDoNotDeadlockAtFullLoad(t *testing.T) {

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/netdse/netdse/internal/twin"
-	"github.com/netdse/netdse/simcore/internal/chips"
+	"github.com/netdse/netdse/simcore/internal/network/twinswitch"
 	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/topology/twin"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
@@ -18,12 +18,12 @@ func (b *Blueprint) fitTwins() (err error) {
 	}
 	trunked := false
 	for name, tier := range n.Link.Tiers {
-		trunked = trunked || name != chips.Tier && tier.Parallel > 1
+		trunked = trunked || name != twinswitch.Tier && tier.Parallel > 1
 	}
 	if !trunked { // else the spare ports are for the parallel cables
 		ports = max(ports, n.Topology.Radix)
 	}
-	if b.twins, err = chips.NewPlan(n.Switch.Split, ports, b.Shape.Stages); err != nil {
+	if b.twins, err = twinswitch.NewPlan(n.Switch.Split, ports, b.Shape.Stages); err != nil {
 		return infeasiblef(BadSplit, 1, "%v", err)
 	}
 	n.Switch.Split = b.twins.String()
@@ -45,7 +45,7 @@ func (b *Blueprint) tuneTwins(scenarios []Scenario) error {
 	if err != nil {
 		return fmt.Errorf("building %s: %w", b.Network.Topology.Family, err)
 	}
-	b.twins.Tune(whole, demands, b.use(scenarios).Width(chips.Tier))
+	b.twins.Tune(whole, demands, b.use(scenarios).Width(twinswitch.Tier))
 	b.Network.Switch.Split = b.twins.String()
 	return nil
 }
@@ -54,7 +54,7 @@ func (b *Blueprint) tuneTwins(scenarios []Scenario) error {
 func (b *Blueprint) resolveTwins() {
 	shape := &b.Shape
 	shape.Chips, shape.Links = 2*shape.Chips, shape.Links+shape.Chips
-	shape.Tiers = append(slices.Clip(shape.Tiers), chips.Tier)
+	shape.Tiers = append(slices.Clip(shape.Tiers), twinswitch.Tier)
 	shape.Label += " twin"
 	shape.Identity += fmt.Sprint(" twin ", b.twins.Ports)
 }
@@ -64,5 +64,5 @@ func (b *Blueprint) portsAskedFor() int {
 	if b.twins == nil {
 		return b.Network.Topology.Radix
 	}
-	return max(b.twins.Ports, b.Network.Topology.Radix+1)/2 + b.Network.Tier(chips.Tier).Parallel
+	return max(b.twins.Ports, b.Network.Topology.Radix+1)/2 + b.Network.Tier(twinswitch.Tier).Parallel
 }

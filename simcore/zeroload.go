@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/walk"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
@@ -109,7 +109,7 @@ func (r Routes) In(name string) Routes {
 }
 
 // path returns a job's mean route on the fabric, given its loads.
-func (m *Machine) path(job *placedJob, loads walk.Loads) Path {
+func (m *Machine) path(job *placedJob, loads routewalk.Loads) Path {
 	p := Path{Senders: job.Senders(), Sampled: loads.Sampled, stall: m.creditStall(job), mtu: job.MTU, header: job.Header}
 	var hops, wires float64
 	alike := true
@@ -148,7 +148,7 @@ func (m *Machine) timeTurns(p *Path, job *placedJob) {
 	const routes = 1 << 15
 	f, groups := m.plan.Fabric, m.portGroups()
 	var weights, slowest, whole, streaming float64
-	complete := walk.NewDrawer(&m.plan).Sample(job.onFabric(), routes, func(r *walk.Route) {
+	complete := routewalk.NewDrawer(&m.plan).Sample(job.onFabric(), routes, func(r *routewalk.Route) {
 		last := len(r.Links) - 1
 		var cable, trunk, before, waits float64
 		for i, link := range r.Links {

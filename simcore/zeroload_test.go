@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/eval"
-	"github.com/netdse/netdse/internal/reference"
 	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/internal/testkit/reference"
 )
 
 const (

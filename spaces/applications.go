@@ -5,31 +5,31 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/netdse/netdse/internal/schema"
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces/internal/document"
+	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 func keysOf[Section any]() []string { return names(schema.Fields(reflect.TypeFor[Section]())) }
 
 // refuseKeys returns an error for the first of the keys that a job gives. The owner says whose they are.
-func refuseKeys(n *tree.Node, keys []string, owner string) error {
+func refuseKeys(n *document.Node, keys []string, owner string) error {
 	for _, key := range keys {
-		if value := n.Get(key); value != nil && value.Kind != tree.Null {
+		if value := n.Get(key); value != nil && value.Kind != document.Null {
 			return value.Place.Errorf("%s is a key of %s", key, owner)
 		}
 	}
 	return nil
 }
 
-func gives(n *tree.Node, key string) bool {
+func gives(n *document.Node, key string) bool {
 	value := n.Get(key)
-	return value != nil && value.Kind != tree.Null
+	return value != nil && value.Kind != document.Null
 }
 
 // finishApplication checks a job that ends, and clears the values that it does not use, which are no part of its id.
-func finishApplication(n *tree.Node, job *traffic.Job) error {
+func finishApplication(n *document.Node, job *traffic.Job) error {
 	if err := refuseForeignKeys(n, job); err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func hasOwnCollectives(job *traffic.Job) bool {
 	return job.Application != "" && job.Application != "transformer"
 }
 
-func refuseForeignKeys(n *tree.Node, job *traffic.Job) error {
+func refuseForeignKeys(n *document.Node, job *traffic.Job) error {
 	if job.Application != "" && job.Collective != "" {
 		return n.Get("collective").Place.Errorf("give either an application or a collective")
 	}
@@ -91,7 +91,7 @@ func refuseForeignKeys(n *tree.Node, job *traffic.Job) error {
 	return nil
 }
 
-func finishCollectives(n *tree.Node, job *traffic.Job) error {
+func finishCollectives(n *document.Node, job *traffic.Job) error {
 	const mostDimensions = 16
 	c := &job.Collectives
 	switch {

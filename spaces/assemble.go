@@ -4,14 +4,14 @@ import (
 	"reflect"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/schema"
-	"github.com/netdse/netdse/internal/tree"
+	"github.com/netdse/netdse/spaces/internal/document"
+	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 // assemble reads the plan, and builds the tree of the space from the sections and their variants. It returns the
 // tree of the baseline, or nil.
-func (s *Study) assemble() (baseline *tree.Node, err error) {
-	if s.written.Kind != tree.Map {
+func (s *Study) assemble() (baseline *document.Node, err error) {
+	if s.written.Kind != document.Map {
 		return nil, s.written.Place.Errorf("a study is a mapping with at least a topology, and this is %s; see netdse example", s.written.Describe())
 	}
 	for _, e := range s.written.Entries {
@@ -19,12 +19,12 @@ func (s *Study) assemble() (baseline *tree.Node, err error) {
 			return nil, e.Place.Errorf("%w", err)
 		}
 	}
-	all, err := tree.Compile(s.written)
+	all, err := document.Compile(s.written)
 	if err != nil {
 		return nil, err
 	}
-	keysOf := func(t reflect.Type) *tree.Node {
-		return all.Without(func(e tree.Entry) bool { return schema.Child(t, e.Key).Type == nil })
+	keysOf := func(t reflect.Type) *document.Node {
+		return all.Without(func(e document.Entry) bool { return schema.Child(t, e.Key).Type == nil })
 	}
 	plan := s.newDecoder(nil)
 	if err := plan.decode(keysOf(reflect.TypeFor[Plan]()), reflect.ValueOf(&s.Plan).Elem(), schema.Field{}, ""); err != nil {
@@ -62,14 +62,14 @@ func names(fields []schema.Field) []string {
 	return list
 }
 
-func (s *Study) withVariants(base, variants *tree.Node) (*tree.Node, error) {
+func (s *Study) withVariants(base, variants *document.Node) (*document.Node, error) {
 	if variants == nil {
 		return base, nil
 	}
 	if len(variants.Entries) == 0 {
 		return nil, variants.Place.Errorf("variants maps each label to an overlay of sections, such as {small: {switch: {vcs: 2}}}")
 	}
-	var options []*tree.Node
+	var options []*document.Node
 	for _, e := range variants.Entries {
 		option, err := overlaid(base, e.Value, false)
 		if err != nil {
@@ -77,11 +77,11 @@ func (s *Study) withVariants(base, variants *tree.Node) (*tree.Node, error) {
 		}
 		s.variants, options = append(s.variants, e.Key), append(options, option)
 	}
-	return tree.NewChoice(variants.Place, options), nil
+	return document.NewChoice(variants.Place, options), nil
 }
 
-func (s *Study) baselineTree(base, variants, overlay *tree.Node) (*tree.Node, error) {
-	if overlay.Kind == tree.Scalar {
+func (s *Study) baselineTree(base, variants, overlay *document.Node) (*document.Node, error) {
+	if overlay.Kind == document.Scalar {
 		i, err := input.Match("variant", overlay.Text, s.variants)
 		if err != nil {
 			return nil, overlay.Place.Errorf("baseline is an overlay of sections, or a variant's label: %w", err)
@@ -91,11 +91,11 @@ func (s *Study) baselineTree(base, variants, overlay *tree.Node) (*tree.Node, er
 	return overlaid(base, overlay, true)
 }
 
-func overlaid(base, overlay *tree.Node, fix bool) (*tree.Node, error) {
+func overlaid(base, overlay *document.Node, fix bool) (*document.Node, error) {
 	switch {
-	case overlay.Kind == tree.Null:
+	case overlay.Kind == document.Null:
 		return base, nil
-	case overlay.Kind != tree.Map:
+	case overlay.Kind != document.Map:
 		return nil, overlay.Place.Errorf("an overlay is a mapping of sections, not %s", overlay.Describe())
 	}
 	for _, e := range overlay.Entries {
@@ -103,14 +103,14 @@ func overlaid(base, overlay *tree.Node, fix bool) (*tree.Node, error) {
 			return nil, e.Place.Errorf("%s is the same for all designs, so it cannot stand in an overlay", e.Key)
 		}
 	}
-	out := *tree.Overlay(base, overlay, designType, fix)
+	out := *document.Overlay(base, overlay, designType, fix)
 	out.Place = overlay.Place
 	return &out, nil
 }
 
 // number gives a gene to each decision under a node that lacks one.
-func (s *Study) number(n *tree.Node) {
-	if _, known := s.genes[n.Decision]; n.Kind == tree.Choice && !known {
+func (s *Study) number(n *document.Node) {
+	if _, known := s.genes[n.Decision]; n.Kind == document.Choice && !known {
 		s.genes[n.Decision] = len(s.decisions)
 		s.decisions = append(s.decisions, n.Decision)
 	}

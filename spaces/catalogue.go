@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/schema"
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces/internal/document"
+	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 // Catalogue lists the parts that a design is built from. A user's own takes what it leaves out from the default.
@@ -145,15 +145,15 @@ func (c *Catalogue) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*keys)(c))
 }
 
-func (d *decoder) catalogue(n *tree.Node, path string) (Catalogue, error) {
+func (d *decoder) catalogue(n *document.Node, path string) (Catalogue, error) {
 	switch {
-	case n.Kind == tree.Map && len(n.Entries) == 0, n.Kind == tree.Scalar && schema.Same(n.Text, defaultCatalogueName):
+	case n.Kind == document.Map && len(n.Entries) == 0, n.Kind == document.Scalar && schema.Same(n.Text, defaultCatalogueName):
 		return DefaultCatalogue(), nil
-	case n.Kind == tree.Scalar && slices.Contains(PriceLevels(), input.Fold(n.Text)):
+	case n.Kind == document.Scalar && slices.Contains(PriceLevels(), input.Fold(n.Text)):
 		c, _ := DefaultCatalogue().At(input.Fold(n.Text))
 		c.Name, c.origin = input.Fold(n.Text), input.Fold(n.Text)
 		return c, nil
-	case n.Kind == tree.Map:
+	case n.Kind == document.Map:
 		return d.ownCatalogue(n, path)
 	}
 	return once(d.study.files, &d.study.files.catalogues, n, func(file string) (Catalogue, error) {
@@ -161,11 +161,11 @@ func (d *decoder) catalogue(n *tree.Node, path string) (Catalogue, error) {
 		if err != nil {
 			return Catalogue{}, fmt.Errorf("%w; the built-in catalogues are %s, low and high", err, defaultCatalogueName)
 		}
-		root, err := tree.Parse(text, file)
+		root, err := document.Parse(text, file)
 		if err != nil {
 			return Catalogue{}, err
 		}
-		if root.Kind != tree.Map {
+		if root.Kind != document.Map {
 			return Catalogue{}, root.Place.Errorf("a catalogue is a mapping, and this is %s", root.Describe())
 		}
 		c, err := d.study.newDecoder(nil).ownCatalogue(root, path)
@@ -174,7 +174,7 @@ func (d *decoder) catalogue(n *tree.Node, path string) (Catalogue, error) {
 	})
 }
 
-func (d *decoder) ownCatalogue(n *tree.Node, path string) (c Catalogue, err error) {
+func (d *decoder) ownCatalogue(n *document.Node, path string) (c Catalogue, err error) {
 	c = DefaultCatalogue()
 	c.Name, c.Date, c.origin = "", "", ""
 	if err := d.section(n, reflect.ValueOf(&c).Elem(), path); err != nil {

@@ -14,16 +14,16 @@ import (
 
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/schema"
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces/internal/document"
+	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 // decode fills v, the value of field f at the given path, from a node. An empty node leaves the default.
-func (d *decoder) decode(n *tree.Node, v reflect.Value, f schema.Field, path string) error {
+func (d *decoder) decode(n *document.Node, v reflect.Value, f schema.Field, path string) error {
 	computedBefore := d.computed
 	n, err := d.resolve(n, path)
 	if err == nil && path == d.altered && path != "" {
@@ -32,7 +32,7 @@ func (d *decoder) decode(n *tree.Node, v reflect.Value, f schema.Field, path str
 	switch {
 	case err != nil:
 		return err
-	case n.Kind == tree.Null:
+	case n.Kind == document.Null:
 		return d.absent(n.Place, v, f, path)
 	}
 	if d.places != nil {
@@ -42,7 +42,7 @@ func (d *decoder) decode(n *tree.Node, v reflect.Value, f schema.Field, path str
 	if err != nil && !input.IsError(err) {
 		err = n.Place.Errorf("%s: %w", path, err)
 	}
-	if err != nil && d.computed > computedBefore && n.Kind != tree.Map {
+	if err != nil && d.computed > computedBefore && n.Kind != document.Map {
 		return combination{err}
 	}
 	return err
@@ -54,16 +54,16 @@ func (d *decoder) absent(place input.Place, v reflect.Value, f schema.Field, pat
 		return place.Errorf("%s is missing", path)
 	case f.Default != "" || d.defaults[path] != "":
 		f.Min, f.Max = "", ""
-		return d.fill(&tree.Node{Kind: tree.Scalar, Place: place, Text: cmp.Or(d.defaults[path], f.Default)}, v, f, path)
+		return d.fill(&document.Node{Kind: document.Scalar, Place: place, Text: cmp.Or(d.defaults[path], f.Default)}, v, f, path)
 	case f.Name == "":
 		return place.Errorf("%s is empty", path)
 	case v.Kind() == reflect.Struct:
-		return d.fill(&tree.Node{Kind: tree.Map, Place: place}, v, f, path)
+		return d.fill(&document.Node{Kind: document.Map, Place: place}, v, f, path)
 	}
 	return nil
 }
 
-func (d *decoder) fill(n *tree.Node, v reflect.Value, f schema.Field, path string) (err error) {
+func (d *decoder) fill(n *document.Node, v reflect.Value, f schema.Field, path string) (err error) {
 	switch target := v.Addr().Interface().(type) {
 	case **traffic.Matrix:
 		*target, err = d.study.files.matrix(n)
@@ -92,13 +92,13 @@ func (d *decoder) fill(n *tree.Node, v reflect.Value, f schema.Field, path strin
 	case *traffic.Workload:
 		return d.workload(n, target, path)
 	case *model.Entry:
-		if n.Kind == tree.Map && len(n.Entries) == 1 { // "voice: 7" is a mapping in YAML
+		if n.Kind == document.Map && len(n.Entries) == 1 { // "voice: 7" is a mapping in YAML
 			var weight string
 			err = d.decode(n.Entries[0].Value, reflect.ValueOf(&weight).Elem(), schema.Field{}, path)
 			return cmp.Or(err, target.UnmarshalText([]byte(n.Entries[0].Key+":"+weight)))
 		}
 	case *traffic.Placement:
-		if n.Kind == tree.List {
+		if n.Kind == document.List {
 			return d.fill(n, reflect.ValueOf(&target.Endpoints).Elem(), schema.Field{Min: "0"}, path)
 		}
 	}
@@ -106,13 +106,13 @@ func (d *decoder) fill(n *tree.Node, v reflect.Value, f schema.Field, path strin
 	case v.Kind() == reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
 		return d.fill(n, v.Elem(), f, path)
-	case schema.Fields(v.Type()) != nil && (n.Kind == tree.Map || !textual):
+	case schema.Fields(v.Type()) != nil && (n.Kind == document.Map || !textual):
 		return d.section(n, v, path)
 	case v.Kind() == reflect.Slice:
 		return d.list(n, v, f, path)
 	case v.Kind() == reflect.Map:
 		return d.mapping(n, v, path)
-	case n.Kind != tree.Scalar:
+	case n.Kind != document.Scalar:
 		return notOneValue(n)
 	}
 	if err := d.scalar(n.Text, v, f); err != nil {
@@ -130,20 +130,20 @@ func withEntry[T any](m map[string]T, path string, value T) map[string]T {
 	return m
 }
 
-func notOneValue(n *tree.Node) error {
-	if n.Kind == tree.List {
+func notOneValue(n *document.Node) error {
+	if n.Kind == document.List {
 		return fmt.Errorf("it takes one value, not a list; to try several write {choose: [...]}")
 	}
 	for _, e := range n.Entries {
-		return e.Place.Errorf("%w", input.Unknown("key", e.Key, tree.Keywords))
+		return e.Place.Errorf("%w", input.Unknown("key", e.Key, document.Keywords))
 	}
 	return fmt.Errorf("it takes one value, not %s", n.Describe())
 }
 
-func (d *decoder) list(n *tree.Node, v reflect.Value, f schema.Field, path string) error {
+func (d *decoder) list(n *document.Node, v reflect.Value, f schema.Field, path string) error {
 	items := n.Items
-	if n.Kind != tree.List {
-		items = []*tree.Node{n}
+	if n.Kind != document.List {
+		items = []*document.Node{n}
 	}
 	v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
 	for i, item := range items {
@@ -154,8 +154,8 @@ func (d *decoder) list(n *tree.Node, v reflect.Value, f schema.Field, path strin
 	return nil
 }
 
-func (d *decoder) mapping(n *tree.Node, v reflect.Value, path string) error {
-	if n.Kind != tree.Map {
+func (d *decoder) mapping(n *document.Node, v reflect.Value, path string) error {
+	if n.Kind != document.Map {
 		return fmt.Errorf("it takes a mapping, not %s", n.Describe())
 	}
 	v.Set(reflect.MakeMap(v.Type()))

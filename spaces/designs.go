@@ -5,8 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/search"
+	"github.com/netdse/netdse/spaces/internal/document"
 )
 
 // mostLookedAt is how many designs of a space are read, beside its sample, to learn what holds for all of them.
@@ -15,7 +15,7 @@ const mostLookedAt = 1000
 // recipe is what makes one design of a study: the tree of its space or of its baseline, and the choices.
 type recipe struct {
 	study  *Study
-	root   *tree.Node
+	root   *document.Node
 	genome search.Genome
 }
 

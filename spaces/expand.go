@@ -6,19 +6,19 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/schema"
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces/internal/document"
+	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 // expander lists the options of each "choose: all". Where the keys or the options of a section depend on one of
 // its choices, it turns the section into a choice of sections.
 type expander struct {
 	study *Study
-	lists map[string]*tree.Node
+	lists map[string]*document.Node
 	// A key that a section's family or pattern lacks is dropped. It is an error only if no other has it.
 	used    map[input.Place]bool
 	dropped []*input.Error
@@ -26,7 +26,7 @@ type expander struct {
 }
 
 func newExpander(s *Study) *expander {
-	return &expander{study: s, lists: map[string]*tree.Node{}, used: map[input.Place]bool{}, budget: 2_000_000}
+	return &expander{study: s, lists: map[string]*document.Node{}, used: map[input.Place]bool{}, budget: 2_000_000}
 }
 
 func (x *expander) unusedKey() error {
@@ -45,21 +45,21 @@ func (x *expander) spend(place input.Place, nodes int) error {
 	return nil
 }
 
-func (x *expander) expand(n *tree.Node, f schema.Field) (*tree.Node, error) {
+func (x *expander) expand(n *document.Node, f schema.Field) (*document.Node, error) {
 	if err := x.spend(n.Place, 1); err != nil {
 		return nil, err
 	}
 	switch n.Kind {
-	case tree.All:
+	case document.All:
 		if words := x.study.words(f); words != nil {
 			return x.list(n, x.withoutExplicit(f, words)), nil
 		}
-	case tree.Choice:
-		return n.EachItem(func(item *tree.Node) (*tree.Node, error) { return x.expand(item, f) })
-	case tree.List:
-		return n.EachItem(func(item *tree.Node) (*tree.Node, error) { return x.expand(item, schema.Child(f.Type, "0")) })
-	case tree.Map:
-		n, err := n.EachEntry(func(e tree.Entry) (*tree.Node, error) { return x.expand(e.Value, schema.Child(f.Type, e.Key)) })
+	case document.Choice:
+		return n.EachItem(func(item *document.Node) (*document.Node, error) { return x.expand(item, f) })
+	case document.List:
+		return n.EachItem(func(item *document.Node) (*document.Node, error) { return x.expand(item, schema.Child(f.Type, "0")) })
+	case document.Map:
+		n, err := n.EachEntry(func(e document.Entry) (*document.Node, error) { return x.expand(e.Value, schema.Child(f.Type, e.Key)) })
 		if err != nil || kindKey(f.Type) == "" {
 			return n, err
 		}
@@ -112,33 +112,33 @@ func (s *Study) words(f schema.Field) (words []string) {
 }
 
 // list returns the choice among words that stands for all, the same one each time.
-func (x *expander) list(all *tree.Node, words []string) *tree.Node {
+func (x *expander) list(all *document.Node, words []string) *document.Node {
 	key := fmt.Sprint(all.Place, words)
 	if x.lists[key] == nil {
-		options := make([]*tree.Node, len(words))
+		options := make([]*document.Node, len(words))
 		for i, word := range words {
-			options[i] = &tree.Node{Kind: tree.Scalar, Place: all.Place, Text: word, Chosen: true, Listed: true}
+			options[i] = &document.Node{Kind: document.Scalar, Place: all.Place, Text: word, Chosen: true, Listed: true}
 		}
-		x.lists[key] = tree.NewChoice(all.Place, options)
+		x.lists[key] = document.NewChoice(all.Place, options)
 		x.lists[key].Decision.Generated = len(words) > 100
 	}
 	return x.lists[key]
 }
 
-func (x *expander) section(n *tree.Node, t reflect.Type) (*tree.Node, error) {
+func (x *expander) section(n *document.Node, t reflect.Type) (*document.Node, error) {
 	key := kindKey(t)
 	kind := n.Get(key)
-	if kind != nil && kind.Kind == tree.Choice {
+	if kind != nil && kind.Kind == document.Choice {
 		return x.hoist(n, t, key)
 	}
-	if kind == nil || kind.Kind != tree.Scalar {
+	if kind == nil || kind.Kind != document.Scalar {
 		return n, nil
 	}
 	name, decls, err := x.study.declarations(t, kind.Text)
 	if err != nil {
 		return nil, kind.Place.Errorf("%w", err)
 	}
-	n = n.Without(func(e tree.Entry) bool {
+	n = n.Without(func(e document.Entry) bool {
 		_, err := matchKey(e.Key, t, decls, name)
 		if x.used[e.Place] = x.used[e.Place] || err == nil; err != nil {
 			x.dropped = append(x.dropped, &input.Error{Place: e.Place, Cause: err})
@@ -147,11 +147,11 @@ func (x *expander) section(n *tree.Node, t reflect.Type) (*tree.Node, error) {
 	})
 	for _, decl := range decls {
 		all := n.Get(decl.Name)
-		if all == nil || all.Kind != tree.All {
+		if all == nil || all.Kind != document.All {
 			continue
 		}
 		for _, need := range decl.Needs {
-			if value := n.Get(need); value != nil && value.Kind == tree.Choice {
+			if value := n.Get(need); value != nil && value.Kind == document.Choice {
 				return x.hoist(n, t, need)
 			}
 		}
@@ -163,22 +163,22 @@ func (x *expander) section(n *tree.Node, t reflect.Type) (*tree.Node, error) {
 			return nil, err
 		}
 		if len(words) > 0 {
-			n = n.With(tree.Entry{Key: decl.Name, Value: x.list(all, words)})
+			n = n.With(document.Entry{Key: decl.Name, Value: x.list(all, words)})
 		}
 	}
 	return n, nil
 }
 
-func (x *expander) hoist(n *tree.Node, t reflect.Type, key string) (*tree.Node, error) {
-	return n.Get(key).EachItem(func(option *tree.Node) (*tree.Node, error) {
+func (x *expander) hoist(n *document.Node, t reflect.Type, key string) (*document.Node, error) {
+	return n.Get(key).EachItem(func(option *document.Node) (*document.Node, error) {
 		if err := x.spend(option.Place, len(n.Entries)); err != nil {
 			return nil, err
 		}
-		return x.section(n.With(tree.Entry{Key: key, Value: option}), t)
+		return x.section(n.With(document.Entry{Key: key, Value: option}), t)
 	})
 }
 
-func (x *expander) declaredValues(section *tree.Node, decl param.Decl, decls []param.Decl) ([]string, error) {
+func (x *expander) declaredValues(section *document.Node, decl param.Decl, decls []param.Decl) ([]string, error) {
 	if decl.All == nil {
 		return decl.Options, nil
 	}
@@ -191,7 +191,7 @@ func (x *expander) declaredValues(section *tree.Node, decl param.Decl, decls []p
 		if i := slices.IndexFunc(decls, func(d param.Decl) bool { return d.Name == need }); i >= 0 {
 			declared = decls[i]
 		}
-		if value.Kind == tree.Computed || value.Count() > 1 {
+		if value.Kind == document.Computed || value.Count() > 1 {
 			return nil, value.Place.Errorf("to list all of %s, %s must be a value or a choice of values", decl.Name, need)
 		}
 		var err error

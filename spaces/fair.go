@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netdse/netdse/internal/schema"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 // CheckFair returns a bad-input error if the designs of the space are not given equal work, or not measured and

@@ -6,9 +6,9 @@ import (
 	"sync"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces/internal/document"
 	"github.com/netdse/netdse/spaces/internal/matrix"
 )
 
@@ -29,8 +29,8 @@ type mention struct {
 }
 
 // path returns the absolute path of the file that a node names.
-func (f *files) path(n *tree.Node) (path string, err error) {
-	if n.Kind != tree.Scalar || n.Text == "" {
+func (f *files) path(n *document.Node) (path string, err error) {
+	if n.Kind != document.Scalar || n.Text == "" {
 		return "", fmt.Errorf("it takes the path of a file, not %s", n.Describe())
 	}
 	path = n.Text
@@ -49,7 +49,7 @@ func (f *files) path(n *tree.Node) (path string, err error) {
 }
 
 // once returns what read makes of the file that a node names.
-func once[T any](f *files, cache *map[string]T, n *tree.Node, read func(path string) (T, error)) (value T, err error) {
+func once[T any](f *files, cache *map[string]T, n *document.Node, read func(path string) (T, error)) (value T, err error) {
 	path, err := f.path(n)
 	if err != nil {
 		return value, err
@@ -70,12 +70,12 @@ func once[T any](f *files, cache *map[string]T, n *tree.Node, read func(path str
 	return value, nil
 }
 
-func (f *files) matrix(n *tree.Node) (*traffic.Matrix, error) {
+func (f *files) matrix(n *document.Node) (*traffic.Matrix, error) {
 	return once(f, &f.matrices, n, matrix.Load)
 }
 
 // absolute returns the text of a scalar, made absolute if it names a file.
-func (f *files) absolute(n *tree.Node) string {
+func (f *files) absolute(n *document.Node) string {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if path, ok := f.paths[mention{n.Place, n.Text}]; ok {

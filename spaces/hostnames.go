@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/schema"
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces/internal/document"
 	"github.com/netdse/netdse/spaces/internal/hostlist"
+	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 // hostBook looks the host lists of placements up in the fabrics that a study reads from files. A list stands for the same endpoints
@@ -29,7 +29,7 @@ type hostBook struct {
 
 // lookUpHosts replaces each host list, in the space and in the baseline that it returns, by the endpoints of those hosts if a file
 // names them. The baseline may be nil.
-func (s *Study) lookUpHosts(baseline *tree.Node) (_ *tree.Node, err error) {
+func (s *Study) lookUpHosts(baseline *document.Node) (_ *document.Node, err error) {
 	book := hostBook{study: s, fabrics: map[*topology.Names]map[string][]int{}}
 	book.collect(s.root)
 	if baseline != nil {
@@ -44,7 +44,7 @@ func (s *Study) lookUpHosts(baseline *tree.Node) (_ *tree.Node, err error) {
 	return book.replace(baseline, false)
 }
 
-func (b *hostBook) collect(n *tree.Node) {
+func (b *hostBook) collect(n *document.Node) {
 	if family, path := n.Get("family"), n.Get("path"); family != nil && path != nil {
 		b.open(family.Text, path, n.Get("format"))
 	}
@@ -58,7 +58,7 @@ func (b *hostBook) collect(n *tree.Node) {
 }
 
 // open passes over any fault, which probing reports with its design.
-func (b *hostBook) open(familyName string, path, format *tree.Node) {
+func (b *hostBook) open(familyName string, path, format *document.Node) {
 	for _, option := range path.Items {
 		b.open(familyName, option, format)
 	}
@@ -86,12 +86,16 @@ func (b *hostBook) open(familyName string, path, format *tree.Node) {
 	}
 }
 
-func (b *hostBook) replace(n *tree.Node, placement bool) (*tree.Node, error) {
+func (b *hostBook) replace(n *document.Node, placement bool) (*document.Node, error) {
 	switch {
-	case n.Kind == tree.Map:
-		return n.EachEntry(func(e tree.Entry) (*tree.Node, error) { return b.replace(e.Value, schema.Same(e.Key, "placement")) })
-	case n.Kind != tree.Scalar:
-		return n.EachItem(func(item *tree.Node) (*tree.Node, error) { return b.replace(item, placement && n.Kind == tree.Choice) })
+	case n.Kind == document.Map:
+		return n.EachEntry(func(e document.Entry) (*document.Node, error) {
+			return b.replace(e.Value, schema.Same(e.Key, "placement"))
+		})
+	case n.Kind != document.Scalar:
+		return n.EachItem(func(item *document.Node) (*document.Node, error) {
+			return b.replace(item, placement && n.Kind == document.Choice)
+		})
 	}
 	var rule traffic.Placement
 	if !placement || rule.UnmarshalText([]byte(n.Text)) == nil && rule.Rule != "" {
@@ -104,9 +108,9 @@ func (b *hostBook) replace(n *tree.Node, placement bool) (*tree.Node, error) {
 	if endpoints == nil {
 		return n, nil
 	}
-	list := &tree.Node{Kind: tree.List, Place: n.Place, Chosen: n.Chosen}
+	list := &document.Node{Kind: document.List, Place: n.Place, Chosen: n.Chosen}
 	for _, endpoint := range endpoints {
-		list.Items = append(list.Items, &tree.Node{Kind: tree.Scalar, Place: n.Place, Text: strconv.Itoa(endpoint)})
+		list.Items = append(list.Items, &document.Node{Kind: document.Scalar, Place: n.Place, Text: strconv.Itoa(endpoint)})
 	}
 	return list, nil
 }

@@ -4,12 +4,12 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/spaces/internal/document"
 )
 
 // imply turns on the mechanism that a section tunes without naming it, since the default would ignore those keys.
-func imply(n *tree.Node, section reflect.Value) {
+func imply(n *document.Node, section reflect.Value) {
 	has := func(keys ...string) bool {
 		return slices.ContainsFunc(keys, func(key string) bool { return n.Get(key) != nil })
 	}

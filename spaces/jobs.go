@@ -9,25 +9,25 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/schema"
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces/internal/document"
+	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 const mostJobs = 64
 
 // workload reads one job, a list of jobs, or such a list under the key jobs.
-func (d *decoder) workload(n *tree.Node, w *traffic.Workload, path string) error {
+func (d *decoder) workload(n *document.Node, w *traffic.Workload, path string) error {
 	list := n.Get("jobs")
 	switch {
-	case n.Kind == tree.List:
+	case n.Kind == document.List:
 		list = n
 	case list == nil:
-		return d.section(n.Without(func(e tree.Entry) bool { return schema.Same(e.Key, "jobs") }), reflect.ValueOf(&w.Job).Elem(), path)
+		return d.section(n.Without(func(e document.Entry) bool { return schema.Same(e.Key, "jobs") }), reflect.ValueOf(&w.Job).Elem(), path)
 	}
 	for _, e := range n.Entries {
-		if e.Value != list && e.Value.Kind != tree.Null {
+		if e.Value != list && e.Value.Kind != document.Null {
 			return e.Place.Errorf("%s stands beside jobs; give it in each job", input.Quote(e.Key))
 		}
 	}
@@ -49,7 +49,7 @@ func (d *decoder) workload(n *tree.Node, w *traffic.Workload, path string) error
 	return nil
 }
 
-func (d *decoder) finishJob(n *tree.Node, job *traffic.Job, prefix string) (err error) {
+func (d *decoder) finishJob(n *document.Node, job *traffic.Job, prefix string) (err error) {
 	if !gives(n, "tflops") {
 		job.TFLOPS = 0 // it follows the accelerator; see equipHosts
 	}
@@ -87,7 +87,7 @@ func (d *decoder) finishJob(n *tree.Node, job *traffic.Job, prefix string) (err 
 }
 
 // finishLayout reads the keys that arrange the ranks of an application, and refuses those that it does not have.
-func (d *decoder) finishLayout(n *tree.Node, job *traffic.Job, prefix string) (err error) {
+func (d *decoder) finishLayout(n *document.Node, job *traffic.Job, prefix string) (err error) {
 	if job.Pattern != "" { // which is refused in its own words
 		return nil
 	}
@@ -102,12 +102,12 @@ func (d *decoder) finishLayout(n *tree.Node, job *traffic.Job, prefix string) (e
 	return err
 }
 
-func (d *decoder) checkJobs(design *Design, root *tree.Node) error {
+func (d *decoder) checkJobs(design *Design, root *document.Node) error {
 	scenarios := root.Get("scenarios")
 	switch {
 	case design.Scenarios == nil && design.Workload == nil:
 		design.Combine, design.Workload = "", new(traffic.Workload)
-		return d.workload(&tree.Node{Kind: tree.Map}, design.Workload, "workload")
+		return d.workload(&document.Node{Kind: document.Map}, design.Workload, "workload")
 	case design.Scenarios == nil:
 		design.Combine = ""
 	case design.Workload != nil || len(design.Scenarios) == 0:

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/schema"
+	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 // Key describes one key of the study file.

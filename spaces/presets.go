@@ -2,7 +2,7 @@ package spaces
 
 import (
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/tree"
+	"github.com/netdse/netdse/spaces/internal/document"
 )
 
 // presets gives, for each value of switch.preset, the keys whose defaults it replaces. docs/qos.md says which
@@ -13,7 +13,7 @@ var presets = map[string]map[string]string{
 }
 
 // readPreset looks ahead, since a preset reaches sections that are read before the switch.
-func (d *decoder) readPreset(root *tree.Node) (err error) {
+func (d *decoder) readPreset(root *document.Node) (err error) {
 	n, varied := root, len(d.varied)
 	for _, step := range [][2]string{{"switch", "switch"}, {"preset", "switch.preset"}} {
 		if n = n.Get(step[0]); n == nil {

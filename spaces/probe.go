@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces/internal/document"
 )
 
 // survey is what probing a space has found. A space can be too large to list, so each option of each choice is
@@ -69,14 +69,14 @@ func (v *survey) unknownTier() error {
 	return nil
 }
 
-func (s *Study) visit(n *tree.Node, genome search.Genome) error {
+func (s *Study) visit(n *document.Node, genome search.Genome) error {
 	for _, e := range n.Entries {
 		if err := s.visit(e.Value, genome); err != nil {
 			return err
 		}
 	}
 	for i, item := range n.Items {
-		if n.Kind == tree.Choice {
+		if n.Kind == document.Choice {
 			// A long range is one mistake or none: its ends and its step show which.
 			const alwaysTried = 50
 			if i > alwaysTried && i < len(n.Items)-1 && (n.Decision.Generated || item.Place == n.Place) {
@@ -92,14 +92,14 @@ func (s *Study) visit(n *tree.Node, genome search.Genome) error {
 			return err
 		}
 	}
-	if n.Kind == tree.Choice {
+	if n.Kind == document.Choice {
 		genome[s.genes[n.Decision]] = 0
 	}
 	return nil
 }
 
 // try decodes one design. It returns only the errors that no other choice can mend.
-func (s *Study) try(root *tree.Node, genome search.Genome) error {
+func (s *Study) try(root *document.Node, genome search.Genome) error {
 	v, d := &s.survey, s.newDecoder(genome)
 	d.places = map[string]input.Place{"": root.Place}
 	design, err := d.design(root)
@@ -216,7 +216,7 @@ func (s *Study) sampleOfPeers() (sample []*Design) {
 }
 
 // fixBaseline makes the baseline. A choice that it leaves open is harmless only if it has no effect.
-func (s *Study) fixBaseline(root *tree.Node) error {
+func (s *Study) fixBaseline(root *document.Node) error {
 	s.survey.viable, s.survey.fault = false, nil
 	genome := make(search.Genome, len(s.decisions))
 	if err := s.try(root, genome); err != nil {

@@ -11,10 +11,10 @@ import (
 
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/schema"
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces/internal/document"
+	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 // combination marks an error that other values of the study's choices may avoid.
@@ -45,17 +45,17 @@ type decoder struct {
 	active    []int
 	varied    []string
 	computed  int
-	variables *tree.Node
-	values    map[string]*tree.Node // nil while a variable is being computed
+	variables *document.Node
+	values    map[string]*document.Node // nil while a variable is being computed
 }
 
 func (s *Study) newDecoder(genome search.Genome) *decoder {
-	return &decoder{study: s, genome: genome, values: map[string]*tree.Node{}}
+	return &decoder{study: s, genome: genome, values: map[string]*document.Node{}}
 }
 
-func (d *decoder) design(root *tree.Node) (*Design, error) {
+func (d *decoder) design(root *document.Node) (*Design, error) {
 	design := new(Design)
-	if root.Kind == tree.Choice {
+	if root.Kind == document.Choice {
 		design.Variant = d.study.variants[d.genome[d.study.genes[root.Decision]]]
 	}
 	root, err := d.resolve(root, "")
@@ -68,7 +68,7 @@ func (d *decoder) design(root *tree.Node) (*Design, error) {
 	if err := d.readPreset(root); err != nil {
 		return nil, err
 	}
-	sections := root.Without(func(e tree.Entry) bool { return schema.Same(e.Key, "variables") })
+	sections := root.Without(func(e document.Entry) bool { return schema.Same(e.Key, "variables") })
 	if err := d.section(sections, reflect.ValueOf(design).Elem(), ""); err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (d *decoder) design(root *tree.Node) (*Design, error) {
 	}
 	design.Varied, design.Variables = d.varied, map[string]string{}
 	for _, e := range d.variables.Entries {
-		if value, err := d.variable(e.Key); err == nil && value.Kind == tree.Scalar {
+		if value, err := d.variable(e.Key); err == nil && value.Kind == document.Scalar {
 			design.Variables[e.Key] = value.Text
 		} else if err != nil && !errors.As(err, new(combination)) {
 			return nil, err
@@ -91,8 +91,8 @@ func (d *decoder) design(root *tree.Node) (*Design, error) {
 }
 
 // resolve makes the choice that a node is, or computes its value.
-func (d *decoder) resolve(n *tree.Node, path string) (*tree.Node, error) {
-	for n.Kind == tree.Choice && d.genome != nil {
+func (d *decoder) resolve(n *document.Node, path string) (*document.Node, error) {
+	for n.Kind == document.Choice && d.genome != nil {
 		gene := d.study.genes[n.Decision]
 		if !slices.Contains(d.active, gene) {
 			d.active = append(d.active, gene)
@@ -100,40 +100,40 @@ func (d *decoder) resolve(n *tree.Node, path string) (*tree.Node, error) {
 		n = n.Items[d.genome[gene]]
 	}
 	switch {
-	case d.genome == nil && n.Kind > tree.Map:
+	case d.genome == nil && n.Kind > document.Map:
 		return nil, n.Place.Errorf("%s is the same for all designs, so it cannot be %s", path, n.Describe())
-	case n.Kind == tree.All:
+	case n.Kind == document.All:
 		return nil, n.Place.Errorf("%s has no list of all its values; write them out, or give from and to", path)
-	case n.Kind == tree.Computed:
+	case n.Kind == document.Computed:
 		d.computed++
 		var err error
 		if n, err = d.compute(n); err != nil {
 			return nil, err
 		}
 	}
-	if n.Chosen && n.Kind != tree.Map {
+	if n.Chosen && n.Kind != document.Map {
 		d.varied = append(d.varied, path)
 	}
 	return n, nil
 }
 
-func (d *decoder) readVariables(root *tree.Node) (err error) {
+func (d *decoder) readVariables(root *document.Node) (err error) {
 	if d.variables = root.Get("variables"); d.variables == nil {
-		d.variables = &tree.Node{Kind: tree.Map}
+		d.variables = &document.Node{Kind: document.Map}
 	}
 	if d.variables, err = d.resolve(d.variables, "variables"); err != nil {
 		return err
 	}
-	if d.variables.Kind != tree.Map {
+	if d.variables.Kind != document.Map {
 		return d.variables.Place.Errorf("variables maps names to values or choices, and this is %s", d.variables.Describe())
 	}
 	if endpoints := root.Get("endpoints"); endpoints != nil && d.variables.Get("endpoints") == nil {
-		d.variables = d.variables.With(tree.Entry{Key: "endpoints", Value: endpoints})
+		d.variables = d.variables.With(document.Entry{Key: "endpoints", Value: endpoints})
 	}
 	return nil
 }
 
-func (d *decoder) variable(name string) (*tree.Node, error) {
+func (d *decoder) variable(name string) (*document.Node, error) {
 	n := d.variables.Get(name)
 	if n == nil {
 		var known []string
@@ -149,8 +149,8 @@ func (d *decoder) variable(name string) (*tree.Node, error) {
 	}
 	d.values[name] = nil
 	value, err := d.resolve(n, "variables."+name)
-	if err == nil && value.Kind == tree.List {
-		value, err = value.EachItem(func(item *tree.Node) (*tree.Node, error) { return d.resolve(item, "variables."+name) })
+	if err == nil && value.Kind == document.List {
+		value, err = value.EachItem(func(item *document.Node) (*document.Node, error) { return d.resolve(item, "variables."+name) })
 	}
 	if d.values[name] = value; err != nil {
 		delete(d.values, name)
@@ -158,7 +158,7 @@ func (d *decoder) variable(name string) (*tree.Node, error) {
 	return value, err
 }
 
-func (d *decoder) compute(n *tree.Node) (*tree.Node, error) {
+func (d *decoder) compute(n *document.Node) (*document.Node, error) {
 	var units []string
 	var byteRate string // a variable's rate in bytes a second, which a resulting rate follows
 	values, unitOf := map[string]any{}, map[string]string{}
@@ -198,8 +198,8 @@ func (d *decoder) compute(n *tree.Node) (*tree.Node, error) {
 }
 
 // operand returns a variable as a formula takes it, and notes its unit.
-func operand(n *tree.Node, units *[]string) any {
-	if n.Kind == tree.List {
+func operand(n *document.Node, units *[]string) any {
+	if n.Kind == document.List {
 		list := make([]any, len(n.Items))
 		for i, item := range n.Items {
 			list[i] = operand(item, units)
@@ -219,8 +219,8 @@ func operand(n *tree.Node, units *[]string) any {
 }
 
 // result returns the node for a formula's value. A rate is written in bytes a second if the example is.
-func result(value any, suffix, example string, place input.Place) (*tree.Node, error) {
-	n := &tree.Node{Kind: tree.Scalar, Place: place, Text: fmt.Sprint(value), Chosen: true}
+func result(value any, suffix, example string, place input.Place) (*document.Node, error) {
+	n := &document.Node{Kind: document.Scalar, Place: place, Text: fmt.Sprint(value), Chosen: true}
 	if x, ok := formula.Number(value); ok {
 		if math.IsNaN(x) || math.IsInf(x, 0) {
 			return nil, combination{place.Errorf("the expression gives %v", x)}
@@ -228,7 +228,7 @@ func result(value any, suffix, example string, place input.Place) (*tree.Node, e
 		n.Text = formula.Quantity{Value: x, Unit: suffix}.Like(example)
 	}
 	if list, ok := value.([]any); ok {
-		n.Kind, n.Text = tree.List, ""
+		n.Kind, n.Text = document.List, ""
 		for _, item := range list {
 			node, err := result(item, suffix, example, place)
 			if err != nil {

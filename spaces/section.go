@@ -9,12 +9,12 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/schema"
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces/internal/document"
+	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 // kindKey returns the key whose value declares a section's other keys; "" if they are fixed.
@@ -57,14 +57,14 @@ func matchKey(key string, t reflect.Type, decls []param.Decl, owner string) (int
 	return 0, input.Unknown(strings.TrimSpace(owner+" key"), key, valid)
 }
 
-func (d *decoder) section(n *tree.Node, v reflect.Value, path string) error {
+func (d *decoder) section(n *document.Node, v reflect.Value, path string) error {
 	t, prefix := v.Type(), strings.TrimPrefix(path+".", ".")
-	if n.Kind != tree.Map {
+	if n.Kind != document.Map {
 		key := schema.Shorthand(t)
-		if key == "" || n.Kind == tree.List && schema.Child(t, key).Type.Kind() != reflect.Slice {
+		if key == "" || n.Kind == document.List && schema.Child(t, key).Type.Kind() != reflect.Slice {
 			return fmt.Errorf("it takes a mapping, such as {%s: ...}, or a {choose: [...]} of them, not %s", schema.Fields(t)[0].Name, n.Describe())
 		}
-		n = &tree.Node{Kind: tree.Map, Place: n.Place, Entries: []tree.Entry{{Key: key, Place: n.Place, Value: n}}}
+		n = &document.Node{Kind: document.Map, Place: n.Place, Entries: []document.Entry{{Key: key, Place: n.Place, Value: n}}}
 	}
 	// Which keys a family, a pattern or an application declares is known only once it has been read.
 	declaresKeys := kindKey(t) != "" && (n.Get(kindKey(t)) != nil || n.Get("application") != nil && kindKey(t) == "pattern")
@@ -104,7 +104,7 @@ func (d *decoder) section(n *tree.Node, v reflect.Value, path string) error {
 	return err
 }
 
-func (d *decoder) parameters(n *tree.Node, t reflect.Type, kind, prefix string) (string, param.Values, error) {
+func (d *decoder) parameters(n *document.Node, t reflect.Type, kind, prefix string) (string, param.Values, error) {
 	name, decls, err := d.study.declarations(t, kind)
 	if err != nil {
 		return "", nil, err
@@ -114,7 +114,7 @@ func (d *decoder) parameters(n *tree.Node, t reflect.Type, kind, prefix string) 
 }
 
 // declared reads the keys of a section that its owner, such as a family, declares. Any other must be a field of t.
-func (d *decoder) declared(n *tree.Node, t reflect.Type, decls []param.Decl, owner, prefix string) (param.Values, error) {
+func (d *decoder) declared(n *document.Node, t reflect.Type, decls []param.Decl, owner, prefix string) (param.Values, error) {
 	values := param.Values{}
 	for _, e := range n.Entries {
 		i, err := matchKey(e.Key, t, decls, owner)
@@ -134,13 +134,13 @@ func (d *decoder) declared(n *tree.Node, t reflect.Type, decls []param.Decl, own
 }
 
 // parameter reads the value of a declared parameter; an empty node gives the absent value.
-func (d *decoder) parameter(n *tree.Node, decl param.Decl, path string) (param.Value, error) {
+func (d *decoder) parameter(n *document.Node, decl param.Decl, path string) (param.Value, error) {
 	computedBefore := d.computed
 	n, err := d.resolve(n, path)
 	if err == nil && path == d.altered {
 		n = d.study.another(n, fieldOf(decl))
 	}
-	if err != nil || n.Kind == tree.Null {
+	if err != nil || n.Kind == document.Null {
 		return param.Value{}, err
 	}
 	if d.places != nil {
@@ -151,11 +151,11 @@ func (d *decoder) parameter(n *tree.Node, decl param.Decl, path string) (param.V
 	}
 	words := []string{n.Text}
 	switch {
-	case n.Kind == tree.List && (decl.Kind == param.IntsKind || decl.Kind == param.TextKind):
+	case n.Kind == document.List && (decl.Kind == param.IntsKind || decl.Kind == param.TextKind):
 		if err := d.list(n, reflect.ValueOf(&words).Elem(), schema.Field{}, path); err != nil {
 			return param.Value{}, err
 		}
-	case n.Kind != tree.Scalar:
+	case n.Kind != document.Scalar:
 		if err = notOneValue(n); input.IsError(err) {
 			return param.Value{}, err
 		}
@@ -179,7 +179,7 @@ func (d *decoder) parameter(n *tree.Node, decl param.Decl, path string) (param.V
 }
 
 // path returns the same value for all designs that name a file, so that it is read once.
-func (d *decoder) path(n *tree.Node, key string) (param.Value, error) {
+func (d *decoder) path(n *document.Node, key string) (param.Value, error) {
 	files := d.study.files
 	value, err := once(files, &files.parameters, n, func(path string) (param.Value, error) { return param.Path(path), nil })
 	if err != nil {

@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/spaces/internal/document"
 )
 
 // MaxStudyBytes is the size of the largest study file or catalogue that is read.
@@ -70,11 +70,11 @@ type Study struct {
 	// Baseline is the design that the others are compared with; nil if the study has none.
 	Baseline *Design
 
-	written   *tree.Node // as the user wrote it, with the assignments applied
-	root      *tree.Node
+	written   *document.Node // as the user wrote it, with the assignments applied
+	root      *document.Node
 	variants  []string // the labels of the options of root, if it is a choice of variants
-	decisions []*tree.Decision
-	genes     map[*tree.Decision]int
+	decisions []*document.Decision
+	genes     map[*document.Decision]int
 	files     *files
 	survey    survey
 	peers     []*Study // this study, and those that are Together with it
@@ -118,16 +118,16 @@ func Read(r io.Reader, source string, o Options) (*Study, error) {
 }
 
 func load(text, source, dir string, o Options) (*Study, error) {
-	s := &Study{Registry: o.Registry, files: &files{dir: dir}, genes: map[*tree.Decision]int{}}
+	s := &Study{Registry: o.Registry, files: &files{dir: dir}, genes: map[*document.Decision]int{}}
 	if s.Registry.Families == nil && s.Registry.Patterns == nil {
 		s.Registry = simcore.Builtin()
 	}
 	var err error
-	if s.written, err = tree.Parse(text, source); err != nil {
+	if s.written, err = document.Parse(text, source); err != nil {
 		return nil, err
 	}
 	for _, assignment := range o.Set {
-		if s.written, err = tree.Set(s.written, studyType, assignment); err != nil {
+		if s.written, err = document.Set(s.written, studyType, assignment); err != nil {
 			return nil, err
 		}
 	}
@@ -188,4 +188,4 @@ func (s *Study) Only() (*Design, error) {
 }
 
 // Text returns the study as YAML, with its assignments applied and its paths absolute.
-func (s *Study) Text() string { return tree.Format(s.written, s.files.absolute) }
+func (s *Study) Text() string { return document.Format(s.written, s.files.absolute) }

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces/internal/document"
 )
 
 // finishTrace reads the trace that a job names, if it names one, and gives the job its ranks.
-func (d *decoder) finishTrace(n *tree.Node, job *traffic.Job) (err error) {
+func (d *decoder) finishTrace(n *document.Node, job *traffic.Job) (err error) {
 	if job.Trace == nil {
 		return refuseKeys(n, keysOf[traffic.Replay](), "a trace, and this job names none")
 	}

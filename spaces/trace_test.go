@@ -10,8 +10,8 @@ import (
 
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/reference"
 	kit "github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/internal/testkit/reference"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
 )

@@ -13,9 +13,9 @@ import (
 
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/schema"
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/spaces/internal/document"
+	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
 // writtenKey is a key that the user wrote, as one design reads it.
@@ -39,8 +39,8 @@ func (k writtenKey) id() keyID {
 }
 
 // noteKey records a key of a section, if keys are being collected.
-func (d *decoder) noteKey(e tree.Entry, path, help string) {
-	isEmpty := e.Value.Kind == tree.Null || (e.Value.Kind == tree.Map || e.Value.Kind == tree.List) && len(e.Value.Entries)+len(e.Value.Items) == 0
+func (d *decoder) noteKey(e document.Entry, path, help string) {
+	isEmpty := e.Value.Kind == document.Null || (e.Value.Kind == document.Map || e.Value.Kind == document.List) && len(e.Value.Entries)+len(e.Value.Items) == 0
 	if !d.collectsKeys || isEmpty {
 		return
 	}
@@ -136,8 +136,8 @@ func (s *Study) inEffect(design *Design) (string, bool) {
 // pathsOf returns the dotted paths of all that the first value of a JSON text holds.
 func pathsOf(data string) map[string]bool {
 	paths := map[string]bool{}
-	var add func(n *tree.Node, prefix string)
-	add = func(n *tree.Node, prefix string) {
+	var add func(n *document.Node, prefix string)
+	add = func(n *document.Node, prefix string) {
 		for i, item := range n.Items {
 			add(item, prefix+strconv.Itoa(i)+".")
 		}
@@ -160,10 +160,10 @@ func fieldOf(decl param.Decl) schema.Field {
 }
 
 // another returns a value of a key that differs from the given one: another word or number or, failing that, none.
-func (s *Study) another(n *tree.Node, f schema.Field) *tree.Node {
-	other := &tree.Node{Kind: tree.Scalar, Place: n.Place}
-	if n.Kind != tree.Scalar {
-		return &tree.Node{Place: n.Place}
+func (s *Study) another(n *document.Node, f schema.Field) *document.Node {
+	other := &document.Node{Kind: document.Scalar, Place: n.Place}
+	if n.Kind != document.Scalar {
+		return &document.Node{Place: n.Place}
 	}
 	if t := schema.Deref(f.Type); t != nil && t.Kind() == reflect.Bool {
 		i, _ := input.Match("truth value", n.Text, booleans)
@@ -195,5 +195,5 @@ func (s *Study) another(n *tree.Node, f schema.Field) *tree.Node {
 			return other
 		}
 	}
-	return &tree.Node{Place: n.Place}
+	return &document.Node{Place: n.Place}
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/tree"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces/internal/document"
 )
 
 // warning is something in a study that is allowed, and probably not what its author meant.
@@ -49,9 +49,9 @@ func withoutUnread(design *Design) *Design {
 // unusedVariables finds those that no expression and no constraint names.
 func (s *Study) unusedVariables() (warnings []warning) {
 	declared, used := map[string]input.Place{}, map[string]bool{"endpoints": true}
-	var visit func(n *tree.Node)
-	visit = func(n *tree.Node) {
-		if n.Kind == tree.Computed {
+	var visit func(n *document.Node)
+	visit = func(n *document.Node) {
+		if n.Kind == document.Computed {
 			for _, name := range n.Formula.Names {
 				used[input.Fold(name)] = true
 			}
@@ -102,7 +102,7 @@ func (s *Study) unusedSearchKeys() (warnings []warning) {
 	}
 	for _, e := range section.Entries {
 		key := input.Fold(e.Key)
-		if why, found := unused[key]; found && e.Value.Kind != tree.Null {
+		if why, found := unused[key]; found && e.Value.Kind != document.Null {
 			warnings = append(warnings, warning{e.Place, "search." + key + " has no effect (" + why + ")"})
 		}
 	}

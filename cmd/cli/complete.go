@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/netdse/netdse/eval"
-	"github.com/netdse/netdse/internal/export"
+	"github.com/netdse/netdse/reports/export"
 	"github.com/netdse/netdse/spaces"
 )
 

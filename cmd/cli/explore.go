@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/netdse/netdse/cmd/internal/slurm"
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/slurm"
 	"github.com/netdse/netdse/reports"
 	"github.com/netdse/netdse/spaces"
 )

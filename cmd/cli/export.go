@@ -8,8 +8,8 @@ import (
 
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
-	"github.com/netdse/netdse/internal/export"
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/reports/export"
 )
 
 func (a *app) export() *cobra.Command {

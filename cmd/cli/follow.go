@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/netdse/netdse/internal/slurm"
+	"github.com/netdse/netdse/cmd/internal/slurm"
 )
 
 // follower shows what a submitted job prints.

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/netdse/netdse/internal/importer/astra"
-	"github.com/netdse/netdse/internal/importer/booksim"
-	"github.com/netdse/netdse/internal/importer/opensm"
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/spaces/importers/astra"
+	"github.com/netdse/netdse/spaces/importers/booksim"
+	"github.com/netdse/netdse/spaces/importers/opensm"
 )
 
 // conversion reads another tool's file, and returns YAML and warnings.

@@ -14,11 +14,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/netdse/netdse/cmd/internal/slurm"
+	"github.com/netdse/netdse/cmd/internal/workers"
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/remote"
-	"github.com/netdse/netdse/internal/slurm"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
@@ -109,8 +109,8 @@ func (f *slurmFlag) load(source *studySource, args []string) (_ *spaces.Study, e
 	return study, nil
 }
 
-func identity(evaluator *eval.Evaluator) remote.Identity {
-	return remote.Identity{Model: model.Version, Study: evaluator.Fingerprint()}
+func identity(evaluator *eval.Evaluator) workers.Identity {
+	return workers.Identity{Model: model.Version, Study: evaluator.Fingerprint()}
 }
 
 // inAllocation returns what explores a study with a worker on each node of the allocation.
@@ -143,8 +143,8 @@ func (a *app) inAllocation(ctx context.Context, f *slurmFlag, plan dse.Plan) (ex
 		if err != nil {
 			return nil, err
 		}
-		pool := remote.Pool{Nodes: nodes, Setup: setup.Bytes(), Identity: identity(evaluator), Warn: func(message string) { a.sayf("warning: %s", message) }}
-		err = pool.Run(ctx, func(ctx context.Context, do remote.Do) (err error) {
+		pool := workers.Pool{Nodes: nodes, Setup: setup.Bytes(), Identity: identity(evaluator), Warn: func(message string) { a.sayf("warning: %s", message) }}
+		err = pool.Run(ctx, func(ctx context.Context, do workers.Do) (err error) {
 			// Some designs are in transit, or wait for work that they share with others.
 			const designsPerCPU = 8
 			o.Workers, o.Remote = cmp.Or(o.Workers, designsPerCPU*cpus), eval.Remote(do)
@@ -161,29 +161,29 @@ func (a *app) slurmWorker() *cobra.Command {
 	return &cobra.Command{
 		Use: workerCommand, Short: "Work for explore --slurm, which starts this", Hidden: true, Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			return remote.Serve(command.Context(), a.stdin, a.stdout, a.setUpWorker)
+			return workers.Serve(command.Context(), a.stdin, a.stdout, a.setUpWorker)
 		},
 	}
 }
 
-func (a *app) setUpWorker(setup []byte) (remote.Service, error) {
+func (a *app) setUpWorker(setup []byte) (workers.Service, error) {
 	memory, err := slurm.Memory()
 	if err != nil {
-		return remote.Service{}, err
+		return workers.Service{}, err
 	}
 	var sent studyCopy
 	if err := gob.NewDecoder(bytes.NewReader(setup)).Decode(&sent); err != nil {
-		return remote.Service{}, err
+		return workers.Service{}, err
 	}
 	study, err := sent.load(a.registry)
 	if err != nil {
-		return remote.Service{}, fmt.Errorf("it cannot read the study: %w", err)
+		return workers.Service{}, fmt.Errorf("it cannot read the study: %w", err)
 	}
 	evaluator, err := eval.New(study, eval.Options{})
 	if err != nil {
-		return remote.Service{}, err
+		return workers.Service{}, err
 	}
-	service := remote.Service{Identity: identity(evaluator), Perform: evaluator.Perform}
+	service := workers.Service{Identity: identity(evaluator), Perform: evaluator.Perform}
 	service.Memory = limitHeap(memory)
 	return service, nil
 }

@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/netdse/netdse/cmd/internal/slurm"
 	"github.com/netdse/netdse/dse"
-	"github.com/netdse/netdse/internal/slurm"
 )
 
 // request is the command that a submitted job repeats, inside its allocation.

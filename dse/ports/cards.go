@@ -3,7 +3,7 @@ package ports
 import (
 	"math/bits"
 
-	"github.com/netdse/netdse/internal/twin"
+	"github.com/netdse/netdse/simcore/topology/twin"
 )
 
 // cards is the graph of a torus's cards, which can be rewired. Each worker needs its own.

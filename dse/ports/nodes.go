@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/twin"
+	"github.com/netdse/netdse/simcore/topology/twin"
 )
 
 // Mixing says how a wiring for each node is sought. The zero value gives the exact optimum for dimension-order routing.

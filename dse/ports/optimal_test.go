@@ -9,8 +9,8 @@ import (
 
 	"github.com/netdse/netdse/dse/ports"
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/internal/twin"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/topology/twin"
 	"github.com/netdse/netdse/spaces"
 )
 

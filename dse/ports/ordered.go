@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/netdse/netdse/internal/twin"
 	"github.com/netdse/netdse/search"
+	"github.com/netdse/netdse/simcore/topology/twin"
 )
 
 // ordered is dimension-order routing, under which a node's crossings depend on its own wiring alone.

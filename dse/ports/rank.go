@@ -8,8 +8,8 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/twin"
 	"github.com/netdse/netdse/search"
+	"github.com/netdse/netdse/simcore/topology/twin"
 )
 
 // Ranking orders the wirings of an nD Twin torus in which all nodes are wired alike.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/netdse/netdse/dse/ports"
 	"github.com/netdse/netdse/eval"
-	"github.com/netdse/netdse/internal/reference"
 	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/internal/testkit/reference"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/route"
 )

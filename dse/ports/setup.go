@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/twin"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/topology/twin"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
 )

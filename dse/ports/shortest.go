@@ -7,8 +7,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/netdse/netdse/internal/twin"
 	"github.com/netdse/netdse/search"
+	"github.com/netdse/netdse/simcore/topology/twin"
 )
 
 const mostCards = 4096

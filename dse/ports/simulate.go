@@ -12,10 +12,10 @@ import (
 
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/twin"
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/topology/twin"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 

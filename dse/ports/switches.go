@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/twin"
 	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/topology/twin"
 )
 
 // Tree is a question about a k-ary n-tree of twin switches, under destination-mod-k routing. A switch has the down

@@ -7,7 +7,7 @@ import (
 
 	"github.com/netdse/netdse/dse/ports"
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/internal/twin"
+	"github.com/netdse/netdse/simcore/topology/twin"
 )
 
 func TestSplitsEqualTheReference(t *testing.T) {

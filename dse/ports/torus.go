@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/internal/twin"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/route"
+	"github.com/netdse/netdse/simcore/topology/twin"
 )
 
 // NDT is a question about the wiring of an nD Twin torus.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/inline"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
@@ -44,13 +43,13 @@ type Topology struct {
 // MarshalJSON writes the topology with the family's keys beside its own.
 func (t Topology) MarshalJSON() ([]byte, error) {
 	type fixed Topology
-	return inline.Marshal(fixed(t), t.Params)
+	return param.MarshalInline(fixed(t), t.Params)
 }
 
 // UnmarshalJSON reads what MarshalJSON writes.
 func (t *Topology) UnmarshalJSON(data []byte) (err error) {
 	type fixed Topology
-	t.Params, err = inline.Unmarshal(data, (*fixed)(t))
+	t.Params, err = param.UnmarshalInline(data, (*fixed)(t))
 	return err
 }
 

@@ -1,10 +1,7 @@
-// Package topology is the contract that a family of topologies implements, and the families that netdse ships.
+// Package topology is the contract that a family of topologies implements.
 package topology
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/route"
@@ -147,14 +144,3 @@ type ParamError struct {
 }
 
 func (e *ParamError) Error() string { return e.Message }
-
-func paramErrorf(name, format string, args ...any) error {
-	return &ParamError{Name: name, Message: fmt.Sprintf(format, args...)}
-}
-
-// Builtin returns the families that netdse ships.
-func Builtin() []Family {
-	classic := []Family{torusFamily, meshFamily, ndtFamily, fatTreeFamily, xgftFamily, hyperXFamily, dragonflyFamily}
-	accelerated := []Family{hammingMeshFamily, railFamily, railOnlyFamily, dimensionsFamily}
-	return slices.Concat(classic, highRadix(), accelerated, fromFiles())
-}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore/internal/inline"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -65,20 +64,20 @@ func (j Job) ComputeTime() unit.Time {
 func (j Job) MarshalJSON() ([]byte, error) {
 	type fixed Job
 	if j.Ends() {
-		return inline.Marshal(struct {
+		return param.MarshalInline(struct {
 			fixed
 			Load     *Load  `json:"load,omitempty"`
 			Arrivals string `json:"arrivals,omitempty"`
 			Self     bool   `json:"self,omitempty"`
 		}{fixed: fixed(j)}, j.Params)
 	}
-	return inline.Marshal(fixed(j), j.Params)
+	return param.MarshalInline(fixed(j), j.Params)
 }
 
 // UnmarshalJSON reads what MarshalJSON writes.
 func (j *Job) UnmarshalJSON(data []byte) (err error) {
 	type fixed Job
-	j.Params, err = inline.Unmarshal(data, (*fixed)(j))
+	j.Params, err = param.UnmarshalInline(data, (*fixed)(j))
 	return err
 }
 

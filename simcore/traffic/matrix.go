@@ -11,7 +11,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/internal/algo/random"
 )
 
 // Entry is one cell of a traffic matrix.

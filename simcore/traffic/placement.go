@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/internal/algo/random"
 )
 
 // Placement puts ranks on endpoints, by a rule or by a list.

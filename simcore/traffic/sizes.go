@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/random"
+	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/unit"
 )
 

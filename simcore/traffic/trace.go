@@ -1,7 +1,7 @@
 package traffic
 
 import (
-	"github.com/netdse/netdse/simcore/internal/trace"
+	"github.com/netdse/netdse/simcore/internal/workload/trace"
 	"github.com/netdse/netdse/simcore/unit"
 )
 

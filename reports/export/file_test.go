@@ -1,0 +1,100 @@
+package export_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/reports/export"
+)
+
+func fromFile(t *testing.T, text string) export.Source {
+	return inspected(t, fmt.Sprintf("topology: {family: file, path: %q}", testkit.File(t, "network", text)))
+}
+
+// owned has two rates in one tier, and a host with a cable to each of two leaves.
+const owned = `from,to,rate_gbps,latency_ns
+host1,leafA,100,10
+host2,leafA,100,10
+host2,leafB,100,10
+host3,leafB,200,10
+leafA,spine,400,50
+leafB,spine,800,70
+`
+
+func TestPlacesWithoutAHostAreInTheGraphAndNotInTheCableList(t *testing.T) {
+	source := inspected(t, "topology: {family: fattree, radix: 8}\nendpoints: 50")
+	graph, _ := exported(t, "graphml", source)
+	back := inspected(t, fmt.Sprintf("endpoints: 50\ntopology: {family: file, path: %q}", testkit.File(t, "network", graph)))
+	for _, metric := range []string{"endpoints", "switches", "links", "mean_distance", "cost_usd"} {
+		testkit.Near(t, metric, back.Result.Metrics[metric], source.Result.Metrics[metric], 1e-9)
+	}
+	list, _ := exported(t, "cables", source)
+	testkit.Near(t, "hosts in the cable list", fromFile(t, list).Result.Metrics["endpoints"], 50, 0)
+}
+
+func TestAnExportLoadsBackAsTheSameNetwork(t *testing.T) {
+	wiring := []string{"endpoints", "switches", "links", "radix", "diameter", "mean_distance"}
+	for _, c := range []struct {
+		source  export.Source
+		formats string
+	}{
+		{inspected(t, "topology: {family: fattree, radix: 8}\nendpoints: 64"), "graphml cables"},
+		{inspected(t, "topology: {family: dragonfly, p: 2, a: 4, h: 2}\nlink: {rate: 200Gbps}"), "graphml cables ns3 anynet"},
+		{inspected(t, "topology: {family: hyperx, dims: [3, 4], p: 2}\nlink: {tiers: {dim0: {rate: 100Gbps, latency: 1us}}}"), "graphml cables ns3"},
+		{fromFile(t, owned), "graphml ns3"},
+	} {
+		for format := range strings.FieldsSeq(c.formats) {
+			text, _ := exported(t, format, c.source)
+			back, metrics := fromFile(t, text), wiring
+			if format != "anynet" { // which has no rates
+				metrics = append(metrics, "cost_usd")
+			}
+			for _, metric := range metrics {
+				testkit.Near(t, fmt.Sprint(metric, " of ", c.source.Result.Label, " as ", format), back.Result.Metrics[metric], c.source.Result.Metrics[metric], 1e-9)
+			}
+			if format == "graphml" || format == "ns3" {
+				got, _ := exported(t, "ns3", back)
+				if want, _ := exported(t, "ns3", c.source); !sameLines(got, want) {
+					t.Errorf("%s as %s has the links\n%s\nwant\n%s", c.source.Result.Label, format, got, want)
+				}
+			}
+		}
+	}
+}
+
+func sameLines(a, b string) bool {
+	count := map[string]int{}
+	for line := range strings.Lines(a) {
+		count[line]++
+	}
+	for line := range strings.Lines(b) {
+		count[line]--
+	}
+	for _, n := range count {
+		if n != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func TestExportsKeepTheNamesAndRatesOfAFile(t *testing.T) {
+	source := fromFile(t, owned)
+	slurm, _ := exported(t, "slurm", source)
+	contains(t, slurm, "SwitchName=s0 Nodes=host1,host2\nSwitchName=s1 Nodes=host2,host3\nSwitchName=s2 Switches=s[0-1]\n")
+	graph, _ := exported(t, "graphml", source)
+	contains(t, graph, `<data key="device">spine</data>`, `<data key="host">host3</data>`)
+	cables, _ := exported(t, "cables", source)
+	gbps := map[string]float64{}
+	for _, row := range testkit.Rows(t, testkit.File(t, "cables.csv", cables)) {
+		gbps[row["from_name"]+"-"+row["to_name"]] += row.Number("rate_gbps")
+	}
+	if got, want := fmt.Sprint(gbps), "map[host1-leafA:100 host2-leafA:100 host2-leafB:100 host3-leafB:200 leafA-spine:400 leafB-spine:800]"; got != want {
+		t.Errorf("the cables carry %s, want %s", got, want)
+	}
+	if _, err := export.Write(t.Context(), new(strings.Builder), "anynet", source); err == nil || !strings.Contains(err.Error(), "unequal rates") {
+		t.Errorf("the anynet export gives %v", err)
+	}
+}

@@ -1,0 +1,98 @@
+package flit
+
+import (
+	"math/bits"
+
+	"github.com/netdse/netdse/simcore/internal/routing"
+)
+
+// Buffered counts the packets that have a flit in a buffer, or on its way to one.
+func (e *Engine) Buffered() (packets int64) {
+	seen := make([]bool, len(e.packets))
+	for id := range e.lanes {
+		for record := e.lanes[id].flits.first; record != 0; record = e.records[record].next {
+			if handle := e.records[record].packet; !seen[handle] {
+				seen[handle] = true
+				packets++
+			}
+		}
+	}
+	return packets
+}
+
+// Deadlock describes a circle of buffers that wait for each other, or returns "" if there is none. It finds one even
+// while the rest of the network still moves.
+func (e *Engine) Deadlock() string {
+	awaited := map[int32][]int32{}
+	for id := range int32(len(e.lanes)) {
+		if lanes := e.awaited(id); lanes != nil {
+			awaited[id] = lanes
+		}
+	}
+	// A lane is stuck for good only if all that it waits for are. The order in which the others are struck off does not matter.
+	waiters, moving := map[int32][]int32{}, []int32(nil)
+	for id, lanes := range awaited {
+		for _, other := range lanes {
+			if waiters[other] = append(waiters[other], id); awaited[other] == nil {
+				moving = append(moving, id)
+			}
+		}
+	}
+	for i := 0; i < len(moving); i++ {
+		if id := moving[i]; awaited[id] != nil {
+			delete(awaited, id)
+			moving = append(moving, waiters[id]...)
+		}
+	}
+	if len(awaited) == 0 {
+		return ""
+	}
+	var cycle []routing.Channel
+	for _, id := range routing.FindCycle(len(e.lanes), func(id int32, to []int32) []int32 { return append(to, awaited[id]...) }) {
+		cycle = append(cycle, routing.Channel{Link: e.Logical[e.linkOf(id)], VC: e.vcOf(id)})
+	}
+	return routing.Describe(e.Fabric, cycle)
+}
+
+// awaited returns lanes of which one must move before a lane can, or nil if it may move anyway.
+func (e *Engine) awaited(id int32) []int32 {
+	q := &e.lanes[id]
+	switch {
+	case q.state == active && q.left > 0 && e.lanes[q.out].starves:
+		return []int32{q.out}
+	case q.state == queued:
+		return e.closed(e.headOf(q).output, q.wants, 0)
+	case q.state != looking:
+		return nil
+	}
+	var lanes []int32
+	p, chip := e.headOf(q), e.links[e.linkOf(id)].to
+	for _, hop := range e.Plan.Router.Next(nil, chip, p.target(), p.state) {
+		first, last := e.Trunks[e.Fabric.Out(chip, hop.Port)], e.Trunks[e.Fabric.Out(chip, hop.Port+hop.Width()-1)]
+		for out := first.First; out < last.First+last.Count; out++ {
+			more := e.closed(out, e.wires[e.links[out].wire].Channels(&hop, p.class, p.via).Bits(), e.room(p, &hop))
+			if more == nil {
+				return nil
+			}
+			lanes = append(lanes, more...)
+		}
+	}
+	return lanes
+}
+
+// closed returns the lanes of some virtual channels, if each must move before it can be had with room for so many flits.
+// It goes by what the buffers hold, since credits on their way will arrive.
+func (e *Engine) closed(out int32, vcs uint64, flits int32) (lanes []int32) {
+	for ; vcs != 0; vcs &= vcs - 1 {
+		vc := bits.TrailingZeros64(vcs)
+		t, room := &e.lanes[e.laneOf(out, vc)], e.buffer
+		for record := t.flits.first; record != 0; record = e.records[record].next {
+			room -= e.records[record].count
+		}
+		if owned := e.links[out].owned>>vc&1 != 0; !t.starves && (owned || room >= flits) {
+			return nil
+		}
+		lanes = append(lanes, e.laneOf(out, vc))
+	}
+	return lanes
+}

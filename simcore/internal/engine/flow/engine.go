@@ -1,0 +1,259 @@
+// Package flow simulates whole messages, at a cost that does not depend on their size. In the flow model they share the
+// links of their routes at max-min fair rates. In the ideal model nothing is shared.
+package flow
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/memory"
+
+	"github.com/netdse/netdse/simcore/internal/algo/random"
+	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// link is a link of the fabric, with all cables of a trunk as one.
+type link struct {
+	capacity float64 // bytes a picosecond
+	carried  float64 // bytes, since the window began
+	latency  unit.Time
+	to       int32
+}
+
+type job struct {
+	measure.Job
+	application workload.Application // nil for steady traffic
+	first       int32                // its rank 0, among the senders or the fluids
+	class       int32                // among the classes that have a job
+	ended       bool
+	// inOrder says that its messages to one peer wait for each other.
+	inOrder bool
+	doubt   doubt
+}
+
+// Engine is one simulation. It implements measure.Engine.
+type Engine struct {
+	agenda
+	background
+	config  measure.Config
+	links   []link
+	paths   *pathfinder
+	jobs    []job
+	senders []sender
+	unended int  // applications
+	ended   bool // the last one has, and RunUntil has yet to say so
+
+	transfers []transfer
+	unused    []int32 // transfers
+	buffered  int64   // messages
+	// inApplications is the memory that they keep for their messages, as of the last look; taken counts those messages.
+	inApplications unit.Bytes
+	taken          int64
+
+	// Each of these is nil unless the run has the feature.
+	rates   *rates
+	sleep   *sleepState
+	caution *Caution
+
+	switchLatency unit.Time
+	markedAt      unit.Time
+}
+
+// New returns an engine of the flow model at time 0, with every link awake. The caution may be nil.
+func New(c measure.Config, caution *Caution) *Engine {
+	e := newEngine(c)
+	e.caution = caution
+	e.rates = newRates(e)
+	for i := range e.jobs {
+		j := &e.jobs[i]
+		j.inOrder = true
+		if j.application == nil {
+			e.addFluids(j)
+		}
+	}
+	return e
+}
+
+// NewIdeal returns an engine of the ideal model, which takes no steady jobs. No message waits for another there, except
+// under algorithm: auto, whose many chunks and rings would otherwise each have the whole link.
+func NewIdeal(c measure.Config) *Engine {
+	e := newEngine(c)
+	for i := range e.jobs {
+		e.jobs[i].inOrder = workload.PicksAlgorithms(e.jobs[i].application)
+	}
+	if sw := c.Network.Switch; sw.Architecture == model.Hierarchical {
+		e.switchLatency = *sw.GroupLatency // the shorter, as befits a lower bound
+	}
+	return e
+}
+
+func newEngine(c measure.Config) *Engine {
+	f := c.Plan.Fabric
+	e := &Engine{config: c, links: newLinks(f), jobs: make([]job, len(c.Jobs)), sleep: newSleep(c), switchLatency: c.Network.Switch.Latency}
+	e.paths = newPathfinder(c.Plan, e.links, c.Seed, c.Chance)
+	for i := range e.jobs {
+		j := &e.jobs[i]
+		j.Job, j.first = c.Jobs[i], int32(len(e.senders))
+		j.application, _ = j.Cursor.(workload.Application)
+		if j.application == nil {
+			continue
+		}
+		e.unended++
+		e.senders = slices.Grow(e.senders, len(j.Endpoint))
+		for rank, endpoint := range j.Endpoint {
+			e.senders = append(e.senders, sender{
+				job: j, rank: int32(rank), endpoint: endpoint, alarmAt: workload.Never,
+				window: int32(max(leastWindow, mostTransfers/len(j.Endpoint), f.Chip(f.Home(endpoint)).Ports)), stream: random.New(c.Seed, len(e.senders)),
+			})
+			e.setAlarm(j.first + int32(rank))
+		}
+	}
+	return e
+}
+
+// RunUntil runs every event before limit.
+func (e *Engine) RunUntil(ctx context.Context, limit unit.Time) error {
+	err := e.runEvents(ctx, limit)
+	if err != nil {
+		limit = e.now
+	}
+	if e.fluids != nil {
+		e.meterFluids(limit)
+	}
+	return err
+}
+
+func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
+	const eventsPerCheck = 1 << 10
+	for sinceCheck := 0; e.advance(limit); {
+		for i := 0; i < len(e.buckets[0]); i++ {
+			e.run(e.buckets[0][i])
+			if needed := e.footprint(); !e.config.Budget.Covers(needed) {
+				if extended, err := e.config.Budget.Extend(ctx, needed); !extended {
+					return cmp.Or(err, measure.ErrFull)
+				}
+			}
+		}
+		sinceCheck += len(e.buckets[0])
+		e.dismiss()
+		if e.rates != nil {
+			e.updateRates()
+		}
+		if e.ended {
+			e.ended = false
+			if e.caution != nil {
+				e.reportDoubt()
+			}
+			return measure.ErrEnded
+		}
+		if sinceCheck >= eventsPerCheck {
+			if sinceCheck = 0; ctx.Err() != nil {
+				return ctx.Err()
+			}
+		}
+	}
+	return nil
+}
+
+// countTaken notes a message from an application, and now and then looks at what the applications hold.
+func (e *Engine) countTaken() {
+	const messagesPerLook = 1 << 10
+	e.taken++
+	if e.taken%messagesPerLook != 0 {
+		return
+	}
+	e.inApplications = 0
+	for i := range e.jobs {
+		if application := e.jobs[i].application; application != nil {
+			e.inApplications += application.Progress().Memory
+		}
+	}
+}
+
+// footprint estimates the memory of the messages under way, in slices that grow.
+func (e *Engine) footprint() unit.Bytes {
+	const perMessage, perTransfer, perUse = 128, 512, 64
+	bytes := perMessage*e.buffered + perTransfer*int64(len(e.transfers))
+	if e.rates != nil {
+		bytes += perUse * int64(e.rates.uses)
+	}
+	return unit.Bytes(bytes) + memory.Growth*e.inApplications
+}
+
+func (e *Engine) run(ev event) {
+	switch ev.kind {
+	case rankDue:
+		e.advanceRank(ev.id)
+	case messageReady:
+		e.begin(ev.id)
+	case stageAwake:
+		e.start(ev.id)
+	case messageSent:
+		e.check(ev.id)
+	case fluidDue:
+		e.changePace(ev.id)
+	case ratesDue: // updateRates follows
+	}
+}
+
+// setAlarm makes sure that a rank is advanced when it is due.
+func (e *Engine) setAlarm(id int32) {
+	s := &e.senders[id]
+	if due := max(s.job.application.Due(s.rank), e.now); due < s.alarmAt {
+		s.alarmAt = due
+		e.schedule(due, rankDue, id)
+	}
+}
+
+func (e *Engine) advanceRank(id int32) {
+	s := &e.senders[id]
+	if s.alarmAt != e.now {
+		return
+	}
+	j := s.job
+	j.application.Advance(s.rank, e.now)
+	for _, rank := range j.application.Woken() {
+		e.setAlarm(j.first + rank)
+	}
+	e.takeMessages(id)
+	s.alarmAt = workload.Never
+	e.setAlarm(id)
+	if s.alarmAt == workload.Never && !j.ended && j.application.Progress().Running == 0 {
+		j.ended = true
+		e.unended--
+		e.ended = e.unended == 0
+	}
+}
+
+// onWire returns the bytes of a message with the headers of its further packets.
+func (j *job) onWire(bytes unit.Bytes) float64 {
+	if j.Header == 0 {
+		return float64(bytes)
+	}
+	return float64(bytes) + float64((j.Pieces(float64(bytes))-1)*float64(j.Header))
+}
+
+// horizon is a time, in picoseconds, that no run reaches and that is safe to add to.
+const horizon = float64(workload.Never / 2)
+
+func rounded(picoseconds float64) unit.Time { return unit.Time(min(picoseconds+0.5, horizon)) }
+
+func timeFor(bytes, rate float64) unit.Time {
+	if bytes <= 0 {
+		return 0
+	}
+	return rounded(bytes / rate)
+}
+
+// Reached returns the time of the last events.
+func (e *Engine) Reached() unit.Time { return e.now }
+
+// Buffered counts the messages that have been taken from their ranks and have not left in full.
+func (e *Engine) Buffered() int64 { return e.buffered }
+
+// Deadlock returns "", since there are no buffers to wait for.
+func (e *Engine) Deadlock() string { return "" }

@@ -1,0 +1,235 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// transfer carries the messages from one rank to one peer, in order, as a queue pair does. Where the ideal model keeps no
+// order, it carries one message.
+type transfer struct {
+	sender, dst int32
+	narrow      bool
+	rivals      int32 // the most flows at its NIC, under a Caution
+	prolonged   bool  // its message has been, under a Caution
+	// What follows from its path. The peak is in bytes a picosecond, and wire and switches are the latencies of its links
+	// and of its chips.
+	peak, hops     float64
+	wire, switches unit.Time
+	// carried counts the bytes that are yet to be booked to its links.
+	carried float64
+	wake    unit.Time // for which its message waited
+	// checkAt is the time of its next event, and others for it are stale.
+	checkAt unit.Time
+
+	// At the time since, its message had so many bytes left, which go at the rate.
+	message          workload.Message
+	left, rate       float64
+	since, startedAt unit.Time
+
+	// later holds the messages after that, from the index taken on.
+	later []workload.Message
+	taken int
+	// The links of its two endpoints, the path between them, and the one that it has in an empty network.
+	in, out      int32
+	path, direct *path
+	// passed holds when its message got past each link that it has reached, where links sleep.
+	passed []unit.Time
+}
+
+// link returns a link of the transfer, counted from the sender's.
+func (t *transfer) link(index int) part {
+	switch {
+	case index == 0:
+		return part{share: 1, link: t.in, stage: none}
+	case index > len(t.path.parts):
+		return part{share: 1, link: t.out, stage: none}
+	}
+	return t.path.parts[index-1]
+}
+
+// links lists them all, if it has a path.
+func (t *transfer) links(yield func(part) bool) {
+	for i := 0; t.path != nil && i <= len(t.path.parts)+1; i++ {
+		if !yield(t.link(i)) {
+			return
+		}
+	}
+}
+
+func (t *transfer) push(m workload.Message) {
+	if 2*t.taken > len(t.later) {
+		t.later, t.taken = slices.Delete(t.later, 0, t.taken), 0
+	}
+	t.later = append(t.later, m)
+}
+
+// setPath changes the path of a transfer that is not running. Without one it is unused.
+func (e *Engine) setPath(id int32, p *path) {
+	t := &e.transfers[id]
+	e.book(t)
+	if t.path = p; p != nil {
+		in, out := &e.links[t.in], &e.links[t.out]
+		t.peak, t.hops = min(p.rate, in.capacity, out.capacity), p.hops
+		t.wire, t.switches = in.latency+rounded(p.wire)+out.latency, rounded((p.hops+1)*float64(e.switchLatency))
+	}
+	if e.rates != nil {
+		e.rates.routeOver(id, t.links, e.senders[t.sender].job.class)
+	}
+}
+
+func (e *Engine) book(t *transfer) {
+	if t.carried > 0 {
+		for part := range t.links {
+			e.links[part.link].carried += float64(part.share * t.carried)
+		}
+		t.carried = 0
+	}
+}
+
+// begin routes a transfer, once its message has been created.
+func (e *Engine) begin(id int32) {
+	t := &e.transfers[id]
+	if t.message.Created > e.now {
+		e.schedule(t.message.Created, messageReady, id)
+		return
+	}
+	if e.rates != nil && e.paths.Detour == routing.Congested {
+		e.choosePath(id)
+	}
+	e.start(id)
+}
+
+// wakes reports whether the head of a transfer's message, going on from the given time, has to wait for a link to wake.
+func (e *Engine) wakes(id int32, from unit.Time) bool {
+	if e.sleep == nil {
+		return false
+	}
+	t := &e.transfers[id]
+	reached, waited := e.sleep.advance(t, from, e.now)
+	if t.wake += waited; reached > e.now {
+		e.schedule(reached, stageAwake, id)
+	}
+	return reached > e.now
+}
+
+// start sets a transfer going, once its whole route is awake.
+func (e *Engine) start(id int32) {
+	if e.wakes(id, e.now) {
+		return
+	}
+	t := &e.transfers[id]
+	t.rate = t.peak
+	e.load(t)
+	if r := e.rates; r != nil {
+		if guess := r.launch(id, t.peak); r.flows[id].new {
+			t.rate = r.flows[id].rate
+			r.putOff(e.now, timeFor(t.left, guess))
+		}
+	}
+	if e.caution != nil {
+		t.rivals = 0
+		e.noteRivals(id)
+	}
+	e.expect(id)
+}
+
+// load puts a transfer's message under way.
+func (e *Engine) load(t *transfer) {
+	t.left = e.senders[t.sender].job.onWire(t.message.Bytes)
+	t.since, t.startedAt, t.prolonged = e.now, e.now, false
+}
+
+// setRate changes the rate of a transfer from now on.
+func (e *Engine) setRate(id int32, rate float64) {
+	if e.caution != nil {
+		e.noteRivals(id)
+	}
+	if t := &e.transfers[id]; rate != t.rate {
+		t.left -= float64(t.rate * float64(e.now-t.since))
+		t.rate, t.since = rate, e.now
+		e.expect(id)
+	}
+}
+
+// endsAt returns when the message under way will have left, at its present rate.
+func (t *transfer) endsAt() unit.Time { return t.since + timeFor(t.left, t.rate) }
+
+// expect schedules that. An event that now comes too early stays, to look again.
+func (e *Engine) expect(id int32) {
+	t := &e.transfers[id]
+	if at := t.endsAt(); at < t.checkAt && at < unit.Time(horizon) {
+		t.checkAt = at
+		e.schedule(at, messageSent, id)
+	}
+}
+
+func (e *Engine) check(id int32) {
+	t := &e.transfers[id]
+	if t.checkAt != e.now {
+		return
+	}
+	t.checkAt = workload.Never
+	if t.endsAt() > e.now {
+		e.expect(id)
+		return
+	}
+	if e.caution != nil && e.heldUp(id) {
+		return
+	}
+	sender := t.sender
+	e.buffered--
+	e.deliver(e.senders[sender].job, t, t.message, e.now)
+	t.wake = 0
+	if e.sleep != nil {
+		e.sleep.release(t, e.now)
+	}
+	e.follow(id)
+	e.setAlarm(sender)
+}
+
+// follow takes up a transfer's next message. One that is ready goes on at the same rate, which spares a solution. Its head
+// has followed the tail of the last, and may have found links asleep that this had left early.
+func (e *Engine) follow(id int32) {
+	t := &e.transfers[id]
+	if t.taken == len(t.later) {
+		e.stop(id)
+		e.rest(id)
+		return
+	}
+	t.message = t.later[t.taken]
+	t.taken++
+	switch {
+	case t.message.Created > e.now:
+		e.stop(id)
+		e.begin(id)
+	case e.wakes(id, t.message.Created):
+		e.stop(id)
+	default:
+		e.load(t)
+		e.expect(id)
+	}
+}
+
+func (e *Engine) stop(id int32) {
+	if e.rates != nil && e.rates.halt(id) {
+		e.rates.putOff(e.now, e.now-e.transfers[id].startedAt)
+	}
+}
+
+// deliver reports a message whose last byte leaves at the given time. The caller sets the sender's alarm.
+func (e *Engine) deliver(j *job, t *transfer, m workload.Message, sent unit.Time) {
+	bytes, arrival := j.onWire(m.Bytes), sent+t.wire+t.switches
+	t.carried += bytes
+	j.Meter.DeliverMessage(m.Created, arrival, m.Bytes, t.hops)
+	if e.config.Explain {
+		j.Meter.Explain(m.Created, measure.Delays{Wire: t.wire, Switch: t.switches, Serialisation: timeFor(bytes, t.peak), Wake: t.wake})
+	}
+	j.application.Sent(m.Tag, sent)
+	j.application.Delivered(m.Tag, arrival)
+	e.setAlarm(j.first + m.Tag.To)
+}

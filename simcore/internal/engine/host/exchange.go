@@ -1,0 +1,172 @@
+// Package host simulates the switch inside each host, beside the fabric and in the same way for every model. What
+// two ranks of one host send each other never reaches the fabric's engine.
+package host
+
+import (
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Links describes the link between each xPU and its host's switch.
+type Links struct {
+	Rate unit.Rate
+	// Latency is that of one link, and SwitchLatency that of the switch.
+	Latency, SwitchLatency unit.Time
+	// RingShare gives each transfer the whole link, or in a ring collective that over the number of rings.
+	RingShare bool
+	// Unshared gives each transfer the whole link, unless RingShare says otherwise.
+	Unshared bool
+	// InOrder keeps the transfers between two xPUs in order even where they share nothing.
+	InOrder bool
+	// SyncBytes is what each transfer puts on the fabric under RingShare.
+	SyncBytes unit.Bytes
+}
+
+// Transit returns the time that a first byte takes from one xPU to another.
+func (l Links) Transit() unit.Time { return 2*l.Latency + l.SwitchLatency }
+
+// syncTicket marks a message that no rank waits for.
+const syncTicket = -1
+
+// exchange is an application whose messages inside hosts are carried here. Each host is advanced with its first rank.
+type exchange struct {
+	workload.Application
+	links   Links
+	meter   *measure.Meter
+	explain bool
+
+	hosts   []crossbar
+	ranks   []rank
+	woken   []int32
+	carried int       // transfers that have not ended
+	horizon unit.Time // the latest time for which a host was due
+}
+
+type rank struct {
+	host    *crossbar
+	port    int32
+	outward workload.Outbox
+}
+
+// Carry returns a job's application without the messages that stay inside a host. It times those itself, and tells the job's
+// meter of them. The hosts are by rank.
+func Carry(job measure.Job, hosts []int32, links Links, explain bool) workload.Application {
+	links.InOrder = workload.PicksAlgorithms(job.Cursor.(workload.Application))
+	x := &exchange{
+		Application: job.Cursor.(workload.Application), links: links, meter: job.Meter, explain: explain,
+		hosts: make([]crossbar, slices.Max(hosts)+1), ranks: make([]rank, len(hosts)),
+	}
+	for r, index := range hosts {
+		h := &x.hosts[index]
+		if h.ports == 0 {
+			h.lead, h.dueAt = int32(r), workload.Never
+		}
+		x.ranks[r] = rank{host: h, port: h.ports}
+		h.ports++
+	}
+	return x
+}
+
+func (x *exchange) Next(r int32) workload.Message { return x.ranks[r].outward.Take() }
+
+func (x *exchange) Sent(tag workload.Tag, at unit.Time) {
+	if tag.Ticket != syncTicket {
+		x.Application.Sent(tag, at)
+	}
+}
+
+func (x *exchange) Delivered(tag workload.Tag, at unit.Time) {
+	if tag.Ticket != syncTicket {
+		x.Application.Delivered(tag, at)
+	}
+}
+
+func (x *exchange) Rings(tag workload.Tag) int {
+	if tag.Ticket == syncTicket {
+		return 1
+	}
+	return x.Application.Rings(tag)
+}
+
+func (x *exchange) Due(r int32) unit.Time {
+	if h := x.ranks[r].host; h.lead == r {
+		return min(x.Application.Due(r), h.dueAt)
+	}
+	return x.Application.Due(r)
+}
+
+func (x *exchange) Woken() []int32 { return x.woken }
+
+func (x *exchange) Progress() workload.Progress {
+	p := x.Application.Progress()
+	if x.carried > 0 {
+		p.Horizon = max(p.Horizon, x.horizon)
+	}
+	return p
+}
+
+func (x *exchange) Advance(r int32, now unit.Time) {
+	x.woken = x.woken[:0]
+	h := x.ranks[r].host
+	if h.lead == r && h.dueAt <= now {
+		for _, t := range h.advance(now, x.links) {
+			x.finish(t, h.now, r)
+		}
+		if h.dueAt != workload.Never {
+			x.horizon = max(x.horizon, h.dueAt)
+		}
+	}
+	if x.Application.Due(r) > now {
+		return
+	}
+	x.Application.Advance(r, now)
+	x.woken = append(x.woken, x.Application.Woken()...)
+	for m := x.Application.Next(r); m.Created != workload.Never; m = x.Application.Next(r) {
+		if x.ranks[m.Tag.To].host == h {
+			x.begin(m, max(now, m.Created))
+		} else {
+			x.ranks[r].outward.Put(m)
+		}
+	}
+}
+
+func (x *exchange) begin(m workload.Message, at unit.Time) {
+	from := &x.ranks[m.Tag.From]
+	h, t := from.host, transfer{Message: m, start: at, left: float64(m.Bytes), from: from.port, to: x.ranks[m.Tag.To].port}
+	if t.rate = 1 / x.links.Rate.PicosecondsPerByte(); x.links.RingShare {
+		t.rate /= float64(x.Application.Rings(m.Tag))
+		sync := m
+		sync.Bytes, sync.Tag.Ticket = x.links.SyncBytes, syncTicket
+		from.outward.Put(sync)
+	}
+	x.meter.Inject(m.Created)
+	x.carried++
+	h.waiting = append(h.waiting, t)
+	if at < h.dueAt {
+		h.dueAt, x.horizon = at, max(x.horizon, at)
+		x.wake(h.lead, m.Tag.From)
+	}
+}
+
+func (x *exchange) finish(t transfer, leftAt unit.Time, advancing int32) {
+	arrivedAt := leftAt + x.links.Transit()
+	x.carried--
+	x.meter.DeliverMessage(t.Created, arrivedAt, t.Bytes, 0)
+	if x.explain {
+		alone := unit.Time(float64(t.Bytes) * x.links.Rate.PicosecondsPerByte())
+		x.meter.Explain(t.Created, measure.Delays{Wire: 2 * x.links.Latency, Switch: x.links.SwitchLatency, Serialisation: alone})
+	}
+	x.Application.Sent(t.Tag, leftAt)
+	x.Application.Delivered(t.Tag, arrivedAt)
+	x.wake(t.Tag.From, advancing)
+	x.wake(t.Tag.To, advancing)
+}
+
+func (x *exchange) wake(r, advancing int32) {
+	if r != advancing {
+		x.woken = append(x.woken, r)
+	}
+}

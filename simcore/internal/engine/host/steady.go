@@ -1,0 +1,76 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine/packet"
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// beside runs the steady traffic inside hosts in a packet engine of its own, whose network is a switch for each host.
+// Such traffic waits for nothing on the fabric, so the two engines need not meet.
+type beside struct {
+	measure.Engine
+	inside measure.Engine
+	jobs   []int // by job: its number inside, or -1
+}
+
+// Beside adds to the fabric's engine the steady traffic inside hosts of so many xPUs. The jobs are those of the
+// configuration, with only that traffic and with xPUs for endpoints; one that has none is zero.
+func Beside(engine measure.Engine, c measure.Config, jobs []measure.Job, xpus int, links Links) (measure.Engine, error) {
+	b := &beside{Engine: engine, jobs: slices.Repeat([]int{-1}, len(jobs))}
+	network := model.Network{
+		Switch: model.Switch{VCs: c.Network.Switch.VCs, Buffer: c.Network.Switch.Buffer, Latency: links.SwitchLatency, Speedup: 1},
+		Link:   model.Link{Rate: links.Rate}, Power: model.Power{Policy: model.AlwaysOn},
+	}
+	c.Jobs, c.Network, c.QoS = nil, &network, nil
+	var last int32
+	for i, job := range jobs {
+		if job.Plan != nil {
+			b.jobs[i], c.Jobs, last = len(c.Jobs), append(c.Jobs, job), max(last, slices.Max(job.Endpoint))
+			network.Switch.Buffer = max(network.Switch.Buffer, min(job.Job.Packet.Largest(), job.MTU))
+		}
+	}
+	if c.Jobs == nil {
+		return engine, nil
+	}
+	// The xPUs' links have room for all that is on its way, so that only their rate limits them.
+	network.Switch.Buffer += unit.Bytes(float64(links.Transit()) / links.Rate.PicosecondsPerByte())
+	stars, err := fabric.NewBuilder(int(last)/xpus+1, func(int) fabric.Chip { return fabric.Chip{Endpoints: xpus} }).Fabric()
+	if err != nil {
+		return nil, err
+	}
+	c.Plan = routing.Plan{Fabric: stars.WithCables(func(int32) fabric.Cable {
+		return fabric.Cable{Parallel: 1, Rate: links.Rate, Latency: links.Latency}
+	})}
+	b.inside = packet.New(c)
+	return b, nil
+}
+
+func (b *beside) RunUntil(ctx context.Context, limit unit.Time) error {
+	err := b.Engine.RunUntil(ctx, limit)
+	if errors.Is(err, measure.ErrEnded) {
+		limit = b.Reached()
+	} else if err != nil {
+		return err
+	}
+	if inside := b.inside.RunUntil(ctx, limit); inside != nil {
+		return inside
+	}
+	return err
+}
+
+func (b *beside) Oldest(job int, rank int32) unit.Time {
+	if b.jobs[job] < 0 {
+		return b.Engine.Oldest(job, rank)
+	}
+	return min(b.Engine.Oldest(job, rank), b.inside.Oldest(b.jobs[job], rank))
+}
+
+func (b *beside) Buffered() int64 { return b.Engine.Buffered() + b.inside.Buffered() }

@@ -1,0 +1,38 @@
+package measure
+
+import (
+	"github.com/netdse/netdse/simcore/internal/algo/random"
+	"github.com/netdse/netdse/simcore/internal/memory"
+	"github.com/netdse/netdse/simcore/internal/policy/qos"
+	"github.com/netdse/netdse/simcore/internal/policy/sleep"
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/model"
+)
+
+// Config is what an Engine simulates.
+type Config struct {
+	// Plan's fabric has its cables' rates and latencies.
+	Plan    routing.Plan
+	Network *model.Network
+	// QoS is nil without traffic classes.
+	QoS  *qos.Plan
+	Jobs []Job
+	Seed uint64
+	// RouteLinks is the mean number of links on a route, those of its endpoints included.
+	RouteLinks float64
+	// PacketBytes is the mean size of a packet.
+	PacketBytes float64
+	// Scale, if above 1, says that messages and rates have been divided by so much.
+	Scale int
+	// Budget limits the memory of the traffic in flight; nil for no limit.
+	Budget *memory.Budget
+	// Explain tells the meters what delayed each packet.
+	Explain bool
+	// Lessons holds what the links have learnt; nil unless some do.
+	Lessons *sleep.Lessons
+	// Endless says that the traffic is taken to have run for ever when the window opens, so that a link which the
+	// warm-up has not used is asleep, however long its threshold.
+	Endless bool
+	// Chance is to be told if the engine draws anything from Seed.
+	Chance *random.Witness
+}

@@ -1,0 +1,158 @@
+package families
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/fabric/fabricfile"
+	"github.com/netdse/netdse/simcore/topology"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// fileWiring maps the nodes of a file to chips: the switches, the endpoints that forward, and the other endpoints with several cables.
+type fileWiring struct {
+	graph *fabricfile.Graph
+	chips []fabric.Chip
+	// chipOf gives each node's chip: for an endpoint that has none of its own, that of its switch.
+	chipOf []int
+	nodeOf []int // by chip
+	links  int   // between chips
+	tiers  []string
+}
+
+func newFileWiring(g *fabricfile.Graph) (*fileWiring, error) {
+	const mostTiers = 64
+	w := &fileWiring{graph: g, chipOf: make([]int, len(g.Nodes)), tiers: []string{}}
+	for node := g.Endpoints; node < len(g.Nodes); node++ {
+		w.addChip(node, fabric.Chip{Group: g.Nodes[node].Rack, Bought: g.Nodes[node].Ports})
+	}
+	degrees, forwards := g.Degrees(), g.Forwarding()
+	for node := range g.Endpoints {
+		if forwards[node] {
+			w.addChip(node, fabric.Chip{Endpoints: 1, Role: fabric.Accelerator})
+		}
+	}
+	for node := range g.Endpoints {
+		if !forwards[node] && degrees[node] > 1 {
+			w.addChip(node, fabric.Chip{Endpoints: 1, Role: fabric.Adapter})
+		}
+	}
+	for _, l := range g.Links {
+		if w.isPlug(l) {
+			w.chipOf[l.A] = w.chipOf[l.B]
+			w.chips[w.chipOf[l.B]].Endpoints++
+			continue
+		}
+		w.links++
+		w.chips[w.chipOf[l.A]].Ports++
+		w.chips[w.chipOf[l.B]].Ports++
+		if tier := w.tier(l); !slices.Contains(w.tiers, tier) {
+			if w.tiers = append(w.tiers, tier); len(w.tiers) > mostTiers {
+				return nil, fmt.Errorf("the file names more than the limit of %d tiers", mostTiers)
+			}
+		}
+	}
+	return w, nil
+}
+
+func (w *fileWiring) addChip(node int, chip fabric.Chip) {
+	w.chipOf[node] = len(w.chips)
+	w.chips, w.nodeOf = append(w.chips, chip), append(w.nodeOf, node)
+}
+
+// isPlug reports whether a link is the only one of an endpoint, to a switch.
+func (w *fileWiring) isPlug(l fabricfile.Link) bool {
+	return w.graph.IsEndpoint(l.A) && w.chipOf[l.A] < w.graph.Switches() && !w.graph.IsEndpoint(l.B)
+}
+
+func (w *fileWiring) tier(l fabricfile.Link) string {
+	switch {
+	case w.graph.IsEndpoint(l.A) && !w.graph.IsEndpoint(l.B):
+		return cmp.Or(l.Tier, fabric.EndpointTier)
+	case l.Tier == fabric.EndpointTier:
+		return fileTier
+	}
+	return cmp.Or(l.Tier, fileTier)
+}
+
+func (w *fileWiring) radix() (radix int) {
+	for _, chip := range w.chips {
+		if chip.Role == fabric.Switch {
+			radix = max(radix, chip.Ports+chip.Endpoints)
+		}
+	}
+	return radix
+}
+
+// endpointRate returns the rate that most endpoints have on all their cables together, and how many have it.
+func (w *fileWiring) endpointRate() (usual unit.Rate, endpoints int) {
+	sums := make([]unit.Rate, len(w.graph.Nodes))
+	for _, l := range w.graph.Links {
+		sums[l.A] += l.Rate
+		sums[l.B] += l.Rate
+	}
+	count := map[unit.Rate]int{}
+	for _, rate := range sums[:w.graph.Endpoints] {
+		count[rate]++
+	}
+	rates := slices.Sorted(maps.Keys(count))
+	usual = slices.MaxFunc(rates, func(a, b unit.Rate) int { return count[a] - count[b] })
+	return usual, count[usual]
+}
+
+// names returns nil if the file has only numbers.
+func (w *fileWiring) names() *topology.Names {
+	if !w.graph.Named {
+		return nil
+	}
+	names := new(topology.Names)
+	for _, node := range w.nodeOf {
+		names.Chips = append(names.Chips, w.graph.Nodes[node].Name)
+	}
+	for _, n := range w.graph.Nodes[:w.graph.Endpoints] {
+		names.Endpoints, names.Hosts = append(names.Endpoints, n.Name), append(names.Hosts, n.Host)
+	}
+	return names
+}
+
+// notes adds to the file's what the model makes of its endpoints.
+func (w *fileWiring) notes() []string {
+	notes := slices.Clone(w.graph.Notes)
+	if usual, count := w.endpointRate(); usual > 0 && count < w.graph.Endpoints {
+		notes = append(notes, fmt.Sprintf("the endpoints' links differ in rate; a load that is a fraction is one of %s, which %d of the %d have",
+			usual, count, w.graph.Endpoints))
+	}
+	if slices.ContainsFunc(w.chips, func(c fabric.Chip) bool { return c.Role == fabric.Accelerator }) {
+		notes = append(notes, "an endpoint with a cable to another forwards like a switch, with a hop and a switch.latency of its own")
+	}
+	return notes
+}
+
+func (w *fileWiring) build() (*topology.Network, error) {
+	b := fabric.NewBuilder(len(w.chips), func(chip int) fabric.Chip { return w.chips[chip] })
+	for endpoint := range w.graph.Endpoints {
+		b.Attach(endpoint, w.chipOf[endpoint])
+	}
+	used := make([]int, len(w.chips))
+	port := func(node int32) fabric.Port {
+		chip := w.chipOf[node]
+		used[chip]++
+		return fabric.Port{Chip: chip, Port: used[chip] - 1}
+	}
+	for i, l := range w.graph.Links {
+		timing := fabric.Timing{Rate: l.Rate}
+		if l.Latency != fabricfile.Unstated {
+			timing.Latency = &w.graph.Links[i].Latency
+		}
+		if w.isPlug(l) {
+			b.PlugBy(int(l.A), timing)
+		} else {
+			b.ConnectBy(port(l.A), port(l.B), w.tier(l), timing)
+		}
+	}
+	built, err := b.Fabric()
+	return &topology.Network{Fabric: built}, err
+}

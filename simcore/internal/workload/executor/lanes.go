@@ -1,0 +1,148 @@
+package executor
+
+import (
+	"github.com/netdse/netdse/simcore/internal/workload/collective"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// lane is a collective.Part under way. What every message needs comes first, and shares few cache lines.
+type lane struct {
+	// leftBy is when its messages have left, but for those that are unsent.
+	leftBy      unit.Time
+	unsent      int32
+	rank, round int32
+	current     collective.Round
+	flushing    bool
+	// held counts the messages of its round that wait for their receivers.
+	held int32
+	// enteredAt is when its round began, and lookedAt when it last looked at those receivers.
+	enteredAt, lookedAt unit.Time
+	nextWaiter          *lane
+	// It is one of the lanes of a phase, of which some are rings.
+	phase, index, rings uint8
+	// peer is the member that it last sent to, with that member's rank and chunk.
+	peer, peerRank int32
+	peerChunk      *chunk
+	member, id     int32
+	part           collective.Part
+	mail           [collective.Mailboxes]int32
+	chunk          *chunk
+}
+
+// preparePhase gives a chunk its lanes, which start after the endpoint's delay.
+func (c *Cursor) preparePhase(k *chunk, now unit.Time) {
+	in := k.instance
+	r, phase := in.Ranks[k.member], &in.plan.Phases[k.phase]
+	data := c.graph.dataOf(&c.ranks[r].program.Steps[in.chunksOf(k.member)[0].step])
+	for index := range phase.Lanes {
+		id := c.lanes.take()
+		if c.lanes.items[id] == nil {
+			c.lanes.items[id] = &lane{id: id}
+		}
+		l := c.lanes.items[id]
+		l.chunk, l.member, l.peer = k, k.member, k.member
+		l.rank, l.round, l.current, l.leftBy = r, -1, collective.Round{}, 0
+		l.phase, l.index, l.rings = uint8(k.phase), uint8(index), uint8(phase.Rings)
+		in.plan.Begin(&l.part, k.member, data, k.index, k.phase, index)
+		k.lanes = append(k.lanes, l)
+	}
+	k.first, k.unended = k.lanes[0], phase.Lanes
+	c.await(r, now+c.graph.settings.EndpointDelay, phaseStarts, k.first.id)
+}
+
+func (c *Cursor) startPhase(k *chunk, now unit.Time) {
+	k.running, k.since = true, now
+	early := k.early
+	for k.early = 0; early != 0; {
+		id, t := early, &c.tickets.items[early]
+		if early = t.next; int32(t.phase) == k.phase {
+			c.await(k.first.rank, now+c.intake(t), blockWaited, id)
+		} else {
+			t.next, k.early = k.early, id
+		}
+	}
+	for _, l := range k.lanes {
+		c.proceed(l, now)
+	}
+}
+
+// proceed takes a lane through all rounds that wait for nothing more. It ends once its last message has left.
+func (c *Cursor) proceed(l *lane, now unit.Time) {
+	for l.held == 0 && !l.flushing && l.mail[l.current.Mailbox%collective.Mailboxes] >= l.current.Awaits {
+		last := l.round+1 == l.part.Rounds
+		if (last || l.current.Flush) && (l.unsent > 0 || l.leftBy > now) {
+			if l.flushing = true; l.unsent == 0 {
+				c.await(l.rank, l.leftBy, laneFlushed, l.id)
+			}
+			return
+		}
+		l.mail[l.current.Mailbox%collective.Mailboxes] -= l.current.Awaits
+		if last {
+			if l.chunk.unended--; l.chunk.unended == 0 {
+				c.endPhase(l.chunk, now)
+			}
+			return
+		}
+		l.round++
+		l.current, l.enteredAt = l.part.Round(l.round), now
+		l.held = l.current.Sends
+		c.wakeSenders(l.chunk, now)
+		c.releaseToReady(l, now)
+	}
+}
+
+// turnTo makes a member the lane's peer.
+func (l *lane) turnTo(member int32) {
+	if member != l.peer {
+		in := l.chunk.instance
+		l.peer, l.peerRank, l.peerChunk = member, in.Ranks[member], &in.chunksOf(member)[l.chunk.index]
+	}
+}
+
+// addressBlock fills in the ticket of the nth message of a lane's round.
+func (c *Cursor) addressBlock(t *ticket, l *lane, round, nth int32) (to int32, bytes unit.Bytes) {
+	m := l.part.Message(l.member, round, nth)
+	l.turnTo(m.To)
+	t.sender, t.chunk, t.reduction = l, l.peerChunk, 0
+	t.phase, t.lane, t.mailbox, t.rings = l.phase, l.index, m.Mailbox, l.rings
+	if m.Reduced && c.reduction > 0 {
+		t.reduction = after(0, float64(m.Bytes)*c.reduction)
+	}
+	return l.peerRank, m.Bytes
+}
+
+// intake returns how long a block takes from its arrival to its use, without any wait for the memory.
+func (c *Cursor) intake(t *ticket) unit.Time {
+	if c.run.Unshared {
+		return c.graph.settings.EndpointDelay + t.reduction
+	}
+	return c.graph.settings.EndpointDelay
+}
+
+// takeIn handles a block whose intake has passed. That time counts only from the start of the block's phase.
+func (c *Cursor) takeIn(r, id int32, now unit.Time) {
+	t := &c.tickets.items[id]
+	switch k := t.chunk; {
+	case !k.running || k.phase != int32(t.phase):
+		t.next, k.early = k.early, id
+	case k.since+c.intake(t) > now:
+		c.await(r, k.since+c.intake(t), blockWaited, id)
+	case t.reduction > 0 && !c.run.Unshared:
+		free := &c.ranks[r].memoryFree
+		*free = after(max(now, *free), float64(t.reduction))
+		c.await(r, *free, blockReduced, id)
+	default:
+		c.accept(id, now)
+	}
+}
+
+func (c *Cursor) accept(id int32, now unit.Time) {
+	t := &c.tickets.items[id]
+	l := t.chunk.first
+	if t.lane > 0 {
+		l = t.chunk.lanes[t.lane]
+	}
+	l.mail[t.mailbox%collective.Mailboxes]++
+	c.tickets.give(id)
+	c.proceed(l, now)
+}

@@ -1,0 +1,123 @@
+package trace
+
+import (
+	"github.com/netdse/netdse/simcore/program"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// joinChakra checks the ranks' files against each other, and makes one graph of them.
+func joinChakra(files []*chakraFile, given groups, custom map[string]string) (*Trace, error) {
+	t := &Trace{replicated: files[0].rank == none, graph: program.Graph{Ranks: make([]*program.Program, len(files)), Groups: []program.Group{{}}}}
+	if err := checkPeers(files); err != nil {
+		return nil, err
+	}
+	if err := t.resolveGroups(files, given); err != nil {
+		return nil, err
+	}
+	if err := t.compareCollectives(files); err != nil {
+		return nil, err
+	}
+	for _, f := range files {
+		f.mendDurations()
+	}
+	t.noteHabits(files)
+	if err := t.customise(files, custom); err != nil {
+		return nil, err
+	}
+	for i, f := range files {
+		var err error
+		if t.graph.Ranks[i], err = f.build(); err != nil {
+			return nil, err
+		}
+		files[i] = nil // its memory can go
+	}
+	return t, nil
+}
+
+func checkPeers(files []*chakraFile) error {
+	for _, f := range files {
+		for i := range int32(len(f.Steps)) {
+			switch step := &f.Steps[i]; {
+			case step.Kind == program.Collective && len(files) == 1 && f.rank != none:
+				return f.errorf(i, "this is a collective, and no other rank has a file; to let this rank stand for all, set replicate")
+			case int(step.Peer) >= len(files):
+				return f.errorf(i, "its peer is rank %d, but the trace has ranks 0 to %d", step.Peer, len(files)-1)
+			}
+		}
+	}
+	return nil
+}
+
+// compareCollectives checks that the nth collective of each member of a group is the same one, and gives all the same size.
+func (t *Trace) compareCollectives(files []*chakraFile) error {
+	type call struct {
+		file   *chakraFile // the first that has it
+		step   int32
+		uneven bool
+	}
+	calls := make([][]call, len(t.graph.Groups))
+	var uneven int
+	for pass := 0; pass == 0 || pass == 1 && uneven > 0; pass++ { // the second hands round the largest sizes
+		for _, f := range files {
+			met := map[int32]int{}
+			for _, i := range f.order {
+				step := &f.Steps[i]
+				if step.Kind != program.Collective {
+					continue
+				}
+				nth := met[step.Group]
+				if met[step.Group]++; nth == len(calls[step.Group]) {
+					calls[step.Group] = append(calls[step.Group], call{file: f, step: i})
+				}
+				c := &calls[step.Group][nth]
+				first := &c.file.Steps[c.step]
+				if first.Op != step.Op || first.Skip != step.Skip {
+					return f.errorf(i, "collective %d of its group is %s here and %s at rank %d (node %d); the members must make the same calls, over the same dimensions, in the same order",
+						nth+1, step.Op, first.Op, c.file.rank, c.file.nodes[c.step].id)
+				}
+				if first.Bytes != step.Bytes && step.Op != program.AllToAll {
+					first.Bytes = max(first.Bytes, step.Bytes)
+					step.Bytes, uneven, c.uneven = first.Bytes, uneven+oneIf(!c.uneven), true
+				}
+			}
+		}
+	}
+	noteUneven(&t.graph, uneven)
+	return nil
+}
+
+func noteUneven(g *program.Graph, calls int) {
+	if calls > 0 {
+		notef(g, "in %d of the trace's collectives the members give different sizes; the largest is taken for all", calls)
+	}
+}
+
+// mendDurations undoes a fault of Chakra's text converter, which copies nanoseconds into a field of microseconds.
+func (f *chakraFile) mendDurations() {
+	for i := 0; f.fromLayerTable && i < len(f.Steps); i++ {
+		f.Steps[i].Time /= unit.Microsecond / unit.Nanosecond
+	}
+}
+
+// noteHabits warns of what the writers of Chakra traces are known to leave.
+func (t *Trace) noteHabits(files []*chakraFile) {
+	var unawaited int
+	worst := files[0]
+	for _, f := range files {
+		if unawaited = max(unawaited, f.unawaited()); f.dangling+f.ignored > worst.dangling+worst.ignored {
+			worst = f
+		}
+	}
+	switch {
+	case worst.ignored > 0:
+		notef(&t.graph, "%d ctrl_deps of a rank's trace are ignored, of which %d name no node: its data_deps give the order", worst.dangling+worst.ignored, worst.dangling)
+	case worst.dangling > 0:
+		notef(&t.graph, "%d ctrl_deps of a rank's trace are ignored, since they name no node", worst.dangling)
+	}
+	if files[0].fromLayerTable {
+		notef(&t.graph, "Chakra's text converter wrote this trace, so its durations are read as the nanoseconds that they are")
+	}
+	if unawaited > 0 {
+		notef(&t.graph, "nothing waits for %d of a rank's collectives in the trace, so they overlap the computing that follows", unawaited)
+	}
+}

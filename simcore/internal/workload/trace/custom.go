@@ -1,0 +1,124 @@
+package trace
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/program"
+)
+
+// splicer replaces collectives by Chakra traces that spell them out as messages and computing.
+type splicer struct {
+	graph      *program.Graph
+	algorithms map[program.Op][]*program.Program
+	// tags gives the messages of each group tags of their own, below Any.
+	tags  map[groupTag]int32
+	steps int
+}
+
+type groupTag struct{ group, tag int32 }
+
+func (t *Trace) customise(files []*chakraFile, paths map[string]string) error {
+	s := splicer{graph: &t.graph, algorithms: map[program.Op][]*program.Program{}, tags: map[groupTag]int32{}}
+	for _, name := range slices.Sorted(maps.Keys(paths)) {
+		place := input.Place{Source: paths[name]}
+		op, err := input.Match("collective", name, program.OpNames[:])
+		if err != nil {
+			return place.Errorf("%w", err)
+		}
+		if t.replicated {
+			return place.Errorf("a custom collective has a fixed number of ranks, so it does not go with a replicated trace")
+		}
+		algorithm, err := loadChakra(Source{Path: paths[name]})
+		if err != nil {
+			return err
+		}
+		for _, own := range algorithm.graph.Ranks {
+			if slices.ContainsFunc(own.Steps, func(step program.Step) bool { return step.Kind == program.Collective }) {
+				return place.Errorf("a custom collective consists of messages and computing, and this one calls a collective")
+			}
+		}
+		s.algorithms[program.Op(op)] = algorithm.graph.Ranks
+	}
+	for _, f := range files {
+		s.steps += len(f.Steps)
+	}
+	for _, f := range files {
+		if err := s.splice(f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// splice puts a copy of its algorithm before each collective that has one, and leaves a Join in its place.
+func (s *splicer) splice(f *chakraFile) error {
+	previous := map[int32]int32{} // by group
+	for _, i := range f.order {
+		call := f.Steps[i]
+		if call.Kind != program.Collective || s.algorithms[call.Op] == nil {
+			continue
+		}
+		algorithm, members := s.algorithms[call.Op], s.graph.Groups[call.Group].Members
+		size, position := len(s.graph.Ranks), int(f.rank)
+		if members != nil {
+			size, position = len(members), slices.Index(members, f.rank)
+		}
+		if size == 1 {
+			continue
+		}
+		if len(algorithm) != size {
+			return f.errorf(i, "this %s has %d ranks, but its custom algorithm has %d", call.Op, size, len(algorithm))
+		}
+		if s.steps += 1 + len(algorithm[position].Steps); s.steps > maxSteps {
+			return f.errorf(i, "with its custom collectives, %w", errTooManySteps)
+		}
+		notef(s.graph, "each %s follows a custom algorithm, whose sizes replace those of the trace", call.Op)
+		gate := f.addFor(i, program.Step{})
+		for _, need := range f.needsOf(i) {
+			if need != noStep {
+				f.After(gate, int32(need))
+			}
+		}
+		if before := f.nodes[i].before; before != none {
+			f.After(gate, before)
+		}
+		if before, found := previous[call.Group]; found { // so messages of one tag keep to their call
+			f.After(gate, before)
+		}
+		f.Steps[i], previous[call.Group] = program.Step{}, i
+		s.copyBetween(f, gate, i, algorithm[position], call.Group)
+	}
+	return nil
+}
+
+// copyBetween adds a program whose steps begin after gate, the last step so far, and end before end.
+func (s *splicer) copyBetween(f *chakraFile, gate, end int32, own *program.Program, group int32) {
+	for i, step := range own.Steps {
+		if step.Kind == program.Send || step.Kind == program.Receive {
+			tag := groupTag{group, step.Tag}
+			if s.tags[tag] == 0 {
+				s.tags[tag] = program.Any - 1 - int32(len(s.tags))
+			}
+			if members := s.graph.Groups[group].Members; members != nil {
+				step.Peer = members[step.Peer]
+			}
+			step.Tag, step.Resource = s.tags[tag], 0
+		} else {
+			step = program.Step{Kind: program.Pause, Time: step.Time} // a reduction is part of the communication
+		}
+		copied := f.addFor(end, step)
+		f.After(copied, gate)
+		f.After(end, copied)
+		for _, next := range own.AfterEnd(int32(i)) {
+			f.After(gate+1+next, copied)
+		}
+	}
+}
+
+// addFor adds a step that goes by the id of another.
+func (f *chakraFile) addFor(other int32, step program.Step) int32 {
+	f.nodes = append(f.nodes, chakraNode{id: f.nodes[other].id})
+	return f.Add(step)
+}

@@ -1,0 +1,75 @@
+package trace
+
+import (
+	"bufio"
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/netdse/netdse/internal/input"
+	kit "github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/simcore/program"
+)
+
+// checkSound fails unless a reader has refused its input, or made a graph whose every index is in range.
+func checkSound(t *testing.T, read *Trace, err error) {
+	if err != nil {
+		if !input.IsError(err) {
+			t.Fatalf("%v is not marked as bad input", err)
+		}
+		return
+	}
+	g := &read.graph
+	for _, own := range g.Ranks {
+		for _, s := range own.Steps {
+			peers, lowest := len(g.Ranks), 0
+			if s.Kind == program.Collective && g.Groups != nil && g.Groups[s.Group].Members != nil {
+				peers = len(g.Groups[s.Group].Members)
+			} else if s.Kind == program.Receive {
+				lowest = program.Any
+			}
+			if int(s.Peer) < lowest || int(s.Peer) >= peers || s.Bytes < 0 || s.Time < 0 || s.Time > maxTime || !(s.Ops >= 0) || int(s.Sizes) > len(g.Sizes) {
+				t.Fatalf("the step %+v is out of range", s)
+			}
+		}
+	}
+}
+
+func FuzzChakra(f *testing.F) {
+	group := kit.Node{ID: 9, Type: kit.MetadataNode, Inputs: `['[{"pg_name": "1", "ranks": [1, 0]}]']`}
+	compute := kit.Node{ID: 1, Type: kit.ComputeNode, Micros: 3, Control: []uint64{7}, Attributes: [][]byte{kit.Int("num_ops", 5), kit.Int("stream", 1)}}
+	collective := kit.Collective(2, 0, 64, kit.Text("pg_name", "1"), kit.Attribute("involved_dim", kit.Nested(28, kit.Nested(1, []byte{1, 0})))).After(1)
+	send := kit.Node{ID: 3, Type: kit.SendNode, Attributes: [][]byte{kit.Int("comm_dst", 1), kit.Int("comm_size", 8)}}
+	f.Add(kit.Chakra(group, compute, collective, send), kit.Chakra(compute, collective))
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		var files []*chakraFile
+		for rank, data := range [][]byte{first, second} {
+			file, err := readChakra(bufio.NewReader(bytes.NewReader(data)), "f", int32(rank), 0, new(budget))
+			if err != nil {
+				checkSound(t, nil, err)
+				return
+			}
+			files = append(files, file)
+		}
+		read, err := joinChakra(files, groups{}, nil)
+		checkSound(t, read, err)
+	})
+}
+
+func fuzzText(f *testing.F, format string, seeds ...string) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		read, err := textReaders[format](newLines(strings.NewReader(text), "f"))
+		checkSound(t, read, err)
+	})
+}
+
+func FuzzGOAL(f *testing.F) { fuzzText(f, "goal", someGOAL, "/**/num_ranks 1 rank 0{calc 1}//") }
+
+func FuzzVEF(f *testing.F) { fuzzText(f, "vef", someVEF) }
+
+func FuzzLayers(f *testing.F) {
+	fuzzText(f, "layers", someTable, strings.Replace(someTable, "MODEL", "HYBRID_DLRM 0", 1))
+}

@@ -1,0 +1,192 @@
+package trace
+
+import (
+	"math"
+	"strings"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/program"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// vefReader reads a VEF trace. A record says how long after one earlier event of its task a message is sent or a
+// collective is entered; there are no records of receives.
+type vefReader struct {
+	*lines
+	graph program.Graph
+	ranks []*textRank
+	steps int
+	tick  unit.Time
+	// declared is what the header counts: messages, communicators, collectives and their records.
+	declared [4]int64
+
+	messages []vefMessage
+	// displaced finds the messages whose id is not their index, which is the exception.
+	displaced map[int64]int32
+	waits     []vefWait
+	vefCalls
+}
+
+// vefMessage holds the steps of a message at its two tasks.
+type vefMessage struct {
+	id                      int64
+	src, send, dst, receive int32
+}
+
+// vefWait is the dependency of a record, which may be on a later one.
+type vefWait struct {
+	task, step int32
+	kind, id   int64
+}
+
+// The kinds of dependency. Adding 4 marks a record that another waits for, which changes no timing.
+const (
+	afterStart = iota
+	afterSending
+	afterReceiving
+	afterCollective
+)
+
+func readVEF(l *lines) (*Trace, error) {
+	v := vefReader{lines: l, tick: unit.Nanosecond, displaced: map[int64]int32{}, vefCalls: newVEFCalls()}
+	l.next()
+	v.header(strings.Fields(l.text))
+	header := l.place
+	var words []string
+	for l.next() {
+		switch words = appendWords(words[:0], l.text); words[0][0] {
+		case 'C', 'c':
+			v.communicator(words)
+		case 'G', 'g':
+			v.collective(words)
+		default:
+			v.message(words)
+		}
+	}
+	if l.err != nil {
+		return nil, l.err
+	}
+	nouns := []string{"point-to-point messages", "communicators", "collectives", "records of collectives"}
+	for i, found := range []int{len(v.messages), len(v.communicators), len(v.calls), len(v.entries)} {
+		if int64(found) != v.declared[i] {
+			return nil, header.Errorf("the header counts %d %s, but the file has %d", v.declared[i], nouns[i], found)
+		}
+	}
+	v.completeCalls()
+	if v.link(); l.err != nil {
+		return nil, l.err
+	}
+	var err error
+	v.graph.Ranks, err = build(header.Source, v.ranks)
+	return &Trace{graph: v.graph}, err
+}
+
+func (v *vefReader) header(words []string) {
+	if len(words) < 7 || len(words) > 8 || !strings.HasPrefix(strings.ToUpper(words[0]), "VEF") {
+		v.failf("a VEF trace starts with 7 or 8 words, such as VEF3 4 100 1 2 8 0 1000, and not with %s", input.Quote(v.text))
+		return
+	}
+	v.ranks = make([]*textRank, v.whole("the number of tasks", words[1], 1, maxRanks))
+	for i := range v.declared {
+		v.declared[i] = v.whole("a count of the header", words[2+i], 0, math.MaxInt64)
+	}
+	if v.declared[0] > maxSteps/2 || v.declared[3] > maxSteps { // a message is a send and a receive
+		v.failf("%w", errTooManySteps)
+	}
+	if len(words) == 8 {
+		v.tick = unit.Time(v.whole("the clock, in picoseconds,", words[7], 1, int64(unit.Second)))
+	}
+}
+
+func (v *vefReader) task(word string) int32 {
+	return int32(v.whole("the task", word, 0, int64(len(v.ranks)-1)))
+}
+
+// name reads an id, with or without the letter that goes before it.
+func (v *vefReader) name(what, word, letters string) int64 {
+	return v.whole(what, strings.TrimLeft(word, letters), 0, math.MaxInt64)
+}
+
+func (v *vefReader) message(words []string) {
+	if len(words) != 7 {
+		v.failf("a message has 7 words (id, source, destination, bytes, dependency, time, its id), and %s has %d", input.Quote(v.text), len(words))
+		return
+	}
+	id, tag := v.name("the message's id", words[0], ""), int32(len(v.messages))
+	if _, known := v.find(id); known {
+		v.failf("two messages have the id %d", id)
+	}
+	m := vefMessage{id: id, src: v.task(words[1]), dst: v.task(words[2])}
+	m.send = v.record(m.src, program.Step{Kind: program.Send, Peer: m.dst, Tag: tag, Bytes: v.bytes(words[3])}, words[4:])
+	m.receive = v.add(m.dst, program.Step{Kind: program.Receive, Peer: m.src, Tag: tag})
+	if v.messages = append(grown(v.messages), m); id != int64(tag) {
+		v.displaced[id] = tag
+	}
+}
+
+func (v *vefReader) find(id int64) (m vefMessage, found bool) {
+	if id < int64(len(v.messages)) && v.messages[id].id == id {
+		return v.messages[id], true
+	}
+	if index, found := v.displaced[id]; found {
+		return v.messages[index], true
+	}
+	return m, false
+}
+
+func (v *vefReader) add(task int32, step program.Step, after ...int32) int32 {
+	if v.steps++; v.steps > maxSteps {
+		v.failf("%w", errTooManySteps)
+	}
+	if v.ranks[task] == nil {
+		v.ranks[task] = new(textRank)
+	}
+	return v.ranks[task].add(v.place.Line, step, after...)
+}
+
+// record adds a step and the time before it, given the last three words of its record.
+func (v *vefReader) record(task int32, step program.Step, words []string) int32 {
+	kind := v.whole("the kind of dependency", words[0], 0, 7) % 4
+	before := program.Step{Kind: program.Compute, Time: v.time(words[1], v.tick)}
+	if kind == afterStart {
+		before.Kind = program.Until
+	}
+	var first, last int32
+	if before.Time == 0 {
+		first = v.add(task, step)
+		last = first
+	} else {
+		first = v.add(task, before)
+		last = v.add(task, step, first)
+	}
+	if kind != afterStart {
+		v.waits = append(grown(v.waits), vefWait{task, first, kind, v.name("the id of the dependency", words[2], "Gg")})
+	}
+	return last
+}
+
+func (v *vefReader) link() {
+	for _, w := range v.waits {
+		rank := v.ranks[w.task]
+		v.place.Line = int(rank.lines[w.step])
+		if w.kind == afterCollective {
+			entry, entered := v.entries[vefEntry{w.id, w.task}]
+			if !entered {
+				v.failf("it waits for the collective G%d, of which task %d has no record", w.id, w.task)
+			}
+			rank.After(w.step, entry)
+			continue
+		}
+		m, known := v.find(w.id)
+		task, step, verb := m.src, m.send, "send"
+		if w.kind == afterReceiving {
+			task, step, verb = m.dst, m.receive, "receive"
+		}
+		if !known {
+			v.failf("it waits for message %d, which is not in the file", w.id)
+		} else if task != w.task {
+			v.failf("it waits for task %d to %s message %d, but task %d does that", w.task, verb, w.id, task)
+		}
+		rank.After(w.step, step)
+	}
+}

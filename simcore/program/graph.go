@@ -1,0 +1,68 @@
+package program
+
+import "github.com/netdse/netdse/simcore/unit"
+
+// Graph is the steps of all ranks. It is small itself: to give a trace another Roofline or Remote, or to make one rank
+// stand for many, copy it and change the copy.
+type Graph struct {
+	// Ranks holds each rank's program.
+	Ranks []*Program
+	// Groups holds the groups that collectives name. If it is empty, group 0 is all ranks.
+	Groups []Group
+	// Sizes holds, for collectives whose members' shards differ, that of each member of the group: what it gives to an
+	// AllGather or a Gather, or gets from a ReduceScatter or a Scatter. Such a collective runs in one dimension.
+	Sizes    [][]unit.Bytes
+	Roofline Roofline
+	Remote   Remote
+	// Notes lists what a result should say of the graph, such as what its reader left out.
+	Notes []string
+}
+
+// Group is the ranks that take part in a collective. Its zero value is all ranks.
+type Group struct {
+	// Name is for messages.
+	Name string
+	// Members lists the ranks, in the order of their ring.
+	Members []int32
+	// Size and Stride, in place of Members, divide all ranks into groups of Size ranks that lie Stride apart. A step
+	// means the one that holds its rank. Their product must divide the ranks.
+	Size, Stride int32
+}
+
+// Roofline times a Compute by the slower of its operations and its bytes. Its zero value leaves the recorded times.
+type Roofline struct {
+	// Peak is in floating-point operations a second.
+	Peak float64
+	// Bandwidth is that of the local memory; 0 for no limit.
+	Bandwidth unit.Rate
+}
+
+// Remote is the memory that a Memory step reaches, outside the network. An access takes Latency and its bytes at
+// Bandwidth; with the zero value, no time.
+type Remote struct {
+	Latency   unit.Time
+	Bandwidth unit.Rate
+	// SharedBy is how many neighbouring ranks share one memory, which serves an access at a time: those of a node, or
+	// all ranks or more for a pool. With 0 no access waits for another.
+	SharedBy int
+}
+
+// Duration returns how long a Compute takes, in picoseconds.
+func (r Roofline) Duration(s *Step) float64 {
+	if r.Peak == 0 || s.Ops <= 0 {
+		return float64(s.Time)
+	}
+	return max(s.Ops/r.Peak*float64(unit.Second), transfer(s.Bytes, r.Bandwidth))
+}
+
+// Duration returns how long an access takes once it is served, in picoseconds.
+func (r Remote) Duration(s *Step) float64 {
+	return float64(r.Latency) + transfer(s.Bytes, r.Bandwidth)
+}
+
+func transfer(bytes unit.Bytes, rate unit.Rate) float64 {
+	if rate == 0 {
+		return 0
+	}
+	return float64(float64(bytes) * rate.PicosecondsPerByte())
+}

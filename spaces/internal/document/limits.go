@@ -1,0 +1,150 @@
+package document
+
+import (
+	"strings"
+
+	"github.com/goccy/go-yaml/token"
+
+	"github.com/netdse/netdse/internal/input"
+)
+
+// The limits of one file. Aliases count as what they expand to.
+const (
+	maxNodes    = 500_000
+	maxDepth    = 64
+	maxKeys     = 1000 // of one mapping
+	maxKeyBytes = 1000 // of a key and those above it
+	maxEmpty    = 1000
+)
+
+func tooMany(place input.Place) error {
+	return place.Errorf("the file holds more than the limit of %d values, with its aliases expanded", maxNodes)
+}
+
+func tooDeep(place input.Place) error {
+	return place.Errorf("values are nested deeper than the limit of %d levels", maxDepth)
+}
+
+func secondDocument(place input.Place) error {
+	return place.Errorf("a second document starts here; a file holds one")
+}
+
+// writtenValues estimates a text's values from its punctuation, since the lexer takes 200 bytes for each token.
+func writtenValues(text string) (count int) {
+	for _, mark := range []string{",", "[", "{", ":", ":", "- ", "-\n", "?", "&", "!"} { // a colon has a key and a value
+		count += strings.Count(text, mark)
+	}
+	return count
+}
+
+// level is a list or a mapping that is still open.
+type level struct {
+	column int // 0 inside brackets
+	isList bool
+	keys   int
+	// above is the length of the keys that lead here, and key that of the latest of its own.
+	above, key int
+}
+
+// outline follows the nesting of tokens. The parser's time or memory grows with the square of each thing that it limits.
+type outline struct {
+	open             []level
+	brackets         int
+	empty, documents int
+}
+
+func (r *reader) checkTokens(tokens token.Tokens) error {
+	var o outline
+	var previous *token.Token
+	for _, t := range tokens {
+		if t.Type == token.CommentType {
+			continue
+		}
+		place := r.place(t.Position)
+		if o.brackets == 0 && r.layout.mixed(t.Position.Line) {
+			return place.Errorf("this line and the one above are indented differently, with tabs and with spaces, so the nesting is unclear; use spaces in both")
+		}
+		if err := o.add(t, previous, place); err != nil {
+			return err
+		}
+		previous = t
+	}
+	return nil
+}
+
+func (o *outline) add(t, previous *token.Token, place input.Place) error {
+	const mostMarkers = 100 // a few empty documents do no harm
+	if previous != nil && o.leavesEmpty(previous, t) {
+		o.empty++
+	}
+	switch t.Type {
+	case token.DocumentHeaderType, token.DocumentEndType:
+		o.documents++
+	case token.SequenceStartType, token.MappingStartType:
+		o.brackets++
+		o.push(level{isList: t.Type == token.SequenceStartType})
+	case token.SequenceEndType, token.MappingEndType:
+		if o.brackets > 0 {
+			o.brackets, o.open = o.brackets-1, o.open[:len(o.open)-1]
+		}
+	case token.SequenceEntryType:
+		o.enter(t.Position.Column, true)
+	case token.MappingValueType:
+		if previous == nil {
+			break
+		}
+		in := o.enter(previous.Position.Column, false)
+		if in.keys, in.key = in.keys+1, len(previous.Value); in.keys > maxKeys && !in.isList {
+			return place.Errorf("a mapping has more than the limit of %d keys", maxKeys)
+		}
+		if in.above+in.key > maxKeyBytes {
+			return place.Errorf("the key %s, with those above it, is longer than the limit of %d characters", input.Quote(previous.Value), maxKeyBytes)
+		}
+	}
+	switch {
+	case len(o.open) > maxDepth:
+		return tooDeep(place)
+	case o.empty > maxEmpty:
+		return place.Errorf("more than the limit of %d values are left empty; write null", maxEmpty)
+	case o.documents > mostMarkers:
+		return secondDocument(place)
+	}
+	return nil
+}
+
+// leavesEmpty reports whether a colon or a dash has no value before the next token.
+func (o *outline) leavesEmpty(mark, next *token.Token) bool {
+	ends := next.Type == token.CollectEntryType || next.Type == token.MappingEndType
+	switch {
+	case o.brackets > 0:
+		bare := mark.Prev != nil && (mark.Prev.Type == token.CollectEntryType || mark.Prev.Type == token.MappingStartType)
+		return ends && !o.open[len(o.open)-1].isList && (mark.Type == token.MappingValueType || bare)
+	case mark.Type != token.MappingValueType && mark.Type != token.SequenceEntryType || len(o.open) == 0 || next.Position.Line == mark.Position.Line:
+		return false
+	}
+	in := o.open[len(o.open)-1]
+	return next.Position.Column < in.column || next.Position.Column == in.column && (in.isList || next.Type != token.SequenceEntryType)
+}
+
+// enter returns the list or the mapping to which an entry in a column belongs. A list may stand in the column of its key.
+func (o *outline) enter(column int, isList bool) *level {
+	for ; len(o.open) > 0; o.open = o.open[:len(o.open)-1] {
+		in := &o.open[len(o.open)-1]
+		if o.brackets > 0 || in.column == column && in.isList == isList {
+			return in
+		}
+		if in.column < column || in.column == column && isList {
+			break
+		}
+	}
+	return o.push(level{column: column, isList: isList})
+}
+
+func (o *outline) push(l level) *level {
+	if len(o.open) > 0 {
+		outer := o.open[len(o.open)-1]
+		l.above = outer.above + outer.key
+	}
+	o.open = append(o.open, l)
+	return &o.open[len(o.open)-1]
+}
