@@ -126,7 +126,8 @@ func (x *exploration) meet(genome search.Genome) (*design, []int) {
 
 // enrol keeps the first spelling of each design.
 func (c *census) enrol(s spelling, candidate *eval.Candidate) (d *design, isNew bool) {
-	if d = c.byID[candidate.ID]; d != nil {
+	d = c.byID[candidate.ID]
+	if d != nil {
 		return d, false
 	}
 	genes := key(s.active, nil)
@@ -150,7 +151,8 @@ func (c *census) record(d *design, r eval.Result, keep bool) {
 	if c.verdicts[v] == nil {
 		c.verdicts[v] = new(v)
 	}
-	if d.verdict, d.distance, d.candidate, d.result = c.verdicts[v], distance(r), nil, nil; keep {
+	d.verdict, d.distance, d.candidate, d.result = c.verdicts[v], distance(r), nil, nil
+	if keep {
 		d.result = new(r)
 	}
 }

@@ -111,7 +111,10 @@ func (x *exploration) recordCheck(d *design, again eval.Result) {
 		return
 	}
 	check.Before = &eval.Check{Model: first.Model, Status: first.Status, Reason: first.Reason, Metrics: first.Metrics}
-	again.Check, again.Baseline, again.Found, again.Fresh = check, first.Baseline, first.Found, first.Fresh
+	again.Check = check
+	again.Baseline = first.Baseline
+	again.Found = first.Found
+	again.Fresh = first.Fresh
 	if d == x.baseline {
 		d.result = &again
 	} else {
@@ -155,7 +158,8 @@ func (r *Ranking) rankChecks(objectives []eval.Metric) {
 	}
 	for i, d := range r.Checked() {
 		if d.Check.Before != nil {
-			d.Check.Rank, d.Check.Front = i+1, d.Front
+			d.Check.Rank = i + 1
+			d.Check.Front = d.Front
 		}
 	}
 	for _, d := range working {
@@ -164,7 +168,8 @@ func (r *Ranking) rankChecks(objectives []eval.Metric) {
 		}
 	}
 	for _, d := range order(working, objectives, r.Weights) {
-		checks[d.ID].Rank, checks[d.ID].Front = d.Rank, d.Front
+		checks[d.ID].Rank = d.Rank
+		checks[d.ID].Front = d.Front
 	}
 	for i, d := range r.Checked() {
 		r.OrderChanges = new(i > 0 && *r.OrderChanges || d.Check.Other().Rank != i+1)

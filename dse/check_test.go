@@ -72,7 +72,8 @@ func TestACheckRanksByTheBetterModel(t *testing.T) {
 		t.Fatalf("the check ran %d simulations, and the models agree on %s", checked.Simulations, plain.Designs[0].Label)
 	}
 	for i, d := range checked.Designs {
-		want, first := inPacket.Designs[i], plain.Designs[1-i]
+		want := inPacket.Designs[i]
+		first := plain.Designs[1-i]
 		if d.ID != want.ID || d.Model != model.Packet || d.Metrics["runtime_ns"] != want.Metrics["runtime_ns"] {
 			t.Errorf("rank %d is %s at %g ns, and in packet %s at %g", d.Rank, d.Label, d.Metrics["runtime_ns"], want.Label, want.Metrics["runtime_ns"])
 		}

@@ -20,7 +20,8 @@ func frontOf(designs []*design, objectives []eval.Metric) (front []*design, poin
 	}
 	for _, first := range search.Fronts(all)[:min(1, len(all))] {
 		for _, i := range first {
-			front, points = append(front, working[i]), append(points, all[i])
+			front = append(front, working[i])
+			points = append(points, all[i])
 		}
 	}
 	return front, points
@@ -39,7 +40,8 @@ func (x *exploration) searchLocally(ctx context.Context) (err error) {
 	x.digest()
 	x.progress.update(func(p *Progress) { p.Total = budget })
 	var near []*design
-	met, visited := map[*design]bool{}, map[*design]bool{}
+	met := map[*design]bool{}
+	visited := map[*design]bool{}
 	next := func(count int) (batch []*design) {
 		if x.evaluations >= budget {
 			return nil
@@ -49,7 +51,8 @@ func (x *exploration) searchLocally(ctx context.Context) (err error) {
 			visited[centre] = true
 			for _, d := range x.neighbours(centre) {
 				if !met[d] {
-					near, met[d] = append(near, d), true
+					near = append(near, d)
+					met[d] = true
 				}
 			}
 		}
@@ -78,7 +81,8 @@ func (x *exploration) neighbours(centre *design) (near []*design) {
 	const mostPerGene = 16
 	genes := x.study.Genes()
 	for _, gene := range centre.Active {
-		genome, values := slices.Clone(centre.Genome), genes[gene].Neighbours(centre.Genome[gene])
+		genome := slices.Clone(centre.Genome)
+		values := genes[gene].Neighbours(centre.Genome[gene])
 		for _, genome[gene] = range values[:min(len(values), mostPerGene)] {
 			d, _ := x.meet(genome)
 			near = append(near, d)

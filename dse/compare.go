@@ -53,7 +53,8 @@ func (r *Ranking) compareAtOtherPrices(objectives []eval.Metric) {
 				}
 			}
 			if d.Simulated && d.Prices[level].Status == model.OK && len(p) == len(objectives) {
-				members, points = append(members, d), append(points, p)
+				members = append(members, d)
+				points = append(points, p)
 			}
 		}
 		for f, front := range search.Fronts(points) {
@@ -82,8 +83,10 @@ func (r *Ranking) findings() (notes []string) {
 
 // labelledBaseline returns the baseline with the keys marked that tell it from the designs of the space, in which it may not lie.
 func labelledBaseline(study *spaces.Study) *spaces.Design {
-	baseline, own := *study.Baseline, eval.Settings(study.Baseline)
-	paths, shared := slices.Clone(baseline.Varied), map[string]bool{}
+	baseline := *study.Baseline
+	own := eval.Settings(study.Baseline)
+	paths := slices.Clone(baseline.Varied)
+	shared := map[string]bool{}
 	for _, design := range study.Sample() {
 		paths = append(paths, design.Varied...)
 		for path, setting := range eval.Settings(design) {

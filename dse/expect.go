@@ -25,7 +25,9 @@ func Expect(ctx context.Context, study *spaces.Study, o Options) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
-	p, seconds, decoding := x.plan, 0.0, time.Since(start).Seconds()/float64(len(sample))
+	p := x.plan
+	seconds := 0.0
+	decoding := time.Since(start).Seconds() / float64(len(sample))
 	workers := float64(cmp.Or(o.Workers, runtime.GOMAXPROCS(0)))
 	if p.estimates {
 		estimate := func(ctx context.Context, c *eval.Candidate) (bool, error) {
@@ -61,7 +63,8 @@ func Expect(ctx context.Context, study *spaces.Study, o Options) (Plan, error) {
 		runs *= max(1, min(max(affordable, 2), eval.GrantedSeeds)/float64(max(1, seed.Seeds, seed.Needed)))
 	}
 	seconds += runs * simulations.seconds / min(workers, max(1, count))
-	p.Seconds, p.Rough = seconds, p.Rough || simulations.cut
+	p.Seconds = seconds
+	p.Rough = p.Rough || simulations.cut
 	if limit := study.Search.Time.Seconds(); limit > 0 && p.Seconds > limit {
 		p.Seconds = limit
 	}
@@ -84,7 +87,8 @@ func (x *exploration) draw(ctx context.Context) (sample []*eval.Candidate, err e
 
 // networksBehind estimates how many a space has from how many its sample has only once or twice (Chao, 1984).
 func networksBehind(sample []*eval.Candidate) float64 {
-	counts, times := map[string]int{}, map[int]float64{}
+	counts := map[string]int{}
+	times := map[int]float64{}
 	for _, c := range sample {
 		counts[networkOf(c)]++
 	}
@@ -109,7 +113,8 @@ func try(ctx context.Context, sample []*eval.Candidate, work func(context.Contex
 	for ; t.tried < len(sample) && t.counted < most && (t.counted == 0 || time.Since(start) < enough); t.tried++ {
 		counts, err := work(limited, sample[t.tried])
 		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-			counts, t.cut = true, t.counted == 0
+			counts = true
+			t.cut = t.counted == 0
 		} else if err != nil {
 			return t, err
 		}

@@ -69,7 +69,8 @@ func TestTheResultsOfEveryFormatOpenWhole(t *testing.T) {
 		folder := testkit.Must(dse.OpenFolder(explored))
 		study := testkit.Must(spaces.Load(filepath.Join(explored, "study.yaml"), spaces.Options{Set: formerDefaults}))
 		again := testkit.Must(dse.Run(t.Context(), study, dse.Options{Folder: folder}))
-		if testkit.Must(0, folder.Close()); folder.Warnings() != nil || again.Model == ranking.Model && again.Simulations > 0 {
+		testkit.Must(0, folder.Close())
+		if folder.Warnings() != nil || again.Model == ranking.Model && again.Simulations > 0 {
 			t.Errorf("format %d: the journal left %d simulations to do, with the warnings %q", format, again.Simulations, folder.Warnings())
 		}
 		if got, want := again.Baseline().ID, ranking.Baseline().ID; got != want {

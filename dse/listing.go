@@ -47,7 +47,8 @@ func (x *exploration) results(ctx context.Context) (results []eval.Result, unlis
 		switch {
 		case d == x.baseline:
 			b, err := x.baselineResult(ctx)
-			if results = append(results, b); err != nil {
+			results = append(results, b)
+			if err != nil {
 				return nil, nil, err
 			}
 		case d.simulated():
@@ -71,7 +72,10 @@ func (x *exploration) results(ctx context.Context) (results []eval.Result, unlis
 	for _, d := range dismissed {
 		r := *d.result
 		if v := x.outcome(d); v != *d.verdict {
-			r.Status, r.Cause, r.Reason, r.Miss = v.status, v.cause, v.cause, 0
+			r.Status = v.status
+			r.Cause = v.cause
+			r.Reason = v.cause
+			r.Miss = 0
 		}
 		results = append(results, r)
 	}

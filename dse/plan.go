@@ -63,7 +63,8 @@ func NewPlan(study *spaces.Study) (Plan, error) {
 	}
 	p.Warnings = append(study.Notes(), unpriced(study)...)
 	if p.Method == "auto" {
-		if p.Method = genetic; p.SpaceSize <= float64(cmp.Or(s.Evaluations, largestAutoGrid)) {
+		p.Method = genetic
+		if p.SpaceSize <= float64(cmp.Or(s.Evaluations, largestAutoGrid)) {
 			p.Method = grid
 		}
 	}
@@ -72,7 +73,8 @@ func NewPlan(study *spaces.Study) (Plan, error) {
 	}
 	p.staged = s.Screen && p.Method != random
 	p.estimates = p.staged && estimable(study.Sample()[0]) && (p.Method != grid || p.SpaceSize > smallStudy)
-	if p.patience = s.Patience; p.Method != genetic {
+	p.patience = s.Patience
+	if p.Method != genetic {
 		p.patience = 0
 	} else if p.estimates {
 		p.patience = cmp.Or(s.Patience, guidedPatience)
@@ -80,7 +82,8 @@ func NewPlan(study *spaces.Study) (Plan, error) {
 		p.patience = cmp.Or(s.Patience, blindPatience)
 	}
 	// Workers idle at the end of each batch, so one takes large ones unless it learns from them or must watch the clock.
-	if p.Population = cmp.Or(s.Population, usualPopulation); p.Method != genetic && !p.estimates && s.Time == 0 {
+	p.Population = cmp.Or(s.Population, usualPopulation)
+	if p.Method != genetic && !p.estimates && s.Time == 0 {
 		p.Population = max(p.Population, gridBatch)
 	}
 	return p, nil
@@ -159,7 +162,8 @@ func unpriced(study *spaces.Study) (warnings []string) {
 				continue
 			}
 			if value := settings[path].String(); !slices.Contains(values[path], value) {
-				if values[path] = append(values[path], value); len(values[path]) == 2 {
+				values[path] = append(values[path], value)
+				if len(values[path]) == 2 {
 					warnings = append(warnings, warning)
 				}
 			}

@@ -26,7 +26,8 @@ func (t *tracker) update(change func(*Progress)) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	change(&t.state)
-	if t.state.Total = max(t.state.Total, t.state.Done); t.report != nil {
+	t.state.Total = max(t.state.Total, t.state.Done)
+	if t.report != nil {
 		t.report(t.state)
 	}
 }
@@ -37,7 +38,8 @@ func (t *tracker) begin(step string, total int) {
 
 func (t *tracker) count(r eval.Result) {
 	t.update(func(p *Progress) {
-		if p.Done++; r.Fresh {
+		p.Done++
+		if r.Fresh {
 			p.Fresh++
 		}
 	})

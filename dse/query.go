@@ -31,7 +31,8 @@ func (r *Ranking) Ask(q Query) (_ *Ranking, err error) {
 	if q.Registry.Families == nil {
 		q.Registry = simcore.Builtin()
 	}
-	results, objectives := slices.Concat(r.Designs, r.Dismissed), r.Metrics()
+	results := slices.Concat(r.Designs, r.Dismissed)
+	objectives := r.Metrics()
 	for i := range results {
 		d := &results[i]
 		d.Rank, d.Front, d.TiedWith, d.VsBaseline, d.Fresh, d.Prices = 0, 0, 0, nil, false, maps.Clone(d.Prices)
@@ -84,7 +85,8 @@ func parseWeights(texts []string, objectives []eval.Metric, results []eval.Resul
 		return nil, nil
 	}
 	const heaviest = 1e9
-	place, weights := input.Place{Source: "--weights"}, slices.Repeat([]float64{1}, len(objectives))
+	place := input.Place{Source: "--weights"}
+	weights := slices.Repeat([]float64{1}, len(objectives))
 	var names []string
 	for _, m := range objectives {
 		names = append(names, m.Name)
@@ -99,7 +101,8 @@ func parseWeights(texts []string, objectives []eval.Metric, results []eval.Resul
 			if err != nil {
 				return nil, err
 			}
-			if i = slices.Index(names, found[0].Name); i < 0 {
+			i = slices.Index(names, found[0].Name)
+			if i < 0 {
 				return nil, place.Errorf("%s is not among the objectives, %s; add it with --objectives", found[0].Name, strings.Join(names, ", "))
 			}
 		} else {

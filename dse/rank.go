@@ -134,7 +134,8 @@ func rank(results, excluded []eval.Result, objectives []eval.Metric, weights []f
 
 // order ranks designs by front and, within one, by their scores.
 func order(designs []eval.Result, objectives []eval.Metric, weights []float64) (ranked []eval.Result) {
-	points, steps := make([][]float64, len(designs)), make([]float64, len(designs))
+	points := make([][]float64, len(designs))
+	steps := make([]float64, len(designs))
 	for i, d := range designs {
 		points[i] = point(d, objectives)
 		steps[i] = scoreSteps(d, objectives, weights)

@@ -27,7 +27,8 @@ type Options struct {
 }
 
 func (o Options) evaluator(study *spaces.Study, settings eval.Options) (*eval.Evaluator, error) {
-	if settings.Workers = o.Workers; o.Folder != nil {
+	settings.Workers = o.Workers
+	if o.Folder != nil {
 		settings.Store = o.Folder.journal
 	}
 	return eval.New(study, settings)
@@ -74,7 +75,10 @@ func newExploration(study *spaces.Study, o Options, evaluation eval.Options) (x 
 	if x.plan, err = NewPlan(study); err != nil {
 		return nil, err
 	}
-	evaluation.Screen, evaluation.Parts, evaluation.Sketches, evaluation.Prices = study.Search.Screen, true, true, true
+	evaluation.Screen = study.Search.Screen
+	evaluation.Parts = true
+	evaluation.Sketches = true
+	evaluation.Prices = true
 	if x.evaluator, err = o.evaluator(study, evaluation); err != nil {
 		return nil, err
 	}
@@ -115,7 +119,8 @@ func (x *exploration) evaluateBaseline(ctx context.Context, seeds int) (eval.Res
 // search is the main search. Its course depends on no budget, which only cuts its end off.
 func (x *exploration) search(ctx context.Context) error {
 	x.progress.begin("simulating", x.expectedSimulations())
-	budget, exhausted := x.plan.mainBudget(), x.surveyed
+	budget := x.plan.mainBudget()
+	exhausted := x.surveyed
 	if x.plan.Method == grid && x.plan.estimates {
 		if err := x.pursue(ctx, budget, x.suggest, x.endBatch); err != nil {
 			return err

@@ -124,7 +124,8 @@ func TestWithNothingFeasibleTheNearestMissComesFirst(t *testing.T) {
 
 func TestDesignsAreComparedWithTheBaseline(t *testing.T) {
 	ranking, _ := explore(t, "", 2, "baseline={topology: {family: mesh, dims: [4, 4]}, routing: minimal, switch: {vcs: 2}, link: {rate: 200Gbps}}")
-	best, baseline := ranking.Designs[0], ranking.Baseline()
+	best := ranking.Designs[0]
+	baseline := ranking.Baseline()
 	if baseline.Design.Topology.Family != "mesh" {
 		t.Errorf("the baseline is %s", baseline.Label)
 	}
@@ -134,7 +135,9 @@ func TestDesignsAreComparedWithTheBaseline(t *testing.T) {
 func TestASweepRisesToSaturation(t *testing.T) {
 	ring := study("topology={family: torus, dims: [16]}", "routing=minimal", "switch.vcs=4", "link.rate=400Gbps", "simulation={}")
 	curve := testkit.Must(dse.SweepLoad(t.Context(), ring, []traffic.Load{{Fraction: 0.1}, {Fraction: 0.3}, {Fraction: 0.6}}, dse.Options{})).Curves[0]
-	low, high, over := curve.Points[0], curve.Points[1], curve.Points[2]
+	low := curve.Points[0]
+	high := curve.Points[1]
+	over := curve.Points[2]
 	if low.Metrics["latency_ns"] >= high.Metrics["latency_ns"] || over.Status != model.Saturated {
 		t.Errorf("got the latencies %v and %v, and then %s", low.Metrics["latency_ns"], high.Metrics["latency_ns"], over.Status)
 	}

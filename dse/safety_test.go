@@ -47,7 +47,8 @@ func TestAChangedFileNeverMeetsAStaleResult(t *testing.T) {
 		{"catalogue: FILE", "usd_per_kwh: 0.1", "usd_per_kwh: 0.2"},
 		{"baseline: {topology: {family: file, path: FILE}}", "h0 s0\nh1 s0\nh2 s0\nh3 s0", "h0 s0\nh1 s0\nh2 s1\nh3 s1\ns0 s1"},
 	} {
-		file, dir := testkit.File(t, "file", c.before), t.TempDir()
+		file := testkit.File(t, "file", c.before)
+		dir := t.TempDir()
 		text := "topology: {family: mesh, dims: [4]}\nsimulation: {precision: 20%}\n" + strings.Replace(c.key, "FILE", file, 1)
 		figures := func(r *dse.Ranking) (sum float64) {
 			for _, d := range r.Designs {

@@ -47,12 +47,15 @@ func (x *exploration) sharingSeeds() []*design {
 // seedsWanted returns the number of seeds for the next step, which is the present one if there is none.
 func (x *exploration) seedsWanted() int {
 	var work int64
-	repeated, least, needed := false, x.seeds, x.seeds
+	repeated := false
+	least := x.seeds
+	needed := x.seeds
 	for _, d := range x.sharingSeeds() {
 		s := d.result.Sampling
 		work += s.Work
 		repeated = repeated || s.Repeated
-		least, needed = max(least, s.Seeds), max(needed, s.Needed)
+		least = max(least, s.Seeds)
+		needed = max(needed, s.Needed)
 	}
 	affordable := func(seeds int) bool { return seeds <= eval.MostSeeds && int64(seeds)*work <= eval.RepeatWork }
 	next := max(2*x.seeds, eval.TrustedSeeds)
@@ -141,7 +144,8 @@ func (x *exploration) raiseSeeds(ctx context.Context, seeds int) error {
 	}
 	for i, d := range designs {
 		r := results[i]
-		r.Found, r.Fresh = d.result.Found, d.result.Fresh || r.Fresh
+		r.Found = d.result.Found
+		r.Fresh = d.result.Fresh || r.Fresh
 		if d == x.baseline {
 			d.result = &r
 		} else {

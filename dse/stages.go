@@ -59,7 +59,8 @@ func (x *exploration) suggest(count int) (batch []*design) {
 			continue
 		}
 		if isOpen := x.open(d); isOpen || x.lacksEnvoy(d.family) {
-			pool, open = append(pool, d), append(open, isOpen)
+			pool = append(pool, d)
+			open = append(open, isOpen)
 		}
 	}
 	picker, sent := x.picker(pool), map[string]bool{}
@@ -71,7 +72,8 @@ func (x *exploration) suggest(count int) (batch []*design) {
 			}
 			d := pool[i]
 			d.envoy = !sent[d.family] && x.lacksEnvoy(d.family)
-			batch, sent[d.family] = append(batch, d), true
+			batch = append(batch, d)
+			sent[d.family] = true
 		}
 	}
 	take(count/2, func(i int) bool { return open[i] })
@@ -92,7 +94,8 @@ func (x *exploration) pursue(ctx context.Context, budget int, next func(count in
 		for len(batch) > 0 {
 			size := len(batch)
 			if budget > 0 {
-				if size = min(size, budget-x.evaluations); size <= 0 {
+				size = min(size, budget-x.evaluations)
+				if size <= 0 {
 					return nil
 				}
 			}
@@ -170,7 +173,8 @@ func (x *exploration) simulateShort(ctx context.Context, batch []*design) (undec
 			continue
 		}
 		x.foresee(d, o, true)
-		if x.short.count++; x.open(d) {
+		x.short.count++
+		if x.open(d) {
 			undecided = append(undecided, d)
 		} else {
 			x.short.decisive++
@@ -202,7 +206,8 @@ func (x *exploration) simulate(ctx context.Context, batch []*design) error {
 			x.found++
 			r.Found = x.found
 		} else {
-			r.Parts, r.Table = nil, nil
+			r.Parts = nil
+			r.Table = nil
 		}
 		x.record(d, r, r.Simulated || x.plan.estimates || len(x.designs) < mostListed)
 	}
@@ -211,7 +216,8 @@ func (x *exploration) simulate(ctx context.Context, batch []*design) error {
 
 // learn takes note of an attempt to simulate a design, and reports whether it has given a result.
 func (x *exploration) learn(d *design, r eval.Result, simulated bool) bool {
-	if d.tried = true; r.Cause == eval.NotStored {
+	d.tried = true
+	if r.Cause == eval.NotStored {
 		x.unfinished = true
 		return false
 	}
@@ -232,7 +238,8 @@ func (x *exploration) learn(d *design, r eval.Result, simulated bool) bool {
 			f = new(family)
 			x.families[d.family] = f
 		}
-		f.tries, f.works = f.tries+1, f.works || actual != nil
+		f.tries++
+		f.works = f.works || actual != nil
 		x.doubt = x.doubt || actual != nil && d.judged() && d.status == model.Screened
 	}
 	return true

@@ -36,8 +36,10 @@ func (x *exploration) endBatch() bool {
 	s := &x.clock
 	x.digest()
 	if front := x.sieve.Front(); x.plan.patience > 0 && !x.lenient && len(front) > 0 && x.evaluations > s.evaluations {
-		if s.idle++; screen.Growth(s.front, front) >= leastGrowth {
-			s.front, s.idle = front, 0
+		s.idle++
+		if screen.Growth(s.front, front) >= leastGrowth {
+			s.front = front
+			s.idle = 0
 		}
 		s.stalled = s.idle >= x.plan.patience
 	}

@@ -37,10 +37,12 @@ type stored struct {
 
 // Save keeps a ranking for Open.
 func (f *Folder) Save(r *Ranking) error {
-	s, index := stored{Ranking: r, Dismissed: r.Dismissed, Drawn: map[string]int{}}, map[*model.Sketch]int{}
+	s := stored{Ranking: r, Dismissed: r.Dismissed, Drawn: map[string]int{}}
+	index := map[*model.Sketch]int{}
 	for _, d := range r.Designs {
 		if _, seen := index[d.Sketch]; !seen {
-			index[d.Sketch], s.Sketches = len(s.Sketches), append(s.Sketches, d.Sketch)
+			index[d.Sketch] = len(s.Sketches)
+			s.Sketches = append(s.Sketches, d.Sketch)
 		}
 		s.Drawn[d.ID] = index[d.Sketch]
 	}
@@ -60,7 +62,8 @@ func load(path string) (s stored, err error) {
 	if err != nil {
 		return s, err
 	}
-	switch err = json.Unmarshal(data, &s); {
+	err = json.Unmarshal(data, &s)
+	switch {
 	case s.Format > version.Results:
 		err = fmt.Errorf("it has format %d, from a later netdse; this one reads up to format %d", s.Format, version.Results)
 	case err != nil || s.Format < 1 || s.Ranking == nil && s.Curves == nil:
@@ -101,7 +104,8 @@ func Open(ctx context.Context, dir string, registry simcore.Registry) (*Ranking,
 		return nil, err
 	}
 	r := s.Ranking
-	r.Dismissed, r.Simulations = s.Dismissed, 0
+	r.Dismissed = s.Dismissed
+	r.Simulations = 0
 	for i, d := range r.Designs {
 		if n, ok := s.Drawn[d.ID]; ok && n >= 0 && n < len(s.Sketches) {
 			r.Designs[i].Sketch = s.Sketches[n]

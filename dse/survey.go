@@ -44,14 +44,17 @@ func (x *exploration) survey(ctx context.Context) error {
 	x.progress.begin("estimating", total)
 	options := search.Options{Population: surveyBatch, Seed: int64(x.study.Search.Seed), Stop: s.stop}
 	problem := search.Problem{Genes: x.study.Genes(), Identify: s.identify, Evaluate: s.evaluate}
-	if options.Evaluations = min(scouting, total); scouting > 0 {
+	options.Evaluations = min(scouting, total)
+	if scouting > 0 {
 		if _, err := search.Genetic(ctx, problem, options); err != nil {
 			return err
 		}
 	}
-	if options.Evaluations = total - s.count; total > scouting && (s.count == 0 || !s.stop()) {
+	options.Evaluations = total - s.count
+	if total > scouting && (s.count == 0 || !s.stop()) {
 		outcome, err := search.Grid(ctx, problem, options)
-		if x.surveyed = outcome.Exhausted; err != nil {
+		x.surveyed = outcome.Exhausted
+		if err != nil {
 			return err
 		}
 	}
@@ -64,7 +67,8 @@ func (x *exploration) survey(ctx context.Context) error {
 			feasible++
 		}
 	}
-	x.lenient, x.lastPaid = x.surveyed && feasible <= smallStudy, len(x.designs)
+	x.lenient = x.surveyed && feasible <= smallStudy
+	x.lastPaid = len(x.designs)
 	return nil
 }
 
@@ -81,7 +85,8 @@ func (s *surveyor) identify(genome search.Genome) search.Identity {
 }
 
 func (s *surveyor) evaluate(ctx context.Context, genomes []search.Genome) ([]search.Score, error) {
-	spellings, candidates := make([]spelling, len(genomes)), make([]*eval.Candidate, len(genomes))
+	spellings := make([]spelling, len(genomes))
+	candidates := make([]*eval.Candidate, len(genomes))
 	networks := make([]string, len(genomes))
 	err := s.inParallel(ctx, len(genomes), func(i int) error {
 		spellings[i] = s.decoded[key(genomes[i], nil)]
@@ -92,10 +97,12 @@ func (s *surveyor) evaluate(ctx context.Context, genomes []search.Genome) ([]sea
 	if err != nil {
 		return nil, err
 	}
-	batch, fresh := make([]*design, len(genomes)), []*design(nil)
+	batch := make([]*design, len(genomes))
+	fresh := []*design(nil)
 	for i := range batch {
 		var isNew bool
-		if batch[i], isNew = s.enrol(spellings[i], candidates[i]); isNew {
+		batch[i], isNew = s.enrol(spellings[i], candidates[i])
+		if isNew {
 			fresh = append(fresh, batch[i])
 		}
 	}
@@ -104,15 +111,20 @@ func (s *surveyor) evaluate(ctx context.Context, genomes []search.Genome) ([]sea
 	}
 	scores := make([]search.Score, len(batch))
 	for i, d := range batch {
-		if scores[i].Niche = d.family; d.status != model.OK || d.Likely == nil || slices.ContainsFunc(d.Likely, math.IsNaN) {
+		scores[i].Niche = d.family
+		if d.status != model.OK || d.Likely == nil || slices.ContainsFunc(d.Likely, math.IsNaN) {
 			scores[i].Violation = d.distance
 		}
-		if scores[i].Objectives = d.Likely; d.Likely != nil {
+		scores[i].Objectives = d.Likely
+		if d.Likely != nil {
 			s.networks[networks[i]] = true
 		}
 	}
 	s.count += len(batch)
-	s.progress.update(func(p *Progress) { p.Done, p.Fresh = s.count, s.count })
+	s.progress.update(func(p *Progress) {
+		p.Done = s.count
+		p.Fresh = s.count
+	})
 	return scores, nil
 }
 
@@ -134,7 +146,10 @@ func (x *exploration) estimate(ctx context.Context, designs []*design) error {
 }
 
 func (x *exploration) foresee(d *design, o eval.Outlook, keep bool) {
-	d.Likely, d.Margin, d.Doubtful, d.Measured = o.Likely, o.Margin, o.Doubtful, o.Stage == eval.Short
+	d.Likely = o.Likely
+	d.Margin = o.Margin
+	d.Doubtful = o.Doubtful
+	d.Measured = o.Stage == eval.Short
 	x.record(d, o.Result, keep)
 }
 

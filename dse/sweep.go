@@ -103,8 +103,10 @@ func (s *sweep) run(ctx context.Context, evaluator *eval.Evaluator, progress *tr
 	}
 	for i, r := range results {
 		curve := &s.Curves.Curves[s.slots[i][0]]
-		if curve.Points[s.slots[i][1]].Result = r; s.slots[i][1] == 0 {
-			curve.ID, curve.Label = r.ID, r.Label
+		curve.Points[s.slots[i][1]].Result = r
+		if s.slots[i][1] == 0 {
+			curve.ID = r.ID
+			curve.Label = r.Label
 		}
 		if r.Fresh {
 			s.Simulations++
@@ -253,7 +255,8 @@ func SweepLoad(ctx context.Context, study *spaces.Study, loads []traffic.Load, o
 	for i := 0; err == nil && i < len(distinct); i++ {
 		for n := range curves.Curves[i].Points {
 			p := &curves.Curves[i].Points[n]
-			if p.Label = saturated[i].Label; p.Metrics != nil && curves.Curves[i].SaturationLoad > 0 {
+			p.Label = saturated[i].Label
+			if p.Metrics != nil && curves.Curves[i].SaturationLoad > 0 {
 				p.Metrics["saturation_load"] = curves.Curves[i].SaturationLoad
 			}
 		}

@@ -87,13 +87,15 @@ func (e *Estimator) estimate(v *evaluation, found *Estimate) (err error) {
 	for i, job := range v.jobs {
 		counters, strain := v.blueprint.Estimate(simcore.Trial{Workload: job.Workload, Routes: v.routes[i], Explain: v.options.Explain}, true)
 		average(&v.scenarios[i], []Outcome{v.measure(i, counters, counters)})
-		if found.Strain = max(found.Strain, strain); v.needsSaturation && Scalable(job.Workload) {
+		found.Strain = max(found.Strain, strain)
+		if v.needsSaturation && Scalable(job.Workload) {
 			v.estimateSaturation(i, strain)
 		}
 	}
 	v.combine()
 	v.markEstimates()
-	r.Model, found.Estimated = model.Analytic, true
+	r.Model = model.Analytic
+	found.Estimated = true
 	r.promote(v.objectives)
 	return nil
 }

@@ -31,7 +31,8 @@ func candidatesOf(t testing.TB, text string) (e *eval.Evaluator, all []*eval.Can
 				return nil, err
 			}
 			if c := e.Resolve(design); !seen[c.ID] {
-				all, seen[c.ID] = append(all, c), true
+				all = append(all, c)
+				seen[c.ID] = true
 			}
 		}
 		return make([]search.Score, len(batch)), nil
@@ -59,7 +60,8 @@ workload: {jobs: [{class: a, load: 5Gbps}, {class: b, load: 20Gbps, pattern: tor
 			e, all := candidatesOf(t, common+study)
 			estimator, compared := e.Estimator(), 0
 			for _, c := range all {
-				got, want := testkit.Must(estimator.Estimate(t.Context(), c)), testkit.Must(e.Evaluate(t.Context(), c))
+				got := testkit.Must(estimator.Estimate(t.Context(), c))
+				want := testkit.Must(e.Evaluate(t.Context(), c))
 				if got.Strain >= 1 && want.Status == model.Saturated {
 					continue
 				}
@@ -67,7 +69,8 @@ workload: {jobs: [{class: a, load: 5Gbps}, {class: b, load: 20Gbps, pattern: tor
 					t.Fatalf("%s is %s (%s), want %s (%s)", want.Label, got.Status, got.Reason, want.Status, want.Reason)
 				}
 				for metric, value := range want.Metrics {
-					if compared++; !(math.Abs(got.Metrics[metric]-value) <= 1e-4*math.Abs(value)) {
+					compared++
+					if !(math.Abs(got.Metrics[metric]-value) <= 1e-4*math.Abs(value)) {
 						t.Fatalf("%s: %s is %v, want %v", want.Label, metric, got.Metrics[metric], value)
 					}
 				}
@@ -120,7 +123,8 @@ func TestAnalyticFiguresAreNearThoseOfASimulation(t *testing.T) {
 			"workload: {load: 0.02, burst: {active: 10us, idle: 90us}}, power: {policy: pdt, profile: 400g-deep-sleep, threshold: 10us}",
 		} {
 			text := fmt.Sprintf("{topology: %s, %s, simulation: {precision: 5%%, model: ", topology, rest)
-			got, want := evaluated(t, text+"analytic}}"), evaluated(t, text+"packet}}")
+			got := evaluated(t, text+"analytic}}")
+			want := evaluated(t, text+"packet}}")
 			if got.Stage != eval.Estimated || !slices.Contains(got.Estimates, "latency_ns") {
 				t.Errorf("%s: the stage is %s and the estimates are %v", text, got.Stage, got.Estimates)
 			}

@@ -44,7 +44,8 @@ func (s *surveyCache) get(v *evaluation, own simcore.Particulars) (*simcore.Surv
 	s.mutex.Lock()
 	entry := s.young[key]
 	if entry == nil {
-		if entry = s.old[key]; entry == nil {
+		entry = s.old[key]
+		if entry == nil {
 			entry = sync.OnceValues(func() (*simcore.Survey, error) { return v.survey(generic, scenarios) })
 		}
 		if s.young == nil || len(s.young) >= surveysKept {
@@ -89,7 +90,10 @@ func surveyKey(c *Candidate, generic *simcore.Blueprint, scenarios []simcore.Sce
 		Chassis: generic.Chassis(), Radix: c.spareRadix(),
 	}
 	n := &key.Network
-	key.Classes, n.QoS, n.Topology.Params, n.Topology.Radix = n.QoS.Count(), nil, nil, 0
+	key.Classes = n.QoS.Count()
+	n.QoS = nil
+	n.Topology.Params = nil
+	n.Topology.Radix = 0
 	for _, s := range scenarios {
 		key.Jobs = append(key.Jobs, keysOf(s.Workload, 1)...)
 	}

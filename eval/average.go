@@ -25,7 +25,8 @@ func student(samples int, quantile float64) float64 {
 // average adds the means of replicates to an outcome. Several give their interval by their spread. Each metric, and each
 // breakdown, is the mean over the replicates that have it, so breakdowns add up as they do in each.
 func average(into *Outcome, replicates []Outcome) {
-	into.Status, into.Reason = replicates[0].Status, replicates[0].Reason
+	into.Status = replicates[0].Status
+	into.Reason = replicates[0].Reason
 	averageMetrics(into, replicates)
 	into.Classes = averageParts(replicates, func(o Outcome) []Outcome { return o.Classes })
 	into.Jobs = averageParts(replicates, func(o Outcome) []Outcome { return o.Jobs })
@@ -93,7 +94,8 @@ func averageLatencyParts(replicates []Outcome) *model.LatencyParts {
 	if timed == nil || slices.Contains(timed, nil) {
 		return nil
 	}
-	mean, n := new(model.LatencyParts), float64(len(timed))
+	mean := new(model.LatencyParts)
+	n := float64(len(timed))
 	for _, p := range timed {
 		mean.Wire += p.Wire / n
 		mean.Switch += p.Switch / n
@@ -106,7 +108,8 @@ func averageLatencyParts(replicates []Outcome) *model.LatencyParts {
 
 // averageLinks returns the mean use of each link. Every run lists all links, in one order.
 func averageLinks(runs [][]model.LinkUse) []model.LinkUse {
-	mean, n := slices.Clone(runs[0]), float64(len(runs))
+	mean := slices.Clone(runs[0])
+	n := float64(len(runs))
 	for i := range mean {
 		sum := &mean[i].States
 		*sum = model.States{}

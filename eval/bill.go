@@ -62,7 +62,9 @@ func cheapest[P any](parts []P, rate unit.Rate, price func(part P, gang int) (sp
 	gang := model.Gang(rate, fastest)
 	for _, part := range parts {
 		if p, fits := price(part, gang); fits && p.Rate*unit.Rate(gang) >= rate && (!ok || p.USD < best.USD) {
-			best, found, ok = offer{p, gang}, part, true
+			best = offer{p, gang}
+			found = part
+			ok = true
 		}
 	}
 	return best, found, ok
@@ -74,7 +76,9 @@ func noPart(format string, args ...any) error {
 
 func (b *bill) buy(part int, o offer, use string, count int) {
 	p := Purchase{Part: o.Name, Use: use, Count: count, USD: float64(count) * o.USD, Watts: float64(count) * o.Watts, Source: o.Source}
-	b.parts, b.usd, b.watts = append(b.parts, p), b.usd+p.USD, b.watts+p.Watts
+	b.parts = append(b.parts, p)
+	b.usd += p.USD
+	b.watts += p.Watts
 	b.byPart[part] += p.Watts
 }
 
@@ -93,14 +97,17 @@ func newBill(design *spaces.Design, s simcore.Structure, hosts simcore.Hosts) (*
 		if err != nil {
 			return nil, err
 		}
-		kind, share := cableKind{group.Tier, group.Metres}, b.catalogue.PortShare
+		kind := cableKind{group.Tier, group.Metres}
+		share := b.catalogue.PortShare
 		link := b.links[kind]
-		if link.watts[cables] += cableWatts; !group.OnBoard {
+		link.watts[cables] += cableWatts
+		if !group.OnBoard {
 			link.watts[switches] += float64(float64(2*group.Count-group.NICs) * share * portWatts(group.Rate))
 			link.watts[nics] += float64(float64(group.NICs) * share * nicWatts[group.Rate])
 		}
 		if power := design.Tier(group.Tier).Power; power.Sleeps() {
-			link.profile, b.sleeps = power.Profile, true
+			link.profile = power.Profile
+			b.sleeps = true
 		}
 		b.links[kind] = link
 	}
@@ -117,13 +124,15 @@ func (b *bill) systemUSD() float64 { return b.usd + b.hosts.USD }
 
 // buySwitches returns the draw of one port of the cheapest kind of switch that could take a cable of some rate.
 func (b *bill) buySwitches(settings model.Switch, boxes []simcore.Boxes) (portWatts func(unit.Rate) float64, _ error) {
-	factor, draws := surcharge(settings, b.catalogue.Extras), make([]float64, len(boxes))
+	factor := surcharge(settings, b.catalogue.Extras)
+	draws := make([]float64, len(boxes))
 	sizes := b.catalogue.SwitchSizes()
 	for i, box := range boxes {
 		stages := sizes.Stages(box.Ports, box.Rate) // for which the network is timed, whatever the prices
 		o, part, ok := cheapest(b.catalogue.Switches, box.Rate, func(p spaces.SwitchPart, gang int) (spaces.Part, bool) {
 			ports := float64(box.Ports * gang)
-			p.USD, p.Watts = factor*(p.USD+float64(ports*p.USDPerPort)), factor*(p.Watts+float64(ports*p.WattsPerPort))
+			p.USD = factor * (p.USD + float64(ports*p.USDPerPort))
+			p.Watts = factor * (p.Watts + float64(ports*p.WattsPerPort))
 			return p.Part, box.Ports*gang <= p.Ports && max(1, p.Stages) == stages
 		})
 		if !ok {
@@ -151,7 +160,8 @@ func (b *bill) buySwitches(settings model.Switch, boxes []simcore.Boxes) (portWa
 
 // buyNICs buys one for each end of a cable at an endpoint, and returns the draw of one by its rate.
 func (b *bill) buyNICs(groups []simcore.Cables) (map[unit.Rate]float64, error) {
-	counts, watts := map[unit.Rate]int{}, map[unit.Rate]float64{}
+	counts := map[unit.Rate]int{}
+	watts := map[unit.Rate]float64{}
 	for _, group := range groups {
 		if group.NICs > 0 {
 			counts[group.Rate] += group.NICs
@@ -183,7 +193,8 @@ func (b *bill) buyCables(group simcore.Cables) (watts float64, err error) {
 		b.buy(cables, cable, fmt.Sprintf("%s, %g m", group.Tier, group.Metres), group.Count*cable.gang)
 	}
 	bought := &b.parts[len(b.parts)-1]
-	bought.Tier, bought.Metres = group.Tier, group.Metres
+	bought.Tier = group.Tier
+	bought.Metres = group.Metres
 	return bought.Watts, nil
 }
 
@@ -196,7 +207,8 @@ func insidePart(name string, rate unit.Rate, usd, watts float64, inside spaces.I
 // buyInsides buys each xPU its link and its share of the host's switch.
 func (b *bill) buyInsides(hosts simcore.Hosts) (err error) {
 	const cableMetres, portsInTwoLevels = 2, 3
-	inside, links := b.catalogue.Inside, hosts.Count*hosts.XPUs
+	inside := b.catalogue.Inside
+	links := hosts.Count * hosts.XPUs
 	if links == 0 {
 		return nil
 	}

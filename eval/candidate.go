@@ -56,7 +56,8 @@ func (e *Evaluator) Resolve(design *spaces.Design) *Candidate {
 		Jobs        []jobKey
 	}
 	id := identity{Network: c.networkKey(func(p model.Profile) model.Profile { return p }), Radix: c.spareRadix()}
-	id.Accelerator, id.Network.Chassis = design.ChosenAccelerator(), nil // an id holds nothing of the catalogue
+	id.Accelerator = design.ChosenAccelerator()
+	id.Network.Chassis = nil // an id holds nothing of the catalogue
 	if c.err != nil {
 		id.Unfitted = &design.Topology
 	}
@@ -120,7 +121,8 @@ func (c *Candidate) networkKey(keep func(model.Profile) model.Profile) networkKe
 		key.Chassis = b.Chassis()
 	}
 	key.Host = key.Host.Simulated()
-	if key.Switch.Preset = ""; key.Switch.Architecture == model.Crossbar {
+	key.Switch.Preset = ""
+	if key.Switch.Architecture == model.Crossbar {
 		key.Switch.Architecture = "" // a feature that is not used is no part of an id
 	}
 	unnamed := func(p model.Power) *model.Power {
@@ -134,7 +136,8 @@ func (c *Candidate) networkKey(keep func(model.Profile) model.Profile) networkKe
 	exceptions := map[string]model.Tier{}
 	for name := range c.Design.Link.Tiers {
 		tier := c.Design.Tier(name)
-		if tier.Power = unnamed(*tier.Power); digest(tier) != digest(usual) {
+		tier.Power = unnamed(*tier.Power)
+		if digest(tier) != digest(usual) {
 			exceptions[name] = tier
 		}
 	}
@@ -184,8 +187,12 @@ func (c *Candidate) inspectionKey() string {
 	}
 	key := inspection{Network: c.networkKey(func(model.Profile) model.Profile { return model.Profile{} }), Radix: c.spareRadix()}
 	n := &key.Network
-	key.Classes, n.QoS, n.Power = n.QoS.Count(), nil, model.Power{}
-	n.Routing.ThresholdOn, n.Routing.ThresholdOff, n.Routing.Period = nil, nil, 0
+	key.Classes = n.QoS.Count()
+	n.QoS = nil
+	n.Power = model.Power{}
+	n.Routing.ThresholdOn = nil
+	n.Routing.ThresholdOff = nil
+	n.Routing.Period = 0
 	for _, s := range c.Design.Jobs() {
 		var link unit.Rate
 		if len(s.Workload.Jobs) > 1 { // their proportions count
@@ -208,7 +215,8 @@ func (c *Candidate) simulationKey(t simcore.Trial) string {
 		Like     simcore.Method `json:",omitzero"`
 	}
 	timesOnly := func(p model.Profile) model.Profile {
-		if p.Ratio = 0; p.Deep != nil {
+		p.Ratio = 0
+		if p.Deep != nil {
 			p.Deep = &model.DeepMode{After: p.Deep.After, Sleep: p.Deep.Sleep, Wake: p.Deep.Wake}
 		}
 		return p

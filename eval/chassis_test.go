@@ -54,7 +54,8 @@ switch: {latency: {choose: [100ns, 200ns]}}
 workload: {load: 1Gbps}`)
 	estimator := e.Estimator()
 	for _, c := range all {
-		estimate, full := testkit.Must(estimator.Estimate(t.Context(), c)), testkit.Must(e.Inspect(t.Context(), c))
+		estimate := testkit.Must(estimator.Estimate(t.Context(), c))
+		full := testkit.Must(e.Inspect(t.Context(), c))
 		testkit.Near(t, full.Label, estimate.Metrics["zero_load_latency_ns"], full.Metrics["zero_load_latency_ns"], 0.01)
 	}
 }

@@ -33,7 +33,8 @@ func worstOf(outcomes []Outcome) Outcome {
 // combine gives the result the status of its worst scenario, and the mean or the worst of their metrics.
 func (v *evaluation) combine() {
 	r := &v.result
-	if r.Breakdown = v.scenarios[0].Breakdown; v.Design.Scenarios != nil {
+	r.Breakdown = v.scenarios[0].Breakdown
+	if v.Design.Scenarios != nil {
 		r.Scenarios = v.scenarios
 		r.Breakdown = Breakdown{
 			Classes: v.combineParts(func(o Outcome) []Outcome { return o.Classes }), Jobs: v.combineParts(func(o Outcome) []Outcome { return o.Jobs }),
@@ -69,7 +70,8 @@ func (v *evaluation) combineParts(of func(Outcome) []Outcome) (combined []Outcom
 			var scenarios []simcore.Scenario
 			for i, other := range v.scenarios {
 				if n := slices.IndexFunc(of(other), named); n >= 0 {
-					outcomes, scenarios = append(outcomes, of(other)[n]), append(scenarios, v.jobs[i])
+					outcomes = append(outcomes, of(other)[n])
+					scenarios = append(scenarios, v.jobs[i])
 				}
 			}
 			o := newOutcome(part.Name)
@@ -87,7 +89,8 @@ func (v *evaluation) combineInto(into Outcome, outcomes []Outcome, scenarios []s
 		if !ok {
 			continue
 		}
-		if into.Metrics[name] = value.Mean; slices.ContainsFunc(outcomes, func(o Outcome) bool { _, ok := o.Intervals[name]; return ok }) {
+		into.Metrics[name] = value.Mean
+		if slices.ContainsFunc(outcomes, func(o Outcome) bool { _, ok := o.Intervals[name]; return ok }) {
 			into.Intervals[name] = value.HalfWidth
 		}
 	}
@@ -112,7 +115,8 @@ func (v *evaluation) combined(metric Metric, outcomes []Outcome, scenarios []sim
 		weights += scenarios[i].Weight
 		share := scenarios[i].Weight / weights
 		if v.Design.Combine == "worst" {
-			if share = 0; !ok || metric.Minimised(mean) > metric.Minimised(value.Mean) {
+			share = 0
+			if !ok || metric.Minimised(mean) > metric.Minimised(value.Mean) {
 				value = model.Estimate{Mean: mean, HalfWidth: o.Intervals[metric.Name]}
 			}
 		}

@@ -131,15 +131,18 @@ func (e *Evaluator) constrain(r *Result, settings map[string]Setting, at stage) 
 		}
 		miss, reason := 1.0, breaks+c.phrase.Text
 		if left, right, ok := c.formula.Sides(lookup); ok {
-			miss, reason = missOf(left, right), reason+fmt.Sprintf(" (%.7g against %.7g)", left, right)
+			miss = missOf(left, right)
+			reason += fmt.Sprintf(" (%.7g against %.7g)", left, right)
 		}
 		if !slices.Contains(reasons, reason) {
 			reasons = append(reasons, reason)
 		}
 		if r.Status == model.OK {
-			r.Status, r.Cause = model.Infeasible, breaks+c.phrase.Text
+			r.Status = model.Infeasible
+			r.Cause = breaks + c.phrase.Text
 		}
-		r.Reason, r.Miss = strings.Join(reasons, "; "), r.Miss+miss
+		r.Reason = strings.Join(reasons, "; ")
+		r.Miss += miss
 	}
 	return nil
 }

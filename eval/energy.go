@@ -121,7 +121,8 @@ func usdPerWatt(c spaces.Catalogue) float64 { return lifeHours(c) * c.USDPerKWh 
 // joules returns what the network and the whole system use for a workload that ends.
 func (v *evaluation) joules(c model.Counters) (network, system float64) {
 	idle, busy := v.nodeDraws(c)
-	watts, time := v.bill.power(c).Mean, seconds(float64(c.Runtime))
+	watts := v.bill.power(c).Mean
+	time := seconds(float64(c.Runtime))
 	return watts * time, (watts + idle.Watts + busy.Watts) * time
 }
 

@@ -44,7 +44,8 @@ func TestSystemEnergyEqualsASumByHand(t *testing.T) {
 		t.Errorf("a slowdown of %v is %s", got.Metrics["slowdown"], got.Status)
 	}
 	awake := evaluate(t, swap, "power=always-on").Metrics
-	if testkit.Near(t, "joules when always on", awake["system_energy_j"], systemAwake/1e6, 1e-12); awake["slowdown"] != 0 || awake["energy_saving"] != 0 {
+	testkit.Near(t, "joules when always on", awake["system_energy_j"], systemAwake/1e6, 1e-12)
+	if awake["slowdown"] != 0 || awake["energy_saving"] != 0 {
 		t.Errorf("always on differs from itself: %v", awake)
 	}
 }
@@ -54,7 +55,9 @@ func TestTheEnergyBreakdownAddsUp(t *testing.T) {
 	sum := func(r eval.Result) (watts, joules float64) {
 		states := map[string]bool{}
 		for _, d := range r.Energy {
-			watts, joules, states[d.State] = watts+d.Watts, joules+d.Joules, true
+			watts += d.Watts
+			joules += d.Joules
+			states[d.State] = true
 		}
 		if len(states) < 7 {
 			t.Errorf("only these states draw: %v", states)
@@ -66,7 +69,8 @@ func TestTheEnergyBreakdownAddsUp(t *testing.T) {
 	testkit.Near(t, "watts", watts/steady.Metrics["power_w"], 1, 1e-9)
 	ending := evaluate(t, study, "workload={application: stencil, jitter: 20%}", "simulation.replicates=3")
 	_, joules := sum(ending)
-	if testkit.Near(t, "joules", joules/ending.Metrics["system_energy_j"], 1, 1e-9); ending.Intervals["runtime_ns"] <= 0 {
+	testkit.Near(t, "joules", joules/ending.Metrics["system_energy_j"], 1, 1e-9)
+	if ending.Intervals["runtime_ns"] <= 0 {
 		t.Errorf("replicates give no interval: %v", ending.Intervals)
 	}
 }

@@ -50,7 +50,8 @@ type fatal struct{ error }
 func (e *Evaluator) evaluate(ctx context.Context, c *Candidate, purpose purpose) (Result, error) {
 	v := &evaluation{Evaluator: e, subject: subject{Candidate: c}, ctx: ctx}
 	if c.Design != nil {
-		if v.jobs = c.Design.Jobs(); len(c.Design.Varied) > 0 || len(e.constraints) > 0 {
+		v.jobs = c.Design.Jobs()
+		if len(c.Design.Varied) > 0 || len(e.constraints) > 0 {
 			v.settings = settingsAndVariables(c.Design)
 		}
 	}
@@ -123,7 +124,8 @@ func (v *evaluation) run(purpose purpose) error {
 	if v.Design.Simulation.Model == model.Analytic {
 		v.markEstimates()
 	}
-	if r.promote(v.objectives); r.Status != model.OK || purpose == glancing {
+	r.promote(v.objectives)
+	if r.Status != model.OK || purpose == glancing {
 		return nil
 	}
 	if err := v.constrain(r, v.settings, swept); err != nil {

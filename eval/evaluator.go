@@ -124,7 +124,8 @@ func (e *Evaluator) each(ctx context.Context, candidates []*Candidate, purpose p
 		if seen[key] {
 			later = append(later, i)
 		} else {
-			first, seen[key] = append(first, i), true
+			first = append(first, i)
+			seen[key] = true
 		}
 	}
 	results := make([]Result, len(candidates))

@@ -50,7 +50,8 @@ func TestPartsFromCountersAgreeWithThoseOfEachPacket(t *testing.T) {
 	parts := func(set ...string) *model.LatencyParts {
 		return testkit.Must(reference.Evaluate(t.Context(), study, set, eval.Options{Explain: true})).LatencyParts
 	}
-	derived, counted := parts(), parts("power.threshold=1s") // links that could sleep, and never do
+	derived := parts()
+	counted := parts("power.threshold=1s") // links that could sleep, and never do
 	testkit.Near(t, "wire", derived.Wire, counted.Wire, 0.005*counted.Wire)
 	testkit.Near(t, "switch", derived.Switch, counted.Switch, 1e-6)
 	testkit.Near(t, "queueing", derived.Queueing, counted.Queueing, 0.005*counted.Wire)
@@ -77,7 +78,9 @@ func TestSketchesHoldEveryChipAndEndpoint(t *testing.T) {
 		r := testkit.Must(reference.Evaluate(t.Context(), "{topology: {family: "+topology+"}, constraints: [cost_usd < 0]}", nil, eval.Options{Sketches: true}))
 		var chips, endpoints float64
 		for _, node := range r.Sketch.Nodes {
-			if chips, endpoints = chips+float64(node.Chips), endpoints+float64(node.Endpoints); min(node.X, node.Y) < 0 || max(node.X, node.Y) > 1000 {
+			chips += float64(node.Chips)
+			endpoints += float64(node.Endpoints)
+			if min(node.X, node.Y) < 0 || max(node.X, node.Y) > 1000 {
 				t.Errorf("%s: %+v is outside", topology, node)
 			}
 		}

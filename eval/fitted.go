@@ -122,7 +122,8 @@ func (f fitting) longestLatency(counts func(tier string) bool) any {
 	if err != nil {
 		return nil
 	}
-	longest, tiers := unit.Time(-1), machine.Fabric.Tiers()
+	longest := unit.Time(-1)
+	tiers := machine.Fabric.Tiers()
 	for id := range int32(machine.Fabric.Links()) {
 		if link := machine.Fabric.Link(id); link.Kind != fabric.Unwired && counts(tiers[link.Tier]) {
 			longest = max(longest, link.Latency)

@@ -55,8 +55,11 @@ func (v *evaluation) addInspection() (err error) {
 		r.Metrics["boxes"] += float64(boxes.Count)
 	}
 	for i, job := range v.jobs {
-		o, routes, link := newOutcome(job.Name), v.routes[i], v.blueprint.EndpointRate()
-		if o.Metrics["throughput_bound"] = routes.Bound; !job.Workload.Ends() {
+		o := newOutcome(job.Name)
+		routes := v.routes[i]
+		link := v.blueprint.EndpointRate()
+		o.Metrics["throughput_bound"] = routes.Bound
+		if !job.Workload.Ends() {
 			timed := routes.In(v.blueprint.Model(job.Workload, v.Design.Simulation))
 			o.Metrics["offered_load"] = routes.Offered(job.Workload, link)
 			o.Metrics["zero_load_latency_ns"] = timed.ZeroLoadLatency(job.Workload, link)
@@ -89,7 +92,8 @@ func (v *evaluation) addInspection() (err error) {
 // addInspectedOnly adds what a simulation would otherwise measure, where it is known without one.
 func (v *evaluation) addInspectedOnly() {
 	for i, s := range v.scenarios {
-		if s.Metrics["hops"] = v.routes[i].Hops; !v.bill.sleeps {
+		s.Metrics["hops"] = v.routes[i].Hops
+		if !v.bill.sleeps {
 			v.addPower(s, model.Estimate{Mean: v.bill.watts})
 		}
 	}

@@ -122,7 +122,8 @@ func TestARunTimeLiesBetweenItsBoundAndTheSumOfItsPhases(t *testing.T) {
 		return studyText(append(d.features(), d.topology(), d.routing(), "workload: {"+d.collective("1KiB", "64KiB")+", "+phases+"}", simulation)...)
 	}, func(study string, r eval.Result) {
 		checkBreakdowns(t, study, r)
-		runtime, least := r.Metrics["runtime_ns"], max(r.Metrics["runtime_bound_ns"], r.Metrics["compute_ns"])
+		runtime := r.Metrics["runtime_ns"]
+		least := max(r.Metrics["runtime_bound_ns"], r.Metrics["compute_ns"])
 		if runtime < least*(1-1e-6) {
 			t.Errorf("%s: it takes %.0f ns, below its bound of %.0f", study, runtime, least)
 		}

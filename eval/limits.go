@@ -53,8 +53,11 @@ func (v *evaluation) addBisection(known *limits) error {
 	if err != nil {
 		return err
 	}
-	r, lower, upper := &v.result, float64(bounds[0]/unit.Gbps), float64(bounds[1]/unit.Gbps)
-	if r.Metrics["bisection_gbps"] = upper; lower < upper {
+	r := &v.result
+	lower := float64(bounds[0] / unit.Gbps)
+	upper := float64(bounds[1] / unit.Gbps)
+	r.Metrics["bisection_gbps"] = upper
+	if lower < upper {
 		r.Estimates = append(r.Estimates, "bisection_gbps")
 	}
 	if lower < upper || v.asksFor("bisection_lower") || v.asksFor("bisection_upper") {
@@ -69,7 +72,8 @@ func (v *evaluation) addWorstLoad(known *limits) error {
 		return err
 	}
 	r := &v.result
-	if r.Metrics["worst_link_load"] = worst.Load; worst.Sampled || worst.Adapts {
+	r.Metrics["worst_link_load"] = worst.Load
+	if worst.Sampled || worst.Adapts {
 		r.Estimates = append(r.Estimates, "worst_link_load")
 	}
 	if worst.Sampled {

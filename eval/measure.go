@@ -12,7 +12,9 @@ import (
 // measure turns the counters of one run of a scenario into metrics. Those with links always on matter only if it ends.
 func (v *evaluation) measure(scenario int, c, alwaysOn model.Counters) Outcome {
 	o, w := newOutcome(""), v.jobs[scenario].Workload
-	if o.Status, o.Reason = c.Status, c.Reason; c.Status != model.OK && c.Status != model.Saturated || c.Duration == 0 {
+	o.Status = c.Status
+	o.Reason = c.Reason
+	if c.Status != model.OK && c.Status != model.Saturated || c.Duration == 0 {
 		return o
 	}
 	v.addTraffic(o, c.Traffic, alwaysOn.Traffic)
@@ -26,7 +28,8 @@ func (v *evaluation) measure(scenario int, c, alwaysOn model.Counters) Outcome {
 		delivered = model.Estimate{Mean: v.routes[scenario].Offered(w, link) * float64(link)}
 	}
 	power := v.bill.power(c)
-	if v.addPower(o, power); delivered.Mean > 0 {
+	v.addPower(o, power)
+	if delivered.Mean > 0 {
 		const picojoules = 1e12
 		relative := math.Hypot(power.HalfWidth/max(power.Mean, math.SmallestNonzeroFloat64), delivered.HalfWidth/delivered.Mean)
 		o.set("energy_pj_per_bit", model.Estimate{Mean: 1, HalfWidth: relative}, picojoules*power.Mean/delivered.Mean/float64(c.Senders))
@@ -34,7 +37,8 @@ func (v *evaluation) measure(scenario int, c, alwaysOn model.Counters) Outcome {
 			delete(o.Intervals, "energy_pj_per_bit")
 		}
 	}
-	if o.Energy = v.bill.draws(c); w.Ends() {
+	o.Energy = v.bill.draws(c)
+	if w.Ends() {
 		v.addEnergy(&o, c, alwaysOn)
 		for _, part := range slices.Concat(o.Classes, o.Jobs, []Outcome{o}) {
 			clear(part.Intervals) // one run to the end has no batches to compare
@@ -45,7 +49,8 @@ func (v *evaluation) measure(scenario int, c, alwaysOn model.Counters) Outcome {
 
 func (v *evaluation) addTraffic(o Outcome, t, alwaysOn model.Traffic) {
 	o.set("accepted_load", t.Accepted, 1/float64(v.blueprint.EndpointRate()))
-	if o.set("accepted_gbps", t.Accepted, 1/float64(unit.Gbps)); t.Packets > 0 {
+	o.set("accepted_gbps", t.Accepted, 1/float64(unit.Gbps))
+	if t.Packets > 0 {
 		o.set("hops", t.Hops, 1)
 	}
 	if t.Latency.Mean > 0 {
@@ -67,7 +72,8 @@ func (v *evaluation) addParts(o *Outcome, scenario int, c, alwaysOn model.Counte
 		}
 		return float64(t.Senders)
 	}
-	w, link := v.jobs[scenario].Workload, v.blueprint.EndpointRate()
+	w := v.jobs[scenario].Workload
+	link := v.blueprint.EndpointRate()
 	part := func(name string, t, awake model.Traffic, member func(job int) bool) Outcome {
 		p, offered := newOutcome(name), 0.0
 		p.LatencyParts = t.LatencyParts
@@ -78,7 +84,8 @@ func (v *evaluation) addParts(o *Outcome, scenario int, c, alwaysOn model.Counte
 			}
 		}
 		v.addWork(p, t.Work, scenario, c, member)
-		if v.addTraffic(p, t, awake); t.Saturated {
+		v.addTraffic(p, t, awake)
+		if t.Saturated {
 			p.Status = model.Saturated
 		}
 		if jobs != nil && (traffic.Workload{Jobs: jobs}).Paced() {

@@ -25,7 +25,8 @@ func newOfferings(designs []*spaces.Design) offerings {
 	o := offerings{}
 	for _, design := range designs {
 		for _, s := range design.Jobs() {
-			if o.addScenario("", design, s.Workload); s.Name != "" {
+			o.addScenario("", design, s.Workload)
+			if s.Name != "" {
 				o.addScenario("scenario."+s.Name+".", design, s.Workload)
 			}
 		}
@@ -59,7 +60,8 @@ func (o offerings) add(prefix string, w traffic.Workload, isPart bool) {
 			continue
 		}
 		lacking := lacks(m, w, isPart)
-		if m.Name = prefix + m.Name; isPart {
+		m.Name = prefix + m.Name
+		if isPart {
 			m.stage = simulated
 		}
 		if known, ok := o[identifier(m.Name)]; !ok || known.lacking != nil && len(w.All()) > 0 {

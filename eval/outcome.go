@@ -102,7 +102,8 @@ func (r Result) Value(path string) (float64, bool) {
 // Find returns where to look for what a path such as "class.voice.latency_ns" names, and the metric to look for.
 func (r Result) Find(path string) (values, intervals Values, metric string) {
 	dot := strings.LastIndex(path, ".")
-	if metric = path[dot+1:]; dot < 0 {
+	metric = path[dot+1:]
+	if dot < 0 {
 		return r.Metrics, r.Intervals, metric
 	}
 	for _, o := range r.Outcomes() {

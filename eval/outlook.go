@@ -31,7 +31,10 @@ func (e *Estimator) Outlook(ctx context.Context, c *Candidate, described bool) (
 		return Outlook{}, err
 	}
 	o := Outlook{Result: found.Result, Doubtful: found.Strain >= 1}
-	o.Stage, o.Parts, o.Table, o.Energy = Inspected, nil, nil, nil
+	o.Stage = Inspected
+	o.Parts = nil
+	o.Table = nil
+	o.Energy = nil
 	var settings map[string]Setting
 	if c.Design != nil && (described || found.Estimated && e.needsSettings) {
 		settings = settingsAndVariables(c.Design)
@@ -41,7 +44,10 @@ func (e *Estimator) Outlook(ctx context.Context, c *Candidate, described bool) (
 	}
 	switch {
 	case o.Status == model.Failed || o.Cause == lacksObjective: // which only a simulation can tell
-		o.Status, o.Cause, o.Reason, o.Miss = model.OK, "", "", 0
+		o.Status = model.OK
+		o.Cause = ""
+		o.Reason = ""
+		o.Miss = 0
 	case found.Estimated:
 		o.Stage = Estimated
 		e.evaluator.foresee(&o, settings, estimateRange(&o.Result, found.Strain))
@@ -79,7 +85,9 @@ func (e *Evaluator) Short(ctx context.Context, candidates []*Candidate, done fun
 	for i, c := range candidates {
 		shortened[i] = c.with(func(d *spaces.Design) {
 			s := &d.Simulation
-			s.Precision, s.Replicates, s.Duration = min(1, max(coarse, coarser*s.Precision)), 1, 0
+			s.Precision = min(1, max(coarse, coarser*s.Precision))
+			s.Replicates = 1
+			s.Duration = 0
 		})
 	}
 	results, err := e.each(ctx, shortened, glancing, done)
@@ -89,11 +97,18 @@ func (e *Evaluator) Short(ctx context.Context, candidates []*Candidate, done fun
 	outlooks := make([]Outlook, len(results))
 	for i, r := range results {
 		o := &outlooks[i]
-		if o.Result = r; r.Status == model.OK {
+		o.Result = r
+		if r.Status == model.OK {
 			e.foresee(o, settingsAndVariables(candidates[i].Design), shortRange(&r))
 		}
-		if o.Design, o.Parts, o.Table, o.Busiest, o.Sketch = candidates[i].Design, nil, nil, nil, nil; r.Simulated {
-			o.Simulated, o.Stage = false, Short
+		o.Design = candidates[i].Design
+		o.Parts = nil
+		o.Table = nil
+		o.Busiest = nil
+		o.Sketch = nil
+		if r.Simulated {
+			o.Simulated = false
+			o.Stage = Short
 		}
 	}
 	return outlooks, nil
@@ -104,11 +119,13 @@ type span func(path string, value float64) (low, high float64)
 
 func (e *Evaluator) foresee(o *Outlook, settings map[string]Setting, within span) {
 	values := make([]float64, 2*len(e.objectives))
-	o.Likely, o.Margin = values[:len(e.objectives)], values[len(e.objectives):]
+	o.Likely = values[:len(e.objectives)]
+	o.Margin = values[len(e.objectives):]
 	for i, m := range e.objectives {
 		name := m.RankedBy(o.Metrics)
 		value, known := o.Metrics[name]
-		if o.Likely[i] = m.Minimised(value); !known {
+		o.Likely[i] = m.Minimised(value)
+		if !known {
 			o.Likely[i] = math.NaN()
 		} else if m.stage > inspected {
 			low, high := within(name, value)
@@ -123,7 +140,8 @@ func (e *Evaluator) foresee(o *Outlook, settings map[string]Setting, within span
 		if holds, err := c.holds(lookup); holds || err != nil { // the full simulation reports an error
 			continue
 		}
-		if o.Doubtful = true; o.Status == model.OK && c.hopeless(&o.Result, settings, within) {
+		o.Doubtful = true
+		if o.Status == model.OK && c.hopeless(&o.Result, settings, within) {
 			left, right, _ := c.formula.Sides(lookup)
 			o.Status, o.Cause, o.Miss = model.Screened, "it would break "+c.phrase.Text, missOf(left, right)
 			o.Reason = fmt.Sprintf("%s (about %.3g against %.7g)", o.Cause, left, right)
@@ -139,7 +157,8 @@ func (c constraint) hopeless(r *Result, settings map[string]Setting, within span
 	}
 	value, _ := r.Value(uncertain[0])
 	low, high := within(uncertain[0], value)
-	lookup, sides := r.lookup(settings), map[bool]bool{}
+	lookup := r.lookup(settings)
+	sides := map[bool]bool{}
 	for _, end := range []float64{low, value, high} {
 		atEnd := func(name string) (any, error) {
 			if name == uncertain[0] {
@@ -185,7 +204,8 @@ func estimateRange(r *Result, strain float64) span {
 		switch metric {
 		case "latency_ns", "latency_p99_ns":
 			floor := min(value, values["zero_load_latency_ns"]) // which a class or a job lacks
-			if low = floor; strain < brink {
+			low = floor
+			if strain < brink {
 				low = (floor + value) / 2
 			}
 			if metric == "latency_p99_ns" {
@@ -196,7 +216,8 @@ func estimateRange(r *Result, strain float64) span {
 			return value - moreSaving, value + moreSaving
 		case "power_w", "tco_usd", "energy_pj_per_bit":
 			change := min(1, moreSaving/max(1-saving, ofPeak))
-			if factor = 1; metric == "energy_pj_per_bit" && !paced {
+			factor = 1
+			if metric == "energy_pj_per_bit" && !paced {
 				factor = throughputFactor
 			}
 			return value * (1 - change) / factor, value * (1 + change) * factor

@@ -117,7 +117,8 @@ func TestALargerJobKeepsItsWinnerAndItsPace(t *testing.T) {
 	}
 	var paces []float64
 	for _, topology := range []string{"{family: dragonfly, p: 2, a: 4, h: 2, groups: 8}", "{family: fattree, radix: 16, taper: 2}"} {
-		small, large := perMebibyte(topology, 16), perMebibyte(topology, 512)
+		small := perMebibyte(topology, 16)
+		large := perMebibyte(topology, 512)
 		testkit.Near(t, topology+": the pace of 512 MiB over that of 16", large/small, 1, 0.1)
 		paces = append(paces, small, large)
 	}
@@ -144,7 +145,8 @@ func TestABacklogCountsWhatStaysInsideHosts(t *testing.T) {
 func TestTheIdealModelKeepsAutosChunksInOrder(t *testing.T) {
 	for _, host := range []string{"{xpus: 1}", "{xpus: 8, bandwidth: 50GB/s}"} {
 		study := "{endpoints: 8, topology: {family: fattree, radix: 8, levels: 1}, host: " + host + ", workload: {collective: broadcast, size: 64MiB}}"
-		ideal, flow := runtimeOf(t, study, "simulation.model=ideal"), runtimeOf(t, study, "simulation.model=flow")
+		ideal := runtimeOf(t, study, "simulation.model=ideal")
+		flow := runtimeOf(t, study, "simulation.model=flow")
 		if least := 64 * mebibyte / bytesPerNs; ideal < least || ideal > flow {
 			t.Errorf("%s: ideal takes %.0f ns, flow %.0f, and the root's link alone %.0f", host, ideal, flow, least)
 		}

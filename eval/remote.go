@@ -108,7 +108,8 @@ func (e *Evaluator) Perform(ctx context.Context, data []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, i := e.candidateOf(t), slices.IndexFunc(operations, func(w performer) bool { return w.called() == t.Work })
+	c := e.candidateOf(t)
+	i := slices.IndexFunc(operations, func(w performer) bool { return w.called() == t.Work })
 	if c == nil || c.err != nil || c.inspectionKey() != t.Key {
 		return nil, errOtherStudy
 	}

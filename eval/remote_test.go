@@ -117,7 +117,8 @@ func TestOnlyWhatTheStoreLacksIsSentAndOnlyResultsAreStored(t *testing.T) {
 		var sent atomic.Int64
 		results := everyDesign(t, evaluatorOf(twoTori, Options{Store: store, Remote: func(ctx context.Context, data []byte, memory int64) ([]byte, error) {
 			if testkit.Must(wire.Unpack[task](data)).Work == simulationWork.name {
-				if sent.Add(1); step.lost {
+				sent.Add(1)
+				if step.lost {
 					return nil, errors.New("lost")
 				}
 			}
@@ -151,7 +152,8 @@ func TestAWorkerWithOtherFilesIsFoundOut(t *testing.T) {
 			t.Errorf("%s: equal files have unequal fingerprints", name)
 		}
 		testkit.Must(0, os.WriteFile(path, []byte(c.after), 0o666))
-		if changed = evaluatorOf(text, Options{}); changed.Fingerprint() == want {
+		changed = evaluatorOf(text, Options{})
+		if changed.Fingerprint() == want {
 			t.Errorf("%s: unequal files have equal fingerprints", name)
 		}
 		if got := everyDesign(t, driver)[0]; (got.Reason == errOtherStudy.Error()) != c.changesWork {

@@ -16,7 +16,9 @@ type sentTrial struct {
 
 // withFilesOf returns a job with the files of another.
 func withFilesOf(job, other traffic.Job) traffic.Job {
-	job.Matrix, job.Trace, job.Params = other.Matrix, other.Trace, other.Params
+	job.Matrix = other.Matrix
+	job.Trace = other.Trace
+	job.Params = other.Params
 	return job
 }
 

@@ -134,7 +134,8 @@ func (p *replicates) samples(seeds int) map[string][]float64 {
 // report gives the evaluation its figures over so many seeds.
 func (p *replicates) report(seeds int) {
 	r := &p.result
-	r.Simulated, r.Stage = true, Full
+	r.Simulated = true
+	r.Stage = Full
 	if p.Design.Simulation.Model == model.Analytic {
 		r.Stage = Estimated
 	}

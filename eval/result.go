@@ -138,6 +138,8 @@ func appendNew(list []string, items ...string) []string {
 func (r *Result) fail(err error) {
 	r.Status, r.Reason, r.Cause, r.Miss = model.Failed, err.Error(), "the evaluation failed", 1
 	if infeasible := (*simcore.Infeasible)(nil); errors.As(err, &infeasible) {
-		r.Status, r.Cause, r.Miss = model.Infeasible, infeasible.Cause, infeasible.Miss
+		r.Status = model.Infeasible
+		r.Cause = infeasible.Cause
+		r.Miss = infeasible.Miss
 	}
 }

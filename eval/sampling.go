@@ -49,7 +49,8 @@ func EarlyFactor(samples int) float64 { return student(samples, 0.999) / student
 // same seeds, they are compared seed by seed, which cancels the luck that they share.
 func (r *Result) Differs(other *Result, name string) bool {
 	gap := math.Abs(r.Metrics[name] - other.Metrics[name])
-	own, others := r.Samples[name], other.Samples[name]
+	own := r.Samples[name]
+	others := other.Samples[name]
 	if len(own) < 2 || len(own) != len(others) {
 		return gap > r.Intervals[name]+other.Intervals[name]
 	}

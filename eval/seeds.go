@@ -25,7 +25,8 @@ func (v *evaluation) simulate(purpose purpose) error {
 	p.report(v.verdict.seeds)
 	v.result.note(v.verdict.notes...)
 	v.result.Sampling = p.sampling()
-	v.result.Sampling.Seeds, v.result.Sampling.Needed = v.verdict.seeds, v.verdict.needed
+	v.result.Sampling.Seeds = v.verdict.seeds
+	v.result.Sampling.Needed = v.verdict.needed
 	return nil
 }
 

@@ -85,7 +85,8 @@ func (c *Candidate) choices(settings map[string]Setting) map[string]string {
 		return nil
 	}
 	choices := map[string]string{"topology.family": c.Design.Topology.Family}
-	if maps.Copy(choices, c.Design.Variables); c.Design.Variant != "" {
+	maps.Copy(choices, c.Design.Variables)
+	if c.Design.Variant != "" {
 		choices["variant"] = c.Design.Variant
 	}
 	for _, path := range VariedPaths(c.Design, settings) {

@@ -25,7 +25,8 @@ type subject struct {
 func newSubject(c *Candidate) subject { return subject{c, sync.OnceValues(c.blueprint.Build)} }
 
 func (v *evaluation) runOnce(s subject, trial simcore.Trial) (model.Counters, error) {
-	key, store := s.simulationKey(trial), v.options.Store
+	key := s.simulationKey(trial)
+	store := v.options.Store
 	done, err := v.simulations.get(v.ctx, key, func() (run, error) {
 		if store != nil {
 			if counters, ok := store.Load(key); ok {
@@ -43,7 +44,8 @@ func (v *evaluation) runOnce(s subject, trial simcore.Trial) (model.Counters, er
 		}
 		return run{counters, true}, err
 	})
-	v.result.Fresh, v.result.Work = v.result.Fresh || done.fresh, v.result.Work+done.counters.Traversals
+	v.result.Fresh = v.result.Fresh || done.fresh
+	v.result.Work += done.counters.Traversals
 	return done.counters, err
 }
 
@@ -53,7 +55,8 @@ func (v *evaluation) runAlwaysOn(awake subject, trial simcore.Trial, own model.C
 	if own.Runtime == 0 || !v.bill.sleeps && v.Design.Routing.Algorithm != model.POWAR {
 		return own, nil
 	}
-	trial.AllLinks, trial.Explain = false, false
+	trial.AllLinks = false
+	trial.Explain = false
 	if own.Scale > 0 { // a slowdown of one per cent would be lost in the difference between two methods
 		trial.Like = simcore.Method{Model: own.Model, Scale: own.Scale}
 	}
@@ -69,14 +72,18 @@ func (v *evaluation) findSaturation() error {
 	const finest, coarsest, mostTrials = 0.02, 0.05, 16
 	resolution := max(finest, min(coarsest, v.Design.Simulation.Precision))
 	for i, job := range v.jobs {
-		w, link := job.Workload, v.blueprint.EndpointRate()
+		w := job.Workload
+		link := v.blueprint.EndpointRate()
 		if w.Ends() {
 			continue
 		}
 		trial := simcore.Trial{Routes: v.routes[i], Simulation: v.Design.Simulation}
-		trial.Simulation.Precision, trial.Simulation.Warmup, trial.Simulation.Duration = resolution, nil, 0
+		trial.Simulation.Precision = resolution
+		trial.Simulation.Warmup = nil
+		trial.Simulation.Duration = 0
 		loads := newDial(w, v.routes[i], link)
-		carried, refused := min(loads.least, loads.most), loads.most
+		carried := min(loads.least, loads.most)
+		refused := loads.most
 		for trials := 0; refused-carried > resolution*refused && trials < mostTrials; trials++ {
 			load := (carried + refused) / 2
 			trial.Workload = loads.at(load)

@@ -86,7 +86,8 @@ func TestAPlacementBuysTheEndpointsThatItNames(t *testing.T) {
 
 func TestSpareAcceleratorsThatForwardKeepTheirCables(t *testing.T) {
 	const study = "{topology: {family: hammingmesh, x: 3, y: 3, radix: 16}}"
-	whole, part := partsOf(t, study), partsOf(t, study, "endpoints=30")
+	whole := partsOf(t, study)
+	part := partsOf(t, study, "endpoints=30")
 	if got, want := part.Metrics["cost_usd"], whole.Metrics["cost_usd"]; got != want || part.Hosts.Count != 30 {
 		t.Errorf("the network costs %v for %d xPUs, want %v for 30", got, part.Hosts.Count, want)
 	}

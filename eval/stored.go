@@ -87,7 +87,10 @@ func Filter(results []Result, expressions []spaces.Phrase, registry simcore.Regi
 		case failed == nil:
 			kept = append(kept, r)
 		case r.Status == model.OK:
-			r.Status, r.Cause, r.Reason, r.Miss = Filtered, "it fails "+failed.Text, "it fails "+failed.Text, 1
+			r.Status = Filtered
+			r.Cause = "it fails " + failed.Text
+			r.Reason = "it fails " + failed.Text
+			r.Miss = 1
 			fallthrough
 		default:
 			dropped = append(dropped, r)
@@ -137,7 +140,9 @@ func firstFailed(filters []constraint, lookup formula.Lookup, replaced Values) (
 			}
 			value, err := lookup(name)
 			if errors.Is(err, errAbsent) {
-				value, err, lacking = math.NaN(), nil, true
+				value = math.NaN()
+				err = nil
+				lacking = true
 			}
 			return value, err
 		})

@@ -57,7 +57,8 @@ func (v vocabulary) compile(phrase spaces.Phrase) (constraints []constraint, _ e
 			if m.lacking != nil {
 				return nil, fmt.Errorf("%s: %w", name, m.lacking)
 			}
-			if c.stage = max(c.stage, m.stage); !isMetric {
+			c.stage = max(c.stage, m.stage)
+			if !isMetric {
 				c.keys = append(c.keys, name)
 			}
 		}
@@ -106,7 +107,8 @@ func (v vocabulary) check(c constraint) error {
 		if errors.Is(err, errAbsent) {
 			continue
 		}
-		applies, failure = true, err
+		applies = true
+		failure = err
 		if len(found) == len(c.keys) {
 			break
 		}

@@ -26,7 +26,8 @@ func (v *evaluation) addWork(o Outcome, w *model.Work, scenario int, c model.Cou
 		perByte := 8 / seconds(w.InCollectives) / float64(unit.Gbps)
 		o.Metrics["algorithm_bandwidth_gbps"], o.Metrics["bus_bandwidth_gbps"] = w.AlgorithmBytes*perByte, w.BusBytes*perByte
 	}
-	routes, link := v.routes[scenario], v.blueprint.EndpointRate()
+	routes := v.routes[scenario]
+	link := v.blueprint.EndpointRate()
 	var bound float64
 	for i, job := range byJob(c) {
 		if job.Work == nil || !member(i) {

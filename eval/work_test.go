@@ -32,13 +32,17 @@ func TestTheIdealModelAgreesWithAstraSimWhereThatIsPhysical(t *testing.T) {
 		low, high := 0.99, 1.01
 		switch algorithm := row["algorithm"]; {
 		case row["runtime_ns"] == "117780":
-			low, high = 0.999, 1.001
+			low = 0.999
+			high = 1.001
 		case row["splits"] == "3": // it sends a fourth whole chunk for the odd byte
-			low, high = 0.74, 0.76
+			low = 0.74
+			high = 0.76
 		case algorithm == "double-binary-tree", row["collective"] == "all-to-all" && !strings.Contains(algorithm, "direct"):
-			low, high = 0.25, 0.55
+			low = 0.25
+			high = 0.55
 		case strings.Contains(algorithm, "halving") && row["collective"] != "all-gather": // it pays for half of the reductions
-			low, high = 1.02, 1.66
+			low = 1.02
+			high = 1.66
 		}
 		if ratio := evaluate(t, astraStudy(row)).Metrics["runtime_ns"] / row.Number("runtime_ns"); ratio < low || ratio > high {
 			t.Errorf("%v: %.4f of its time, want %v to %v", row, ratio, low, high)

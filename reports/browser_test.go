@@ -63,7 +63,8 @@ func openPage(t *testing.T, r *dse.Ranking, width int) tab {
 		stopTab()
 		stopBrowser()
 		stop()
-		if mutex.Lock(); faults != nil || !slices.Equal(requests, []string{url}) {
+		mutex.Lock()
+		if faults != nil || !slices.Equal(requests, []string{url}) {
 			t.Errorf("the page reports %q, and the requests were %q", faults, requests)
 		}
 	})

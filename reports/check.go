@@ -41,7 +41,8 @@ func seedsFinding(designs []eval.Result) string {
 	fewest, most := math.MaxInt, 0
 	for _, d := range designs {
 		if seeds := seedsOf(d); seeds > 0 {
-			fewest, most = min(fewest, seeds), max(most, seeds)
+			fewest = min(fewest, seeds)
+			most = max(most, seeds)
 		}
 	}
 	switch {

@@ -64,12 +64,15 @@ func newPanel(across, up string) *plot.Plot {
 func frame(a *plot.Axis) {
 	const margin, widest = 0.04, 20
 	if a.Min > 0 && a.Max > widest*a.Min {
-		a.Scale, a.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
+		a.Scale = plot.LogScale{}
+		a.Tick.Marker = plot.LogTicks{Prec: -1}
 		room := math.Pow(a.Max/a.Min, margin)
-		a.Min, a.Max = a.Min/room, a.Max*room
+		a.Min /= room
+		a.Max *= room
 	} else if a.Min <= a.Max {
 		room := margin * max(a.Max-a.Min, 1e-3*math.Abs(a.Max), 1e-9)
-		a.Min, a.Max = a.Min-room, a.Max+room
+		a.Min -= room
+		a.Max += room
 	}
 }
 
@@ -96,7 +99,9 @@ type samples struct {
 
 func (s *samples) add(x, y, dx, dy float64) {
 	type halfWidths = struct{ Low, High float64 }
-	s.XYs, s.XErrors, s.YErrors = append(s.XYs, plotter.XY{X: x, Y: y}), append(s.XErrors, halfWidths{dx, dx}), append(s.YErrors, halfWidths{dy, dy})
+	s.XYs = append(s.XYs, plotter.XY{X: x, Y: y})
+	s.XErrors = append(s.XErrors, halfWidths{dx, dx})
+	s.YErrors = append(s.YErrors, halfWidths{dy, dy})
 }
 
 func (s samples) plot(p *plot.Plot, mark draw.GlyphStyle, intervals bool) {
@@ -122,9 +127,11 @@ func writeFigure(w io.Writer, format string, panels []*plot.Plot, legend []legen
 	rows := slices.Collect(slices.Chunk(panels, across))
 	last := &rows[len(rows)-1]
 	*last = append(*last, make([]*plot.Plot, across-len(*last))...)
-	width, style := vg.Length(across)*panelWidth, textStyle()
+	width := vg.Length(across) * panelWidth
+	style := textStyle()
 	style.YAlign = draw.YCenter
-	places, at := make([]vg.Point, len(legend)), vg.Point{X: markWidth, Y: lineHeight}
+	places := make([]vg.Point, len(legend))
+	at := vg.Point{X: markWidth, Y: lineHeight}
 	for i := range legend {
 		name := &legend[i].name
 		runes := []rune(Plain(*name))

@@ -19,7 +19,8 @@ import (
 
 // FrontFigure draws the designs on each pair of objectives, in a format that FigureFormat gave. One objective is drawn against cost.
 func FrontFigure(w io.Writer, format string, r *dse.Ranking) error {
-	designs, metrics := slices.Clone(working(r)), r.Metrics()
+	designs := slices.Clone(working(r))
+	metrics := r.Metrics()
 	if len(designs) == 0 {
 		return input.Errorf("no design is feasible, so there is nothing to draw")
 	}
@@ -31,11 +32,13 @@ func FrontFigure(w io.Writer, format string, r *dse.Ranking) error {
 	for _, family := range familiesOf(r.Front()) {
 		legend = append(legend, legendEntry{family, markOf(slices.Index(families, family))})
 	}
-	if legend = append(legend, legendEntry{"recommended", leaderMark}); len(designs) > len(r.Front()) {
+	legend = append(legend, legendEntry{"recommended", leaderMark})
+	if len(designs) > len(r.Front()) {
 		legend = append(legend, legendEntry{"dominated", dominatedMark})
 	}
 	if b := r.Baseline(); b != nil && b.Simulated {
-		if legend = append(legend, legendEntry{"baseline", baselineMark}); b.Rank == 0 {
+		legend = append(legend, legendEntry{"baseline", baselineMark})
+		if b.Rank == 0 {
 			designs = append(designs, *b)
 		}
 	}
@@ -49,7 +52,8 @@ func FrontFigure(w io.Writer, format string, r *dse.Ranking) error {
 }
 
 func frontPanel(designs []eval.Result, families []string, across, up eval.Metric) *plot.Plot {
-	xScale, yScale := scaleAmong(across, designs), scaleAmong(up, designs)
+	xScale := scaleAmong(across, designs)
+	yScale := scaleAmong(up, designs)
 	p := newPanel(xScale.heading(across), yScale.heading(up))
 	var dominated, baseline, leader samples
 	front := make([]samples, len(families))
@@ -66,7 +70,8 @@ func frontPanel(designs []eval.Result, families []string, across, up eval.Metric
 			dominated.add(x, y, dx, dy)
 			continue
 		}
-		if front[slices.Index(families, familyOf(d))].add(x, y, dx, dy); d.Rank == 1 {
+		front[slices.Index(families, familyOf(d))].add(x, y, dx, dy)
+		if d.Rank == 1 {
 			leader.add(x, y, dx, dy)
 		}
 	}
@@ -111,7 +116,8 @@ func CurvesFigure(w io.Writer, format string, c *dse.Curves) error {
 	_, own := distinctions(firsts)
 	var legend []legendEntry
 	for i, curve := range c.Curves {
-		if legend = append(legend, legendEntry{unglued(own[i]), markOf(i)}); curve.Baseline {
+		legend = append(legend, legendEntry{unglued(own[i]), markOf(i)})
+		if curve.Baseline {
 			legend[i].name = "baseline: " + legend[i].name
 		}
 	}
@@ -129,10 +135,12 @@ func curvesPanel(c *dse.Curves, up eval.Metric, s scale) *plot.Plot {
 		}
 	}
 	// Values that are quantities stand at their size, unless words are among them or they span several decades.
-	sizes, proportional := make([]float64, len(values)), true
+	sizes := make([]float64, len(values))
+	proportional := true
 	for i, value := range values {
 		q, err := formula.ParseQuantity(value)
-		sizes[i], proportional = q.Value, proportional && err == nil
+		sizes[i] = q.Value
+		proportional = proportional && err == nil
 	}
 	rising := slices.Sorted(slices.Values(sizes))
 	for i := 1; i < len(rising); i++ {
@@ -187,8 +195,10 @@ func addCurve(p *plot.Plot, line samples, mark draw.GlyphStyle, curve dse.Curve)
 		style.Width = 2
 	}
 	p.Add(&plotter.Line{XYs: slices.SortedFunc(slices.Values(line.XYs), func(a, b plotter.XY) int { return cmp.Compare(a.X, b.X) }), LineStyle: style})
-	if line.plot(p, mark, true); curve.SaturationLoad > 0 {
-		p.X.Min, p.X.Max = 0, max(p.X.Max, 1.03*curve.SaturationLoad)
+	line.plot(p, mark, true)
+	if curve.SaturationLoad > 0 {
+		p.X.Min = 0
+		p.X.Max = max(p.X.Max, 1.03*curve.SaturationLoad)
 		p.Add(upright{curve.SaturationLoad, draw.LineStyle{Color: mark.Color, Width: 0.5, Dashes: []vg.Length{2, 2}}})
 	}
 }

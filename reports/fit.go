@@ -34,7 +34,8 @@ func wrap(text string, width int) []string {
 		}
 		used := 0
 		for _, r := range word {
-			if used += twwidth.Width(string(r)); used > width {
+			used += twwidth.Width(string(r))
+			if used > width {
 				lines, used = append(lines, ""), twwidth.Width(string(r))
 			}
 			lines[len(lines)-1] += string(r)
@@ -47,7 +48,8 @@ func wrap(text string, width int) []string {
 // tables, each of which repeats the first.
 func (g grid) fitted(width int) []grid {
 	const border, longestWord = 3, 28
-	widths, least := make([]int, len(g.header)), make([]int, len(g.header))
+	widths := make([]int, len(g.header))
+	least := make([]int, len(g.header))
 	total, needed := 1, 1
 	for column, name := range g.header {
 		for _, text := range append(mapped(g.rows, func(row []string) string { return row[column] }), words(name)...) {
@@ -56,7 +58,9 @@ func (g grid) fitted(width int) []grid {
 				least[column] = max(least[column], min(longestWord, twwidth.Width(word)))
 			}
 		}
-		if total, needed = total+widths[column]+border, needed+least[column]+border; needed > width && column > 1 {
+		total = total + widths[column] + border
+		needed = needed + least[column] + border
+		if needed > width && column > 1 {
 			return append(g.columns(1, column).fitted(width), g.columns(column, len(g.header)).fitted(width)...)
 		}
 	}
@@ -68,14 +72,16 @@ func (g grid) fitted(width int) []grid {
 				w /= 2
 			}
 			if widths[column] > least[column] && w >= most {
-				narrowed, most = column, w
+				narrowed = column
+				most = w
 			}
 		}
 		widths[narrowed]--
 	}
 	for column, name := range g.header {
 		grown := min(width-total, max(0, twwidth.Width(name)-widths[column]))
-		widths[column], total = widths[column]+grown, total+grown
+		widths[column] += grown
+		total += grown
 	}
 	lines := func(row []string) []string {
 		out := make([]string, len(row))

@@ -138,7 +138,8 @@ type page struct {
 }
 
 func (p *page) escape(text string) string {
-	if text = Plain(text); p.markdown {
+	text = Plain(text)
+	if p.markdown {
 		return markdownEscaper.Replace(" " + text)[1:]
 	}
 	return text
@@ -151,7 +152,8 @@ func (p *page) gap() {
 }
 
 func (p *page) line(lead, text string) {
-	if text = p.escape(text); p.narrow && !p.markdown {
+	text = p.escape(text)
+	if p.narrow && !p.markdown {
 		text = strings.Join(wrap(text, terminalWidth-len(lead)), "\n"+strings.Repeat(" ", len(lead)))
 	}
 	p.WriteString(lead + unglued(text) + "\n")
@@ -175,7 +177,8 @@ func (p *page) list(items []string) {
 
 // drawing adds lines whose spacing matters. They hold no text of the user's.
 func (p *page) drawing(lines []string) {
-	if p.gap(); p.markdown {
+	p.gap()
+	if p.markdown {
 		lines = slices.Concat([]string{"```text"}, lines, []string{"```"})
 	}
 	p.WriteString(strings.Join(lines, "\n") + "\n")
@@ -206,7 +209,8 @@ func (p *page) draw(g grid) {
 	p.gap()
 	alignment := make(tw.Alignment, len(g.header))
 	for column := range alignment {
-		if alignment[column] = tw.AlignRight; slices.ContainsFunc(g.rows, func(row []string) bool { return isWords(row[column]) }) {
+		alignment[column] = tw.AlignRight
+		if slices.ContainsFunc(g.rows, func(row []string) bool { return isWords(row[column]) }) {
 			alignment[column] = tw.AlignLeft
 		}
 	}
@@ -240,7 +244,8 @@ func write[T any](w io.Writer, format Format, value T, rows func() grid, read fu
 		return writeCSV(w, rows())
 	default:
 		p := &page{markdown: format == Markdown}
-		if read(p); p.err != nil {
+		read(p)
+		if p.err != nil {
 			return p.err
 		}
 		_, err := p.WriteTo(w)

@@ -42,7 +42,8 @@ func (p tab) pixel(chart, point string) [2]float64 {
 // brushCost drags along the cost axis, the third of the metrics, over a range in thousands.
 func (p tab) brushCost(low, high float64) {
 	const onAxis = `chart.getModel().getSeriesByIndex(0).coordinateSystem.dataToPoint(%v, "dim" + chart.getOption().parallelAxis.findIndex((a) => a.name.startsWith("cost")))`
-	from, to := p.pixel("parallel", fmt.Sprintf(onAxis, low)), p.pixel("parallel", fmt.Sprintf(onAxis, high))
+	from := p.pixel("parallel", fmt.Sprintf(onAxis, low))
+	to := p.pixel("parallel", fmt.Sprintf(onAxis, high))
 	p.run(chromedp.DragAndDropXY(from[0], from[1], to[0], to[1]))
 }
 
@@ -59,7 +60,8 @@ func TestThePageSortsWeighsBrushesAndOpensADesign(t *testing.T) {
 
 	p.run(chromedp.SendKeys(chromedp.CSS(`#weights label:nth-child(1) input`), kb.End), chromedp.SendKeys(chromedp.CSS(`#weights label:nth-child(3) input`), kb.Home))
 	weighted := testkit.Must(r.Ask(dse.Query{Weights: []string{"10", "1", "0"}}))
-	if p.expectRows("with weights", firstPage(weighted.Designs)); weighted.Designs[0].ID == r.Designs[0].ID {
+	p.expectRows("with weights", firstPage(weighted.Designs))
+	if weighted.Designs[0].ID == r.Designs[0].ID {
 		t.Error("these weights change nothing, so they test nothing")
 	}
 	p.run(chromedp.Click(chromedp.CSS("#reset-weights")))
@@ -67,7 +69,8 @@ func TestThePageSortsWeighsBrushesAndOpensADesign(t *testing.T) {
 
 	p.brushCost(40, 75)
 	inRange := slices.DeleteFunc(slices.Clone(r.Designs), func(d eval.Result) bool { return d.Metrics["cost_usd"] < 40e3 || d.Metrics["cost_usd"] > 75e3 })
-	if p.expectRows("brushed", firstPage(inRange)); len(inRange) > len(r.Designs)*3/4 {
+	p.expectRows("brushed", firstPage(inRange))
+	if len(inRange) > len(r.Designs)*3/4 {
 		t.Error("the brush keeps too much to test anything")
 	}
 	p.run(chromedp.Click(chromedp.CSS("#clear")), chromedp.Click(chromedp.CSS("#theme")))
@@ -102,7 +105,8 @@ func TestThePageHoldsTenThousandDesigns(t *testing.T) {
 	const count = 10_000
 	r := explored(t)
 	example := r.Designs[0]
-	r.Designs, r.Dismissed = make([]eval.Result, count), nil
+	r.Designs = make([]eval.Result, count)
+	r.Dismissed = nil
 	for i := range r.Designs {
 		d := &r.Designs[i]
 		*d, d.ID, d.Found, d.Metrics = example, fmt.Sprintf("id%05d", i), i+1, maps.Clone(example.Metrics)

@@ -21,7 +21,8 @@ type footnotes struct {
 func (f *footnotes) add(row string, notes []string) {
 	for _, note := range notes {
 		if f.rows == nil {
-			f.rows, f.seen = map[string][]string{}, map[[2]string]bool{}
+			f.rows = map[string][]string{}
+			f.seen = map[[2]string]bool{}
 		}
 		if f.rows[note] == nil {
 			f.texts = append(f.texts, note)

@@ -46,7 +46,8 @@ func TestOneSentenceSaysWhyNotTheRunnerUp(t *testing.T) {
 
 func TestEachNoteIsSaidOnce(t *testing.T) {
 	designs := []eval.Result{priced("a", 100, 1000, "of all"), priced("b", 200, 900, "of all", "of two"), priced("c", 300, 800, "of all", "of two")}
-	r, curves := ranked(designs...), &dse.Curves{Over: "key"}
+	r := ranked(designs...)
+	curves := &dse.Curves{Over: "key"}
 	for _, d := range designs {
 		curves.Curves = append(curves.Curves, dse.Curve{Label: d.Label, Points: []dse.Point{{Value: "1", Result: d}, {Value: "2", Result: d}}})
 	}

@@ -72,7 +72,8 @@ type pageEffects struct {
 func newPageData(r *dse.Ranking) (p pageData, err error) {
 	const mostMisses = 200
 	ranked := working(r)
-	shown, others := slices.Clone(ranked), slices.Concat(r.Designs[len(ranked):], r.Dismissed)
+	shown := slices.Clone(ranked)
+	others := slices.Concat(r.Designs[len(ranked):], r.Dismissed)
 	if b := r.Baseline(); b != nil && b.Rank == 0 && b.Simulated && len(ranked) > 0 {
 		shown = append(shown, *b)
 	}
@@ -141,13 +142,15 @@ func (p *pageData) addMetrics(designs []eval.Result, metrics []eval.Metric) {
 	}
 	for _, m := range metrics {
 		column := pageMetric{Metric: m, scale: scaleAmong(m, designs), Values: make([]*float64, len(designs))}
-		halfWidths, changes := make([]float64, len(designs)), make([]*float64, len(designs))
+		halfWidths := make([]float64, len(designs))
+		changes := make([]*float64, len(designs))
 		for i, d := range designs {
 			values, intervals, name := d.Find(m.Name)
 			if value, ok := values[name]; ok {
 				column.Values[i] = &value
 			}
-			if halfWidths[i] = intervals[name]; halfWidths[i] > 0 {
+			halfWidths[i] = intervals[name]
+			if halfWidths[i] > 0 {
 				column.HalfWidths = halfWidths
 			}
 			if fraction, ok := d.VsBaseline[m.Name]; ok && !d.Baseline {

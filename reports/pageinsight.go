@@ -21,7 +21,8 @@ func (p *pageData) addHistory(r *dse.Ranking) {
 		for _, m := range objectives {
 			f.Point = append(f.Point, m.Minimised(d.Metrics[m.RankedBy(d.Metrics)]))
 		}
-		if finds = append(finds, f); d.Baseline {
+		finds = append(finds, f)
+		if d.Baseline {
 			baseline = f.Point
 		}
 	}
@@ -37,7 +38,8 @@ func (p *pageData) addEffects(r *dse.Ranking) {
 	responses := make([]insight.Response, len(r.Objectives))
 	for n, name := range r.Objectives {
 		for _, d := range designs {
-			responses[n].Values, responses[n].HalfWidths = append(responses[n].Values, d.Metrics[name]), append(responses[n].HalfWidths, d.Intervals[name])
+			responses[n].Values = append(responses[n].Values, d.Metrics[name])
+			responses[n].HalfWidths = append(responses[n].HalfWidths, d.Intervals[name])
 		}
 	}
 	parameters := parametersOf(designs)

@@ -44,7 +44,10 @@ func Designs(w io.Writer, results []eval.Result) error { return writeCSV(w, resu
 func brief(results []eval.Result) []eval.Result {
 	results = slices.Clone(results)
 	for i := range results {
-		results[i].Parts, results[i].Hosts, results[i].Busiest, results[i].Table = nil, nil, nil, nil
+		results[i].Parts = nil
+		results[i].Hosts = nil
+		results[i].Busiest = nil
+		results[i].Table = nil
 	}
 	return results
 }
@@ -70,7 +73,8 @@ func readRanking(p *page, r *dse.Ranking, o Options) {
 	if b := r.Baseline(); b != nil && b.Simulated && len(shown) > 0 && (b.Rank == 0 || b.Rank > len(shown)) {
 		shown = append(shown, *b)
 	}
-	if rankedTable(p, r, shown); len(r.Front()) > count {
+	rankedTable(p, r, shown)
+	if len(r.Front()) > count {
 		p.paragraph(fmt.Sprintf("The front has %d more; see --top, or --format csv.", len(r.Front())-count))
 	}
 	p.paragraph(checkFinding(r))
@@ -93,7 +97,8 @@ func readRanking(p *page, r *dse.Ranking, o Options) {
 
 // columnsOf returns the objectives, and then what helps to judge them.
 func columnsOf(r *dse.Ranking) []eval.Metric {
-	columns, context := decisiveMetrics(r), []string{"throughput_bound"}
+	columns := decisiveMetrics(r)
+	context := []string{"throughput_bound"}
 	if slices.ContainsFunc(r.Designs, func(d eval.Result) bool { return d.Metrics["runtime_ns"] > 0 }) {
 		context = []string{"slowdown", "energy_saving", "usd_per_run"}
 	}
@@ -144,7 +149,8 @@ var labelWord = input.Pattern(`\S*\[[^\]]*\]\S*|\S+`)
 
 // distinctions returns the words that the labels of all designs have, and what is left of each: if nothing, all of it.
 func distinctions(designs []eval.Result) (shared string, own []string) {
-	counts, labels := map[string]int{}, make([][]string, len(designs))
+	counts := map[string]int{}
+	labels := make([][]string, len(designs))
 	for i, d := range designs {
 		labels[i] = labelWord().FindAllString(d.Label, -1)
 		for _, word := range slices.Compact(slices.Sorted(slices.Values(labels[i]))) {
@@ -170,7 +176,8 @@ func classTable(designs []eval.Result) grid {
 				if !slices.Contains(g.header[2:], class.Name) {
 					g.header = append(g.header, class.Name)
 				}
-				if cells[class.Name] = fmt.Sprintf("%.1f%%", 100*class.Metrics["delivered_share"]); class.Metrics["latency_ns"] > 0 {
+				cells[class.Name] = fmt.Sprintf("%.1f%%", 100*class.Metrics["delivered_share"])
+				if class.Metrics["latency_ns"] > 0 {
 					cells[class.Name] += " " + unbroken(fixed(class.Metrics["latency_ns"], 0)+" / "+fixed(class.Metrics["latency_p99_ns"], 0))
 				}
 			}
@@ -236,7 +243,8 @@ func expected(plan dse.Plan) string {
 		if amount < 2*larger.times {
 			break
 		}
-		amount, unit = amount/larger.times, larger.unit
+		amount /= larger.times
+		unit = larger.unit
 	}
 	return fmt.Sprintf("%s %s %s", map[bool]string{false: "up to about", true: "very roughly"}[plan.Rough], fixed(amount, 0), unit)
 }

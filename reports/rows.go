@@ -21,13 +21,15 @@ func resultRows(results []eval.Result) grid {
 			if _, isKey := settings[i][path]; !isKey && !strings.Contains(path, ".") && path != "variant" {
 				path = "variables." + path
 			}
-			if settings[i][path] = (eval.Setting{Words: []string{value}}); !slices.Contains(paths, path) && path != "endpoints" {
+			settings[i][path] = (eval.Setting{Words: []string{value}})
+			if !slices.Contains(paths, path) && path != "endpoints" {
 				paths = append(paths, path)
 			}
 		}
 		outcomes[i] = map[string]eval.Values{}
 		for _, o := range r.Outcomes() {
-			if outcomes[i][o.Name] = o.Metrics; !slices.Contains(parts, o.Name) {
+			outcomes[i][o.Name] = o.Metrics
+			if !slices.Contains(parts, o.Name) {
 				parts = append(parts, o.Name)
 			}
 		}

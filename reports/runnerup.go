@@ -46,7 +46,8 @@ func whyNotTheRunnerUp(r *dse.Ranking) string {
 	first, second := ranked[0], ranked[1]
 	var better, worse []eval.Metric
 	for _, m := range rankedMetrics(r) {
-		own, other := m.Minimised(first.Metrics[m.Name]), m.Minimised(second.Metrics[m.Name])
+		own := m.Minimised(first.Metrics[m.Name])
+		other := m.Minimised(second.Metrics[m.Name])
 		if own < other {
 			better = append(better, m)
 		} else if own > other {

@@ -89,7 +89,8 @@ func subject(s ports.Subject) string {
 }
 
 func twoCards(mask twin.Mask, n int) []string {
-	left, right := strings.Fields(mask.String()), strings.Fields(mask.Mirror(n).String())
+	left := strings.Fields(mask.String())
+	right := strings.Fields(mask.Mirror(n).String())
 	lines := []string{"      ┌────────┐          ┌────────┐"}
 	for i := range n {
 		inside := "┤        │          │        ├"
@@ -128,9 +129,11 @@ func MixedWiring(w io.Writer, r *ports.Mixed, o Options) error {
 		return g
 	}
 	return write(w, o.Format, r, rows, func(p *page) {
-		total, routing := "crossings", "dimension-order routing"
+		total := "crossings"
+		routing := "dimension-order routing"
 		if r.Crossings == nil {
-			total, routing = "distance_sum", "shortest paths"
+			total = "distance_sum"
+			routing = "shortest paths"
 		}
 		p.paragraph(fmt.Sprintf("%s A wiring for each node, under %s (%s):", subject(r.Subject), routing, r.Method))
 		g := grid{header: []string{"wiring", "card0", "distinct", total, "busiest_node", "mean_hops", "diameter", "throughput_bound", "vcs_needed"}}

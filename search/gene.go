@@ -113,7 +113,8 @@ func (g Gene) mutate(value int, rng *rand.Rand) int {
 	last := g.size - 1
 	room, direction := value, -1
 	if rng.Intn(2) == 0 {
-		room, direction = last-value, 1
+		room = last - value
+		direction = 1
 	}
 	u := rng.Float64()
 	floor := math.Pow(1-float64(room)/float64(last), power)
@@ -138,7 +139,9 @@ func (g Gene) cross(a, b int, rng *rand.Rand) (int, int) {
 		return b, a
 	}
 	const power = 16
-	low, high, last := float64(min(a, b)), float64(max(a, b)), float64(g.size-1)
+	low := float64(min(a, b))
+	high := float64(max(a, b))
+	last := float64(g.size - 1)
 	u := rng.Float64()
 	child := func(room, side float64) int {
 		x := float64(u * (2 - math.Pow(1+2*room/(high-low), -power)))
@@ -148,7 +151,8 @@ func (g Gene) cross(a, b int, rng *rand.Rand) (int, int) {
 		spread := float64(side * math.Pow(x, 1.0/power) * (high - low))
 		return int(max(0, min(last, math.Round((low+high+spread)/2))))
 	}
-	if a, b = child(low, -1), child(last-high, 1); rng.Intn(2) == 0 {
+	a, b = child(low, -1), child(last-high, 1)
+	if rng.Intn(2) == 0 {
 		return b, a
 	}
 	return a, b

@@ -46,7 +46,8 @@ func (g *genetic) cross(a, b Genome, rng *rand.Rand) {
 }
 
 func (g *genetic) next(ctx context.Context, rng *rand.Rand, breed func() [2]Genome) ([]Genome, error) {
-	size, pool := g.Options.Population, g.Outcome.Population
+	size := g.Options.Population
+	pool := g.Outcome.Population
 	// The first generation replaces its free points, so that it starts from a spread of real ones.
 	const firstRounds = 20
 	for round := 0; !g.done() && (round == 0 || breed == nil && round < firstRounds && g.Outcome.Evaluations < size); round++ {
@@ -60,7 +61,8 @@ func (g *genetic) next(ctx context.Context, rng *rand.Rand, breed func() [2]Geno
 		}
 		pool = append(pool, points...)
 	}
-	if g.Outcome.Population = survive(pool, size); g.done() {
+	g.Outcome.Population = survive(pool, size)
+	if g.done() {
 		return nil, nil
 	}
 	genomes := make([]Genome, len(g.Outcome.Population))
@@ -100,7 +102,8 @@ func (g *genetic) addChildren(batch []Genome, breed func() [2]Genome) []Genome {
 				break
 			}
 			id := g.Identify(child)
-			if g.active = len(id.Active); g.admit(id) {
+			g.active = len(id.Active)
+			if g.admit(id) {
 				batch = append(batch, child)
 			}
 		}
@@ -117,7 +120,8 @@ func survive(pool []Point, size int) []Point {
 		if p.Score.Violation > 0 {
 			infeasible = append(infeasible, p)
 		} else {
-			feasible, objectives = append(feasible, p), append(objectives, p.Score.Objectives)
+			feasible = append(feasible, p)
+			objectives = append(objectives, p.Score.Objectives)
 		}
 	}
 	best := make([]Point, 0, len(pool))
@@ -133,10 +137,12 @@ func survive(pool []Point, size int) []Point {
 }
 
 func cut(ordered []Point, size int) (kept []Point) {
-	leaders, seen := map[int]bool{}, map[string]bool{"": true}
+	leaders := map[int]bool{}
+	seen := map[string]bool{"": true}
 	for i, p := range ordered {
 		if !seen[p.Score.Niche] && len(leaders) < size/2 {
-			leaders[i], seen[p.Score.Niche] = true, true
+			leaders[i] = true
+			seen[p.Score.Niche] = true
 		}
 	}
 	open := size - len(leaders)
@@ -144,7 +150,8 @@ func cut(ordered []Point, size int) (kept []Point) {
 		if leaders[i] {
 			kept = append(kept, p)
 		} else if open > 0 {
-			kept, open = append(kept, p), open-1
+			kept = append(kept, p)
+			open--
 		}
 	}
 	return kept

@@ -32,7 +32,8 @@ func (d *driver) fill(batch []Genome, size int, rng *rand.Rand) []Genome {
 			genome[i] = gene.draw(rng)
 		}
 		if d.admit(d.Identify(genome)) {
-			batch, repeats = append(batch, genome), 0
+			batch = append(batch, genome)
+			repeats = 0
 		}
 	}
 	return batch

@@ -135,7 +135,8 @@ func (d *driver) score(ctx context.Context, batch []Genome) ([]Point, error) {
 		}
 		for i, score := range scores {
 			points = append(points, Point{part[i], score})
-			if d.inVain++; !score.Free {
+			d.inVain++
+			if !score.Free {
 				d.inVain = 0
 				d.Outcome.Evaluations++
 			}

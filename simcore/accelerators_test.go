@@ -10,7 +10,8 @@ import (
 
 func TestPlanesMultiplyThePartsAndTheBandwidth(t *testing.T) {
 	const study = "{endpoints: 64, topology: {family: fattree, radix: 16, planes: %d}, workload: {%s}, simulation: {model: %s}}"
-	one, four := judge(t, true, study, 1, "load: 0.5", "packet").Metrics, judge(t, true, study, 4, "load: 800Gbps", "packet").Metrics
+	one := judge(t, true, study, 1, "load: 0.5", "packet").Metrics
+	four := judge(t, true, study, 4, "load: 800Gbps", "packet").Metrics
 	for name, factor := range map[string]float64{"switches": 4, "links": 4, "cost_usd": 4, "power_w": 4, "accepted_gbps": 4, "latency_ns": 1, "offered_load": 1} {
 		testkit.Near(t, name, four[name]/one[name], factor, 0.02*factor)
 	}
@@ -60,7 +61,8 @@ func TestAcceleratorsTakeShortestPaths(t *testing.T) {
 	} {
 		for _, routing := range []string{"minimal", "random"} {
 			r := judge(t, false, "{topology: {family: %s}, routing: %s, switch: {vcs: 16}}", topology, routing)
-			if testkit.Near(t, topology+" "+routing, r.Metrics["hops"], r.Metrics["mean_distance"], 1e-9); r.Reason != "" {
+			testkit.Near(t, topology+" "+routing, r.Metrics["hops"], r.Metrics["mean_distance"], 1e-9)
+			if r.Reason != "" {
 				t.Errorf("%s %s: %s", topology, routing, r.Reason)
 			}
 		}
@@ -84,7 +86,8 @@ func TestASecondPortAddsNoHopAndNoTime(t *testing.T) {
 	one, two := write(single), write(single+second)
 	for _, name := range everyModel {
 		const work = "collective: broadcast, algorithm: ring, size: 64B"
-		want, got := judge(t, true, study, one, work, name).Metrics, judge(t, true, study, two, work, name).Metrics
+		want := judge(t, true, study, one, work, name).Metrics
+		got := judge(t, true, study, two, work, name).Metrics
 		for _, metric := range []string{"hops", "diameter", "mean_distance", "switches", "runtime_ns"} {
 			testkit.Near(t, name+" "+metric, got[metric], want[metric], 0.01*want[metric])
 		}

@@ -47,8 +47,10 @@ func (b *Blueprint) Estimate(t Trial, atAnyLoad bool) (_ model.Counters, strain 
 	c := model.Counters{Status: model.OK, Duration: int64(unit.Second), Cables: t.Routes.links.cableUse(found.States)}
 	for j := range found.Jobs {
 		o := &found.Jobs[j]
-		if o.Saturated = o.Saturated || beyond >= 1 && b.qos == nil && jobs[j].Arrivals != "periodic"; o.Saturated && !atAnyLoad {
-			c.Status, c.Reason = model.Saturated, fmt.Sprintf("by the analytic model the load is %.3g times what the busiest link can carry", max(found.Strain, beyond))
+		o.Saturated = o.Saturated || beyond >= 1 && b.qos == nil && jobs[j].Arrivals != "periodic"
+		if o.Saturated && !atAnyLoad {
+			c.Status = model.Saturated
+			c.Reason = fmt.Sprintf("by the analytic model the load is %.3g times what the busiest link can carry", max(found.Strain, beyond))
 		}
 		if most := t.Routes.Jobs[j].Limit * float64(b.planeRate()) / bitsPerByte / float64(unit.Second); o.Rate > most {
 			o.Rate = most
@@ -121,11 +123,15 @@ func (b *Blueprint) estimatedTraffic(t Trial, found queueing.Result, member func
 		if !member(j) {
 			continue
 		}
-		o, path, far := found.Jobs[j], t.Routes.Jobs[j], t.Routes.links.farthest[j]
+		o := found.Jobs[j]
+		path := t.Routes.Jobs[j]
+		far := t.Routes.links.farthest[j]
 		sent := o.Rate * float64(path.Senders)
 		count := sent / job.Packet.Average()
-		sum.Senders, sum.Saturated = min(sum.Senders+path.Senders, t.Routes.Senders), sum.Saturated || o.Saturated
-		bytes, packets = bytes+sent, packets+count
+		sum.Senders = min(sum.Senders+path.Senders, t.Routes.Senders)
+		sum.Saturated = sum.Saturated || o.Saturated
+		bytes += sent
+		packets += count
 		sum.Hops.Mean += float64(count * o.Hops)
 		if job.Load.Saturate || count == 0 {
 			continue
@@ -146,13 +152,15 @@ func (b *Blueprint) estimatedTraffic(t Trial, found queueing.Result, member func
 	if packets == 0 {
 		return sum
 	}
-	sum.Packets, sum.Hops.Mean = max(1, int64(packets*float64(unit.Second))), sum.Hops.Mean/packets
+	sum.Packets = max(1, int64(packets*float64(unit.Second)))
+	sum.Hops.Mean /= packets
 	sum.Accepted.Mean = bytes * float64(b.Planes()) * bitsPerByte * float64(unit.Second) / float64(sum.Senders)
 	if sum.Saturated || timed == 0 {
 		sum.LatencyP99.Mean = 0
 		return sum
 	}
-	if sum.Latency.Mean = parts.Wire + parts.Switch + parts.Serialisation + parts.Wake + parts.Queueing; t.Explain {
+	sum.Latency.Mean = parts.Wire + parts.Switch + parts.Serialisation + parts.Wake + parts.Queueing
+	if t.Explain {
 		sum.LatencyParts = &parts
 	}
 	return sum
@@ -164,9 +172,12 @@ func (s *linkLoads) cableUse(states []model.States) []model.CableUse {
 		use := model.States{Idle: 1} // as a failed cable is
 		for n, group := range c.groups {
 			u, part := states[group], c.shares[n]
-			use.Utilisation, use.Idle = use.Utilisation+float64(part*u.Utilisation), use.Idle+float64(part*(u.Idle-1))
-			use.Entering, use.Waking = use.Entering+float64(part*u.Entering), use.Waking+float64(part*u.Waking)
-			use.LowPower, use.Deep = use.LowPower+float64(part*u.LowPower), use.Deep+float64(part*u.Deep)
+			use.Utilisation += float64(part * u.Utilisation)
+			use.Idle += float64(part * (u.Idle - 1))
+			use.Entering += float64(part * u.Entering)
+			use.Waking += float64(part * u.Waking)
+			use.LowPower += float64(part * u.LowPower)
+			use.Deep += float64(part * u.Deep)
 		}
 		uses[i] = model.CableUse{Tier: c.tier, Metres: c.metres, States: use}
 	}

@@ -60,7 +60,8 @@ func (m *Machine) summarise(w walked, r Routes) *linkLoads {
 		index = map[likeness]int{}
 		for link := range int32(f.Links()) {
 			l := f.Link(link)
-			if groupOf[link] = -1; l.Kind == fabric.Unwired {
+			groupOf[link] = -1
+			if l.Kind == fabric.Unwired {
 				continue
 			}
 			key := likeness{Turns: turns[turnsOf(l)], Cable: fabric.Cable{Parallel: l.Parallel, Rate: l.Rate}, tier: l.Tier, kind: l.Kind, inside: f.InsideEndpoint(link), classes: 1}
@@ -111,7 +112,8 @@ func (m *Machine) summarise(w walked, r Routes) *linkLoads {
 // together, and each is taken to keep its part of a link.
 func (m *Machine) jobLoads(w walked, r Routes) (direct, spread [][]float64) {
 	f := m.plan.Fabric
-	widths, total := make([]float64, f.Links()), make([]float64, f.Links())
+	widths := make([]float64, f.Links())
+	total := make([]float64, f.Links())
 	for link := range widths {
 		widths[link] = widthOf(f.Link(int32(link)), m.planeRate())
 	}
@@ -123,7 +125,8 @@ func (m *Machine) jobLoads(w walked, r Routes) (direct, spread [][]float64) {
 		direct = append(direct, own)
 	}
 	for j, own := range direct {
-		if spread = append(spread, own); !m.adapts() {
+		spread = append(spread, own)
+		if !m.adapts() {
 			continue
 		}
 		spread[j] = slices.Clone(own)
@@ -147,7 +150,9 @@ func (m *Machine) cableShares(groupOf []int) (all []cableShares) {
 			}
 			i := slices.Index(c.groups, groupOf[link])
 			if i < 0 {
-				i, c.groups, c.shares = len(c.groups), append(c.groups, groupOf[link]), append(c.shares, 0)
+				i = len(c.groups)
+				c.groups = append(c.groups, groupOf[link])
+				c.shares = append(c.shares, 0)
 			}
 			c.shares[i] += float64(m.plan.Fabric.Link(link).Parallel) / float64(2*cables.Count)
 		}

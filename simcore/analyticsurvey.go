@@ -31,18 +31,22 @@ func (b *Blueprint) Generic(scenarios []Scenario, own Particulars) (*Blueprint, 
 		sw := n.Switch
 		n.Switch = model.Switch{VCs: sw.VCs, Buffer: genericBuffer, Speedup: 1, Architecture: sw.Architecture, Split: sw.Split, OneChip: sw.OneChip}
 		if sw.Architecture == model.Hierarchical {
-			n.Switch.GroupPorts, n.Switch.GroupLatency = sw.GroupPorts, new(unit.Time(0))
-			n.Switch.CentralLinks, n.Switch.CentralSpeedup = sw.CentralLinks, sw.CentralSpeedup
+			n.Switch.GroupPorts = sw.GroupPorts
+			n.Switch.GroupLatency = new(unit.Time(0))
+			n.Switch.CentralLinks = sw.CentralLinks
+			n.Switch.CentralSpeedup = sw.CentralSpeedup
 		}
 	}
 	if n.QoS != nil {
-		n.QoS, g.qos = &model.QoS{Classes: make([]model.Class, n.QoS.Count())}, nil
+		n.QoS = &model.QoS{Classes: make([]model.Class, n.QoS.Count())}
+		g.qos = nil
 		for i := range n.QoS.Classes {
 			n.QoS.Classes[i].MTU = genericBuffer
 		}
 	}
 	for _, tier := range n.Link.Tiers {
-		own.VCs, own.Rate = own.VCs || tier.VCs > 0, own.Rate || tier.Rate > 0
+		own.VCs = own.VCs || tier.VCs > 0
+		own.Rate = own.Rate || tier.Rate > 0
 	}
 	if !own.VCs && n.Faults == nil {
 		n.Switch.VCs = genericVCs
@@ -75,7 +79,11 @@ func (b *Blueprint) genericWorkload(w traffic.Workload, stalls bool) traffic.Wor
 			job.Packet = traffic.Sizes{Sizes: []unit.Bytes{largest}}
 		}
 		job.Load = traffic.Load{Fraction: float64(job.Load.Of(b.EndpointRate()) / most)}
-		job.Class, job.Arrivals, job.Slot, job.Burst, job.Start = "", "", 0, nil, 0
+		job.Class = ""
+		job.Arrivals = ""
+		job.Slot = 0
+		job.Burst = nil
+		job.Start = 0
 	})
 }
 
@@ -130,9 +138,12 @@ func (s *Survey) Lacks(b *Blueprint) Particulars {
 
 // For returns the structure and the routes of a network for which the survey lacks nothing.
 func (s *Survey) For(b *Blueprint, scenarios []Scenario) (Structure, []Routes) {
-	structure, all, n := s.structure, slices.Clone(s.routes), &b.Network
+	structure := s.structure
+	all := slices.Clone(s.routes)
+	n := &b.Network
 	if n.Link.Rate != s.rate {
-		structure.Cables, structure.Boxes = slices.Clone(structure.Cables), slices.Clone(structure.Boxes)
+		structure.Cables = slices.Clone(structure.Cables)
+		structure.Boxes = slices.Clone(structure.Boxes)
 		for i := range structure.Cables {
 			structure.Cables[i].Rate = n.Link.Rate
 		}
@@ -143,7 +154,8 @@ func (s *Survey) For(b *Blueprint, scenarios []Scenario) (Structure, []Routes) {
 	for i := range all {
 		r := &all[i]
 		speed := float64(n.Link.Rate / s.rate)
-		if r.Jobs = slices.Clone(r.Jobs); r.links != nil {
+		r.Jobs = slices.Clone(r.Jobs)
+		if r.links != nil {
 			r.links = new(*r.links)
 			r.links.speed = speed
 		}
@@ -151,7 +163,8 @@ func (s *Survey) For(b *Blueprint, scenarios []Scenario) (Structure, []Routes) {
 			s.retime(&r.Jobs[j], b, scenarios[i].Workload.All()[j], speed)
 		}
 		if n.QoS != nil && n.QoS.Header > 0 && r.links != nil {
-			r.Bound, r.EstimatedBound = r.Bound*b.payloadOf(scenarios[i].Workload, r.Jobs), true
+			r.Bound *= b.payloadOf(scenarios[i].Workload, r.Jobs)
+			r.EstimatedBound = true
 		}
 	}
 	return structure, all
@@ -169,7 +182,8 @@ func (s *Survey) retime(path *Path, b *Blueprint, job traffic.Job, speed float64
 	path.PicosecondsPerByte /= speed
 	path.striping /= speed
 	plan, _ := b.unplaced(job) // CheckJob reports a missing class
-	path.mtu, path.header = plan.MTU, plan.Header
+	path.mtu = plan.MTU
+	path.header = plan.Header
 }
 
 // payloadOf is payloadShare for steady jobs that have not been placed.

@@ -24,7 +24,9 @@ func (m *Machine) sampleTurns(jobs []placedJob, weights []float64) ([]queueing.T
 	const fewest, most, perEndpoint = 1024, 1 << 16, 8
 	type tally struct{ pairs, inLine, packets, choosy, ports float64 }
 	f, stream := m.plan.Fabric, random.New(0, 0)
-	tallies, onLink, onTurn := make([]tally, 1+len(m.tiers)), make([]int32, f.Links()), map[[2]int32]int32{}
+	tallies := make([]tally, 1+len(m.tiers))
+	onLink := make([]int32, f.Links())
+	onTurn := map[[2]int32]int32{}
 	farthest := make([]routeLength, len(jobs))
 	drawer := routewalk.NewDrawer(&m.plan)
 	var hops []route.Hop
@@ -44,13 +46,15 @@ func (m *Machine) sampleTurns(jobs []placedJob, weights []float64) ([]queueing.T
 			length := routeLength{hops: float64(len(links) - endpointLinks), wires: float64(f.Link(links[0]).Latency)}
 			for i, link := range links[1:] {
 				in, out := f.Link(links[i]), f.Link(link)
-				t, turn := &tallies[turnsOf(out)], [2]int32{links[i], link}
+				t := &tallies[turnsOf(out)]
+				turn := [2]int32{links[i], link}
 				// Packets from one input can still meet at an output that is slower.
 				slower := min(1, widthOf(out, 1)/widthOf(in, 1))
 				t.pairs, t.inLine = t.pairs+float64(onLink[link]), t.inLine+float64(float64(onTurn[turn])*slower)
 				onLink[link]++
 				onTurn[turn]++
-				t.packets, length.wires = t.packets+1, length.wires+float64(out.Latency)
+				t.packets++
+				length.wires += float64(out.Latency)
 				if out.Kind == fabric.Ejection || !m.adapts() || out.From == f.Home(job.Endpoint[dst]) || i > 0 && m.Shape.Stages == 0 {
 					continue
 				}
@@ -63,7 +67,8 @@ func (m *Machine) sampleTurns(jobs []placedJob, weights []float64) ([]queueing.T
 					}
 				}
 				if ports > 1 {
-					t.choosy, t.ports = t.choosy+1, t.ports+ports
+					t.choosy++
+					t.ports += ports
 				}
 			}
 			lengths = append(lengths, length)

@@ -27,7 +27,8 @@ func TestATreeRoutedAsAnyGraphIsAsBalancedAsDModKOnOneVC(t *testing.T) {
 				if size != "" && !strings.Contains(tree, "levels: 2") { // which then has parallel cables
 					continue
 				}
-				got, want := asAnyGraph(t, study), build(t, "%s", study).Trial.Routes
+				got := asAnyGraph(t, study)
+				want := build(t, "%s", study).Trial.Routes
 				if r := got.Trial.Routes; r.Bound < want.Bound*(1-1e-9) || r.Unsafe != nil || got.Structure().Notes != nil {
 					t.Errorf("%s: the bound is %v, want %v; %v %v", study, r.Bound, want.Bound, r.Unsafe, got.Structure().Notes)
 				}
@@ -45,7 +46,9 @@ func TestSinglePathsShareLinksByTheirRates(t *testing.T) {
 
 func TestTooFewVCsForShortestPathsAreNotedAndGiveUpDownRoutes(t *testing.T) {
 	const ring = "{topology: {family: torus, dims: [9]}, switch: {vcs: "
-	roomy, tight, asked := asAnyGraph(t, ring+"8}}"), asAnyGraph(t, ring+"1}}"), build(t, ring+"8}, routing: up-down}")
+	roomy := asAnyGraph(t, ring+"8}}")
+	tight := asAnyGraph(t, ring+"1}}")
+	asked := build(t, ring+"8}, routing: up-down}")
 	noted := func(s subject) bool {
 		return slices.ContainsFunc(s.Structure().Notes, func(note string) bool { return strings.Contains(note, "up*/down*") })
 	}

@@ -76,7 +76,8 @@ func TestAnApplicationSharesItsLinksWithSteadyTraffic(t *testing.T) {
 		return build(t, oneSwitch, 2, "qos: {scheduler: "+scheduler+", classes: [high, low]}, "+rest+load+"}]").run(t)
 	}
 	c := run("priority", "0.75")
-	if testkit.Near(t, "milliseconds", float64(c.Runtime)/1e9, 10/0.25, 1.5); c.Status != model.OK || c.Jobs[1].Latency.Mean == 0 {
+	testkit.Near(t, "milliseconds", float64(c.Runtime)/1e9, 10/0.25, 1.5)
+	if c.Status != model.OK || c.Jobs[1].Latency.Mean == 0 {
 		t.Errorf("%s with %+v", c.Status, c.Jobs[1])
 	}
 	testkit.Near(t, "milliseconds at half the link", float64(run("dtable", "saturate").Runtime)/1e9, 20, 0.1)

@@ -22,7 +22,8 @@ func (m *Machine) runAuto(ctx context.Context, t Trial, exact float64) (model.Co
 	if err != nil {
 		return model.Counters{}, err
 	}
-	size, name := m.sizeOf(jobs), m.Model(t.Workload, t.Simulation)
+	size := m.sizeOf(jobs)
+	name := m.Model(t.Workload, t.Simulation)
 	if size.packets <= exact {
 		return m.runIn(ctx, t, name)
 	}
@@ -43,12 +44,15 @@ func (m *Machine) runAuto(ctx context.Context, t Trial, exact float64) (model.Co
 // hardly change when each message takes as long as packets might make it. Where few are in doubt, that needs no second run.
 func (m *Machine) tryFlow(ctx context.Context, t Trial) (_ model.Counters, sound bool, _ error) {
 	const tolerated = 0.05
-	t.caution, t.scale = new(flow.Caution), 1
+	t.caution = new(flow.Caution)
+	t.scale = 1
 	counters, err := m.runIn(ctx, t, model.Flow)
 	if err != nil || counters.Status != model.OK || t.caution.Doubt <= tolerated {
 		return counters, true, err
 	}
-	t.caution.Pessimistic, t.Explain, t.AllLinks = true, false, false
+	t.caution.Pessimistic = true
+	t.Explain = false
+	t.AllLinks = false
 	slowest, err := m.runIn(ctx, t, model.Flow)
 	alike := func(a, b model.Traffic) bool {
 		return math.Abs(float64(b.Runtime-a.Runtime)) <= tolerated*float64(a.Runtime)

@@ -75,7 +75,8 @@ func TestAScaledJobIsWithinATenthOfTheWhole(t *testing.T) {
 			if scaled.Model == model.Flow {
 				continue
 			}
-			whole, name := s.run(t), fmt.Sprintf("%s, %s, divided by %d", network, job, scaled.Scale)
+			whole := s.run(t)
+			name := fmt.Sprintf("%s, %s, divided by %d", network, job, scaled.Scale)
 			if scaled.Scale < 2 || scaled.Traversals > whole.Traversals*2/3 {
 				t.Errorf("%s: %d passages through switches, against %d", name, scaled.Traversals, whole.Traversals)
 			}

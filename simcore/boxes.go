@@ -30,7 +30,8 @@ func (m *Machine) Ports() (radix, network int) {
 	for chip := range int32(m.Fabric.Chips()) {
 		if m.Fabric.Chip(chip).Role == fabric.Switch {
 			toChips, all := m.chipPorts(chip)
-			radix, network = max(radix, all), max(network, toChips)
+			radix = max(radix, all)
+			network = max(network, toChips)
 		}
 	}
 	return radix, network
@@ -46,7 +47,8 @@ func (b *Blueprint) resolvePacking() {
 	if !b.packs() {
 		return
 	}
-	if b.Shape.Identity += " packed"; !b.Shape.Packs {
+	b.Shape.Identity += " packed"
+	if !b.Shape.Packs {
 		b.Shape.Label += " packed"
 	}
 }
@@ -111,7 +113,8 @@ func (m *Machine) boxes() (boxes []Boxes) {
 		}
 		i := slices.IndexFunc(boxes, func(b Boxes) bool { return b.Ports == kind.Ports && b.Rate == kind.Rate })
 		if i < 0 {
-			i, boxes = len(boxes), append(boxes, kind)
+			i = len(boxes)
+			boxes = append(boxes, kind)
 		}
 		boxes[i].Count++
 	}

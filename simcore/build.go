@@ -81,7 +81,9 @@ func (m *Machine) cable(graph *fabric.Fabric, floor *racks.Floor) {
 	names := graph.Tiers()
 	cable := func(link int32) fabric.Cable {
 		l, stated := graph.Link(link), graph.Timing(link)
-		tier, override, metres := m.tiers[l.Tier], m.Network.Link.Tiers[names[l.Tier]], floor.Metres(l)
+		tier := m.tiers[l.Tier]
+		override := m.Network.Link.Tiers[names[l.Tier]]
+		metres := floor.Metres(l)
 		rate := cmp.Or(override.Rate, stated.Rate, tier.Rate)
 		if names[l.Tier] == fabric.HostTier {
 			rate /= unit.Rate(m.Planes()) // the planes share the host

@@ -60,7 +60,8 @@ func (g *portGroups) first(link int32) int32 { return g.place[link] / g.size }
 
 // together returns the chance that any one cable of a link is in the same group as any one of another.
 func (g *portGroups) together(f *fabric.Fabric, a, b int32) float64 {
-	cablesA, cablesB := f.Link(a).Parallel, f.Link(b).Parallel
+	cablesA := f.Link(a).Parallel
+	cablesB := f.Link(b).Parallel
 	var pairs int32
 	for cable := range cablesA {
 		start := (g.place[a] + cable) / g.size * g.size
@@ -101,7 +102,8 @@ func (m *Machine) addCentres(r *Routes, jobs []placedJob, strain []float64) {
 	if 1/busiest >= r.Bound {
 		return
 	}
-	r.Bound, r.Bottleneck = 1/busiest, model.Bottleneck{Tier: centralTier}
+	r.Bound = 1 / busiest
+	r.Bottleneck = model.Bottleneck{Tier: centralTier}
 	r.EstimatedBound = r.EstimatedBound || !exact
 	if !r.EstimatedBound {
 		r.Limit = r.Bound
@@ -126,7 +128,8 @@ func (m *Machine) crossingShares(groups *portGroups, jobs []placedJob, weights [
 		tier  uint8
 		cable int32
 	}
-	f, drawer := m.plan.Fabric, routewalk.NewDrawer(&m.plan)
+	f := m.plan.Fabric
+	drawer := routewalk.NewDrawer(&m.plan)
 	byLink := make([]flows, f.Links())
 	complete := true
 	for j := range jobs {

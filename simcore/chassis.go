@@ -21,10 +21,12 @@ func (b *Blueprint) Chassis() model.SwitchSizes {
 	if b.Shape.Names != nil { // a file states its own ports and rates, which only building shows
 		return n.SwitchSizes
 	}
-	rate, parallel := n.Link.Rate, n.Tier(fabric.EndpointTier).Parallel
+	rate := n.Link.Rate
+	parallel := n.Tier(fabric.EndpointTier).Parallel
 	for name, tier := range n.Link.Tiers {
 		if name != fabric.HostTier {
-			rate, parallel = max(rate, tier.Rate), max(parallel, tier.Parallel)
+			rate = max(rate, tier.Rate)
+			parallel = max(parallel, tier.Parallel)
 		}
 	}
 	mostPorts := max(n.Topology.Radix, b.Shape.Radix*parallel)
@@ -49,7 +51,8 @@ func (m *Machine) timeChassis() {
 		return
 	}
 	f := m.Fabric
-	stages, common := make([]int, f.Chips()), math.MaxInt
+	stages := make([]int, f.Chips())
+	common := math.MaxInt
 	for chip, kind := range m.boxKinds() {
 		if f.Chip(int32(chip)).Role != fabric.Adapter { // which takes no time
 			stages[chip] = sizes.Stages(kind.Ports, kind.Rate)

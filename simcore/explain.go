@@ -33,7 +33,8 @@ func (m *Machine) plainParts(t model.Traffic, job traffic.Job, usage []model.Sta
 		for link, use := range usage {
 			if l := m.Fabric.Link(int32(link)); slices.Contains(kinds, l.Kind) {
 				weight := float64(use.Utilisation * float64(l.Parallel))
-				sum, weights = sum+float64(weight*l.Latency.Nanoseconds()), weights+weight
+				sum += float64(weight * l.Latency.Nanoseconds())
+				weights += weight
 			}
 		}
 		return sum / max(weights, 1e-300)

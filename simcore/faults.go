@@ -58,7 +58,8 @@ func (m *Machine) survivors() (working *fabric.Fabric, severed bool, err error) 
 	}
 	working = f.WithCables(func(link int32) fabric.Cable {
 		cable := f.Link(link).Cable
-		cable.Parallel, severed = left[link], severed || left[link] == 0
+		cable.Parallel = left[link]
+		severed = severed || left[link] == 0
 		return cable
 	})
 	return working, severed, nil
@@ -80,7 +81,8 @@ func failNamed(f *fabric.Fabric, named model.FailedLink, left []int32) error {
 		if l := f.Link(link); l.Kind != fabric.Unwired && l.To == to {
 			lost := min(left[link], cmp.Or(named.Cables(), math.MaxInt32)-failed)
 			left[link] -= lost
-			cables, failed = cables+l.Parallel, failed+lost
+			cables += l.Parallel
+			failed += lost
 		}
 	}
 	switch {

@@ -25,7 +25,8 @@ func TestEveryRoutingGetsRoundFaultsWithoutDeadlock(t *testing.T) {
 				if err != nil && strings.Contains(err.Error(), "falls into") {
 					continue
 				}
-				if routed++; err != nil || m.Trial.Routes.Unsafe != nil {
+				routed++
+				if err != nil || m.Trial.Routes.Unsafe != nil {
 					t.Errorf("%s, %s on %d VCs: %v %v", shape, algorithm, vcs, err, m.Trial.Routes.Unsafe)
 				} else if c := m.run(t); c.Status != model.OK || c.Accepted.Mean == 0 {
 					t.Errorf("%s, %s on %d VCs: %s, %s", shape, algorithm, vcs, c.Status, c.Reason)

@@ -123,7 +123,8 @@ func (b *Blueprint) EndpointRate() unit.Rate {
 func (b *Blueprint) check(shape topology.Shape) error {
 	n := &b.Network
 	ranks := b.inRanks(shape).Endpoints
-	wanted, built := float64(n.Endpoints), float64(ranks)
+	wanted := float64(n.Endpoints)
+	built := float64(ranks)
 	switch radix := n.Topology.Radix; {
 	case ranks == 0:
 		return infeasiblef("too few endpoints", 1, "it has %d endpoints, which is less than one host", shape.Endpoints)
@@ -190,7 +191,9 @@ func (b *Blueprint) resolve(family topology.Family) {
 	b.resolvePlanes()
 	b.resolvePacking()
 	b.resolveHosts()
-	n.Topology.Family, n.Topology.Params, n.Routing.Algorithm = family.Name, shape.Params, b.algorithm.Name
+	n.Topology.Family = family.Name
+	n.Topology.Params = shape.Params
+	n.Routing.Algorithm = b.algorithm.Name
 	b.dropUnused()
 }
 

@@ -12,9 +12,12 @@ import (
 // checkFlit returns an *Infeasible if the flit model cannot simulate this network.
 func (b *Blueprint) checkFlit(traffic.Workload) error {
 	n := &b.Network
-	size, fastest, parallel := flit.Size(n.Switch), n.Link.Rate, 1
+	size := flit.Size(n.Switch)
+	fastest := n.Link.Rate
+	parallel := 1
 	for _, tier := range n.Link.Tiers {
-		fastest, parallel = max(fastest, tier.Rate), max(parallel, tier.Parallel)
+		fastest = max(fastest, tier.Rate)
+		parallel = max(parallel, tier.Parallel)
 	}
 	links := 2 * float64(b.Shape.Links+b.Shape.Endpoints) * float64(parallel)
 	bytes := float64(b.Footprint) - packet.Footprint(links, n.Switch.VCs) + flit.Footprint(links, n.Switch.VCs, n.QoS.Count())

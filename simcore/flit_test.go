@@ -42,7 +42,8 @@ func TestALoneWormTakesTheTimeWorkedOutByHand(t *testing.T) {
 		// The tail waits for its own end before the fast link, and then takes the slow one again.
 		{"dim0: {rate: 16Gbps}", "flit: 10B", 1000, 230 + 1000 + 5},
 	} {
-		m, what := build(t, study, c.tiers, c.switches, c.bytes), fmt.Sprint(c)
+		m := build(t, study, c.tiers, c.switches, c.bytes)
+		what := fmt.Sprint(c)
 		testkit.Near(t, what, m.run(t).Latency.Mean, c.want, 1e-6)
 		if !strings.Contains(c.tiers, "16Gbps") {
 			testkit.Near(t, what+" by the formula", m.Trial.Routes.ZeroLoadLatency(m.Workload, m.EndpointRate()), c.want, 1e-6)
@@ -78,7 +79,8 @@ func TestWithLargeBuffersFlitsAgreeWithPackets(t *testing.T) {
 	} {
 		m := build(t, "{%s}", study)
 		m.Explain = true
-		flits, packets := m.inModel(model.Flit).run(t), m.inModel(model.Packet).run(t)
+		flits := m.inModel(model.Flit).run(t)
+		packets := m.inModel(model.Packet).run(t)
 		if flits.Status != model.OK {
 			t.Fatalf("%s: %s", study, flits.Reason)
 		}
@@ -86,7 +88,8 @@ func TestWithLargeBuffersFlitsAgreeWithPackets(t *testing.T) {
 		testkit.Near(t, study+": accepted", flits.Accepted.Mean/packets.Accepted.Mean, 1, 0.01)
 		testkit.Near(t, study+": low power", flits.LowPower.Mean, packets.LowPower.Mean, 0.02)
 		testkit.Near(t, study+": utilisation", flits.Cables[0].Utilisation/packets.Cables[0].Utilisation, 1, 0.02)
-		ours, theirs := flits.LatencyParts, packets.LatencyParts
+		ours := flits.LatencyParts
+		theirs := packets.LatencyParts
 		testkit.Near(t, study+": wire", ours.Wire/theirs.Wire, 1, 0.02)
 		testkit.Near(t, study+": switch", ours.Switch/theirs.Switch, 1, 0.02)
 		testkit.Near(t, study+": serialisation", ours.Serialisation/theirs.Serialisation, 1, 0.02)
@@ -167,7 +170,8 @@ func TestSchedulersShareALinkAmongWorms(t *testing.T) {
 		for _, interleave := range []bool{false, true} {
 			for i, senders := range [][2]string{{}, {incast + ", placement: [0, 1]", incast + ", placement: [0, 2]"}} {
 				c := build(t, study, 2+i, interleave, scheduler, senders[0], senders[1]).run(t)
-				a, b := c.Classes[0].Accepted.Mean, c.Classes[1].Accepted.Mean
+				a := c.Classes[0].Accepted.Mean
+				b := c.Classes[1].Accepted.Mean
 				testkit.Near(t, fmt.Sprint(scheduler, interleave, senders), a/(a+b), want, 0.01)
 			}
 		}
@@ -189,7 +193,8 @@ func TestExplainingWormsChangesNothingElse(t *testing.T) {
 	if parts := explained.LatencyParts; parts == nil || parts.Wake == 0 || parts.Queueing == 0 {
 		t.Errorf("got the parts %+v, want some waking and queueing", parts)
 	}
-	if explained.LatencyParts = nil; !reflect.DeepEqual(plain, explained) {
+	explained.LatencyParts = nil
+	if !reflect.DeepEqual(plain, explained) {
 		t.Errorf("got %+v, want %+v", explained.Traffic, plain.Traffic)
 	}
 }

@@ -84,7 +84,8 @@ func (m *Machine) flowNotes(name string, w traffic.Workload, usage []model.State
 
 // shortOfCredits returns the largest buffer that a link in use lacks to carry one class at its full rate, or 0.
 func (m *Machine) shortOfCredits(inUse func(link int32) bool) (tier string, needed unit.Bytes) {
-	sw, tiers := m.Network.Switch, m.plan.Fabric.Tiers()
+	sw := m.Network.Switch
+	tiers := m.plan.Fabric.Tiers()
 	for link := range int32(m.plan.Fabric.Links()) {
 		l := m.plan.Fabric.Link(link)
 		if !inUse(link) || l.Kind == fabric.Ejection || l.Kind == fabric.Unwired || m.plan.Fabric.InsideEndpoint(link) {
@@ -96,7 +97,8 @@ func (m *Machine) shortOfCredits(inUse func(link int32) bool) (tier string, need
 		}
 		inFlight := float64(2*l.Latency+sw.Latency+sw.CreditDelay) / l.Rate.PicosecondsPerByte()
 		if each := unit.Bytes(inFlight) / unit.Bytes(max(1, m.tiers[l.Tier].VCs/classes)); each > max(sw.Buffer, needed) {
-			tier, needed = tiers[l.Tier], each
+			tier = tiers[l.Tier]
+			needed = each
 		}
 	}
 	return tier, (needed + unit.KiB - 1) / unit.KiB * unit.KiB

@@ -64,7 +64,9 @@ func TestFlowLiesBetweenIdealAndPacket(t *testing.T) {
 	const study = "endpoints: 64, topology: %s, workload: {collective: %s, dimensions: [64]}"
 	for _, topology := range sixtyFour {
 		for _, job := range []string{"all-gather, algorithm: halving-doubling, size: 16KiB", "all-to-all, algorithm: direct, size: 1MiB"} {
-			ideal, flow, packet := in(t, model.Ideal, study, topology, job), in(t, model.Flow, study, topology, job), in(t, model.Packet, study, topology, job)
+			ideal := in(t, model.Ideal, study, topology, job)
+			flow := in(t, model.Flow, study, topology, job)
+			packet := in(t, model.Packet, study, topology, job)
 			if ideal.Runtime > flow.Runtime || microseconds(flow) > 1.1*microseconds(packet) {
 				t.Errorf("%s, %s: ideal takes %d ps, flow %d and packet %d", topology, job, ideal.Runtime, flow.Runtime, packet.Runtime)
 			}
@@ -77,7 +79,8 @@ func TestEveryRoutingLoadsTheLinksAsPacketsDo(t *testing.T) {
 	for _, topology := range []string{"{family: torus, dims: [4, 4]}", "{family: fattree, radix: 4, levels: 3}"} {
 		// Packets are drawn at random where they are sprayed.
 		for routing, tolerance := range map[string]float64{"{algorithm: minimal, ties: positive}": 1e-6, "ecmp": 1e-6, "random": 0.2, "valiant": 0.2} {
-			flow, packet := in(t, model.Flow, study, topology, routing), in(t, model.Packet, study, topology, routing)
+			flow := in(t, model.Flow, study, topology, routing)
+			packet := in(t, model.Packet, study, topology, routing)
 			testkit.Near(t, topology+" "+routing+": hops", flow.Hops.Mean, build(t, "{"+study+"}", topology, routing).Trial.Routes.Hops, 1e-9)
 			for i, link := range packet.Links {
 				want := link.Utilisation * float64(packet.Duration)
@@ -100,7 +103,8 @@ func TestALargeAllToAllEndsNearTheThroughputBound(t *testing.T) {
 func TestARankWithMorePeersThanItsWindowKeepsItsLinkFull(t *testing.T) {
 	c := in(t, model.Flow, `topology: {family: mesh, dims: [1], p: 2048}, link: {rate: 8Gbps, latency: 0ns}, switch: {latency: 0ns},
 		workload: {collective: scatter, algorithm: direct, size: 2048000B}`)
-	if testkit.Near(t, "microseconds", microseconds(c), 2047, 0.01); c.Packets != 2047 {
+	testkit.Near(t, "microseconds", microseconds(c), 2047, 0.01)
+	if c.Packets != 2047 {
 		t.Errorf("%d messages arrived", c.Packets)
 	}
 }
@@ -112,7 +116,9 @@ func TestUGALGoesRoundOnlyWhereTheDirectRouteIsCrowded(t *testing.T) {
 	}
 	// In the second dimension all ranks of a group send to the next group, over one link.
 	const crowded = "dimensions: [8, 9]"
-	minimal, ugal, packet := in(t, model.Flow, study, "minimal", crowded), in(t, model.Flow, study, "ugal", crowded), in(t, model.Packet, study, "ugal", crowded)
+	minimal := in(t, model.Flow, study, "minimal", crowded)
+	ugal := in(t, model.Flow, study, "ugal", crowded)
+	packet := in(t, model.Packet, study, "ugal", crowded)
 	if gain, want := minimal.Runtime-ugal.Runtime, minimal.Runtime-packet.Runtime; gain < want/2 || gain > 2*want {
 		t.Errorf("ugal saves crowded rings %d ps in flow, and %d in packet", gain, want)
 	}
@@ -155,7 +161,8 @@ func TestLinksSleepInFlowAsTheyDoInPacket(t *testing.T) {
 		"power: {policy: pdt, profile: 400g-dual, threshold: 2us, sleep: direction}": restless,
 		"power: {policy: perfbound, profile: 400g-deep-sleep, bound: 0.1}":           restless,
 	} {
-		flow, packet := in(t, model.Flow, study, network), in(t, model.Packet, study, network)
+		flow := in(t, model.Flow, study, network)
+		packet := in(t, model.Packet, study, network)
 		t.Logf("run time %.3f of packet's, low power %.3f and %.3f  %s", microseconds(flow)/microseconds(packet), flow.LowPower.Mean, packet.LowPower.Mean, network)
 		testkit.Near(t, network+": flow over packet", microseconds(flow)/microseconds(packet), 1, tolerance)
 		for i, want := range packet.Cables {
@@ -175,7 +182,8 @@ func TestClassesShareALinkAsTheSchedulerSays(t *testing.T) {
 		{application: all-to-all, size: 2MB, compute: 0us, repeat: 1, placement: [1, 4], class: b},
 		{application: all-to-all, size: 2MB, compute: 0us, repeat: 1, placement: [2, 5], class: b}]`
 	for scheduler, share := range map[string]float64{"priority": 1, "dtable": 0.75, "round-robin": 1.0 / 3, "sbt": 0.75 / (0.75 + 2*0.25)} {
-		flow, packet := in(t, model.Flow, study, scheduler), in(t, model.Packet, study, scheduler)
+		flow := in(t, model.Flow, study, scheduler)
+		packet := in(t, model.Packet, study, scheduler)
 		testkit.Near(t, scheduler+": milliseconds of a", float64(flow.Jobs[0].Runtime)/1e9, 1/share, 0.005)
 		testkit.Near(t, scheduler+": the same over packet", float64(flow.Jobs[0].Runtime)/float64(packet.Jobs[0].Runtime), 1, 0.03)
 		testkit.Near(t, scheduler+": milliseconds of all", float64(flow.Runtime)/1e9, 5, 1e-4)
@@ -195,7 +203,8 @@ func TestSteadyTrafficTakesItsPartBesideAnApplication(t *testing.T) {
 		{"dtable", "high", "0.6", 2 * (10 + 20), (0.6*60 - 2) / 60},
 	} {
 		got := in(t, model.Flow, study, c.scheduler, c.class, c.load)
-		if testkit.Near(t, c.load+": seconds", float64(got.Runtime)/1e12, c.seconds, 0.01); got.Status != model.OK {
+		testkit.Near(t, c.load+": seconds", float64(got.Runtime)/1e12, c.seconds, 0.01)
+		if got.Status != model.OK {
 			t.Fatalf("%s: it is %s: %s", c.load, got.Status, got.Reason)
 		}
 		testkit.Near(t, c.load+": accepted load", got.Jobs[1].Accepted.Mean/8e9, c.accepted, 1e-3)

@@ -33,8 +33,10 @@ type hosting struct {
 
 func (b *Blueprint) hosting(shape topology.Shape) hosting {
 	n := &b.Network
-	asked, own := *cmp.Or(n.Host, new(model.Host)), *cmp.Or(shape.Host, new(topology.Host))
-	tier, override := n.Tier(fabric.HostTier), n.Link.Tiers[fabric.HostTier]
+	asked := *cmp.Or(n.Host, new(model.Host))
+	own := *cmp.Or(shape.Host, new(topology.Host))
+	tier := n.Tier(fabric.HostTier)
+	override := n.Link.Tiers[fabric.HostTier]
 	tier.Rate = cmp.Or(override.Rate, asked.Bandwidth, own.Bandwidth, tier.Rate)
 	h := hosting{
 		xpus: cmp.Or(asked.XPUs, own.XPUs, 1), bandwidth: tier.Capacity(), ringShare: asked.Contention == model.RingShare,
@@ -50,7 +52,8 @@ func (h hosting) nics() int { return h.xpus / h.perNIC }
 
 // request fills in the endpoints that the family must supply for the study's ranks: those of whole hosts.
 func (b *Blueprint) request(r topology.Request) topology.Request {
-	if r.Endpoints = b.Network.Endpoints; b.Network.Host != nil {
+	r.Endpoints = b.Network.Endpoints
+	if b.Network.Host != nil {
 		h := b.hosting(topology.Shape{})
 		r.NICs, r.Endpoints = h.nics(), (r.Endpoints+h.xpus-1)/h.xpus*h.nics()
 	}
@@ -69,7 +72,8 @@ func (b *Blueprint) inRanks(shape topology.Shape) topology.Shape {
 	if h.perNIC > 1 {
 		shape.Dimensions = nil
 	}
-	shape.Endpoints, shape.Group = shape.Endpoints/h.nics()*h.xpus, max(1, shape.Group)*h.perNIC
+	shape.Endpoints = shape.Endpoints / h.nics() * h.xpus
+	shape.Group = max(1, shape.Group) * h.perNIC
 	return shape
 }
 
@@ -102,18 +106,22 @@ func (b *Blueprint) resolveHosts() {
 	host := *n.Host
 	host.NICs = cmp.Or(host.NICs, host.XPUs)
 	if host.XPUs == 1 {
-		host.Bandwidth, host.UsualBandwidth, host.Contention = 0, 0, ""
+		host.Bandwidth = 0
+		host.UsualBandwidth = 0
+		host.Contention = ""
 	} else if n.Link.Tiers[fabric.HostTier].Rate == 0 {
 		host.Bandwidth = h.bandwidth / unit.Rate(n.Tier(fabric.HostTier).Parallel)
 	}
-	if n.Host = &host; host == (model.Host{XPUs: 1, NICs: 1}) && b.Shape.Host == nil {
+	n.Host = &host
+	if host == (model.Host{XPUs: 1, NICs: 1}) && b.Shape.Host == nil {
 		n.Host = nil
 	}
 }
 
 func (b *Blueprint) checkHosts() error {
 	const cause = "the hosts do not suit the family"
-	h, family := b.hosting(b.Shape), b.Network.Topology.Family
+	h := b.hosting(b.Shape)
+	family := b.Network.Topology.Family
 	_, nics := b.Network.Host.Sharing()
 	switch wired := b.Shape.Host != nil && b.Shape.Host.Wired; {
 	case wired && (h.perNIC > 1 || nics > 1):

@@ -27,7 +27,9 @@ func (h hosting) plug(job *placedJob) {
 		return
 	}
 	s := &seating{hosts: make([]int32, len(job.Endpoint))}
-	job.XPU, job.Endpoint, job.seating = job.Endpoint, make([]int32, len(job.Endpoint)), s
+	job.XPU = job.Endpoint
+	job.Endpoint = make([]int32, len(job.Endpoint))
+	job.seating = s
 	for rank, xpu := range job.XPU {
 		job.Endpoint[rank], s.hosts[rank] = xpu/int32(h.perNIC), xpu/int32(h.xpus)
 	}
@@ -57,7 +59,8 @@ func (m *Machine) addHostRoutes(r *Routes, jobs []placedJob) {
 	if jobs[0].seating == nil {
 		return
 	}
-	links, xpus := m.hostLinks(), m.inRanks(m.Shape).Endpoints
+	links := m.hostLinks()
+	xpus := m.inRanks(m.Shape).Endpoints
 	width := float64(links.Rate / m.planeRate())
 	// Under ring-share an application's transfers take no notice of each other.
 	limits := !links.RingShare || !slices.ContainsFunc(jobs, func(job placedJob) bool { return job.Job.Ends() })
@@ -76,7 +79,8 @@ func (m *Machine) addHostRoutes(r *Routes, jobs []placedJob) {
 		return
 	}
 	busiest := slices.Max(loads)
-	r.Limit, r.unspreadBound = min(r.Limit, width/busiest), min(r.unspreadBound, width/busiest)
+	r.Limit = min(r.Limit, width/busiest)
+	r.unspreadBound = min(r.unspreadBound, width/busiest)
 	if width/busiest < r.Bound {
 		r.Bound, r.Bottleneck = width/busiest, hostBottleneck(loads, m.hosting(m.Shape).xpus)
 		r.EstimatedBound = r.EstimatedBound || !limits
@@ -86,13 +90,16 @@ func (m *Machine) addHostRoutes(r *Routes, jobs []placedJob) {
 // hostBottleneck names the busiest links inside hosts of so many xPUs, from the loads that insideLoads gives.
 func hostBottleneck(loads []float64, xpus int) model.Bottleneck {
 	const examples, asBusy = 3, 0.99
-	b, busiest, all := model.Bottleneck{Tier: fabric.HostTier}, slices.Max(loads), len(loads)/2
+	b := model.Bottleneck{Tier: fabric.HostTier}
+	busiest := slices.Max(loads)
+	all := len(loads) / 2
 	for link, load := range loads {
 		if load < asBusy*busiest {
 			continue
 		}
 		b.Links++
-		from, to := fmt.Sprint("xpu", link%all), fmt.Sprint("host", link%all/xpus)
+		from := fmt.Sprint("xpu", link%all)
+		to := fmt.Sprint("host", link%all/xpus)
 		if link >= all {
 			from, to = to, from
 		}
@@ -124,21 +131,27 @@ func (m *Machine) newEngineWithHosts(t Trial, name string, config measure.Config
 	if placed[0].seating == nil {
 		return m.newEngine(name, config, t.caution), nil, nil
 	}
-	links, outside, inside := m.hostLinks(), slices.Clone(config.Jobs), make([]measure.Job, len(placed))
+	links := m.hostLinks()
+	outside := slices.Clone(config.Jobs)
+	inside := make([]measure.Job, len(placed))
 	links.Unshared = name == model.Ideal
 	if config.Scale > 1 {
 		links.Rate /= unit.Rate(config.Scale)
 		links.SyncBytes = max(1, links.SyncBytes/unit.Bytes(config.Scale))
 	}
 	for i, job := range config.Jobs {
-		s, seed := placed[i].seating, jobSeed(config.Seed, i)
+		s := placed[i].seating
+		seed := jobSeed(config.Seed, i)
 		if job.Job.Ends() {
 			config.Jobs[i].Cursor = host.Carry(job, s.hosts, links, config.Explain)
 			outside[i] = config.Jobs[i]
 			continue
 		}
 		out, in := *job.Plan, *job.Plan
-		out.Pattern, in.Pattern, in.Endpoint, in.Class = s.outward, s.inward, job.XPU, 0
+		out.Pattern = s.outward
+		in.Pattern = s.inward
+		in.Endpoint = job.XPU
+		in.Class = 0
 		outside[i].Plan, outside[i].Cursor = &out, out.Start(seed)
 		if job.Job.Load.Saturate {
 			if carriesMessages(name) && in.Senders() > 0 {

@@ -44,7 +44,9 @@ type Cables struct {
 
 // Structure counts the machine's parts, in all planes, and measures its distances.
 func (m *Machine) Structure() Structure {
-	f, distances, planes := m.Fabric, routewalk.Measure(m.plan.Fabric), m.Planes()
+	f := m.Fabric
+	distances := routewalk.Measure(m.plan.Fabric)
+	planes := m.Planes()
 	s := Structure{
 		Endpoints: m.inRanks(m.Shape).Endpoints, Racks: m.racksInUse(), VCsNeeded: m.vcsNeeded, Notes: m.notes, Splits: m.splits,
 		Diameter: distances.Diameter(), MeanDistance: distances.Mean(), SampledDistances: distances.Sampled,
@@ -65,7 +67,8 @@ func (m *Machine) Structure() Structure {
 	for _, group := range m.cableGroups() {
 		for _, c := range group.byRate {
 			if c.Tier != fabric.HostTier { // those are bought with the hosts
-				c.Count, c.NICs = c.Count*planes, c.NICs*planes
+				c.Count *= planes
+				c.NICs *= planes
 				s.Cables = append(s.Cables, c)
 			}
 			if c.Tier != fabric.EndpointTier {
@@ -120,10 +123,12 @@ func (g *cableGroup) add(l fabric.Link, endsAtEndpoints int) {
 	onBoard := l.Kind == fabric.Internal && endsAtEndpoints > 0
 	i := slices.IndexFunc(g.byRate, func(c Cables) bool { return c.Rate == l.Rate && c.OnBoard == onBoard })
 	if i < 0 {
-		i, g.byRate = len(g.byRate), append(g.byRate, Cables{Tier: g.Tier, Metres: g.Metres, Rate: l.Rate, OnBoard: onBoard})
+		i = len(g.byRate)
+		g.byRate = append(g.byRate, Cables{Tier: g.Tier, Metres: g.Metres, Rate: l.Rate, OnBoard: onBoard})
 	}
 	g.Count += int(l.Parallel)
-	if g.byRate[i].Count += int(l.Parallel); !onBoard {
+	g.byRate[i].Count += int(l.Parallel)
+	if !onBoard {
 		g.byRate[i].NICs += endsAtEndpoints * int(l.Parallel)
 	}
 }

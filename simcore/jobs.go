@@ -72,7 +72,9 @@ func (b *Blueprint) demands(shape topology.Shape, scenarios []Scenario) ([]traff
 
 func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob, error) {
 	const cause = "the workload does not suit it"
-	built, hosting, shape := shape, b.hosting(shape), b.inRanks(shape)
+	built := shape
+	hosting := b.hosting(shape)
+	shape = b.inRanks(shape)
 	endpoints, err := allot(w.All(), cmp.Or(b.Network.Endpoints, shape.Endpoints), b.placesFor(w, hosting, shape.Endpoints))
 	if err != nil {
 		return nil, infeasiblef(cause, 1, "%v", err)
@@ -84,7 +86,8 @@ func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob
 		if p.Plan, err = b.unplaced(job); err != nil {
 			return nil, err
 		}
-		if p.Endpoint = endpoints[i]; !job.Ends() {
+		p.Endpoint = endpoints[i]
+		if !job.Ends() {
 			p.Pattern, err = b.registry.newPattern(job, ranks)
 		} else if p.graph, err = b.newGraph(built, job, ranks, endpoints[i]); err == nil {
 			p.Pattern, err = p.graph.Pattern()
@@ -126,7 +129,9 @@ func (b *Blueprint) unplaced(job traffic.Job) (workload.Plan, error) {
 		return p, infeasiblef("a job's class is missing", 1, "%v", err)
 	}
 	if q != nil {
-		p.Class, p.MTU, p.Header = class, min(p.MTU, q.Classes[class].MTU), q.Header
+		p.Class = class
+		p.MTU = min(p.MTU, q.Classes[class].MTU)
+		p.Header = q.Header
 	}
 	return p, nil
 }
@@ -136,7 +141,9 @@ func (b *Blueprint) unplaced(job traffic.Job) (workload.Plan, error) {
 // there, and are otherwise each placed on the whole machine.
 func allot(jobs []traffic.Job, wanted, built int) ([][]int32, error) {
 	size := func(job traffic.Job) int { return cmp.Or(job.Ranks, len(job.Placement.Endpoints)) }
-	left, unsized, steady := wanted, 0, 0
+	left := wanted
+	unsized := 0
+	steady := 0
 	for _, job := range jobs {
 		switch {
 		case job.Ends() && size(job) == 0:
@@ -147,13 +154,15 @@ func allot(jobs []traffic.Job, wanted, built int) ([][]int32, error) {
 			steady += job.Ranks
 		}
 	}
-	placed, taken := make([][]int32, len(jobs)), make([]bool, built)
+	placed := make([][]int32, len(jobs))
+	taken := make([]bool, built)
 	for _, listed := range []bool{true, false} { // a list has the first pick
 		for i, job := range jobs {
 			if listed != (job.Placement.Endpoints != nil) {
 				continue
 			}
-			ranks, exclusive := cmp.Or(size(job), wanted), job.Ends() || !listed && job.Ranks > 0 && unsized == 0 && steady <= left
+			ranks := cmp.Or(size(job), wanted)
+			exclusive := job.Ends() || !listed && job.Ranks > 0 && unsized == 0 && steady <= left
 			if job.Ends() && size(job) == 0 {
 				ranks = max(0, left) / unsized
 			}
@@ -182,7 +191,8 @@ func take(placement traffic.Placement, ranks int, taken []bool, exclusive bool) 
 		if taken[endpoint] {
 			return nil, fmt.Errorf("two applications are placed on endpoint %d", endpoint)
 		}
-		placed[rank], taken[endpoint] = endpoint, true
+		placed[rank] = endpoint
+		taken[endpoint] = true
 	}
 	return placed, err
 }

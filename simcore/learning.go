@@ -58,7 +58,8 @@ func (m *Machine) rehearse(ctx context.Context, t Trial, name string, lessons *s
 	}
 	last.Status = model.OK
 	whole := t.Workload
-	t.Explain, t.AllLinks = false, false
+	t.Explain = false
+	t.AllLinks = false
 	for pass, rounds, roundsDone := 1, 1, 0; rounds > 0 && wanted > 0; pass++ {
 		t.Workload = withRounds(whole, rounds)
 		last, err = m.runOnce(ctx, t, name, runSeed(t.Simulation.Seed, pass), lessons)

@@ -111,7 +111,8 @@ func TestARunSaysWhetherItFollowsItsSeed(t *testing.T) {
 					if err != nil { // the family lacks the routing
 						continue
 					}
-					a, b := first.run(t), build(t, study, topology, routing, job, name, 2).run(t)
+					a := first.run(t)
+					b := build(t, study, topology, routing, job, name, 2).run(t)
 					if !a.Random && fmt.Sprint(a.Runtime, a.Latency, a.Links) != fmt.Sprint(b.Runtime, b.Latency, b.Links) {
 						t.Errorf("%s, %s, %s, %s: the run does not say that it is random, but another seed changes it", name, topology, routing, job)
 					}

@@ -26,7 +26,8 @@ type Congestion struct {
 func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error) {
 	c.Adapts = m.adapts()
 	if m.plan.Detour != routing.Always {
-		width, endpointRate := make([]float64, m.Fabric.Ports()), m.planeRate()*unit.Rate(m.hosting(m.Shape).perNIC)
+		width := make([]float64, m.Fabric.Ports())
+		endpointRate := m.planeRate() * unit.Rate(m.hosting(m.Shape).perNIC)
 		for link := range width {
 			width[link] = widthOf(m.plan.Fabric.Link(int32(link)), endpointRate)
 		}
@@ -37,7 +38,8 @@ func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error
 	}
 	loads, err := routewalk.Usual().AllDetours(ctx, &m.plan)
 	if around := slices.Max(m.strain(loads)[:m.Fabric.Ports()]) * float64(m.hosting(m.Shape).perNIC); m.plan.Detour == routing.Always || c.Sampled || around < c.Load {
-		c.Load, c.Sampled = around, loads.Sampled
+		c.Load = around
+		c.Sampled = loads.Sampled
 	}
 	return c, err
 }
@@ -49,6 +51,7 @@ func (m *Machine) Bisection() (lower, upper unit.Rate) {
 	if m.FailedCables() == 0 && m.twins == nil {
 		hints.Links = m.Shape.Bisection
 	}
-	bounds, planes := bisection.Find(m.plan.Fabric, hints), unit.Rate(m.Planes())
+	bounds := bisection.Find(m.plan.Fabric, hints)
+	planes := unit.Rate(m.Planes())
 	return bounds.Lower * planes, bounds.Upper * planes
 }

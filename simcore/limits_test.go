@@ -34,7 +34,8 @@ func TestTheWorstPermutationIsTheKnownOne(t *testing.T) {
 	} {
 		m := testkit.Must(fit(t, "{topology: {family: %s}, %s}", c.topology, c.rest).Build())
 		got := testkit.Must(m.WorstPermutation(t.Context()))
-		if testkit.Near(t, c.topology+" "+c.rest, got.Load, c.want, 1e-9); got.Sampled != c.sampled {
+		testkit.Near(t, c.topology+" "+c.rest, got.Load, c.want, 1e-9)
+		if got.Sampled != c.sampled {
 			t.Errorf("%s %s: sampled is %v", c.topology, c.rest, got.Sampled)
 		}
 	}

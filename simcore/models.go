@@ -65,7 +65,8 @@ func (b *Blueprint) CheckModel(w traffic.Workload, s model.Simulation) error {
 		return b.checkFlit(w)
 	}
 	if i := slices.IndexFunc(w.All(), b.exceedsBuffer); i >= 0 {
-		largest, buffer := b.largestPacket(w.All()[i]), b.Network.Switch.Buffer
+		largest := b.largestPacket(w.All()[i])
+		buffer := b.Network.Switch.Buffer
 		return infeasiblef("a packet exceeds the buffer", float64(largest)/float64(buffer)-1,
 			"a packet of %s does not fit a buffer of %s: that needs wormhole switching, which is simulation.model: flit", largest, buffer)
 	}

@@ -23,7 +23,8 @@ func (b *Blueprint) resolvePlanes() {
 		t.Planes = 0
 	} else {
 		suffix := fmt.Sprint(" planes=", t.Planes)
-		b.Shape.Identity, b.Shape.Label = b.Shape.Identity+suffix, b.Shape.Label+suffix
+		b.Shape.Identity += suffix
+		b.Shape.Label += suffix
 	}
 }
 

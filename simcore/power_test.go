@@ -17,7 +17,9 @@ var awakeLatencies sync.Map
 
 // sleepingLink returns how the one link of oneLink spends so many packets' time, and the microseconds that sleep adds to each.
 func sleepingLink(t *testing.T, row testkit.Row, packets float64, power string) (_ model.States, added float64) {
-	rate, load, sending := row.Number("gbps"), row.Number("load"), 8*row.Number("bytes")/row.Number("gbps")
+	rate := row.Number("gbps")
+	load := row.Number("load")
+	sending := 8 * row.Number("bytes") / row.Number("gbps")
 	packet := row["bytes"] + "B"
 	if row["size_dist"] == "exp" {
 		packet = "{distribution: exponential, mean: " + packet + "}"
@@ -78,7 +80,8 @@ func TestPerfBoundKeepsItsBoundNearTheIdealPower(t *testing.T) {
 			var plain float64
 			for _, policy := range []string{"perfbound, ageing: ring, window: 5000", "perfbound, ageing: clear, window: 5000", "perfbound"} {
 				s, added := run(policy)
-				if plain = added; s.Waking > row.Number("local_bound") {
+				plain = added
+				if s.Waking > row.Number("local_bound") {
 					t.Errorf("%s: it spends %v of the time waking", policy, s.Waking)
 				}
 				t.Logf("%s: waking %.4f, power %.4f", policy, s.Waking, 1-0.9*s.LowPower)
@@ -104,7 +107,8 @@ func TestEveryLinksStatesFillTheRun(t *testing.T) {
 				}
 				testkit.Near(t, "the sum of the states", l.Utilisation+l.Idle+l.Entering+l.LowPower+l.Waking, 1, 1e-12)
 				if l.From == "e15" {
-					if unused++; l.Deep < 0.85 || l.Waking > 0 {
+					unused++
+					if l.Deep < 0.85 || l.Waking > 0 {
 						t.Errorf("%s, %s: an unused link is %+v", power, workload, l.States)
 					}
 				}
@@ -137,7 +141,8 @@ func TestPOWARWakesOnlyTheLinksThatTheLoadNeeds(t *testing.T) {
 				return count
 			}
 			what := fmt.Sprintf("%s at a load of %v links: those awake", name, links)
-			fromBelow, fromAbove := min(8, math.Ceil(links/0.5)), min(8, math.Floor(links/0.25))
+			fromBelow := min(8, math.Ceil(links/0.5))
+			fromAbove := min(8, math.Floor(links/0.25))
 			testkit.Near(t, what, awake("400g-fast-wake"), fromBelow, 0.1)
 			// What queues up during a slow wake-up counts as load when it drains, so the count may be met from above.
 			testkit.Near(t, what+" after deep sleep", awake("400g-deep-sleep"), (fromBelow+fromAbove)/2, (fromAbove-fromBelow)/2+0.1)

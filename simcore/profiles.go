@@ -33,7 +33,8 @@ func (b *Blueprint) resolveProfiles() {
 	n := &b.Network
 	usual := model.ProfileFor(b.TierRate(""))
 	for name, tier := range n.Link.Tiers {
-		power, own := *n.Tier(name).Power, model.ProfileFor(b.TierRate(name))
+		power := *n.Tier(name).Power
+		own := model.ProfileFor(b.TierRate(name))
 		if power.Sleeps() && power.Profile == nil && (tier.Power != nil || own.Name != usual.Name) {
 			power.Profile = &own
 			tier.Power = &power

@@ -55,7 +55,8 @@ func TestCreditsLimitALongLink(t *testing.T) {
 func TestBurstsKeepTheMeanLoadAndATrunkAddsCapacity(t *testing.T) {
 	c := build(t, `{topology: {family: mesh, dims: [2], p: 4}, link: {tiers: {dim0: {parallel: 2}}},
 		workload: {pattern: complement, load: 0.4, burst: {active: 5us, idle: 5us}}}`).run(t)
-	if testkit.Near(t, "accepted load", c.Accepted.Mean/400e9, 0.4, 0.01); c.Status != model.OK {
+	testkit.Near(t, "accepted load", c.Accepted.Mean/400e9, 0.4, 0.01)
+	if c.Status != model.OK {
 		t.Errorf("%s: %s", c.Status, c.Reason)
 	}
 }

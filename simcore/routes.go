@@ -71,13 +71,17 @@ func (m *Machine) survey(ctx context.Context, jobs []placedJob) (r Routes, sum r
 			}
 		}
 		each = append(each, m.usual(survey))
-		path, weight := m.path(&job, m.usual(survey)), float64(job.Rate)*float64(r.Senders)/total
-		if r.Jobs, r.weights = append(r.Jobs, path), append(r.weights, weight); len(jobs) == 1 {
+		path := m.path(&job, m.usual(survey))
+		weight := float64(job.Rate) * float64(r.Senders) / total
+		r.Jobs = append(r.Jobs, path)
+		r.weights = append(r.weights, weight)
+		if len(jobs) == 1 {
 			r.Hops = path.Hops
 			return r, survey, each, nil
 		}
 		r.Hops += path.Hops * weight * float64(path.Senders) / float64(r.Senders)
-		sum.Dependencies, sum.Sampled = survey.Dependencies, survey.Sampled
+		sum.Dependencies = survey.Dependencies
+		sum.Sampled = survey.Sampled
 		sum.Direct.Add(survey.Direct, weight)
 		sum.Around.Add(survey.Around, weight)
 	}
@@ -129,7 +133,8 @@ func (m *Machine) walkRoutes(ctx context.Context, w traffic.Workload) (Routes, w
 	m.addCentres(&r, jobs, strain)
 	m.addHostRoutes(&r, jobs)
 	if q := m.Network.QoS; q != nil && q.Header > 0 {
-		r.Bound, r.EstimatedBound = r.Bound*payloadShare(jobs), true
+		r.Bound *= payloadShare(jobs)
+		r.EstimatedBound = true
 	}
 	return r, walked{jobs, each, strain}, ctx.Err()
 }
@@ -143,7 +148,8 @@ func (m *Machine) adapts() bool {
 func payloadShare(jobs []placedJob) float64 {
 	var payload, sent float64
 	for _, job := range jobs {
-		rate, size := float64(float64(job.Rate)*float64(job.Senders())), job.Job.Packet.Average()
+		rate := float64(float64(job.Rate) * float64(job.Senders()))
+		size := job.Job.Packet.Average()
 		if job.graph != nil {
 			size = job.messageBytes()
 		}
@@ -174,7 +180,8 @@ func (m *Machine) bottleneck(strain []float64, busiest int32) model.Bottleneck {
 		case tier != b.Tier:
 			b.Also = append(b.Also, tier)
 		default:
-			if b.Links++; b.Links <= mostExamples {
+			b.Links++
+			if b.Links <= mostExamples {
 				from, to := f.Ends(link)
 				b.Examples = append(b.Examples, from+">"+to)
 			}
@@ -206,8 +213,10 @@ func bestMix(a, b []float64) []float64 {
 	slopeAt := func(share float64) (slope float64) {
 		var busiest float64
 		for i := range mixed {
-			if mixed[i] = a[i] + float64(share*(b[i]-a[i])); mixed[i] > busiest {
-				busiest, slope = mixed[i], b[i]-a[i]
+			mixed[i] = a[i] + float64(share*(b[i]-a[i]))
+			if mixed[i] > busiest {
+				busiest = mixed[i]
+				slope = b[i] - a[i]
 			}
 		}
 		return slope

@@ -68,7 +68,8 @@ func (m *Machine) routeIntact(network *topology.Network) error {
 	}
 	m.plan = plans[0]
 	frugal := plans[len(plans)-1]
-	if m.vcsNeeded = m.classes(&frugal).most; m.classes(&m.plan).short() {
+	m.vcsNeeded = m.classes(&frugal).most
+	if m.classes(&m.plan).short() {
 		m.plan = frugal
 	}
 	return nil
@@ -101,7 +102,8 @@ func (m *Machine) routeByTables(f *fabric.Fabric) {
 		classes = max(1, m.freeClasses(&m.plan))
 	}
 	all := tables.New(f, classes)
-	if m.plan.Router = all; offer == oneRoute || offer == upThenDown {
+	m.plan.Router = all
+	if offer == oneRoute || offer == upThenDown {
 		m.plan.Router, m.plan.Stripes = all.Single(), tables.HasBondedHosts(f)
 	}
 	m.vcsNeeded = m.classes(&m.plan).most
@@ -171,9 +173,12 @@ func (m *Machine) classes(plan *routing.Plan) classCount {
 	c := classCount{most: trafficClasses}
 	for link := range int32(m.Fabric.Ports()) {
 		if l := m.Fabric.Link(link); l.Kind != fabric.Unwired {
-			classes, vcs := trafficClasses*plan.Classes(link), m.tiers[l.Tier].VCs
-			if c.most = max(c.most, classes); classes-vcs > c.needed-c.available {
-				c.needed, c.available = classes, vcs
+			classes := trafficClasses * plan.Classes(link)
+			vcs := m.tiers[l.Tier].VCs
+			c.most = max(c.most, classes)
+			if classes-vcs > c.needed-c.available {
+				c.needed = classes
+				c.available = vcs
 			}
 		}
 	}

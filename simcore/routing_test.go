@@ -96,7 +96,8 @@ func TestNoRunAboveTheThroughputBoundIsOK(t *testing.T) {
 	const above = 1.051
 	for _, pattern := range []string{"uniform", "random-permutation"} {
 		eachRouting(t, awkwardShapes, "simulation: {precision: 5%}, workload: {pattern: "+pattern+"}", func(t *testing.T, _ string, m subject) {
-			if m.Workload.Load.Fraction = above * m.Trial.Routes.Bound; m.Workload.Load.Fraction > 1 {
+			m.Workload.Load.Fraction = above * m.Trial.Routes.Bound
+			if m.Workload.Load.Fraction > 1 {
 				t.Skip("no endpoint can offer so much")
 			}
 			if c := m.run(t); c.Status != model.Saturated {

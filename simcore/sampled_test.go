@@ -28,7 +28,8 @@ func TestSampledBoundsAreWithinFivePercentOfExactOnes(t *testing.T) {
 			study := fmt.Sprintf("{endpoints: 150, topology: {family: %s}, routing: %s, switch: {vcs: 32}, faults: %s, workload: {%s}}",
 				network, pick(rng, "minimal", "minimal", "random", "adaptive", "valiant", "up-down"), faults,
 				pick(rng, "pattern: uniform", "pattern: hotspot, fraction: 0.01", "pattern: adversarial, group: 30", "ranks: 100, placement: random"))
-			m, budget := build(t, "%s", study), routewalk.Usual()
+			m := build(t, "%s", study)
+			budget := routewalk.Usual()
 			want, _ := m.BusiestWithin(t.Context(), budget, m.Workload)
 			budget.Exact, budget.Routes = 0, 4096*m.Fabric.Ports()
 			budget.Sample = 16 * m.Fabric.Chips()

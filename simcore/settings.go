@@ -21,10 +21,15 @@ func (b *Blueprint) dropUnused() {
 		n.Routing.Bias = nil
 	}
 	if b.algorithm.choice != routing.Sparing {
-		n.Routing.ThresholdOn, n.Routing.ThresholdOff, n.Routing.Period = nil, nil, 0
+		n.Routing.ThresholdOn = nil
+		n.Routing.ThresholdOff = nil
+		n.Routing.Period = 0
 	}
 	if s := &n.Switch; s.Architecture != model.Hierarchical {
-		s.GroupPorts, s.GroupLatency, s.CentralLinks, s.CentralSpeedup = 0, nil, 0, 0
+		s.GroupPorts = 0
+		s.GroupLatency = nil
+		s.CentralLinks = 0
+		s.CentralSpeedup = 0
 	} else if s.GroupLatency == nil {
 		s.GroupLatency = new(s.Latency * 5 / 8)
 	}
@@ -50,7 +55,9 @@ func usedOf(p model.Power) model.Power {
 	case !p.Sleeps():
 		return model.Power{Policy: p.Policy}
 	case !p.Learns():
-		p.Bound, p.Ageing, p.Window = 0, "", 0
+		p.Bound = 0
+		p.Ageing = ""
+		p.Window = 0
 		return p
 	case p.Ageing == "none":
 		p.Window = 0
@@ -69,7 +76,8 @@ func (b *Blueprint) fitQoS() error {
 	if refusal != nil {
 		return (*Infeasible)(refusal)
 	}
-	b.qos, n.QoS = plan, plan.Resolved
+	b.qos = plan
+	n.QoS = plan.Resolved
 	return nil
 }
 
@@ -118,7 +126,9 @@ func (b *Blueprint) AlwaysOn() *Blueprint {
 		n.Link.Tiers[name] = tier
 	}
 	if n.Routing.Algorithm == model.POWAR {
-		n.Routing.ThresholdOn, n.Routing.ThresholdOff, n.Routing.Period = new(0.0), new(0.0), unit.Second
+		n.Routing.ThresholdOn = new(0.0)
+		n.Routing.ThresholdOff = new(0.0)
+		n.Routing.Period = unit.Second
 	}
 	return &awake
 }

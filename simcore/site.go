@@ -44,7 +44,8 @@ func (b *Blueprint) roughLatency(tier string, switches int) float64 {
 // rowLevels returns the levels of accelerators that have ports of their own in each dimension.
 func (b *Blueprint) rowLevels(shape topology.Shape) (levels []collective.Level) {
 	for d, row := range shape.Rows {
-		side, rate := shape.Dimensions[d], b.Network.Tier(row.Tier).Capacity()*unit.Rate(b.Planes())
+		side := shape.Dimensions[d]
+		rate := b.Network.Tier(row.Tier).Capacity() * unit.Rate(b.Planes())
 		level := collective.Level{Side: int32(side), Own: true, PerByte: rate.PicosecondsPerByte(), Sharing: 1, Near: b.roughLatency(row.Tier, 1)}
 		switch {
 		case row.Clique:
@@ -63,23 +64,28 @@ func (b *Blueprint) fabricLevels(built topology.Shape, h hosting) (levels []coll
 	// Most networks that are neither trees nor grids join any two endpoints through so many switches.
 	const usualSwitches = 4
 	shape := b.inRanks(built)
-	nic, hosts, group := b.EndpointRate()*unit.Rate(h.perNIC), shape.Endpoints/h.xpus, max(1, shape.Group)
+	nic := b.EndpointRate() * unit.Rate(h.perNIC)
+	hosts := shape.Endpoints / h.xpus
+	group := max(1, shape.Group)
 	level := collective.Level{Side: int32(hosts), PerByte: nic.PicosecondsPerByte(), Sharing: int32(h.perNIC), Near: b.roughLatency("", 1)}
 	tree := built
 	if rails := built.Rails; rails != nil {
-		tree.Stages, tree.Group = rails.Stages, rails.Endpoints
+		tree.Stages = rails.Stages
+		tree.Group = rails.Endpoints
 	}
 	switch {
 	case tree.Stages > 1:
 		level.Reach, level.Far = int32(tree.Group*h.perNIC), b.roughLatency("", 2*tree.Stages-1)
-		level.Crowding, level.Railed = b.treeCrowding(tree), built.Rails != nil
+		level.Crowding = b.treeCrowding(tree)
+		level.Railed = built.Rails != nil
 	case tree.Stages == 1 || built.Links == 0:
 	case !h.apart && h.xpus > 1: // a rail's switch, between two accelerators
 		level.Near = b.roughLatency("", 3)
 	case isGrid(shape) && group%h.xpus == 0:
 		level.Side = int32(group / h.xpus)
 		levels = append(levels, level)
-		level.Wiring, level.Sharing = collective.Chained, int32(group)
+		level.Wiring = collective.Chained
+		level.Sharing = int32(group)
 		level.Spacious = group == 1
 		level.Near = b.roughLatency("", 2)
 		level.PerHop = level.Near - b.roughLatency("", 1)
@@ -95,7 +101,8 @@ func (b *Blueprint) fabricLevels(built topology.Shape, h hosting) (levels []coll
 			levels = append(levels, level)
 		}
 		level.Side = int32((hosts + onSwitch - 1) / onSwitch)
-		level.Wiring, level.Sharing = collective.Chained, int32(onSwitch*h.xpus)
+		level.Wiring = collective.Chained
+		level.Sharing = int32(onSwitch * h.xpus)
 		level.PerHop, level.Far = level.Near, b.roughLatency("", usualSwitches)
 		level.Near = b.roughLatency("", 2)
 	}

@@ -20,11 +20,14 @@ func (m *Machine) Sketch() model.Sketch {
 	case m.Shape.Stages > 0:
 		places = layers(f)
 	case len(m.Shape.Grid) > 1 && points > 1 && f.Chips()%points == 0:
-		places, s.Curved = lattice(m.Shape.Grid, f.Chips()/points), true
+		places = lattice(m.Shape.Grid, f.Chips()/points)
+		s.Curved = true
 	default:
-		places, s.Round = circle(f), true
+		places = circle(f)
+		s.Round = true
 	}
-	nodeOf, nodes := make([]int, f.Chips()), map[place]int{}
+	nodeOf := make([]int, f.Chips())
+	nodes := map[place]int{}
 	for chip, at := range places {
 		if _, seen := nodes[at]; !seen {
 			nodes[at], s.Nodes = len(s.Nodes), append(s.Nodes, model.SketchNode{X: at.x, Y: at.y, Name: f.Name(int32(chip))})
@@ -67,7 +70,8 @@ func layers(f *fabric.Fabric) (places []place) {
 	const widest = 32
 	heights := routing.Heights(f)
 	top := slices.Max(heights)
-	counts, seen := make([]int, top+1), make([]int, top+1)
+	counts := make([]int, top+1)
+	seen := make([]int, top+1)
 	for _, height := range heights {
 		counts[height]++
 	}
@@ -85,10 +89,12 @@ func lattice(sides []int, perPoint int) (places []place) {
 	if len(sides) > 2 && product(sides[:3]) <= mostInDepth {
 		depth = sides[2]
 	}
-	columns, rows := float64(min(sides[0], longest)), float64(min(sides[1], longest))
+	columns := float64(min(sides[0], longest))
+	rows := float64(min(sides[1], longest))
 	for chip := range product(sides) * perPoint {
 		point := chip / perPoint
-		x, y := along(point%sides[0], sides[0], longest), along(point/sides[0]%sides[1], sides[1], longest)
+		x := along(point%sides[0], sides[0], longest)
+		y := along(point/sides[0]%sides[1], sides[1], longest)
 		back := 0.6 * (along(point/sides[0]/sides[1]%depth, depth, depth) - 0.5)
 		if product(sides[:2])*depth*perPoint <= mostInDepth {
 			x += 0.3 / float64(depth) * (along(chip%perPoint, perPoint, perPoint) - 0.5) / columns * 2
@@ -103,7 +109,8 @@ func circle(f *fabric.Fabric) (places []place) {
 	const mostChips, mostMerged, fewestGroups = 96, 40, 8
 	groups := make([]int, f.Chips())
 	for chip := 1; chip < f.Chips(); chip++ {
-		if groups[chip] = groups[chip-1]; f.Chip(int32(chip)).Group != f.Chip(int32(chip-1)).Group {
+		groups[chip] = groups[chip-1]
+		if f.Chip(int32(chip)).Group != f.Chip(int32(chip-1)).Group {
 			groups[chip]++
 		}
 	}

@@ -21,7 +21,8 @@ func TestASketchOfAnyFamilyIsLegibleAndWhole(t *testing.T) {
 				joined[edge[0]], joined[edge[1]] = true, true
 			}
 			for i, node := range sketch.Nodes {
-				if chips += node.Chips; min(node.X, node.Y) < 0 || max(node.X, node.Y) > side || !joined[i] {
+				chips += node.Chips
+				if min(node.X, node.Y) < 0 || max(node.X, node.Y) > side || !joined[i] {
 					t.Errorf("%s: %+v is off the page, or has no edge", m.Shape.Label, node)
 				}
 			}

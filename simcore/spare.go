@@ -83,7 +83,9 @@ func (m *Machine) findAbsences() absences {
 	if m.occupied == nil { // a trial build, made while the network is still being fitted
 		return absences{}
 	}
-	f, occupied, h := m.Fabric, m.occupied(), m.hosting(m.Shape)
+	f := m.Fabric
+	occupied := m.occupied()
+	h := m.hosting(m.Shape)
 	if len(occupied)*h.nics() == f.Endpoints() && !slices.Contains(occupied, false) {
 		return absences{}
 	}

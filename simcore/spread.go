@@ -14,7 +14,8 @@ import (
 func (m *Machine) bestSpread(ctx context.Context, jobs []placedJob, weights, strain []float64, sampled bool) (_ []float64, ok bool) {
 	const mostSteps, budget = 1 << 21, 1 << 25
 	f := m.plan.Fabric
-	between, floor := strain[:f.Ports()], slices.Max(strain[f.Ports():])
+	between := strain[:f.Ports()]
+	floor := slices.Max(strain[f.Ports():])
 	if !m.adapts() || slices.Max(strain) <= balance.Tolerance*floor {
 		return strain, true
 	}

@@ -18,7 +18,8 @@ func (m *Machine) creditStall(job *placedJob) unit.Time {
 	}
 	var sum, weights float64
 	drawer := routewalk.NewDrawer(&m.plan)
-	stream, ranks := random.New(0, 0), len(job.Endpoint)
+	stream := random.New(0, 0)
+	ranks := len(job.Endpoint)
 	for i := range max(samples, ranks) {
 		src := int32(i % ranks)
 		weight := job.Pattern.Sends(src)

@@ -77,7 +77,8 @@ func topologyOf(row testkit.Row) string {
 func TestCountsAndDistancesEqualTheReference(t *testing.T) {
 	for _, row := range slices.Concat(testkit.Rows(t, "testdata/instances.csv"), testkit.Rows(t, "testdata/galaxyfly_table3.csv")) {
 		m := testkit.Must(fit(t, "%s", topologyOf(row)).Build())
-		s, pairs := m.Structure(), routewalk.Measure(m.Fabric).Pairs
+		s := m.Structure()
+		pairs := routewalk.Measure(m.Fabric).Pairs
 		var sum float64
 		for distance, count := range pairs {
 			sum += float64(distance) * count

@@ -68,7 +68,8 @@ func hasUniquePaths(f *fabric.Fabric) bool {
 
 // polarFly joins the points of the projective plane over GF(q) that are orthogonal.
 func polarFly(q int32) (joined [][]bool) {
-	f, points := galois.New(int(q)), [][3]int32{{0, 0, 1}}
+	f := galois.New(int(q))
+	points := [][3]int32{{0, 0, 1}}
 	for y := range q {
 		points = append(points, [3]int32{0, 1, y})
 		for z := range q {
@@ -103,7 +104,9 @@ func isomorphic(a, b [][]bool, places map[int][]int) bool {
 }
 
 func isPolarFly(f *fabric.Fabric, q int) bool {
-	a, b, places := adjacency(f, true), polarFly(int32(q)), map[int][]int{}
+	a := adjacency(f, true)
+	b := polarFly(int32(q))
+	places := map[int][]int{}
 	for v := range a {
 		for w := range b {
 			if a[v][v] == b[w][w] {
@@ -119,11 +122,14 @@ func TestSymSigEqualsTheReference(t *testing.T) {
 		t.Run("q="+row["q"], func(t *testing.T) {
 			t.Parallel()
 			const study = "{topology: {family: %s, q: %d, p: %d}, routing: %s, workload: {self: true}}"
-			q, half := int(row.Number("q")), int(row.Number("p_half"))
+			q := int(row.Number("q"))
+			half := int(row.Number("p_half"))
 			machine := func(family string, p int, routing string) *simcore.Machine {
 				return testkit.Must(fit(t, study, family, q, p, routing).Build())
 			}
-			single, several, valiant := machine("symsig", 1, "minimal"), machine("symsig", half, "minimal"), machine("symsig", half, "valiant")
+			single := machine("symsig", 1, "minimal")
+			several := machine("symsig", half, "minimal")
+			valiant := machine("symsig", half, "valiant")
 			worst := func(m *simcore.Machine) float64 { return testkit.Must(m.WorstPermutation(t.Context())).Load }
 			f, s := single.Fabric, single.Structure()
 

@@ -15,7 +15,8 @@ import (
 func TestSampledWiringsDoNotDeadlockAtFullLoad(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for _, size := range []struct{ n, k, nodes int }{{2, 4, 16}, {2, 7, 49}, {3, 4, 64}, {3, 5, 125}, {4, 4, 256}} {
-		all, mixed := slices.Collect(twin.Wirings(size.n, true)), ""
+		all := slices.Collect(twin.Wirings(size.n, true))
+		mixed := ""
 		for range size.nodes {
 			mixed += fmt.Sprintf("%d ", all[rng.IntN(len(all))])
 		}

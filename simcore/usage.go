@@ -12,11 +12,15 @@ func (m *Machine) cableUse(usage []model.States) (uses []model.CableUse) {
 	for _, group := range m.cableGroups() {
 		use := model.CableUse{Tier: group.Tier, Metres: group.Metres}
 		for _, link := range group.links {
-			u, part := &usage[link], float64(m.plan.Fabric.Link(link).Parallel)/float64(2*group.Count)
+			u := &usage[link]
+			part := float64(m.plan.Fabric.Link(link).Parallel) / float64(2*group.Count)
 			use.Idle += float64(m.Fabric.Link(link).Parallel)/float64(2*group.Count) - part // a failed cable stays plugged in and awake
-			use.Utilisation, use.Idle = use.Utilisation+float64(part*u.Utilisation), use.Idle+float64(part*u.Idle)
-			use.Entering, use.Waking = use.Entering+float64(part*u.Entering), use.Waking+float64(part*u.Waking)
-			use.LowPower, use.Deep = use.LowPower+float64(part*u.LowPower), use.Deep+float64(part*u.Deep)
+			use.Utilisation += float64(part * u.Utilisation)
+			use.Idle += float64(part * u.Idle)
+			use.Entering += float64(part * u.Entering)
+			use.Waking += float64(part * u.Waking)
+			use.LowPower += float64(part * u.LowPower)
+			use.Deep += float64(part * u.Deep)
 		}
 		uses = append(uses, use)
 	}
@@ -38,7 +42,8 @@ func (m *Machine) linkUse(usage []model.States, all bool) []model.LinkUse {
 			links = links[:min(len(links), busiestKept)]
 		}
 	}
-	uses, tiers := make([]model.LinkUse, len(links)), m.Fabric.Tiers()
+	uses := make([]model.LinkUse, len(links))
+	tiers := m.Fabric.Tiers()
 	for i, link := range links {
 		l := m.Fabric.Link(link)
 		uses[i] = model.LinkUse{Tier: tiers[l.Tier], Kind: m.Fabric.CableKind(link).String(), States: usage[link]}

@@ -185,7 +185,8 @@ func (m *Machine) timeTurns(p *Path, job *placedJob) {
 	scale := outside / float64(p.Senders) / weights
 	p.Sampled = p.Sampled || !complete
 	p.PicosecondsPerByte = slowest / weights
-	p.regathering, p.striping = (whole-slowest)*scale, (slowest-streaming)*scale
+	p.regathering = (whole - slowest) * scale
+	p.striping = (slowest - streaming) * scale
 	p.inGroups, p.centre = p.inGroups*scale, centreLatency(m.Network.Switch)
 	for i := range p.overlaps {
 		p.overlaps[i].count *= scale

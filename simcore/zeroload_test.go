@@ -54,7 +54,8 @@ func TestZeroLoadLatencyIsThatOfAnEmptyNetwork(t *testing.T) {
 			if err != nil || result.Metrics["latency_ns"] == 0 {
 				t.Fatalf("%s: %v %s", study, err, result.Reason)
 			}
-			got, want := result.Metrics["zero_load_latency_ns"], result.Metrics["latency_ns"]
+			got := result.Metrics["zero_load_latency_ns"]
+			want := result.Metrics["latency_ns"]
 			testkit.Near(t, name+", "+model, got, want, 2*result.Intervals["latency_ns"]+0.004*want)
 		}
 	}
@@ -64,7 +65,8 @@ func TestZeroLoadLatencyIsThatOfAnEmptyNetwork(t *testing.T) {
 func TestZeroLoadLatencyOfWormsInPiecesIsALowerBound(t *testing.T) {
 	for _, job := range []string{"packet: 4KiB", "packet: 3904B"} {
 		m := build(t, "{%s, %s, switch: {buffer: 512B}, workload: {load: 0.0001, %s}}", smallTree, smallMTU, job)
-		got, simulated := m.Trial.Routes.ZeroLoadLatency(m.Workload, m.EndpointRate()), m.run(t).Latency
+		got := m.Trial.Routes.ZeroLoadLatency(m.Workload, m.EndpointRate())
+		simulated := m.run(t).Latency
 		if got > simulated.Mean+simulated.HalfWidth {
 			t.Errorf("%s: got %v, and the simulation %v", job, got, simulated)
 		}

@@ -107,7 +107,8 @@ func (d *decoder) equipHosts(design *Design) error {
 		if host.Accelerator != "" || design.Catalogue.Node == (Node{}) { // naming it would set the catalogue's node aside
 			host.Accelerator = part.Name
 		}
-		host.XPUs, host.UsualBandwidth = cmp.Or(host.XPUs, part.XPUs), part.Bandwidth
+		host.XPUs = cmp.Or(host.XPUs, part.XPUs)
+		host.UsualBandwidth = part.Bandwidth
 		if err := host.Validate(); err != nil {
 			return combination{d.place("host").Errorf("host: %w", err)}
 		}

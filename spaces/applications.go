@@ -36,9 +36,13 @@ func finishApplication(n *document.Node, job *traffic.Job) error {
 	if len(job.Packet.Sizes) != 1 {
 		return n.Get("packet").Place.Errorf("an application's packet is one size, to which its messages are cut")
 	}
-	job.Load, job.Arrivals, job.Slot = traffic.Load{}, "", 0
+	job.Load = traffic.Load{}
+	job.Arrivals = ""
+	job.Slot = 0
 	if job.Application != "oldi" {
-		job.Fanout, job.Request, job.Think = 0, 0, nil
+		job.Fanout = 0
+		job.Request = 0
+		job.Think = nil
 	}
 	if job.Application != "transformer" {
 		job.Transformer, job.Parallelism = traffic.Transformer{}, traffic.Parallelism{}
@@ -109,7 +113,8 @@ func finishCollectives(n *document.Node, job *traffic.Job) error {
 	collectives := schema.Child(reflect.TypeFor[traffic.Program](), "collective").Options
 	if job.Collective != "" {
 		collectives = []string{job.Collective}
-		c.Algorithm, c.Algorithms = c.AlgorithmOf(job.Collective), nil
+		c.Algorithm = c.AlgorithmOf(job.Collective)
+		c.Algorithms = nil
 		c.Scheduling = ""
 	}
 	uses := func(algorithm traffic.Algorithm) bool {

@@ -30,7 +30,8 @@ func (s *Study) assemble() (baseline *document.Node, err error) {
 	if err := plan.decode(keysOf(reflect.TypeFor[Plan]()), reflect.ValueOf(&s.Plan).Elem(), schema.Field{}, ""); err != nil {
 		return nil, err
 	}
-	base, variants := keysOf(designType), all.Get("variants")
+	base := keysOf(designType)
+	variants := all.Get("variants")
 	if s.root, err = s.withVariants(base, variants); err != nil {
 		return nil, err
 	}
@@ -75,7 +76,8 @@ func (s *Study) withVariants(base, variants *document.Node) (*document.Node, err
 		if err != nil {
 			return nil, err
 		}
-		s.variants, options = append(s.variants, e.Key), append(options, option)
+		s.variants = append(s.variants, e.Key)
+		options = append(options, option)
 	}
 	return document.NewChoice(variants.Place, options), nil
 }

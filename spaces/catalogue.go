@@ -95,7 +95,9 @@ func PriceLevels() []string { return []string{"low", "high"} }
 
 // At returns the catalogue with every part at one end of its price range, and whether any price has changed.
 func (c Catalogue) At(level string) (_ Catalogue, differs bool) {
-	c.Switches, c.NICs, c.Cables = slices.Clone(c.Switches), slices.Clone(c.NICs), slices.Clone(c.Cables)
+	c.Switches = slices.Clone(c.Switches)
+	c.NICs = slices.Clone(c.NICs)
+	c.Cables = slices.Clone(c.Cables)
 	c.Accelerators = slices.Clone(c.Accelerators)
 	move := func(usd, low, high *float64) float64 {
 		factor := cmp.Or(map[string]float64{"low": *low, "high": *high}[level], 1)
@@ -138,7 +140,8 @@ func (c Catalogue) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON reads what MarshalJSON writes. A path is kept, and its file is not read.
 func (c *Catalogue) UnmarshalJSON(data []byte) error {
-	if *c = (Catalogue{}); data[0] == '"' {
+	*c = (Catalogue{})
+	if data[0] == '"' {
 		return json.Unmarshal(data, &c.origin)
 	}
 	type keys Catalogue
@@ -176,7 +179,9 @@ func (d *decoder) catalogue(n *document.Node, path string) (Catalogue, error) {
 
 func (d *decoder) ownCatalogue(n *document.Node, path string) (c Catalogue, err error) {
 	c = DefaultCatalogue()
-	c.Name, c.Date, c.origin = "", "", ""
+	c.Name = ""
+	c.Date = ""
+	c.origin = ""
 	if err := d.section(n, reflect.ValueOf(&c).Elem(), path); err != nil {
 		return c, err
 	}

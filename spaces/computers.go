@@ -89,7 +89,8 @@ func (d *Design) Computers(xpus int) Computers {
 	}
 	if c.Node.IdleWatts != nil || c.Node.BusyWatts != nil {
 		own := c.Node.draw()
-		all.IdleWatts, all.BusyWatts = hosts*own.IdleWatts, hosts*own.BusyWatts
+		all.IdleWatts = hosts * own.IdleWatts
+		all.BusyWatts = hosts * own.BusyWatts
 	}
 	return all
 }

@@ -53,7 +53,8 @@ func (d *decoder) absent(place input.Place, v reflect.Value, f schema.Field, pat
 	case f.Required:
 		return place.Errorf("%s is missing", path)
 	case f.Default != "" || d.defaults[path] != "":
-		f.Min, f.Max = "", ""
+		f.Min = ""
+		f.Max = ""
 		return d.fill(&document.Node{Kind: document.Scalar, Place: place, Text: cmp.Or(d.defaults[path], f.Default)}, v, f, path)
 	case f.Name == "":
 		return place.Errorf("%s is empty", path)
@@ -160,11 +161,13 @@ func (d *decoder) mapping(n *document.Node, v reflect.Value, path string) error 
 	}
 	v.Set(reflect.MakeMap(v.Type()))
 	for _, e := range n.Entries {
-		key, value := strings.ToLower(e.Key), reflect.New(v.Type().Elem()).Elem()
+		key := strings.ToLower(e.Key)
+		value := reflect.New(v.Type().Elem()).Elem()
 		if err := d.decode(e.Value, value, schema.Field{Name: key}, path+"."+key); err != nil {
 			return err
 		}
-		if v.SetMapIndex(reflect.ValueOf(key), value); d.places != nil {
+		v.SetMapIndex(reflect.ValueOf(key), value)
+		if d.places != nil {
 			d.places[path+"."+key] = e.Place
 		}
 	}

@@ -39,7 +39,8 @@ func (x *expander) unusedKey() error {
 }
 
 func (x *expander) spend(place input.Place, nodes int) error {
-	if x.budget -= nodes; x.budget < 0 {
+	x.budget -= nodes
+	if x.budget < 0 {
 		return place.Errorf("the variants and choices multiply out past the limit of 2 million values")
 	}
 	return nil
@@ -140,7 +141,8 @@ func (x *expander) section(n *document.Node, t reflect.Type) (*document.Node, er
 	}
 	n = n.Without(func(e document.Entry) bool {
 		_, err := matchKey(e.Key, t, decls, name)
-		if x.used[e.Place] = x.used[e.Place] || err == nil; err != nil {
+		x.used[e.Place] = x.used[e.Place] || err == nil
+		if err != nil {
 			x.dropped = append(x.dropped, &input.Error{Place: e.Place, Cause: err})
 		}
 		return err != nil
@@ -184,7 +186,8 @@ func (x *expander) declaredValues(section *document.Node, decl param.Decl, decls
 	}
 	given := param.Values{}
 	for _, need := range decl.Needs {
-		value, declared := section.Get(need), param.Decl{Name: need}
+		value := section.Get(need)
+		declared := param.Decl{Name: need}
 		if value == nil {
 			continue
 		}

@@ -45,14 +45,18 @@ func (v *survey) noteWork(design *Design, d *decoder) {
 	case text(design.Catalogue) != text(first.Catalogue):
 		refuse("catalogue", "every design must be priced alike")
 	}
-	link, firstLink := d.study.endpointRate(design), d.study.endpointRate(first)
+	link := d.study.endpointRate(design)
+	firstLink := d.study.endpointRate(first)
 	for i := 0; v.unequal == nil && i < len(design.Jobs()); i++ {
-		jobs, firstJobs := design.Jobs()[i].Workload.All(), first.Jobs()[i].Workload.All()
+		jobs := design.Jobs()[i].Workload.All()
+		firstJobs := first.Jobs()[i].Workload.All()
 		if !slices.EqualFunc(jobs, firstJobs, func(a, b traffic.Job) bool { return len(jobs) == 1 || a.Name == b.Name }) {
 			refuse(strings.TrimSuffix(jobPath(design, i, 0), ".0"), "every design must run the same ones")
 		}
 		for n := 0; v.unequal == nil && n < len(jobs); n++ {
-			job, firstJob, path := jobs[n], firstJobs[n], jobPath(design, i, n)
+			job := jobs[n]
+			firstJob := firstJobs[n]
+			path := jobPath(design, i, n)
 			if design.Accelerator() != first.Accelerator() { // whose price pays for its speed
 				job.TFLOPS = firstJob.TFLOPS
 			}

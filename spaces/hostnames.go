@@ -152,7 +152,8 @@ func endpointsOf(names []string, hosts map[string][]int) (endpoints []int, _ err
 		if taken[name] {
 			return nil, fmt.Errorf("the host %s is listed twice", input.Quote(name))
 		}
-		taken[name], endpoints = true, append(endpoints, hosts[name]...)
+		taken[name] = true
+		endpoints = append(endpoints, hosts[name]...)
 	}
 	return endpoints, nil
 }

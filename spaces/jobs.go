@@ -91,7 +91,8 @@ func (d *decoder) finishLayout(n *document.Node, job *traffic.Job, prefix string
 	if job.Pattern != "" { // which is refused in its own words
 		return nil
 	}
-	owner, jobType := strings.TrimSuffix(prefix, "."), reflect.TypeFor[traffic.Job]()
+	owner := strings.TrimSuffix(prefix, ".")
+	jobType := reflect.TypeFor[traffic.Job]()
 	layout := traffic.ApplicationLayout(job.Application)
 	if layout == nil {
 		_, err = d.declared(n, jobType, nil, owner, prefix)
@@ -106,7 +107,8 @@ func (d *decoder) checkJobs(design *Design, root *document.Node) error {
 	scenarios := root.Get("scenarios")
 	switch {
 	case design.Scenarios == nil && design.Workload == nil:
-		design.Combine, design.Workload = "", new(traffic.Workload)
+		design.Combine = ""
+		design.Workload = new(traffic.Workload)
 		return d.workload(&document.Node{Kind: document.Map}, design.Workload, "workload")
 	case design.Scenarios == nil:
 		design.Combine = ""

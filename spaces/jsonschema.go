@@ -27,7 +27,9 @@ func JSONSchema(registry simcore.Registry) ([]byte, error) {
 		closed(map[string]*jsonschema.Schema{"expr": scalar(), "unit": ofTypes("string")}, "expr"),
 	}}
 	root := w.section(studyType)
-	root.Schema, root.Title, root.Definitions = "http://json-schema.org/draft-07/schema#", "A netdse study", w.definitions
+	root.Schema = "http://json-schema.org/draft-07/schema#"
+	root.Title = "A netdse study"
+	root.Definitions = w.definitions
 	return json.MarshalIndent(root, "", " ")
 }
 
@@ -67,7 +69,8 @@ func (w schemaWriter) value(f schema.Field) *jsonschema.Schema {
 		}
 		return r
 	}, strings.Join(slices.Concat([]string{t.String(), f.Min, f.Max}, words), "-"))
-	if name = strings.TrimRight(name, "-"); w.definitions[name] == nil {
+	name = strings.TrimRight(name, "-")
+	if w.definitions[name] == nil {
 		w.definitions[name] = new(jsonschema.Schema)
 		choice := closed(map[string]*jsonschema.Schema{"choose": {AnyOf: []*jsonschema.Schema{oneOfWords([]string{"all"}), listOf(reference(name))}}}, "choose")
 		w.definitions[name].AnyOf = append(w.plain(t, f, words), choice, reference("computed"), ofTypes("null"))
@@ -99,7 +102,8 @@ func (w schemaWriter) wordsOf(f schema.Field) []string {
 }
 
 func (w schemaWriter) plain(t reflect.Type, f schema.Field, words []string) []*jsonschema.Schema {
-	text, textual := ofTypes("string", "number"), reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
+	text := ofTypes("string", "number")
+	textual := reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
 	switch t {
 	case reflect.TypeFor[traffic.Workload]():
 		job := schema.Field{Type: reflect.TypeFor[traffic.Job]()}

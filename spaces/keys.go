@@ -24,7 +24,8 @@ func Keys() []Key {
 	var keys []Key
 	var add func(t reflect.Type, prefix string)
 	add = func(t reflect.Type, prefix string) {
-		switch t = schema.Deref(t); t.Kind() {
+		t = schema.Deref(t)
+		switch t.Kind() {
 		case reflect.Map:
 			add(t.Elem(), prefix+"NAME.")
 		case reflect.Slice:

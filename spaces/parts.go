@@ -8,8 +8,12 @@ func DefaultCatalogue() Catalogue {
 	const estimate = "estimate"
 	// Each kind of part has the range that public figures give for its 400G version, as multiples of our price.
 	type priceRange struct{ low, high float64 }
-	box, adapter := priceRange{0.73, 1.6}, priceRange{0.86, 1.14}
-	passive, active, optical, fibre := priceRange{0.59, 1.47}, priceRange{0.7, 1.57}, priceRange{0.74, 1.32}, priceRange{0.31, 1.2}
+	box := priceRange{0.73, 1.6}
+	adapter := priceRange{0.86, 1.14}
+	passive := priceRange{0.59, 1.47}
+	active := priceRange{0.7, 1.57}
+	optical := priceRange{0.74, 1.32}
+	fibre := priceRange{0.31, 1.2}
 	part := func(name string, r priceRange, gbps unit.Rate, usd, watts float64, source string) Part {
 		return Part{Name: name, Rate: gbps * unit.Gbps, USD: usd, Watts: watts, Low: r.low, High: r.high, Source: source}
 	}

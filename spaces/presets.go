@@ -16,13 +16,15 @@ var presets = map[string]map[string]string{
 func (d *decoder) readPreset(root *document.Node) (err error) {
 	n, varied := root, len(d.varied)
 	for _, step := range [][2]string{{"switch", "switch"}, {"preset", "switch.preset"}} {
-		if n = n.Get(step[0]); n == nil {
+		n = n.Get(step[0])
+		if n == nil {
 			return nil
 		}
 		if n, err = d.resolve(n, step[1]); err != nil {
 			return err
 		}
 	}
-	d.defaults, d.varied = presets[input.Fold(n.Text)], d.varied[:varied]
+	d.defaults = presets[input.Fold(n.Text)]
+	d.varied = d.varied[:varied]
 	return nil
 }

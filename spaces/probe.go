@@ -82,7 +82,8 @@ func (s *Study) visit(n *document.Node, genome search.Genome) error {
 			if i > alwaysTried && i < len(n.Items)-1 && (n.Decision.Generated || item.Place == n.Place) {
 				continue
 			}
-			if genome[s.genes[n.Decision]] = i; i > 0 {
+			genome[s.genes[n.Decision]] = i
+			if i > 0 {
 				if err := s.try(s.root, genome); err != nil {
 					return err
 				}
@@ -122,7 +123,8 @@ func (s *Study) try(root *document.Node, genome search.Genome) error {
 			err = s.fit(design, d)
 		}
 	}
-	if v.viable = v.viable || err == nil; v.fault == nil {
+	v.viable = v.viable || err == nil
+	if v.fault == nil {
 		v.fault = err
 	}
 	return nil
@@ -217,7 +219,8 @@ func (s *Study) sampleOfPeers() (sample []*Design) {
 
 // fixBaseline makes the baseline. A choice that it leaves open is harmless only if it has no effect.
 func (s *Study) fixBaseline(root *document.Node) error {
-	s.survey.viable, s.survey.fault = false, nil
+	s.survey.viable = false
+	s.survey.fault = nil
 	genome := make(search.Genome, len(s.decisions))
 	if err := s.try(root, genome); err != nil {
 		return err

@@ -80,7 +80,8 @@ func (s *Study) misplacedProfiles() (warnings []warning) {
 		place input.Place
 		name  string
 	}
-	warned, checked := map[mention]bool{}, map[string]bool{}
+	warned := map[mention]bool{}
+	checked := map[string]bool{}
 	if !slices.ContainsFunc(s.sampleOfPeers(), func(d *Design) bool { return len(namedProfiles(d)) > 0 }) {
 		return nil
 	}
@@ -102,7 +103,8 @@ func (s *Study) misplacedProfiles() (warnings []warning) {
 		uses := s.profileUses(design)
 		checked[key] = uses != nil
 		for _, use := range uses {
-			at, misfits := mention{d.place(use.path), use.profile.Name}, use.misfits()
+			at := mention{d.place(use.path), use.profile.Name}
+			misfits := use.misfits()
 			if len(misfits) == 0 || warned[at] {
 				continue
 			}

@@ -75,7 +75,8 @@ func (d *decoder) design(root *document.Node) (*Design, error) {
 	if err := d.equipHosts(design); err != nil {
 		return nil, err
 	}
-	design.Varied, design.Variables = d.varied, map[string]string{}
+	design.Varied = d.varied
+	design.Variables = map[string]string{}
 	for _, e := range d.variables.Entries {
 		if value, err := d.variable(e.Key); err == nil && value.Kind == document.Scalar {
 			design.Variables[e.Key] = value.Text
@@ -118,7 +119,8 @@ func (d *decoder) resolve(n *document.Node, path string) (*document.Node, error)
 }
 
 func (d *decoder) readVariables(root *document.Node) (err error) {
-	if d.variables = root.Get("variables"); d.variables == nil {
+	d.variables = root.Get("variables")
+	if d.variables == nil {
 		d.variables = &document.Node{Kind: document.Map}
 	}
 	if d.variables, err = d.resolve(d.variables, "variables"); err != nil {
@@ -152,7 +154,8 @@ func (d *decoder) variable(name string) (*document.Node, error) {
 	if err == nil && value.Kind == document.List {
 		value, err = value.EachItem(func(item *document.Node) (*document.Node, error) { return d.resolve(item, "variables."+name) })
 	}
-	if d.values[name] = value; err != nil {
+	d.values[name] = value
+	if err != nil {
 		delete(d.values, name)
 	}
 	return value, err
@@ -161,7 +164,8 @@ func (d *decoder) variable(name string) (*document.Node, error) {
 func (d *decoder) compute(n *document.Node) (*document.Node, error) {
 	var units []string
 	var byteRate string // a variable's rate in bytes a second, which a resulting rate follows
-	values, unitOf := map[string]any{}, map[string]string{}
+	values := map[string]any{}
+	unitOf := map[string]string{}
 	for _, name := range n.Formula.Names {
 		variable, err := d.variable(name)
 		if err != nil && !input.IsError(err) {
@@ -228,7 +232,8 @@ func result(value any, suffix, example string, place input.Place) (*document.Nod
 		n.Text = formula.Quantity{Value: x, Unit: suffix}.Like(example)
 	}
 	if list, ok := value.([]any); ok {
-		n.Kind, n.Text = document.List, ""
+		n.Kind = document.List
+		n.Text = ""
 		for _, item := range list {
 			node, err := result(item, suffix, example, place)
 			if err != nil {

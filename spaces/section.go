@@ -58,7 +58,8 @@ func matchKey(key string, t reflect.Type, decls []param.Decl, owner string) (int
 }
 
 func (d *decoder) section(n *document.Node, v reflect.Value, path string) error {
-	t, prefix := v.Type(), strings.TrimPrefix(path+".", ".")
+	t := v.Type()
+	prefix := strings.TrimPrefix(path+".", ".")
 	if n.Kind != document.Map {
 		key := schema.Shorthand(t)
 		if key == "" || n.Kind == document.List && schema.Child(t, key).Type.Kind() != reflect.Slice {
@@ -172,7 +173,8 @@ func (d *decoder) parameter(n *document.Node, decl param.Decl, path string) (par
 	if err == nil {
 		return value, nil
 	}
-	if err = n.Place.Errorf("%s: %w", path, err); d.computed > computedBefore {
+	err = n.Place.Errorf("%s: %w", path, err)
+	if d.computed > computedBefore {
 		err = combination{err}
 	}
 	return value, err
@@ -196,7 +198,8 @@ func parseParameter(words []string, decl param.Decl) (param.Value, error) {
 		text, err := canonicalWord(strings.Join(words, " "), schema.Field{Name: "value", Options: decl.Options})
 		return param.Text(text), err
 	}
-	low, high := strconv.FormatFloat(decl.Min, 'f', -1, 64), ""
+	low := strconv.FormatFloat(decl.Min, 'f', -1, 64)
+	high := ""
 	if decl.Max != 0 {
 		high = strconv.FormatFloat(decl.Max, 'f', -1, 64)
 	}

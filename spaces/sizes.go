@@ -38,7 +38,8 @@ func (s *Study) unequalRanks(ending bool) (path string, fewer, more int) {
 	if len(s.survey.sample) == 1 || s.survey.sample[0].Endpoints > 0 {
 		return "", 0, 0
 	}
-	shapes, first := &shapes{registry: s.Registry}, map[string]int{}
+	shapes := &shapes{registry: s.Registry}
+	first := map[string]int{}
 	for _, design := range s.survey.sample {
 		blueprint := shapes.of(design)
 		for i := 0; blueprint != nil && i < len(design.Jobs()); i++ {

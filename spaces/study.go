@@ -158,7 +158,8 @@ func (s *Study) Size() float64 { return s.root.Count() }
 func (s *Study) Genes() []search.Gene {
 	genes := make([]search.Gene, len(s.decisions))
 	for i, d := range s.decisions {
-		if genes[i] = search.Category(d.Size); d.Ordered {
+		genes[i] = search.Category(d.Size)
+		if d.Ordered {
 			genes[i] = search.Ordered(d.Size)
 		}
 	}

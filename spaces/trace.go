@@ -62,7 +62,8 @@ func tracedEndpoints(design *Design) (endpoints int) {
 			if listed := job.Placement.Endpoints; len(listed) > 0 {
 				endpoints = max(endpoints, slices.Max(listed)+1)
 			}
-			sum, traced = sum+ranks, traced || job.Trace != nil
+			sum += ranks
+			traced = traced || job.Trace != nil
 		}
 		endpoints = max(endpoints, sum)
 	}

@@ -142,13 +142,15 @@ func TestATraceIsFoundBesideItsStudyAndReadOnce(t *testing.T) {
 	}
 	var stored spaces.Design
 	kit.Must(0, os.RemoveAll(filepath.Dir(prefix)))
-	if kit.Must(0, json.Unmarshal(kit.Must(json.Marshal(designs[0])), &stored)); stored.Text() != designs[0].Text() {
+	kit.Must(0, json.Unmarshal(kit.Must(json.Marshal(designs[0])), &stored))
+	if stored.Text() != designs[0].Text() {
 		t.Errorf("without its files the design is\n%s\nwant\n%s", stored.Text(), designs[0].Text())
 	}
 }
 
 func TestKeysThatDoNotSuitATraceAreRefused(t *testing.T) {
-	two, other := kit.File(t, "t.goal", "num_ranks 2\nrank 0 { send 1b to 1 }"), kit.File(t, "t.goal", "num_ranks 2\nrank 0 { send 2b to 1 }")
+	two := kit.File(t, "t.goal", "num_ranks 2\nrank 0 { send 1b to 1 }")
+	other := kit.File(t, "t.goal", "num_ranks 2\nrank 0 { send 2b to 1 }")
 	for workload, want := range map[string]string{
 		"{trace: %s, ranks: 3}":                  "the trace has 2 ranks",
 		"{trace: %s, collective: barrier}":       "only one of",

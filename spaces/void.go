@@ -61,7 +61,8 @@ func (d *decoder) leaves() []writtenKey {
 // voidKeys returns a warning for each key that has no effect in any design: fitting drops it, and another value of it gives
 // the same design. That holds for any key, so a setting that is dropped where it is not used needs nothing more.
 func (s *Study) voidKeys() (warnings []warning) {
-	void, effective := map[keyID]writtenKey{}, map[keyID]bool{}
+	void := map[keyID]writtenKey{}
+	effective := map[keyID]bool{}
 	sampled := 0
 	for _, peer := range s.peers {
 		sampled += len(peer.survey.recipes)

@@ -48,7 +48,8 @@ func withoutUnread(design *Design) *Design {
 
 // unusedVariables finds those that no expression and no constraint names.
 func (s *Study) unusedVariables() (warnings []warning) {
-	declared, used := map[string]input.Place{}, map[string]bool{"endpoints": true}
+	declared := map[string]input.Place{}
+	used := map[string]bool{"endpoints": true}
 	var visit func(n *document.Node)
 	visit = func(n *document.Node) {
 		if n.Kind == document.Computed {

@@ -69,7 +69,8 @@ func TestAKeyThatActsInSomeDesignOrSpellsADefaultDrawsNone(t *testing.T) {
 func TestTheExamplesAndTheirExportsDrawNoWarning(t *testing.T) {
 	for _, name := range spaces.Examples() {
 		study := testkit.Must(spaces.Example(name, spaces.Options{}))
-		evaluator, sample := testkit.Must(eval.New(study, eval.Options{})), study.Sample()
+		evaluator := testkit.Must(eval.New(study, eval.Options{}))
+		sample := study.Sample()
 		warnings := study.Warnings()
 		for _, design := range []*spaces.Design{sample[0], sample[len(sample)/2], sample[len(sample)-1]} {
 			warnings = slices.Concat(warnings, warningsOf(t, evaluator.Resolve(design).Design.Text()))

@@ -64,7 +64,8 @@ func TestAnInterruptInAnAllocationLeavesARunThatResumes(t *testing.T) {
 	run := l.start("", explore("out", "--slurm")...)
 	worker := run.midway("out")
 	testkit.Must(0, run.Process.Signal(os.Interrupt))
-	if run.exits(130, "resume"); syscall.Kill(worker, 0) == nil {
+	run.exits(130, "resume")
+	if syscall.Kill(worker, 0) == nil {
 		t.Error("the worker lives on")
 	}
 	l.remove("hold")
@@ -82,7 +83,8 @@ func TestMisuseOfSlurmIsBadInput(t *testing.T) {
 		"unknown flag: --partition; see ": {nil, []string{"--slurm", "--partition=p"}},
 	} {
 		l := newLab(t, append(c.env, "PATH=")...)
-		if l.start("", explore("out", c.args...)...).exits(2, want); exists(l.path("out")) {
+		l.start("", explore("out", c.args...)...).exits(2, want)
+		if exists(l.path("out")) {
 			t.Errorf("%v makes a results folder", c.args)
 		}
 	}

@@ -79,14 +79,16 @@ func TestAStoppedRunResumesToTheSameRanking(t *testing.T) {
 	if finished(dir) != finished(unbroken) {
 		t.Errorf("the stopped runs took %d simulations in all, want %d", finished(dir), finished(unbroken))
 	}
-	if got.Simulations = want.Simulations; !bytes.Equal(testkit.Must(json.Marshal(got)), testkit.Must(json.Marshal(want))) {
+	got.Simulations = want.Simulations
+	if !bytes.Equal(testkit.Must(json.Marshal(got)), testkit.Must(json.Marshal(want))) {
 		t.Error("the resumed run gives another ranking")
 	}
 }
 
 func TestAnotherModuleAddsATopology(t *testing.T) {
 	t.Parallel()
-	dir, root := t.TempDir(), testkit.Must(filepath.Abs("../.."))
+	dir := t.TempDir()
+	root := testkit.Must(filepath.Abs("../.."))
 	testkit.Must(0, os.CopyFS(dir, os.DirFS("testdata/star")))
 	run := func(args ...string) *exec.Cmd {
 		command := exec.Command("go", args...)

@@ -48,7 +48,8 @@ func (a *app) inFolder(ctx context.Context, f runFlags, study *spaces.Study, wor
 	display := a.newProgress()
 	options.Progress = display.show
 	err = work(options)
-	if display.end(); ctx.Err() != nil && f.out != "" {
+	display.end()
+	if ctx.Err() != nil && f.out != "" {
 		a.sayf(resumeAdvice, f.out)
 	}
 	return err

@@ -62,7 +62,8 @@ func (a *app) export() *cobra.Command {
 func designAtRank(ranking *dse.Ranking, rank int) (eval.Result, error) {
 	ranked := 0
 	for _, d := range ranking.Designs {
-		if ranked = max(ranked, d.Rank); d.Rank == rank && rank > 0 {
+		ranked = max(ranked, d.Rank)
+		if d.Rank == rank && rank > 0 {
 			return d, nil
 		}
 	}

@@ -71,7 +71,8 @@ func (f *follower) query(ctx context.Context, age time.Duration) {
 		if state == slurm.Pending && reason != f.reason && reason != "None" {
 			f.sayf("Job %s waits in the queue: %s.", f.job.ID, reason)
 		}
-		f.state, f.reason = state, reason
+		f.state = state
+		f.reason = reason
 	}
 }
 

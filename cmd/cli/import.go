@@ -82,7 +82,8 @@ func (a *app) convert(limit int64, read conversion) func(*cobra.Command, []strin
 			if err != nil {
 				return err
 			}
-			file, source = strings.NewReader(text), args[0]
+			file = strings.NewReader(text)
+			source = args[0]
 		}
 		yaml, warnings, err := read(file, source, args[1:])
 		if err != nil {

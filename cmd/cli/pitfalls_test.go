@@ -166,7 +166,8 @@ func TestPitfallsOfReproducibility(t *testing.T) {
 	}
 	pitfalls(t, map[string]func(*lab){
 		"other traffic at each run": func(l *lab) {
-			first, second := l.start(torus4x4, "netdse", "simulate", "-").exits(0), l.start(torus4x4, "netdse", "simulate", "-").exits(0)
+			first := l.start(torus4x4, "netdse", "simulate", "-").exits(0)
+			second := l.start(torus4x4, "netdse", "simulate", "-").exits(0)
 			l.holds(first.stdout.String() == second.stdout.String() && strings.Contains(first.stdout.String(), "Seed 1;"), "got %s and %s", &first.stdout, &second.stdout)
 		},
 		"other results in parallel, or where violations tie": func(l *lab) {

@@ -111,7 +111,8 @@ func (a *app) runPortsNDT(command *cobra.Command, f *ndtFlags) error {
 	}
 	if f.perNode {
 		mixed, err := f.PerNode(command.Context(), f.Mixing)
-		if endProgress(); err != nil {
+		endProgress()
+		if err != nil {
 			return err
 		}
 		warn(mixed.Subject)
@@ -121,7 +122,8 @@ func (a *app) runPortsNDT(command *cobra.Command, f *ndtFlags) error {
 		f.top = 10
 	}
 	ranking, err := f.Rank(command.Context(), int(f.top), f.method)
-	if endProgress(); err != nil {
+	endProgress()
+	if err != nil {
 		return err
 	}
 	warn(ranking.Subject)
@@ -155,7 +157,8 @@ func (f *ndtFlags) resolve() error {
 	if err != nil {
 		return err
 	}
-	f.Shortest, f.method = routing == 0, methods[method]
+	f.Shortest = routing == 0
+	f.method = methods[method]
 	f.perNode = f.perNode || f.Shortest || f.Distinct > 0
 	const mostEffort = 10_000
 	switch {

@@ -51,7 +51,8 @@ func (p *progress) String() string {
 func (p *progress) show(state dse.Progress) {
 	const lineEvery = 5 * time.Second
 	p.mutex.Lock()
-	if p.state = state; state.Fresh == 0 { // as at the start of each step
+	p.state = state
+	if state.Fresh == 0 { // as at the start of each step
 		p.replayed, p.start = state.Done, time.Now()
 	}
 	p.mutex.Unlock()

@@ -69,7 +69,8 @@ type slurmFlag struct {
 }
 
 func addSlurmFlag(command *cobra.Command) *slurmFlag {
-	f, checkStudy := &slurmFlag{command: command}, command.Args
+	f := &slurmFlag{command: command}
+	checkStudy := command.Args
 	command.Flags().BoolVar(&f.wanted, "slurm", false, "run on the Slurm allocation that this is in, or else submit a job with the options after --")
 	command.Args = func(command *cobra.Command, args []string) error {
 		study, _ := f.split(args)
@@ -147,7 +148,8 @@ func (a *app) inAllocation(ctx context.Context, f *slurmFlag, plan dse.Plan) (ex
 		err = pool.Run(ctx, func(ctx context.Context, do workers.Do) (err error) {
 			// Some designs are in transit, or wait for work that they share with others.
 			const designsPerCPU = 8
-			o.Workers, o.Remote = cmp.Or(o.Workers, designsPerCPU*cpus), eval.Remote(do)
+			o.Workers = cmp.Or(o.Workers, designsPerCPU*cpus)
+			o.Remote = eval.Remote(do)
 			ranking, err = dse.Run(ctx, study, o)
 			return err
 		})

@@ -100,7 +100,8 @@ func TestSlurmJobIsCancelledByAnInterrupt(t *testing.T) {
 	for _, option := range []string{"--hold", "--ntasks=2"} {
 		before := l.queue("%i")
 		run := l.start("", l.submit(option)...)
-		if run.await("it was queued", func() bool { return l.queue("%i") != before }); option != "--hold" {
+		run.await("it was queued", func() bool { return l.queue("%i") != before })
+		if option != "--hold" {
 			run.midway("out")
 		}
 		testkit.Must(0, run.Process.Signal(os.Interrupt))

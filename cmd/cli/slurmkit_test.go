@@ -27,7 +27,8 @@ func research() {
 	registry := simcore.Builtin()
 	mesh := testkit.Must(registry.Family("mesh"))
 	trap := mesh
-	trap.Name, trap.Aliases = "trap", nil
+	trap.Name = "trap"
+	trap.Aliases = nil
 	trap.Fit = func(r topology.Request) (topology.Shape, error) {
 		shape, err := mesh.Fit(r)
 		if build := shape.Build; shape.Chips == 9 && slices.Contains(os.Args, "slurm-worker") {
@@ -215,11 +216,13 @@ func (p *process) equalsLocal(local *process, out string) {
 func (l *lab) resumes(args ...string) {
 	l.Helper()
 	done := l.journalled("out")
-	got, want := l.run(args...).ranking(), l.run(explore("local")...).ranking()
+	got := l.run(args...).ranking()
+	want := l.run(explore("local")...).ranking()
 	if done == 0 || got.Simulations == 0 || l.journalled("out") != l.journalled("local") {
 		l.Errorf("%d simulations in all after %d of %d had finished", l.journalled("out"), done, l.journalled("local"))
 	}
-	if got.Simulations = want.Simulations; !bytes.Equal(testkit.Must(json.Marshal(got)), testkit.Must(json.Marshal(want))) {
+	got.Simulations = want.Simulations
+	if !bytes.Equal(testkit.Must(json.Marshal(got)), testkit.Must(json.Marshal(want))) {
 		l.Error("the resumed run gives another ranking")
 	}
 }

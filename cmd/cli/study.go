@@ -81,7 +81,8 @@ func (c *countFlag) Type() string   { return "N" }
 
 func (c *countFlag) Set(text string) error {
 	n, err := strconv.Atoi(text)
-	if *c = countFlag(n); err != nil || n < 1 {
+	*c = countFlag(n)
+	if err != nil || n < 1 {
 		return errors.New("it takes a whole number of 1 or more")
 	}
 	return nil

@@ -76,7 +76,8 @@ type sweeper func(context.Context, dse.Options) (*dse.Curves, error)
 
 func (f *sweepFlags) prepare(source *studySource, args []string) (*spaces.Study, sweeper, error) {
 	const mostPoints = 1000
-	loadTexts, values := splitList(f.loads), splitList(f.values)
+	loadTexts := splitList(f.loads)
+	values := splitList(f.values)
 	switch {
 	case (f.over == "") != (len(values) == 0) || f.over != "" && f.loads != nil || f.loads != nil && len(loadTexts) == 0:
 		return nil, nil, input.Errorf("give either --loads with its loads, or both --over and --values")

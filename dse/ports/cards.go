@@ -37,7 +37,9 @@ func (c *cards) distances(masks []twin.Mask) (sum float64, diameter int) {
 			for _, flow := range c.listed[first/64] {
 				weight += float64(flow.Weight * float64(c.fresh[flow.Dst]>>(flow.Src&63)&1))
 			}
-			sum, diameter, left = sum+float64(weight*float64(distance)), max(diameter, distance), left-pairs
+			sum += float64(weight * float64(distance))
+			diameter = max(diameter, distance)
+			left -= pairs
 		}
 	}
 	return twin.Tidy(sum), diameter
@@ -56,7 +58,11 @@ func (c *cards) wire(masks []twin.Mask) {
 
 // spread takes one step from the fresh cards, and returns the pairs that it joins.
 func (c *cards) spread() (pairs int) {
-	fresh, seen, next, peers, n := c.fresh, c.seen, c.next, c.peers, c.n
+	fresh := c.fresh
+	seen := c.seen
+	next := c.next
+	peers := c.peers
+	n := c.n
 	for card := range fresh {
 		reached := fresh[card^1]
 		for _, peer := range peers[card*n:][:n] {
@@ -66,6 +72,7 @@ func (c *cards) spread() (pairs int) {
 		next[card], seen[card] = reached, seen[card]|reached
 		pairs += bits.OnesCount64(reached)
 	}
-	c.fresh, c.next = next, fresh
+	c.fresh = next
+	c.next = fresh
 	return pairs
 }

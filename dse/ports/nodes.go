@@ -65,7 +65,8 @@ func (q NDT) PerNode(ctx context.Context, m Mixing) (*Mixed, error) {
 	if len(q.Sides) > mostDimensions {
 		return nil, input.Errorf("a wiring for each node can be found in at most %d dimensions", mostDimensions)
 	}
-	if m.Effort = max(m.Effort, 1); m.Shortest && 2*(twin.Torus{Sides: q.Sides}).Nodes() > mostCards {
+	m.Effort = max(m.Effort, 1)
+	if m.Shortest && 2*(twin.Torus{Sides: q.Sides}).Nodes() > mostCards {
 		return nil, input.Errorf("a wiring for shortest paths can be sought for at most %d cards", mostCards)
 	}
 	if m.Shortest && q.Order != "" {
@@ -75,7 +76,9 @@ func (q NDT) PerNode(ctx context.Context, m Mixing) (*Mixed, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, algorithm, routing := &Mixed{Subject: t.subject()}, "minimal", mixer(&ordered{t, m})
+	r := &Mixed{Subject: t.subject()}
+	algorithm := "minimal"
+	routing := mixer(&ordered{t, m})
 	if m.Shortest {
 		r.Ties, algorithm, routing = "", "shortest", newShortest(t, m)
 	}
@@ -87,7 +90,8 @@ func (q NDT) PerNode(ctx context.Context, m Mixing) (*Mixed, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.Method = method; method == Genetic {
+	r.Method = method
+	if method == Genetic {
 		r.Notes = append(r.Notes, "a search cannot prove that its best is the optimum; --effort lets it run longer")
 	}
 	for node := range masks {
@@ -100,18 +104,22 @@ func (q NDT) PerNode(ctx context.Context, m Mixing) (*Mixed, error) {
 	}
 	for i, tr := range trials {
 		a := routing.measure(tr.masks)
-		if a.Name, a.Distinct = tr.name, len(distinct(tr.masks)); a.Distinct == 1 {
+		a.Name, a.Distinct = tr.name, len(distinct(tr.masks))
+		if a.Distinct == 1 {
 			a.Mask, a.Card0 = uint64(tr.masks[0]), tr.masks[0].String()
 		}
-		if r.Compared = append(r.Compared, a); !m.Shortest {
+		r.Compared = append(r.Compared, a)
+		if !m.Shortest {
 			trials[i].crossings = a.Total
 		}
 	}
 	if best, alike := r.Compared[0].Total, r.Compared[1].Total; m.Shortest {
-		r.DistanceSum, r.BestSingleDistanceSum = best, alike
+		r.DistanceSum = best
+		r.BestSingleDistanceSum = alike
 	} else {
 		fewest := t.overAll(t.turns.Cross(t.turns.Best()).Total())
-		r.Crossings, r.BestSingleCrossings = &best, &fewest
+		r.Crossings = &best
+		r.BestSingleCrossings = &fewest
 	}
 	if q.Simulate {
 		for _, a := range r.Compared {
@@ -129,7 +137,8 @@ func (t *torus) everywhere(mask twin.Mask) []twin.Mask {
 }
 
 func (t *torus) randomMasks() []twin.Mask {
-	rng, masks := rand.New(rand.NewPCG(uint64(t.question.Seed), 0)), make([]twin.Mask, int(t.Nodes()))
+	rng := rand.New(rand.NewPCG(uint64(t.question.Seed), 0))
+	masks := make([]twin.Mask, int(t.Nodes()))
 	for node := range masks {
 		for _, port := range rng.Perm(2 * t.n)[:t.n] {
 			masks[node] |= 1 << port

@@ -29,17 +29,22 @@ func TestWiringEachNodeEqualsTheReference(t *testing.T) {
 		PerNode      float64 `json:"per_node_total"`
 		PerNodeMax   float64 `json:"per_node_max"`
 	}](t, "testdata/hetero.json") {
-		q, endpoints := cube(want.N, want.K, want.Tie), 2*int(math.Pow(float64(want.K), float64(want.N)))
-		if q.Traffic = want.Traffic; want.Traffic == "affine" {
+		q := cube(want.N, want.K, want.Tie)
+		endpoints := 2 * int(math.Pow(float64(want.K), float64(want.N)))
+		q.Traffic = want.Traffic
+		if want.Traffic == "affine" {
 			q.Traffic = matrix(t, endpoints, func(src, dst int) int { return 1 - min(1, dst^(37*src+11)%endpoints) })
 		}
-		r, singleMax := testkit.Must(q.PerNode(t.Context(), ports.Mixing{})), math.Inf(1)
+		r := testkit.Must(q.PerNode(t.Context(), ports.Mixing{}))
+		singleMax := math.Inf(1)
 		for _, w := range testkit.Must(q.Rank(t.Context(), 0, "")).Wirings {
 			singleMax = min(singleMax, w.BusiestNode)
 		}
 		got := want
 		got.Flows, got.Canonical, got.PerNode, got.PerNodeMax = r.Paths, r.Compared[2].Total, *r.Crossings, r.Compared[0].BusiestNode
-		got.Single, got.SingleMask, got.SingleMax = *r.BestSingleCrossings, float64(r.Compared[1].Mask), singleMax
+		got.Single = *r.BestSingleCrossings
+		got.SingleMask = float64(r.Compared[1].Mask)
+		got.SingleMax = singleMax
 		if want.Traffic != "uniform" { // the reference's mask has the fewest crossings, and may have a busier link
 			got.SingleMask = want.SingleMask
 		}
@@ -62,9 +67,13 @@ func TestShortestPathWiringsMatchOrBeatAnnealing(t *testing.T) {
 		Mixed      float64 `json:"hetero_sum"`
 	}](t, "testdata/coupled.json") {
 		q := cube(want.N, want.K, "")
-		r, got := testkit.Must(q.PerNode(t.Context(), ports.Mixing{Shortest: true})), want
-		got.Pairs, got.Canonical, got.Single = r.Paths, r.Compared[2].Total, r.BestSingleDistanceSum
-		got.SingleMask, got.Diameter = r.Compared[1].Mask, r.Compared[1].Diameter
+		r := testkit.Must(q.PerNode(t.Context(), ports.Mixing{Shortest: true}))
+		got := want
+		got.Pairs = r.Paths
+		got.Canonical = r.Compared[2].Total
+		got.Single = r.BestSingleDistanceSum
+		got.SingleMask = r.Compared[1].Mask
+		got.Diameter = r.Compared[1].Diameter
 		if proven := want.Method == "exhaustive"; got != want || r.DistanceSum > 1.01*want.Mixed || proven && r.DistanceSum != want.Mixed {
 			t.Errorf("the mixed wiring has %v:\n got %+v\nwant %+v", r.DistanceSum, got, want)
 		}
@@ -80,7 +89,8 @@ func TestACapOnDistinctWiringsFindsTheBestPalette(t *testing.T) {
 	q := cube(3, 4, "positive")
 	q.Traffic = matrix(t, endpoints, weight)
 	torus := twin.Torus{Sides: q.Sides, Ties: route.Positive}
-	tally, wirings := torus.NewTally(), slices.Collect(twin.Wirings(3, true))
+	tally := torus.NewTally()
+	wirings := slices.Collect(twin.Wirings(3, true))
 	for pair := range endpoints * endpoints {
 		if src, dst := pair/endpoints, pair%endpoints; src != dst {
 			torus.CountFlow(tally, twin.Flow{Src: src, Dst: dst, Weight: float64(weight(src, dst))})
@@ -103,7 +113,8 @@ func TestSearchesKeepTheCapAndIgnoreTheNumberOfWorkers(t *testing.T) {
 	t.Parallel()
 	for _, m := range []ports.Mixing{{Distinct: 2}, {Distinct: 2, Shortest: true}} {
 		q := cube(2, 4, "")
-		q.Traffic, q.Workers = "random-permutation", 1
+		q.Traffic = "random-permutation"
+		q.Workers = 1
 		want := testkit.Must(q.PerNode(t.Context(), m))
 		q.Workers = 5
 		if got := testkit.Must(q.PerNode(t.Context(), m)); !reflect.DeepEqual(got, want) {

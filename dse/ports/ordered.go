@@ -107,10 +107,12 @@ func (o *ordered) searchPalette(ctx context.Context) (search.Genome, error) {
 // It returns the crossings.
 func refine(nodes []twin.Turns, palette search.Genome) float64 {
 	for last := math.Inf(1); ; {
-		groups, total := make([][]twin.Turns, len(palette)), 0.0
+		groups := make([][]twin.Turns, len(palette))
+		total := 0.0
 		for _, turns := range nodes {
 			pick, crossings := cheapest(turns, palette)
-			groups[pick], total = append(groups[pick], turns), total+crossings
+			groups[pick] = append(groups[pick], turns)
+			total += crossings
 		}
 		if !twin.Less(total, last) {
 			return total
@@ -128,7 +130,8 @@ func cheapest(turns twin.Turns, palette search.Genome) (pick int, fewest float64
 	fewest = math.Inf(1)
 	for i, mask := range palette {
 		if crossings := turns.Cross(twin.Mask(mask)).Total(); twin.Less(crossings, fewest) {
-			pick, fewest = i, crossings
+			pick = i
+			fewest = crossings
 		}
 	}
 	return pick, fewest

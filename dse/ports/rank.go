@@ -122,7 +122,8 @@ func (t *torus) list(r *Ranking, all []twin.Standing, listed, bounded int) {
 			Load01: t.perNode(c.Into[1]), Load10: t.perNode(c.Into[0]), Crossings: t.overAll(c.Total()),
 			Diameter: t.Diameter(mask), VCsNeeded: t.Order.VCsNeeded([]twin.Mask{mask}, t.n),
 		}
-		if w.MeanHops = t.meanHops(w.Crossings); withBound {
+		w.MeanHops = t.meanHops(w.Crossings)
+		if withBound {
 			var busiest peak
 			for _, kind := range t.kinds {
 				busiest.add(kind.Cross(mask))

@@ -109,7 +109,8 @@ func TestCountsEqualAWalkOfEveryRoute(t *testing.T) {
 
 func TestGeneticSearchFindsWhatTryingAllDoes(t *testing.T) {
 	for _, q := range []ports.NDT{cube(8, 4, "split"), cube(7, 3, ""), cube(7, 6, "positive"), {Sides: []int{3, 9, 4, 4, 7, 3, 12, 5}}} {
-		got, want := testkit.Must(q.Rank(t.Context(), 10, ports.Genetic)), testkit.Must(q.Rank(t.Context(), 10, ports.Exhaustive))
+		got := testkit.Must(q.Rank(t.Context(), 10, ports.Genetic))
+		want := testkit.Must(q.Rank(t.Context(), 10, ports.Exhaustive))
 		if got.Method != ports.Genetic || !reflect.DeepEqual(got.Wirings, want.Wirings) || got.Worst.Crossings != want.Worst.Crossings {
 			t.Errorf("%v:\n got %v\nwant %v", q.Sides, got, want)
 		}
@@ -131,7 +132,9 @@ func TestTheEngineConfirmsTheCounts(t *testing.T) {
 	t.Parallel()
 	for traffic, n := range map[string]int{"uniform": 3, "bit-reversal": 2} {
 		q := cube(n, 4, "")
-		q.Simulate, q.Traffic, q.Set = true, traffic, []string{"switch.buffer=8KiB", "simulation.precision=5%"}
+		q.Simulate = true
+		q.Traffic = traffic
+		q.Set = []string{"switch.buffer=8KiB", "simulation.precision=5%"}
 		runs := testkit.Must(q.Rank(t.Context(), 1, "")).Simulations
 		for _, s := range runs {
 			testkit.Near(t, traffic+", "+s.Wiring, s.Utilisation, s.CountedUtilisation, 0.03*s.CountedUtilisation)

@@ -121,7 +121,9 @@ func newSetup(o Options, n network) (*setup, error) {
 		return nil, input.Errorf("ports takes one job of steady traffic; for others, explore a study with ports: {choose: all}")
 	}
 	if job := s.design.Workload; matrix != nil {
-		job.Pattern, job.Params, job.Matrix = "", nil, matrix
+		job.Pattern = ""
+		job.Params = nil
+		job.Matrix = matrix
 	}
 	return s, s.place(int(n.endpoints))
 }
@@ -153,7 +155,8 @@ func (s *setup) place(endpoints int) error {
 	} else if flows.Listed == 0 && flows.Uniform == 0 {
 		return input.Errorf("no endpoint sends to another")
 	}
-	s.name, s.pathsPerLoad = job.Pattern, 1/flows.Lightest
+	s.name = job.Pattern
+	s.pathsPerLoad = 1 / flows.Lightest
 	if job.Matrix != nil {
 		path, _ := job.Matrix.MarshalText()
 		s.name, s.pathsPerLoad = string(path), job.Matrix.Bytes(job.Self)/float64(demand.Senders())

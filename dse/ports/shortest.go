@@ -69,7 +69,9 @@ func (s *shortest) bestMixed(ctx context.Context, single twin.Mask) ([]twin.Mask
 }
 
 func (s *shortest) tryAll() (best []twin.Mask) {
-	graph, masks, least := s.newCards(), s.everywhere(0), math.Inf(1)
+	graph := s.newCards()
+	masks := s.everywhere(0)
+	least := math.Inf(1)
 	var place func(node int)
 	place = func(node int) {
 		if node < len(masks) {
@@ -77,7 +79,8 @@ func (s *shortest) tryAll() (best []twin.Mask) {
 				place(node + 1)
 			}
 		} else if sum, _ := graph.distances(masks); sum < least && (s.Distinct == 0 || len(distinct(masks)) <= s.Distinct) {
-			best, least = slices.Clone(masks), sum
+			best = slices.Clone(masks)
+			least = sum
 		}
 	}
 	place(0)
@@ -88,7 +91,8 @@ func (s *shortest) tryAll() (best []twin.Mask) {
 // generation starts from the best single wiring, so that the answer is never worse.
 func (s *shortest) search(ctx context.Context, single twin.Mask) ([]twin.Mask, error) {
 	const population, generations, mostSteps, budget = 6, 20, 300_000, 6e9
-	nodes, diameter := int(s.Nodes()), s.measure(s.everywhere(single)).Diameter
+	nodes := int(s.Nodes())
+	diameter := s.measure(s.everywhere(single)).Diameter
 	each := diameter * (2*nodes*len(s.listed)*(s.n+3) + s.flows.Listed)
 	steps := s.Effort * max(1, min(mostSteps, budget/each)/(population*generations))
 	evaluated := 0
@@ -128,7 +132,8 @@ func masksOf(genome search.Genome) []twin.Mask {
 // climb tries random changes and keeps those that do no harm. It returns the sum of the distances.
 func (s *shortest) climb(ctx context.Context, masks []twin.Mask, steps int, rng *rand.Rand) float64 {
 	s.repair(masks)
-	graph, changed := s.newCards(), slices.Clone(masks)
+	graph := s.newCards()
+	changed := slices.Clone(masks)
 	least, _ := graph.distances(masks)
 	for step := 0; step < steps && ctx.Err() == nil; step++ {
 		copy(changed, masks)
@@ -159,11 +164,13 @@ func (s *shortest) repair(masks []twin.Mask) {
 // and then, all nodes like it change with it.
 func (s *shortest) change(masks []twin.Mask, rng *rand.Rand) {
 	node := rng.IntN(len(masks))
-	old, fresh := masks[node], s.wirings[rng.IntN(len(s.wirings)-1)]
+	old := masks[node]
+	fresh := s.wirings[rng.IntN(len(s.wirings)-1)]
 	if fresh == old {
 		fresh = s.wirings[len(s.wirings)-1]
 	}
-	if masks[node] = fresh; s.Distinct == 0 {
+	masks[node] = fresh
+	if s.Distinct == 0 {
 		return
 	}
 	const wholesaleOdds = 10

@@ -179,7 +179,8 @@ func internalUtilisation(links []model.LinkUse) float64 {
 	var sum, count float64
 	for _, l := range links {
 		if l.Kind == fabric.Internal.String() {
-			sum, count = sum+l.Utilisation, count+1
+			sum += l.Utilisation
+			count++
 		}
 	}
 	return sum / max(count, 1)

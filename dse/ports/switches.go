@@ -80,7 +80,8 @@ func (q Tree) describe(ctx context.Context, switches []twin.Turns, setup *setup)
 	contest := twin.NewSwitchContest(switches, setup.width("internal"))
 	all, kinds := contest.Total, contest.Kinds
 	mean := func(paths float64) float64 { return twin.Tidy(paths) / float64(len(switches)) }
-	best, downVsUp := contest.BestSplit(), append(make(twin.Split, q.K), slices.Repeat(twin.Split{1}, q.K)...)
+	best := contest.BestSplit()
+	downVsUp := append(make(twin.Split, q.K), slices.Repeat(twin.Split{1}, q.K)...)
 	s := Stage{Chip0: best.Ports(), Crossings: mean(all.Cut(best)), Worst: mean(all.Cut(all.Extreme(twin.Most))), DownVsUp: mean(all.Cut(downVsUp))}
 	var paths float64
 	for port := range 2 * q.K {

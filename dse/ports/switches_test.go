@@ -26,8 +26,14 @@ func TestSplitsEqualTheReference(t *testing.T) {
 		q := ports.Tree{K: want.K, N: want.N}
 		r, got := testkit.Must(q.Split(t.Context())), want
 		s := r.Stages[want.Stage]
-		got.Count, got.Paths, got.Least, got.Most, got.DownVsUp, got.Mean = r.Count, s.Paths, s.Crossings, s.Worst, s.DownVsUp, math.Round(100*s.Mean)/100
-		got.Best, got.NumWorst = nil, 0
+		got.Count = r.Count
+		got.Paths = s.Paths
+		got.Least = s.Crossings
+		got.Most = s.Worst
+		got.DownVsUp = s.DownVsUp
+		got.Mean = math.Round(100*s.Mean) / 100
+		got.Best = nil
+		got.NumWorst = 0
 		turns := twin.Tree{K: want.K, Stages: want.N}.Uniform(want.Stage, 1)
 		for mask := range twin.Wirings(want.K, false) {
 			if crossings := turns.Cross(mask).Total(); crossings == s.Crossings {
@@ -36,7 +42,8 @@ func TestSplitsEqualTheReference(t *testing.T) {
 				got.NumWorst++
 			}
 		}
-		if q.Traffic = "complement"; want.Complement != nil {
+		q.Traffic = "complement"
+		if want.Complement != nil {
 			got.Complement = &testkit.Must(q.Split(t.Context())).Stages[want.Stage].OwnSplit
 		}
 		if !reflect.DeepEqual(got, want) || !reflect.DeepEqual(s.Chip0, want.Best[0].Split(want.K).Ports()) {

@@ -148,7 +148,8 @@ func (t *torus) leader() twin.Standing {
 
 func (t *torus) addUp() {
 	t.paths = t.overAll(t.turns.Leaving(t.turns.Endpoint(0)) + t.turns.Leaving(t.turns.Endpoint(1)))
-	t.otherLoad, t.externalHops = t.endpointLoad, 0
+	t.otherLoad = t.endpointLoad
+	t.externalHops = 0
 	for port := range 2 * t.n {
 		t.externalHops += t.overAll(t.turns.Leaving(port))
 		capacity := t.pathsPerLoad * t.width(dimensionTier(port/2))

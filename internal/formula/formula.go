@@ -85,7 +85,8 @@ func newFormula(text string, node ast.Node, spelling Spelling) (_ *Formula, err 
 	f := &Formula{Text: text, source: node.String()}
 	root, isBinary := node.(*ast.BinaryNode)
 	r := &rewriter{spelling: spelling}
-	if ast.Walk(&node, r); r.err != nil {
+	ast.Walk(&node, r)
+	if r.err != nil {
 		return nil, r.err
 	}
 	ast.Walk(&node, nameCollector{f})
@@ -182,7 +183,8 @@ func (environment) Compare(operator string, left, right any) (bool, error) {
 	switch {
 	case isLeft && isRight:
 		if math.Abs(a-b) <= tolerance*min(math.Abs(a), math.Abs(b)) {
-			a, b = 0, 0
+			a = 0
+			b = 0
 		}
 		return comparisons[operator](a - b), nil
 	case operator == "==" || operator == "!=":

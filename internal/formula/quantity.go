@@ -17,7 +17,8 @@ type Quantity struct {
 // ParseQuantity reads a number, a percentage, a time, a size or a rate.
 func ParseQuantity(text string) (Quantity, error) {
 	_, suffix, err := unit.Split(text)
-	switch suffix = strings.ToLower(suffix); {
+	suffix = strings.ToLower(suffix)
+	switch {
 	case err != nil:
 		return Quantity{}, err
 	case strings.HasSuffix(suffix, "/s") || strings.HasSuffix(suffix, "bps"):

@@ -41,7 +41,8 @@ func withoutUnits(text string) (string, error) {
 		if at[4] < 0 {
 			continue
 		}
-		number, suffix := text[at[2]:at[3]], text[at[4]:at[5]]
+		number := text[at[2]:at[3]]
+		suffix := text[at[4]:at[5]]
 		if slices.Contains(operatorWords, suffix) || suffix == "%" && !noOperand().MatchString(text[at[1]:]) {
 			continue
 		}

@@ -50,7 +50,8 @@ func nearest(name string, valid []string) string {
 	best, limit := "", min(len(name), len(name)/3+2)
 	for _, v := range valid {
 		if d := levenshtein.ComputeDistance(name, Fold(v)); d < limit {
-			best, limit = v, d
+			best = v
+			limit = d
 		}
 	}
 	if best != "" || len(name) < 3 {

@@ -29,7 +29,8 @@ func holds(t *testing.T, path, want string) {
 }
 
 func TestTheOldFileStaysUntilTheNewIsWhole(t *testing.T) {
-	path, full := testkit.File(t, "front.csv", "old"), errors.New("full")
+	path := testkit.File(t, "front.csv", "old")
+	full := errors.New("full")
 	err := output.Replace(path, writes(strings.Repeat("new", 10_000), func() error {
 		holds(t, path, "old")
 		return full
@@ -47,7 +48,8 @@ func TestTwoWritersDoNotMix(t *testing.T) {
 }
 
 func TestLinksAndPermissionsAreKept(t *testing.T) {
-	path, link := testkit.File(t, "private.html", "old"), filepath.Join(t.TempDir(), "link.html")
+	path := testkit.File(t, "private.html", "old")
+	link := filepath.Join(t.TempDir(), "link.html")
 	if err := errors.Join(os.Chmod(path, 0o600), os.Symlink(path, link)); err != nil {
 		t.Skip("this system has no symbolic links: ", err)
 	}

@@ -15,7 +15,8 @@ func writeAnynet(f *file, _ *design, m *simcore.Machine) error {
 	if err != nil {
 		return err
 	}
-	graph, c := m.Fabric, clock{flit: usualFlit, rate: rate}
+	graph := m.Fabric
+	c := clock{flit: usualFlit, rate: rate}
 	lines := make([][]string, graph.Chips())
 	var rounding, endpoint float64
 	for _, l := range links(graph) {

@@ -110,7 +110,9 @@ func (b *booksimModel) traffic(pattern string) []string {
 func (b *booksimModel) run(d *design, endpoints int) []string {
 	const samplePackets, sampleTransits, measuredSamples, longestSample, hopeless = 3000, 8, 3, 1e7, 50
 	packetsPerCycle := b.load() * float64(endpoints) * float64(b.flit) / b.job.Packet.Average()
-	period, warmups, samples := max(sampleTransits*b.empty, min(samplePackets/packetsPerCycle, longestSample)), 1, measuredSamples
+	period := max(sampleTransits*b.empty, min(samplePackets/packetsPerCycle, longestSample))
+	warmups := 1
+	samples := measuredSamples
 	if s := d.Simulation; s.Duration > 0 && s.Warmup != nil && *s.Warmup > 0 {
 		period = min(max(b.cycles(*s.Warmup), b.cycles(s.Duration)/100, 1), longestSample)
 		warmups, samples = max(1, int(math.Round(b.cycles(*s.Warmup)/period))), max(1, int(math.Round(b.cycles(s.Duration)/period)))
@@ -141,7 +143,9 @@ func (b *booksimModel) warnOfTheRouter(f *file, m *simcore.Machine) {
 	if b.nanoseconds() != 1 || b.flit != usualFlit {
 		f.warnf("%s: multiply BookSim's latencies by %.6g", b.clock, b.nanoseconds())
 	}
-	fixed, sleeps, otherVCs := true, false, false
+	fixed := true
+	sleeps := false
+	otherVCs := false
 	tiers := m.Fabric.Tiers()
 	for _, l := range links(m.Fabric) {
 		fixed = fixed && l.Latency == b.time(max(1, b.net.cycles[tiers[l.Tier]]))

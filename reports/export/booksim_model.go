@@ -42,12 +42,15 @@ type routeCycles struct {
 
 func (b *booksimModel) fit(ctx context.Context, d *design, m *simcore.Machine) error {
 	s := m.Network.Switch
-	b.vcs, b.speedup = s.VCs, int(math.Round(s.Speedup))
-	b.wormhole, b.interleaves = b.job.Packet.Largest() > s.Buffer, s.Interleave
+	b.vcs = s.VCs
+	b.speedup = int(math.Round(s.Speedup))
+	b.wormhole = b.job.Packet.Largest() > s.Buffer
+	b.interleaves = s.Interleave
 	for _, tier := range m.Fabric.Tiers()[1:] {
 		b.vcs = min(b.vcs, m.Network.Tier(tier).VCs)
 	}
-	if b.vcs = max(b.vcs, b.function.vcs); b.function.tierVCs != nil {
+	b.vcs = max(b.vcs, b.function.vcs)
+	if b.function.tierVCs != nil {
 		b.vcs = b.function.vcs
 	}
 	ours, err := m.Routes(ctx, traffic.Workload{Job: b.job})
@@ -67,7 +70,8 @@ func (b *booksimModel) fit(ctx context.Context, d *design, m *simcore.Machine) e
 // route walks BookSim's network, on a clock of 1 ns and without the routers' delay.
 func (b booksimModel) route(ctx context.Context, d *design) (routeCycles, error) {
 	b.clock = clock{flit: usualFlit, rate: unit.Rate(8*usualFlit) * unit.Gbps}
-	b.packets, b.buffer = packets{[]int{1}, []int{1}}, 1
+	b.packets = packets{[]int{1}, []int{1}}
+	b.buffer = 1
 	like := b.likeness(d)
 	blueprint, err := d.registry.Fit(like.Network, like.Jobs(), like.Simulation.Memory)
 	if err != nil {
@@ -81,8 +85,10 @@ func (b booksimModel) route(ctx context.Context, d *design) (routeCycles, error)
 	if err != nil {
 		return routeCycles{}, err
 	}
-	r, endpoints := routeCycles{routers: routes.Jobs[0].Hops + 1, links: routes.Jobs[0].HeadLatency.Nanoseconds()}, float64(m.Shape.Endpoints)
-	r.perRouter, r.perOutput = r.routers*endpoints/float64(m.Shape.Chips), r.routers*endpoints/(endpoints+2*float64(m.Shape.Links))
+	r := routeCycles{routers: routes.Jobs[0].Hops + 1, links: routes.Jobs[0].HeadLatency.Nanoseconds()}
+	endpoints := float64(m.Shape.Endpoints)
+	r.perRouter = r.routers * endpoints / float64(m.Shape.Chips)
+	r.perOutput = r.routers * endpoints / (endpoints + 2*float64(m.Shape.Links))
 	return r, nil
 }
 
@@ -115,7 +121,9 @@ func (b *booksimModel) scale(s model.Switch, ours simcore.Path, theirs routeCycl
 func (b *booksimModel) likeness(d *design) *spaces.Design {
 	like, job := *d.Design, b.job
 	job.Packet, job.Arrivals, job.Slot, job.Self, job.Burst, job.Start = b.packets.sizes(b.clock), "bernoulli", max(1, b.time(1)), true, nil, 0
-	like.Workload, like.Scenarios, like.Power = &traffic.Workload{Job: job}, nil, model.Power{Policy: model.AlwaysOn}
+	like.Workload = &traffic.Workload{Job: job}
+	like.Scenarios = nil
+	like.Power = model.Power{Policy: model.AlwaysOn}
 	like.Routing = model.Routing{Algorithm: cmp.Or(b.function.actsAs, b.function.algorithm), Ties: route.Split, Bias: new(unit.Bytes(b.function.bias) * b.flit)}
 	like.Switch = model.Switch{
 		VCs: b.vcs, Buffer: unit.Bytes(b.buffer) * b.flit, Speedup: float64(b.speedup), Architecture: model.Crossbar,

@@ -125,7 +125,8 @@ func (net native) function(f *file, algorithm string) (routingFunction, error) {
 func (net native) floor(placed []int32, anyOrder bool) (settings []string, inPlace bool) {
 	numbers := func(x, side int) bool {
 		for terminal := 0; !anyOrder && terminal < len(placed); terminal++ {
-			column, row := terminal%(x*side), terminal/(x*side)
+			column := terminal % (x * side)
+			row := terminal / (x * side)
 			if int(placed[terminal]) != (row/side*x+column/side)*side*side+row%side*side+column%side {
 				return false
 			}
@@ -135,7 +136,8 @@ func (net native) floor(placed []int32, anyOrder bool) (settings []string, inPla
 	if net.c == 0 {
 		return nil, numbers(1, 1)
 	}
-	x, side := squareRoot(len(placed)/net.c), squareRoot(net.c)
+	x := squareRoot(len(placed) / net.c)
+	side := squareRoot(net.c)
 	if net.name == "flatfly" && (x == 0 || !numbers(x, side)) {
 		x = 1 // on a floor one router wide, terminals are in the order of endpoints
 	}

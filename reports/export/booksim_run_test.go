@@ -87,13 +87,15 @@ func TestBookSimAgreesUnlessTheExportSaysThatItWillNot(t *testing.T) {
 				t.Parallel()
 				source := simulated(t, "topology: {family: "+c.topology+"}\n"+c.rest, fmt.Sprint("workload.load=", load))
 				config, warnings := exported(t, "booksim", source)
-				got, want := runBookSim(t, config, "Packet latency")*cycleOf(config), source.Result.Metrics["latency_ns"]
+				got := runBookSim(t, config, "Packet latency") * cycleOf(config)
+				want := source.Result.Metrics["latency_ns"]
 				note := ""
 				if foreseen := regexp.MustCompile(disowned + `.* to (\S+) ns`).FindStringSubmatch(warnings); foreseen != nil {
 					note = fmt.Sprintf("; it warned of %s ns", foreseen[1])
 					defer testkit.Near(t, "BookSim's latency over the one warned of", got/testkit.Must(strconv.ParseFloat(foreseen[1], 64)), 1, 0.1)
 				} else if strings.Contains(warnings, "its routes are shorter") {
-					if note = "; it warned of shorter routes"; got >= want {
+					note = "; it warned of shorter routes"
+					if got >= want {
 						t.Errorf("BookSim's shorter routes are no quicker")
 					}
 				} else if !(math.Abs(got/want-1) <= 0.1) {

@@ -30,7 +30,8 @@ func TestAnImportedConfigComesBackAsTheSameDesign(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(cases)) {
 		source := inspected(t, imported(reference.Common, cases[name]...))
 		config, warnings := exported(t, "booksim", source)
-		got, want := inspected(t, imported(config)).Result, source.Result
+		got := inspected(t, imported(config)).Result
+		want := source.Result
 		if got.ID != want.ID || !strings.Contains(config, "one cycle is 1 ns, and one flit is 64 bytes") || warnings != "" && name != "dragonfly" {
 			t.Errorf("%s gives\n%s\n%s\nwhich is\n%s\nwant\n%s", name, config, warnings, got.Design.Text(), want.Design.Text())
 		}

@@ -19,7 +19,8 @@ func steadyJob(f *file, d *design) (job traffic.Job, err error) {
 	const instead = "; for the wiring alone, export to anynet"
 	scenarios := d.Jobs()
 	jobs := scenarios[0].Workload.All()
-	switch job = jobs[0]; {
+	job = jobs[0]
+	switch {
 	case d.QoS != nil:
 		err = f.refusef("the design has traffic classes, and BookSim has none of their schedulers" + instead)
 	case len(scenarios) > 1:
@@ -101,7 +102,8 @@ func packetsOf(sizes traffic.Sizes, c clock) (p packets) {
 		if i := slices.Index(p.flits, c.flits(size)); i >= 0 {
 			p.weights[i] += weight
 		} else if weight > 0 {
-			p.flits, p.weights = append(p.flits, c.flits(size)), append(p.weights, weight)
+			p.flits = append(p.flits, c.flits(size))
+			p.weights = append(p.weights, weight)
 		}
 	}
 	for i := uint64(0); sizes.Distribution != "" && i < quantiles; i++ {
@@ -124,7 +126,8 @@ func packetsOf(sizes traffic.Sizes, c clock) (p packets) {
 // sizes returns the packets as a study has them.
 func (p packets) sizes(c clock) (s traffic.Sizes) {
 	for i, flits := range p.flits {
-		s.Sizes, s.Weights = append(s.Sizes, unit.Bytes(flits)*c.flit), append(s.Weights, float64(p.weights[i]))
+		s.Sizes = append(s.Sizes, unit.Bytes(flits)*c.flit)
+		s.Weights = append(s.Weights, float64(p.weights[i]))
 	}
 	return s
 }

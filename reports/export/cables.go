@@ -70,7 +70,8 @@ func boughtCables(f *file, m *simcore.Machine, parts []eval.Purchase) map[cableK
 	bought := map[cableKind]cablePart{}
 	for i, c := range m.Structure().Cables {
 		part := cablePart{parts[i].Part, parts[i].Count / c.Count}
-		if bought[cableKind{c.Tier, c.Metres, c.Rate}] = part; part.gang > 1 {
+		bought[cableKind{c.Tier, c.Metres, c.Rate}] = part
+		if part.gang > 1 {
 			f.warnf("no cable in the catalogue carries %s, so each %g m link of the tier %s is %d cables, each listed with ports of its own",
 				c.Rate, c.Metres, c.Tier, part.gang)
 		}

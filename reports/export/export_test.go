@@ -119,7 +119,8 @@ func TestARefusalIsBadInputThatNamesItsCauseAndWritesNothing(t *testing.T) {
 
 func TestAFileThatChangedSinceTheRunIsReported(t *testing.T) {
 	const parts = "cables: [{name: wire, rate: 400Gbps, reach: 100, watts: 0, usd: "
-	matrix, catalogue := testkit.File(t, "m.csv", "0,1\n1,0\n"), testkit.File(t, "parts.yaml", parts+"1}]")
+	matrix := testkit.File(t, "m.csv", "0,1\n1,0\n")
+	catalogue := testkit.File(t, "parts.yaml", parts+"1}]")
 	source := inspected(t, "topology: {family: mesh, dims: [2]}", "workload.matrix="+matrix, "catalogue="+catalogue)
 	if _, warnings := exported(t, "study", source); warnings != "" {
 		t.Errorf("nothing has changed, and the warnings are: %s", warnings)

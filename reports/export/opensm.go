@@ -88,13 +88,16 @@ func arbitrationOf(f *file, m *simcore.Machine, packet []int) (a arbitration, er
 	case q.Scheduler == model.Priority && len(q.Classes) > 2:
 		err = f.refusef("InfiniBand has two levels of priority, and the design has %d", len(q.Classes))
 	case q.Scheduler == model.Priority:
-		if a.high, a.highLimit = (table{{0, heaviest}}), noHighLimit; len(q.Classes) > 1 {
+		a.high = (table{{0, heaviest}})
+		a.highLimit = noHighLimit
+		if len(q.Classes) > 1 {
 			a.low = table{{1, heaviest}}
 		}
 	case len(q.High)+len(q.Low) > 0:
 		a, err = copied(f, q, q.Arbitration, "qos")
 	default:
-		if a.low = weighted(f, m, packet); a.low == nil {
+		a.low = weighted(f, m, packet)
+		if a.low == nil {
 			err = f.refusef("no class has a weight, so nothing could be sent")
 		}
 	}

@@ -88,7 +88,8 @@ func weighted(f *file, m *simcore.Machine, packet []int) table {
 	}
 	t, how := own, "keeps its weights"
 	if !own.fits() || farthest(own.shares(packet), want) > closeEnough {
-		t, how = rebuilt(own, want, packet), fmt.Sprintf("is rebuilt from %d entries, to fit %d with weights of at most %d", len(own), tableEntries, heaviest)
+		t = rebuilt(own, want, packet)
+		how = fmt.Sprintf("is rebuilt from %d entries, to fit %d with weights of at most %d", len(own), tableEntries, heaviest)
 	}
 	var parts []string
 	for vl, share := range t.shares(packet) {
@@ -121,7 +122,8 @@ func rebuilt(own table, want []float64, packet []int) (best table) {
 				sent[vl] = float64(packets[vl] * packet[vl])
 			}
 			if miss := farthest(normalised(sent), want); miss < least && sum(turns) <= tableEntries {
-				best, least = spread(packets, turns, packet), miss
+				best = spread(packets, turns, packet)
+				least = miss
 			}
 		}
 		if least <= tolerated {
@@ -133,13 +135,15 @@ func rebuilt(own table, want []float64, packet []int) (best table) {
 
 // deal returns the packets and the turns of each VL in a round of about so many credits.
 func deal(want []float64, round int, packet, entries []int, keep bool) (packets, turns []int) {
-	packets, turns = make([]int, len(want)), make([]int, len(want))
+	packets = make([]int, len(want))
+	turns = make([]int, len(want))
 	for vl, share := range want {
 		if share == 0 {
 			continue
 		}
 		perTurn := ceilDiv(heaviest, packet[vl])
-		if packets[vl] = max(1, int(math.Round(share*float64(round)/float64(packet[vl])))); keep {
+		packets[vl] = max(1, int(math.Round(share*float64(round)/float64(packet[vl]))))
+		if keep {
 			packets[vl] = min(max(packets[vl], entries[vl]), entries[vl]*perTurn)
 		}
 		turns[vl] = ceilDiv(packets[vl], perTurn)
@@ -152,7 +156,8 @@ func deal(want []float64, round int, packet, entries []int, keep bool) (packets,
 
 // spread spaces each VL's turns evenly. Those with the most turns pick first, so that powers of two never collide.
 func spread(packets, turns, packet []int) table {
-	ring, order := make(table, tableEntries), make([]int, len(turns))
+	ring := make(table, tableEntries)
+	order := make([]int, len(turns))
 	for vl := range order {
 		order[vl] = vl
 	}

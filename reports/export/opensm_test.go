@@ -72,7 +72,8 @@ func TestARebuiltTableGivesTheSharesThatItsWarningSays(t *testing.T) {
 			t.Fatalf("%s\n%s\n%s\n%v", c.qos, text, warnings, imported.Warnings)
 		}
 		for i, class := range simulated(t, incast(func(i int) string { return fmt.Sprint("sl", i) })+imported.Section).Result.Classes {
-			share, design := testkit.Must(strconv.ParseFloat(said[i][1], 64)), testkit.Must(strconv.ParseFloat(said[i][2], 64))
+			share := testkit.Must(strconv.ParseFloat(said[i][1], 64))
+			design := testkit.Must(strconv.ParseFloat(said[i][2], 64))
 			testkit.Near(t, c.qos+": the design's share", design, c.want[i], 0.011)
 			testkit.Near(t, c.qos+": the table's share", share, c.want[i], 0.5)
 			testkit.Near(t, c.qos+": the simulated share", 100*class.Metrics["delivered_share"], share, 0.3)

@@ -29,9 +29,12 @@ func writeSlurm(f *file, d *design, m *simcore.Machine) error {
 }
 
 func slurmTree(f *file, m *simcore.Machine) {
-	graph, prefix, chips := m.Fabric, switchPrefix, int32(1)
+	graph := m.Fabric
+	prefix := switchPrefix
+	chips := int32(1)
 	if m.Network.Switch.Architecture == model.Twin {
-		prefix, chips = "twin", 2
+		prefix = "twin"
+		chips = 2
 		f.warnf("Slurm sees each twin switch as one: twinN stands for the chips s(2N) and s(2N+1)")
 	}
 	level := slurmLeaves(f, m, prefix, chips)
@@ -74,7 +77,8 @@ func slurmLeaves(f *file, m *simcore.Machine, prefix string, chips int32) []int3
 // slurmGroups keeps of any other network what a tree can say: which endpoints share a switch, and which switches a group.
 func slurmGroups(f *file, m *simcore.Machine) error {
 	graph := m.Fabric
-	leaves, members := slurmLeaves(f, m, switchPrefix, 1), map[int][]int32{}
+	leaves := slurmLeaves(f, m, switchPrefix, 1)
+	members := map[int][]int32{}
 	for _, leaf := range leaves {
 		members[graph.Chip(leaf).Group] = append(members[graph.Chip(leaf).Group], leaf)
 	}

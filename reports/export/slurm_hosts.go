@@ -14,7 +14,9 @@ var slurmName = input.Pattern(`^[A-Za-z][\w.-]*$`)
 // slurmHosts writes a network whose file names its hosts. Each switch stands above those that are one link nearer to the hosts.
 func slurmHosts(f *file, m *simcore.Machine) {
 	f.linef("# For TopologyPlugin=topology/tree. A host with several adapters stands under the switch of each.")
-	hosts, peers, nameless := map[int32][]string{}, map[int32][]int32{}, map[int32]bool{}
+	hosts := map[int32][]string{}
+	peers := map[int32][]int32{}
+	nameless := map[int32]bool{}
 	for w := range wires(m.Fabric) {
 		switch {
 		case !w.from.host:
@@ -33,7 +35,8 @@ func slurmHosts(f *file, m *simcore.Machine) {
 	placed := map[int32]bool{}
 	var level, tops []int32
 	for _, leaf := range slices.Sorted(maps.Keys(hosts)) {
-		if placed[leaf] = true; len(hosts[leaf]) > 0 {
+		placed[leaf] = true
+		if len(hosts[leaf]) > 0 {
 			level = append(level, leaf)
 			f.linef("SwitchName=%s%d Nodes=%s", switchPrefix, leaf, strings.Join(slices.Compact(slices.Sorted(slices.Values(hosts[leaf]))), ","))
 		}

@@ -20,7 +20,8 @@ const brief = "simulation={warmup: 2us, duration: 20us}"
 
 func TestAnExportedStudySimulatesToTheSameNumbers(t *testing.T) {
 	const cables = "cables: [{name: wire, rate: 400Gbps, reach: 100, usd: 7, watts: 1}]"
-	matrix, catalogue := testkit.File(t, "my m.csv", "0,1,2,0\n1,0,0,0\n0,0,0,3\n1,1,1,0\n"), testkit.File(t, "parts.yaml", cables)
+	matrix := testkit.File(t, "my m.csv", "0,1,2,0\n1,0,0,0\n0,0,0,3\n1,1,1,0\n")
+	catalogue := testkit.File(t, "parts.yaml", cables)
 	for name, study := range map[string]string{
 		"fitted sizes":     "endpoints: 20\ntopology: {family: fattree, radix: 8, taper: 2}\nrouting: ecmp",
 		"ugal":             "topology: {family: dragonfly, h: 1}\nrouting: {algorithm: ugal, bias: 0B}\nlink: {tiers: {global: {parallel: 2, rate: 100Gbps}}}",
@@ -45,7 +46,8 @@ func TestAnExportedStudySimulatesToTheSameNumbers(t *testing.T) {
 			}
 			source := simulated(t, study, set...)
 			text, warnings := exported(t, "study", source)
-			got, want := simulated(t, text).Result, source.Result
+			got := simulated(t, text).Result
+			want := source.Result
 			if !want.Simulated || warnings != "" || got.ID != want.ID || !maps.Equal(got.Metrics, want.Metrics) || !reflect.DeepEqual(got.Breakdown, want.Breakdown) {
 				t.Errorf("%s\n%s\ngives %s %v,\nwant %s %v %s", text, warnings, got.ID, got.Metrics, want.ID, want.Metrics, want.Reason)
 			}
@@ -56,7 +58,8 @@ func TestAnExportedStudySimulatesToTheSameNumbers(t *testing.T) {
 func TestTheExamplesDesignsKeepTheirIDs(t *testing.T) {
 	for _, name := range spaces.Examples() {
 		study := testkit.Must(spaces.Example(name, spaces.Options{}))
-		e, sample := testkit.Must(eval.New(study, eval.Options{})), study.Sample()
+		e := testkit.Must(eval.New(study, eval.Options{}))
+		sample := study.Sample()
 		for _, design := range []*spaces.Design{sample[0], sample[len(sample)/2], sample[len(sample)-1]} {
 			c := e.Resolve(design)
 			if _, warnings := exported(t, "study", stored(eval.Result{ID: c.ID, Design: c.Design})); warnings != "" {
@@ -69,12 +72,15 @@ func TestTheExamplesDesignsKeepTheirIDs(t *testing.T) {
 func TestUsersTextStaysText(t *testing.T) {
 	const template = `{"topology": {"family": "xgft", "m": [2, 2]}, "catalogue": {"cables": [{"name": %s, "rate": "400Gbps", "reach": 100, "usd": 1, "watts": 0}]}%s}`
 	named := func(name, format string) export.Source {
-		quoted, qos := string(testkit.Must(json.Marshal(name))), ""
+		quoted := string(testkit.Must(json.Marshal(name)))
+		qos := ""
 		if format != "booksim" {
 			qos = `, "qos": {"scheduler": "dtable", "classes": [{"name": ` + quoted + `}, {"name": "other"}]}, "workload": {"class": ` + quoted + "}"
 		}
 		source := inspected(t, fmt.Sprintf(template, quoted, qos))
-		source.Name, source.Result.Label, source.Objectives = name, name, nil
+		source.Name = name
+		source.Result.Label = name
+		source.Objectives = nil
 		return source
 	}
 	for _, name := range []string{

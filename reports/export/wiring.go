@@ -69,7 +69,8 @@ func wires(f *fabric.Fabric) iter.Seq[wire] {
 		for link, l := range links(f) {
 			w := wire{l, link, device{true, l.From}, deviceOf(l.To)}
 			if l.Kind != fabric.Injection {
-				if w.from = deviceOf(l.From); w.to.host {
+				w.from = deviceOf(l.From)
+				if w.to.host {
 					w.from, w.to = w.to, w.from
 				}
 			} else if f.Chip(l.To).Role == fabric.Adapter {
@@ -163,11 +164,14 @@ func bundles(f *fabric.Fabric) (list []bundle) {
 	for l := range wires(f) {
 		i, seen := index[[2]device{l.from, l.to}]
 		if !seen {
-			i, list = len(list), append(list, bundle{from: l.from, to: l.to})
+			i = len(list)
+			list = append(list, bundle{from: l.from, to: l.to})
 			index[[2]device{l.from, l.to}] = i
 		}
 		b := &list[i]
-		b.cables, b.capacity, b.latency = b.cables+int(l.Parallel), b.capacity+unit.Rate(l.Parallel)*l.Rate, max(b.latency, l.Latency)
+		b.cables += int(l.Parallel)
+		b.capacity += unit.Rate(l.Parallel) * l.Rate
+		b.latency = max(b.latency, l.Latency)
 	}
 	return list
 }

@@ -92,7 +92,9 @@ func TestTheCablesAreThoseOfThePartsListEachOnItsOwnPorts(t *testing.T) {
 	for _, study := range append(wirings, ganged) {
 		source := inspected(t, study)
 		text, warnings := exported(t, "cables", source)
-		got, want, taken := map[string]int{}, map[string]int{}, map[string]bool{}
+		got := map[string]int{}
+		want := map[string]int{}
+		taken := map[string]bool{}
 		rows := testkit.Rows(t, testkit.File(t, "cables.csv", text))
 		for _, row := range rows {
 			got[fmt.Sprint(row["tier"], row.Number("length_m"), row["medium"])]++

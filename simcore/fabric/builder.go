@@ -30,7 +30,8 @@ func NewBuilder(count int, chip func(index int) Chip) *Builder {
 	f.links = make([]Link, f.Ports()+2*len(f.home))
 	for i, home := range f.home {
 		endpoint := int32(i)
-		in, out := f.Injection(endpoint), f.Ejection(endpoint)
+		in := f.Injection(endpoint)
+		out := f.Ejection(endpoint)
 		f.links[in] = Link{From: endpoint, To: home, Reverse: out, Kind: Injection, Cable: Cable{Parallel: 1}}
 		f.links[out] = Link{From: home, To: endpoint, Reverse: in, Kind: Ejection, Cable: Cable{Parallel: 1}}
 	}
@@ -55,7 +56,8 @@ func (b *Builder) Connect(from, to Port, tier string) { b.connect(from, to, tier
 
 // ConnectBy is Connect for a cable whose rate or latency is known.
 func (b *Builder) ConnectBy(from, to Port, tier string, timing Timing) {
-	if b.Connect(from, to, tier); b.err == nil {
+	b.Connect(from, to, tier)
+	if b.err == nil {
 		b.state(b.fabric.Out(int32(from.Chip), int32(from.Port)), timing)
 	}
 }
@@ -90,7 +92,8 @@ func (b *Builder) connect(from, to Port, tier string, kind Kind) {
 	}
 	index := slices.Index(f.tiers, tier)
 	if index < 0 {
-		index, f.tiers = len(f.tiers), append(f.tiers, tier)
+		index = len(f.tiers)
+		f.tiers = append(f.tiers, tier)
 	}
 	if b.err == nil && index > math.MaxUint8 {
 		b.err = fmt.Errorf("a fabric may have %d tiers at most", math.MaxUint8)
@@ -99,7 +102,8 @@ func (b *Builder) connect(from, to Port, tier string, kind Kind) {
 		return
 	}
 	a, z := int32(from.Chip), int32(to.Chip)
-	out, back := f.Out(a, int32(from.Port)), f.Out(z, int32(to.Port))
+	out := f.Out(a, int32(from.Port))
+	back := f.Out(z, int32(to.Port))
 	f.links[out] = Link{From: a, To: z, Reverse: back, Kind: kind, Tier: uint8(index), Cable: Cable{Parallel: 1}}
 	f.links[back] = Link{From: z, To: a, Reverse: out, Kind: kind, Tier: uint8(index), Cable: Cable{Parallel: 1}}
 }

@@ -8,10 +8,13 @@ import "slices"
 // WithDoors returns the same fabric with a door for each of the given endpoints, which may repeat.
 func (f *Fabric) WithDoors(owners []int32) *Fabric {
 	opened := *f
-	opened.home, opened.links, opened.owners = slices.Clone(f.home), slices.Clone(f.links), owners
+	opened.home = slices.Clone(f.home)
+	opened.links = slices.Clone(f.links)
+	opened.owners = owners
 	for _, owner := range owners {
 		door := int32(len(opened.home))
-		in, out := f.links[f.Injection(owner)], f.links[f.Ejection(owner)]
+		in := f.links[f.Injection(owner)]
+		out := f.links[f.Ejection(owner)]
 		in.From, in.Reverse = door, f.Ejection(door)
 		out.To, out.Reverse = door, f.Injection(door)
 		opened.home, opened.links = append(opened.home, f.home[owner]), append(opened.links, in, out)

@@ -154,7 +154,8 @@ func (n *Network) Tier(name string) Tier {
 	if t.Power == nil {
 		t.Power = &n.Power
 	}
-	if t.Parallel = max(t.Parallel, 1); name == fabric.EndpointTier {
+	t.Parallel = max(t.Parallel, 1)
+	if name == fabric.EndpointTier {
 		_, nics := n.Host.Sharing()
 		t.Parallel *= nics
 	}

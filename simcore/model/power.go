@@ -94,8 +94,10 @@ func (p Profile) LongestWake() unit.Time {
 func Profiles() []Profile {
 	const ns, us = unit.Nanosecond, unit.Microsecond
 	// Each generation of links reaches up to the next. Its default profile is listed first.
-	fast, gigabit := RateRange{Below: unit.Gbps}, RateRange{From: unit.Gbps, Below: 2.5 * unit.Gbps}
-	tens, hundred := RateRange{From: gigabit.Below, Below: 25 * unit.Gbps}, RateRange{From: 25 * unit.Gbps, Below: 200 * unit.Gbps}
+	fast := RateRange{Below: unit.Gbps}
+	gigabit := RateRange{From: unit.Gbps, Below: 2.5 * unit.Gbps}
+	tens := RateRange{From: gigabit.Below, Below: 25 * unit.Gbps}
+	hundred := RateRange{From: 25 * unit.Gbps, Below: 200 * unit.Gbps}
 	hundreds := RateRange{From: hundred.Below}
 	return []Profile{
 		{Name: "100base-tx", Links: fast, Sleep: 200 * us, Wake: 30 * us, Ratio: 0.1},

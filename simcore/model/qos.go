@@ -75,11 +75,13 @@ func (q *QoS) Find(name string) (int, error) {
 	var names []string
 	var classes []int
 	for i, c := range q.Classes {
-		names, classes = append(names, c.Name), append(classes, i)
+		names = append(names, c.Name)
+		classes = append(classes, i)
 	}
 	for i, c := range q.Classes {
 		for _, sl := range c.SLs {
-			names, classes = append(names, "sl"+strconv.Itoa(sl)), append(classes, i)
+			names = append(names, "sl"+strconv.Itoa(sl))
+			classes = append(classes, i)
 		}
 	}
 	i, err := input.Match("class", name, names)
@@ -109,7 +111,8 @@ func (q QoS) Validate() error {
 	}
 	tables := [][]Entry{q.Table, q.High, q.Low}
 	if q.NIC != nil {
-		if tables = append(tables, q.NIC.High, q.NIC.Low); len(q.NIC.High)+len(q.NIC.Low) == 0 {
+		tables = append(tables, q.NIC.High, q.NIC.Low)
+		if len(q.NIC.High)+len(q.NIC.Low) == 0 {
 			return errors.New("nic needs a high or a low table")
 		}
 	}
@@ -131,11 +134,13 @@ type Share float64
 
 // UnmarshalText reads "0.3", "30%" or "rest".
 func (s *Share) UnmarshalText(text []byte) error {
-	if *s = 0; input.Fold(string(text)) == "rest" {
+	*s = 0
+	if input.Fold(string(text)) == "rest" {
 		return nil
 	}
 	x, err := unit.ParseNumber(string(text))
-	if *s = Share(x); err != nil || x < 1e-6 || x > 1 {
+	*s = Share(x)
+	if err != nil || x < 1e-6 || x > 1 {
 		return fmt.Errorf("a share is a fraction above 0 and up to 1, a percentage such as 30%%, or rest; %s is not", input.Quote(string(text)))
 	}
 	return nil

@@ -102,7 +102,8 @@ func (p *Program) cycle() []int32 {
 	}
 	for i := 0; i < len(order); i++ {
 		for _, next := range p.followers(order[i]) {
-			if needs[next]--; needs[next] == 0 {
+			needs[next]--
+			if needs[next] == 0 {
 				order = append(order, next)
 			}
 		}

@@ -121,7 +121,8 @@ func newWeighted(sorted []Entry, ranks int) *weighted {
 	}
 	var senders float64
 	for _, e := range sorted {
-		if w.rowStart[e.Src+1]++; w.rowStart[e.Src+1] == 1 {
+		w.rowStart[e.Src+1]++
+		if w.rowStart[e.Src+1] == 1 {
 			senders++
 		}
 		w.columnStart[e.Dst+1]++
@@ -134,7 +135,8 @@ func newWeighted(sorted []Entry, ranks int) *weighted {
 	filled := slices.Clone(w.columnStart)
 	for i, e := range sorted {
 		weight := e.Bytes / w.total * senders
-		w.dst[i], w.upTo[i] = e.Dst, weight
+		w.dst[i] = e.Dst
+		w.upTo[i] = weight
 		if int32(i) > w.rowStart[e.Src] {
 			w.upTo[i] += w.upTo[i-1]
 		}
@@ -152,7 +154,8 @@ func (w *weighted) Sends(src int32) float64 {
 }
 
 func (w *weighted) Draw(src int32, bits uint64) int32 {
-	first, last := w.rowStart[src], w.rowStart[src+1]-1
+	first := w.rowStart[src]
+	last := w.rowStart[src+1] - 1
 	return w.dst[int(first)+sort.SearchFloat64s(w.upTo[first:last], random.Fraction(bits)*w.upTo[last])]
 }
 

@@ -33,7 +33,8 @@ func (p Placement) Place(ranks, endpoints int) ([]int32, error) {
 	if list != nil && len(list) != ranks {
 		return nil, fmt.Errorf("the placement lists %d endpoints for %d ranks", len(list), ranks)
 	}
-	placed, taken := make([]int32, ranks), make([]bool, endpoints)
+	placed := make([]int32, ranks)
+	taken := make([]bool, endpoints)
 	for rank := range placed {
 		endpoint := rank
 		if list != nil {
@@ -47,7 +48,8 @@ func (p Placement) Place(ranks, endpoints int) ([]int32, error) {
 		if taken[endpoint] {
 			return nil, fmt.Errorf("the placement names endpoint %d twice", endpoint)
 		}
-		placed[rank], taken[endpoint] = int32(endpoint), true
+		placed[rank] = int32(endpoint)
+		taken[endpoint] = true
 	}
 	return placed, nil
 }
@@ -57,7 +59,8 @@ func (p Placement) Place(ranks, endpoints int) ([]int32, error) {
 func (p *Placement) UnmarshalText(text []byte) error {
 	if strings.ContainsAny(string(text), "0123456789[],") {
 		endpoints, err := hostList(string(text))
-		if *p = (Placement{Endpoints: endpoints}); err != nil {
+		*p = (Placement{Endpoints: endpoints})
+		if err != nil {
 			return fmt.Errorf("the host list %s: %w", input.Quote(string(text)), err)
 		}
 		return nil
@@ -78,7 +81,8 @@ func hostList(text string) (endpoints []int, err error) {
 		if item == nil {
 			return nil, fmt.Errorf("%s is not a host such as node20, or hosts such as node[0-3,12]", input.Quote(text))
 		}
-		if name = cmp.Or(name, item[1]); item[1] != name {
+		name = cmp.Or(name, item[1])
+		if item[1] != name {
 			return nil, fmt.Errorf("its hosts are named both %s and %s, but only their numbers tell endpoints apart", input.Quote(name), input.Quote(item[1]))
 		}
 		for span := range strings.SplitSeq(item[2]+item[3], ",") {
@@ -86,7 +90,8 @@ func hostList(text string) (endpoints []int, err error) {
 				return nil, err
 			}
 		}
-		text, more = text[len(item[0]):], item[4] == ","
+		text = text[len(item[0]):]
+		more = item[4] == ","
 	}
 	sorted := slices.Sorted(slices.Values(endpoints))
 	for i, endpoint := range sorted[1:] {

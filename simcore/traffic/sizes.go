@@ -78,7 +78,8 @@ func (s Sizes) Draw(bits uint64) unit.Bytes {
 	}
 	left := random.Fraction(bits) * s.totalWeight()
 	for i, size := range s.Sizes {
-		if left -= s.weight(i); left < 0 {
+		left -= s.weight(i)
+		if left < 0 {
 			return size
 		}
 	}

@@ -24,7 +24,8 @@ func (w Workload) All() []Job {
 
 // With returns a copy of the workload in which change has been applied to every job.
 func (w Workload) With(change func(*Job)) Workload {
-	if w.Jobs = slices.Clone(w.Jobs); w.Jobs == nil {
+	w.Jobs = slices.Clone(w.Jobs)
+	if w.Jobs == nil {
 		change(&w.Job)
 	}
 	for i := range w.Jobs {
@@ -73,7 +74,8 @@ func (w Workload) MarshalJSON() ([]byte, error) {
 func (w *Workload) UnmarshalJSON(data []byte) error {
 	var list jobList
 	err := json.Unmarshal(data, &list)
-	if *w = (Workload{Jobs: list.Jobs}); err != nil || w.Jobs != nil {
+	*w = (Workload{Jobs: list.Jobs})
+	if err != nil || w.Jobs != nil {
 		return err
 	}
 	return json.Unmarshal(data, &w.Job)

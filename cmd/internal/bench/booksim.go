@@ -93,7 +93,8 @@ func (b bench) hopRates() (reports.Listing, error) {
 	const packets, flitNS, realPacketNS = 1e6, 1, 4096 * 8 / 400.0
 	seen := map[string]int{}
 	for _, run := range uniformRuns() {
-		if seen[run.Case]++; seen[run.Case] != 2 { // the middle load
+		seen[run.Case]++
+		if seen[run.Case] != 2 { // the middle load
 			continue
 		}
 		_, study, err := b.write(run)

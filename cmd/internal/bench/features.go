@@ -36,7 +36,8 @@ func (b bench) features() (reports.Listing, error) {
 		endpoints float64
 	}{{"fattree, radix: 8, levels: 3", 128}, {"fattree, radix: 16, levels: 3", 1024}, {"torus, dims: [8, 8, 8]", 512}} {
 		for _, load := range []float64{0.1, 0.4} {
-			one, four := fmt.Sprintf(plain, load), fmt.Sprintf(classes, load/4)
+			one := fmt.Sprintf(plain, load)
+			four := fmt.Sprintf(classes, load/4)
 			settings := []string{one, one + pdt, four, four + pdt, four + eager, four + ", power: perfbound"}
 			samples := make([][]float64, len(settings))
 			for round := range rounds { // each ratio is of runs close in time, since a shared host's speed drifts

@@ -54,7 +54,8 @@ func hopRate(side int, simulation string) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	ctx, candidate := context.Background(), evaluator.Resolve(study.Sample()[0])
+	ctx := context.Background()
+	candidate := evaluator.Resolve(study.Sample()[0])
 	if _, err := evaluator.Inspect(ctx, candidate); err != nil {
 		return 0, err
 	}

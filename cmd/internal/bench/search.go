@@ -94,7 +94,8 @@ func (b bench) searches() (reports.Listing, error) {
 		if err != nil {
 			return l, err
 		}
-		truth, shares := newTruth(&all), map[string][]float64{}
+		truth := newTruth(&all)
+		shares := map[string][]float64{}
 		for seed := 1; seed <= seeds; seed++ {
 			t, found, err := b.explore(space, fmt.Sprint(seed), fmt.Sprint("search.seed=", seed))
 			if err != nil {
@@ -125,7 +126,8 @@ func (b bench) million() (reports.Listing, error) {
 	feasible := len(slices.DeleteFunc(slices.Clone(r.Designs), func(d eval.Result) bool { return d.Status != model.OK }))
 	for status, causes := range r.Counts {
 		for _, count := range causes {
-			if distinct += count; status == model.Screened {
+			distinct += count
+			if status == model.Screened {
 				feasible += count
 			}
 		}

@@ -31,7 +31,8 @@ func (b bench) workers() (reports.Listing, error) {
 		if !bytes.Equal(runs[0].output, runs[1].output) {
 			return l, errors.New("the ranking depends on the number of workers")
 		}
-		one, two := runs[0].wall.Seconds(), runs[1].wall.Seconds()
+		one := runs[0].wall.Seconds()
+		two := runs[1].wall.Seconds()
 		speedUps = append(speedUps, one/two)
 		l.Rows = append(l.Rows, []string{fmt.Sprint(round + 1), fmt.Sprintf("%.1f", one), fmt.Sprintf("%.1f", two), fmt.Sprintf("%.2f", one/two)})
 	}

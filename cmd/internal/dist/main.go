@@ -54,7 +54,8 @@ type target struct{ system, arch string }
 
 func (t target) goCommand(args ...string) (string, error) {
 	command := exec.Command("go", args...)
-	command.Env, command.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+t.system, "GOARCH="+t.arch), os.Stderr
+	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+t.system, "GOARCH="+t.arch)
+	command.Stderr = os.Stderr
 	output, err := command.Output()
 	return string(output), err
 }

@@ -23,7 +23,8 @@ func Nodes(ctx context.Context, program ...string) ([]workers.Node, error) {
 	if err := need("srun", "scontrol"); err != nil {
 		return nil, err
 	}
-	list, counts := os.Getenv("SLURM_JOB_NODELIST"), os.Getenv("SLURM_JOB_CPUS_PER_NODE")
+	list := os.Getenv("SLURM_JOB_NODELIST")
+	counts := os.Getenv("SLURM_JOB_CPUS_PER_NODE")
 	if list == "" || counts == "" {
 		return nil, input.Errorf("SLURM_JOB_ID is set, but SLURM_JOB_NODELIST or SLURM_JOB_CPUS_PER_NODE is not; unset it to submit a new job")
 	}
@@ -31,7 +32,8 @@ func Nodes(ctx context.Context, program ...string) ([]workers.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	names, cpus := strings.Fields(hostnames), expand(counts)
+	names := strings.Fields(hostnames)
+	cpus := expand(counts)
 	if len(names) == 0 || len(cpus) != len(names) {
 		return nil, fmt.Errorf("SLURM_JOB_CPUS_PER_NODE is %s, which does not give the CPUs of the %d node(s) %s", input.Quote(counts), len(names), list)
 	}

@@ -101,19 +101,24 @@ type report struct {
 func runAll(t *testing.T, pool Pool, memory int64, tasks ...string) (r report) {
 	t.Helper()
 	var mutex sync.Mutex
-	pool.Setup, pool.Identity, pool.Pause = []byte(t.TempDir()), Identity{Model: 1, Study: "same"}, time.Millisecond
+	pool.Setup = []byte(t.TempDir())
+	pool.Identity = Identity{Model: 1, Study: "same"}
+	pool.Pause = time.Millisecond
 	pool.Warn = func(message string) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		r.warnings = append(r.warnings, message)
 	}
-	r.roles, r.running, r.failures = make([]string, len(tasks)), make([]int, len(tasks)), make([]error, len(tasks))
+	r.roles = make([]string, len(tasks))
+	r.running = make([]int, len(tasks))
+	r.failures = make([]error, len(tasks))
 	r.err = pool.Run(t.Context(), func(ctx context.Context, do Do) error {
 		var group sync.WaitGroup
 		for i, task := range tasks {
 			group.Go(func() {
 				answer, err := do(ctx, []byte(task), memory)
-				if r.failures[i] = err; err == nil {
+				r.failures[i] = err
+				if err == nil {
 					parts := strings.Split(string(answer), "|")
 					r.roles[i], r.running[i] = parts[0], testkit.Must(strconv.Atoi(parts[2]))
 					if parts[1] != task {

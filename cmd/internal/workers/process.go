@@ -32,7 +32,8 @@ func (r *running) attend(ctx context.Context, node Node) life {
 	defer terminate()
 	command := node.Command(alive)
 	var complaints complaints
-	command.Stderr, command.WaitDelay = &complaints, grace
+	command.Stderr = &complaints
+	command.WaitDelay = grace
 	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
 	in, inErr := command.StdinPipe()
 	out, outErr := command.StdoutPipe()

@@ -37,7 +37,8 @@ func TestOnlyShortTasksAreSentAhead(t *testing.T) {
 func TestALargeTaskWaitsForTheNodeThatItFits(t *testing.T) {
 	t.Parallel()
 	var q queue
-	small, large := joined(&q, "small", 4, 10), joined(&q, "large", 4, 100)
+	small := joined(&q, "small", 4, 10)
+	large := joined(&q, "large", 4, 100)
 	q.add(2, 60)
 	q.add(2, 6)
 	if len(small.held) != 1 || len(large.held) != 2 || len(q.waiting) != 1 || q.waiting[0].memory != 60 {

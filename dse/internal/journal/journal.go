@@ -124,7 +124,9 @@ func (j *Journal) read(file io.Reader) error {
 		default:
 			j.known[l.Key] = *l.Counters
 		}
-		if j.size, j.unended = j.size+int64(len(data)), last; last {
+		j.size += int64(len(data))
+		j.unended = last
+		if last {
 			return nil
 		}
 	}
@@ -144,14 +146,18 @@ func (j *Journal) write(l line) error {
 			return output.Failure(j.path, err)
 		}
 	}
-	if data = append(data, '\n'); j.unended {
+	data = append(data, '\n')
+	if j.unended {
 		data = append([]byte{'\n'}, data...)
 	}
 	_, err = j.file.Write(data)
-	if j.torn = err != nil; j.torn {
+	j.torn = err != nil
+	if j.torn {
 		return output.Failure(j.path, err)
 	}
-	if j.size, j.unended = j.size+int64(len(data)), false; time.Since(j.synced) < syncEvery {
+	j.size += int64(len(data))
+	j.unended = false
+	if time.Since(j.synced) < syncEvery {
 		return nil
 	}
 	j.synced = time.Now()

@@ -57,8 +57,10 @@ func fit(observed []observation, axes int) forecast {
 	for i, o := range observed {
 		everyone[i] = i
 		for t := range o.traits() {
-			if members[t] = append(members[t], i); f.effects[t] == nil {
-				traits, f.effects[t] = append(traits, t), make([]float64, axes+1)
+			members[t] = append(members[t], i)
+			if f.effects[t] == nil {
+				traits = append(traits, t)
+				f.effects[t] = make([]float64, axes+1)
 			}
 		}
 		if o.actual != nil {
@@ -106,7 +108,8 @@ func refit(term *float64, members []int, residuals []float64) {
 	sum, count := 0.0, 2.0
 	for _, i := range members {
 		if !math.IsNaN(residuals[i]) {
-			sum, count = sum+residuals[i]+*term, count+1
+			sum = sum + residuals[i] + *term
+			count++
 		}
 	}
 	for _, i := range members {
@@ -129,7 +132,8 @@ func (f *forecast) predict(p *Prospect, point []float64) (risk float64) {
 	}
 	for axis := range point {
 		value, exact := f.prior(p, axis)
-		if point[axis] = value; !exact {
+		point[axis] = value
+		if !exact {
 			point[axis] *= math.Exp(correction[axis])
 		}
 	}

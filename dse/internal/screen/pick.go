@@ -17,7 +17,8 @@ func scaleOf(front [][]float64, axes int) scale {
 	for axis := 0; axis < axes && len(front) > 0; axis++ {
 		low, high := math.Inf(1), math.Inf(-1)
 		for _, p := range front {
-			low, high = min(low, p[axis]), max(high, p[axis])
+			low = min(low, p[axis])
+			high = max(high, p[axis])
 		}
 		s.low[axis], s.span[axis] = low, cmp.Or(high-low, math.Abs(low), 1)
 	}
@@ -43,7 +44,8 @@ func lead(p, other []float64) float64 {
 	const ofSum = 0.02
 	most, sum := math.Inf(-1), 0.0
 	for axis := range p {
-		if sum += other[axis] - p[axis]; other[axis]-p[axis] > most {
+		sum += other[axis] - p[axis]
+		if other[axis]-p[axis] > most {
 			most = other[axis] - p[axis]
 		}
 	}
@@ -62,10 +64,12 @@ type Picker struct {
 // Picker returns one for a pool of designs.
 func (s *Sieve) Picker(pool []*Prospect) *Picker {
 	k := &Picker{points: make([][]float64, len(pool)), leads: make([]float64, len(pool)), risks: make([]float64, len(pool)), taken: make([]bool, len(pool))}
-	values, spanning := make([]float64, len(pool)*s.axes), slices.Clone(s.front)
+	values := make([]float64, len(pool)*s.axes)
+	spanning := slices.Clone(s.front)
 	for i, p := range pool {
 		k.points[i] = values[i*s.axes : (i+1)*s.axes]
-		if k.risks[i] = s.forecast.predict(p, k.points[i]); len(s.front) <= s.axes && k.risks[i] < evenRisk {
+		k.risks[i] = s.forecast.predict(p, k.points[i])
+		if len(s.front) <= s.axes && k.risks[i] < evenRisk {
 			spanning = withPoint(spanning, k.points[i]) // too few have been simulated to give a scale
 		}
 	}
@@ -101,13 +105,15 @@ func (k *Picker) Next(allowed func(int) bool) int {
 			merit = float64(ofMerit*merit) - p[k.count/every%len(p)] + reference
 		}
 		if !k.taken[i] && (best < 0 || merit > most) && allowed(i) {
-			best, most = i, merit
+			best = i
+			most = merit
 		}
 	}
 	if best < 0 {
 		return best
 	}
-	k.taken[best], k.count = true, k.count+1
+	k.taken[best] = true
+	k.count++
 	for i, p := range k.points {
 		if k.risks[best] < evenRisk || k.risks[i] >= evenRisk { // a long shot stands in only for other long shots
 			k.leads[i] = min(k.leads[i], lead(p, k.points[best]))
@@ -125,14 +131,16 @@ func Growth(earlier, front [][]float64) float64 {
 	}
 	scale := scaleOf(front, len(front[0]))
 	earlier, front = scale.all(earlier), scale.all(front)
-	rng, point := rand.New(rand.NewPCG(1, 1)), make([]float64, len(front[0]))
+	rng := rand.New(rand.NewPCG(1, 1))
+	point := make([]float64, len(front[0]))
 	var inside, gained float64
 	for range samples {
 		for axis := range point {
 			point[axis] = reference * rng.Float64()
 		}
 		if dominated(front, point) {
-			if inside++; !dominated(earlier, point) {
+			inside++
+			if !dominated(earlier, point) {
 				gained++
 			}
 		}

@@ -20,7 +20,8 @@ func Pack[T any](value T) ([]byte, error) {
 // Unpack reads what Pack wrote of the same type.
 func Unpack[T any](data []byte) (value T, err error) {
 	c := copier{data: data, reading: true}
-	if c.value(reflect.ValueOf(&value).Elem()); c.err == nil && len(c.data) > 0 {
+	c.value(reflect.ValueOf(&value).Elem())
+	if c.err == nil && len(c.data) > 0 {
 		c.err = errDamaged
 	}
 	return value, c.err
@@ -130,7 +131,8 @@ func (c *copier) contents(v reflect.Value) {
 	case c.reading:
 		v.Set(reflect.MakeMap(t))
 		for range c.length(0) {
-			key, item := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
+			key := reflect.New(t.Key()).Elem()
+			item := reflect.New(t.Elem()).Elem()
 			c.value(key)
 			c.value(item)
 			v.SetMapIndex(key, item)

@@ -33,14 +33,18 @@ func TestLatencyAndHopsMatchBookSim(t *testing.T) {
 	worst := map[bool]float64{}
 	worstHops := 0.0
 	for _, run := range runs("latency") {
-		got, ugal := simulate(t, run, "simulation.model=packet"), strings.Contains(run.Case, "ugal")
-		latency, hops := got.Metrics["latency_ns"]/run.Latency-1, got.Metrics["hops"]/run.Hops-1
+		got := simulate(t, run, "simulation.model=packet")
+		ugal := strings.Contains(run.Case, "ugal")
+		latency := got.Metrics["latency_ns"]/run.Latency - 1
+		hops := got.Metrics["hops"]/run.Hops - 1
 		report := t.Logf
 		if limit := map[bool]float64{false: 0.10, true: 0.15}[ugal]; math.Abs(latency) > limit || math.Abs(hops) > 0.05 {
 			report = t.Errorf
 		}
 		report("%-32s load %.3f: %s, latency %+5.1f%%, hops %+5.1f%%", run.Case, run.Offered, got.Status, 100*latency, 100*hops)
-		if all, worst[ugal] = append(all, math.Abs(latency)), max(worst[ugal], math.Abs(latency)); ugal {
+		all = append(all, math.Abs(latency))
+		worst[ugal] = max(worst[ugal], math.Abs(latency))
+		if ugal {
 			worstHops = max(worstHops, math.Abs(hops))
 		}
 	}

@@ -45,7 +45,8 @@ func TestOverloadedFlitsAreAcceptedAsInBookSim(t *testing.T) {
 	for _, run := range reference.Runs() {
 		if run.Use == "overload" && strings.HasPrefix(run.Case, "mesh8x8_uniform") {
 			got := simulate(t, run, flitModel)
-			if testkit.Near(t, run.Case, got.Metrics["accepted_load"]/run.Accepted, 1, 0.05); got.Status != model.Saturated {
+			testkit.Near(t, run.Case, got.Metrics["accepted_load"]/run.Accepted, 1, 0.05)
+			if got.Status != model.Saturated {
 				t.Errorf("%s is %s, want saturated", run.Case, got.Status)
 			}
 		}

@@ -49,8 +49,10 @@ func Effects(parameters []Parameter, index int, responses []Response) (effects [
 			rows = append(rows, design)
 		}
 	}
-	fit, twins := newFit(append([]Parameter{p}, companions(parameters, index, rows)...), rows), twinsOf(parameters, index, rows)
-	linked, rough := linksAll(p, twins), len(fit.parameters) > 1 && 2*len(rows) < 3*(fit.normal.SymmetricDim()-len(fit.parameters))
+	fit := newFit(append([]Parameter{p}, companions(parameters, index, rows)...), rows)
+	twins := twinsOf(parameters, index, rows)
+	linked := linksAll(p, twins)
+	rough := len(fit.parameters) > 1 && 2*len(rows) < 3*(fit.normal.SymmetricDim()-len(fit.parameters))
 	for _, r := range responses {
 		effects = append(effects, Effect{Means: fit.means(r.Values), None: linked && !slices.ContainsFunc(twins, r.differs), Rough: rough})
 	}
@@ -63,11 +65,13 @@ func companions(parameters []Parameter, index int, rows []int) (list []Parameter
 	const mostCompanionLevels = 64
 	p := parameters[index]
 	for _, other := range parameters {
-		held, presence := Parameter{Of: make([]int, len(p.Of))}, Parameter{Of: make([]int, len(p.Of))}
+		held := Parameter{Of: make([]int, len(p.Of))}
+		presence := Parameter{Of: make([]int, len(p.Of))}
 		levels := map[int]int{}
 		for _, design := range rows {
 			if _, seen := levels[other.Of[design]]; !seen {
-				levels[other.Of[design]], held.Levels = len(levels), append(held.Levels, "")
+				levels[other.Of[design]] = len(levels)
+				held.Levels = append(held.Levels, "")
 			}
 			held.Of[design], presence.Of[design] = levels[other.Of[design]], min(0, other.Of[design])
 		}
@@ -83,7 +87,8 @@ func companions(parameters []Parameter, index int, rows []int) (list []Parameter
 func Same(a, b Parameter) bool {
 	all := make([]int, len(a.Of))
 	for design := range all {
-		if all[design] = design; (a.Of[design] == Absent) != (b.Of[design] == Absent) {
+		all[design] = design
+		if (a.Of[design] == Absent) != (b.Of[design] == Absent) {
 			return false
 		}
 	}
@@ -111,9 +116,11 @@ type fit struct {
 
 func newFit(parameters []Parameter, rows []int) *fit {
 	const ridge = 1e-6 // the levels of each companion add up to a constant, which would leave the system singular
-	f, columns := &fit{parameters: parameters, rows: rows}, 0
+	f := &fit{parameters: parameters, rows: rows}
+	columns := 0
 	for _, p := range parameters {
-		f.first, columns = append(f.first, columns), columns+len(p.Levels)
+		f.first = append(f.first, columns)
+		columns += len(p.Levels)
 	}
 	normal := mat.NewSymDense(columns, nil)
 	for _, design := range rows {
@@ -144,7 +151,8 @@ func (f *fit) means(values []float64) []float64 {
 	for i := 0; positive && i < len(y); i++ {
 		y[i] = math.Log(y[i])
 	}
-	mean, sums := stat.Mean(y, nil), make([]float64, f.normal.SymmetricDim())
+	mean := stat.Mean(y, nil)
+	sums := make([]float64, f.normal.SymmetricDim())
 	for i, design := range f.rows {
 		for p := range f.parameters {
 			sums[f.column(p, design)] += y[i] - mean
@@ -152,12 +160,14 @@ func (f *fit) means(values []float64) []float64 {
 	}
 	var solution mat.VecDense
 	_ = f.normal.SolveVecTo(&solution, mat.NewVecDense(len(sums), sums)) // it only warns of the condition, which the ridge bounds
-	means, offset := slices.Clone(solution.RawVector().Data[:len(f.parameters[0].Levels)]), mean
+	means := slices.Clone(solution.RawVector().Data[:len(f.parameters[0].Levels)])
+	offset := mean
 	for _, design := range f.rows {
 		offset -= means[f.column(0, design)] / float64(len(f.rows))
 	}
 	for level := range means {
-		if means[level] += offset; positive {
+		means[level] += offset
+		if positive {
 			means[level] = math.Exp(means[level])
 		}
 	}
@@ -208,7 +218,8 @@ func (r Response) differs(designs []int) bool {
 	low, high := math.Inf(-1), math.Inf(1)
 	for _, d := range designs {
 		margin := r.HalfWidths[d] + float64(rounding*math.Abs(r.Values[d]))
-		low, high = max(low, r.Values[d]-margin), min(high, r.Values[d]+margin)
+		low = max(low, r.Values[d]-margin)
+		high = min(high, r.Values[d]+margin)
 	}
 	return low > high
 }

@@ -32,7 +32,8 @@ func History(finds []Find, simulated int, baseline []float64) (history [][2]floa
 	for axis := range reference {
 		best, worst := math.Inf(1), math.Inf(-1)
 		for _, i := range final {
-			best, worst = min(best, points[i][axis]), max(worst, points[i][axis])
+			best = min(best, points[i][axis])
+			worst = max(worst, points[i][axis])
 		}
 		reference[axis] = worst + cmp.Or(worst-best, math.Abs(best), 1)
 	}
@@ -41,13 +42,15 @@ func History(finds []Find, simulated int, baseline []float64) (history [][2]floa
 		return nil, 0
 	}
 	var front [][]float64
-	stride, next := math.Ceil(float64(simulated)/min(steps, mostWork/work)), 0.0
+	stride := math.Ceil(float64(simulated) / min(steps, mostWork/work))
+	next := 0.0
 	for i, f := range finds {
 		if !slices.ContainsFunc(front, func(p []float64) bool { return search.Dominates(p, f.Point) || slices.Equal(p, f.Point) }) {
 			front = append(slices.DeleteFunc(front, func(p []float64) bool { return search.Dominates(f.Point, p) }), f.Point)
 		}
 		if i == len(finds)-1 || float64(f.After) >= next && finds[i+1].After > f.After {
-			history, next = append(history, [2]float64{float64(f.After), search.Hypervolume(front, reference)}), float64(f.After)+stride
+			history = append(history, [2]float64{float64(f.After), search.Hypervolume(front, reference)})
+			next = float64(f.After) + stride
 		}
 	}
 	last := history[len(history)-1]

@@ -22,7 +22,8 @@ func TestEffectsUndoASearchsBias(t *testing.T) {
 		if random.IntN(8) == 0 {
 			rate = 1 - rate
 		}
-		if value *= []float64{1, 0.5}[rate]; family == 1 {
+		value *= []float64{1, 0.5}[rate]
+		if family == 1 {
 			taper = Absent
 		} else {
 			value *= []float64{1, 1.2}[taper]
@@ -30,11 +31,13 @@ func TestEffectsUndoASearchsBias(t *testing.T) {
 		for i, level := range []int{family, rate, random.IntN(3), taper} {
 			parameters[i].Of = append(parameters[i].Of, level)
 		}
-		latency.Values, latency.HalfWidths = append(latency.Values, value), append(latency.HalfWidths, 1)
+		latency.Values = append(latency.Values, value)
+		latency.HalfWidths = append(latency.HalfWidths, 1)
 	}
 	for index, want := range map[int]float64{1: 0.5, 2: 1, 3: 1.2} {
 		got := Effects(parameters, index, []Response{latency})[0]
-		if testkit.Near(t, parameters[index].Name, got.Means[1]/got.Means[0], want, 1e-4); got.None != (want == 1) || got.Rough {
+		testkit.Near(t, parameters[index].Name, got.Means[1]/got.Means[0], want, 1e-4)
+		if got.None != (want == 1) || got.Rough {
 			t.Errorf("%s: %+v", parameters[index].Name, got)
 		}
 	}

@@ -53,7 +53,8 @@ func (m *model[T]) Apply(pop *eaopt.Population) (err error) {
 		breed = func() [2]T { return m.breed(pop) }
 	}
 	members, err := m.Next(pop.RNG, breed)
-	if m.ended = len(members) == 0; m.ended {
+	m.ended = len(members) == 0
+	if m.ended {
 		return err
 	}
 	pop.Individuals = make(eaopt.Individuals, len(members))

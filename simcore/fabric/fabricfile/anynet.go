@@ -62,7 +62,8 @@ func readAnynet(d *draft, text string) error {
 			return err
 		}
 	}
-	d.compare, d.numbered = d.byName, true
+	d.compare = d.byName
+	d.numbered = true
 	d.noteTally(r.repeated, "a link that one router lists again is one link, as in BookSim; repeats")
 	d.noteTally(uneven, "a link whose two directions differ in latency (1 cycle where none is written) takes their mean; such links")
 	return nil
@@ -70,7 +71,9 @@ func readAnynet(d *draft, text string) error {
 
 // line reads "router 0 node 0 router 1 5": a head, and then its neighbours, each with a latency or without.
 func (r *anynetReader) line(line string, number int) error {
-	head, last, kind := int32(-1), int32(-1), ""
+	head := int32(-1)
+	last := int32(-1)
+	kind := ""
 	for word := range words(line) {
 		var err error
 		switch {
@@ -78,7 +81,8 @@ func (r *anynetReader) line(line string, number int) error {
 			if last, err = r.node(kind, word, number); err == nil && head >= 0 {
 				err = r.join(head, last, number)
 			} else {
-				head, last = last, -1
+				head = last
+				last = -1
 			}
 			kind = ""
 		case isAnynetKind(word):
@@ -116,7 +120,8 @@ func (r *anynetReader) link(from, to int32, line int) (link *anynetLink, directi
 	pair := [2]int32{min(from, to), max(from, to)}
 	i, known := r.pairs[pair]
 	if !known {
-		i, r.found = len(r.found), append(r.found, anynetLink{a: pair[0], b: pair[1], latency: [2]unit.Time{cycle, cycle}, line: line})
+		i = len(r.found)
+		r.found = append(r.found, anynetLink{a: pair[0], b: pair[1], latency: [2]unit.Time{cycle, cycle}, line: line})
 		r.pairs[pair] = i
 	}
 	if from > to {
@@ -128,7 +133,8 @@ func (r *anynetReader) link(from, to int32, line int) (link *anynetLink, directi
 func (r *anynetReader) join(from, to int32, line int) error {
 	node, router := from, to
 	if r.nodes[to].endpoint {
-		node, router = to, from
+		node = to
+		router = from
 	}
 	if r.nodes[router].endpoint {
 		return r.errorf(line, "%s is joined to %s, and a node attaches only to a router", r.nodes[from].Name, r.nodes[to].Name)
@@ -156,7 +162,8 @@ func (r *anynetReader) time(from, to int32, word string, line int) error {
 		return r.errorf(line, `%s is not "router", "node" or a latency in whole cycles`, input.Quote(word))
 	}
 	l, direction := r.link(from, to, line)
-	l.latency[direction], r.timed = unit.Time(cycles)*cycle, true
+	l.latency[direction] = unit.Time(cycles) * cycle
+	r.timed = true
 	if r.nodes[from].endpoint || r.nodes[to].endpoint { // a node's latency holds both ways
 		l.latency[1-direction] = l.latency[direction]
 	}

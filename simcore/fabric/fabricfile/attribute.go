@@ -92,7 +92,8 @@ func newAttribute(name string) *attribute {
 	a := &attribute{name: name, property: properties[input.Fold(name)]}
 	if parts := nameWithUnit().FindStringSubmatch(name); parts != nil && a.property == unread {
 		if p := properties[input.Fold(parts[1])]; p == linkRate || p == linkLatency {
-			a.property, a.unit = p, parts[2]
+			a.property = p
+			a.unit = parts[2]
 		}
 	}
 	a.values.parse = a.parse
@@ -147,7 +148,8 @@ func (all attributes) named(name string) *attribute {
 	const mostKept = 1000
 	a := all[name]
 	if a == nil {
-		if a = newAttribute(name); len(all) < mostKept {
+		a = newAttribute(name)
+		if len(all) < mostKept {
 			all[name] = a
 		}
 	}
@@ -197,7 +199,8 @@ func (d *draft) mergeDirections() error {
 	if backward == 0 || 2*backward != len(d.links) {
 		return nil
 	}
-	there, back := make([]Link, 0, backward), make([]Link, 0, backward)
+	there := make([]Link, 0, backward)
+	back := make([]Link, 0, backward)
 	for _, l := range d.links {
 		if l.A < l.B {
 			there = append(there, l)

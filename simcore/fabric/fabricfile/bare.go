@@ -28,16 +28,20 @@ func (d *draft) inferEndpoints() (g *Graph, err error) {
 	if err != nil {
 		return nil, err
 	}
-	g.Bare, g.unmarked, d.index = guess == nil, d, nil
+	g.Bare = guess == nil
+	g.unmarked = d
+	d.index = nil
 	return g, nil
 }
 
 // guessEndpoints returns a copy in which the endpoints are the nodes with one cable; nil if that is none or all. Where some nodes, but
 // not all, are named as hosts are, names come first.
 func (d *draft) guessEndpoints() *draft {
-	hostLike, namedHosts := make([]bool, len(d.nodes)), 0
+	hostLike := make([]bool, len(d.nodes))
+	namedHosts := 0
 	for node, n := range d.nodes {
-		if hostLike[node] = endpointName().MatchString(n.Name); hostLike[node] {
+		hostLike[node] = endpointName().MatchString(n.Name)
+		if hostLike[node] {
 			namedHosts++
 		}
 	}
@@ -45,8 +49,11 @@ func (d *draft) guessEndpoints() *draft {
 	if d.endpoints == absent || !slices.ContainsFunc(d.nodes, func(n Node) bool { return !switchLike(n) }) {
 		return nil
 	}
-	guess, byName, endpoints := *d, namedHosts > 0 && namedHosts < len(d.nodes), 0
-	guess.nodes, guess.notes = slices.Clone(d.nodes), slices.Clone(d.notes)
+	guess := *d
+	byName := namedHosts > 0 && namedHosts < len(d.nodes)
+	endpoints := 0
+	guess.nodes = slices.Clone(d.nodes)
+	guess.notes = slices.Clone(d.notes)
 	for node, cables := range degrees(len(d.nodes), d.links) {
 		endpoint := cables == 1
 		if byName {
@@ -69,7 +76,10 @@ func (d *draft) guessEndpoints() *draft {
 }
 
 // makeEndpoint marks a node as an endpoint, and as a host of its own unless it names one.
-func (n *Node) makeEndpoint() { n.endpoint, n.Host = true, cmp.Or(n.Host, n.Name) }
+func (n *Node) makeEndpoint() {
+	n.endpoint = true
+	n.Host = cmp.Or(n.Host, n.Name)
+}
 
 // Populate returns the network in which every node of the file is a switch with so many endpoints. It is an error if the file marks
 // endpoints of its own, or if that is too many.
@@ -94,7 +104,8 @@ func (d *draft) populate(perSwitch int) (*Graph, error) {
 		number[node], full.nodes = int32(i), append(full.nodes, d.nodes[node])
 	}
 	for _, l := range d.links {
-		l.A, l.B = number[l.A], number[l.B]
+		l.A = number[l.A]
+		l.B = number[l.B]
 		full.links = append(full.links, l)
 	}
 	for i, node := range order {

@@ -21,7 +21,9 @@ func fatTree(radix int) (ports [][]peerPort, hosts int) {
 		ports[b] = append(ports[b], peerPort{a, len(ports[a])})
 	}
 	for host := range hosts {
-		leaf, pod, port := host/half, host/half/half, host%half
+		leaf := host / half
+		pod := host / half / half
+		port := host % half
 		join(host, hosts+leaf)
 		join(hosts+leaf, hosts+radix*half+pod*half+port)
 		join(hosts+radix*half+leaf, hosts+2*radix*half+host%(half*half))
@@ -36,7 +38,8 @@ func BenchmarkParse(b *testing.B) {
 	for node, peers := range ports {
 		record, kind := "Switch", "switch"
 		if node < hosts {
-			record, kind = "Ca", "endpoint"
+			record = "Ca"
+			kind = "endpoint"
 		}
 		fmt.Fprintf(&dump, "\nvendid=0x2c9\ndevid=0x1021\n%s\t%d \"N-%016x\"\t\t# \"n%d mlx5_%d\"\n", record, len(peers), node, node/4, node%4)
 		fmt.Fprintf(&nodes, "<node id=\"%d\"><data key=\"d0\">%s</data></node>\n", node, kind)

@@ -35,7 +35,8 @@ func (g *Graph) components() []component {
 	join := func(node, via int32) {
 		i, known := index[root(via)]
 		if !known {
-			i, all = len(all), append(all, component{})
+			i = len(all)
+			all = append(all, component{})
 			index[root(via)] = i
 		}
 		if c := &all[i]; !g.IsEndpoint(node) {
@@ -71,7 +72,8 @@ func (g *Graph) checkConnected() error {
 	var parts []string
 	members := 0
 	for i, c := range all {
-		if members += len(c.endpoints); i < mostListed {
+		members += len(c.endpoints)
+		if i < mostListed {
 			parts = append(parts, fmt.Sprintf("(%d) %s and %s", i+1, g.describe(c.switches, "switch", "switches"), g.describe(c.endpoints, "endpoint", "endpoints")))
 		}
 	}

@@ -76,7 +76,8 @@ func (d *draft) named(name string, line int) (int32, error) {
 		return 0, d.tooManyNodes(line)
 	}
 	node, name = int32(len(d.nodes)), strings.Clone(name) // which lets go of the file's text
-	d.index[name], d.nodes = node, append(d.nodes, Node{Name: name, line: line})
+	d.index[name] = node
+	d.nodes = append(d.nodes, Node{Name: name, line: line})
 	return node, nil
 }
 
@@ -157,7 +158,8 @@ func (d *draft) order() []int32 {
 		slices.SortFunc(endpoints, d.compare)
 		slices.SortFunc(switches, d.compare)
 	}
-	place, firstOf := make([]int, len(d.nodes)), map[string]int{}
+	place := make([]int, len(d.nodes))
+	firstOf := map[string]int{}
 	for i, node := range endpoints {
 		host := cmp.Or(d.nodes[node].Host, d.nodes[node].card)
 		if _, known := firstOf[host]; !known || host == "" {
@@ -181,10 +183,12 @@ func compareNames(a, b string) int {
 			if x[0] != y[0] {
 				return int(x[0]) - int(y[0])
 			}
-			x, y = x[1:], y[1:]
+			x = x[1:]
+			y = y[1:]
 			continue
 		}
-		x, y = x[len(m):], y[len(n):]
+		x = x[len(m):]
+		y = y[len(n):]
 		m, n = strings.TrimLeft(m, "0"), strings.TrimLeft(n, "0")
 		if order := cmp.Or(len(m)-len(n), strings.Compare(m, n)); order != 0 {
 			return order

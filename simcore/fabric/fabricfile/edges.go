@@ -38,7 +38,8 @@ func readEdges(d *draft, text string) error {
 			return err
 		}
 	}
-	d.endpoints, d.compare = unmarked, d.byName
+	d.endpoints = unmarked
+	d.compare = d.byName
 	d.noteIgnored(r.attributes)
 	return d.mergeDirections()
 }
@@ -62,12 +63,14 @@ func separatorOf(line string) rune {
 func (r *edgeReader) findHeader(text string) (number int, header string) {
 	const mostAbove, longest = 20, 1 << 12
 	for line := range strings.Lines(text) {
-		if number++; number > mostAbove || len(line) > longest {
+		number++
+		if number > mostAbove || len(line) > longest {
 			break
 		}
 		header = strings.TrimSpace(line)
 		names := strings.TrimLeft(header, "#% ")
-		r.separator, r.columns = separatorOf(names), nil
+		r.separator = separatorOf(names)
+		r.columns = nil
 		cells, _ := r.split(names)
 		for _, name := range cells {
 			r.columns = append(r.columns, r.attributes.named(name))
@@ -78,7 +81,9 @@ func (r *edgeReader) findHeader(text string) (number int, header string) {
 			return number, header
 		}
 	}
-	r.columns, r.from, r.to = nil, 0, 1
+	r.columns = nil
+	r.from = 0
+	r.to = 1
 	return 0, ""
 }
 
@@ -106,7 +111,8 @@ func (r *edgeReader) split(line string) ([]string, error) {
 	switch {
 	case strings.Contains(line, `"`):
 		reader := csv.NewReader(strings.NewReader(line))
-		reader.Comma, reader.TrimLeadingSpace = cmp.Or(r.separator, ' '), r.separator != '\t'
+		reader.Comma = cmp.Or(r.separator, ' ')
+		reader.TrimLeadingSpace = r.separator != '\t'
 		cells, err := reader.Read()
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", input.Quote(line), cmp.Or(errors.Unwrap(err), err))
@@ -116,7 +122,8 @@ func (r *edgeReader) split(line string) ([]string, error) {
 		r.cells = firstWords(r.cells, line, mostCells)
 	default:
 		for cell := range strings.SplitSeq(line, string(r.separator)) {
-			if r.cells = append(r.cells, cell); len(r.cells) == mostCells {
+			r.cells = append(r.cells, cell)
+			if len(r.cells) == mostCells {
 				break
 			}
 		}
@@ -202,7 +209,8 @@ func (r *edgeReader) applyQuantities(c *cable, cells []string) error {
 		_, suffix, err := unit.Split(cell)
 		if err == nil && suffix == "" && i+1 < len(cells) && digitsOf(cells[i+1]) == "" { // "400 Gbps"
 			i++
-			cell, suffix = cell+cells[i], cells[i]
+			cell += cells[i]
+			suffix = cells[i]
 		}
 		if err != nil || suffix == "" {
 			return fmt.Errorf("read as a list of edges, %s after the two nodes is no rate or latency with its unit; "+

@@ -77,16 +77,19 @@ func (r *graphMLReader) start() (err error) {
 		id := r.tags.attribute("id")
 		name := cmp.Or(r.tags.attribute("attr.name"), id)
 		r.key = &graphMLKey{attribute: r.attributes.named(name), folded: input.Fold(name), owner: cmp.Or(r.tags.attribute("for"), "all")}
-		if r.keys[id] = r.key; len(r.keys) > maxKeys {
+		r.keys[id] = r.key
+		if len(r.keys) > maxKeys {
 			return fmt.Errorf("the file has more than the limit of %d keys", maxKeys)
 		}
 	case "data":
 		id := r.tags.attribute("key")
-		if r.key = r.keys[id]; r.key == nil {
+		r.key = r.keys[id]
+		if r.key == nil {
 			return fmt.Errorf("the key %s is not declared", input.Quote(id))
 		}
 	case "graph":
-		if r.graphs++; r.graphs > 1 {
+		r.graphs++
+		if r.graphs > 1 {
 			return errors.New("this is a second graph, and the file may hold only one, with none inside a node")
 		}
 	case "hyperedge":
@@ -98,7 +101,8 @@ func (r *graphMLReader) start() (err error) {
 		if r.declared[r.node] {
 			return fmt.Errorf("the node %s is on line %d already", input.Quote(r.nodes[r.node].Name), r.nodes[r.node].line)
 		}
-		r.declared[r.node], r.nodes[r.node].line = true, r.tags.line
+		r.declared[r.node] = true
+		r.nodes[r.node].line = r.tags.line
 		return r.enter()
 	case "edge":
 		r.cable = newCable()
@@ -151,7 +155,8 @@ func (r *graphMLReader) end() error {
 	switch r.tags.name {
 	case "default":
 		if r.key != nil && r.key.fallback == "" && text != "" {
-			r.key.fallback, r.defaults = text, append(r.defaults, r.key)
+			r.key.fallback = text
+			r.defaults = append(r.defaults, r.key)
 		}
 	case "data":
 		return r.set(r.key, text)
@@ -176,7 +181,8 @@ func (r *graphMLReader) set(key *graphMLKey, text string) (err error) {
 	case "kind", "type", "role":
 		kind := input.Fold(text)
 		if endpoint := slices.Contains(endpointKinds, kind); endpoint || slices.Contains(switchKinds, kind) {
-			n.endpoint, r.hasKind[r.node] = endpoint, true
+			n.endpoint = endpoint
+			r.hasKind[r.node] = true
 		} else if r.strange == nil {
 			r.strange = r.errorf(r.tags.line, "%w", input.Unknown(key.folded+" of node", text, []string{"endpoint", "switch"}))
 		}

@@ -53,7 +53,8 @@ func (s *subnet) read(text string) error {
 
 // quoted returns what stands between the first and the last quote of a comment, and what follows.
 func quoted(comment string) (inside, after string) {
-	first, last := strings.IndexByte(comment, '"'), strings.LastIndexByte(comment, '"')
+	first := strings.IndexByte(comment, '"')
+	last := strings.LastIndexByte(comment, '"')
 	if first == last {
 		return "", comment
 	}
@@ -71,7 +72,8 @@ func (s *subnet) record(header []string, comment, system string, line int) (int3
 	ports, err := s.portNumber(header[2], line)
 	description, _ := quoted(comment)
 	s.describe(node, deviceKinds[strings.ToLower(header[1])], description)
-	s.devices[node].ports, s.nodes[node].line = int(ports), line
+	s.devices[node].ports = int(ports)
+	s.nodes[node].line = line
 	if strings.Trim(system, "0x") != "" {
 		s.devices[node].system = strings.Clone(system)
 	}

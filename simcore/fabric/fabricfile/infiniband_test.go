@@ -111,7 +111,8 @@ func TestTheOdditiesOfASubnet(t *testing.T) {
 func TestTheRealDumpHasItsKnownCablesWhereverDiscoveryBegins(t *testing.T) {
 	text := string(testkit.Must(os.ReadFile(testkit.Sample(t, "fabrics/ndr-leafspine-40switch.ibnetdiscover"))))
 	g := testkit.Must(fabricfile.Parse(text, "dump", ""))
-	leaves, between := map[int32]bool{}, map[[2]int32]int{}
+	leaves := map[int32]bool{}
+	between := map[[2]int32]int{}
 	for _, l := range g.Links {
 		if l.Rate != 400*unit.Gbps {
 			t.Fatalf("a cable has %s", l.Rate)
@@ -131,7 +132,8 @@ func TestTheRealDumpHasItsKnownCablesWhereverDiscoveryBegins(t *testing.T) {
 	}
 	ended := map[string]bool{}
 	for i, n := range g.Nodes[1:g.Endpoints] {
-		if ended[g.Nodes[i].Host] = n.Host != g.Nodes[i].Host; n.Host != "" && ended[n.Host] {
+		ended[g.Nodes[i].Host] = n.Host != g.Nodes[i].Host
+		if n.Host != "" && ended[n.Host] {
 			t.Fatalf("the adapters of %s are not numbered together", n.Host)
 		}
 	}

@@ -14,12 +14,14 @@ func (s *subnet) nameNodes() {
 	}
 	for i, dev := range s.devices {
 		n := &s.nodes[i]
-		switch n.endpoint = dev.kind == ibAdapter; {
+		n.endpoint = dev.kind == ibAdapter
+		switch {
 		case dev.description == "" && strings.HasPrefix(n.Name, "H-"):
 		case uses[dev.description] > 1 && dev.description != "" || namesNoHost(dev.description):
 			n.Name = dev.description + " " + n.Name
 		default:
-			if n.Name = cmp.Or(dev.description, n.Name); n.endpoint {
+			n.Name = cmp.Or(dev.description, n.Name)
+			if n.endpoint {
 				n.Host, _, _ = strings.Cut(n.Name, " ")
 			}
 		}
@@ -59,12 +61,14 @@ func (s *subnet) keepNetwork() {
 		}
 	}
 	slices.SortFunc(order, s.compareDevices)
-	number, kept := make([]int32, len(s.nodes)), make([]Node, len(order))
+	number := make([]int32, len(s.nodes))
+	kept := make([]Node, len(order))
 	for i, node := range order {
 		number[node], kept[i] = int32(i), s.nodes[node]
 	}
 	for i, l := range s.links {
-		s.links[i].A, s.links[i].B = number[l.A], number[l.B]
+		s.links[i].A = number[l.A]
+		s.links[i].B = number[l.B]
 	}
 	s.nodes = kept
 }

@@ -114,7 +114,8 @@ func (r *ns3Reader) line(line string, number int) error {
 			r.extra.add(number)
 			return nil
 		default:
-			if r.fields = append(r.fields, word); len(r.fields) == linkFields {
+			r.fields = append(r.fields, word)
+			if len(r.fields) == linkFields {
 				err = r.link(number)
 				r.fields = r.fields[:0]
 			}
@@ -146,7 +147,9 @@ func (r *ns3Reader) listSwitch(word string, line int) error {
 	if !n.endpoint {
 		return r.errorf(line, "node %d is listed as a switch twice", id)
 	}
-	n.endpoint, n.line, r.listed = false, line, append(r.listed, id)
+	n.endpoint = false
+	n.line = line
+	r.listed = append(r.listed, id)
 	return nil
 }
 

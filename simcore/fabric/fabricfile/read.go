@@ -113,7 +113,8 @@ func lines(text string) iter.Seq2[int, string] {
 // firstLines returns at most so many of the lines.
 func firstLines(text string, count int) (first []string) {
 	for _, line := range lines(text) {
-		if first = append(first, line); len(first) == count {
+		first = append(first, line)
+		if len(first) == count {
 			break
 		}
 	}
@@ -130,7 +131,8 @@ func words(line string) iter.Seq[string] {
 // firstWords appends at most so many words of a line to the list.
 func firstWords(list []string, line string, count int) []string {
 	for word := range words(line) {
-		if list = append(list, word); len(list) == count {
+		list = append(list, word)
+		if len(list) == count {
 			break
 		}
 	}

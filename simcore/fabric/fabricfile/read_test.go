@@ -226,7 +226,8 @@ func FuzzParse(f *testing.F) {
 
 // reached counts the endpoints to which the first can send.
 func reached(g *fabricfile.Graph) (endpoints int) {
-	forwards, seen := g.Forwarding(), map[int32]bool{0: true}
+	forwards := g.Forwarding()
+	seen := map[int32]bool{0: true}
 	for queue := []int32{0}; len(queue) > 0; queue = queue[1:] {
 		node := queue[0]
 		if g.IsEndpoint(node) {
@@ -234,7 +235,8 @@ func reached(g *fabricfile.Graph) (endpoints int) {
 		}
 		for _, l := range g.Links {
 			if peer := l.A + l.B - node; (l.A == node || l.B == node) && (node == 0 || forwards[node]) && !seen[peer] {
-				seen[peer], queue = true, append(queue, peer)
+				seen[peer] = true
+				queue = append(queue, peer)
 			}
 		}
 	}

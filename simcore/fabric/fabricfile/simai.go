@@ -11,10 +11,12 @@ func (d *draft) foldNVSwitches(nvSwitches []int32, perServer int) error {
 	}
 	var kept []Node
 	var gpus []int32
-	number, server := make([]int32, len(d.nodes)), make([]int, len(d.nodes))
+	number := make([]int32, len(d.nodes))
+	server := make([]int, len(d.nodes))
 	for node, n := range d.nodes {
 		if n.endpoint {
-			server[node], gpus = len(gpus)/max(perServer, 1), append(gpus, int32(node))
+			server[node] = len(gpus) / max(perServer, 1)
+			gpus = append(gpus, int32(node))
 		}
 		if _, inside := serverOf[int32(node)]; !inside {
 			number[node], kept = int32(len(kept)), append(kept, n)
@@ -32,7 +34,8 @@ func (d *draft) foldNVSwitches(nvSwitches []int32, perServer int) error {
 		}
 		switch owner, ok := serverOf[nv]; {
 		case !ok:
-			l.A, l.B = number[l.A], number[l.B]
+			l.A = number[l.A]
+			l.B = number[l.B]
 			links = append(links, l)
 		case !d.nodes[gpu].endpoint || owner != unreached && owner != server[gpu]:
 			return d.errorf(d.nodes[nv].line, "NVSwitch %d is cabled to node %d, but it may join only the %d GPUs of one server", nv, gpu, perServer)
@@ -50,6 +53,7 @@ func (d *draft) foldNVSwitches(nvSwitches []int32, perServer int) error {
 		d.server = &first
 		d.notef("the %d NVSwitches and their %d links are inside the hosts, and are not counted among the network's", len(nvSwitches), len(d.links)-len(links))
 	}
-	d.nodes, d.links = kept, links
+	d.nodes = kept
+	d.links = links
 	return nil
 }

@@ -77,7 +77,9 @@ func (s *tagScanner) skipMarkup() error {
 
 func (s *tagScanner) tag() error {
 	const deepest = 100
-	end, nameEnd, quote := 1, 0, byte(0)
+	end := 1
+	nameEnd := 0
+	quote := byte(0)
 	for ; end < len(s.rest) && (s.rest[end] != '>' || quote != 0); end++ {
 		switch c := s.rest[end]; {
 		case c == quote:
@@ -98,8 +100,10 @@ func (s *tagScanner) tag() error {
 	tag := s.advance(end + 1)
 	name, closes := strings.CutPrefix(tag[1:nameEnd], "/")
 	name = strings.TrimSuffix(name, "/")
-	s.name, s.attributes = name[strings.IndexByte(name, ':')+1:], tag[nameEnd:end]
-	s.start, s.end = !closes, closes || tag[end-1] == '/'
+	s.name = name[strings.IndexByte(name, ':')+1:]
+	s.attributes = tag[nameEnd:end]
+	s.start = !closes
+	s.end = closes || tag[end-1] == '/'
 	switch depth := len(s.open); {
 	case closes && (depth == 0 || s.open[depth-1] != name):
 		return fmt.Errorf("%s closes an element that is not the open one", input.Quote(tag))
@@ -117,11 +121,13 @@ func (s *tagScanner) tag() error {
 func (s *tagScanner) attribute(name string) string {
 	for rest := s.attributes; ; {
 		key, after, _ := strings.Cut(rest, "=")
-		if after = strings.TrimSpace(after); after == "" {
+		after = strings.TrimSpace(after)
+		if after == "" {
 			return ""
 		}
 		var value string
-		if value, rest, _ = strings.Cut(after[1:], after[:1]); strings.TrimSpace(key) == name {
+		value, rest, _ = strings.Cut(after[1:], after[:1])
+		if strings.TrimSpace(key) == name {
 			return html.UnescapeString(value)
 		}
 	}

@@ -178,7 +178,8 @@ func (r *dimensionsRouter) Next(hops []route.Hop, chip, dst int32, _ route.State
 	}
 	var risingClass, fallingClass uint8 = 0, 1
 	if x > y {
-		risingClass, fallingClass = 1, 0
+		risingClass = 1
+		fallingClass = 0
 	}
 	rising, falling := r.ties.Ways(x, y, a.side)
 	if rising {

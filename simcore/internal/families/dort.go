@@ -125,7 +125,8 @@ func (r *dort) Next(hops []route.Hop, chip, dst int32, state route.State) []rout
 	rising, falling := r.ties.Ways(x, y, a.side)
 	var rise, fall route.State
 	if rising && falling {
-		rise, fall = mustRise, mustFall
+		rise = mustRise
+		fall = mustFall
 	}
 	if rising && state != mustFall {
 		hops = append(hops, r.towards(chip, 2*d, y > x, rise))

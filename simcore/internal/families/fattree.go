@@ -54,7 +54,9 @@ func (c clos) fewestLevels(endpoints int) int {
 
 func fitFatTree(r topology.Request) (topology.Shape, error) {
 	const usualRadix = 64
-	c, levels, endpoints := clos{radix: r.Radix, taper: r.Params.Float("taper")}, r.Params.Int("levels"), r.Endpoints
+	c := clos{radix: r.Radix, taper: r.Params.Float("taper")}
+	levels := r.Params.Int("levels")
+	endpoints := r.Endpoints
 	switch {
 	case r.Radix == 0 && endpoints == 0:
 		return topology.Shape{}, paramErrorf("", "a fattree needs radix, endpoints or both")
@@ -113,7 +115,8 @@ func (c clos) over(levels, leaves, down int, exact bool) tree {
 		t[l].parents = t[l].up
 	}
 	top, below := &t[levels-1], &t[levels-2]
-	top.up, top.parents = 0, 0
+	top.up = 0
+	top.parents = 0
 	below.parents = ceilDiv(below.up, max(1, c.radix/top.children))
 	return t
 }

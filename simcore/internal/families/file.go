@@ -44,7 +44,9 @@ func fitFile(r topology.Request) (topology.Shape, error) {
 	if !r.Params.Has("path") {
 		return topology.Shape{}, paramErrorf("", "the family file needs a path")
 	}
-	path, format, perSwitch := r.Params["path"], r.Params.Text("format"), r.Params.Int("p")
+	path := r.Params["path"]
+	format := r.Params.Text("format")
+	perSwitch := r.Params.Int("p")
 	graph, err := param.Read(path, format, func(path string) (*fabricfile.Graph, error) { return fabricfile.Load(path, format) })
 	if err != nil {
 		return topology.Shape{}, badFile(err)

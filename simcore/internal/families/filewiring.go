@@ -50,7 +50,8 @@ func newFileWiring(g *fabricfile.Graph) (*fileWiring, error) {
 		w.chips[w.chipOf[l.A]].Ports++
 		w.chips[w.chipOf[l.B]].Ports++
 		if tier := w.tier(l); !slices.Contains(w.tiers, tier) {
-			if w.tiers = append(w.tiers, tier); len(w.tiers) > mostTiers {
+			w.tiers = append(w.tiers, tier)
+			if len(w.tiers) > mostTiers {
 				return nil, fmt.Errorf("the file names more than the limit of %d tiers", mostTiers)
 			}
 		}
@@ -60,7 +61,8 @@ func newFileWiring(g *fabricfile.Graph) (*fileWiring, error) {
 
 func (w *fileWiring) addChip(node int, chip fabric.Chip) {
 	w.chipOf[node] = len(w.chips)
-	w.chips, w.nodeOf = append(w.chips, chip), append(w.nodeOf, node)
+	w.chips = append(w.chips, chip)
+	w.nodeOf = append(w.nodeOf, node)
 }
 
 // isPlug reports whether a link is the only one of an endpoint, to a switch.
@@ -113,7 +115,8 @@ func (w *fileWiring) names() *topology.Names {
 		names.Chips = append(names.Chips, w.graph.Nodes[node].Name)
 	}
 	for _, n := range w.graph.Nodes[:w.graph.Endpoints] {
-		names.Endpoints, names.Hosts = append(names.Endpoints, n.Name), append(names.Hosts, n.Host)
+		names.Endpoints = append(names.Endpoints, n.Name)
+		names.Hosts = append(names.Hosts, n.Host)
 	}
 	return names
 }

@@ -131,7 +131,8 @@ func (g *galaxy) Next(hops []route.Hop, chip, dst int32, _ route.State) []route.
 	switch {
 	case here.cluster != there.cluster:
 		start := len(hops)
-		if hops = g.leave(hops, here, there); len(hops) > start+1 {
+		hops = g.leave(hops, here, there)
+		if len(hops) > start+1 {
 			hops[start] = hops[start+int(there.cluster&1)]
 		}
 		return hops[:start+1]
@@ -184,7 +185,8 @@ func (g galaxyAnyPath) byThirdCluster(hops []route.Hop, here, there star) []rout
 	if g.across(here, there.cluster) == there.element {
 		return hops
 	}
-	low, high := min(here.cluster, there.cluster), max(here.cluster, there.cluster)
+	low := min(here.cluster, there.cluster)
+	high := max(here.cluster, there.cluster)
 	for _, run := range [...][2]int32{{0, low}, {low + 1, high}, {high + 1, g.n}} {
 		for third := run[0]; third < run[1] && g.across(here, third) == g.across(there, third); third++ {
 			hops = append(hops, g.hop(here, g.towards(here, third), 2))

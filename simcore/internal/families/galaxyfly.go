@@ -56,7 +56,8 @@ func (s galaxyflySize) offer(pick *picker[galaxyflySize]) {
 	r := pick.request
 	switch {
 	case r.Endpoints == 0 || s.n > 0:
-		s.n, s.p = cmp.Or(s.n, halfDegree(s.q)+1), 1
+		s.n = cmp.Or(s.n, halfDegree(s.q)+1)
+		s.p = 1
 		s.p = perSwitch(r, product(s.n, s.q, s.a), s.degree(), int(1/s.candidate().strain+1e-9))
 		pick.consider(s, s.candidate())
 	case s.p > 0:
@@ -84,7 +85,8 @@ func (s galaxyflySize) candidate() candidate {
 	// A route has a local link at each end. A third, between its two global links, falls on half of the local links.
 	local := 2 * p / a
 	if s.q > 1 {
-		c.strain, local = a*p/(n*q)*(float64((n+1)*(q-1))-x)/x, 4*p/a
+		c.strain = a * p / (n * q) * (float64((n+1)*(q-1)) - x) / x
+		local = 4 * p / a
 	}
 	if s.n > 1 {
 		c.strain = max(c.strain, a*p/n)

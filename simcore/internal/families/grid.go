@@ -41,7 +41,8 @@ func newGrid(sides []int) *grid {
 		for point := range g.packed {
 			g.packed[point] |= uint64(point/stride%side) << shift
 		}
-		stride, shift = stride*side, shift+width
+		stride *= side
+		shift += width
 	}
 	return g
 }

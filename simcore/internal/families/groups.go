@@ -40,7 +40,8 @@ func newGlobalLinks(groups, switches, h, firstPort int) globalLinks {
 	l := globalLinks{others: int32(groups - 1), copies: int32(globalCopies(switches*h, groups))}
 	l.gates = make([]gate, l.others*l.copies)
 	for t := range l.gates {
-		other, round := int32(t)%l.others, int32(t)/l.others
+		other := int32(t) % l.others
+		round := int32(t) / l.others
 		l.gates[other*l.copies+round] = gate{index: int32(t / h), port: int32(firstPort + t%h)}
 	}
 	return l

@@ -26,14 +26,18 @@ var hammingMeshFamily = topology.Family{
 }
 
 func fitHammingMesh(r topology.Request) (topology.Shape, error) {
-	a, x, y := r.Params.Int("a"), r.Params.Int("x"), r.Params.Int("y")
+	a := r.Params.Int("a")
+	x := r.Params.Int("x")
+	y := r.Params.Int("y")
 	switch boards := ceilDiv(r.Endpoints, a*a); {
 	case boards > 0 && x == 0 && y == 0:
 		sides := evenSides(boards, 2, r.Exact)
-		x, y = sides[0], sides[1]
+		x = sides[0]
+		y = sides[1]
 	case boards > 0:
 		other := ceilDiv(boards, max(x, y))
-		x, y = cmp.Or(x, other), cmp.Or(y, other)
+		x = cmp.Or(x, other)
+		y = cmp.Or(y, other)
 	default:
 		x, y = cmp.Or(x, y, r.Radix/2), cmp.Or(y, x, r.Radix/2)
 	}
@@ -75,7 +79,8 @@ func fitHammingMesh(r topology.Request) (topology.Shape, error) {
 func hammingTours(a int, boards [2]int) [][]int32 {
 	columns, rows := a*boards[0], a*boards[1]
 	at := func(column, row int) int32 {
-		column, row = (column%columns+columns)%columns, (row%rows+rows)%rows
+		column = (column%columns + columns) % columns
+		row = (row%rows + rows) % rows
 		board := row/a*boards[0] + column/a
 		return int32(board*a*a + row%a*a + column%a)
 	}
@@ -120,7 +125,8 @@ func buildHammingMesh(a int, boards [2]int, trees [2]tree) (_ *topology.Network,
 		at[0] = place{board: int32(board % boards[0]), at: int32(chip % a)}
 		at[1] = place{board: int32(board / boards[0]), at: int32(chip / a % a)}
 		for d, stride := range [2]int{1, a} {
-			down, up := fabric.Port{Chip: chip, Port: 2 * d}, fabric.Port{Chip: chip, Port: 2*d + 1}
+			down := fabric.Port{Chip: chip, Port: 2 * d}
+			up := fabric.Port{Chip: chip, Port: 2*d + 1}
 			if at[d].at < r.side-1 {
 				b.ConnectInside(up, fabric.Port{Chip: chip + stride, Port: 2 * d}, boardTier)
 			}

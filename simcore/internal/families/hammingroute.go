@@ -53,7 +53,8 @@ func (r *hammingRouter) Next(hops []route.Hop, chip, dst int32, state route.Stat
 		return r.fromSwitch(hops, d, index, there[d], state|switched<<d)
 	}
 	here := &r.places[chip]
-	row, column := here[0] != there[0], here[1] != there[1]
+	row := here[0] != there[0]
+	column := here[1] != there[1]
 	switch {
 	case row && column && r.diverse && state == 0:
 		return r.fromBoard(r.fromBoard(hops, 0, here[0], there[0], rowFirst), 1, here[1], there[1], columnFirst)
@@ -88,10 +89,12 @@ func (r *hammingRouter) nearestEdges(p place) (first, last int32) {
 func (r *hammingRouter) fromBoard(hops []route.Hop, d int, here, there place, state route.State) []route.Hop {
 	const throughSwitch = 2
 	toEdge := func(p place) int32 { return min(p.at, r.side-1-p.at) }
-	hop, across := route.Hop{Port: int32(2 * d), Class: r.class(d, state), State: state}, max(here.at-there.at, there.at-here.at)
+	hop := route.Hop{Port: int32(2 * d), Class: r.class(d, state), State: state}
+	across := max(here.at-there.at, there.at-here.at)
 	if here.board != there.board || r.lines[d].Network != nil && toEdge(here)+throughSwitch+toEdge(there) < across {
 		first, last := r.nearestEdges(here)
-		hop.Port, hop.Ports = hop.Port+first, last-first+1
+		hop.Port += first
+		hop.Ports = last - first + 1
 	} else if there.at > here.at {
 		hop.Port++
 	}
@@ -101,7 +104,8 @@ func (r *hammingRouter) fromBoard(hops []route.Hop, d int, here, there place, st
 func (r *hammingRouter) fromSwitch(hops []route.Hop, d int, index int32, there place, state route.State) []route.Hop {
 	line, start := r.lines[d], len(hops)
 	first, last := r.nearestEdges(there)
-	first, last = 2*there.board+first, 2*there.board+last
+	first = 2*there.board + first
+	last = 2*there.board + last
 	if line.Fabric.Home(first) != index || line.Fabric.Home(last) != index { // the choice of edge waits for the leaf
 		if line.Fabric.Home(last) == index {
 			first = last

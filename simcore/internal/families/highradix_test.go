@@ -30,7 +30,8 @@ func fitted(spec string) (topology.Shape, error) {
 		for number := range strings.SplitSeq(text, "x") {
 			numbers = append(numbers, testkit.Must(strconv.Atoi(number)))
 		}
-		if given[key] = param.Int(numbers[0]); key == "dims" {
+		given[key] = param.Int(numbers[0])
+		if key == "dims" {
 			given[key] = param.Ints(numbers...)
 		}
 	}
@@ -59,7 +60,8 @@ func distancesTo(f *fabric.Fabric, target int32) []int {
 	for queue := []int32{target}; len(queue) > 0; queue = queue[1:] {
 		for link := f.Out(queue[0], 0); link < f.Out(queue[0]+1, 0); link++ {
 			if l := f.Link(link); l.Kind != fabric.Unwired && distances[l.To] < 0 {
-				distances[l.To], queue = distances[queue[0]]+1, append(queue, l.To)
+				distances[l.To] = distances[queue[0]] + 1
+				queue = append(queue, l.To)
 			}
 		}
 	}
@@ -154,7 +156,9 @@ func TestFittingTheResultAgainChangesNothing(t *testing.T) {
 			r.Params = param.WithDefaults(family.Params, nil)
 			first := testkit.Must(family.Fit(r))
 			second := testkit.Must(family.Fit(topology.Request{Params: first.Params}))
-			if first.Build, second.Build = nil, nil; first.Endpoints < r.Endpoints || !reflect.DeepEqual(first, second) {
+			first.Build = nil
+			second.Build = nil
+			if first.Endpoints < r.Endpoints || !reflect.DeepEqual(first, second) {
 				t.Errorf("%s for %+v is %+v, and then %+v", family.Name, r, first, second)
 			}
 		}

@@ -145,17 +145,22 @@ func (h *hyperX) Steps(hops []route.Hop, chip, dst int32) []route.Hop {
 
 // Detour leaves the direct route only in dimensions that the packet must cross anyway (Kim, Dally and Abts, 2007).
 func (h *hyperX) Detour(src, dst, drawn int32) (via, direct, around int32) {
-	from, to, by := h.targets[src], h.targets[dst], h.targets[drawn]
+	from := h.targets[src]
+	to := h.targets[dst]
+	by := h.targets[drawn]
 	for d := range h.axes {
 		a := &h.axes[d]
-		x, y, v := a.of(from), a.of(to), a.of(by)
+		x := a.of(from)
+		y := a.of(to)
+		v := a.of(by)
 		if x == y {
 			via += x * a.stride
 			continue
 		}
 		via += v * a.stride
 		direct++
-		if around++; v != x && v != y {
+		around++
+		if v != x && v != y {
 			around++
 		}
 	}
@@ -171,7 +176,8 @@ func (h hyperXAnyOrder) Next(hops []route.Hop, chip, dst int32, state route.Stat
 	start := len(hops)
 	hops = h.Steps(hops, chip, dst)
 	for i := start; i < len(hops); i++ {
-		hops[i].Class, hops[i].State = uint8(state), state+1
+		hops[i].Class = uint8(state)
+		hops[i].State = state + 1
 	}
 	return hops
 }

@@ -46,13 +46,15 @@ func fitJellyfish(r topology.Request) (topology.Shape, error) {
 		least = ceilDiv(r.Endpoints, given.switches)
 		most = least
 	default:
-		least, most = 1, min(cmp.Or(r.Radix, maxPorts), cmp.Or(r.Endpoints, given.switches))
+		least = 1
+		most = min(cmp.Or(r.Radix, maxPorts), cmp.Or(r.Endpoints, given.switches))
 	}
 	pick := picker[jellyfishSize]{request: r}
 	for p := least; p <= most; p++ {
 		s := jellyfishSize{cmp.Or(given.switches, ceilDiv(r.Endpoints, p)), given.degree, p}
 		if r.Params.Has("degree") {
-			if s.switches = max(s.switches, s.degree+1); s.degree < 2 {
+			s.switches = max(s.switches, s.degree+1)
+			if s.degree < 2 {
 				s.switches = s.degree + 1
 			}
 		} else {
@@ -69,7 +71,8 @@ func (s jellyfishSize) freeDegree(radix int, fixed bool) int {
 	degree := radix - s.p
 	if radix == 0 {
 		degree = 2 + sort.Search(max(0, s.switches-2), func(i int) bool {
-			if s.degree = 2 + i; fixed {
+			s.degree = 2 + i
+			if fixed {
 				return s.candidate().strain <= 1
 			}
 			return s.degree*s.degree+1 >= s.switches
@@ -151,7 +154,8 @@ func (g *regularGraph) canJoin(a, b fabric.Port) bool {
 func (g *regularGraph) shuffle(edges [][2]fabric.Port, rng *rand.Rand) {
 	const tradesEach, triesEach = 4, 40
 	for try, trades := 0, 0; try < triesEach*len(edges) && trades < tradesEach*len(edges); try++ {
-		e, f := &edges[try%len(edges)], &edges[rng.IntN(len(edges))]
+		e := &edges[try%len(edges)]
+		f := &edges[rng.IntN(len(edges))]
 		if rng.IntN(2) == 0 {
 			f[0], f[1] = f[1], f[0]
 		}

@@ -126,7 +126,8 @@ func (m *megafly) Next(hops []route.Hop, chip, dst int32, _ route.State) []route
 		size := m.k * m.k
 		turn := (place*m.k + leaf + size - cliquePort(group, here.group)) % size
 		g := m.gatesTo(here.group, group)[int(turn)*int(m.copies)/int(size)]
-		up, onward = g.index, g.port
+		up = g.index
+		onward = g.port
 	}
 	if here.index < m.k {
 		return append(hops, route.Hop{Port: up})
@@ -173,7 +174,8 @@ func (m megaflyAnyGate) Next(hops []route.Hop, chip, dst int32, _ route.State) [
 	case here.index < m.k:
 		return append(hops, m.spines[cliquePort(here.group, group)]...)
 	}
-	first, other := (here.index-m.k)*m.k, cliquePort(here.group, group)
+	first := (here.index - m.k) * m.k
+	other := cliquePort(here.group, group)
 	for t := first + (other+m.others-first%m.others)%m.others; t < min(first+m.k, m.others*m.copies); t += m.others {
 		hops = append(hops, route.Hop{Port: m.k + t - first})
 	}

@@ -133,7 +133,8 @@ func (s *wiringSearch) best(orders []twin.Order) wiring {
 	for _, w := range all[:min(len(all), built+len(orders))] {
 		bound := s.Use.Bound(w.params(s.n))
 		if twin.Less(highest, bound) || !twin.Less(bound, highest) && bound > 0 && w.standing.Transit < best.standing.Transit {
-			best, highest = w, bound
+			best = w
+			highest = bound
 		}
 	}
 	return best

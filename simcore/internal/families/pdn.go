@@ -25,7 +25,8 @@ var pdnFamily = topology.Family{
 // buildPDN follows Parhami and Rakov (2005). The first q ports lead ahead by the members of a Singer set other than 0,
 // and the other q back by the same.
 func buildPDN(q, p int) (*topology.Network, error) {
-	ahead, n := galois.Singer(q)[1:], int32(planePoints(q))
+	ahead := galois.Singer(q)[1:]
+	n := int32(planePoints(q))
 	steps := make([]int32, 2*q)
 	r := &pdn{n: n, p: int32(p), first: make([]route.Hop, n)}
 	b := fabric.NewBuilder(int(n), func(int) fabric.Chip { return fabric.Chip{Ports: 2 * q, Endpoints: p} })

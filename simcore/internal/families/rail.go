@@ -50,7 +50,8 @@ func fitRail(r topology.Request) (topology.Shape, error) {
 		return topology.Shape{}, err
 	}
 	c := clos{radix: cmp.Or(r.Radix, usualRadix), taper: r.Params.Float("taper")}
-	t, unit := tree{{children: shape.Endpoints}}, domains // a unit is the domains that share k leaves
+	t := tree{{children: shape.Endpoints}}
+	unit := domains // a unit is the domains that share k leaves
 	if shape.Endpoints > c.radix && c.radix >= 4 {
 		units := ceilDiv(domains, max(1, c.leafDown()))
 		unit = ceilDiv(domains, units)
@@ -58,7 +59,9 @@ func fitRail(r topology.Request) (topology.Shape, error) {
 		t = c.over(max(2, c.fewestLevels(product(leaves, c.leafDown()))), leaves, unit, false)
 	}
 	whole := t.shape()
-	shape.Chips, shape.Links, shape.Radix = whole.Chips, whole.Links, whole.Radix
+	shape.Chips = whole.Chips
+	shape.Links = whole.Links
+	shape.Radix = whole.Radix
 	shape.Tiers, shape.Identity = slices.Concat(whole.Tiers, []string{fabric.HostTier}), fmt.Sprint("rail ", domains, k, t)
 	shape.Rails = &topology.Rails{Stages: len(t), Endpoints: unit * k}
 	shape.Params["taper"] = param.Float(c.taper)
@@ -74,7 +77,8 @@ func buildRail(t tree, domains, k, unit int) (*topology.Network, error) {
 	if err != nil {
 		return nil, err
 	}
-	slots, attached := make([]int32, domains*k), make([]int, s.chips())
+	slots := make([]int32, domains*k)
+	attached := make([]int, s.chips())
 	for endpoint := range slots {
 		domain, rail := endpoint/k, endpoint%k
 		slots[endpoint] = int32((domain/unit*k+rail)*unit + domain%unit)

@@ -26,8 +26,10 @@ func fitRailOnly(r topology.Request) (topology.Shape, error) {
 	t := smallestTree(domains, r.Radix)
 	rail := t.shape()
 	shape.Chips, shape.Links = shape.Endpoints+domains+product(k, rail.Chips), 2*shape.Endpoints+product(k, rail.Links)
-	shape.Radix, shape.Tiers = rail.Radix, append([]string{fabric.HostTier, railTier}, rail.Tiers...)
-	shape.Identity, shape.Host.Wired = fmt.Sprint("railonly ", domains, k, t), true
+	shape.Radix = rail.Radix
+	shape.Tiers = append([]string{fabric.HostTier, railTier}, rail.Tiers...)
+	shape.Identity = fmt.Sprint("railonly ", domains, k, t)
+	shape.Host.Wired = true
 	shape.Build = func() (*topology.Network, error) { return buildRailOnly(t, domains, k) }
 	return shape, nil
 }

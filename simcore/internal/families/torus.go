@@ -54,7 +54,8 @@ func fitCube(r topology.Request, name string, wraps bool) (topology.Shape, error
 		shape.Radix += min(side-1, 2)
 	}
 	if longest := slices.Max(sides); longest%2 == 0 {
-		if shape.Bisection = shape.Chips / longest; wraps && longest > 2 {
+		shape.Bisection = shape.Chips / longest
+		if wraps && longest > 2 {
 			shape.Bisection *= 2
 		}
 	}

@@ -45,8 +45,10 @@ func fitXGFT(r topology.Request) (topology.Shape, error) {
 	}
 	t := make(tree, len(m))
 	for l := range t {
-		if t[l].children = m[l]; l+1 < len(w) {
-			t[l].parents, t[l].up = w[l+1], w[l+1]
+		t[l].children = m[l]
+		if l+1 < len(w) {
+			t[l].parents = w[l+1]
+			t[l].up = w[l+1]
 		}
 	}
 	shape := t.shape()
@@ -60,7 +62,8 @@ type tree []struct{ children, parents, up int }
 
 // size returns the subtrees at a level, and the switches at the top of each.
 func (t tree) size(level int) (subtrees, roots int) {
-	subtrees, roots = 1, 1
+	subtrees = 1
+	roots = 1
 	for l := range t {
 		if l > level {
 			subtrees = product(subtrees, t[l].children)
@@ -111,11 +114,14 @@ func (t tree) build() (*topology.Network, error) {
 			s.first = uint32(i/roots) * s.span
 			if l > 0 {
 				s.cables = uint32(t.cables(l, i%roots/(roots/t[l-1].parents)))
-				s.childSpread, s.childUp, s.childParents = uint32(spread/t[l-1].up), uint32(t[l-1].up), uint32(t[l-1].parents)
+				s.childSpread = uint32(spread / t[l-1].up)
+				s.childUp = uint32(t[l-1].up)
+				s.childParents = uint32(t[l-1].parents)
 			}
 			r.switches = append(r.switches, s)
 		}
-		span, spread = span*level.children, spread*max(level.up, 1)
+		span *= level.children
+		spread *= max(level.up, 1)
 	}
 	b := fabric.NewBuilder(len(r.switches), func(chip int) fabric.Chip {
 		s := r.switches[chip]

@@ -62,7 +62,8 @@ func (b *Budget) Extend(ctx context.Context, bytes unit.Bytes) (bool, error) {
 	}
 	select {
 	case large <- struct{}{}:
-		b.isLarge, b.share = true, b.limit
+		b.isLarge = true
+		b.share = b.limit
 		return true, nil
 	case <-ctx.Done():
 		return false, ctx.Err()

@@ -40,11 +40,13 @@ func FindCycle(nodes int, successors func(from int32, to []int32) []int32) []int
 			pending = pending[:len(pending)-1]
 			switch {
 			case node < 0:
-				marks[^node], path = done, path[:len(path)-1]
+				marks[^node] = done
+				path = path[:len(path)-1]
 			case marks[node] == onPath:
 				return path[slices.Index(path, node):]
 			case marks[node] == unseen:
-				marks[node], path = onPath, append(path, node)
+				marks[node] = onPath
+				path = append(path, node)
 				pending = successors(node, append(pending, ^node))
 			}
 		}

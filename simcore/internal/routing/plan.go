@@ -54,7 +54,10 @@ type Plan struct {
 
 // Repaired returns the plan with a router that leads its own round failed links, on so many classes above its own.
 func (p Plan) Repaired(router route.Router, spare int) Plan {
-	p.intact, p.Router, p.spare, p.whole = p.Router, router, spare, p.Fabric
+	p.intact = p.Router
+	p.Router = router
+	p.spare = spare
+	p.whole = p.Fabric
 	return p
 }
 
@@ -99,7 +102,8 @@ func (p *Plan) VCs(class, classes, vcs int) (first, end int) {
 	// The ways round failed links are short, so each of their classes gets one channel, at the end of its leg's.
 	perLeg := classes / p.Legs()
 	leg, class := class/perLeg, class%perLeg
-	start, stop := leg*vcs/p.Legs(), (leg+1)*vcs/p.Legs()
+	start := leg * vcs / p.Legs()
+	stop := (leg + 1) * vcs / p.Legs()
 	if own := perLeg - p.spare; class < own {
 		first, end = p.share(class, own, stop-start-p.spare)
 		return start + first, start + end
@@ -143,7 +147,8 @@ func Pick(hops []route.Hop, bits uint64) route.Hop {
 		offset -= hops[i].Width()
 	}
 	hop := hops[i]
-	hop.Port, hop.Ports = hop.Port+offset, 1
+	hop.Port += offset
+	hop.Ports = 1
 	return hop
 }
 
@@ -169,7 +174,8 @@ func (p *Plan) Length(buffer []route.Hop, src, dst int32) (links int32) {
 	var state route.State
 	for chip, home := p.Fabric.Home(src), p.Fabric.Home(dst); chip != home; links++ {
 		hop := p.Router.Next(buffer[:0], chip, dst, state)[0]
-		chip, state = p.Fabric.Link(p.Fabric.Out(chip, hop.Port)).To, hop.State
+		chip = p.Fabric.Link(p.Fabric.Out(chip, hop.Port)).To
+		state = hop.State
 	}
 	return links
 }

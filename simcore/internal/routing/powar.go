@@ -30,13 +30,15 @@ func Heights(f *fabric.Fabric) []int32 {
 	var reached []int32
 	for chip := range int32(f.Chips()) {
 		if f.Chip(chip).Endpoints > 0 {
-			height[chip], reached = 1, append(reached, chip)
+			height[chip] = 1
+			reached = append(reached, chip)
 		}
 	}
 	for i := 0; i < len(reached); i++ {
 		for link := f.Out(reached[i], 0); link < f.Out(reached[i]+1, 0); link++ {
 			if l := f.Link(link); l.Kind != fabric.Unwired && height[l.To] == 0 {
-				height[l.To], reached = height[reached[i]]+1, append(reached, l.To)
+				height[l.To] = height[reached[i]] + 1
+				reached = append(reached, l.To)
 			}
 		}
 	}

@@ -15,8 +15,10 @@ func (o *Outbox) Take() Message {
 		return Message{Created: Never}
 	}
 	m := o.messages[o.taken]
-	if o.taken++; o.taken == len(o.messages) {
-		o.messages, o.taken = o.messages[:0], 0
+	o.taken++
+	if o.taken == len(o.messages) {
+		o.messages = o.messages[:0]
+		o.taken = 0
 	}
 	return m
 }

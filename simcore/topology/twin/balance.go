@@ -25,10 +25,12 @@ func (c Contest) BestSplit() Split {
 		return c.Leaders(Wirings(n, false), 1)[0].Mask.Split(n)
 	}
 	best := c.Total.Extreme(Fewest)
-	least, split := c.splitLoad(best), slices.Clone(best)
+	least := c.splitLoad(best)
+	split := slices.Clone(best)
 	for steps := budget / (len(c.Kinds) * 8 * n * n); steps > 0 && Less(c.Floor, least) && c.relieve(split, least); steps-- {
 		if load := c.splitLoad(split); Less(load, least) {
-			best, least = slices.Clone(split), load
+			best = slices.Clone(split)
+			least = load
 		}
 	}
 	for port, first := 0, best[0]; port < len(best); port++ {
@@ -59,7 +61,8 @@ func (c Contest) relieve(s Split, scale float64) bool {
 	}
 	n := c.Total.N
 	now, after := 0.0, make([]float64, n*n)
-	to, from := make([][2]float64, 2*n), make([][2]float64, 2*n) // by port, then by the card of the other ports
+	to := make([][2]float64, 2*n)
+	from := make([][2]float64, 2*n) // by port, then by the card of the other ports
 	for _, kind := range c.Kinds {
 		clear(to)
 		clear(from)

@@ -6,7 +6,8 @@ func (t Torus) countCommon(tally *Tally, ranks []float64, weight float64) {
 	n, nodes := len(t.Sides), len(ranks)/2
 	// By step, and then by node: the sources whose routes stand there before that step, and the destinations to which routes
 	// go on from there after it.
-	behind, ahead := make([][]float64, n), make([][]float64, n)
+	behind := make([][]float64, n)
+	ahead := make([][]float64, n)
 	behind[0] = make([]float64, nodes)
 	for endpoint, count := range ranks {
 		behind[0][endpoint/2] += count
@@ -43,7 +44,9 @@ func (t Torus) countCommon(tally *Tally, ranks []float64, weight float64) {
 
 // ringSums gives each node the sum of the values on its ring in one dimension.
 func (t Torus) ringSums(values []float64, d int) []float64 {
-	stride, side, sums := t.stride(d), t.Sides[d], make([]float64, len(values))
+	stride := t.stride(d)
+	side := t.Sides[d]
+	sums := make([]float64, len(values))
 	first := func(node int) int { return node - node/stride%side*stride }
 	for node, value := range values {
 		sums[first(node)] += value

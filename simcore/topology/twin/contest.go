@@ -109,7 +109,8 @@ func (t Turns) fewestWithin(peak, toBeat float64, fits func(Mask) bool) (best Ma
 	hopeful := func(into [2]float64) bool { return Less(into[0]+into[1], toBeat) && !Less(peak, max(into[0], into[1])) }
 	t.explore(hopeful, func(m Mask, into [2]float64) {
 		if fits == nil || fits(m) {
-			best, toBeat = m, into[0]+into[1]
+			best = m
+			toBeat = into[0] + into[1]
 		}
 	})
 	return best

@@ -34,7 +34,8 @@ func NewFlows(demand traffic.Demand, endpoints int) Flows {
 	f := Flows{demand: demand, scale: 1, Lightest: math.Inf(1)}
 	pairs := 0
 	for _, run := range f.runs(1) {
-		f.Lightest, pairs = min(f.Lightest, run.Weight), pairs+int(run.End-run.First)
+		f.Lightest = min(f.Lightest, run.Weight)
+		pairs += int(run.End - run.First)
 	}
 	ranks := len(demand.Endpoint)
 	f.exceptions = ranks*(ranks-1) - pairs
@@ -54,7 +55,9 @@ func NewFlows(demand traffic.Demand, endpoints int) Flows {
 
 // Times returns the flows with every weight multiplied.
 func (f Flows) Times(factor float64) Flows {
-	f.Uniform, f.Lightest, f.scale = f.Uniform*factor, f.Lightest*factor, f.scale*factor
+	f.Uniform *= factor
+	f.Lightest *= factor
+	f.scale *= factor
 	return f
 }
 
@@ -113,7 +116,8 @@ func (f Flows) spans(stride int) iter.Seq2[int32, traffic.Flow] {
 		var flows []traffic.Flow
 		var edges []edge
 		for dst := int32(0); int(dst) < len(f.demand.Endpoint); dst += int32(stride) {
-			flows, edges = f.demand.Pattern.Into(flows[:0], dst), append(edges[:0], edge{at: dst}, edge{at: dst + 1})
+			flows = f.demand.Pattern.Into(flows[:0], dst)
+			edges = append(edges[:0], edge{at: dst}, edge{at: dst + 1})
 			edges = append(edges, edge{at: 0}, edge{at: int32(len(f.demand.Endpoint))})
 			for _, flow := range flows {
 				if flow.Weight > 0 {
@@ -124,7 +128,8 @@ func (f Flows) spans(stride int) iter.Seq2[int32, traffic.Flow] {
 			var open int32
 			var weight float64
 			for i, e := range edges[:len(edges)-1] {
-				open, weight = open+e.opens, weight+e.weight
+				open += e.opens
+				weight += e.weight
 				if open == 0 {
 					weight = 0 // and not what rounding has left
 				}

@@ -73,10 +73,12 @@ func ParseMasks(text string) ([]Mask, error) {
 			masks = append(masks, Mask(number))
 			continue
 		}
-		name, sign := word[:len(word)-1], strings.Index("+-", word[len(word)-1:])
+		name := word[:len(word)-1]
+		sign := strings.Index("+-", word[len(word)-1:])
 		d, err := strconv.ParseUint(name, 10, 5)
 		if letter := strings.Index("xyz", name); len(name) == 1 && letter >= 0 {
-			d, err = uint64(letter), nil
+			d = uint64(letter)
+			err = nil
 		}
 		if err != nil || sign < 0 {
 			return nil, fmt.Errorf("%s is not a port, such as 0+ or 2-", input.Quote(word))

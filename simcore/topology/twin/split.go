@@ -67,7 +67,8 @@ func (t Turns) Cut(s Split) float64 {
 // Improve changes a split by the passes of Kernighan and Lin (1970) until they gain nothing. A pass moves every
 // port, from each card in turn, and keeps the moves up to its best moment.
 func (t Turns) Improve(s Split, aim Aim) {
-	gain, moved := make([]float64, len(s)), make([]bool, len(s))
+	gain := make([]float64, len(s))
+	moved := make([]bool, len(s))
 	for cost := float64(aim) * t.Cut(s); ; {
 		cards := append(slices.Clone(s), 0, 1)
 		// pull is what a port gains, on account of one other terminal, by changing card.
@@ -78,7 +79,8 @@ func (t Turns) Improve(s Split, aim Aim) {
 			return float64(float64(aim) * t.between(port, other))
 		}
 		for port := range s {
-			gain[port], moved[port] = 0, false
+			gain[port] = 0
+			moved[port] = false
 			for other := range cards {
 				if other != port {
 					gain[port] += pull(port, other)
@@ -93,13 +95,16 @@ func (t Turns) Improve(s Split, aim Aim) {
 					pick = port
 				}
 			}
-			reached, moved[pick], cards[pick] = reached-gain[pick], true, 1-cards[pick]
+			reached -= gain[pick]
+			moved[pick] = true
+			cards[pick] = 1 - cards[pick]
 			for port := range s {
 				gain[port] += 2 * pull(port, pick)
 			}
 			if step%2 == 1 && Less(reached, cost) {
 				if exact := float64(aim) * t.Cut(cards[:len(s):len(s)]); Less(exact, cost) {
-					cost, improved = exact, true
+					cost = exact
+					improved = true
 					copy(s, cards)
 				}
 			}
@@ -120,7 +125,8 @@ func (t Turns) Extreme(aim Aim) (best Split) {
 	if 2*t.N <= ExhaustivePorts {
 		for m := range Wirings(t.N, false) {
 			if cost := float64(aim) * t.Cross(m).Total(); Less(cost, least) {
-				best, least = m.Split(t.N), cost
+				best = m.Split(t.N)
+				least = cost
 			}
 		}
 		return best
@@ -134,7 +140,8 @@ func (t Turns) Extreme(aim Aim) (best Split) {
 		}
 		t.Improve(s, aim)
 		if cost := float64(aim) * t.Cut(s); Less(cost, least) {
-			best, least = s, cost
+			best = s
+			least = cost
 		}
 	}
 	for port, first := 0, best[0]; port < len(best); port++ {

@@ -75,7 +75,8 @@ func (t Torus) Count(tally *Tally, flows Flows) {
 	case flows.Uniform > 0:
 		t.countUniform(tally, flows.Uniform)
 	case flows.exceptions < flows.Listed:
-		base, listed = flows.Lightest, flows.exceptions
+		base = flows.Lightest
+		listed = flows.exceptions
 		t.countCommon(tally, flows.ranksAt(2*len(tally.PerNode)), base)
 	}
 	stride := 1
@@ -94,10 +95,13 @@ func (t Torus) Count(tally *Tally, flows Flows) {
 
 // CountFlow adds one flow between two different endpoints.
 func (t Torus) CountFlow(tally *Tally, flow Flow) {
-	src, dst, weight := flow.Src, flow.Dst, flow.Weight
+	src := flow.Src
+	dst := flow.Dst
+	weight := flow.Weight
 	node := src / 2
 	// A tie splits the path, and the halves meet again at the corner, having entered by opposite ports.
-	entries, entryShare := [2]int{tally.Total.Endpoint(src % 2)}, [2]float64{1}
+	entries := [2]int{tally.Total.Endpoint(src % 2)}
+	entryShare := [2]float64{1}
 	turn := func(to int, share float64) {
 		for i, from := range entries {
 			tally.add(node, from, to, weight*entryShare[i]*share)
@@ -120,7 +124,9 @@ func (t Torus) CountFlow(tally *Tally, flow Flow) {
 					tally.PerNode[node+((x+hop*step)%side-x)*stride].Add(port^1, port, weight*share[way])
 				}
 			}
-			node, entries, entryShare = node+(y-x)*stride, [2]int{2*d + 1, 2 * d}, share
+			node += (y - x) * stride
+			entries = [2]int{2*d + 1, 2 * d}
+			entryShare = share
 		}
 	}
 	turn(tally.Total.Endpoint(dst%2), 1)
@@ -133,7 +139,9 @@ func (t Torus) Diameter(m Mask) int {
 		d := t.Order.At(step)
 		side, before := t.Sides[d], longest
 		for way := range 2 {
-			hops, leaves, enters := side/2, m.Card(2*d+way), m.Card(2*d+1-way)
+			hops := side / 2
+			leaves := m.Card(2*d + way)
+			enters := m.Card(2*d + 1 - way)
 			if way == 1 && t.Ties == route.Positive {
 				hops = (side - 1) / 2
 			}

@@ -15,13 +15,15 @@ func (t Tree) Switches() float64 {
 
 // Uniform returns the turns of any one switch of a stage, with a flow of the given weight between every two hosts.
 func (t Tree) Uniform(stage int, weight float64) Turns {
-	turns, below := NewTurns(t.K), Tree{t.K, stage + 1}.Switches() // the hosts below one down port
+	turns := NewTurns(t.K)
+	below := Tree{t.K, stage + 1}.Switches() // the hosts below one down port
 	// A switch serves one in every `below` destinations, so of those outside its subtree an up port has
 	// (Switches-below)/below.
 	outward := weight * (t.Switches() - below)
 	for i := range t.K {
 		for j := range t.K {
-			if turns.Add(i, t.K+j, outward); i != j {
+			turns.Add(i, t.K+j, outward)
+			if i != j {
 				turns.Add(i, j, weight*below)
 			}
 		}
@@ -32,7 +34,8 @@ func (t Tree) Uniform(stage int, weight float64) Turns {
 
 // Count returns the turns of each switch of a stage.
 func (t Tree) Count(stage int, flows Flows) []Turns {
-	switches, below := make([]Turns, int(t.Switches())), int(Tree{t.K, stage + 1}.Switches())
+	switches := make([]Turns, int(t.Switches()))
+	below := int(Tree{t.K, stage + 1}.Switches())
 	uniform := t.Uniform(stage, flows.Uniform)
 	for i := range switches {
 		switches[i] = Sum(uniform)

@@ -56,7 +56,8 @@ func Sum(twins ...Turns) Turns {
 
 // Kinds returns the distinct counts among many twins', and the index of each twin's.
 func Kinds(twins []Turns) (kinds []Turns, of []int) {
-	seed, byHash := maphash.MakeSeed(), map[uint64]int{}
+	seed := maphash.MakeSeed()
+	byHash := map[uint64]int{}
 	of = make([]int, len(twins))
 	for i, t := range twins {
 		var hash maphash.Hash
@@ -68,7 +69,8 @@ func Kinds(twins []Turns) (kinds []Turns, of []int) {
 		}
 		kind, known := byHash[hash.Sum64()]
 		if !known || !slices.Equal(kinds[kind].paths, t.paths) {
-			kind, kinds = len(kinds), append(kinds, t)
+			kind = len(kinds)
+			kinds = append(kinds, t)
 			byHash[hash.Sum64()] = kind
 		}
 		of[i] = kind
@@ -97,7 +99,9 @@ func (t Turns) Cross(m Mask) (c Crossings) {
 		count[card]++
 	}
 	for card := range 2 {
-		ports, own, far := cards[card][:t.N], t.Endpoint(card), t.Endpoint(1-card)
+		ports := cards[card][:t.N]
+		own := t.Endpoint(card)
+		far := t.Endpoint(1 - card)
 		var transit, start, end float64
 		for i, from := range cards[1-card][:t.N] {
 			row := t.paths[int(from)*(2*t.N+2):]
@@ -109,7 +113,10 @@ func (t Turns) Cross(m Mask) (c Crossings) {
 		}
 		local := t.Paths(far, own)
 		c.Into[card] = transit + start + end + local
-		c.Transit, c.Start, c.End, c.Local = c.Transit+transit, c.Start+start, c.End+end, c.Local+local
+		c.Transit += transit
+		c.Start += start
+		c.End += end
+		c.Local += local
 	}
 	return c
 }

@@ -48,7 +48,8 @@ func (t Torus) rings() [][]ringUse {
 // countUniform adds a flow of the given weight between every two endpoints. It counts ring by ring, since the
 // dimensions of a route are independent, and so needs no time for the pairs of endpoints.
 func (t Torus) countUniform(tally *Tally, weight float64) {
-	rings, here := t.rings(), make([]ringUse, len(t.Sides))
+	rings := t.rings()
+	here := make([]ringUse, len(t.Sides))
 	t.addUniform(tally.Total, t.meanUse(rings), weight*t.Nodes())
 	for node, turns := range tally.PerNode {
 		for d, side := range t.Sides {
@@ -72,7 +73,8 @@ func (t Torus) Uniform(mostKinds int) (mean Turns, kinds []Turns) {
 				longer = append(longer, append(slices.Clip(place), use))
 			}
 		}
-		if places = longer; len(places) > mostKinds {
+		places = longer
+		if len(places) > mostKinds {
 			return mean, nil
 		}
 	}
@@ -103,7 +105,8 @@ func (t Torus) meanUse(rings [][]ringUse) []ringUse {
 // anywhere in the later ones.
 func (t Torus) addUniform(turns Turns, uses []ringUse, weight float64) {
 	n := len(t.Sides)
-	below, above := make([]float64, n), make([]float64, n) // by step
+	below := make([]float64, n)
+	above := make([]float64, n) // by step
 	below[0], above[n-1] = 1, 1
 	for step := 1; step < n; step++ {
 		below[step] = below[step-1] * float64(t.Sides[t.Order.At(step-1)])

@@ -116,7 +116,8 @@ func (m *importer) checkFlags() error {
 			return input.Errorf("--%s-configuration is missing", flag[0])
 		}
 	}
-	if m.InjectionScale = cmp.Or(m.InjectionScale, 1); !(m.InjectionScale > 0 && m.InjectionScale <= 1e6) {
+	m.InjectionScale = cmp.Or(m.InjectionScale, 1)
+	if !(m.InjectionScale > 0 && m.InjectionScale <= 1e6) {
 		return input.Errorf("--injection-scale is %g, and must be above 0 and at most 1000000", m.InjectionScale)
 	}
 	given := map[string]bool{

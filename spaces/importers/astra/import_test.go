@@ -107,7 +107,8 @@ func TestNS3sConfigurationNeedsOnlyItsTopology(t *testing.T) {
 		kit.Must(0, os.MkdirAll(filepath.Join(scratch, filepath.Dir(name)), 0o777))
 		kit.Must(0, os.WriteFile(filepath.Join(scratch, name), []byte(text), 0o666))
 	}
-	o.Network, o.Rendezvous = filepath.Join(scratch, "config/config.txt"), true
+	o.Network = filepath.Join(scratch, "config/config.txt")
+	o.Rendezvous = true
 	result := kit.Must(run(t, o))
 	if want := "these settings are not modelled: --rendezvous-protocol, congestion control (CC_MODE)"; result.Notes[0] != want || result.Design.Workload.Packet.Largest() != 9000 {
 		t.Errorf("got packets of %s and the notes %q, want 9000B and %q", result.Design.Workload.Packet.Largest(), result.Notes, want)

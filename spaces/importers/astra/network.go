@@ -125,13 +125,15 @@ func (m *importer) dimensioned(dimensions []dimension) (network, error) {
 		return fmt.Sprintf("rate: %sGiB/s, latency: %sns", decimal(d.bandwidth), decimal(d.latency))
 	}
 	for i, d := range dimensions {
-		net.sides, kinds = append(net.sides, d.side), append(kinds, d.kind)
+		net.sides = append(net.sides, d.side)
+		kinds = append(kinds, d.kind)
 		if link(d) != link(dimensions[0]) && d.side > 1 {
 			tiers = append(tiers, fmt.Sprintf("dim%d: {%s}", i, link(d)))
 		}
 		inFlight = max(inFlight, d.bandwidth*float64(unit.GiB)*d.latency/1e9)
 	}
-	if net.hosts = (grid{sides: net.sides}).ranks(); net.hosts > mostRanks {
+	net.hosts = (grid{sides: net.sides}).ranks()
+	if net.hosts > mostRanks {
 		return net, input.Place{Source: m.Network}.Errorf("npus_count gives more than the limit of %d NPUs", mostRanks)
 	}
 	links := strings.Split(link(dimensions[0]), ", ")

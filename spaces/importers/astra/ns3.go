@@ -35,9 +35,11 @@ func (m *importer) ns3(text string) (net network, err error) {
 		if len(words) == 0 || strings.HasPrefix(words[0], "#") || strings.HasPrefix(words[0], "//") {
 			continue
 		}
-		key, value := strings.ToUpper(words[0]), strings.TrimSpace(strings.TrimSpace(line)[len(words[0]):])
+		key := strings.ToUpper(words[0])
+		value := strings.TrimSpace(strings.TrimSpace(line)[len(words[0]):])
 		value, _, _ = strings.Cut(strings.ReplaceAll(value, "\t", " "), " #")
-		switch value = strings.Trim(value, ` "`); key {
+		value = strings.Trim(value, ` "`)
+		switch key {
 		case "TOPOLOGY_FILE":
 			if topology, err = m.findTopology(value); err != nil {
 				return net, place.Errorf("%w", err)

@@ -127,7 +127,8 @@ func TestTheIdealModelAgreesWithASTRASim(t *testing.T) {
 		case row["finish_max_ns"] == "":
 			continue
 		}
-		want, exception := row.Number("finish_max_ns"), unphysical(row, o)
+		want := row.Number("finish_max_ns")
+		exception := unphysical(row, o)
 		off := result.Metrics["runtime_ns"]/want - 1
 		if row["formula_matches"] != "1" {
 			exception = "no formula; " + exception
@@ -136,12 +137,14 @@ func TestTheIdealModelAgreesWithASTRASim(t *testing.T) {
 		if exception != "" {
 			continue
 		}
-		compared, worst = compared+1, max(worst, math.Abs(off))
+		compared++
+		worst = max(worst, math.Abs(off))
 		if tolerance := map[bool]float64{false: 0.01, true: 0.001}[want == 117780]; math.Abs(off) > tolerance {
 			t.Errorf("%s: %.0f ns, want %.0f", name, result.Metrics["runtime_ns"], want)
 		}
 	}
-	if t.Logf("%d rows are within %.2f%%", compared, 100*worst); compared < 50 {
+	t.Logf("%d rows are within %.2f%%", compared, 100*worst)
+	if compared < 50 {
 		t.Errorf("only %d rows were compared", compared)
 	}
 }
@@ -185,7 +188,8 @@ func TestEveryMistakeGetsARightAnswerOrAClearError(t *testing.T) {
 	for _, row := range kit.Rows(t, shared(t, "reference/astra/user_mistakes.csv")) {
 		want, known := outcomes[row["case"]]
 		result, err := run(t, optionsOf(t, row), ideal)
-		said, runtime := fmt.Sprint(err, result.Notes), result.Metrics["runtime_ns"]
+		said := fmt.Sprint(err, result.Notes)
+		runtime := result.Metrics["runtime_ns"]
 		t.Logf("%s: %.0f ns; %s", row["case"], runtime, said)
 		if !known || !strings.Contains(said, want.says) || runtime < want.runtime[0] || runtime > want.runtime[1] {
 			t.Errorf("%s: got %.0f ns and %s, want %v", row["case"], runtime, said, want)
@@ -212,7 +216,10 @@ func TestEverySampleRunsOrIsRefusedForItsCause(t *testing.T) {
 	}
 	// The other traces, systems and networks are in the rows of the reference.
 	for _, path := range slices.Concat(files("astra/text_workloads"), files("chakra/pytorch_ddp_rank0")) {
-		check("", func(o *astra.Options) { o.Workload, o.Replicate = path, true }, "simulation.model=flow")
+		check("", func(o *astra.Options) {
+			o.Workload = path
+			o.Replicate = true
+		}, "simulation.model=flow")
 	}
 	for _, path := range files("astra/remote_memory") {
 		check("", func(o *astra.Options) { o.RemoteMemory = path })
@@ -222,7 +229,10 @@ func TestEverySampleRunsOrIsRefusedForItsCause(t *testing.T) {
 			o.Network, o.LogicalTopology = path, sample("astra/logical/sample_8nodes_1D.json")
 		})
 	}
-	check("", func(o *astra.Options) { o.Network, o.Replicate = files("simai")[0], true })
+	check("", func(o *astra.Options) {
+		o.Network = files("simai")[0]
+		o.Replicate = true
+	})
 	check("", func(o *astra.Options) { o.Workload = sample("goal/schedule.goal") })
 	check("", func(o *astra.Options) {
 		o.Workload, o.Network = sample("goal/binary_tree_32.goal"), sample("astra/network/tpu_v3_32_2dtorus.yml")

@@ -100,10 +100,12 @@ func parseImplementation(word string) (implementation, error) {
 }
 
 func (m *importer) algorithmKeys(system *settings, grid grid, whole []string) (keys []string) {
-	lists, windows := map[string]string{}, map[int]bool{}
+	lists := map[string]string{}
+	windows := map[int]bool{}
 	var flat, layered string // a collective of each kind that matters
 	for _, collective := range collectives {
-		key, matters := collective+"-implementation", slices.Contains(whole, collective)
+		key := collective + "-implementation"
+		matters := slices.Contains(whole, collective)
 		var algorithms []string
 		isFlat := false
 		for _, word := range system.words(key) {
@@ -131,7 +133,8 @@ func (m *importer) algorithmKeys(system *settings, grid grid, whole []string) (k
 		case !fits && algorithms != nil:
 			m.unmodelled = append(m.unmodelled, key+" (whose length does not fit the dimensions)")
 		case fits:
-			if lists[collective] = list(algorithms); len(slices.Compact(algorithms)) == 1 {
+			lists[collective] = list(algorithms)
+			if len(slices.Compact(algorithms)) == 1 {
 				lists[collective] = algorithms[0]
 			}
 		}

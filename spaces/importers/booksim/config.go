@@ -43,7 +43,8 @@ func parse(text, source string, overrides []string) (*config, error) {
 				return nil, c.unfinished(statement, start)
 			}
 			body, ended := strings.CutSuffix(part, ";")
-			if statement += body; !ended {
+			statement += body
+			if !ended {
 				continue
 			}
 			if err := c.assign(statement, start); err != nil {

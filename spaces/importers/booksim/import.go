@@ -44,7 +44,8 @@ func Import(r io.Reader, source string, overrides []string) (Imported, error) {
 		return Imported{}, c.err
 	}
 	study := m.study(build(m))
-	if m.warnOfTheRest(); c.err != nil {
+	m.warnOfTheRest()
+	if c.err != nil {
 		return Imported{}, c.err
 	}
 	return Imported{Study: study, Warnings: m.warnings}, nil
@@ -73,7 +74,8 @@ func (m *importer) study(net network) string {
 	if net.tiers != nil {
 		link = append(link, "tiers:\n    "+strings.Join(net.tiers, "\n    "))
 	}
-	switches, simulation := m.router(net, longest), m.simulation()
+	switches := m.router(net, longest)
+	simulation := m.simulation()
 	if m.interleaves(longest) {
 		simulation = append(simulation, "model: flit")
 	}
@@ -89,13 +91,16 @@ func (m *importer) study(net network) string {
 }
 
 func (m *importer) router(net network, longest int) []string {
-	vcs, buffer := m.whole("num_vcs", 1, 64), m.whole("vc_buf_size", 1, 1<<24)
+	vcs := m.whole("num_vcs", 1, 64)
+	buffer := m.whole("vc_buf_size", 1, 1<<24)
 	if vcs < net.vcs {
 		m.warnf("num_vcs is raised from %d to %d: with fewer VCs, routing_function = %s is not free of deadlock", vcs, net.vcs, m.text("routing_function"))
 		vcs = net.vcs
 	}
 	delay := func(key string) int { return m.whole(key, 0, 1e6) }
-	route, vcAllocation, switchAllocation := delay("routing_delay"), delay("vc_alloc_delay"), delay("sw_alloc_delay")
+	route := delay("routing_delay")
+	vcAllocation := delay("vc_alloc_delay")
+	switchAllocation := delay("sw_alloc_delay")
 	if m.whole("speculative", 0, 1) == 1 {
 		m.warnf("speculative = 1 is approximated: speculation always succeeds")
 		vcAllocation = max(0, vcAllocation-switchAllocation)
@@ -149,7 +154,8 @@ func (m *importer) simulation() []string {
 	if m.number("stopping_thres", -1, 1e9) != 0 && kind != "throughput" {
 		return keys
 	}
-	period, warmup := m.whole("sample_period", 1, 1e8), max(1, m.whole("warmup_periods", 0, 1000))
+	period := m.whole("sample_period", 1, 1e8)
+	warmup := max(1, m.whole("warmup_periods", 0, 1000))
 	measured := max(1, m.whole("max_samples", 1, 1000)-warmup)
 	return append(keys, fmt.Sprintf("warmup: %dns", warmup*period), fmt.Sprintf("duration: %dns", measured*period))
 }

@@ -95,7 +95,10 @@ func (m *importer) flattenedButterfly() network {
 	if algorithm == "ugal" {
 		net.routing += fmt.Sprintf(", bias: %dB", 2*flitBytes)
 	}
-	x, y, xr, yr := m.whole("x", 1, 1<<24), m.whole("y", 1, 1<<24), m.whole("xr", 1, 65536), m.whole("yr", 1, 65536)
+	x := m.whole("x", 1, 1<<24)
+	y := m.whole("y", 1, 1<<24)
+	xr := m.whole("xr", 1, 65536)
+	yr := m.whole("yr", 1, 65536)
 	if xr*yr != c || x*y != endpoints/c {
 		m.failf("c", "flatfly needs xr * yr = c and x * y = k^n")
 		return net
@@ -129,9 +132,13 @@ func (m *importer) dragonfly() network {
 	k, _ := m.whole("k", 1, 40), m.whole("n", 1, 1)
 	algorithm := m.algorithm(map[string]string{"min": "minimal", "ugal": "ugal"})
 	// BookSim ties each step of a route to one VC, however many there are.
-	localVCs, globalVCs, routing := 2, 1, "algorithm: "+algorithm
+	localVCs := 2
+	globalVCs := 1
+	routing := "algorithm: " + algorithm
 	if algorithm == "ugal" {
-		localVCs, globalVCs, routing = 4, 2, fmt.Sprintf("%s, bias: %dB", routing, biasFlits*flitBytes)
+		localVCs = 4
+		globalVCs = 2
+		routing = fmt.Sprintf("%s, bias: %dB", routing, biasFlits*flitBytes)
 	}
 	return network{
 		topology: fmt.Sprintf("family: dragonfly, p: %d, a: %d, h: %d", k, 2*k, k), routing: routing,

@@ -73,7 +73,8 @@ func (m *importer) packets() (keys []string, longest int) {
 		m.failf(key, "it needs a number")
 		return []int{1}
 	}
-	flits, weights := firstClass("packet_size", 1), firstClass("packet_size_rate", 0)
+	flits := firstClass("packet_size", 1)
+	weights := firstClass("packet_size_rate", 0)
 	for len(weights) < len(flits) {
 		weights = append(weights, weights[len(weights)-1])
 	}
@@ -81,7 +82,8 @@ func (m *importer) packets() (keys []string, longest int) {
 	var sum, total float64
 	for i, count := range flits {
 		sizes = append(sizes, fmt.Sprintf("%dB", count*flitBytes))
-		sum, total = sum+float64(count*weights[i]), total+float64(weights[i])
+		sum += float64(count * weights[i])
+		total += float64(weights[i])
 	}
 	packet := sizes[0]
 	if len(sizes) > 1 {

@@ -50,7 +50,8 @@ func Import(r io.Reader, source string) (Imported, error) {
 	if err != nil {
 		return Imported{}, err
 	}
-	m, file := &importer{options: map[string]option{}}, input.Place{Source: source}
+	m := &importer{options: map[string]option{}}
+	file := input.Place{Source: source}
 	if err := m.parse(text, source); err != nil {
 		return Imported{}, err
 	}
@@ -71,7 +72,9 @@ func Import(r io.Reader, source string) (Imported, error) {
 }
 
 func (m *importer) port(kind string) (p port, err error) {
-	most, limit, mapping := m.get(kind, "max_vls"), m.get(kind, "high_limit"), m.get(kind, "sl2vl")
+	most := m.get(kind, "max_vls")
+	limit := m.get(kind, "high_limit")
+	mapping := m.get(kind, "sl2vl")
 	vls, err := most.number(most.value, "number of VLs", 1, dataVLs)
 	if err != nil {
 		return p, err
@@ -176,7 +179,8 @@ func section(switches, nics port, classes int) string {
 		}
 		text += fmt.Sprintf("    - {name: vl%d, sls: [%s]}\n", class, strings.Join(sls, ", "))
 	}
-	if text += switches.tables("  "); nics.tables("") != switches.tables("") {
+	text += switches.tables("  ")
+	if nics.tables("") != switches.tables("") {
 		text += "  nic:\n" + nics.tables("    ")
 	}
 	return text

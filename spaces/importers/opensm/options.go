@@ -61,7 +61,8 @@ func (m *importer) parse(text, source string) error {
 		if earlier, ok := m.options[o.key]; ok && earlier.value != o.value {
 			m.warnf("%s: %s is set again, which replaces line %d", o.place, o.key, earlier.place.Line)
 		}
-		if m.options[o.key] = o; o.value == "(null)" || o.value == "-1" || o.value == "0" && strings.HasSuffix(o.key, "max_vls") {
+		m.options[o.key] = o
+		if o.value == "(null)" || o.value == "-1" || o.value == "0" && strings.HasSuffix(o.key, "max_vls") {
 			delete(m.options, o.key)
 		}
 		m.sawQoS = m.sawQoS || o.key != "routing_engine"

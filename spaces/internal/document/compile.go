@@ -121,11 +121,13 @@ func (c *compiler) ranged(n *Node) (*Node, error) {
 		step, _ = formula.ParseQuantity("1 " + suffix)
 	}
 	times, geometric := given["times"]
-	steps, value := (to.Value-from.Value)/step.Value, func(i float64) float64 { return from.Value + float64(i*step.Value) }
+	steps := (to.Value - from.Value) / step.Value
+	value := func(i float64) float64 { return from.Value + float64(i*step.Value) }
 	if geometric {
 		steps, value = math.Log(to.Value/from.Value)/math.Log(times.Value), func(i float64) float64 { return from.Value * math.Pow(times.Value, i) }
 	}
-	switch steps = math.Floor(steps + 1e-9); {
+	steps = math.Floor(steps + 1e-9)
+	switch {
 	case to.Unit != from.Unit || step.Unit != from.Unit || times.Unit != "":
 		return nil, n.Place.Errorf("from, to and step need units of the same kind, and times has none")
 	case to.Value < from.Value:

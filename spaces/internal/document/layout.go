@@ -18,7 +18,8 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // respace returns a text in which lines are indented by spaces. A tab becomes two, so that it lines up with "- ".
 func respace(text string) (string, layout) {
 	var l layout
-	if text = lineEnds.Replace(text); !strings.Contains(text, "\t") {
+	text = lineEnds.Replace(text)
+	if !strings.Contains(text, "\t") {
 		return text, l
 	}
 	var out strings.Builder

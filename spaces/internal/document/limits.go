@@ -85,7 +85,8 @@ func (o *outline) add(t, previous *token.Token, place input.Place) error {
 		o.push(level{isList: t.Type == token.SequenceStartType})
 	case token.SequenceEndType, token.MappingEndType:
 		if o.brackets > 0 {
-			o.brackets, o.open = o.brackets-1, o.open[:len(o.open)-1]
+			o.brackets--
+			o.open = o.open[:len(o.open)-1]
 		}
 	case token.SequenceEntryType:
 		o.enter(t.Position.Column, true)
@@ -94,7 +95,9 @@ func (o *outline) add(t, previous *token.Token, place input.Place) error {
 			break
 		}
 		in := o.enter(previous.Position.Column, false)
-		if in.keys, in.key = in.keys+1, len(previous.Value); in.keys > maxKeys && !in.isList {
+		in.keys++
+		in.key = len(previous.Value)
+		if in.keys > maxKeys && !in.isList {
 			return place.Errorf("a mapping has more than the limit of %d keys", maxKeys)
 		}
 		if in.above+in.key > maxKeyBytes {

@@ -40,7 +40,8 @@ func Overlay(base, top *Node, t reflect.Type, fix bool) *Node {
 		}
 		return each(base, func(option *Node) *Node { return Overlay(option, top, t, fix) })
 	case base.Kind != Map:
-		if base = asSection(base, t); base == nil {
+		base = asSection(base, t)
+		if base == nil {
 			return top
 		}
 	}

@@ -20,7 +20,8 @@ func Parse(text, source string) (*Node, error) {
 
 func (r *reader) parse(text string) (*Node, error) {
 	whole := input.Place{Source: r.source}
-	if text, r.layout = respace(text); writtenValues(text) > maxNodes {
+	text, r.layout = respace(text)
+	if writtenValues(text) > maxNodes {
 		return nil, tooMany(whole)
 	}
 	tokens := lexer.Tokenize(text)
@@ -56,10 +57,12 @@ func (r *reader) parse(text string) (*Node, error) {
 // hint names the usual slips, of which the parser reports only the effect.
 func hint(text string, number int) string {
 	for line := range strings.Lines(text) {
-		if number--; number > 0 {
+		number--
+		if number > 0 {
 			continue
 		}
-		switch line = strings.TrimSpace(line); {
+		line = strings.TrimSpace(line)
+		switch {
 		case strings.HasPrefix(line, "//"), strings.HasPrefix(line, "/*"), strings.Contains(line, " // "):
 			return "; a comment starts with #"
 		case strings.HasPrefix(line, "```"):
@@ -92,7 +95,8 @@ func (r *reader) place(p *token.Position) input.Place {
 
 func (r *reader) read(node ast.Node, depth int) (*Node, error) {
 	place := r.place(node.GetToken().Position)
-	if r.nodes++; r.nodes > maxNodes {
+	r.nodes++
+	if r.nodes > maxNodes {
 		return nil, tooMany(place)
 	}
 	if depth > maxDepth {

@@ -42,7 +42,8 @@ func assign(n *Node, t reflect.Type, path []string, value *Node, place input.Pla
 			return nil, place.Errorf("the list has %d items, counted from 0, so it has no item %d", len(n.Items), index)
 		}
 		out := *n
-		if out.Items = slices.Clone(n.Items); index == len(n.Items) {
+		out.Items = slices.Clone(n.Items)
+		if index == len(n.Items) {
 			out.Items = append(out.Items, &Node{Place: place})
 		}
 		var err error
@@ -53,11 +54,13 @@ func assign(n *Node, t reflect.Type, path []string, value *Node, place input.Pla
 	case n.Kind == Null:
 		n = &Node{Kind: Map, Place: place}
 	case n.Kind != Map || form != nil && !slices.Contains(form, input.Fold(key)):
-		if n = asSection(n, t); n == nil {
+		n = asSection(n, t)
+		if n == nil {
 			return nil, place.Errorf("the value before %s is not a mapping, so it has no keys", input.Quote(key))
 		}
 	}
-	child, childType := n.Get(key), schema.Child(t, key).Type
+	child := n.Get(key)
+	childType := schema.Child(t, key).Type
 	if child == nil {
 		child = &Node{Place: place}
 	}

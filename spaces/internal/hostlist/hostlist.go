@@ -28,10 +28,12 @@ func Expand(list string) (names []string, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		if names = append(names, expanded...); len(names) > mostHosts {
+		names = append(names, expanded...)
+		if len(names) > mostHosts {
 			return nil, errTooMany
 		}
-		list, more = list[len(match[0]):], match[2] == ","
+		list = list[len(match[0]):]
+		more = match[2] == ","
 	}
 	return names, nil
 }

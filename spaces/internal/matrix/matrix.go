@@ -60,7 +60,8 @@ func (t *table) entries() ([]traffic.Entry, error) {
 				return nil, t.place(r).Errorf("the columns %s and %s mean the same", input.Quote(r.cells[columns[c]]), input.Quote(cell))
 			}
 			if c >= 0 {
-				columns[c], found = position, found+1
+				columns[c] = position
+				found++
 			}
 		}
 		if found == 3 {
@@ -174,7 +175,8 @@ func (t *table) list(rows []row, columns [3]int, width int) (entries []traffic.E
 			if err == nil && i < 2 && (x > maxRank || x != float64(int(x))) {
 				err = errors.New(input.Quote(r.cell(position)) + " is not a rank: a whole number below 16,777,216")
 			}
-			if values[i] = x; err != nil {
+			values[i] = x
+			if err != nil {
 				return nil, t.place(r).Errorf("%s: %w", headings[i][0], err)
 			}
 		}

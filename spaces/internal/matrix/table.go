@@ -56,7 +56,8 @@ func separatorOf(text string) rune {
 		text = strings.TrimRight(text, " \t\r\n,;|\"")
 		start := strings.LastIndex(text, "\n") + 1
 		last := strings.TrimSpace(text[start:])
-		if text = text[:start]; !strings.HasPrefix(last, "#") && strings.ContainsAny(last, ";\t|, ") || start == 0 {
+		text = text[:start]
+		if !strings.HasPrefix(last, "#") && strings.ContainsAny(last, ";\t|, ") || start == 0 {
 			for _, separator := range ";\t|," {
 				if strings.ContainsRune(last, separator) {
 					return separator
@@ -77,7 +78,9 @@ func readTable(text, source string) (*table, error) {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	t := &table{source: source, separator: separatorOf(text)}
 	reader := csv.NewReader(strings.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = t.separator, -1, true
+	reader.Comma = t.separator
+	reader.FieldsPerRecord = -1
+	reader.LazyQuotes = true
 	reader.TrimLeadingSpace = t.separator != '\t'
 	for {
 		cells, err := reader.Read()
@@ -89,13 +92,15 @@ func readTable(text, source string) (*table, error) {
 		r := row{written: len(cells)}
 		r.line, _ = reader.FieldPos(0)
 		for i := range cells {
-			if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" {
+			cells[i] = strings.TrimSpace(cells[i])
+			if cells[i] != "" {
 				r.cells = cells[:i+1]
 			}
 		}
 		// A header may be written as a comment, as NumPy does.
 		if strings.HasPrefix(r.cell(0), "#") && (r.numbers() == 0 || !cellError().MatchString(r.cell(0))) {
-			if r.cells[0] = strings.TrimSpace(r.cells[0][1:]); r.cells[0] == "" {
+			r.cells[0] = strings.TrimSpace(r.cells[0][1:])
+			if r.cells[0] == "" {
 				r.cells = r.cells[1:]
 			}
 			if len(r.cells) != 3 || slices.ContainsFunc(r.cells, func(cell string) bool { return column(cell) < 0 }) {

@@ -27,7 +27,8 @@ var cache sync.Map
 
 // Fields returns the keys of a struct or a pointer to one, with those of embedded structs; nil for other types.
 func Fields(t reflect.Type) []Field {
-	if t = Deref(t); t == nil || t.Kind() != reflect.Struct {
+	t = Deref(t)
+	if t == nil || t.Kind() != reflect.Struct {
 		return nil
 	}
 	if fields, ok := cache.Load(t); ok {
@@ -60,7 +61,8 @@ func Deref(t reflect.Type) reflect.Type {
 
 // Child returns the field under a key or an index of a type. Its Type is nil if there is none.
 func Child(t reflect.Type, key string) Field {
-	if t = Deref(t); t != nil && (t.Kind() == reflect.Map || t.Kind() == reflect.Slice) {
+	t = Deref(t)
+	if t != nil && (t.Kind() == reflect.Map || t.Kind() == reflect.Slice) {
 		return Field{Name: key, Type: t.Elem()}
 	}
 	for _, f := range Fields(t) {

@@ -47,7 +47,8 @@ func New(q int) *Field {
 			if a >= p || b >= p {
 				sum += p * f.Add(a/p, b/p)
 			}
-			if f.sums[a*f.q+b] = sum; sum == 0 {
+			f.sums[a*f.q+b] = sum
+			if sum == 0 {
 				f.negatives[a] = b
 			}
 		}
@@ -71,7 +72,8 @@ func (f *Field) powersOfX(p, c int32) (powers []int32) {
 	top := f.q / p
 	for element := int32(1); len(powers) < int(f.q); {
 		powers = append(powers, element)
-		if element = f.Add(element%top*p, multiples[element/top]); element == 1 {
+		element = f.Add(element%top*p, multiples[element/top])
+		if element == 1 {
 			return powers
 		}
 	}

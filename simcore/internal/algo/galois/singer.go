@@ -25,7 +25,9 @@ func Singer(q int) []int32 {
 func (f *Field) distinctZeros(c0, c1, c2 int32, seen []bool) (zeros []int32) {
 	clear(seen)
 	n := int32(len(seen))
-	s0, s1, s2 := int32(0), int32(0), int32(1)
+	s0 := int32(0)
+	s1 := int32(0)
+	s2 := int32(1)
 	for t := range n {
 		if s0 == 0 {
 			for _, earlier := range zeros {

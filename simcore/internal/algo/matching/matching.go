@@ -59,7 +59,8 @@ func (s *Solver) load(edges []Edge) {
 	for _, n := range s.nodes {
 		s.index[n.side][n.id] = none
 	}
-	s.nodes, s.arcs = s.nodes[:0], s.arcs[:0]
+	s.nodes = s.nodes[:0]
+	s.arcs = s.arcs[:0]
 	for _, e := range edges {
 		s.arcs = append(s.arcs, arc{from: s.nodeOf(0, e.Row), to: s.nodeOf(1, e.Column), weight: e.Weight})
 	}
@@ -137,15 +138,19 @@ func (s *Solver) search(start int32) (end int32) {
 		if math.IsInf(n.distance, 1) {
 			s.seen = append(s.seen, i)
 		}
-		n.distance, n.via = distance, via
+		n.distance = distance
+		n.via = via
 		if n.side == own && distance+n.price < cheapest {
-			end, cheapest = i, distance+n.price
+			end = i
+			cheapest = distance + n.price
 		} else if n.side != own && n.free > 0 {
-			end, cheapest = i, distance
+			end = i
+			cheapest = distance
 		}
 		heap.Push(&s.queue, queued{i, distance})
 	}
-	s.queue, s.seen = s.queue[:0], s.seen[:0]
+	s.queue = s.queue[:0]
+	s.seen = s.seen[:0]
 	for reach(start, 0, none); len(s.queue) > 0 && s.queue[0].distance < cheapest-tolerance; {
 		next := heap.Pop(&s.queue).(queued)
 		n := &s.nodes[next.node]
@@ -175,7 +180,8 @@ func (s *Solver) search(start int32) (end int32) {
 
 // augment matches start as often as the path to end allows. A node of the far side lists only the arcs that are taken.
 func (s *Solver) augment(start, end int32) {
-	own, amount := s.nodes[start].side, s.nodes[start].free
+	own := s.nodes[start].side
+	amount := s.nodes[start].free
 	if end == start {
 		s.nodes[start].price = 0
 		return
@@ -185,7 +191,8 @@ func (s *Solver) augment(start, end int32) {
 	}
 	for i := end; i != start; {
 		if a := s.arcs[s.nodes[i].via]; s.nodes[i].side == own {
-			amount, i = min(amount, a.taken), a.to
+			amount = min(amount, a.taken)
+			i = a.to
 		} else {
 			i = a.from
 		}
@@ -194,7 +201,8 @@ func (s *Solver) augment(start, end int32) {
 		via, change := s.nodes[i].via, amount
 		a := &s.arcs[via]
 		if s.nodes[i].side == own {
-			change, i = -amount, a.to
+			change = -amount
+			i = a.to
 		} else {
 			i = a.from
 		}
@@ -202,7 +210,8 @@ func (s *Solver) augment(start, end int32) {
 		if a.taken == 0 {
 			far.arcs = append(far.arcs, via)
 		}
-		if a.taken += change; a.taken == 0 {
+		a.taken += change
+		if a.taken == 0 {
 			far.arcs = slices.DeleteFunc(far.arcs, func(listed int32) bool { return listed == via })
 		}
 		s.nodes[a.from].free -= change

@@ -26,7 +26,8 @@ func heaviestByTrial(edges []Edge, rows, columns []int32) (best float64) {
 func TestTheHeaviestMatchingIsThatOfAnExhaustiveSearch(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 100 {
-		rows, columns := make([]int32, 4), make([]int32, 4)
+		rows := make([]int32, 4)
+		columns := make([]int32, 4)
 		for i := range rows {
 			rows[i], columns[i] = 1+r.Int32N(3), 1+r.Int32N(3)
 		}

@@ -38,9 +38,11 @@ const Tolerance = 1.03
 // Kleinrock (1973), on the sum of a rising power of the strains.
 func (r *Routes) Best(strain, width []float64, floor float64, budget int) []float64 {
 	const mostRounds, mostSquarings, settled = 400, 8, 0.99
-	best, strain := slices.Clone(strain), slices.Clone(strain)
+	best := slices.Clone(strain)
+	strain = slices.Clone(strain)
 	s := solver{Routes: r, width: width, cost: make([]float64, r.Nodes), flow: make([]float64, r.Nodes), taken: make([]int32, r.Nodes)}
-	prices, cheapest := make([]float64, len(strain)), make([]float64, len(strain))
+	prices := make([]float64, len(strain))
+	cheapest := make([]float64, len(strain))
 	squarings := 3
 	for range min(mostRounds, budget/(len(r.Steps)+len(r.Trips)+bisections*len(strain))) {
 		var total, paid, least float64
@@ -50,16 +52,20 @@ func (r *Routes) Best(strain, width []float64, floor float64, budget int) []floa
 		}
 		s.route(prices, cheapest)
 		for link, price := range prices {
-			total, paid, least = total+price, paid+float64(price*strain[link]), least+float64(price*cheapest[link])
+			total += price
+			paid += float64(price * strain[link])
+			least += float64(price * cheapest[link])
 		}
 		// No spread pays less than the cheapest, so none has a lower peak than the cheapest's mean.
-		if floor = max(floor, least/total); slices.Max(best) <= Tolerance*floor {
+		floor = max(floor, least/total)
+		if slices.Max(best) <= Tolerance*floor {
 			break
 		}
 		if least > settled*paid {
 			squarings = min(squarings+1, mostSquarings)
 		}
-		if blend(strain, cheapest, squarings); slices.Max(strain) < slices.Max(best) {
+		blend(strain, cheapest, squarings)
+		if slices.Max(strain) < slices.Max(best) {
 			copy(best, strain)
 		}
 	}
@@ -69,7 +75,8 @@ func (r *Routes) Best(strain, width []float64, floor float64, budget int) []floa
 // steep returns x to the power of 2^squarings, or 0 where that is negligible.
 func steep(x float64, squarings int) float64 {
 	for range squarings {
-		if x *= x; x < 1e-12 {
+		x *= x
+		if x < 1e-12 {
 			return 0
 		}
 	}
@@ -122,7 +129,9 @@ func (s *solver) route(prices, strain []float64) {
 		if !s.Adaptive {
 			s.cost[step.From] += float64(float64(step.Share) * cost)
 		} else if step.From != last || cost < s.cost[step.From] {
-			s.cost[step.From], s.taken[step.From], last = cost, int32(i), step.From
+			s.cost[step.From] = cost
+			s.taken[step.From] = int32(i)
+			last = step.From
 		}
 	}
 	for _, trip := range s.Trips {

@@ -91,7 +91,8 @@ func Find(f *fabric.Fabric, hints Hints) Bounds {
 	switch {
 	case f.Chips() <= tiny:
 		least, most := g.enumerate()
-		lower, upper = max(least, g.carried()), min(upper, most)
+		lower = max(least, g.carried())
+		upper = min(upper, most)
 	case hints.Links > 0 && g.common > 0 && g.rates[0] == g.rates[g.total-1]:
 		upper = min(upper, float64(hints.Links)*g.common)
 		lower = upper

@@ -52,7 +52,9 @@ func TestEveryBoundHoldsAgainstAllCuts(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 150 {
 		f := randomFabric(r)
-		want, g, got := byTrial(f), newGraph(f), Find(f, Hints{})
+		want := byTrial(f)
+		g := newGraph(f)
+		got := Find(f, Hints{})
 		if float64(got.Lower) > want || float64(got.Upper) < want || g.rates[0] == g.rates[g.total-1] && got.Lower != got.Upper {
 			t.Fatalf("the bounds are %v, want %v", got, want)
 		}

@@ -32,7 +32,8 @@ func (c *cut) cost() float64 { return c.capacity + float64(c.strays(c.count)*c.r
 
 func (c *cut) flip(chip int32) {
 	c.capacity -= c.gain[chip]
-	c.gain[chip], c.inside[chip] = -c.gain[chip], !c.inside[chip]
+	c.gain[chip] = -c.gain[chip]
+	c.inside[chip] = !c.inside[chip]
 	if c.inside[chip] {
 		c.count += c.endpoints[chip]
 	} else {
@@ -65,7 +66,8 @@ func (g *graph) bestCut(f *fabric.Fabric, hints Hints, lower, known float64) flo
 		for c.work < budget/len(starts) && c.cost() > lower && c.improve() {
 			continue
 		}
-		known, work = min(known, c.cost()), work+c.work
+		known = min(known, c.cost())
+		work += c.work
 	}
 	return known
 }
@@ -78,7 +80,8 @@ func planes(f *fabric.Fabric, hints Hints) (orders [][]int32) {
 		for e := range f.Endpoints() {
 			layers[e/stride%side] = append(layers[e/stride%side], f.Home(int32(e)))
 		}
-		orders, stride = append(orders, slices.Concat(layers...)), stride*side
+		orders = append(orders, slices.Concat(layers...))
+		stride *= side
 	}
 	return orders
 }
@@ -94,14 +97,16 @@ func (g *graph) hosts() (chips []int32) {
 
 // breadthFirst returns the chips that can be reached from some, the nearest first, and their distances counted from 1.
 func (g *graph) breadthFirst(starts []int32) (order, depth []int32) {
-	order, depth = slices.Clone(starts), make([]int32, len(g.arcs))
+	order = slices.Clone(starts)
+	depth = make([]int32, len(g.arcs))
 	for _, chip := range starts {
 		depth[chip] = 1
 	}
 	for i := 0; i < len(order); i++ {
 		for _, a := range g.arcs[order[i]] {
 			if depth[a.to] == 0 {
-				depth[a.to], order = depth[order[i]]+1, append(order, a.to)
+				depth[a.to] = depth[order[i]] + 1
+				order = append(order, a.to)
 			}
 		}
 	}
@@ -161,21 +166,25 @@ func (c *cut) improve() bool {
 	}
 	c.work += len(c.arcs)
 	var moved []int32
-	locked, best, kept := make([]bool, len(c.arcs)), c.cost(), 0
+	locked := make([]bool, len(c.arcs))
+	best := c.cost()
+	kept := 0
 	for len(moved) < kept+patience {
 		chip, ok := c.nextMove(&queues, locked)
 		if !ok {
 			break
 		}
 		c.flip(chip)
-		locked[chip], moved = true, append(moved, chip)
+		locked[chip] = true
+		moved = append(moved, chip)
 		for _, a := range c.arcs[chip] {
 			if !locked[a.to] {
 				offer(a.to)
 			}
 		}
 		if c.cost() < best {
-			best, kept = c.cost(), len(moved)
+			best = c.cost()
+			kept = len(moved)
 		}
 	}
 	for _, chip := range moved[kept:] {
@@ -195,7 +204,8 @@ func (c *cut) nextMove(queues *[relay + 1]moves, locked []bool) (chip int32, ok 
 			heap.Pop(q)
 		}
 		if len(*q) > 0 && (!ok || (*q)[0].gain > best.gain) {
-			best, ok = (*q)[0], true
+			best = (*q)[0]
+			ok = true
 		}
 	}
 	return best.chip, ok

@@ -104,14 +104,17 @@ func (s *spreader) search(hub int32) (endpoints int) {
 	for _, chip := range s.order {
 		s.chips[chip] = reached{}
 	}
-	s.order, s.steps, s.chips[hub].depth = append(s.order[:0], hub), s.steps[:0], 1
+	s.order = append(s.order[:0], hub)
+	s.steps = s.steps[:0]
+	s.chips[hub].depth = 1
 	for i := 0; i < len(s.order); i++ {
 		chip := s.order[i]
 		further := s.chips[chip].depth + 1
 		for j, a := range s.ways[chip] {
 			next := &s.chips[a.to]
 			if next.depth == 0 {
-				next.depth, s.order = further, append(s.order, a.to)
+				next.depth = further
+				s.order = append(s.order, a.to)
 			}
 			if next.depth == further {
 				next.capacity += a.capacity

@@ -17,7 +17,8 @@ func (g *graph) spectralBound() float64 {
 	scale := make([]float64, len(g.arcs))
 	relayWeight := relayShare * total / float64(max(1, len(g.arcs)-len(g.hosts())))
 	for chip, count := range g.endpoints {
-		if scale[chip] = 1 / math.Sqrt(relayWeight); count > 0 {
+		scale[chip] = 1 / math.Sqrt(relayWeight)
+		if count > 0 {
 			scale[chip] = 1 / math.Sqrt(float64(count))
 		}
 	}
@@ -30,7 +31,11 @@ func (g *graph) connectivity(scale []float64) float64 {
 	const mostSteps, exhausted = 250, 1e-8
 	chips, stream := len(g.arcs), random.New(0, 0)
 	vector := func() []float64 { return make([]float64, chips) }
-	last, current, next, scaled, trivial := vector(), vector(), vector(), vector(), vector()
+	last := vector()
+	current := vector()
+	next := vector()
+	scaled := vector()
+	trivial := vector()
 	for i := range next {
 		next[i], trivial[i] = random.Fraction(stream.Uint64()), 1/scale[i]
 	}
@@ -54,7 +59,8 @@ func (g *graph) connectivity(scale []float64) float64 {
 		along := floats.Dot(next, current)
 		floats.AddScaled(next, -along, current)
 		norm = deflate(next)
-		diagonal, beside = append(diagonal, along), append(beside, norm)
+		diagonal = append(diagonal, along)
+		beside = append(beside, norm)
 		if norm <= exhausted*diagonal[0] {
 			break
 		}
@@ -66,7 +72,8 @@ func lowestRitzValue(diagonal, beside []float64) float64 {
 	steps := len(diagonal)
 	tridiagonal := mat.NewSymDense(steps, nil)
 	for i := range steps {
-		if tridiagonal.SetSym(i, i, diagonal[i]); i > 0 {
+		tridiagonal.SetSym(i, i, diagonal[i])
+		if i > 0 {
 			tridiagonal.SetSym(i-1, i, beside[i-1])
 		}
 	}

@@ -116,7 +116,8 @@ func (d *Design) Estimate() Result {
 	r := Result{Jobs: make([]Outcome, len(d.Jobs)), States: make([]model.States, len(d.Groups))}
 	e.share(1)
 	for j, job := range d.Jobs {
-		if r.Jobs[j].Saturated = !job.Backlogged && e.rates[j] < job.Rate*(1-1e-9); r.Jobs[j].Saturated {
+		r.Jobs[j].Saturated = !job.Backlogged && e.rates[j] < job.Rate*(1-1e-9)
+		if r.Jobs[j].Saturated {
 			r.Strain = max(r.Strain, job.Rate/max(e.rates[j], job.Rate/1e6))
 		}
 	}
@@ -191,13 +192,15 @@ func (e *estimator) bestSpread() (best float64) {
 		var delay float64
 		for i := range e.Groups {
 			g := &e.Groups[i]
-			sending, offered := e.Jobs[0].Piece*g.PsPerByte/e.Speed, e.offered(g)
+			sending := e.Jobs[0].Piece * g.PsPerByte / e.Speed
+			offered := e.offered(g)
 			busy := offered * e.Jobs[0].Burst.Peak() / e.capacity[i]
 			wait := sending / 2 * busy / (1 - min(busy, brink)) * max(1, busy/(1-brink)-brink/(1-brink))
 			delay += float64(g.Links * g.Cables * offered / sending * (g.Latency + float64(e.Switch.Latency) + wait))
 		}
 		if delay < least {
-			least, best = delay, e.spread
+			least = delay
+			best = e.spread
 		}
 	}
 	return best

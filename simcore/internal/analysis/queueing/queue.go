@@ -39,7 +39,9 @@ func burstOn(g *Group, job *Job) *traffic.Burst {
 func (e *estimator) fill(g *Group, capacity float64) (overload float64) {
 	q := &e.queue
 	clear(q.classes)
-	q.horizon, q.busy, q.psPerByte = 0, 0, g.PsPerByte/e.Speed
+	q.horizon = 0
+	q.busy = 0
+	q.psPerByte = g.PsPerByte / e.Speed
 	var paced float64
 	for j := range e.Jobs {
 		job := &e.Jobs[j]
@@ -98,7 +100,8 @@ func (e *estimator) rivals(job *Job) (ahead, turns float64) {
 	if s.Strict { // Cobham's formula
 		for k, other := range q.classes {
 			if k < job.Class {
-				ahead, turns = ahead+other.busy, turns+other.residual
+				ahead += other.busy
+				turns += other.residual
 			} else if k > job.Class {
 				turns += other.busy * other.piece / 2
 			}
@@ -129,11 +132,14 @@ func (e *estimator) rivals(job *Job) (ahead, turns float64) {
 		if k == job.Class || other.busy == 0 {
 			continue
 		}
-		turn, share := max(other.piece, s.Bytes[k]/s.Turns[job.Class]*q.psPerByte), level*s.Bytes[k]
+		turn := max(other.piece, s.Bytes[k]/s.Turns[job.Class]*q.psPerByte)
+		share := level * s.Bytes[k]
 		if other.backlogged || other.busy > share {
-			ahead, turns = ahead+share, turns+turn/2*min(1, s.Bytes[k]/s.Turns[job.Class]*q.psPerByte/other.piece+share)
+			ahead += share
+			turns += turn / 2 * min(1, s.Bytes[k]/s.Turns[job.Class]*q.psPerByte/other.piece+share)
 		} else { // its turn ends early if its queue runs dry
-			ahead, turns = ahead+other.busy, turns+min(other.busy*turn/2, other.residual/(1-min(other.busy, brink)))
+			ahead += other.busy
+			turns += min(other.busy*turn/2, other.residual/(1-min(other.busy, brink)))
 		}
 	}
 	return ahead, turns

@@ -41,7 +41,8 @@ func NewScheduler(q *model.QoS, table []model.Entry, packets []int32, jobs []Job
 	}
 	// The high table sends up to its limit for each packet of the low one.
 	const limitBytes, unlimited, endless = 4096, 255, 1 << 30
-	limit, lowPackets := max(float64(q.HighLimit*limitBytes), slices.Max(pieces)), 0.0
+	limit := max(float64(q.HighLimit*limitBytes), slices.Max(pieces))
+	lowPackets := 0.0
 	if q.HighLimit == unlimited {
 		limit = endless
 	}
@@ -63,7 +64,8 @@ func (s Scheduler) addTable(q *model.QoS, table []model.Entry, pieces []float64,
 		if class < 0 {
 			class, _ = q.Find(entry.Class) // Validate has found it
 		}
-		bytes, piece := float64(entry.Weight*creditBytes), pieces[class]
+		bytes := float64(entry.Weight * creditBytes)
+		piece := pieces[class]
 		if bytes == 0 || piece == 0 {
 			continue
 		}

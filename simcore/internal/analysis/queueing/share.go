@@ -15,8 +15,10 @@ func (e *estimator) capacityOf(g *Group) float64 {
 	var classes uint32
 	for j := range e.Jobs {
 		job := &e.Jobs[j]
-		if piece += job.Piece / float64(len(e.Jobs)); classes>>job.Class&1 == 0 {
-			classes, used = classes|1<<job.Class, used+1
+		piece += job.Piece / float64(len(e.Jobs))
+		if classes>>job.Class&1 == 0 {
+			classes |= 1 << job.Class
+			used++
 		}
 	}
 	// The routing's classes are seldom all busy on one link, so a packet counts on those of its own.
@@ -25,7 +27,8 @@ func (e *estimator) capacityOf(g *Group) float64 {
 	if g.Kind == fabric.Ejection {
 		return capacity
 	}
-	sending, slots := piece*g.PsPerByte/e.Speed, float64(sw.Buffer)/piece
+	sending := piece * g.PsPerByte / e.Speed
+	slots := float64(sw.Buffer) / piece
 	if slots > 1 {
 		slots = math.Floor(slots)
 	}
@@ -58,20 +61,27 @@ func (e *estimator) share(favour float64) {
 		}
 	}
 	for slices.Max(rising) > 0 {
-		step, sated, full := math.Inf(1), -1, -1
+		step := math.Inf(1)
+		sated := -1
+		full := -1
 		for j, job := range e.Jobs {
 			if room := (job.Rate - e.rates[j]) / rising[j]; rising[j] > 0 && room < step {
-				step, sated = room, j
+				step = room
+				sated = j
 			}
 		}
 		for i := range e.Groups {
-			g, left, growth := &e.Groups[i], e.capacity[i], 0.0
+			g := &e.Groups[i]
+			left := e.capacity[i]
+			growth := 0.0
 			for j := range e.Jobs {
 				use := e.use(g, g.Out, j)
-				left, growth = left-float64(use*e.rates[j]), growth+float64(use*rising[j])
+				left -= float64(use * e.rates[j])
+				growth += float64(use * rising[j])
 			}
 			if room := max(0, left) / growth; growth > 0 && room < step {
-				step, full = room, i
+				step = room
+				full = i
 			}
 		}
 		for j := range e.Jobs {

@@ -32,7 +32,8 @@ func (e *estimator) sleep(g *Group) nap {
 		if p.Sleep == "cable" {
 			other = e.rates[j] * e.use(g, g.Back, j)
 		}
-		out, back = out+own, back+other
+		out += own
+		back += other
 		rate := (own + other) * e.Speed / (job.Bytes * g.PsPerByte)
 		a.rate += rate
 		if burst := burstOn(g, job); burst == nil || burst.Phase == "random" && other > 0 {
@@ -54,9 +55,12 @@ func (e *estimator) sleep(g *Group) nap {
 	a.busy = (1 - float64((1-min(1, peak*out/used))*(1-min(1, peak*back/used)))) / peak
 	n := a.nap(p, e.RouteLinks)
 	spare := arrivals{}.nap(p, e.RouteLinks)
-	n.Entering, n.Waking = used*n.Entering, used*n.Waking
-	n.LowPower, n.Deep = float64(used*n.LowPower)+1-used, float64(used*n.Deep)+float64((1-used)*spare.Deep)
-	n.Utilisation, n.Idle = out, max(0, 1-out-n.Entering-n.Waking-n.LowPower)
+	n.Entering = used * n.Entering
+	n.Waking = used * n.Waking
+	n.LowPower = float64(used*n.LowPower) + 1 - used
+	n.Deep = float64(used*n.Deep) + float64((1-used)*spare.Deep)
+	n.Utilisation = out
+	n.Idle = max(0, 1-out-n.Entering-n.Waking-n.LowPower)
 	return n
 }
 
@@ -71,20 +75,25 @@ func (e *estimator) inUse(g *Group, busy float64) float64 {
 
 func (a arrivals) nap(p *model.Power, routeLinks float64) (n nap) {
 	if a.rate == 0 {
-		if n.LowPower = 1; p.Profile.Deep != nil {
+		n.LowPower = 1
+		if p.Profile.Deep != nil {
 			n.Deep = 1
 		}
 		return n
 	}
 	// Within a burst the gaps are exponential. A silence makes one long gap, unless the bursts around it bring no packet.
-	rate, busy, span := a.rate, a.busy, 1.0
+	rate := a.rate
+	busy := a.busy
+	span := 1.0
 	var long gap
 	var silences float64 // in a picosecond
 	if b := a.burst; b != nil {
-		period, packets := float64(b.Period()), a.rate*float64(b.Period())
+		period := float64(b.Period())
+		packets := a.rate * float64(b.Period())
 		some := -math.Expm1(-packets)
 		span = max(0, float64(b.Active)*(2-some-2*some/packets)/period) // from the first packet to the last
-		silences, long = some/period, gap{float64(b.Idle), max(1, (1-span)*period/some-float64(b.Idle))}
+		silences = some / period
+		long = gap{float64(b.Idle), max(1, (1-span)*period/some-float64(b.Idle))}
 		rate, busy = a.rate*b.Peak(), a.busy*b.Peak()
 	}
 	short := gap{0, 1 / rate}
@@ -95,7 +104,8 @@ func (a arrivals) nap(p *model.Power, routeLinks float64) (n nap) {
 		// PerfBound finds the lowest threshold at which the wake-ups keep within the link's part of the bound.
 		allowed := p.Bound / routeLinks / max(1, float64(p.Profile.LongestWake()))
 		shorts := span * (1 - busy) * rate
-		if threshold = short.mean * max(0, math.Log(shorts/max(allowed-silences, math.SmallestNonzeroFloat64))); silences >= allowed {
+		threshold = short.mean * max(0, math.Log(shorts/max(allowed-silences, math.SmallestNonzeroFloat64)))
+		if silences >= allowed {
 			threshold = long.least + float64(long.mean*math.Log(silences/allowed))
 		} else if silences > 0 {
 			threshold = min(threshold, long.least)
@@ -108,7 +118,8 @@ func (a arrivals) nap(p *model.Power, routeLinks float64) (n nap) {
 	if silences > 0 {
 		s := long.spend(p.Profile, threshold)
 		// A burst's first packet waits for the wake-up, and so do those that come meanwhile.
-		first, window := silences/a.rate, min(s.setUp, float64(a.burst.Active))
+		first := silences / a.rate
+		window := min(s.setUp, float64(a.burst.Active))
 		caught := min(1, first*(s.slept+float64(rate*window)))
 		behind := max(0, caught-float64(first*s.slept)) * (s.setUp - window/2*(1-busy))
 		n.wait = float64(first*s.setUp) + behind + float64((1-max(caught, first))*n.wait)
@@ -121,15 +132,20 @@ func (a arrivals) nap(p *model.Power, routeLinks float64) (n nap) {
 	n.add(inBurst, span*cycles)
 	if asleep := n.Entering + n.Waking + n.LowPower; asleep > 1-a.busy {
 		fit := (1 - a.busy) / asleep
-		n.Entering, n.Waking, n.LowPower, n.Deep = fit*n.Entering, fit*n.Waking, fit*n.LowPower, fit*n.Deep
+		n.Entering = fit * n.Entering
+		n.Waking = fit * n.Waking
+		n.LowPower = fit * n.LowPower
+		n.Deep = fit * n.Deep
 	}
 	return n
 }
 
 // add counts so many gaps in each picosecond.
 func (n *nap) add(s spent, gaps float64) {
-	n.Entering, n.Waking = n.Entering+float64(gaps*s.entering), n.Waking+float64(gaps*s.waking)
-	n.LowPower, n.Deep = n.LowPower+float64(gaps*(s.low+s.deep)), n.Deep+float64(gaps*s.deep)
+	n.Entering += float64(gaps * s.entering)
+	n.Waking += float64(gaps * s.waking)
+	n.LowPower += float64(gaps * (s.low + s.deep))
+	n.Deep += float64(gaps * s.deep)
 }
 
 // gap is an idle time: the least, and an exponential time on top.
@@ -157,7 +173,8 @@ func (g gap) spend(p *model.Profile, threshold float64) (s spent) {
 		// The moments of what is unfinished of entering, when a packet cuts in.
 		unfinished := max(0, float64(chance*entering)-left+within)
 		unfinishedSquares := max(0, float64(chance*entering*entering)-float64(2*entering*left)+squares-beyondSquares)
-		s.entering, s.waking = s.entering+float64(chance*entering), s.waking+float64((chance-ended)*wake)
+		s.entering += float64(chance * entering)
+		s.waking += float64((chance - ended) * wake)
 		s.setUp += unfinished + float64((chance-ended)*wake)
 		s.squares += float64((chance-ended)*wake*wake) + float64(2*wake*unfinished) + min(unfinishedSquares, entering*unfinished)
 		return chance, within

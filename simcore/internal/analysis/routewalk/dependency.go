@@ -69,7 +69,8 @@ func (d *Dependencies) Cycle(vc func(link int32, class int) int) []routing.Chann
 	linkOf := func(channel int32) int32 {
 		return int32(sort.Search(len(d.first), func(i int) bool { return d.first[i] > channel }) - 1)
 	}
-	merged, onward := make([]int32, channels), make([]int32, channels)
+	merged := make([]int32, channels)
+	onward := make([]int32, channels)
 	for link := range int32(len(d.first) - 1) {
 		base := d.first[d.fabric.Out(d.fabric.Link(link).To, 0)]
 		for c := d.first[link]; c < d.first[link+1]; c++ {

@@ -25,7 +25,8 @@ func (d Distances) Diameter() int { return len(d.Pairs) - 1 }
 func (d Distances) Mean() float64 {
 	var sum, pairs float64
 	for distance, count := range d.Pairs {
-		sum, pairs = sum+float64(distance)*count, pairs+count
+		sum += float64(distance) * count
+		pairs += count
 	}
 	return sum / max(pairs, 1)
 }
@@ -34,7 +35,8 @@ func (d Distances) Mean() float64 {
 func Measure(f *fabric.Fabric) Distances {
 	s := newSearch(f)
 	starts := hosts(f)
-	stride, budget := random.Stride(len(starts)), 4*exactBudget
+	stride := random.Stride(len(starts))
+	budget := 4 * exactBudget
 	var batch []int32
 	for i := range starts {
 		batch = append(batch, starts[i*stride%len(starts)])
@@ -99,7 +101,8 @@ func (s *search) from(starts []int32) iter.Seq2[int, []int32] {
 		for bit, chip := range starts {
 			s.seen[chip], s.fresh[chip] = 1<<bit, 1<<bit
 		}
-		frontier, next := slices.Clone(starts), []int32(nil)
+		frontier := slices.Clone(starts)
+		next := []int32(nil)
 		for distance := 1; len(frontier) > 0; distance++ {
 			next = s.spread(frontier, next[:0])
 			for _, chip := range next {

@@ -39,7 +39,8 @@ func NewDrawer(plan *routing.Plan) *Drawer {
 // Draw returns a route between two endpoints, which is valid until the next.
 func (d *Drawer) Draw(src, dst int32) *Route {
 	f, r := d.plan.Fabric, &d.route
-	r.Links, r.Shared = append(r.Links[:0], f.Injection(src)), 0
+	r.Links = append(r.Links[:0], f.Injection(src))
+	r.Shared = 0
 	chip := f.Home(src)
 	if d.detours {
 		via := random.Below(d.stream.Uint64(), int32(f.Endpoints()))
@@ -72,7 +73,8 @@ func (d *Drawer) leg(chip, src, target int32) int32 {
 		}
 		link := f.Out(chip, hop.Port)
 		r.Links = append(r.Links, link)
-		chip, state = d.peer[link], hop.State
+		chip = d.peer[link]
+		state = hop.State
 	}
 	return home
 }

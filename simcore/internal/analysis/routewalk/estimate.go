@@ -102,8 +102,12 @@ func (s *surveyor) byDestinations(ctx context.Context, intact *routing.Plan, aro
 		before = &surveyor{walker: newWalker(intact.Fabric, intact.Router), demand: s.demand}
 	}
 	byBatch := make([]readings, f.Ports())
-	certain, column, scratch := make([]float64, f.Ports()), make([]float64, f.Links()), make([]float64, f.Links())
-	stride, taken, owed := random.Stride(len(chances)), 0, 0.5
+	certain := make([]float64, f.Ports())
+	column := make([]float64, f.Links())
+	scratch := make([]float64, f.Links())
+	stride := random.Stride(len(chances))
+	taken := 0
+	owed := 0.5
 	for i := 0; i < len(chances) && s.err == nil && ctx.Err() == nil; i++ {
 		run := i * stride % len(chances)
 		owed += chances[run]
@@ -131,7 +135,8 @@ func (s *surveyor) byDestinations(ctx context.Context, intact *routing.Plan, aro
 		clear(column)
 	}
 	loads := s.demand.atEndpoints()
-	loads.Sampled, loads.Rough = true, rough
+	loads.Sampled = true
+	loads.Rough = rough
 	for link, load := range agreed(f, byBatch, rough) {
 		loads.Links[link] = load + certain[link]
 	}
@@ -176,7 +181,8 @@ func (s *surveyor) chances(bounds []int32, intact *routing.Plan) (chances []floa
 	}
 	for _, link := range failed {
 		// The nearest destinations depend on the link most, and each has a part of the change all to itself.
-		served, distance := s.served(intact, link, bounds), distancesFrom(intact.Fabric, intact.Fabric.Link(link).To)
+		served := s.served(intact, link, bounds)
+		distance := distancesFrom(intact.Fabric, intact.Fabric.Link(link).To)
 		slices.SortStableFunc(served, func(a, b int) int {
 			return cmp.Compare(distance[s.fabric.Home(bounds[a])], distance[s.fabric.Home(bounds[b])])
 		})
@@ -220,8 +226,10 @@ func (s *surveyor) served(plan *routing.Plan, link int32, bounds []int32) (runs 
 // Unless the sample is rough, readings that agree well are taken as they are.
 func agreed(f *fabric.Fabric, byBatch []readings, rough bool) []float64 {
 	const errors = 2.5
-	loads, margins := make([]float64, len(byBatch)), make([]float64, len(byBatch))
-	carried, capacities := make([]float64, len(f.Tiers())), make([]float64, len(f.Tiers()))
+	loads := make([]float64, len(byBatch))
+	margins := make([]float64, len(byBatch))
+	carried := make([]float64, len(f.Tiers()))
+	capacities := make([]float64, len(f.Tiers()))
 	for link := range byBatch {
 		mean, variance := byBatch[link].estimate()
 		loads[link], margins[link] = mean, errors*math.Sqrt(variance)

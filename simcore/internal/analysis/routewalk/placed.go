@@ -117,7 +117,8 @@ func flattened(flows []traffic.Flow, ranks int) []traffic.Flow {
 	bounds = slices.Compact(bounds)
 	flat := make([]traffic.Flow, len(bounds)-1)
 	for i := range flat {
-		flat[i].First, flat[i].End = bounds[i], bounds[i+1]
+		flat[i].First = bounds[i]
+		flat[i].End = bounds[i+1]
 		for _, flow := range flows {
 			if flow.First <= bounds[i] && bounds[i] < flow.End {
 				flat[i].Weight += flow.Weight

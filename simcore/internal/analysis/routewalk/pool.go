@@ -186,7 +186,8 @@ func (p *pooler) settle(links []int32, pooled float64) {
 		kept = 1 - noise/spread
 	}
 	for _, link := range links {
-		own, routes := p.means[link], batches/float64(p.grain[link])
+		own := p.means[link]
+		routes := batches / float64(p.grain[link])
 		// The root of a Poisson count has a standard error of a half.
 		if 2*(math.Sqrt(own*routes)-math.Sqrt(pooled*routes)) < outlying {
 			p.means[link] = pooled + float64(kept*(own-pooled))
@@ -199,24 +200,30 @@ func (p *pooler) propose(links, feature []int32) division {
 	var total float64
 	least, most := int32(math.MaxInt32), int32(0)
 	for _, link := range links {
-		reading, value := float64(p.early[link]), feature[link]
+		reading := float64(p.early[link])
+		value := feature[link]
 		p.sums[value] += reading
 		p.counts[value]++
 		total += reading
-		least, most = min(least, value), max(most, value)
+		least = min(least, value)
+		most = max(most, value)
 	}
-	best, all := division{feature: feature}, float64(len(links))
+	best := division{feature: feature}
+	all := float64(len(links))
 	var sum, count float64
 	for value := least; value <= most; value++ {
 		if count > 0 && p.counts[value] > 0 {
 			step := (total-sum)/(all-count) - sum/count
 			if gain := step * step * count * (all - count) / all; gain > best.gain {
-				best.below, best.gain, best.rising = value, gain, step > 0
+				best.below = value
+				best.gain = gain
+				best.rising = step > 0
 			}
 		}
 		sum += p.sums[value]
 		count += float64(p.counts[value])
-		p.sums[value], p.counts[value] = 0, 0
+		p.sums[value] = 0
+		p.counts[value] = 0
 	}
 	return best
 }

@@ -43,7 +43,8 @@ type Loads struct {
 
 // Add adds a multiple of other loads.
 func (l *Loads) Add(other Loads, weight float64) {
-	l.Sampled, l.Rough = l.Sampled || other.Sampled, l.Rough || other.Rough
+	l.Sampled = l.Sampled || other.Sampled
+	l.Rough = l.Rough || other.Rough
 	if l.Links == nil {
 		l.Links = make([]float64, len(other.Links))
 	}
@@ -78,7 +79,8 @@ func (b Budget) Run(ctx context.Context, plan *routing.Plan, demand traffic.Dema
 		survey.Direct = s.hashedFlows(ctx)
 	case survey.Sampled && plan.Detour != routing.Always:
 		var exact bool
-		if survey.Direct, exact = s.sparse(ctx); !exact && s.err == nil {
+		survey.Direct, exact = s.sparse(ctx)
+		if !exact && s.err == nil {
 			survey.Direct = s.estimate(ctx, plan, false)
 		}
 	}
@@ -114,7 +116,8 @@ func (s *surveyor) pass(ctx context.Context, dependencies *Dependencies) Survey 
 	}
 	exact, sample := s.exactBudget(), s.budget.Sample
 	if s.fabric.Endpoints() > manyEndpoints {
-		exact, sample = exact/4, sample/4
+		exact /= 4
+		sample /= 4
 	}
 	bounds := runsOf(s.fabric, routing.ByChip(s.router))
 	runs, walked := len(bounds)-1, 0
@@ -130,7 +133,8 @@ func (s *surveyor) pass(ctx context.Context, dependencies *Dependencies) Survey 
 		}
 		if cost := len(s.edges) + s.fabric.Chips(); walked == 0 && cost*runs+tableWork(s.router) > exact {
 			cost += tableWork(s.router) / len(s.demand.hosts)
-			stride, planned = random.Stride(runs), min(runs, max(fewest, sample/cost))
+			stride = random.Stride(runs)
+			planned = min(runs, max(fewest, sample/cost))
 		}
 		s.err = cmp.Or(s.err, ctx.Err())
 	}

@@ -47,8 +47,11 @@ func numbers(bounds []int32) []int32 {
 func (a *adversary) suspects() []suspect {
 	const fewest, most = 4, 256
 	f, targets := a.fabric, len(a.targets)-1
-	breadth, peak, user := make([]float64, f.Ports()), make([]float64, f.Ports()), make([]int32, f.Ports())
-	everyone, stride := numbers(a.sources), random.Stride(targets)
+	breadth := make([]float64, f.Ports())
+	peak := make([]float64, f.Ports())
+	user := make([]int32, f.Ports())
+	everyone := numbers(a.sources)
+	stride := random.Stride(targets)
 	a.work = 0
 	for i := 0; i < min(targets, most) && (i < fewest || a.work < worstBudget/4) && a.failure() == nil; i++ {
 		target := int32(i * stride % targets)
@@ -57,7 +60,8 @@ func (a *adversary) suspects() []suspect {
 		for _, e := range a.edges {
 			load, width := a.loads[e.link], a.width[e.link]
 			if load/width > peak[e.link] {
-				peak[e.link], user[e.link] = load/width, target
+				peak[e.link] = load / width
+				user[e.link] = target
 			}
 			breadth[e.link] += math.Sqrt(load*e.share) / width
 			a.loads[e.link] = 0
@@ -86,7 +90,8 @@ func (a *adversary) waist(source, target int32) (_ suspect, ok bool) {
 		return suspect{}, false
 	}
 	targets := len(a.targets) - 1
-	tried, stride := min(targets, max(1, worstBudget/4/len(way))), random.Stride(targets)
+	tried := min(targets, max(1, worstBudget/4/len(way)))
+	stride := random.Stride(targets)
 	parting := make([]float64, len(way)+1) // the destinations whose routes share so many links
 	for i := range tried {
 		other := int32(i * stride % targets)
@@ -99,7 +104,8 @@ func (a *adversary) waist(source, target int32) (_ suspect, ok bool) {
 	for i, link := range slices.Backward(way) {
 		destinations += parting[i+1]
 		if flows := min(a.loads[link], destinations) / a.width[link]; flows > most {
-			best.link, most = link, flows
+			best.link = link
+			most = flows
 		}
 	}
 	clear(a.loads)

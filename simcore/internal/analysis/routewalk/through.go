@@ -14,7 +14,8 @@ import (
 // those that are known to use the link, since a matching needs only a few pairs for each destination.
 func (a *adversary) pairsThrough(s suspect, budget int) []matching.Edge {
 	const pairsPerRun, manyPairs = 6, 1 << 18
-	distance, everyone := distancesFrom(a.fabric, a.fabric.Link(s.link).To), numbers(a.sources)
+	distance := distancesFrom(a.fabric, a.fabric.Link(s.link).To)
+	everyone := numbers(a.sources)
 	nearestFirst := func(runs, bounds []int32) []int32 {
 		slices.SortStableFunc(runs, func(x, y int32) int {
 			return cmp.Compare(distance[a.fabric.Home(bounds[x])], distance[a.fabric.Home(bounds[y])])
@@ -26,13 +27,15 @@ func (a *adversary) pairsThrough(s suspect, budget int) []matching.Edge {
 	if len(edges) == 0 {
 		return nil
 	}
-	fullColumn, scout := a.work, nearestFirst(rowsOf(edges), a.sources)[0]
+	fullColumn := a.work
+	scout := nearestFirst(rowsOf(edges), a.sources)[0]
 	targets := a.targetsOf(scout, s, nearestFirst(numbers(a.targets), a.targets), a.work+budget/2)
 	budget += a.work - budget/2
 	var users []int32
 	next, costPerSource := 0, 1
 	for i, target := range targets {
-		allowed, before := (budget-a.work)/(len(targets)-i), a.work
+		allowed := (budget - a.work) / (len(targets) - i)
+		before := a.work
 		if i == 0 || allowed >= fullColumn && users == nil {
 			edges = a.column(edges, s.link, everyone, target)
 			continue
@@ -47,7 +50,8 @@ func (a *adversary) pairsThrough(s suspect, budget int) []matching.Edge {
 		}
 		turn := make([]int32, min(len(users), enough, max(4, allowed/costPerSource)))
 		for j := range turn {
-			turn[j], next = users[next], (next+1)%len(users)
+			turn[j] = users[next]
+			next = (next + 1) % len(users)
 		}
 		edges = a.column(edges, s.link, turn, target)
 		costPerSource = max(1, (a.work-before)/len(turn))
@@ -83,7 +87,8 @@ func (a *adversary) targetsOf(source int32, s suspect, candidates []int32, limit
 			continue
 		}
 		a.loads[s.link] = 0
-		if a.walk([]int32{source}, target); a.loads[s.link] > 0 && target != s.target {
+		a.walk([]int32{source}, target)
+		if a.loads[s.link] > 0 && target != s.target {
 			targets = append(targets, target)
 		}
 	}
@@ -92,7 +97,8 @@ func (a *adversary) targetsOf(source int32, s suspect, candidates []int32, limit
 
 // column appends the pairs that take a link on their way to one destination.
 func (a *adversary) column(edges []matching.Edge, link int32, sources []int32, target int32) []matching.Edge {
-	if a.walk(sources, target); a.err != nil {
+	a.walk(sources, target)
+	if a.err != nil {
 		return edges
 	}
 	through := make([]float64, len(a.visits))
@@ -110,7 +116,8 @@ func (a *adversary) column(edges []matching.Edge, link int32, sources []int32, t
 		if share > 0 && a.hashed {
 			share = 0
 			for taken := range a.hashedRoute(first) {
-				if a.work++; taken == link {
+				a.work++
+				if taken == link {
 					share = 1
 				}
 			}
@@ -147,7 +154,8 @@ func (a *adversary) onlyRoute(source, target int32) (links []int32) {
 // follows returns how many links of a way from a source are the start of its route to a target too.
 func (a *adversary) follows(way []int32, source, target int32) int {
 	f, dst := a.fabric, a.targets[target]
-	chip, state := f.Home(a.sources[source]), route.State(0)
+	chip := f.Home(a.sources[source])
+	state := route.State(0)
 	for i, link := range way {
 		if chip == f.Home(dst) {
 			return i
@@ -161,7 +169,8 @@ func (a *adversary) follows(way []int32, source, target int32) int {
 		if taken < 0 {
 			return i
 		}
-		chip, state = a.peer[link], a.hops[taken].State
+		chip = a.peer[link]
+		state = a.hops[taken].State
 	}
 	return len(way)
 }

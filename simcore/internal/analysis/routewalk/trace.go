@@ -16,14 +16,17 @@ func Trace(ctx context.Context, plan *routing.Plan, demands []traffic.Demand, mo
 	f := plan.Fabric
 	t := tracer{plan: plan, bounds: runsOf(f, routing.ByChip(plan.Router)), starts: make([][]int32, f.Endpoints())}
 	t.routes.Adaptive = plan.Choice >= routing.LeastLoaded
-	w, sources, ignored := newWalker(f, plan.Router), hosts(f), make([]float64, f.Links())
+	w := newWalker(f, plan.Router)
+	sources := hosts(f)
+	ignored := make([]float64, f.Links())
 	runs := len(t.bounds) - 1
 	for run, first := range t.bounds[:runs] {
 		w.aim(first)
 		for _, chip := range sources {
 			w.start(chip, 0)
 		}
-		if w.follow(ignored); run == 0 && (len(w.edges)+f.Chips())*runs > most || ctx.Err() != nil {
+		w.follow(ignored)
+		if run == 0 && (len(w.edges)+f.Chips())*runs > most || ctx.Err() != nil {
 			return nil
 		}
 		t.keep(w, t.bounds[run+1])
@@ -42,7 +45,8 @@ type tracer struct {
 
 // keep adds the walker's routes, which serve the endpoints from its destination up to end.
 func (t *tracer) keep(w *walker, end int32) {
-	base, starts := int32(t.routes.Nodes), slices.Clone(w.earliest)
+	base := int32(t.routes.Nodes)
+	starts := slices.Clone(w.earliest)
 	for _, v := range w.ready[:len(w.visits)] {
 		for _, e := range w.edges[w.visits[v].firstEdge:w.visits[v].endEdge] {
 			t.routes.Steps = append(t.routes.Steps, balance.Step{From: base + e.from, To: base + e.to, Link: e.link, Share: float32(e.share)})
@@ -65,14 +69,16 @@ type chipFlow struct {
 
 func (t *tracer) flows(demands []traffic.Demand) (flows []chipFlow) {
 	f := t.plan.Fabric
-	sources, offered := runsOf(f, true), make([]float64, f.Chips())
+	sources := runsOf(f, true)
+	offered := make([]float64, f.Chips())
 	for _, demand := range demands {
 		placed := newPlaced(f, demand)
 		for run, dst := range t.bounds[:len(t.bounds)-1] {
 			placed.into(offered, dst, t.bounds[run+1])
 			for _, src := range sources[:len(sources)-1] {
 				if chip := f.Home(src); offered[chip] > 0 {
-					flows, offered[chip] = append(flows, chipFlow{src, dst, offered[chip] * demand.Weight}), 0
+					flows = append(flows, chipFlow{src, dst, offered[chip] * demand.Weight})
+					offered[chip] = 0
 				}
 			}
 		}
@@ -93,7 +99,8 @@ func (t *tracer) addTrips(flows []chipFlow, affordable int) {
 		for range draws {
 			drawn = (drawn + stride) % f.Endpoints()
 			trip := balance.Trip{Rate: float32(flow.rate / float64(draws)), Direct: t.starts[flow.dst][from]}
-			if trip.Detours = t.plan.Detour == routing.Congested; trip.Detours {
+			trip.Detours = t.plan.Detour == routing.Congested
+			if trip.Detours {
 				via := t.plan.Via(flow.src, flow.dst, int32(drawn))
 				trip.Legs = [2]int32{t.starts[via][from], t.starts[flow.dst][f.Home(via)]}
 			}

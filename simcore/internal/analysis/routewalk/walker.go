@@ -65,7 +65,8 @@ func (w *walker) aim(dst int32) {
 		w.earliest[w.visits[i].chip] = absent
 	}
 	w.dst, w.home = dst, w.fabric.Home(dst)
-	w.visits, w.edges = append(w.visits[:0], visit{chip: w.home}), w.edges[:0]
+	w.visits = append(w.visits[:0], visit{chip: w.home})
+	w.edges = w.edges[:0]
 	w.earliest[w.home] = arrived
 }
 
@@ -92,7 +93,9 @@ func (w *walker) visitTo(chip int32, state route.State) int32 {
 	*at = v
 	w.visits = append(w.visits, visit{})
 	added := &w.visits[v] // filled in place, since copying a struct that was just written stalls the processor
-	added.chip, added.state, added.sibling = chip, state, absent
+	added.chip = chip
+	added.state = state
+	added.sibling = absent
 	return v
 }
 
@@ -122,13 +125,15 @@ func (w *walker) expand(v int32) {
 			ports[routing.Preference(hop)] += hop.Width()
 			best = min(best, routing.Preference(hop))
 		}
-		if each /= float64(ports[best]); ports[routing.Escape] == 0 {
+		each /= float64(ports[best])
+		if ports[routing.Escape] == 0 {
 			w.err = fmt.Errorf("switch %d has no route to endpoint %d", chip, w.dst)
 			return
 		}
 	}
 	w.visits[v].firstEdge = int32(len(w.edges))
-	first, end := w.fabric.Out(chip, 0), w.fabric.Out(chip+1, 0)
+	first := w.fabric.Out(chip, 0)
+	end := w.fabric.Out(chip+1, 0)
 	for i := range w.hops {
 		hop := &w.hops[i]
 		var share float64
@@ -153,7 +158,9 @@ func (w *walker) expand(v int32) {
 // carry passes on the flow of each visit once it is complete. Visits that never are lie on a loop, or after one.
 func (w *walker) carry(loads []float64) {
 	w.ready = slices.Grow(w.ready[:0], len(w.visits)+1)[:len(w.visits)+1]
-	visits, ready, count := w.visits, w.ready, 0
+	visits := w.visits
+	ready := w.ready
+	count := 0
 	offer := func(v int32) { // without a branch, which could not be predicted
 		ready[count] = v
 		count += int(uint32(visits[v].awaited-1) >> 31)
@@ -194,7 +201,8 @@ func (w *walker) hashedRoute(src int32) iter.Seq[int32] {
 			if !yield(link) {
 				return
 			}
-			chip, state = w.peer[link], hop.State
+			chip = w.peer[link]
+			state = hop.State
 		}
 	}
 }

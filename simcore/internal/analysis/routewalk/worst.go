@@ -90,7 +90,8 @@ func (a *adversary) shares(source, target int32, found func(link int32, share fl
 // affordsAllPairs judges by a few of them.
 func (a *adversary) affordsAllPairs(budget int) bool {
 	const trials = 64
-	sources, targets := len(a.sources)-1, len(a.targets)-1
+	sources := len(a.sources) - 1
+	targets := len(a.targets) - 1
 	if sources*targets+tableWork(a.router) > budget {
 		return false
 	}
@@ -103,7 +104,8 @@ func (a *adversary) affordsAllPairs(budget int) bool {
 
 // allShares returns the weights of the pairs for each link, or nil if they turn out to be far too many.
 func (a *adversary) allShares() [][]matching.Edge {
-	byLink, count := make([][]matching.Edge, a.fabric.Ports()), 0
+	byLink := make([][]matching.Edge, a.fabric.Ports())
+	count := 0
 	for target := range int32(len(a.targets) - 1) {
 		for source := range int32(len(a.sources) - 1) {
 			a.shares(source, target, func(link int32, share float64) {

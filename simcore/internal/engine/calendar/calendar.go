@@ -52,7 +52,10 @@ const headroom = 4
 func (c *Calendar) Init(widest unit.Time) {
 	const widestShift = 30 // leaves room for the chip in an event's place
 	c.shift = uint8(min(bits.Len64(uint64(max(widest, 1)))-1, widestShift))
-	c.within, c.running, c.due, c.next = 1<<c.shift-1, -1, make([]Event, headroom), headroom
+	c.within = 1<<c.shift - 1
+	c.running = -1
+	c.due = make([]Event, headroom)
+	c.next = headroom
 	clear(c.ends[:]) // a fresh page that is read before it is written faults twice
 }
 
@@ -92,7 +95,8 @@ func (c *Calendar) Open(limit unit.Time) bool {
 	}
 	c.start = unit.Time(c.cursor << (c.shift & 63))
 	c.end = min(c.start+unit.Time(c.within)+1, limit)
-	c.due, c.next = c.empty(c.due[:headroom]), headroom
+	c.due = c.empty(c.due[:headroom])
+	c.next = headroom
 	if c.end == limit {
 		c.putBack(uint64(limit - c.start))
 	}

@@ -19,7 +19,9 @@ func (h *farHeap) push(ev farEvent) {
 
 func (h *farHeap) pop() farEvent {
 	heap, last := *h, len(*h)-1
-	top, moved, i := heap[0], heap[last], 0
+	top := heap[0]
+	moved := heap[last]
+	i := 0
 	for child := 1; child < last; child = 2*i + 1 {
 		if child+1 < last && heap[child+1].slot < heap[child].slot {
 			child++

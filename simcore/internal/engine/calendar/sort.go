@@ -32,7 +32,8 @@ func (s *sorter) deal(events []Event) {
 	s.unsorted = append(s.unsorted[:0], events...)
 	low, high := events[0].place, events[0].place
 	for _, ev := range events {
-		low, high = min(low, ev.place), max(high, ev.place)
+		low = min(low, ev.place)
+		high = max(high, ev.place)
 	}
 	shift := max(0, bits.Len64(high-low)-bits.Len(uint(2*len(events)))) & 63
 	count := int((high-low)>>shift) + 1
@@ -44,7 +45,8 @@ func (s *sorter) deal(events []Event) {
 	}
 	var start int32
 	for i, size := range buckets {
-		buckets[i], start = start, start+size
+		buckets[i] = start
+		start += size
 	}
 	for _, ev := range s.unsorted {
 		at := &buckets[(ev.place-low)>>shift]

@@ -33,11 +33,13 @@ func (w *wheel) file(slot int64, ev Event) {
 
 func (w *wheel) addChunk(slot int64) (start int32) {
 	if w.free == 0 {
-		w.events, w.earlier = append(w.events, make([]Event, chunkEvents)...), append(w.earlier, 0)
+		w.events = append(w.events, make([]Event, chunkEvents)...)
+		w.earlier = append(w.earlier, 0)
 		w.free = int32(len(w.events))
 	}
 	chunk := uint32(w.free-1) / chunkEvents
-	w.free, w.earlier[chunk] = w.earlier[chunk], w.ends[slot]
+	w.free = w.earlier[chunk]
+	w.earlier[chunk] = w.ends[slot]
 	w.occupied[slot>>6] |= 1 << (slot & 63)
 	w.touched[slot>>12] |= 1 << (slot >> 6 & 63)
 	return int32(chunk * chunkEvents)
@@ -72,7 +74,8 @@ func (w *wheel) advance(lastSlot int64) bool {
 		if next > lastSlot {
 			return false
 		}
-		if w.cursor = next; found {
+		w.cursor = next
+		if found {
 			return true
 		}
 	}

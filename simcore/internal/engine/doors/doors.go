@@ -32,13 +32,15 @@ func Open(c measure.Config, newEngine func(measure.Config) measure.Engine) measu
 			if ports := f.Chip(f.Home(endpoint)).Ports; ports > 1 && f.InsideEndpoint(f.Injection(endpoint)) {
 				d.firstDoor[rank] = int32(len(plan.Endpoint))
 				for range ports {
-					plan.Endpoint, owners = append(plan.Endpoint, int32(f.Endpoints()+len(owners))), append(owners, endpoint)
+					plan.Endpoint = append(plan.Endpoint, int32(f.Endpoints()+len(owners)))
+					owners = append(owners, endpoint)
 				}
 			}
 		}
 		if len(plan.Endpoint) > len(job.Endpoint) {
 			d.outboxes, d.dueAt = make([]workload.Outbox, len(plan.Endpoint)), slices.Repeat([]unit.Time{workload.Never}, len(plan.Endpoint))
-			c.Jobs[i].Plan, c.Jobs[i].Cursor = &plan, d
+			c.Jobs[i].Plan = &plan
+			c.Jobs[i].Cursor = d
 		}
 	}
 	if owners == nil {
@@ -58,8 +60,10 @@ type opened struct {
 func (o opened) Usage(now unit.Time) []model.States {
 	f, usage := o.fabric, o.Engine.Usage(now)
 	for door := int32(f.Endpoints()); int(door) < f.Sources(); door++ {
-		own, sent := &usage[f.Injection(f.Owner(door))], usage[f.Injection(door)].Utilisation
-		own.Utilisation, own.Idle = own.Utilisation+sent, own.Idle-sent
+		own := &usage[f.Injection(f.Owner(door))]
+		sent := usage[f.Injection(door)].Utilisation
+		own.Utilisation += sent
+		own.Idle -= sent
 	}
 	return usage[:f.Injection(int32(f.Endpoints()))]
 }
@@ -90,7 +94,8 @@ func (d *dealer) Due(rank int32) unit.Time {
 }
 
 func (d *dealer) Advance(rank int32, now unit.Time) {
-	if d.woken = d.woken[:0]; d.isDoor(rank) {
+	d.woken = d.woken[:0]
+	if d.isDoor(rank) {
 		d.dueAt[rank] = workload.Never
 		return
 	}
@@ -102,8 +107,10 @@ func (d *dealer) Advance(rank int32, now unit.Time) {
 		sender := rank
 		if d.firstDoor[rank] > 0 && f.Home(m.Dst) != chip {
 			d.hops = d.plan.Router.Next(d.hops[:0], chip, m.Dst, 0)
-			if sender = d.firstDoor[rank] + d.hops[0].Port; d.dueAt[sender] > now {
-				d.dueAt[sender], d.woken = now, append(d.woken, sender)
+			sender = d.firstDoor[rank] + d.hops[0].Port
+			if d.dueAt[sender] > now {
+				d.dueAt[sender] = now
+				d.woken = append(d.woken, sender)
 			}
 		}
 		d.outboxes[sender].Put(m)

@@ -18,13 +18,17 @@ func turnOf(candidate, last int32) uint32 { return uint32(candidate - last - 1) 
 
 // routeHead routes the packet at the front of a lane, and asks for a virtual channel.
 func (e *Engine) routeHead(id, handle int32, now unit.Time) {
-	q, p, in := &e.lanes[id], &e.packets[handle], &e.links[e.linkOf(id)]
-	if p.output, q.wants = e.route(p, in.to, now); p.output == none { // look again when a buffer's worth may have moved
+	q := &e.lanes[id]
+	p := &e.packets[handle]
+	in := &e.links[e.linkOf(id)]
+	p.output, q.wants = e.route(p, in.to, now)
+	if p.output == none { // look again when a buffer's worth may have moved
 		q.state = looking
 		e.Schedule(now+unit.Time(min(p.flits, e.buffer))*e.wires[in.wire].flitTime, in.to, headDue, id, handle)
 		return
 	}
-	if p.hops += e.wires[in.wire].Switches; e.watched {
+	p.hops += e.wires[in.wire].Switches
+	if e.watched {
 		e.watch(handle, &e.wires[in.wire], p.output, e.records[q.flits.first].at, now)
 	}
 	e.links[p.output].backlog += int64(p.bytes)
@@ -41,10 +45,13 @@ func (e *Engine) ask(id, handle int32, now unit.Time) {
 	o := &e.links[out]
 	if free := q.wants &^ o.owned; free != 0 {
 		e.claims = append(e.claims, claim{lane: id, target: e.pickLane(q, out, free, now), packet: handle, next: o.requests})
-		q.state, o.requests = active, int32(len(e.claims)-1)
+		q.state = active
+		o.requests = int32(len(e.claims) - 1)
 		return
 	}
-	q.state, q.nextWaiter, o.waiters = queued, o.waiters, id
+	q.state = queued
+	q.nextWaiter = o.waiters
+	o.waiters = id
 }
 
 // pickLane is the round-robin arbiter that each lane has over all the chip's virtual channels. Like a real allocator it
@@ -99,7 +106,11 @@ func (e *Engine) wins(c *claim, o *link) bool {
 func (e *Engine) assign(id, target int32, p *packet, now unit.Time) {
 	q, t := &e.lanes[id], &e.lanes[target]
 	e.links[e.linkOf(target)].owned |= 1 << e.vcOf(target)
-	t.owner, q.out, q.left, q.class, q.nextAt = id, target, p.flits, p.class, max(now, t.freeAt)+e.stage
+	t.owner = id
+	q.out = target
+	q.left = p.flits
+	q.class = p.class
+	q.nextAt = max(now, t.freeAt) + e.stage
 	e.proceed(id, now)
 }
 

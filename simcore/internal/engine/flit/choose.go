@@ -14,7 +14,8 @@ import (
 // none if an adaptive packet has no way open.
 func (e *Engine) route(p *packet, chip int32, now unit.Time) (out int32, usable uint64) {
 	if p.via != none && e.Fabric.Home(p.via) == chip {
-		p.via, p.state = none, 0
+		p.via = none
+		p.state = 0
 	}
 	target := p.target()
 	if e.Fabric.Home(target) == chip {
@@ -48,7 +49,8 @@ func (p *packet) target() int32 {
 }
 
 func (e *Engine) take(p *packet, hop *route.Hop, out int32) (usable uint64) {
-	p.state, p.adaptive = hop.State, false
+	p.state = hop.State
+	p.adaptive = false
 	return e.wires[e.links[out].wire].Channels(hop, p.class, p.via).Bits()
 }
 
@@ -73,7 +75,9 @@ func (e *Engine) room(p *packet, hop *route.Hop) int32 {
 func (e *Engine) leastLoaded(p *packet, chip int32, now unit.Time) (bestOut int32, bestVCs uint64) {
 	confined := e.confined(p)
 	var best *route.Hop
-	bestTier, bestLoad, ties := routing.Escape, math.Inf(1), int32(0)
+	bestTier := routing.Escape
+	bestLoad := math.Inf(1)
+	ties := int32(0)
 	for i := range e.Hops {
 		hop := &e.Hops[i]
 		tier := routing.Preference(*hop)
@@ -91,13 +95,18 @@ func (e *Engine) leastLoaded(p *packet, chip int32, now unit.Time) (bestOut int3
 			}
 			load := e.Load(out, now)
 			if tier < bestTier || load < bestLoad {
-				bestTier, bestLoad, ties = tier, load, 0
+				bestTier = tier
+				bestLoad = load
+				ties = 0
 			}
 			if load != bestLoad {
 				continue
 			}
-			if ties++; ties == 1 || random.Below(e.Streams[chip].Uint64(), ties) == 0 {
-				best, bestOut, bestVCs = hop, out, vcs
+			ties++
+			if ties == 1 || random.Below(e.Streams[chip].Uint64(), ties) == 0 {
+				best = hop
+				bestOut = out
+				bestVCs = vcs
 			}
 		}
 	}

@@ -43,20 +43,24 @@ func (e *Engine) proceed(id int32, now unit.Time) {
 		}
 		at = max(at, e.records[t.credits.first].at)
 	}
-	if at = max(at, q.nextAt, o.freeAt, e.portOf(input, q.class).inputFreeAt); at > now {
+	at = max(at, q.nextAt, o.freeAt, e.portOf(input, q.class).inputFreeAt)
+	if at > now {
 		e.Schedule(at, in.to, flitDue, id, 0)
 		return
 	}
 	e.bids = append(e.bids, bid{})
 	b := &e.bids[len(e.bids)-1] // filled in place, since copying a struct that was just written stalls the processor
-	b.lane, b.out, b.holds = id, out, q.holds && q.nextAt == now
+	b.lane = id
+	b.out = out
+	b.holds = q.holds && q.nextAt == now
 }
 
 // allocateCrossbar is a separable allocator with one iteration, over the bids of one instant: each input puts forward one
 // of the outputs that it wants, in turn, and each output takes one of its inputs in turn. Lanes that hold the crossbar go first.
 func (e *Engine) allocateCrossbar(now unit.Time) {
 	bids := e.bids
-	if e.bids = bids[:0]; len(bids) == 1 && e.scheduler == nil {
+	e.bids = bids[:0]
+	if len(bids) == 1 && e.scheduler == nil {
 		e.send(bids[0].lane, e.trainLength(bids[0].lane, now), now)
 		return
 	}
@@ -80,7 +84,8 @@ func (e *Engine) allocateCrossbar(now unit.Time) {
 		}
 		// An input whose choice has lost stands idle for a cycle.
 		if q := &e.lanes[b.lane]; e.isFree(b, now) {
-			q.nextAt, q.holds = now+e.wires[e.links[e.linkOf(b.lane)].wire].flitTime, false
+			q.nextAt = now + e.wires[e.links[e.linkOf(b.lane)].wire].flitTime
+			q.holds = false
 		}
 		e.proceed(b.lane, now)
 	}
@@ -109,17 +114,21 @@ func (e *Engine) nominate(bids []bid, now unit.Time) {
 		}
 	}
 	for i := 0; i < len(bids); {
-		input, best, nearest := e.inputOf(&bids[i]), none, uint64(math.MaxUint64)
+		input := e.inputOf(&bids[i])
+		best := none
+		nearest := uint64(math.MaxUint64)
 		for ; i < len(bids) && e.inputOf(&bids[i]) == input; i++ {
 			b := &bids[i]
 			place := uint64(b.place(b.out, input.lastOutput))<<32 | uint64(b.place(b.lane, input.lastLane))
 			if place < nearest && max(e.links[b.out].freeAt, input.inputFreeAt) <= now {
-				best, nearest = i, place
+				best = i
+				nearest = place
 			}
 		}
 		if best != none {
 			o := &e.links[bids[best].out]
-			bids[best].next, o.requests = o.requests, int32(best)
+			bids[best].next = o.requests
+			o.requests = int32(best)
 		}
 	}
 }
@@ -132,9 +141,12 @@ func (e *Engine) arbitrate(bids []bid, out int32, now unit.Time) {
 	for i := o.requests; i != none; i = bids[i].next {
 		b := &bids[i]
 		class = int(e.lanes[b.lane].class)
-		last, winner := e.portOf(out, uint8(class)).lastInput, &e.winners[class]
+		last := e.portOf(out, uint8(class)).lastInput
+		winner := &e.winners[class]
 		if place := b.place(e.linkOf(b.lane), last); active>>class&1 == 0 || place < winner.place {
-			winner.bid, winner.place, active = i, place, active|1<<class
+			winner.bid = i
+			winner.place = place
+			active |= 1 << class
 		}
 	}
 	if e.scheduler != nil {
@@ -142,7 +154,8 @@ func (e *Engine) arbitrate(bids []bid, out int32, now unit.Time) {
 	}
 	if class == qos.None {
 		for i := o.requests; i != none; i = bids[i].next {
-			bids[i].settled, e.lanes[bids[i].lane].state = true, barred
+			bids[i].settled = true
+			e.lanes[bids[i].lane].state = barred
 		}
 		return
 	}

@@ -30,10 +30,12 @@ func (e *Engine) Deadlock() string {
 		}
 	}
 	// A lane is stuck for good only if all that it waits for are. The order in which the others are struck off does not matter.
-	waiters, moving := map[int32][]int32{}, []int32(nil)
+	waiters := map[int32][]int32{}
+	moving := []int32(nil)
 	for id, lanes := range awaited {
 		for _, other := range lanes {
-			if waiters[other] = append(waiters[other], id); awaited[other] == nil {
+			waiters[other] = append(waiters[other], id)
+			if awaited[other] == nil {
 				moving = append(moving, id)
 			}
 		}
@@ -68,7 +70,8 @@ func (e *Engine) awaited(id int32) []int32 {
 	var lanes []int32
 	p, chip := e.headOf(q), e.links[e.linkOf(id)].to
 	for _, hop := range e.Plan.Router.Next(nil, chip, p.target(), p.state) {
-		first, last := e.Trunks[e.Fabric.Out(chip, hop.Port)], e.Trunks[e.Fabric.Out(chip, hop.Port+hop.Width()-1)]
+		first := e.Trunks[e.Fabric.Out(chip, hop.Port)]
+		last := e.Trunks[e.Fabric.Out(chip, hop.Port+hop.Width()-1)]
 		for out := first.First; out < last.First+last.Count; out++ {
 			more := e.closed(out, e.wires[e.links[out].wire].Channels(&hop, p.class, p.via).Bits(), e.room(p, &hop))
 			if more == nil {

@@ -28,7 +28,9 @@ func torus(side int, sw model.Switch) *Engine {
 	plan := &workload.Plan{Job: traffic.Job{Packet: traffic.Sizes{Sizes: []unit.Bytes{4096}}}, Rate: 40 * unit.Gbps, MTU: 4096}
 	plan.Pattern = testkit.Must(traffic.Builtin()[0].New(traffic.Ranks{Count: side * side}, nil))
 	plan.Endpoint = testkit.Must(traffic.Placement{}.Place(side*side, side*side))
-	sw.VCs, sw.Latency, sw.Speedup = 4, 100*unit.Nanosecond, 1
+	sw.VCs = 4
+	sw.Latency = 100 * unit.Nanosecond
+	sw.Speedup = 1
 	job := measure.Job{Plan: plan, Cursor: plan.Start(1), Meter: new(measure.Meter)}
 	return New(measure.Config{
 		Plan: routing.Plan{Fabric: cabled, Router: built.Minimal}, Network: &model.Network{Switch: sw, Power: model.Power{Policy: model.AlwaysOn}},

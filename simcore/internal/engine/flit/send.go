@@ -48,8 +48,11 @@ func (e *Engine) trainLength(id int32, now unit.Time) int32 {
 // send moves a train from a lane through the crossbar and over its output.
 func (e *Engine) send(id, flits int32, now unit.Time) {
 	q, input := &e.lanes[id], e.linkOf(id)
-	target, handle := q.out, e.records[q.flits.first].packet
-	p, in, o := &e.packets[handle], &e.links[input], &e.links[e.linkOf(target)]
+	target := q.out
+	handle := e.records[q.flits.first].packet
+	p := &e.packets[handle]
+	in := &e.links[input]
+	o := &e.links[e.linkOf(target)]
 	w := &e.wires[o.wire]
 	sending := w.duration(q, p, flits)
 	feeding, draining := sending, sending
@@ -62,25 +65,32 @@ func (e *Engine) send(id, flits int32, now unit.Time) {
 	o.freeAt, e.portOf(e.linkOf(target), q.class).lastInput = now+sending, input
 	o.busy += sending
 	o.backlog -= int64(e.trainBytes(q, flits))
-	if e.drop(&q.flits, flits); !o.injects {
+	e.drop(&q.flits, flits)
+	if !o.injects {
 		e.returnCredits(q, in, flits, now+w.flitTime, w.flitTime)
 	}
 	if !o.ejects {
 		e.store(target, o, handle, flits, now)
 	}
-	if q.left -= flits; q.left > 0 {
-		q.nextAt, q.holds = o.freeAt, e.longestTrain > 1
+	q.left -= flits
+	if q.left > 0 {
+		q.nextAt = o.freeAt
+		q.holds = e.longestTrain > 1
 		e.proceed(id, now)
 		return
 	}
-	if q.holds, q.state = false, empty; o.injects {
+	q.holds = false
+	q.state = empty
+	if o.injects {
 		e.finishInjection(q, p, o.freeAt)
 		return
 	}
-	if q.nextAt = now + draining + e.rest; q.flits.first != 0 {
+	q.nextAt = now + draining + e.rest
+	if q.flits.first != 0 {
 		e.awaitHead(id, in.to)
 	}
-	if e.lanes[target].freeAt = o.freeAt + e.rest; o.ejects {
+	e.lanes[target].freeAt = o.freeAt + e.rest
+	if o.ejects {
 		e.deliver(handle, w, o.freeAt+w.Latency)
 	}
 	e.release(target, o, now)
@@ -100,7 +110,8 @@ func (e *Engine) returnCredits(q *lane, in *link, flits int32, leftAt, step unit
 func (e *Engine) store(target int32, o *link, handle, flits int32, now unit.Time) {
 	t, w := &e.lanes[target], &e.wires[o.wire]
 	e.countCredits(t, now)
-	if t.used += flits; t.used > e.buffer {
+	t.used += flits
+	if t.used > e.buffer {
 		e.drop(&t.credits, t.used-e.buffer)
 		t.used = e.buffer
 	}
@@ -132,5 +143,6 @@ func (e *Engine) deliver(handle int32, last *wire, at unit.Time) {
 	} else {
 		e.DeliverPiece(p.message, p.created, at, p.bytes, p.hops)
 	}
-	p.nextFree, e.freePacket = e.freePacket, handle
+	p.nextFree = e.freePacket
+	e.freePacket = handle
 }

@@ -55,7 +55,8 @@ func New(c measure.Config) *Engine {
 		e.routeParts = make([]float32, 1)
 	}
 	e.watched = e.Sleeps() || c.Explain
-	e.lanes, e.ports = make([]lane, len(e.links)<<e.laneShift), make([]port, len(e.links)*int(e.classes))
+	e.lanes = make([]lane, len(e.links)<<e.laneShift)
+	e.ports = make([]port, len(e.links)*int(e.classes))
 	clear(e.lanes) // a fresh page that is read before it is written faults twice
 	e.Start(c, e.slotWidth(c.PacketBytes))
 	return e
@@ -65,7 +66,8 @@ func New(c measure.Config) *Engine {
 // one at a time there, however many trains it makes.
 func (e *Engine) slotWidth(packetBytes float64) unit.Time {
 	const packetsPerSlot = 12
-	width, shortestFlit := workload.Never, workload.Never
+	width := workload.Never
+	shortestFlit := workload.Never
 	for _, w := range e.wires {
 		shortestFlit = min(shortestFlit, w.flitTime)
 	}

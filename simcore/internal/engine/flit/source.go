@@ -42,7 +42,9 @@ func (e *Engine) freeCable(endpoint int32, class int, now unit.Time) (out, id in
 		holder := e.laneOf(cable+t.Count, class) // the ejection cables follow
 		q := &e.lanes[holder]
 		if free := max(now, q.nextAt); q.left == 0 && (free < at || free == at && e.wait(cable, now) < e.wait(out, now)) {
-			out, id, at = cable, holder, free
+			out = cable
+			id = holder
+			at = free
 		}
 	}
 	return out, id, at
@@ -51,7 +53,9 @@ func (e *Engine) freeCable(endpoint int32, class int, now unit.Time) (out, id in
 // start cuts a packet from a queue, and puts all its flits into a lane that sends them on a cable.
 func (e *Engine) start(endpoint, queue, id, out int32, now unit.Time) {
 	handle, from := e.newPacket(), &e.Queues[queue]
-	p, q, o := &e.packets[handle], &e.lanes[id], &e.links[out]
+	p := &e.packets[handle]
+	q := &e.lanes[id]
+	o := &e.links[out]
 	*p = packet{created: from.Created, src: endpoint, dst: from.Dst, via: none, bytes: from.NextBytes(), class: from.Class}
 	p.flits = (p.bytes-1)/e.flitBytes + 1
 	p.message, p.closes = e.Cut(from, now)
@@ -66,15 +70,19 @@ func (e *Engine) start(endpoint, queue, id, out int32, now unit.Time) {
 	}
 	o.backlog += int64(p.bytes)
 	e.push(&q.flits, now, 0, p.flits, handle)
-	q.out, q.left, q.class = e.pickEntry(q, out, p.class, now), p.flits, p.class
+	q.out = e.pickEntry(q, out, p.class, now)
+	q.left = p.flits
+	q.class = p.class
 	e.lanes[q.out].owner = id
 	e.proceed(id, now)
 }
 
 // pickEntry returns the next lane in turn of an injection cable that has a credit, or else the one that will have first.
 func (e *Engine) pickEntry(q *lane, out int32, class uint8, now unit.Time) int32 {
-	vcs, vc := e.wires[e.links[out].wire].Ranges[class], uint8(e.vcOf(q.out))
-	best, soonest := e.laneOf(out, int(vcs.After(vc))), workload.Never
+	vcs := e.wires[e.links[out].wire].Ranges[class]
+	vc := uint8(e.vcOf(q.out))
+	best := e.laneOf(out, int(vcs.After(vc)))
+	soonest := workload.Never
 	for range vcs.End - vcs.First {
 		vc = vcs.After(vc)
 		id := e.laneOf(out, int(vc))
@@ -83,7 +91,8 @@ func (e *Engine) pickEntry(q *lane, out int32, class uint8, now unit.Time) int32
 			return id
 		}
 		if at := max(now, e.records[t.credits.first].at); t.credits.first != 0 && at < soonest {
-			best, soonest = id, at
+			best = id
+			soonest = at
 		}
 		if soonest == now {
 			break
@@ -93,18 +102,21 @@ func (e *Engine) pickEntry(q *lane, out int32, class uint8, now unit.Time) int32
 }
 
 func (e *Engine) finishInjection(q *lane, p *packet, leftAt unit.Time) {
-	if q.nextAt = leftAt; p.closes {
+	q.nextAt = leftAt
+	if p.closes {
 		e.Sent(p.message, leftAt)
 	}
 	e.Remind(p.src, max(leftAt, e.Sources[p.src].Created))
 }
 
 func (e *Engine) newPacket() (handle int32) {
-	if handle = e.freePacket; handle != 0 {
+	handle = e.freePacket
+	if handle != 0 {
 		e.freePacket = e.packets[handle].nextFree
 		return handle
 	}
-	if e.packets = append(e.packets, packet{}); e.accounts != nil {
+	e.packets = append(e.packets, packet{})
+	if e.accounts != nil {
 		e.accounts = append(e.accounts, account{})
 	}
 	if e.Learns() {

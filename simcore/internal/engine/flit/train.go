@@ -41,11 +41,16 @@ func (y *yard) push(queue *trains, at, step unit.Time, count, packet int32) {
 	}
 	id := y.freeRecord
 	if id == 0 {
-		id, y.records = int32(len(y.records)), append(y.records, train{})
+		id = int32(len(y.records))
+		y.records = append(y.records, train{})
 	}
 	t := &y.records[id]
 	y.freeRecord = t.next
-	t.at, t.step, t.count, t.packet, t.next = at, step, count, packet, 0
+	t.at = at
+	t.step = step
+	t.count = count
+	t.packet = packet
+	t.next = 0
 	if queue.first == 0 {
 		queue.first = id
 	} else {
@@ -60,11 +65,14 @@ func (y *yard) drop(queue *trains, count int32) {
 		id := queue.first
 		t := &y.records[id]
 		if count < t.count {
-			t.at, t.count = t.at+unit.Time(count)*t.step, t.count-count
+			t.at += unit.Time(count) * t.step
+			t.count -= count
 			return
 		}
 		count -= t.count
-		queue.first, t.next, y.freeRecord = t.next, y.freeRecord, id
+		queue.first = t.next
+		t.next = y.freeRecord
+		y.freeRecord = id
 	}
 }
 
@@ -73,7 +81,8 @@ func (y *yard) inTime(queue trains, start, step unit.Time, most int32) (count in
 	for id := queue.first; id != 0 && count < most; {
 		t := &y.records[id]
 		ready := t.inTime(start+unit.Time(count)*step, step)
-		if count += ready; ready < t.count {
+		count += ready
+		if ready < t.count {
 			break
 		}
 		id = t.next
@@ -89,13 +98,16 @@ func (y *yard) countCredits(q *lane, now unit.Time) {
 			return
 		}
 		q.used -= t.count
-		q.credits.first, t.next, y.freeRecord = t.next, y.freeRecord, id
+		q.credits.first = t.next
+		t.next = y.freeRecord
+		y.freeRecord = id
 	}
 }
 
 // held returns the flits of a buffer that the sender must take to be in use.
 func (y *yard) held(q *lane, now unit.Time) int32 {
-	if y.countCredits(q, now); q.credits.first == 0 {
+	y.countCredits(q, now)
+	if q.credits.first == 0 {
 		return q.used
 	}
 	return q.used - y.records[q.credits.first].inTime(now, 0)

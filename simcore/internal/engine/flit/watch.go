@@ -33,19 +33,23 @@ func (e *Engine) watch(handle int32, in *wire, out int32, since, now unit.Time) 
 		return
 	}
 	a, w := &e.accounts[handle], &e.wires[o.wire]
-	a.wire, a.slowest, a.steps = a.wire+w.Latency, max(a.slowest, w.PsPerByte), a.steps+max(0, in.PsPerByte-w.PsPerByte)
+	a.wire += w.Latency
+	a.slowest = max(a.slowest, w.PsPerByte)
+	a.steps += max(0, in.PsPerByte-w.PsPerByte)
 	if e.Sleeps() {
 		a.wake += e.Waking(out, since, o.freeAt)
 	}
 }
 
 func (e *Engine) rouse(id int32, now unit.Time) {
-	l, partner := &e.links[id], &e.links[e.Partners[id]]
+	l := &e.links[id]
+	partner := &e.links[e.Partners[id]]
 	if partner.backlog > 0 {
 		return
 	}
 	if awakeAt, slept := e.Rouse(id, now-max(l.freeAt, partner.freeAt), now); slept {
-		l.freeAt, partner.freeAt = awakeAt, awakeAt
+		l.freeAt = awakeAt
+		partner.freeAt = awakeAt
 	}
 }
 

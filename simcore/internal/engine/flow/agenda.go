@@ -52,7 +52,8 @@ func (a *agenda) advance(limit unit.Time) bool {
 	}
 	if b > 0 {
 		moved := a.buckets[b]
-		a.now, a.buckets[b] = a.earliest[b], moved[:0]
+		a.now = a.earliest[b]
+		a.buckets[b] = moved[:0]
 		a.filled &^= 1 << b
 		for _, e := range moved {
 			a.schedule(e.at, e.kind, e.id)

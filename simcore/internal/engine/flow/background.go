@@ -50,19 +50,23 @@ func (e *Engine) addFluids(j *job) {
 		}
 	}
 	j.first = int32(len(e.fluids))
-	shares, size := make([]float64, len(e.links)), unit.Bytes(j.Plan.Job.Packet.Average())
+	shares := make([]float64, len(e.links))
+	size := unit.Bytes(j.Plan.Job.Packet.Average())
 	payload := float64(size) / j.onWire(size)
 	for rank, to := range destinations {
 		f := fluid{job: j, payload: payload, checkAt: workload.Never, most: unlimited}
 		for link, share := range e.spread(j, int32(rank), to, shares) {
 			if share > 0 {
-				f.parts, f.most = append(f.parts, part{share: share, link: int32(link)}), min(f.most, e.links[link].capacity/share)
+				f.parts = append(f.parts, part{share: share, link: int32(link)})
+				f.most = min(f.most, e.links[link].capacity/share)
 			}
 		}
 		f.load = j.Pattern.Sends(int32(rank)) / j.Rate.PicosecondsPerByte() / payload
 		id := int32(len(e.fluids))
-		e.fluids, e.transfers = append(e.fluids, f), append(e.transfers, transfer{checkAt: workload.Never})
-		if e.rates.routeOver(id, slices.Values(f.parts), j.class); f.parts != nil {
+		e.fluids = append(e.fluids, f)
+		e.transfers = append(e.transfers, transfer{checkAt: workload.Never})
+		e.rates.routeOver(id, slices.Values(f.parts), j.class)
+		if f.parts != nil {
 			e.schedule(j.Plan.Job.Start, fluidDue, id)
 		}
 	}
@@ -89,7 +93,8 @@ func (e *Engine) spread(j *job, rank int32, to []destination, shares []float64) 
 }
 
 func (f *fluid) advance(now unit.Time) {
-	f.sent, f.since = f.sent+float64(f.rate*float64(now-f.since)), now
+	f.sent += float64(f.rate * float64(now-f.since))
+	f.since = now
 }
 
 // behind returns for how long its oldest byte has waited, at the time since.
@@ -102,7 +107,8 @@ func (e *Engine) setFluidRate(id int32, rate float64) {
 	const margin = 1e-4 // keeps rounding from switching it to and fro
 	f := &e.fluids[id]
 	f.advance(e.now)
-	f.rate, f.checkAt = rate, workload.Never
+	f.rate = rate
+	f.checkAt = workload.Never
 	switch {
 	case f.job.Plan.Job.Load.Saturate:
 	case !f.eager && rate < f.load*(1-margin) && !e.rates.flows[id].new:
@@ -124,7 +130,8 @@ func (e *Engine) changePace(id int32) {
 	if f.started {
 		r.halt(id)
 	}
-	f.eager, f.started = f.started && !f.eager || f.job.Plan.Job.Load.Saturate, true
+	f.eager = f.started && !f.eager || f.job.Plan.Job.Load.Saturate
+	f.started = true
 	peak := f.most
 	if !f.eager {
 		peak = min(peak, f.load)

@@ -51,7 +51,9 @@ func (e *Engine) heldUp(id int32) bool {
 	if !e.caution.Pessimistic {
 		return false
 	}
-	t.prolonged, t.left, t.since = true, float64(doubtful)*t.rate, e.now
+	t.prolonged = true
+	t.left = float64(doubtful) * t.rate
+	t.since = e.now
 	e.expect(id)
 	return true
 }

@@ -74,7 +74,8 @@ func (c *classes) claimsIn(contest contest) []claim {
 				break
 			}
 			claim := &claims[slices.Index(c.members, class)]
-			claim.tier, claim.weight = tier, claim.weight+float64(c.heads[class])
+			claim.tier = tier
+			claim.weight += float64(c.heads[class])
 			waiting &^= 1 << class
 		}
 	}
@@ -119,7 +120,8 @@ func (c *classes) divide(s *sharing, round int) (changed bool) {
 	}
 	for _, link := range c.marked {
 		c.isMarked[link] = false
-		parts, whole := c.partsOf(s, link), c.links[link].capacity
+		parts := c.partsOf(s, link)
+		whole := c.links[link].capacity
 		contest := contest{nic: c.fabric.Link(link).Kind == fabric.Injection}
 		for i := range parts {
 			contest.members |= uint32(min(parts[i].running, 1)) << i

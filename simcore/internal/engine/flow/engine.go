@@ -151,7 +151,8 @@ func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 			return measure.ErrEnded
 		}
 		if sinceCheck >= eventsPerCheck {
-			if sinceCheck = 0; ctx.Err() != nil {
+			sinceCheck = 0
+			if ctx.Err() != nil {
 				return ctx.Err()
 			}
 		}

@@ -104,14 +104,16 @@ func (s *sharing) route(id int32, uses []use) {
 func (s *sharing) start(id int32, peak float64, takesSpare bool) (guess float64) {
 	f := &s.flows[id]
 	spare, guess := peak, peak
-	f.peak, f.new = peak, !takesSpare
+	f.peak = peak
+	f.new = !takesSpare
 	for _, u := range f.uses {
 		r := &s.resources[u.resource]
 		r.running++
 		r.demand += float64(u.share * peak)
 		if r.tight() || r.held > 0 {
 			f.new = true
-			spare, guess = min(spare, (r.capacity-r.used)/u.share), min(guess, peak*r.capacity/r.demand)
+			spare = min(spare, (r.capacity-r.used)/u.share)
+			guess = min(guess, peak*r.capacity/r.demand)
 		}
 	}
 	if f.new {
@@ -134,14 +136,18 @@ func (s *sharing) stop(id int32) (frees bool) {
 		r := &s.resources[u.resource]
 		r.used -= float64(u.share * f.rate)
 		r.demand -= float64(u.share * f.peak)
-		if r.running--; r.running == 0 {
-			r.used, r.demand = 0, 0
+		r.running--
+		if r.running == 0 {
+			r.used = 0
+			r.demand = 0
 		} else if r.held > 0 {
 			s.touch(u.resource)
 			frees = true
 		}
 	}
-	f.rate, f.peak, f.new = 0, 0, false
+	f.rate = 0
+	f.peak = 0
+	f.new = false
 	return frees
 }
 
@@ -165,7 +171,8 @@ func (s *sharing) letGo(f *flow) {
 	u := &f.uses[f.holder]
 	r := &s.resources[u.resource]
 	r.heldShare -= u.share
-	if r.held--; r.held == 0 {
+	r.held--
+	if r.held == 0 {
 		r.heldShare = 0
 	}
 	f.holder = none

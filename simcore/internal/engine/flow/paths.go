@@ -101,10 +101,12 @@ func (p *pathfinder) find(r request) *path {
 	if r.detour {
 		p.scatter(random.New(p.seed+uint64(key.from)<<32, int(key.to)))
 	}
-	if found = p.follow(); r.narrow && found.forks {
+	found = p.follow()
+	if r.narrow && found.forks {
 		return found
 	}
-	if p.stored += len(found.parts) + overhead; p.stored > mostStored {
+	p.stored += len(found.parts) + overhead
+	if p.stored > mostStored {
 		clear(p.known)
 		p.stored = 0
 	}
@@ -114,7 +116,8 @@ func (p *pathfinder) find(r request) *path {
 
 // scatter splits the only branch evenly over intermediates, one drawn from each of so many runs of endpoints.
 func (p *pathfinder) scatter(stream random.Stream) {
-	direct, endpoints := p.branches[0], p.Fabric.Endpoints()
+	direct := p.branches[0]
+	endpoints := p.Fabric.Endpoints()
 	p.branches = p.branches[:0]
 	if p.narrow || endpoints > mostIntermediates {
 		p.chance.Note()
@@ -142,7 +145,8 @@ func (p *pathfinder) scatter(stream random.Stream) {
 func (p *pathfinder) goBy(via int32) {
 	f := p.Fabric
 	if p.Detour == routing.Congested {
-		if via, _, _ = p.Weigh(p.hops, p.src, p.dst, via); f.Home(via) == f.Home(p.src) || f.Home(via) == f.Home(p.dst) {
+		via, _, _ = p.Weigh(p.hops, p.src, p.dst, via)
+		if f.Home(via) == f.Home(p.src) || f.Home(via) == f.Home(p.dst) {
 			return
 		}
 	}
@@ -160,7 +164,8 @@ func (p *pathfinder) follow() *path {
 		p.onward = p.onward[:0]
 		for _, b := range p.branches {
 			if b.target != dst && f.Home(b.target) == b.chip {
-				b.target, b.state = dst, 0
+				b.target = dst
+				b.state = 0
 			}
 			if f.Home(b.target) != b.chip {
 				p.step(b, stage)
@@ -187,12 +192,15 @@ func (p *pathfinder) step(b branch, stage int32) {
 	switch {
 	case ports == 1:
 	case p.Choice == routing.PerFlow:
-		hops, ports = append(hops[:0], routing.Pick(hops, routing.FlowBits(p.src, p.dst, b.chip))), 1
+		hops = append(hops[:0], routing.Pick(hops, routing.FlowBits(p.src, p.dst, b.chip)))
+		ports = 1
 	case p.narrow:
 		p.chance.Note()
 		hop := routing.Pick(hops, p.pick)
 		p.pick *= uint64(ports)
-		hops, ports, p.forks = append(hops[:0], hop), 1, true
+		hops = append(hops[:0], hop)
+		ports = 1
+		p.forks = true
 	default:
 		p.forks = true
 	}

@@ -29,7 +29,8 @@ type rates struct {
 
 func newRates(e *Engine) *rates {
 	r := &rates{stride: 1, credit: firstCredit, dueAt: workload.Never}
-	if r.classes = newClasses(e); r.classes != nil {
+	r.classes = newClasses(e)
+	if r.classes != nil {
 		r.stride = int32(len(r.classes.members))
 	}
 	capacities := make([]float64, len(e.links)*int(r.stride))

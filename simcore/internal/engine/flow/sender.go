@@ -74,7 +74,8 @@ func (e *Engine) admit(id int32) {
 	s := &e.senders[id]
 	for e.rates != nil && s.open < s.window && len(s.waiting) > int(s.window-s.open) {
 		e.config.Chance.Note()
-		drawn, last := random.Below(s.stream.Uint64(), int32(len(s.waiting))), len(s.waiting)-1
+		drawn := random.Below(s.stream.Uint64(), int32(len(s.waiting)))
+		last := len(s.waiting) - 1
 		m := s.waiting[drawn]
 		s.waiting[drawn], s.waiting = s.waiting[last], s.waiting[:last]
 		e.enqueue(id, m)

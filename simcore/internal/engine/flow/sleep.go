@@ -62,7 +62,8 @@ func newSleep(c measure.Config) *sleepState {
 		if p.Sleep == "cable" {
 			t.partner = l.Reverse
 		}
-		if t.cables = s.trunks[t.partner].cables; t.cables == nil {
+		t.cables = s.trunks[t.partner].cables
+		if t.cables == nil {
 			t.cables = newCables(p, l.Parallel, c)
 		}
 	}
@@ -73,7 +74,8 @@ func newCables(p *model.Power, count int32, config measure.Config) []cable {
 	cables := make([]cable, count)
 	for i := range cables {
 		c := &cables[i]
-		if c.profile = p.Profile; p.Learns() {
+		c.profile = p.Profile
+		if p.Learns() {
 			c.learner, c.threshold = config.Lessons.Link(p, config.RouteLinks, c.idleFor)
 		} else {
 			c.threshold = *p.Threshold
@@ -86,7 +88,8 @@ func newCables(p *model.Power, count int32, config measure.Config) []cable {
 // It returns the time that it has reached, and how much of that it waited for links to wake.
 func (s *sleepState) advance(t *transfer, from, now unit.Time) (reached, waited unit.Time) {
 	const endpointLinks = 2
-	ofRoute, links := float32(1/(t.hops+endpointLinks)), len(t.path.parts)+endpointLinks
+	ofRoute := float32(1 / (t.hops + endpointLinks))
+	links := len(t.path.parts) + endpointLinks
 	for reached = from; reached <= now && len(t.passed) < links; {
 		first := len(t.passed)
 		end := first + 1
@@ -96,7 +99,8 @@ func (s *sleepState) advance(t *transfer, from, now unit.Time) (reached, waited 
 		var free, awake unit.Time
 		for i := first; i < end; i++ {
 			linkFree, linkAwake := s.hold(t.link(i).link, t.link(i).share*t.peak, ofRoute, reached)
-			free, awake = max(free, linkFree), max(awake, linkAwake)
+			free = max(free, linkFree)
+			awake = max(awake, linkAwake)
 		}
 		reached = max(reached, free)
 		waited += max(0, awake-reached)
@@ -134,8 +138,10 @@ func (s *sleepState) hold(id int32, load float64, ofRoute float32, at unit.Time)
 func (s *sleepState) release(t *transfer, now unit.Time) {
 	for i, passed := range t.passed {
 		part := t.link(i)
-		trunk, finished := &s.trunks[part.link], now-(t.passed[len(t.passed)-1]-passed)
-		if trunk.finished = max(trunk.finished, finished); trunk.cables == nil {
+		trunk := &s.trunks[part.link]
+		finished := now - (t.passed[len(t.passed)-1] - passed)
+		trunk.finished = max(trunk.finished, finished)
+		if trunk.cables == nil {
 			continue
 		}
 		for i := range trunk.wanted {
@@ -150,10 +156,12 @@ func (s *sleepState) release(t *transfer, now unit.Time) {
 func (s *sleepState) inUse(t *trunk) int { return max(t.wanted, s.trunks[t.partner].wanted) }
 
 func (t *trunk) change(transfers int32, load float64) {
-	t.transfers, t.load = t.transfers+transfers, t.load+load
+	t.transfers += transfers
+	t.load += load
 	switch {
 	case t.transfers == 0:
-		t.load, t.wanted = 0, 0
+		t.load = 0
+		t.wanted = 0
 	case len(t.cables) == 1:
 		t.wanted = 1
 	default:
@@ -171,7 +179,8 @@ func (c *cable) rouse(now unit.Time) {
 		unfinished, wake := c.times.Nap(c.profile, idle-c.threshold)
 		c.times.Entering += unfinished
 		c.times.Waking += wake
-		c.awakeAt, c.waking = now+unfinished+wake, wake
+		c.awakeAt = now + unfinished + wake
+		c.waking = wake
 	}
 	if c.learner != nil && (idle > 0 || slept) {
 		c.threshold = c.learner.Learn(idle, now, c.threshold)

@@ -90,7 +90,9 @@ func (s *sharing) review(id int32, level float64) {
 func (s *sharing) fullAt(id int32, level float64) float64 {
 	r := &s.resources[id]
 	for {
-		spare, growing, slowest := r.capacity, 0.0, unlimited
+		spare := r.capacity
+		growing := 0.0
+		slowest := unlimited
 		for _, m := range s.members[id] {
 			f := &s.flows[m.flow]
 			wanted := f.rate
@@ -108,7 +110,8 @@ func (s *sharing) fullAt(id int32, level float64) float64 {
 		if growing == 0 {
 			return unlimited
 		}
-		if level = max(0, spare/growing); level <= slowest {
+		level = max(0, spare/growing)
+		if level <= slowest {
 			return level
 		}
 	}
@@ -131,7 +134,8 @@ func (s *sharing) hold(id int32, level float64) {
 			continue
 		}
 		f.holder = m.use
-		r.held, r.heldShare = r.held+1, r.heldShare+m.share
+		r.held++
+		r.heldShare += m.share
 	}
 	r.level = level
 }
@@ -140,12 +144,14 @@ func (s *sharing) hold(id int32, level float64) {
 func (s *sharing) raise(id int32) {
 	f := &s.flows[id]
 	s.letGo(f)
-	f.new, f.rising = false, true
+	f.new = false
+	f.rising = true
 	s.changed = append(s.changed, id)
 	for _, u := range f.uses {
 		r := &s.resources[u.resource]
 		r.used -= float64(u.share * f.rate)
-		r.rising, r.risingShare = r.rising+1, r.risingShare+u.share
+		r.rising++
+		r.risingShare += u.share
 		if r.tight() || r.held > 0 {
 			s.touch(u.resource)
 		}
@@ -155,12 +161,14 @@ func (s *sharing) raise(id int32) {
 
 // settle gives a rising flow its rate.
 func (s *sharing) settle(f *flow, rate float64) {
-	f.rising, f.rate = false, rate
+	f.rising = false
+	f.rate = rate
 	for _, u := range f.uses {
 		r := &s.resources[u.resource]
 		r.used += float64(u.share * rate)
 		r.risingShare -= u.share
-		if r.rising--; r.rising == 0 {
+		r.rising--
+		if r.rising == 0 {
 			r.risingShare = 0
 		}
 	}
@@ -200,7 +208,9 @@ func (q *levelQueue) push(entry queued) {
 
 func (q *levelQueue) pop() queued {
 	heap, end := *q, len(*q)-1
-	first, last, i := heap[0], heap[end], 0
+	first := heap[0]
+	last := heap[end]
+	i := 0
 	for child := 1; child < end; child = 2*i + 1 {
 		if heap[child+1].level < heap[child].level {
 			child++

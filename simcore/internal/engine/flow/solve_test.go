@@ -16,9 +16,12 @@ type plainFlow struct {
 
 // plainRates raises all rates together from 0, and stops each flow at its peak or when one of its resources is full.
 func plainRates(capacities []float64, flows map[int32]plainFlow) map[int32]float64 {
-	rates, stopped, spare := map[int32]float64{}, map[int32]bool{}, slices.Clone(capacities)
+	rates := map[int32]float64{}
+	stopped := map[int32]bool{}
+	spare := slices.Clone(capacities)
 	for len(stopped) < len(flows) {
-		step, growth := math.Inf(1), make([]float64, len(spare))
+		step := math.Inf(1)
+		growth := make([]float64, len(spare))
 		for id, f := range flows {
 			if !stopped[id] {
 				step = min(step, f.peak-rates[id])
@@ -64,7 +67,9 @@ func TestRatesEqualThoseOfAPlainSolverAfterEveryChange(t *testing.T) {
 		for r := range capacities {
 			capacities[r] = draw()
 		}
-		s, flows, ids := newSharing(capacities), map[int32]plainFlow{}, int32(2+rng.IntN(40))
+		s := newSharing(capacities)
+		flows := map[int32]plainFlow{}
+		ids := int32(2 + rng.IntN(40))
 		told := map[int32]float64{} // the rates as an engine knows them
 		for step := range 100 {
 			for range 1 + rng.IntN(1+int(seed%5)) {
@@ -141,7 +146,8 @@ func TestEventsComeByTimeAndThenAsScheduled(t *testing.T) {
 	}
 	for a.advance(math.MaxInt64) {
 		for i := 0; i < len(a.buckets[0]); i++ {
-			if ran = append(ran, a.buckets[0][i]); len(scheduled) < 5000 {
+			ran = append(ran, a.buckets[0][i])
+			if len(scheduled) < 5000 {
 				add()
 			}
 		}

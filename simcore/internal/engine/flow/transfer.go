@@ -63,7 +63,8 @@ func (t *transfer) links(yield func(part) bool) {
 
 func (t *transfer) push(m workload.Message) {
 	if 2*t.taken > len(t.later) {
-		t.later, t.taken = slices.Delete(t.later, 0, t.taken), 0
+		t.later = slices.Delete(t.later, 0, t.taken)
+		t.taken = 0
 	}
 	t.later = append(t.later, m)
 }
@@ -72,9 +73,11 @@ func (t *transfer) push(m workload.Message) {
 func (e *Engine) setPath(id int32, p *path) {
 	t := &e.transfers[id]
 	e.book(t)
-	if t.path = p; p != nil {
+	t.path = p
+	if p != nil {
 		in, out := &e.links[t.in], &e.links[t.out]
-		t.peak, t.hops = min(p.rate, in.capacity, out.capacity), p.hops
+		t.peak = min(p.rate, in.capacity, out.capacity)
+		t.hops = p.hops
 		t.wire, t.switches = in.latency+rounded(p.wire)+out.latency, rounded((p.hops+1)*float64(e.switchLatency))
 	}
 	if e.rates != nil {
@@ -111,7 +114,8 @@ func (e *Engine) wakes(id int32, from unit.Time) bool {
 	}
 	t := &e.transfers[id]
 	reached, waited := e.sleep.advance(t, from, e.now)
-	if t.wake += waited; reached > e.now {
+	t.wake += waited
+	if reached > e.now {
 		e.schedule(reached, stageAwake, id)
 	}
 	return reached > e.now
@@ -141,7 +145,9 @@ func (e *Engine) start(id int32) {
 // load puts a transfer's message under way.
 func (e *Engine) load(t *transfer) {
 	t.left = e.senders[t.sender].job.onWire(t.message.Bytes)
-	t.since, t.startedAt, t.prolonged = e.now, e.now, false
+	t.since = e.now
+	t.startedAt = e.now
+	t.prolonged = false
 }
 
 // setRate changes the rate of a transfer from now on.
@@ -151,7 +157,8 @@ func (e *Engine) setRate(id int32, rate float64) {
 	}
 	if t := &e.transfers[id]; rate != t.rate {
 		t.left -= float64(t.rate * float64(e.now-t.since))
-		t.rate, t.since = rate, e.now
+		t.rate = rate
+		t.since = e.now
 		e.expect(id)
 	}
 }
@@ -223,7 +230,8 @@ func (e *Engine) stop(id int32) {
 
 // deliver reports a message whose last byte leaves at the given time. The caller sets the sender's alarm.
 func (e *Engine) deliver(j *job, t *transfer, m workload.Message, sent unit.Time) {
-	bytes, arrival := j.onWire(m.Bytes), sent+t.wire+t.switches
+	bytes := j.onWire(m.Bytes)
+	arrival := sent + t.wire + t.switches
 	t.carried += bytes
 	j.Meter.DeliverMessage(m.Created, arrival, m.Bytes, t.hops)
 	if e.config.Explain {

@@ -32,12 +32,15 @@ func (e *Engine) Usage(now unit.Time) []model.States {
 		}
 		f.early = f.sent
 	}
-	usage, span := make([]model.States, len(e.links)), float64(max(now-e.markedAt, 1))
+	usage := make([]model.States, len(e.links))
+	span := float64(max(now-e.markedAt, 1))
 	for id, l := range e.links {
 		u := &usage[id]
 		for i := 0; e.sleep != nil && i < len(e.sleep.trunks[id].cables); i++ {
 			t := &e.sleep.trunks[id]
-			times, before, whole := e.sleep.timesOf(t, i, now), t.cables[i].timesAtStart, span*float64(len(t.cables))
+			times := e.sleep.timesOf(t, i, now)
+			before := t.cables[i].timesAtStart
+			whole := span * float64(len(t.cables))
 			u.Entering += float64(times.Entering-before.Entering) / whole
 			u.Waking += float64(times.Waking-before.Waking) / whole
 			u.LowPower += float64(times.Low-before.Low+times.Deep-before.Deep) / whole
@@ -59,7 +62,8 @@ func (e *Engine) LowTime(now unit.Time) float64 {
 		t := &e.sleep.trunks[id]
 		for i := range t.cables {
 			times := e.sleep.timesOf(t, i, now)
-			total, count = total+float64(times.Low+times.Deep), count+1
+			total += float64(times.Low + times.Deep)
+			count++
 		}
 	}
 	return total / max(count, 1)

@@ -36,16 +36,19 @@ type crossbar struct {
 // advance moves on to a time no later than dueAt, and returns the transfers whose last byte leaves then.
 func (h *crossbar) advance(now unit.Time, links Links) []transfer {
 	elapsed := float64(max(0, now-h.now))
-	h.now, h.ended = max(h.now, now), h.ended[:0]
+	h.now = max(h.now, now)
+	h.ended = h.ended[:0]
 	kept := h.active[:0]
 	for _, t := range h.active {
-		if t.left -= float64(t.rate * elapsed); t.left < t.rate/2 { // within half a tick of the clock
+		t.left -= float64(t.rate * elapsed)
+		if t.left < t.rate/2 { // within half a tick of the clock
 			h.ended = append(h.ended, t)
 		} else {
 			kept = append(kept, t)
 		}
 	}
-	h.active, h.dueAt = kept, workload.Never
+	h.active = kept
+	h.dueAt = workload.Never
 	fair := !links.RingShare && !links.Unshared
 	if fair || links.InOrder {
 		h.startInOrder()
@@ -95,7 +98,8 @@ func (h *crossbar) startInOrder() {
 // share gives the active transfers their max-min fair rates: it raises all together, and stops those on a link that fills.
 func (h *crossbar) share(capacity float64) {
 	if h.spare == nil {
-		h.spare, h.users = make([]float64, 2*h.ports), make([]int32, 2*h.ports)
+		h.spare = make([]float64, 2*h.ports)
+		h.users = make([]int32, 2*h.ports)
 	}
 	for _, t := range h.active {
 		for _, link := range [...]int32{t.from, h.ports + t.to} {

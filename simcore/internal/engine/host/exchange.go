@@ -62,7 +62,8 @@ func Carry(job measure.Job, hosts []int32, links Links, explain bool) workload.A
 	for r, index := range hosts {
 		h := &x.hosts[index]
 		if h.ports == 0 {
-			h.lead, h.dueAt = int32(r), workload.Never
+			h.lead = int32(r)
+			h.dueAt = workload.Never
 		}
 		x.ranks[r] = rank{host: h, port: h.ports}
 		h.ports++
@@ -135,18 +136,22 @@ func (x *exchange) Advance(r int32, now unit.Time) {
 
 func (x *exchange) begin(m workload.Message, at unit.Time) {
 	from := &x.ranks[m.Tag.From]
-	h, t := from.host, transfer{Message: m, start: at, left: float64(m.Bytes), from: from.port, to: x.ranks[m.Tag.To].port}
-	if t.rate = 1 / x.links.Rate.PicosecondsPerByte(); x.links.RingShare {
+	h := from.host
+	t := transfer{Message: m, start: at, left: float64(m.Bytes), from: from.port, to: x.ranks[m.Tag.To].port}
+	t.rate = 1 / x.links.Rate.PicosecondsPerByte()
+	if x.links.RingShare {
 		t.rate /= float64(x.Application.Rings(m.Tag))
 		sync := m
-		sync.Bytes, sync.Tag.Ticket = x.links.SyncBytes, syncTicket
+		sync.Bytes = x.links.SyncBytes
+		sync.Tag.Ticket = syncTicket
 		from.outward.Put(sync)
 	}
 	x.meter.Inject(m.Created)
 	x.carried++
 	h.waiting = append(h.waiting, t)
 	if at < h.dueAt {
-		h.dueAt, x.horizon = at, max(x.horizon, at)
+		h.dueAt = at
+		x.horizon = max(x.horizon, at)
 		x.wake(h.lead, m.Tag.From)
 	}
 }

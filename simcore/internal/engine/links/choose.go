@@ -106,10 +106,14 @@ func (s *Set) Spare(chip int32, now unit.Time) (best *route.Hop, bestOut int32) 
 			case s.asleep(out, freeAt, now):
 				state = asleep
 			default:
-				state, cost = free, float64(freeAt)
+				state = free
+				cost = float64(freeAt)
 			}
 			if state < bestState || state == bestState && cost < bestCost {
-				best, bestOut, bestState, bestCost = &hops[i], out, state, cost
+				best = &hops[i]
+				bestOut = out
+				bestState = state
+				bestCost = cost
 			}
 		}
 	}

@@ -46,9 +46,12 @@ func (s *Set) addSleepers(tiers []model.Tier, c measure.Config) {
 		return
 	}
 	count := len(s.Logical)
-	s.Partners, s.sleepers, s.napMarks = make([]int32, count), make([]sleeper, count), make([]sleep.Times, count)
+	s.Partners = make([]int32, count)
+	s.sleepers = make([]sleeper, count)
+	s.napMarks = make([]sleep.Times, count)
 	if slices.ContainsFunc(tiers, func(t model.Tier) bool { return t.Power.Learns() }) {
-		s.learners, s.lengths = make([]*sleep.PerfBound, count), make([]routeLength, cachedLengths)
+		s.learners = make([]*sleep.PerfBound, count)
+		s.lengths = make([]routeLength, cachedLengths)
 	}
 	s.endless = c.Endless
 	if c.Explain {
@@ -56,8 +59,11 @@ func (s *Set) addSleepers(tiers []model.Tier, c measure.Config) {
 	}
 	s.Brief = workload.Never
 	for id := range int32(count) {
-		z, p := &s.sleepers[id], tiers[s.Fabric.Link(s.Logical[id]).Tier].Power
-		if s.Partners[id], z.threshold = id, workload.Never; !s.Wired(id) || !p.Sleeps() || s.Fabric.InsideEndpoint(s.Logical[id]) {
+		z := &s.sleepers[id]
+		p := tiers[s.Fabric.Link(s.Logical[id]).Tier].Power
+		s.Partners[id] = id
+		z.threshold = workload.Never
+		if !s.Wired(id) || !p.Sleeps() || s.Fabric.InsideEndpoint(s.Logical[id]) {
 			continue
 		}
 		if p.Sleep == "cable" {
@@ -116,10 +122,13 @@ func (s *Set) idleFor(id int32, now unit.Time) unit.Time {
 func (s *sleepState) Rouse(id int32, idle, now unit.Time) (awakeAt unit.Time, slept bool) {
 	owner := s.owner(id)
 	z := &s.sleepers[owner]
-	if slept = idle > z.threshold; slept {
+	slept = idle > z.threshold
+	if slept {
 		unfinished, wake := z.times.Nap(z.profile, idle-z.threshold)
-		z.times.Entering, z.times.Waking = z.times.Entering+unfinished, z.times.Waking+wake
-		z.wakeFrom, z.awakeAt = now+unfinished, now+unfinished+wake
+		z.times.Entering += unfinished
+		z.times.Waking += wake
+		z.wakeFrom = now + unfinished
+		z.awakeAt = now + unfinished + wake
 		if s.rousedAt != nil {
 			s.rousedAt[owner] = now
 		}
@@ -144,10 +153,12 @@ func (s *Set) napTimes(id int32, now unit.Time) (_ sleep.Times, awakeAt unit.Tim
 	if !s.Sleeps() {
 		return sleep.Times{}, 0
 	}
-	idle, z := s.idleFor(id, now), &s.sleepers[s.owner(id)]
+	idle := s.idleFor(id, now)
+	z := &s.sleepers[s.owner(id)]
 	times := z.times
 	times.Entering -= max(0, z.wakeFrom-now)
-	if times.Waking -= max(0, z.awakeAt-max(now, z.wakeFrom)); idle > z.threshold {
+	times.Waking -= max(0, z.awakeAt-max(now, z.wakeFrom))
+	if idle > z.threshold {
 		times.Nap(z.profile, idle-z.threshold)
 	}
 	return times, z.awakeAt

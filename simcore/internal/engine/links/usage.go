@@ -21,7 +21,8 @@ func (s *Set) Mark(now unit.Time) {
 	}
 	for id := range int32(len(s.Logical)) {
 		var times sleep.Times
-		if s.marks[id], times = s.spent(id, now); s.napMarks != nil {
+		s.marks[id], times = s.spent(id, now)
+		if s.napMarks != nil {
 			s.napMarks[id] = times
 		}
 	}
@@ -36,10 +37,13 @@ func (s *Set) Usage(now unit.Time) []model.States {
 		var naps sleep.Times
 		for id := t.First; id < t.First+t.Count; id++ {
 			busy, times := s.spent(id, now)
-			if sending += busy - s.marks[id]; s.napMarks != nil {
+			sending += busy - s.marks[id]
+			if s.napMarks != nil {
 				mark := &s.napMarks[id]
-				naps.Entering, naps.Waking = naps.Entering+times.Entering-mark.Entering, naps.Waking+times.Waking-mark.Waking
-				naps.Low, naps.Deep = naps.Low+times.Low-mark.Low, naps.Deep+times.Deep-mark.Deep
+				naps.Entering = naps.Entering + times.Entering - mark.Entering
+				naps.Waking = naps.Waking + times.Waking - mark.Waking
+				naps.Low = naps.Low + times.Low - mark.Low
+				naps.Deep = naps.Deep + times.Deep - mark.Deep
 			}
 		}
 		span := float64(now-s.markedAt) * float64(max(t.Count, 1))
@@ -58,7 +62,8 @@ func (s *Set) LowTime(now unit.Time) float64 {
 	for id := range int32(len(s.sleepers)) {
 		if s.sleepers[id].profile != nil {
 			times, _ := s.napTimes(id, now)
-			total, count = total+float64(times.Low+times.Deep), count+1
+			total += float64(times.Low + times.Deep)
+			count++
 		}
 	}
 	return total / max(count, 1)

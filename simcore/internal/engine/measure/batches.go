@@ -40,7 +40,10 @@ func (bs batches) plus(other batches) batches {
 	}
 	for i, b := range other {
 		sum := &bs[i]
-		sum.packets, sum.bytes, sum.hops, sum.latency = sum.packets+b.packets, sum.bytes+b.bytes, sum.hops+b.hops, sum.latency+b.latency
+		sum.packets += b.packets
+		sum.bytes += b.bytes
+		sum.hops += b.hops
+		sum.latency += b.latency
 	}
 	return bs
 }
@@ -60,7 +63,8 @@ func (bs batches) estimate(of ratio) (e model.Estimate, correlation float64) {
 	var sums, counts float64
 	for _, b := range bs {
 		sum, count := of(b)
-		sums, counts = sums+sum, counts+count
+		sums += sum
+		counts += count
 	}
 	if counts == 0 {
 		return model.Estimate{}, 0
@@ -70,10 +74,13 @@ func (bs batches) estimate(of ratio) (e model.Estimate, correlation float64) {
 	for _, b := range bs {
 		sum, count := of(b)
 		residual := sum - float64(e.Mean*count)
-		squares, products, previous = squares+float64(residual*residual), products+float64(residual*previous), residual
+		squares += float64(residual * residual)
+		products += float64(residual * previous)
+		previous = residual
 	}
 	if n := float64(len(bs)); n > 1 && squares > 0 {
-		e.HalfWidth, correlation = Student(len(bs))*math.Sqrt(squares*n/(n-1))/counts, products/squares
+		e.HalfWidth = Student(len(bs)) * math.Sqrt(squares*n/(n-1)) / counts
+		correlation = products / squares
 	}
 	return e, correlation
 }

@@ -32,7 +32,8 @@ func (r *run) measureToEnd() error {
 		return err
 	}
 	// Beside steady jobs the engine has gone a few nanoseconds further, and the links' books with it.
-	if r.now = r.engine.Reached(); r.all((*stream).ends) {
+	r.now = r.engine.Reached()
+	if r.all((*stream).ends) {
 		r.now = r.headway().horizon
 	}
 	r.endBatch(r.now - r.start)

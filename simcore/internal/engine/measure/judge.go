@@ -39,7 +39,8 @@ func (r *run) settle(refine bool) error {
 			}
 			return nil
 		}
-		if strikes++; !r.any(r.fallingBehind) {
+		strikes++
+		if !r.any(r.fallingBehind) {
 			strikes = 0
 		}
 		switch {
@@ -141,7 +142,8 @@ func (r *run) lagging(s *stream) bool {
 // short warm-up from saturation.
 func (r *run) fixedWindow() error {
 	r.open()
-	duration, step := r.Simulation.Duration, unit.Time(1)
+	duration := r.Simulation.Duration
+	step := unit.Time(1)
 	if r.period > 0 && duration >= 2*r.period {
 		step = r.period
 	}
@@ -173,7 +175,8 @@ func (r *run) fixedWindow() error {
 	}
 	rising, notes := r.any(grew), r.result.Notes
 	err := r.settle(false)
-	if r.result.Notes = notes; err == nil && rising {
+	r.result.Notes = notes
+	if err == nil && rising {
 		r.note("the backlog was still rising in the measured time; lengthen simulation.warmup")
 	}
 	return err

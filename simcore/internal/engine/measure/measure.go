@@ -81,9 +81,11 @@ func Run(ctx context.Context, engine Engine, settings Settings) (model.Counters,
 	var ended *verdict
 	switch {
 	case errors.Is(err, ErrFull) && r.Overloaded: // no amount of memory would change that verdict
-		r.result.Status, r.result.Reason = model.Saturated, overloadReason
+		r.result.Status = model.Saturated
+		r.result.Reason = overloadReason
 	case errors.As(err, &ended):
-		r.result.Status, r.result.Reason = ended.status, ended.reason
+		r.result.Status = ended.status
+		r.result.Reason = ended.reason
 	case err != nil:
 		return model.Counters{}, nil, err
 	}

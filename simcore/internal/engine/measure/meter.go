@@ -39,7 +39,10 @@ func (m *Meter) Explain(created unit.Time, d Delays) {
 
 func (t *tally) addParts(more model.LatencyParts) {
 	p := &t.parts
-	p.Wire, p.Switch, p.Serialisation, p.Wake = p.Wire+more.Wire, p.Switch+more.Switch, p.Serialisation+more.Serialisation, p.Wake+more.Wake
+	p.Wire += more.Wire
+	p.Switch += more.Switch
+	p.Serialisation += more.Serialisation
+	p.Wake += more.Wake
 }
 
 // meanParts returns parts that add up to the latency, or nil if no packet was explained. Where causes overlap, a wake-up
@@ -80,9 +83,11 @@ func (m *Meter) Deliver(created, at unit.Time, bytes, switches int32) {
 // DeliverMessage is Deliver for an engine that carries messages whole. Hops is the mean over the message's bytes.
 func (m *Meter) DeliverMessage(created, at unit.Time, bytes unit.Bytes, hops float64) {
 	m.Deliver(created, at, 0, 1)
-	m.batch.bytes, m.batch.hops = m.batch.bytes+float64(bytes), m.batch.hops+hops
+	m.batch.bytes += float64(bytes)
+	m.batch.hops += hops
 	if created >= m.from && created < m.to {
-		m.window.bytes, m.window.hops = m.window.bytes+float64(bytes), m.window.hops+hops
+		m.window.bytes += float64(bytes)
+		m.window.hops += hops
 	}
 }
 
@@ -100,7 +105,9 @@ func (m *Meter) DeliverPiece(bytes, switches int32) {
 }
 
 func (t *tally) merge(other *tally) {
-	t.packets, t.hops, t.latency = t.packets+other.packets, t.hops+other.hops, t.latency+other.latency
+	t.packets += other.packets
+	t.hops += other.hops
+	t.latency += other.latency
 	t.histogram.longest = max(t.histogram.longest, other.histogram.longest)
 	t.addParts(other.parts)
 	for bucket := range bucketOf(other.histogram.longest) + 1 {
@@ -137,7 +144,8 @@ func (t *tally) p99() float64 {
 		count := float64(t.histogram.counts[bucket])
 		if count > above {
 			shift := max(0, bucket>>subBits-1)
-			low, width := float64((bucket-shift<<subBits)<<shift), float64(int64(1)<<shift)
+			low := float64((bucket - shift<<subBits) << shift)
+			width := float64(int64(1) << shift)
 			if low+width > float64(t.histogram.longest) {
 				return float64(t.histogram.longest) // keeps a constant latency exact
 			}

@@ -40,7 +40,9 @@ func traffic(streams []*stream) (t model.Traffic) {
 	var plans []*workload.Plan
 	var p99Error float64 // relative, of the least certain job
 	window := new(tally)
-	first, last, allEnd := workload.Never, unit.Time(0), true
+	first := workload.Never
+	last := unit.Time(0)
+	allEnd := true
 	for _, s := range streams {
 		all, plans, t.Saturated, allEnd = all.plus(s.closed), append(plans, s.Plan), t.Saturated || s.saturated, allEnd && s.ends()
 		if !s.backlogged {
@@ -75,16 +77,21 @@ func traffic(streams []*stream) (t model.Traffic) {
 	t.LatencyParts = window.meanParts(t.Latency.Mean)
 	t.LatencyP99 = scaled(model.Estimate{Mean: 1, HalfWidth: p99Error}, window.p99()/float64(unit.Nanosecond))
 	if !slices.ContainsFunc(streams, func(s *stream) bool { return s.backlogged }) {
-		t.Packets, t.Hops.Mean = int64(window.packets), window.hops/window.packets
+		t.Packets = int64(window.packets)
+		t.Hops.Mean = window.hops / window.packets
 	}
 	return t
 }
 
 func addWork(sum *model.Work, w model.Work) *model.Work {
 	if sum != nil {
-		w.Compute, w.Exposed, w.Communicating = max(w.Compute, sum.Compute), max(w.Exposed, sum.Exposed), max(w.Communicating, sum.Communicating)
-		w.Bytes, w.InCollectives = w.Bytes+sum.Bytes, w.InCollectives+sum.InCollectives
-		w.AlgorithmBytes, w.BusBytes = w.AlgorithmBytes+sum.AlgorithmBytes, w.BusBytes+sum.BusBytes
+		w.Compute = max(w.Compute, sum.Compute)
+		w.Exposed = max(w.Exposed, sum.Exposed)
+		w.Communicating = max(w.Communicating, sum.Communicating)
+		w.Bytes += sum.Bytes
+		w.InCollectives += sum.InCollectives
+		w.AlgorithmBytes += sum.AlgorithmBytes
+		w.BusBytes += sum.BusBytes
 		w.Collectives = slices.Concat(sum.Collectives, w.Collectives)
 	}
 	return &w

@@ -51,7 +51,8 @@ func newRun(ctx context.Context, engine Engine, settings Settings) *run {
 	var sharing float64 // the backlogged jobs, which share the links that each alone would fill
 	for i, job := range r.Jobs {
 		r.streams = append(r.streams, &stream{Job: job, index: i, backlogged: job.Job.Load.Saturate, backlogBefore: math.Inf(1)})
-		if r.addPeriod(job.Job.Burst.Period()); job.Job.Load.Saturate {
+		r.addPeriod(job.Job.Burst.Period())
+		if job.Job.Load.Saturate {
 			sharing++
 		}
 	}
@@ -59,13 +60,15 @@ func newRun(ctx context.Context, engine Engine, settings Settings) *run {
 		if s.ends() {
 			continue
 		}
-		gap, pieces := s.Gap(), s.Pieces(s.Job.Job.Packet.Average())
+		gap := s.Gap()
+		pieces := s.Pieces(s.Job.Job.Packet.Average())
 		if s.backlogged {
 			gap *= sharing
 		}
 		for rank := range s.Endpoint {
 			s.rates = append(s.rates, s.Pattern.Sends(int32(rank))/gap)
-			if r.totalRate += float64(s.rates[rank] * pieces); s.paced() {
+			r.totalRate += float64(s.rates[rank] * pieces)
+			if s.paced() {
 				r.pacedRate += float64(s.rates[rank] * pieces)
 			}
 		}
@@ -80,7 +83,8 @@ func newRun(ctx context.Context, engine Engine, settings Settings) *run {
 // addPeriod makes batches hold whole bursts of one more job or, if that would make them too long, of the slower.
 func (r *run) addPeriod(period unit.Time) {
 	const mostPeriods = 16
-	long, short := max(r.period, period), min(r.period, period)
+	long := max(r.period, period)
+	short := min(r.period, period)
 	r.period = long
 	for n := unit.Time(1); short > 0 && n <= mostPeriods; n++ {
 		if n*long%short == 0 {
@@ -171,7 +175,8 @@ func (r *run) open() {
 	r.start = r.now
 	measured := r.usage != nil // a fixed window, already
 	for _, s := range r.streams {
-		if s.batches, s.Meter.batch = s.batches[:0], (tally{}); !measured {
+		s.batches, s.Meter.batch = s.batches[:0], (tally{})
+		if !measured {
 			s.Meter.from, s.Meter.to, s.Meter.outstanding, s.Meter.window = r.now, workload.Never, 0, tally{}
 		}
 	}
@@ -211,9 +216,12 @@ func (r *run) checkDeadlock() error {
 
 // close ends the window. Its latencies are complete only once its packets have arrived.
 func (r *run) close() {
-	r.usage, r.result.Warmup, r.result.Duration = r.engine.Usage(r.now), int64(r.start), int64(r.now-r.start)
+	r.usage = r.engine.Usage(r.now)
+	r.result.Warmup = int64(r.start)
+	r.result.Duration = int64(r.now - r.start)
 	for _, s := range r.streams {
-		s.Meter.to, s.closed = r.now, slices.Clone(s.batches)
+		s.Meter.to = r.now
+		s.closed = slices.Clone(s.batches)
 		if r.wanders { // three long batches give a wide interval, where twelve that resemble their neighbours give a false one
 			s.closed = s.closed.halved().halved()
 		}

@@ -62,10 +62,12 @@ func (f *flows) add(queue int32, m workload.Message, now unit.Time) {
 		return
 	}
 	added := &f.entries[id]
-	added.servedAt, added.nextFlow = now, id
+	added.servedAt = now
+	added.nextFlow = id
 	if r.open > 0 {
 		last := &f.entries[r.last]
-		added.nextFlow, last.nextFlow = last.nextFlow, id
+		added.nextFlow = last.nextFlow
+		last.nextFlow = id
 		f.byPeer[flowKey{queue, m.Tag.To}] = id
 	}
 	if r.open == 1 {
@@ -93,7 +95,9 @@ func (f *flows) current(queue int32) int32 { return f.entries[f.rotas[queue].las
 func (f *flows) pass(queue int32, q *Queue) {
 	flow := f.current(queue)
 	head := &f.entries[flow]
-	head.Bytes, head.record, head.servedAt = q.Bytes, q.message, q.ServedAt
+	head.Bytes = q.Bytes
+	head.record = q.message
+	head.servedAt = q.ServedAt
 	f.rotas[queue].last = flow
 }
 
@@ -103,7 +107,8 @@ func (f *flows) finish(queue int32, now unit.Time) {
 	head := &f.entries[flow]
 	if second := head.next; second != 0 {
 		head.Message, head.next = f.entries[second].Message, f.entries[second].next
-		head.record, head.servedAt = 0, now
+		head.record = 0
+		head.servedAt = now
 		if head.next == 0 {
 			head.last = flow
 		}
@@ -143,7 +148,8 @@ func (e *Endpoints) openFlows(id int32, now unit.Time) {
 func (e *Endpoints) giveTurn(id int32) {
 	q := &e.Queues[id]
 	if e.flows.rotas[id].open == 0 {
-		q.Created, q.message = workload.Never, 0
+		q.Created = workload.Never
+		q.message = 0
 		return
 	}
 	head := &e.flows.entries[e.flows.current(id)]

@@ -21,7 +21,8 @@ func (e *Endpoints) holdForMessages(j *job, inApplication unit.Bytes) {
 	own := unit.Bytes(len(e.messages))*unit.Bytes(unsafe.Sizeof(message{})+unsafe.Sizeof(messageAccount{})) +
 		unit.Bytes(len(e.flows.entries))*unit.Bytes(unsafe.Sizeof(entry{}))
 	e.Hold(own - e.heldByMessages + inApplication - j.held)
-	e.heldByMessages, j.held = own, inApplication
+	e.heldByMessages = own
+	j.held = inApplication
 }
 
 // extendBudget returns measure.ErrFull if the run can have no more memory.

@@ -26,7 +26,8 @@ type messageAccount struct {
 // Cut takes the next packet from a queue. If that closes an application's message, the engine must tell Sent.
 func (e *Endpoints) Cut(q *Queue, now unit.Time) (_ Record, closes bool) {
 	j := &e.jobs[q.job]
-	if q.ServedAt = now; j.application != nil || q.message != 0 || q.Bytes > unit.Bytes(q.mtu) {
+	q.ServedAt = now
+	if j.application != nil || q.message != 0 || q.Bytes > unit.Bytes(q.mtu) {
 		return e.cutPiece(q, j)
 	}
 	j.Meter.Inject(q.Created)
@@ -37,10 +38,12 @@ func (e *Endpoints) Cut(q *Queue, now unit.Time) (_ Record, closes bool) {
 func (e *Endpoints) cutPiece(q *Queue, j *job) (_ Record, closes bool) {
 	if q.message == 0 {
 		if e.freeMessage == 0 {
-			e.freeMessage, e.messages = int32(len(e.messages)), append(e.messages, message{})
+			e.freeMessage = int32(len(e.messages))
+			e.messages = append(e.messages, message{})
 		}
 		m := &e.messages[e.freeMessage]
-		q.message, e.freeMessage = e.freeMessage, m.next
+		q.message = e.freeMessage
+		e.freeMessage = m.next
 		*m = message{missing: int64(j.Pieces(float64(q.Bytes))), tag: q.Tag, job: q.job}
 		j.Meter.Inject(q.Created)
 	} else {
@@ -56,7 +59,8 @@ func (e *Endpoints) cutPiece(q *Queue, j *job) (_ Record, closes bool) {
 	case j.application != nil:
 		e.endTurn(j.queues[q.rank], last)
 	case last:
-		q.Message, q.message = j.Cursor.Next(q.rank), 0
+		q.Message = j.Cursor.Next(q.rank)
+		q.message = 0
 	}
 	return record, last && j.application != nil
 }
@@ -89,7 +93,8 @@ func (e *Endpoints) DeliverPiece(record Record, created, at unit.Time, bytes, sw
 	m := &e.messages[record]
 	j := &e.jobs[m.job]
 	m.arrivedAt = max(m.arrivedAt, at)
-	if m.missing--; m.missing > 0 {
+	m.missing--
+	if m.missing > 0 {
 		j.Meter.DeliverPiece(bytes-int32(j.Header), switches)
 		return
 	}
@@ -98,7 +103,8 @@ func (e *Endpoints) DeliverPiece(record Record, created, at unit.Time, bytes, sw
 		j.application.Delivered(m.tag, m.arrivedAt)
 		e.setAlarm(j.queues[m.tag.To])
 	}
-	m.next, e.freeMessage = e.freeMessage, int32(record)
+	m.next = e.freeMessage
+	e.freeMessage = int32(record)
 }
 
 // Explain reports the delays of a packet that is about to be delivered, whose slowest link took so many picoseconds for a
@@ -108,9 +114,12 @@ func (e *Endpoints) Explain(record Record, created unit.Time, d measure.Delays, 
 		for int(record) >= len(e.accounts) {
 			e.accounts = append(e.accounts, messageAccount{})
 		}
-		m, earlier := &e.messages[record], &e.accounts[record]
-		if d.Wake = max(d.Wake, earlier.wake); m.missing > 1 {
-			earlier.wake, earlier.bytes = d.Wake, earlier.bytes+int64(bytes)
+		m := &e.messages[record]
+		earlier := &e.accounts[record]
+		d.Wake = max(d.Wake, earlier.wake)
+		if m.missing > 1 {
+			earlier.wake = d.Wake
+			earlier.bytes += int64(bytes)
 			return
 		}
 		d.Serialisation += unit.Time(float64(earlier.bytes) * slowest)

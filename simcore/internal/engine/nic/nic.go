@@ -79,7 +79,8 @@ type Source struct {
 
 // Start makes the calendar, with slots of at most the given width, and schedules the first event of each rank.
 func (e *Endpoints) Start(c measure.Config, slot unit.Time) {
-	e.fabric, e.messages = c.Plan.Fabric, make([]message, 1)
+	e.fabric = c.Plan.Fabric
+	e.messages = make([]message, 1)
 	e.budget = c.Budget
 	e.Init(slot)
 	for i, j := range c.Jobs {
@@ -88,7 +89,8 @@ func (e *Endpoints) Start(c measure.Config, slot unit.Time) {
 			Job: j, application: application, queues: slices.Repeat([]int32{none}, len(j.Endpoint)),
 			window: int32(max(leastFlows, mostFlows/len(j.Endpoint))),
 		})
-		if e.Queues = slices.Grow(e.Queues, len(j.Endpoint)); application != nil {
+		e.Queues = slices.Grow(e.Queues, len(j.Endpoint))
+		if application != nil {
 			e.unended++
 		}
 		for rank, endpoint := range j.Endpoint {
@@ -111,8 +113,10 @@ func (e *Endpoints) Start(c measure.Config, slot unit.Time) {
 		if s.End == 0 {
 			s.First = id
 		}
-		s.End, j.queues[q.rank] = id+1, id
-		if e.Renew(q.endpoint, 0); j.application != nil {
+		s.End = id + 1
+		j.queues[q.rank] = id
+		e.Renew(q.endpoint, 0)
+		if j.application != nil {
 			e.setAlarm(id)
 		}
 	}
@@ -142,13 +146,17 @@ func (e *Endpoints) stop(ctx context.Context) error {
 // Renew schedules a source whose queues have changed. It cannot send before the given time.
 func (e *Endpoints) Renew(endpoint int32, earliest unit.Time) {
 	s := &e.Sources[endpoint]
-	created, another, oldest := e.Queues[s.First].Created, workload.Never, s.First
+	created := e.Queues[s.First].Created
+	another := workload.Never
+	oldest := s.First
 	for id := s.First + 1; id < s.End; id++ {
 		at := e.Queues[id].Created
 		oldest += (id - oldest) & int32((at-created)>>63) // without a branch, which could not be predicted
 		created, another = min(created, at), min(another, max(created, at))
 	}
-	s.Created, s.Another, s.Oldest = created, another, oldest
+	s.Created = created
+	s.Another = another
+	s.Oldest = oldest
 	e.Remind(endpoint, max(s.Created, earliest))
 }
 

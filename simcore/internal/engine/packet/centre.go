@@ -23,12 +23,15 @@ func (e *Engine) addCentre(sw model.Switch) {
 		input: make([]int32, len(e.links)), output: make([]int32, len(e.links)),
 		links: int32(sw.CentralLinks), speedup: sw.CentralSpeedup, latency: sw.Latency - *sw.GroupLatency,
 	}
-	ports, group, groups := make([]int, f.Chips()), make([]int32, f.Chips()), int32(0)
+	ports := make([]int, f.Chips())
+	group := make([]int32, f.Chips())
+	groups := int32(0)
 	plug := func(logical int32) {
 		l, t := f.Link(logical), e.Trunks[logical]
 		for cable := int32(0); l.Kind != fabric.Unwired && cable < t.Count; cable++ {
 			if ports[l.From]%sw.GroupPorts == 0 {
-				group[l.From], groups = groups, groups+1
+				group[l.From] = groups
+				groups++
 			}
 			ports[l.From]++
 			c.output[t.First+cable], c.input[e.Trunks[l.Reverse].First+cable] = group[l.From], group[l.From]
@@ -40,7 +43,8 @@ func (e *Engine) addCentre(sw model.Switch) {
 	for link := range int32(f.Ports()) {
 		plug(link)
 	}
-	c.freeAt, e.centre = make([]unit.Time, groups*c.links), c
+	c.freeAt = make([]unit.Time, groups*c.links)
+	e.centre = c
 }
 
 // cross sends the head of a lane through the centre if its output is in another group, and reports whether that takes time.
@@ -56,7 +60,9 @@ func (e *Engine) cross(id, out int32, now unit.Time) bool {
 			soonest = &links[i]
 		}
 	}
-	p, in, start := e.headOf(id), &e.links[input], max(now, *soonest)
+	p := e.headOf(id)
+	in := &e.links[input]
+	start := max(now, *soonest)
 	*soonest = start + unit.Time(float64(e.wires[in.wire].Serialisation(p.bytes))/c.speedup)
 	if e.ledger != nil {
 		e.ledger.accounts[e.lanes[id].head].centre += c.latency

@@ -26,7 +26,8 @@ func (e *Engine) targetOf(p *packet, chip int32) int32 {
 		if e.Fabric.Home(p.via) != chip {
 			return p.via
 		}
-		p.via, p.state = none, 0
+		p.via = none
+		p.state = 0
 	}
 	return p.dst
 }
@@ -67,7 +68,10 @@ func (e *Engine) take(p *packet, hop *route.Hop, out int32) {
 func (e *Engine) leastLoaded(p *packet, chip int32, now unit.Time) int32 {
 	needsRoom := e.Hops[0].IsAdaptive()
 	var best *route.Hop
-	bestOut, bestTier, bestLoad, ties := int32(none), 0, math.Inf(1), int32(0)
+	bestOut := int32(none)
+	bestTier := 0
+	bestLoad := math.Inf(1)
+	ties := int32(0)
 	for i := range e.Hops {
 		hop := &e.Hops[i]
 		tier := routing.Preference(*hop)
@@ -76,21 +80,29 @@ func (e *Engine) leastLoaded(p *packet, chip int32, now unit.Time) int32 {
 		}
 		for port := hop.Port; port < hop.Port+hop.Width(); port++ {
 			out := e.cable(e.Fabric.Out(chip, port), now)
-			if e.take(p, hop, out); needsRoom && !e.hasRoom(out, p, now) {
+			e.take(p, hop, out)
+			if needsRoom && !e.hasRoom(out, p, now) {
 				continue
 			}
 			switch load := e.Load(out, now); {
 			case best == nil || tier < bestTier || tier == bestTier && load < bestLoad:
-				best, bestOut, bestTier, bestLoad, ties = hop, out, tier, load, 1
+				best = hop
+				bestOut = out
+				bestTier = tier
+				bestLoad = load
+				ties = 1
 			case tier == bestTier && load == bestLoad:
-				if ties++; random.Below(e.Streams[chip].Uint64(), ties) == 0 {
-					best, bestOut = hop, out
+				ties++
+				if random.Below(e.Streams[chip].Uint64(), ties) == 0 {
+					best = hop
+					bestOut = out
 				}
 			}
 		}
 	}
 	if best != nil {
-		if e.take(p, best, bestOut); best.IsAdaptive() {
+		e.take(p, best, bestOut)
+		if best.IsAdaptive() {
 			p.course = adaptive
 		}
 	}
@@ -132,7 +144,8 @@ func (e *Engine) leastLoadedCable(t links.Trunk, now unit.Time) int32 {
 		l := &e.links[id]
 		wait := float64(max(0, l.freeAt-now)) + float64(float64(l.backlog)*e.wires[l.wire].PsPerByte)
 		if wait < least {
-			best, least = id, wait
+			best = id
+			least = wait
 		}
 	}
 	return best

@@ -93,7 +93,8 @@ func (c *classes) feed(in *link, input int32, class, vc uint8, until, now unit.T
 	if in.inputFreeAt > now {
 		c.feeder(input, in.input.lastServed).freeAt = in.inputFreeAt
 	}
-	in.inputFreeAt, in.input.lastServed = until, class
+	in.inputFreeAt = until
+	in.input.lastServed = class
 }
 
 // listOfClass returns the list that a packet is about to join.
@@ -116,13 +117,15 @@ func (e *Engine) arbitrateClasses(out int32, now unit.Time) {
 
 func (e *Engine) schedulePort(out int32, now unit.Time) {
 	c, o := e.classes, &e.links[out]
-	lists, waiting := c.lists[int(out)*c.count:], &c.waiting[out]
+	lists := c.lists[int(out)*c.count:]
+	waiting := &c.waiting[out]
 	var active uint32
 	anyBlocked, busy := false, o.freeAt > now
 	for left := *waiting; left != 0 && !busy; left &= left - 1 {
 		class := bits.TrailingZeros32(left) & 31
 		g, blocked := e.firstAble(&lists[class], out, now)
-		if anyBlocked = anyBlocked || blocked; g.lane != none {
+		anyBlocked = anyBlocked || blocked
+		if g.lane != none {
 			e.grants[class], e.heads[class], active = g, e.headOf(g.lane).bytes, active|1<<class
 		} else if lists[class].first == none {
 			*waiting &^= 1 << class
@@ -131,7 +134,8 @@ func (e *Engine) schedulePort(out int32, now unit.Time) {
 	if active != 0 {
 		if class := e.pick(out, active, o.freeAt < now, false); class != qos.None {
 			g := e.grants[class]
-			if e.unlist(&lists[class], o, g.previous, g.lane); lists[class].first == none {
+			e.unlist(&lists[class], o, g.previous, g.lane)
+			if lists[class].first == none {
 				*waiting &^= 1 << class
 			}
 			e.forward(g.lane, out, g.vc, now)

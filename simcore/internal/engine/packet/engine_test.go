@@ -32,7 +32,8 @@ func torus(power model.Power, detour routing.Detour, dims []int, jobs ...measure
 		Jobs: jobs, RouteLinks: 4, PacketBytes: 1500,
 	}
 	if len(jobs) > 1 {
-		network.Switch.VCs, network.QoS = 8, &model.QoS{Scheduler: model.SBT, Classes: []model.Class{{Name: "a"}, {Name: "b"}}}
+		network.Switch.VCs = 8
+		network.QoS = &model.QoS{Scheduler: model.SBT, Classes: []model.Class{{Name: "a"}, {Name: "b"}}}
 		config.QoS, _ = qos.New(network.QoS)
 		jobs[1].Class = 1
 	}

@@ -29,14 +29,16 @@ func (e *Engine) openLedger(switchLatency unit.Time) {
 }
 
 func (l *ledger) addPacket() {
-	if l.wire = append(l.wire, 0); l.accounts != nil {
+	l.wire = append(l.wire, 0)
+	if l.accounts != nil {
 		l.accounts = append(l.accounts, account{})
 	}
 }
 
 func (l *ledger) noteRates(handle int32, in, out *wire) {
 	a := &l.accounts[handle]
-	a.slowest, a.steps = max(a.slowest, float32(in.PsPerByte)), a.steps+float32(max(0, in.PsPerByte-out.PsPerByte))
+	a.slowest = max(a.slowest, float32(in.PsPerByte))
+	a.steps += float32(max(0, in.PsPerByte-out.PsPerByte))
 }
 
 // settle reports a packet that leaves by its last link.
@@ -44,9 +46,13 @@ func (e *Engine) settle(handle int32, last *wire) {
 	l, p := e.ledger, &e.packets[handle]
 	d := measure.Delays{Wire: l.wire[handle], Switch: unit.Time(p.hops) * l.switches, Serialisation: last.Serialisation(p.bytes)}
 	var a account
-	if l.wire[handle] = 0; l.accounts != nil {
-		a, l.accounts[handle] = l.accounts[handle], account{}
-		d.Wake, d.Switch, d.Serialisation = a.wake, d.Switch+a.centre, d.Serialisation+unit.Time(float64(p.bytes)*float64(a.steps))
+	l.wire[handle] = 0
+	if l.accounts != nil {
+		a = l.accounts[handle]
+		l.accounts[handle] = account{}
+		d.Wake = a.wake
+		d.Switch += a.centre
+		d.Serialisation += unit.Time(float64(p.bytes) * float64(a.steps))
 	}
 	e.Explain(p.message, p.created, d, p.bytes, max(float64(a.slowest), last.PsPerByte))
 }

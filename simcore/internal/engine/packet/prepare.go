@@ -52,7 +52,10 @@ func (e *Engine) prepare() (covered int) {
 
 func (e *Engine) fetchHeads(heads []head) {
 	var sum int32
-	packets, links, lanes, shift := e.packets, e.links, e.lanes, e.laneShift&31
+	packets := e.packets
+	links := e.links
+	lanes := e.lanes
+	shift := e.laneShift & 31
 	for _, h := range heads {
 		sum += packets[h.packet].dst + lanes[h.lane].head + links[h.lane>>shift].to
 	}
@@ -87,12 +90,15 @@ func (e *Engine) nextLane(out int32) *lane {
 func (e *Engine) foresee(heads []head) {
 	b, routed := &e.batch, 0
 	for _, h := range heads {
-		p, chip := &e.packets[h.packet], e.links[h.lane>>(e.laneShift&31)].to
+		p := &e.packets[h.packet]
+		chip := e.links[h.lane>>(e.laneShift&31)].to
 		target := e.targetOf(p, chip)
 		if e.Fabric.Home(target) == chip {
 			p.output, b.hops[routed] = e.Fabric.Ejection(target), route.Hop{}
 		} else if e.Hops = e.Plan.Router.Next(e.Hops[:0], chip, target, p.state); len(e.Hops) == 1 && e.Hops[0].Ports <= 1 {
-			p.output, b.hops[routed].Class, b.hops[routed].State = e.Fabric.Out(chip, e.Hops[0].Port), e.Hops[0].Class, e.Hops[0].State
+			p.output = e.Fabric.Out(chip, e.Hops[0].Port)
+			b.hops[routed].Class = e.Hops[0].Class
+			b.hops[routed].State = e.Hops[0].State
 		} else {
 			continue
 		}

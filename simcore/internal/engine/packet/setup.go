@@ -47,7 +47,8 @@ func New(c measure.Config) *Engine {
 	if c.QoS != nil {
 		e.classes = newClasses(c.QoS, len(e.links))
 	}
-	if e.delays = e.uneven || e.centre != nil; c.Explain {
+	e.delays = e.uneven || e.centre != nil
+	if c.Explain {
 		e.openLedger(latency)
 	}
 	e.featured, e.watched = e.Sleeps() || e.classes != nil, e.Sleeps() || c.Explain

@@ -18,7 +18,8 @@ func (e *Engine) rouse(id int32, now unit.Time) (start unit.Time) {
 	}
 	if partner := &e.links[e.Partners[id]]; l.waiting.first == none && partner.waiting.first == none {
 		if awakeAt, slept := e.Rouse(id, now-max(l.freeAt, partner.freeAt), now); slept {
-			l.freeAt, partner.freeAt = awakeAt, awakeAt
+			l.freeAt = awakeAt
+			partner.freeAt = awakeAt
 			return awakeAt
 		}
 	}

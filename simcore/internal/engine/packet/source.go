@@ -28,7 +28,9 @@ func (e *Engine) inject(endpoint int32, now unit.Time) {
 		e.Remind(endpoint, o.freeAt)
 		return
 	}
-	id, vc, w := s.Oldest, int32(none), &e.wires[o.wire]
+	id := s.Oldest
+	vc := int32(none)
+	w := &e.wires[o.wire]
 	if q := &e.Queues[id]; s.Another > now { // it has no rival
 		vc = e.pickVC(s.Link, w.Ranges[q.Class], q.NextBytes(), start)
 		if vc != none && e.classes != nil && !e.admit(s.Link, q.Class, q.NextBytes(), true, now) {
@@ -39,7 +41,8 @@ func (e *Engine) inject(endpoint int32, now unit.Time) {
 		id, vc = e.pickQueue(endpoint, start, now)
 	}
 	if vc == none {
-		if e.awaitRoom(s.Link, now); start > now {
+		e.awaitRoom(s.Link, now)
+		if start > now {
 			e.Remind(endpoint, start)
 		}
 		return
@@ -50,8 +53,15 @@ func (e *Engine) inject(endpoint int32, now unit.Time) {
 	handle, q := e.freePacket, &e.Queues[id]
 	p := &e.packets[handle]
 	e.freePacket = p.next
-	p.created, p.ready, p.src, p.dst, p.via, p.hops, p.state = q.Created, q.Created, endpoint, q.Dst, none, 0, 0
-	p.bytes, p.class = q.NextBytes(), q.Class
+	p.created = q.Created
+	p.ready = q.Created
+	p.src = endpoint
+	p.dst = q.Dst
+	p.via = none
+	p.hops = 0
+	p.state = 0
+	p.bytes = q.NextBytes()
+	p.class = q.Class
 	if e.Plan.Detour != routing.Never {
 		p.via = e.Detour(endpoint, p.dst, now)
 	}
@@ -60,10 +70,12 @@ func (e *Engine) inject(endpoint int32, now unit.Time) {
 	}
 	e.send(handle, s.Link, vc, w.Serialisation(p.bytes), now)
 	var closes bool
-	if p.message, closes = e.Cut(q, now); closes {
+	p.message, closes = e.Cut(q, now)
+	if closes {
 		e.Sent(p.message, o.freeAt)
 	}
-	o.waiting.first, s.Link = none, none
+	o.waiting.first = none
+	s.Link = none
 	if e.Trunked {
 		e.Renew(endpoint, now)
 	} else {
@@ -72,7 +84,8 @@ func (e *Engine) inject(endpoint int32, now unit.Time) {
 }
 
 func (e *Engine) addPacket() {
-	e.freePacket, e.packets = int32(len(e.packets)), append(e.packets, packet{})
+	e.freePacket = int32(len(e.packets))
+	e.packets = append(e.packets, packet{})
 	e.Hold(unit.Bytes(unsafe.Sizeof(packet{})))
 	if e.ledger != nil {
 		e.ledger.addPacket()
@@ -92,7 +105,8 @@ func (e *Engine) pickQueue(endpoint int32, start, now unit.Time) (id, vc int32) 
 	for class, ranges := 0, e.wires[o.wire].Ranges; ready>>class != 0; class++ {
 		if g := &e.grants[class]; ready>>class&1 != 0 {
 			e.heads[class] = e.Queues[e.turns[class]].NextBytes()
-			if g.vc = e.pickVC(s.Link, ranges[class], e.heads[class], start); g.vc != none {
+			g.vc = e.pickVC(s.Link, ranges[class], e.heads[class], start)
+			if g.vc != none {
 				active |= 1 << class
 			}
 		}

@@ -44,7 +44,9 @@ func (e *Engine) request(id, handle int32, crossed bool, now unit.Time) {
 	} else {
 		e.headOf(list.last).nextWaiter = id
 	}
-	list.last, p.nextWaiter, p.output = id, none, out
+	list.last = id
+	p.nextWaiter = none
+	p.output = out
 	o.backlog += int64(p.bytes)
 	in.waitingVCs |= e.vcBit(id)
 	e.arbitrate(out, now)
@@ -69,7 +71,8 @@ func (e *Engine) claim(p *packet, input, out int32, now unit.Time) int32 {
 
 // delay reports whether a routed packet cannot ask for its output yet, and if so schedules it.
 func (e *Engine) delay(id, out int32, now unit.Time) bool {
-	p, in := e.headOf(id), &e.links[id>>(e.laneShift&31)]
+	p := e.headOf(id)
+	in := &e.links[id>>(e.laneShift&31)]
 	// A faster output must not overtake the packet's own tail.
 	if at := p.ready + e.wires[in.wire].Serialisation(p.bytes) - e.wires[e.links[out].wire].Serialisation(p.bytes); at > now {
 		e.Schedule(at, in.to, headReady, id, e.lanes[id].head)
@@ -135,7 +138,8 @@ func (e *Engine) firstAble(list *waiters, out int32, now unit.Time) (_ grant, bl
 			e.unlist(list, o, previous, id)
 			e.Schedule(now, in.to, headReady, id, e.lanes[id].head)
 		} else {
-			blocked, previous = true, id
+			blocked = true
+			previous = id
 		}
 		id = next
 	}
@@ -235,24 +239,30 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 	handle := q.head
 	p := &e.packets[handle]
 	sending := e.wires[e.links[out].wire].Serialisation(p.bytes)
-	feeding, draining, creditAt := sending, sending, now+e.wires[in.wire].creditReturn
+	feeding := sending
+	draining := sending
+	creditAt := now + e.wires[in.wire].creditReturn
 	if e.uneven {
 		var held unit.Time
 		feeding, draining, held = e.unevenTimes(handle, input, out, sending, now)
 		creditAt += held
 	}
 	if from := uint8(id - input<<(e.laneShift&31)); e.classes == nil {
-		in.inputFreeAt, in.input.lastServed = now+feeding, from
+		in.inputFreeAt = now + feeding
+		in.input.lastServed = from
 	} else {
 		e.classes.feed(in, input, p.class, from, now+feeding, now)
 	}
 	q.nextAt = now + draining + e.turnaround
-	if q.head = p.next; q.head != 0 {
+	q.head = p.next
+	if q.head != 0 {
 		e.Schedule(max(q.nextAt, e.packets[q.head].ready), in.to, headReady, id, q.head)
 	}
 	// Credits stream back as the buffer drains, so the sender may start as soon as it cannot catch up.
 	if q.creditAt <= e.SlotStart() {
-		q.used, q.creditBytes, q.creditAt = q.used-q.creditBytes, p.bytes, creditAt
+		q.used -= q.creditBytes
+		q.creditBytes = p.bytes
+		q.creditAt = creditAt
 		if in.starved {
 			e.retry(input, creditAt)
 		}
@@ -268,7 +278,8 @@ func (e *Engine) forward(id, out, vc int32, now unit.Time) {
 //
 //go:noinline
 func (e *Engine) unevenTimes(handle, input, out int32, sending, now unit.Time) (feeding, draining, held unit.Time) {
-	p, in := &e.packets[handle], &e.wires[e.links[input].wire]
+	p := &e.packets[handle]
+	in := &e.wires[e.links[input].wire]
 	if e.ledger != nil {
 		e.ledger.noteRates(handle, in, &e.wires[e.links[out].wire])
 	}
@@ -283,11 +294,13 @@ func (e *Engine) unevenTimes(handle, input, out int32, sending, now unit.Time) (
 //go:noinline
 func (e *Engine) watch(handle, out int32, now unit.Time) (start unit.Time) {
 	o := &e.links[out]
-	if start = max(now, o.freeAt); e.Learns() {
+	start = max(now, o.freeAt)
+	if e.Learns() {
 		e.Count(out, e.routeParts[handle])
 	}
 	if l, w := e.ledger, &e.wires[o.wire]; l != nil {
-		if l.wire[handle] += w.Latency; e.Sleeps() && start > e.packets[handle].ready {
+		l.wire[handle] += w.Latency
+		if e.Sleeps() && start > e.packets[handle].ready {
 			l.accounts[handle].wake += e.Waking(out, e.packets[handle].ready, start)
 		}
 		if o.ejects {
@@ -304,7 +317,8 @@ func (e *Engine) send(handle, out, vc int32, sending, now unit.Time) {
 	if e.watched {
 		now = e.watch(handle, out, now)
 	}
-	o.freeAt, o.lastVC = now+sending, uint8(vc)
+	o.freeAt = now + sending
+	o.lastVC = uint8(vc)
 	o.busy += sending
 	if o.ejects {
 		if p.message <= 0 {
@@ -312,12 +326,14 @@ func (e *Engine) send(handle, out, vc int32, sending, now unit.Time) {
 		} else {
 			e.DeliverPiece(p.message, p.created, o.freeAt+w.Latency, p.bytes, p.hops)
 		}
-		p.next, e.freePacket = e.freePacket, handle
+		p.next = e.freePacket
+		e.freePacket = handle
 		return
 	}
 	id := out<<(e.laneShift&31) | vc
 	q := &e.lanes[id]
-	p.next, p.ready = 0, now+w.untilReady
+	p.next = 0
+	p.ready = now + w.untilReady
 	q.used += p.bytes
 	if q.head == 0 {
 		q.head = handle

@@ -48,9 +48,11 @@ func New(f *fabric.Fabric, settings model.Layout, perHost int) *Floor {
 			floor.chipRack[chip] = floor.chipRack[f.Link(f.Out(chip, 0)).To]
 		} else if c.Endpoints == 0 {
 			if c.Ports > free {
-				racks, free = racks+1, settings.RackPorts
+				racks++
+				free = settings.RackPorts
 			}
-			floor.chipRack[chip], free = racks-1, free-c.Ports
+			floor.chipRack[chip] = racks - 1
+			free -= c.Ports
 		}
 	}
 	floor.arrange(compute, racks)
@@ -100,13 +102,16 @@ func (floor *Floor) placeEndpoints(f *fabric.Fabric, perRack int) (racks int) {
 		}
 		for range c.Endpoints {
 			if free == 0 {
-				racks, free = racks+1, perRack
+				racks++
+				free = perRack
 			}
-			floor.endpointRack, free = append(floor.endpointRack, racks-1), free-1
+			floor.endpointRack = append(floor.endpointRack, racks-1)
+			free--
 		}
 		floor.chipRack[chip] = floor.endpointRack[len(floor.endpointRack)-1-c.Endpoints/2]
 	}
-	byChip, endpoints := slices.Clone(floor.endpointRack), make([]int32, f.Endpoints())
+	byChip := slices.Clone(floor.endpointRack)
+	endpoints := make([]int32, f.Endpoints())
 	for e := range endpoints {
 		endpoints[e] = int32(e)
 	}

@@ -112,7 +112,8 @@ func (r router) Next(hops []route.Hop, chip, dst int32, state route.State) []rou
 		hop.Ports = 0
 		for _, p := range run {
 			if p.chip == chip {
-				if hop.Ports++; hop.Ports == 1 {
+				hop.Ports++
+				if hop.Ports == 1 {
 					hop.Port = p.port
 				}
 			} else if p.rises {

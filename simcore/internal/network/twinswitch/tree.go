@@ -24,7 +24,8 @@ func newTree(f *fabric.Fabric) *tree {
 	for e := range int32(f.Endpoints()) {
 		leaf := f.Home(e)
 		if t.stage[leaf] < 0 {
-			t.stage[leaf], found = 0, append(found, leaf)
+			t.stage[leaf] = 0
+			found = append(found, leaf)
 		}
 		t.port[f.Ejection(e)] = used[leaf]
 		used[leaf]++
@@ -33,7 +34,8 @@ func newTree(f *fabric.Fabric) *tree {
 	for i := 0; i < len(found); i++ {
 		for link := f.Out(found[i], 0); link < f.Out(found[i]+1, 0); link++ {
 			if l := f.Link(link); l.Kind != fabric.Unwired && t.stage[l.To] < 0 {
-				t.stage[l.To], found = t.stage[l.From]+1, append(found, l.To)
+				t.stage[l.To] = t.stage[l.From] + 1
+				found = append(found, l.To)
 			}
 		}
 	}
@@ -60,7 +62,8 @@ func (t *tree) turns(router route.Router, ports int) []twin.Turns {
 	}
 	var hops []route.Hop
 	firstHops := make([]float64, t.Links()) // a leaf's endpoints all take the same
-	stride, sample := random.Stride(len(t.leaves)), min(len(t.leaves), max(fewestLeaves, mostPaths/t.Endpoints()))
+	stride := random.Stride(len(t.leaves))
+	sample := min(len(t.leaves), max(fewestLeaves, mostPaths/t.Endpoints()))
 	for dst := range int32(t.Endpoints()) {
 		start := int(random.Below(random.Mix(uint64(dst)), int32(len(t.leaves))))
 		for i := range sample {
@@ -70,7 +73,8 @@ func (t *tree) turns(router route.Router, ports int) []twin.Turns {
 				out := t.Ejection(dst)
 				if at != t.Home(dst) {
 					hops = router.Next(hops[:0], at, dst, state)
-					out, state = t.Out(at, hops[0].Port), hops[0].State
+					out = t.Out(at, hops[0].Port)
+					state = hops[0].State
 				}
 				if entry < 0 {
 					firstHops[out]++

@@ -44,10 +44,13 @@ func float(x *big.Rat) float64 {
 // and their sum.
 func shares(classes []model.Class) ([]*big.Rat, *big.Rat, *Refusal) {
 	const cause = "the shares exceed the link"
-	list, sum, rests := make([]*big.Rat, len(classes)), new(big.Rat), 0
+	list := make([]*big.Rat, len(classes))
+	sum := new(big.Rat)
+	rests := 0
 	for i, c := range classes {
 		list[i], _ = new(big.Rat).SetString(strconv.FormatFloat(float64(c.Share), 'g', 12, 64))
-		if sum.Add(sum, list[i]); c.Share == 0 {
+		sum.Add(sum, list[i])
+		if c.Share == 0 {
 			rests++
 		}
 	}
@@ -70,11 +73,13 @@ func shares(classes []model.Class) ([]*big.Rat, *big.Rat, *Refusal) {
 
 // distances fills in those left out: the power of two at or above 1/share, and further apart if there is no room.
 func distances(q *model.QoS, share []*big.Rat) ([]int, *Refusal) {
-	list, widest := make([]int, len(q.Classes)), q.Entries&-q.Entries
+	list := make([]int, len(q.Classes))
+	widest := q.Entries & -q.Entries
 	for stretch := 0; ; stretch++ {
 		used, stretchable := 0, false
 		for i, c := range q.Classes {
-			if list[i] = c.Distance; c.Distance == 0 {
+			list[i] = c.Distance
+			if c.Distance == 0 {
 				list[i] = min(1<<bits.Len(uint(min(ceil(new(big.Rat).Inv(share[i])), widest)-1))<<stretch, widest)
 				stretchable = stretchable || list[i] < widest
 			}
@@ -109,10 +114,12 @@ func build(q *model.QoS) ([]entry, *Refusal) {
 		return nil, refuse("the weights do not go together", 1, "mean_weight is %d, and may not exceed max_weight, %d", q.MeanWeight, q.MaxWeight)
 	}
 	table, slots := place(q.Entries, distance)
-	pool, total := q.Entries*largestMTU(q)*q.MeanWeight, 0
+	pool := q.Entries * largestMTU(q) * q.MeanWeight
+	total := 0
 	for i, c := range q.Classes {
 		count := len(slots[i])
-		low, high := times(whole(count), mtu(c), pool), times(whole(count), q.MaxWeight, q.Entries*q.MeanWeight)
+		low := times(whole(count), mtu(c), pool)
+		high := times(whole(count), q.MaxWeight, q.Entries*q.MeanWeight)
 		if share[i].Cmp(low) < 0 || share[i].Cmp(high) > 0 {
 			asked := float(share[i])
 			return nil, refuse("a share is out of range", math.Max(1-asked/float(low), asked/float(high)-1),
@@ -133,15 +140,19 @@ func build(q *model.QoS) ([]entry, *Refusal) {
 
 // place gives each class, nearest distance first, the first free offset. Powers of two then never collide.
 func place(entries int, distance []int) (table []entry, slots [][]int) {
-	table, slots = make([]entry, entries), make([][]int, len(distance))
-	order, taken := make([]int, len(distance)), make([]bool, entries)
+	table = make([]entry, entries)
+	slots = make([][]int, len(distance))
+	order := make([]int, len(distance))
+	taken := make([]bool, entries)
 	for class := range order {
 		order[class] = class
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(distance[a], distance[b]) })
 	for _, class := range order {
 		for slot := slices.Index(taken, false); slot < entries; slot += distance[class] {
-			table[slot].class, taken[slot], slots[class] = uint8(class), true, append(slots[class], slot)
+			table[slot].class = uint8(class)
+			taken[slot] = true
+			slots[class] = append(slots[class], slot)
 		}
 	}
 	return table, slots

@@ -33,7 +33,8 @@ func newTable(entries []entry, classes int) table {
 			t.ahead[i*classes+class] = uint16(next[class] - i)
 		}
 		if e := entries[i%len(entries)]; e.weight > 0 {
-			next[e.class], t.classes = i, t.classes|1<<e.class
+			next[e.class] = i
+			t.classes |= 1 << e.class
 		}
 	}
 	return t
@@ -41,11 +42,13 @@ func newTable(entries []entry, classes int) table {
 
 // after returns the next position that belongs to an active class. All of those must be in the table.
 func (t *table) after(position uint16, active uint32) uint16 {
-	ahead, nearest := t.ahead[int(position)*t.stride:], uint16(len(t.entries))
+	ahead := t.ahead[int(position)*t.stride:]
+	nearest := uint16(len(t.entries))
 	for ; active != 0; active &= active - 1 {
 		nearest = min(nearest, ahead[bits.TrailingZeros32(active)])
 	}
-	if position += nearest; int(position) >= len(t.entries) {
+	position += nearest
+	if int(position) >= len(t.entries) {
 		position -= uint16(len(t.entries))
 	}
 	return position
@@ -98,7 +101,8 @@ func New(q *model.QoS) (*Plan, *Refusal) {
 		}
 		p.port.low = newTable(built, len(q.Classes))
 	}
-	if p.nic = p.port; q.NIC != nil {
+	p.nic = p.port
+	if q.NIC != nil {
 		p.nic = newArbiter(q, *q.NIC)
 	}
 	return p, nil
@@ -112,13 +116,17 @@ func resolved(q *model.QoS) *model.QoS {
 	case q.Scheduler == model.VLArb && len(q.High)+len(q.Low) > 0:
 		r.Arbitration = q.Arbitration
 	case q.Scheduler == model.DTable || q.Scheduler == model.VLArb:
-		r.Entries, r.MaxWeight, r.MeanWeight, r.Correction = q.Entries, q.MaxWeight, q.MeanWeight, q.Correction
+		r.Entries = q.Entries
+		r.MaxWeight = q.MaxWeight
+		r.MeanWeight = q.MeanWeight
+		r.Correction = q.Correction
 	}
 	if q.Scheduler == model.VLArb {
 		r.NIC = q.NIC
 	}
 	for i := 0; r.Entries == 0 && i < len(r.Classes); i++ {
-		if r.Classes[i].Distance = 0; q.Scheduler != model.SBT {
+		r.Classes[i].Distance = 0
+		if q.Scheduler != model.SBT {
 			r.Classes[i].Share = 0
 		}
 	}
@@ -160,7 +168,8 @@ func (p *Plan) Serves(class int) bool {
 
 // Bits returns the memory that a switch port needs for its tables and its counters by class.
 func (p *Plan) Bits() int {
-	classes, widthOf := len(p.Resolved.Classes), func(values int) int { return bits.Len(uint(values - 1)) }
+	classes := len(p.Resolved.Classes)
+	widthOf := func(values int) int { return bits.Len(uint(values - 1)) }
 	switch entries := slices.Concat(p.port.high.entries, p.port.low.entries); p.rule {
 	case simpleBandwidth:
 		return classes * 2 * widthOf(101)

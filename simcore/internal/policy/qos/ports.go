@@ -91,7 +91,8 @@ func (t *turn) simpleBandwidth(left, weights []int32, active uint32) int {
 		for class, weight := range left {
 			funded |= uint32(min(weight, 1)) << class
 		}
-		if funded &= active; funded == 0 {
+		funded &= active
+		if funded == 0 {
 			funded = active
 			copy(left, weights)
 		}
@@ -120,7 +121,8 @@ func (t *turn) deficit(table *table, saved []int32, active uint32, heads *Heads)
 }
 
 func (p *port) virtualLanes(a *arbiter, active uint32, heads *Heads) int {
-	high, low := active&a.high.classes, active&a.low.classes
+	high := active & a.high.classes
+	low := active & a.low.classes
 	switch {
 	case high != 0 && (low == 0 || p.highSent < a.highLimit):
 		class := p.high.overrun(&a.high, high, heads)
@@ -137,7 +139,8 @@ func (p *port) virtualLanes(a *arbiter, active uint32, heads *Heads) int {
 func (t *turn) overrun(table *table, active uint32, heads *Heads) int {
 	if t.left <= 0 || active>>t.class&1 == 0 {
 		t.position = table.after(t.position, active)
-		t.class, t.left = table.entries[t.position].class, table.entries[t.position].weight
+		t.class = table.entries[t.position].class
+		t.left = table.entries[t.position].weight
 	}
 	t.left -= credits(heads[t.class&31])
 	return int(t.class)

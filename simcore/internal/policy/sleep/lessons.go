@@ -61,7 +61,8 @@ func (l *Lessons) EndRun(r *model.Routing, now unit.Time) {
 	for _, group := range l.groups {
 		group.rewind(r, now)
 	}
-	l.linksTaken, l.groupsTaken = 0, 0
+	l.linksTaken = 0
+	l.groupsTaken = 0
 }
 
 // Mature ends the learning at the given time. A link that has had less time than it needs gets the threshold that it is

@@ -14,7 +14,8 @@ type Times struct{ Entering, Low, Deep, Waking unit.Time }
 // to finish entering a mode, which cannot be cut short, and the time to wake from that mode.
 func (t *Times) Nap(p *model.Profile, length unit.Time) (unfinished, wake unit.Time) {
 	t.Entering += min(length, p.Sleep)
-	if length -= p.Sleep; length <= 0 {
+	length -= p.Sleep
+	if length <= 0 {
 		return -length, p.Wake
 	}
 	deep := p.Deep

@@ -97,7 +97,10 @@ func Footprint(p *model.Power) float64 {
 }
 
 // Count notes a packet, given 1 over the links of its route.
-func (b *PerfBound) Count(part float32) { b.packets, b.parts = b.packets+1, b.parts+float64(part) }
+func (b *PerfBound) Count(part float32) {
+	b.packets++
+	b.parts += float64(part)
+}
 
 // Learn notes an idle gap that has just ended under the given threshold, and returns the next threshold.
 func (b *PerfBound) Learn(idle, now, threshold unit.Time) unit.Time {
@@ -185,7 +188,10 @@ func (b *PerfBound) record(bin uint8, now unit.Time) {
 	case b.rings:
 		b.ring = append(b.ring, gap{now, bin})
 	case full:
-		b.counts, b.above, b.total, b.since = [bins]int32{}, 0, 0, b.latest
+		b.counts = [bins]int32{}
+		b.above = 0
+		b.total = 0
+		b.since = b.latest
 	}
 	b.latest = now
 	b.add(bin, 1)
@@ -193,7 +199,8 @@ func (b *PerfBound) record(bin uint8, now unit.Time) {
 
 func (b *PerfBound) add(bin uint8, count int32) {
 	b.counts[bin] += count
-	if b.total += count; int32(bin) >= b.edge {
+	b.total += count
+	if int32(bin) >= b.edge {
 		b.above += count
 	}
 }
@@ -210,9 +217,13 @@ type correction struct {
 func (c *correction) apply(idle, previous, next unit.Time) unit.Time {
 	slot := c.seen % len(c.logRatios)
 	changed := c.missed>>slot&1 != 0 || c.seen < len(c.logRatios)
-	c.seen, c.missed, c.logRatios[slot] = c.seen+1, c.missed&^(1<<slot), 0
+	c.seen++
+	c.missed = c.missed &^ (1 << slot)
+	c.logRatios[slot] = 0
 	if idle > previous {
-		c.missed, c.logRatios[slot], changed = c.missed|1<<slot, float32(math.Log(float64(idle)/float64(max(previous, shortest)))), true
+		c.missed |= 1 << slot
+		c.logRatios[slot] = float32(math.Log(float64(idle) / float64(max(previous, shortest))))
+		changed = true
 	}
 	if misses := float64(bits.OnesCount32(c.missed)); misses == 0 {
 		c.factor = 0

@@ -28,7 +28,8 @@ func NewGroup(size int32, r *model.Routing) Group {
 // that the group's links have spent sending, added up.
 func (g *Group) Review(r *model.Routing, now, sent unit.Time) {
 	use := float64(sent-g.sent) / (float64(g.Selectable) * float64(r.Period))
-	count, silent := int64(g.Selectable), int64((now-g.Due)/r.Period)
+	count := int64(g.Selectable)
+	silent := int64((now - g.Due) / r.Period)
 	if use > *r.ThresholdOn {
 		count = min(count+1, int64(g.size))
 	} else if use < *r.ThresholdOff {
@@ -37,7 +38,9 @@ func (g *Group) Review(r *model.Routing, now, sent unit.Time) {
 	if *r.ThresholdOff > 0 {
 		count -= silent
 	}
-	g.Selectable, g.sent, g.Due = int32(max(count, 1)), sent, g.Due+unit.Time(silent+1)*r.Period
+	g.Selectable = int32(max(count, 1))
+	g.sent = sent
+	g.Due += unit.Time(silent+1) * r.Period
 }
 
 // rewind makes the given time 0. The period that it cuts short starts again.
@@ -46,7 +49,8 @@ func (g *Group) rewind(r *model.Routing, now unit.Time) {
 		g.Due += r.Period
 		g.Review(r, now, g.sent)
 	}
-	g.Due, g.sent = r.Period, 0
+	g.Due = r.Period
+	g.sent = 0
 }
 
 // Settling returns how long a group of so many links takes to find its count. That moves by one link in a period, and

@@ -18,7 +18,8 @@ func TestPOWARSettlesHigherFromAboveThanFromBelow(t *testing.T) {
 		var now, sent unit.Time
 		settle := func(links float64) float64 {
 			for range 2 * size {
-				now, sent = now+r.Period, sent+unit.Time(min(links, float64(g.Selectable))*float64(r.Period))
+				now += r.Period
+				sent += unit.Time(min(links, float64(g.Selectable)) * float64(r.Period))
 				g.Review(r, now, sent)
 			}
 			return float64(g.Selectable)
@@ -30,7 +31,8 @@ func TestPOWARSettlesHigherFromAboveThanFromBelow(t *testing.T) {
 		if got, want := settle(links), min(size, max(1, math.Floor(links/0.25))); got != want {
 			t.Errorf("a load of %v links settles from above at %v, want %v", links, got, want)
 		}
-		if g.Review(r, now+size*r.Period, sent); g.Selectable != 1 {
+		g.Review(r, now+size*r.Period, sent)
+		if g.Selectable != 1 {
 			t.Errorf("%d links stay selectable through a silence", g.Selectable)
 		}
 	}
@@ -40,7 +42,8 @@ func TestPerfBoundEqualsACountOverItsWindow(t *testing.T) {
 	const window, bound, routeLinks = 50, 0.1, 4
 	for _, ageing := range []string{"none", "clear", "ring"} {
 		p := &model.Power{Policy: model.PerfBound, Profile: &model.Profile{Wake: unit.Microsecond}, Bound: bound, Ageing: ageing, Window: window}
-		b, rng := NewPerfBound(p), rand.New(rand.NewPCG(1, 2))
+		b := NewPerfBound(p)
+		rng := rand.New(rand.NewPCG(1, 2))
 		var gaps []unit.Time
 		var now unit.Time
 		for i := range 500 {

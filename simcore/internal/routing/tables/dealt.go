@@ -76,11 +76,14 @@ func (d *dealt) deal(hops []route.Hop, start int, chip, dst int32, inlet int) []
 		return hops
 	}
 	g := d.paths.graph
-	capacities, sum, least := d.capacity[g.Out(chip, 0):], 0.0, math.Inf(1)
+	capacities := d.capacity[g.Out(chip, 0):]
+	sum := 0.0
+	least := math.Inf(1)
 	for _, hop := range hops[start:] {
 		for port := hop.Port; port < hop.Port+hop.Ports; port++ {
 			c := float64(capacities[port])
-			sum, least = sum+c, min(least, c)
+			sum += c
+			least = min(least, c)
 		}
 	}
 	// Bonded hosts have a chip each, so they are dealt out as one run.

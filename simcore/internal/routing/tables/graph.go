@@ -112,7 +112,8 @@ func (g graph) rooted() *graph {
 // layered orders the chips by their height above the endpoints, which suits a tree that lacks some of its cables.
 func (g graph) layered() *graph {
 	var leaves []int32
-	served, height := g.served(), slices.Repeat([]int32{none}, g.Chips())
+	served := g.served()
+	height := slices.Repeat([]int32{none}, g.Chips())
 	for chip := range int32(g.Chips()) {
 		if served[chip] > 0 {
 			height[chip] = 0

@@ -60,7 +60,8 @@ func (g *graph) parts() (parts []Part, partsOf [][]int) {
 			continue
 		}
 		depth[chip] = 0
-		members, own := g.flood([]int32{chip}, depth, func(_, _ int32) {}), []int{len(parts)}
+		members := g.flood([]int32{chip}, depth, func(_, _ int32) {})
+		own := []int{len(parts)}
 		for _, member := range members {
 			partsOf[member] = own
 		}

@@ -18,7 +18,8 @@ import (
 // randomFabric has parallel links, switches without endpoints and adapters, and may be in pieces.
 func randomFabric(r *rand.Rand) *fabric.Fabric {
 	count := 2 + r.IntN(18)
-	ports, cables := make([]int, count), [][2]fabric.Port(nil)
+	ports := make([]int, count)
+	cables := [][2]fabric.Port(nil)
 	for i := range count - 1 + r.IntN(count) {
 		a, b := r.IntN(count), r.IntN(count)
 		if i < count-1 {
@@ -122,7 +123,8 @@ func TestEveryConnectedGraphIsRoutedWithoutDeadlockOnAnyNumberOfClasses(t *testi
 			checkSafe(t, f, all)
 			checkSafe(t, f, single)
 			eachPair(f, func(from, dst int32, length, count int) {
-				offered, taken := routes(t, f, all, from, dst, 0), routes(t, f, single, from, dst, 0)
+				offered := routes(t, f, all, from, dst, 0)
+				taken := routes(t, f, single, from, dst, 0)
 				bonded := f.Chip(from).Role == fabric.Adapter || f.Chip(f.Home(dst)).Role == fabric.Adapter
 				if bonded && from != f.Home(dst) && !slices.Equal(adapterCables(f, taken), adapterCables(f, offered)) {
 					t.Fatalf("the routes are %v, want all the hosts' cables of %v", taken, offered)

@@ -60,7 +60,8 @@ func Repair(f *fabric.Fabric, inner route.Router, spare int, anywhere bool) *Rep
 		if r.byChip {
 			dst = r.first[r.graph.hosts[i]]
 		}
-		if r.Spare = max(r.Spare, r.graph.search(f.Home(dst), r.trace(dst).goals(), spare).classesWanted()); r.Spare >= spare {
+		r.Spare = max(r.Spare, r.graph.search(f.Home(dst), r.trace(dst).goals(), spare).classesWanted())
+		if r.Spare >= spare {
 			r.Spare = spare
 			break
 		}
@@ -83,13 +84,16 @@ func (r *Repaired) Classes(chip, port int32) int { return r.inner.Classes(chip, 
 
 // Tables says what its tables cost, with the inner router's.
 func (r *Repaired) Tables() routing.Tables {
-	own, inner := r.graph.tables(r.destinations()), routing.TablesOf(r.inner)
+	own := r.graph.tables(r.destinations())
+	inner := routing.TablesOf(r.inner)
 	return routing.Tables{Work: 2*own.Work + inner.Work, Bytes: own.Bytes + inner.Bytes}
 }
 
 // Next offers what is left of the inner router's hops, or else the ways round.
 func (r *Repaired) Next(hops []route.Hop, chip, dst int32, state route.State) []route.Hop {
-	g, key, start := r.graph, dst, len(hops)
+	g := r.graph
+	key := dst
+	start := len(hops)
 	if r.byChip {
 		key = r.first[g.Home(dst)]
 	}
@@ -193,7 +197,8 @@ func (t *tracer) length(v visit) int32 {
 			}
 		}
 	}
-	t.hops, t.visits[index].length = t.hops[:start], shortest
+	t.hops = t.hops[:start]
+	t.visits[index].length = shortest
 	return shortest
 }
 

@@ -43,7 +43,8 @@ func (g *graph) searchTo(home int32, classes int) *search {
 func (g *graph) classesWanted(limit int) int {
 	wanted := 1
 	for i := range g.sample(len(g.hosts)) {
-		if wanted = max(wanted, g.searchTo(g.hosts[i], mostClasses).classesWanted()); wanted > limit {
+		wanted = max(wanted, g.searchTo(g.hosts[i], mostClasses).classesWanted())
+		if wanted > limit {
 			break
 		}
 	}
@@ -82,9 +83,11 @@ func New(f *fabric.Fabric, classes int) *Router {
 	r.Wanted = r.graph.classesWanted(mostClasses)
 	// The order by height promises no route beyond the shortest paths, so it must be known to have room for them all.
 	if r.Wanted > 1 && !r.Sampled {
-		layered, limit := g.layered(), min(classes, r.Wanted-1)
+		layered := g.layered()
+		limit := min(classes, r.Wanted-1)
 		if wanted := layered.classesWanted(limit); wanted <= limit {
-			r.graph, r.Wanted = layered, wanted
+			r.graph = layered
+			r.Wanted = wanted
 		}
 	}
 	r.classes = min(classes, r.Wanted)

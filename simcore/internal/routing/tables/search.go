@@ -81,7 +81,8 @@ func (g *graph) search(home int32, goals []goal, classes int) *search {
 // ancestors marks the switches between a destination and the top. As long as their routes only fall, every other chip can
 // rise to one of them, so a single class always gives every chip a way.
 func (g *graph) ancestors(home int32) []bool {
-	marked, lowest := make([]bool, g.Chips()), []int32{home}
+	marked := make([]bool, g.Chips())
+	lowest := []int32{home}
 	if !g.relays[home] {
 		lowest = g.peersOf(home)
 	}
@@ -109,7 +110,8 @@ func (s *search) passable(chip int32) bool { return s.relays[chip] || chip == s.
 
 // extend offers the way from a chip to its neighbours.
 func (s *search) extend(chip int32, mustFall []bool) {
-	here, falls := s.table[chip], s.rises[s.Out(chip, 0):]
+	here := s.table[chip]
+	falls := s.rises[s.Out(chip, 0):]
 	further := here.distance() + 1
 	for port, peer := range s.peersOf(chip) {
 		if peer == none {
@@ -174,7 +176,9 @@ func (s *search) spend() []entry {
 
 // next appends the hops that a table offers at a chip, with their classes counted from 0.
 func (g *graph) next(hops []route.Hop, table []entry, chip, home int32) []route.Hop {
-	here, rises, start := table[chip], g.rises[g.Out(chip, 0):], len(hops)
+	here := table[chip]
+	rises := g.rises[g.Out(chip, 0):]
+	start := len(hops)
 	nearer := here.distance() - 1
 	for port, peer := range g.peersOf(chip) {
 		if peer == none || table[peer].distance() != nearer || !g.relays[peer] && peer != home {

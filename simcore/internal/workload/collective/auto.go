@@ -57,7 +57,8 @@ func (c *Chooser) Plan(call Call, data Data) *Plan {
 			p.cutInto(chunks, c.activeChunks(call.Op, chunks))
 			time := c.complete(p, p.Whole(data))
 			if best == nil || time < least*(1-worthwhile) && c.fitsMemory(p) {
-				best, least = p, time
+				best = p
+				least = time
 			}
 		}
 	}
@@ -176,7 +177,9 @@ func (c *Chooser) quickest(p *Plan, phase *Phase, bytes float64) way {
 	algorithms := c.settings.AlgorithmOf(p.Op.String())
 	if stated := algorithms[min(phase.Dimension, len(algorithms)-1)]; stated != traffic.Auto {
 		w := ways[len(ways)-1]
-		w.algorithm, w.rings, w.copies = stated, int32(c.settings.Rings), 1
+		w.algorithm = stated
+		w.rings = int32(c.settings.Rings)
+		w.copies = 1
 		return w
 	}
 	total := func(w way) float64 {
@@ -202,9 +205,11 @@ func (c *Chooser) lineOf(p *Plan, phase *Phase) line {
 	l.scattered = c.site.XPUs == 1 && c.site.Tours == nil && !slices.IsSorted(c.places)
 	switch {
 	case c.settings.Rings > 0:
-		l.rings, l.ringsGiven = int32(c.settings.Rings), true
+		l.rings = int32(c.settings.Rings)
+		l.ringsGiven = true
 	case c.toursServe(p):
-		l.rings, l.tour = int32(len(c.tours)), c.tours[0]
+		l.rings = int32(len(c.tours))
+		l.tour = c.tours[0]
 	case a.side > 2 && (l.wiring() == Looped || l.wiring() == Chained && c.site.Levels[l.apart(1).level].crowdsNeighbours()):
 		l.rings = 2 // one each way round
 	case a.stride == 1:

@@ -19,7 +19,8 @@ func hostsOn(wiring Wiring, xpus, perNIC int32) *Site {
 }
 
 func choose(site *Site, places []int32, call Call, bytes unit.Bytes) *Plan {
-	ranks, hosts := make([]int32, len(places)), make([]int32, len(places))
+	ranks := make([]int32, len(places))
+	hosts := make([]int32, len(places))
 	for i, place := range places {
 		ranks[i], hosts[i] = int32(i), place/site.XPUs
 	}
@@ -44,7 +45,8 @@ func TestWhatAutoPicksBringsTheDataWhereItBelongs(t *testing.T) {
 		if rng.IntN(4) == 0 {
 			rng.Shuffle(len(places), func(i, j int) { places[i], places[j] = places[j], places[i] })
 		}
-		call, bytes := Call{Op: program.Op(rng.IntN(len(program.OpNames)))}, unit.Bytes(1)<<(10+rng.IntN(18))
+		call := Call{Op: program.Op(rng.IntN(len(program.OpNames)))}
+		bytes := unit.Bytes(1) << (10 + rng.IntN(18))
 		if call.Op.Rooted() {
 			call.Root = int32(rng.IntN(len(places)))
 		}

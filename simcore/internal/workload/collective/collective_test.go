@@ -78,7 +78,8 @@ func play(t *testing.T, p *Plan, data Data) outcome {
 func (o *outcome) playLane(t *testing.T, parts []Part, heard []uint64) []uint64 {
 	t.Helper()
 	mail := make([][Mailboxes][]uint64, len(parts))
-	round, hasSent := make([]int32, len(parts)), make([]bool, len(parts))
+	round := make([]int32, len(parts))
+	hasSent := make([]bool, len(parts))
 	for moved := true; moved; {
 		moved = false
 		for me := range int32(len(parts)) {
@@ -98,14 +99,18 @@ func (o *outcome) playLane(t *testing.T, parts []Part, heard []uint64) []uint64 
 					o.reduced[m.To] += m.Bytes
 				}
 				o.messages++
-				o.peers[[2]int32{me, m.To}], moved = true, true
+				o.peers[[2]int32{me, m.To}] = true
+				moved = true
 			}
-			if hasSent[me] = true; len(mail[me][r.Mailbox]) >= int(r.Awaits) {
+			hasSent[me] = true
+			if len(mail[me][r.Mailbox]) >= int(r.Awaits) {
 				for _, set := range mail[me][r.Mailbox][:r.Awaits] {
 					heard[me] |= set
 				}
 				mail[me][r.Mailbox] = mail[me][r.Mailbox][r.Awaits:]
-				round[me], hasSent[me], moved = round[me]+1, false, true
+				round[me]++
+				hasSent[me] = false
+				moved = true
 			}
 		}
 	}
@@ -145,7 +150,8 @@ func TestEveryCollectiveReachesItsMembersAndMovesItsExactBytes(t *testing.T) {
 		for op := range program.Op(len(program.OpNames)) {
 			for _, algorithm := range algorithms {
 				settings := traffic.Collectives{Algorithm: []traffic.Algorithm{algorithm}, Splits: 1 + rng.IntN(3), Rings: 1 + rng.IntN(4), Window: rng.IntN(4)}
-				size, call := unit.Bytes(rng.IntN(1<<rng.IntN(24))), CallOf(&program.Step{Op: op, Peer: rng.Int32N(int32(n))})
+				size := unit.Bytes(rng.IntN(1 << rng.IntN(24)))
+				call := CallOf(&program.Step{Op: op, Peer: rng.Int32N(int32(n))})
 				name := fmt.Sprintf("%s of %d B over %v, %+v", call, size, shape, settings)
 				plan := NewPlan(call, g, settings)
 				o := play(t, plan, Data{Bytes: size})
@@ -216,18 +222,23 @@ func checkLoads(t *testing.T, name string, plan *Plan, size unit.Bytes, o outcom
 
 func TestUnevenShardsReachExactlyThoseWhoLackThem(t *testing.T) {
 	sizes := []unit.Bytes{5, 1000, 0, 77, 30001, 12, 900}
-	g, all, root := groupOf([]int{7}, 1), sum(sizes), int32(3)
+	g := groupOf([]int{7}, 1)
+	all := sum(sizes)
+	root := int32(3)
 	for _, algorithm := range algorithms {
 		run := func(op program.Op) outcome {
 			call := CallOf(&program.Step{Op: op, Peer: root, Sizes: 1})
 			return play(t, NewPlan(call, g, traffic.Collectives{Algorithm: []traffic.Algorithm{algorithm}, Splits: 2, Rings: 2}), Data{Sizes: sizes})
 		}
-		allGather, gather, scatter := run(program.AllGather), run(program.Gather), run(program.Scatter)
+		allGather := run(program.AllGather)
+		gather := run(program.Gather)
+		scatter := run(program.Scatter)
 		for member, size := range sizes {
 			if got := allGather.received[member]; got != all-size {
 				t.Errorf("%s: member %d gathers %d bytes, want %d", algorithm, member, got, all-size)
 			}
-			given, kept := gather.sent[member]-gather.received[member], scatter.received[member]-scatter.sent[member]
+			given := gather.sent[member] - gather.received[member]
+			kept := scatter.received[member] - scatter.sent[member]
 			if member != int(root) && (given != size || kept != size) {
 				t.Errorf("%s: member %d gives %d bytes and keeps %d, want %d", algorithm, member, given, kept, size)
 			}

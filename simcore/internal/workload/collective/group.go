@@ -27,7 +27,8 @@ func NewGroup(ranks, hosts []int32, dimensions []int) *Group {
 		}
 		slices.Sort(coordinates)
 		g.sides[d] = int32(len(slices.Compact(coordinates)))
-		stride, points = stride*int32(side), points*int(g.sides[d])
+		stride *= int32(side)
+		points *= int(g.sides[d])
 	}
 	if points != len(ranks) || !slices.IsSorted(ranks) {
 		g.sides = g.flat()

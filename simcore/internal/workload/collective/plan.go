@@ -63,7 +63,8 @@ func NewPlan(call Call, g *Group, settings traffic.Collectives) *Plan {
 }
 
 func (p *Plan) cutInto(chunks, active int32) {
-	p.Chunks, p.Active = max(1, chunks), max(1, active)
+	p.Chunks = max(1, chunks)
+	p.Active = max(1, active)
 	if p.Op == program.Barrier {
 		p.Chunks = 1
 	}
@@ -74,7 +75,8 @@ func layOut(call Call, g *Group, settings traffic.Collectives) *Plan {
 	p := &Plan{Call: call, Members: 1, group: g}
 	sides, stride := g.sides, int32(1)
 	if call.Uneven {
-		sides, call.Skip = g.flat(), 0
+		sides = g.flat()
+		call.Skip = 0
 	}
 	for d, side := range sides {
 		if side > 1 && call.Skip>>d&1 == 0 {
@@ -115,7 +117,8 @@ func (p *Plan) stripe() {
 	if p.Op == program.Reduce {
 		ops = [...]program.Op{program.ReduceScatter, program.Reduce, program.Gather}
 	}
-	p.striped, p.Phases = true, nil
+	p.striped = true
+	p.Phases = nil
 	for i, op := range ops {
 		p.Phases = append(p.Phases, Phase{Dimension: p.axes[i%2].dimension, op: op, axis: i % 2})
 	}
@@ -136,11 +139,15 @@ func (p *Plan) takesPart(member int32, phase *Phase) bool {
 // assign gives a phase its algorithm. Rings and window may be 0 for their defaults.
 func (p *Plan) assign(phase *Phase, algorithm traffic.Algorithm, rings, window int32) {
 	op, others := phase.op, p.axes[phase.axis].side-1
-	phase.algorithm, phase.Lanes, phase.Rings, phase.window = algorithm, 1, 1, 1
+	phase.algorithm = algorithm
+	phase.Lanes = 1
+	phase.Rings = 1
+	phase.window = 1
 	var rooted shape
 	switch algorithm {
 	case traffic.Ring:
-		phase.schedule, rooted = ring{}, chain{}
+		phase.schedule = ring{}
+		rooted = chain{}
 		if op == program.AllToAll { // in each round every member sends one place further round the ring
 			phase.schedule = direct{}
 		} else {
@@ -148,19 +155,25 @@ func (p *Plan) assign(phase *Phase, algorithm traffic.Algorithm, rings, window i
 			phase.Lanes = phase.Rings
 		}
 	case traffic.Direct:
-		phase.schedule, rooted = direct{}, star{}
+		phase.schedule = direct{}
+		rooted = star{}
 		phase.window = min(others, cmp.Or(window, others))
 	case traffic.HalvingDoubling:
-		phase.schedule, rooted = halving{}, binomial{}
+		phase.schedule = halving{}
+		rooted = binomial{}
 	case traffic.DoubleBinaryTree:
-		phase.schedule, rooted = tree{binary{}}, binary{}
-		phase.Lanes, phase.window = 2, 2
+		phase.schedule = tree{binary{}}
+		rooted = binary{}
+		phase.Lanes = 2
+		phase.window = 2
 	}
 	if op.Rooted() {
 		phase.schedule = tree{rooted}
 	}
 	if op == program.Barrier {
-		phase.op, phase.Lanes, phase.Rings = program.AllGather, 1, 1
+		phase.op = program.AllGather
+		phase.Lanes = 1
+		phase.Rings = 1
 	}
 }
 
@@ -230,17 +243,21 @@ func (p *Plan) Begin(part *Part, member int32, data Data, chunk, phase, lane int
 		return
 	}
 	if p.Uneven {
-		part.sizes, part.piece, part.pieces = data.Sizes, chunk*ph.Lanes+lane, p.Chunks*ph.Lanes
+		part.sizes = data.Sizes
+		part.piece = chunk*ph.Lanes + lane
+		part.pieces = p.Chunks * ph.Lanes
 		for member := range a.side {
 			part.total += part.block(member)
 		}
 	} else {
 		inLine := p.inLine(cut(p.Whole(data), p.Members, p.Chunks, chunk), member, ph)
 		part.total = cut(inLine, a.side, ph.Lanes, lane)
-		part.base, part.extra = part.total/unit.Bytes(a.side), int32(part.total%unit.Bytes(a.side))
+		part.base = part.total / unit.Bytes(a.side)
+		part.extra = int32(part.total % unit.Bytes(a.side))
 	}
 	if ph.copies > 1 {
-		part.lane, part.lanes = lane/ph.copies, ph.Lanes/ph.copies
+		part.lane = lane / ph.copies
+		part.lanes = ph.Lanes / ph.copies
 	}
 	if ph.tours != nil {
 		part.tour = ph.tours[part.lane]

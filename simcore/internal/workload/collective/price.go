@@ -139,7 +139,8 @@ func (l line) ring(bytes float64, copies int32) way {
 func (l line) halving(bytes float64) way {
 	w := way{algorithm: traffic.HalvingDoubling, messages: float64(levelsBelow(l.side))}
 	for distance := int32(1); distance < l.side; distance *= 2 {
-		cost, blocks := l.apart(distance), (l.side+distance-1)/(2*distance)
+		cost := l.apart(distance)
+		blocks := (l.side + distance - 1) / (2 * distance)
 		w.first += cost.latency + float64(bytes*float64(blocks)/float64(l.side)*cost.perByte)
 		w.level = max(w.level, cost.level)
 	}
@@ -169,7 +170,8 @@ func (l line) binomialTree(bytes float64) way {
 
 // binaryTrees sends half a chunk to each of two children. All levels of both trees work at once, and cross the same links.
 func (l line) binaryTrees(bytes float64) way {
-	far, depth := l.alone(l.side/2), float64(bits.Len32(uint32(l.side)))
+	far := l.alone(l.side / 2)
+	depth := float64(bits.Len32(uint32(l.side)))
 	crowding := 2.0
 	if l.site.Levels[far.level].Wiring != Switched {
 		crowding = max(crowding, depth/2)

@@ -15,7 +15,9 @@ func (p *Part) ringOrder() order {
 	if p.tour != nil {
 		return order{tour: p.tour}
 	}
-	lane, lanes, host := p.lane, p.lanes, p.host
+	lane := p.lane
+	lanes := p.lanes
+	host := p.host
 	return order{host: host, turn: lane % host * host / min(lanes, host), backwards: lane/host%2 == 1}
 }
 

@@ -77,7 +77,8 @@ func (s *Site) between(from, to, abreast int32) step {
 		level := &s.Levels[i]
 		distance := to%level.Side - from%level.Side
 		distance = max(distance, -distance)
-		from, to = from/level.Side, to/level.Side
+		from /= level.Side
+		to /= level.Side
 		if distance == 0 {
 			continue
 		}
@@ -90,10 +91,12 @@ func (s *Site) between(from, to, abreast int32) step {
 		cost = step{latency: latency, perByte: level.PerByte * float64(min(abreast, sharing)), level: i}
 		switch {
 		case level.Railed && changesRail:
-			cost.latency, cost.perByte = level.Far, cost.perByte*level.Crowding
+			cost.latency = level.Far
+			cost.perByte *= level.Crowding
 		case level.Reach > 0 && first/level.Reach != second/level.Reach:
 			leaving := float64(min(abreast, level.Reach)) / float64(level.Reach)
-			cost.latency, cost.perByte = level.Far, cost.perByte*max(1, leaving*level.Crowding)
+			cost.latency = level.Far
+			cost.perByte *= max(1, leaving*level.Crowding)
 		}
 	}
 	return cost

@@ -58,7 +58,8 @@ func (s *Site) ownTours(places []int32) (tours []*tour) {
 
 // hostTours returns a ring for each NIC. Each passes through a host once, and leaves it by another NIC than the others.
 func (s *Site) hostTours(places []int32) (tours []*tour) {
-	hosts, rings := s.byHost(places), int(s.fewestNICs(places))
+	hosts := s.byHost(places)
+	rings := int(s.fewestNICs(places))
 	for ring := range rings {
 		members := make([]int32, 0, len(places))
 		for _, host := range hosts {

@@ -121,15 +121,18 @@ func descends(op program.Op) bool { return op != program.Reduce && op != program
 func (tree) round(p *Part, round int32) (r Round) {
 	switch {
 	case round >= toChildren:
-		r.Sends, r.Flush = min(p.window, p.node.children-(round-toChildren)*p.window), true
+		r.Sends = min(p.window, p.node.children-(round-toChildren)*p.window)
+		r.Flush = true
 	case round == fromChildren && ascends(p.op):
-		r.Awaits, r.Mailbox = p.node.children, fromChildren
+		r.Awaits = p.node.children
+		r.Mailbox = fromChildren
 	case round == fromParent && p.place > 0:
 		if ascends(p.op) {
 			r.Sends = 1
 		}
 		if descends(p.op) {
-			r.Awaits, r.Mailbox = 1, fromParent
+			r.Awaits = 1
+			r.Mailbox = fromParent
 		}
 	}
 	return r

@@ -79,7 +79,8 @@ func stencil(job traffic.Job, r traffic.Ranks) (*program.Graph, error) {
 	all := make([]program.Builder, r.Count)
 	for rank := range int32(r.Count) {
 		b := &all[rank]
-		computed, halos := b.Add(compute(job)), b.Add(receive(halo, 0))
+		computed := b.Add(compute(job))
+		halos := b.Add(receive(halo, 0))
 		stride := int32(1)
 		for _, length := range grid {
 			side := int32(length)
@@ -100,9 +101,11 @@ func stencil(job traffic.Job, r traffic.Ranks) (*program.Graph, error) {
 func oldi(job traffic.Job, r traffic.Ranks) (*program.Graph, error) {
 	const request, reply = 0, 1
 	ranks := int32(r.Count)
-	all, trees := make([]program.Builder, ranks), int64(max(1, ranks/int32(job.Fanout+2)))
+	all := make([]program.Builder, ranks)
+	trees := int64(max(1, ranks/int32(job.Fanout+2)))
 	for tree := range trees {
-		client, end := int32(tree*int64(ranks)/trees), int32((tree+1)*int64(ranks)/trees)
+		client := int32(tree * int64(ranks) / trees)
+		end := int32((tree + 1) * int64(ranks) / trees)
 		root := client + 1
 		c, r := &all[client], &all[root]
 		c.Add(receive(reply, 1))

@@ -102,7 +102,8 @@ func (c *Cursor) join(r, index int32, now unit.Time) {
 	m := &comm.members[place]
 	if m.joined == comm.first+len(comm.instances) {
 		in := comm.open(plan, now)
-		in.priority, in.bytes = step.Priority, step.Bytes
+		in.priority = step.Priority
+		in.bytes = step.Bytes
 		whole := float64(plan.Whole(c.graph.dataOf(step)))
 		c.work.AlgorithmBytes += whole
 		c.work.BusBytes += float64(whole * plan.BusFactor())
@@ -118,7 +119,8 @@ func (c *Cursor) join(r, index int32, now unit.Time) {
 	in.absent--
 	m.open = append(m.open, in)
 	chunks := in.chunksOf(place)
-	chunks[0].step, chunks[0].chunksLeft = index, plan.Chunks
+	chunks[0].step = index
+	chunks[0].chunksLeft = plan.Chunks
 	q := &m.queues[plan.Phases[0].Dimension]
 	for i := range chunks {
 		chunks[i].joinedAt = now
@@ -135,9 +137,13 @@ func (comm *communicator) open(plan *collective.Plan, now unit.Time) *instance {
 	if len(comm.spare) == 0 {
 		comm.spare = append(comm.spare, &instance{communicator: comm})
 	}
-	in, members := comm.spare[len(comm.spare)-1], len(comm.members)
+	in := comm.spare[len(comm.spare)-1]
+	members := len(comm.members)
 	comm.spare = comm.spare[:len(comm.spare)-1]
-	in.plan, in.number, in.absent, in.undone = plan, comm.first+len(comm.instances), members, members
+	in.plan = plan
+	in.number = comm.first + len(comm.instances)
+	in.absent = members
+	in.undone = members
 	if count := members * int(plan.Chunks); len(in.chunks) != count {
 		in.chunks = make([]chunk, count)
 		for i := range int32(count) {
@@ -197,15 +203,18 @@ func (c *Cursor) endPhase(k *chunk, now unit.Time) {
 	for _, l := range k.lanes {
 		c.lanes.give(l.id)
 	}
-	k.lanes, k.running = k.lanes[:0], false
+	k.lanes = k.lanes[:0]
+	k.running = false
 	m.queues[phases[k.phase].Dimension].active--
-	if k.phase++; int(k.phase) < len(phases) {
+	k.phase++
+	if int(k.phase) < len(phases) {
 		q := &m.queues[phases[k.phase].Dimension]
 		q.waiting = append(q.waiting, k)
 	} else {
 		k.phase = 0
 		first := &in.chunksOf(k.member)[0]
-		if first.chunksLeft--; first.chunksLeft == 0 {
+		first.chunksLeft--
+		if first.chunksLeft == 0 {
 			c.end(in.Ranks[k.member], first.step)
 			in.leave(m, now)
 		}
@@ -215,10 +224,12 @@ func (c *Cursor) endPhase(k *chunk, now unit.Time) {
 
 // leave notes that a member has ended the collective, and forgets those that all have.
 func (in *instance) leave(m *member, now unit.Time) {
-	comm, i := in.communicator, slices.Index(m.open, in)
+	comm := in.communicator
+	i := slices.Index(m.open, in)
 	m.open = slices.Delete(m.open, i, i+1)
 	comm.busyUntil = max(comm.busyUntil, now)
-	if in.undone--; in.undone > 0 {
+	in.undone--
+	if in.undone > 0 {
 		return
 	}
 	for len(comm.instances) > 0 && comm.instances[0].undone == 0 {

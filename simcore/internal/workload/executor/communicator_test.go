@@ -74,7 +74,8 @@ func TestOverlappingCollectivesNeverStallAndSendWhatWasSurveyed(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	for range 400 {
 		shape := [][]int{{5}, {2, 3}, {3, 2, 2}, {4, 2}}[rng.IntN(4)]
-		n, job := 1, traffic.Job{Program: traffic.Program{Repeat: 2}}
+		n := 1
+		job := traffic.Job{Program: traffic.Program{Repeat: 2}}
 		for _, side := range shape {
 			n *= side
 			job.Algorithm = append(job.Algorithm, algorithms[rng.IntN(len(algorithms))])
@@ -88,7 +89,8 @@ func TestOverlappingCollectivesNeverStallAndSendWhatWasSurveyed(t *testing.T) {
 			for r := range all {
 				b := &all[r]
 				pause := b.Add(work(unit.Time(rng.IntN(3000))*ns, 0))
-				if b.Add(step, pause); i > 0 && rng.IntN(3) == 0 {
+				b.Add(step, pause)
+				if i > 0 && rng.IntN(3) == 0 {
 					b.After(pause, pause-1)
 				} else if i > 0 {
 					b.AfterStart(pause, pause-1)
@@ -98,7 +100,8 @@ func TestOverlappingCollectivesNeverStallAndSendWhatWasSurveyed(t *testing.T) {
 		g := testkit.Must(build(all))
 		g.Groups = []program.Group{{}, {Size: int32(shape[0]), Stride: 1}}
 		c := start(t, g, job, rng.IntN(2) == 0)
-		if drive(c, unevenly(rng)); c.Progress().Running > 0 {
+		drive(c, unevenly(rng))
+		if c.Progress().Running > 0 {
 			t.Fatalf("%+v %s", job.Collectives, c.Report().Stall)
 		}
 		if messages, bytes := c.graph.Volume(); math.Abs(bytes-c.work.Bytes) > 2*messages {

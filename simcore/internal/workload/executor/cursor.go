@@ -101,7 +101,8 @@ type ticket struct {
 // Start returns a run of the graph.
 func (g *Graph) Start(run Run) *Cursor {
 	c := &Cursor{graph: g, run: run, ranks: make([]rank, len(g.Ranks)), post: newPost(), communicators: make([]communicator, len(g.groups))}
-	c.progress.Running, c.progress.End = len(c.ranks), run.Start+1 // even an empty job lasts one tick
+	c.progress.Running = len(c.ranks)
+	c.progress.End = run.Start + 1 // even an empty job lasts one tick
 	if rate := g.settings.MemoryBandwidth; rate > 0 {
 		const passes = 3 // two operands are read and their sum is written
 		c.reduction = passes * rate.PicosecondsPerByte()
@@ -132,7 +133,9 @@ func (c *Cursor) Progress() workload.Progress {
 func (c *Cursor) memory() unit.Bytes {
 	const perTicket = unsafe.Sizeof(ticket{}) + unsafe.Sizeof(timer{}) + unsafe.Sizeof(workload.Message{})
 	const perLane = (unsafe.Sizeof(lane{}) + unsafe.Sizeof(chunk{})) / 2 // these are never copied to grow
-	tickets, lanes, posted := uintptr(len(c.tickets.items)), uintptr(len(c.lanes.items)), uintptr(len(c.post.entries.items))
+	tickets := uintptr(len(c.tickets.items))
+	lanes := uintptr(len(c.lanes.items))
+	posted := uintptr(len(c.post.entries.items))
 	return unit.Bytes(tickets*perTicket + lanes*perLane + posted*unsafe.Sizeof(entry{}))
 }
 
@@ -148,7 +151,8 @@ func (c *Cursor) Next(r int32) workload.Message {
 	if state.taken == len(state.outbox) {
 		return workload.Message{Created: workload.Never}
 	}
-	next, id := &state.outbox[state.taken], c.tickets.take()
+	next := &state.outbox[state.taken]
+	id := c.tickets.take()
 	var to int32
 	var bytes unit.Bytes
 	if next.lane != nil {
@@ -158,7 +162,8 @@ func (c *Cursor) Next(r int32) workload.Message {
 	}
 	c.work.Bytes += float64(bytes)
 	created := next.at
-	if state.nth++; next.first+state.nth == next.end {
+	state.nth++
+	if next.first+state.nth == next.end {
 		state.dropRelease()
 	}
 	return workload.Message{Created: created, Bytes: max(1, bytes), Dst: c.run.Endpoint[to], Tag: workload.Tag{From: r, To: to, Ticket: id}}
@@ -167,11 +172,14 @@ func (c *Cursor) Next(r int32) workload.Message {
 // dropRelease forgets the oldest release, and reuses the outbox once half of it is spent.
 func (r *rank) dropRelease() {
 	r.nth = 0
-	switch r.taken++; {
+	r.taken++
+	switch {
 	case r.taken == len(r.outbox):
-		r.outbox, r.taken = r.outbox[:0], 0
+		r.outbox = r.outbox[:0]
+		r.taken = 0
 	case 2*r.taken > len(r.outbox):
-		r.outbox, r.taken = append(r.outbox[:0], r.outbox[r.taken:]...), 0
+		r.outbox = append(r.outbox[:0], r.outbox[r.taken:]...)
+		r.taken = 0
 	}
 }
 
@@ -184,7 +192,8 @@ func (c *Cursor) Sent(tag workload.Tag, at unit.Time) {
 		return
 	}
 	l.leftBy = max(l.leftBy, at)
-	if l.unsent--; l.unsent == 0 && l.flushing {
+	l.unsent--
+	if l.unsent == 0 && l.flushing {
 		c.await(tag.From, l.leftBy, laneFlushed, l.id)
 	}
 }
@@ -214,7 +223,8 @@ func (c *Cursor) release(r int32, messages release) {
 }
 
 func (c *Cursor) countArrival(now unit.Time) {
-	if c.onTheirWay--; c.onTheirWay == 0 {
+	c.onTheirWay--
+	if c.onTheirWay == 0 {
 		c.communicating.add(c.busyFrom, now)
 	}
 }

@@ -103,7 +103,9 @@ func (g *Graph) fitDimensions() error {
 	g.stated = skips
 	switch given := g.settings.Dimensions; {
 	case fills(given):
-		g.dimensions, g.stated, g.machine.FlatAllToAll = given, true, false
+		g.dimensions = given
+		g.stated = true
+		g.machine.FlatAllToAll = false
 	case len(given) > 0:
 		return fmt.Errorf("the dimensions %v do not multiply out to the job's %d ranks", given, ranks)
 	case fills(g.machine.Dimensions) && (!skips || !g.machine.FlatAllToAll):
@@ -185,13 +187,16 @@ func (g *Graph) groupOf(index, rank int32) (*group, int32) {
 
 // addGroup makes sure that groupOf knows a group.
 func (g *Graph) addGroup(index, rank int32) error {
-	declared, f, ranks := g.declared(index), &g.families[index], int32(len(g.Ranks))
+	declared := g.declared(index)
+	f := &g.families[index]
+	ranks := int32(len(g.Ranks))
 	name := "all ranks"
 	if declared.Name != "" || declared.Members != nil || declared.Size > 0 {
 		name = "group " + declared.Name
 	}
 	if f.groups == nil {
-		f.groups, f.member = map[int32]*group{}, map[int32]int32{}
+		f.groups = map[int32]*group{}
+		f.member = map[int32]int32{}
 		for member, rank := range declared.Members {
 			if _, twice := f.member[rank]; twice || rank < 0 || rank >= ranks {
 				return fmt.Errorf("%s names rank %d twice, or it is not among the job's %d", name, rank, ranks)
@@ -226,7 +231,8 @@ func (g *Graph) members(declared program.Group, first int32) []int32 {
 		return declared.Members
 	}
 	if declared.Size == 0 {
-		declared.Size, declared.Stride = int32(len(g.Ranks)), 1
+		declared.Size = int32(len(g.Ranks))
+		declared.Stride = 1
 	}
 	members := make([]int32, declared.Size)
 	for i := range members {

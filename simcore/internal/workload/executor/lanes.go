@@ -32,7 +32,8 @@ type lane struct {
 // preparePhase gives a chunk its lanes, which start after the endpoint's delay.
 func (c *Cursor) preparePhase(k *chunk, now unit.Time) {
 	in := k.instance
-	r, phase := in.Ranks[k.member], &in.plan.Phases[k.phase]
+	r := in.Ranks[k.member]
+	phase := &in.plan.Phases[k.phase]
 	data := c.graph.dataOf(&c.ranks[r].program.Steps[in.chunksOf(k.member)[0].step])
 	for index := range phase.Lanes {
 		id := c.lanes.take()
@@ -41,24 +42,33 @@ func (c *Cursor) preparePhase(k *chunk, now unit.Time) {
 		}
 		l := c.lanes.items[id]
 		l.chunk, l.member, l.peer = k, k.member, k.member
-		l.rank, l.round, l.current, l.leftBy = r, -1, collective.Round{}, 0
-		l.phase, l.index, l.rings = uint8(k.phase), uint8(index), uint8(phase.Rings)
+		l.rank = r
+		l.round = -1
+		l.current = collective.Round{}
+		l.leftBy = 0
+		l.phase = uint8(k.phase)
+		l.index = uint8(index)
+		l.rings = uint8(phase.Rings)
 		in.plan.Begin(&l.part, k.member, data, k.index, k.phase, index)
 		k.lanes = append(k.lanes, l)
 	}
-	k.first, k.unended = k.lanes[0], phase.Lanes
+	k.first = k.lanes[0]
+	k.unended = phase.Lanes
 	c.await(r, now+c.graph.settings.EndpointDelay, phaseStarts, k.first.id)
 }
 
 func (c *Cursor) startPhase(k *chunk, now unit.Time) {
-	k.running, k.since = true, now
+	k.running = true
+	k.since = now
 	early := k.early
 	for k.early = 0; early != 0; {
 		id, t := early, &c.tickets.items[early]
-		if early = t.next; int32(t.phase) == k.phase {
+		early = t.next
+		if int32(t.phase) == k.phase {
 			c.await(k.first.rank, now+c.intake(t), blockWaited, id)
 		} else {
-			t.next, k.early = k.early, id
+			t.next = k.early
+			k.early = id
 		}
 	}
 	for _, l := range k.lanes {
@@ -71,14 +81,16 @@ func (c *Cursor) proceed(l *lane, now unit.Time) {
 	for l.held == 0 && !l.flushing && l.mail[l.current.Mailbox%collective.Mailboxes] >= l.current.Awaits {
 		last := l.round+1 == l.part.Rounds
 		if (last || l.current.Flush) && (l.unsent > 0 || l.leftBy > now) {
-			if l.flushing = true; l.unsent == 0 {
+			l.flushing = true
+			if l.unsent == 0 {
 				c.await(l.rank, l.leftBy, laneFlushed, l.id)
 			}
 			return
 		}
 		l.mail[l.current.Mailbox%collective.Mailboxes] -= l.current.Awaits
 		if last {
-			if l.chunk.unended--; l.chunk.unended == 0 {
+			l.chunk.unended--
+			if l.chunk.unended == 0 {
 				c.endPhase(l.chunk, now)
 			}
 			return
@@ -103,8 +115,13 @@ func (l *lane) turnTo(member int32) {
 func (c *Cursor) addressBlock(t *ticket, l *lane, round, nth int32) (to int32, bytes unit.Bytes) {
 	m := l.part.Message(l.member, round, nth)
 	l.turnTo(m.To)
-	t.sender, t.chunk, t.reduction = l, l.peerChunk, 0
-	t.phase, t.lane, t.mailbox, t.rings = l.phase, l.index, m.Mailbox, l.rings
+	t.sender = l
+	t.chunk = l.peerChunk
+	t.reduction = 0
+	t.phase = l.phase
+	t.lane = l.index
+	t.mailbox = m.Mailbox
+	t.rings = l.rings
 	if m.Reduced && c.reduction > 0 {
 		t.reduction = after(0, float64(m.Bytes)*c.reduction)
 	}
@@ -124,7 +141,8 @@ func (c *Cursor) takeIn(r, id int32, now unit.Time) {
 	t := &c.tickets.items[id]
 	switch k := t.chunk; {
 	case !k.running || k.phase != int32(t.phase):
-		t.next, k.early = k.early, id
+		t.next = k.early
+		k.early = id
 	case k.since+c.intake(t) > now:
 		c.await(r, k.since+c.intake(t), blockWaited, id)
 	case t.reduction > 0 && !c.run.Unshared:

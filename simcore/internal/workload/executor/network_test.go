@@ -44,7 +44,8 @@ func unevenly(rng *rand.Rand) func() unit.Time {
 
 func start(t testing.TB, steps *program.Graph, job traffic.Job, unshared bool) *Cursor {
 	t.Helper()
-	if job.Repeat = max(1, job.Repeat); job.Algorithm == nil {
+	job.Repeat = max(1, job.Repeat)
+	if job.Algorithm == nil {
 		job.Algorithm = []traffic.Algorithm{traffic.Ring}
 	}
 	g, err := New(steps, job, Machine{})
@@ -58,7 +59,8 @@ func start(t testing.TB, steps *program.Graph, job traffic.Job, unshared bool) *
 func finish(t *testing.T, steps *program.Graph, job traffic.Job) *Cursor {
 	t.Helper()
 	c := start(t, steps, job, false)
-	if drive(c, tenNanoseconds); c.Progress().Running > 0 {
+	drive(c, tenNanoseconds)
+	if c.Progress().Running > 0 {
 		t.Fatal(c.Report().Stall)
 	}
 	return c

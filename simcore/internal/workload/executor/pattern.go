@@ -43,7 +43,8 @@ func (p *pattern) addLine(src int32, l line) {
 
 func (p *pattern) finish() {
 	for _, bytes := range p.sent {
-		if p.total += bytes; bytes > 0 {
+		p.total += bytes
+		if bytes > 0 {
 			p.senders++
 		}
 	}
@@ -80,7 +81,8 @@ func (p *pattern) Draw(src int32, bits uint64) (drawn int32) {
 	for dst := 0; dst < len(p.sent) && left >= 0; dst++ {
 		for _, flow := range p.Into(nil, int32(dst)) {
 			if flow.First <= src && src < flow.End {
-				drawn, left = int32(dst), left-flow.Weight
+				drawn = int32(dst)
+				left -= flow.Weight
 			}
 		}
 	}

@@ -75,7 +75,8 @@ func (p *post) remove(lists map[envelope]list, key envelope, stamp uint64) {
 	l, entries := lists[key], p.entries.items
 	before, id := int32(0), l.first
 	for entries[id].stamp != stamp {
-		before, id = id, entries[id].next
+		before = id
+		id = entries[id].next
 	}
 	if before == 0 {
 		l.first = entries[id].next
@@ -85,7 +86,8 @@ func (p *post) remove(lists map[envelope]list, key envelope, stamp uint64) {
 	if l.last == id {
 		l.last = before
 	}
-	if p.entries.give(id); l.first == 0 {
+	p.entries.give(id)
+	if l.first == 0 {
 		delete(lists, key)
 	} else {
 		lists[key] = l
@@ -112,7 +114,8 @@ func (c *Cursor) send(r, index int32, now unit.Time) {
 func (c *Cursor) addressSend(id, r, index int32) (to int32, bytes unit.Bytes) {
 	e := c.envelopeOf(r, index)
 	ahead := c.post.latest[e]
-	if c.post.latest[e] = id; ahead != 0 {
+	c.post.latest[e] = id
+	if ahead != 0 {
 		c.tickets.items[ahead].next = id
 	}
 	c.tickets.items[id] = ticket{envelope: e, step: index, rings: 1, overtaking: ahead != 0}
@@ -125,7 +128,8 @@ func (c *Cursor) arrive(id int32) {
 	for t.arrived = true; t.arrived && !t.overtaking; {
 		c.match(t.envelope)
 		c.tickets.give(id)
-		if id = t.next; id == 0 {
+		id = t.next
+		if id == 0 {
 			delete(c.post.latest, t.envelope)
 			return
 		}

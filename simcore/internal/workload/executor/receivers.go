@@ -28,7 +28,8 @@ func (c *Cursor) receiverIsReady(l *lane, nth int32, now unit.Time) bool {
 	switch {
 	case !ready:
 		l.lookedAt = now
-		l.nextWaiter, l.peerChunk.waiters = l.peerChunk.waiters, l
+		l.nextWaiter = l.peerChunk.waiters
+		l.peerChunk.waiters = l
 	case since > now:
 		c.await(l.rank, since, receiverMoves, l.id)
 	default:

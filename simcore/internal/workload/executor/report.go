@@ -13,8 +13,10 @@ import (
 // Report says what the run has done, and if it has stalled, why.
 func (c *Cursor) Report() workload.Report {
 	report := workload.Report{Work: c.work, Notes: slices.Clone(c.graph.Notes)}
-	w, runtime := &report.Work, c.progress.End-c.run.Start
-	w.Exposed, w.Communicating = int64(runtime), int64(c.communicating.covered)
+	w := &report.Work
+	runtime := c.progress.End - c.run.Start
+	w.Exposed = int64(runtime)
+	w.Communicating = int64(c.communicating.covered)
 	for i := range c.ranks {
 		w.Compute = max(w.Compute, int64(c.ranks[i].computing.covered))
 		w.Exposed = min(w.Exposed, int64(runtime-c.ranks[i].occupied.covered))

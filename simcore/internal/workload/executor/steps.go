@@ -31,12 +31,14 @@ func (c *Cursor) settle(r int32, now unit.Time) {
 }
 
 func (c *Cursor) beginRound(state *rank, now unit.Time) {
-	if state.round++; state.round == c.graph.rounds {
+	state.round++
+	if state.round == c.graph.rounds {
 		c.progress.Running--
 		c.progress.End = max(c.progress.End, now)
 		return
 	}
-	state.unended, state.roundBegan = int32(len(state.needs)), now
+	state.unended = int32(len(state.needs))
+	state.roundBegan = now
 	copy(state.needs, state.program.Needs)
 	for step, needs := range state.needs {
 		if needs == 0 {
@@ -64,7 +66,8 @@ func (c *Cursor) grant(r int32, now unit.Time) {
 	state := &c.ranks[r]
 	last := len(state.contested) - 1
 	free := &state.resources[state.contested[last]]
-	state.contested, free.busy = state.contested[:last], true
+	state.contested = state.contested[:last]
+	free.busy = true
 	c.begin(r, free.waiting.pop().id, now)
 }
 
@@ -83,7 +86,8 @@ func (c *Cursor) begin(r, index int32, now unit.Time) {
 		c.join(r, index, now)
 	default:
 		end := c.endOf(r, index, now)
-		if state.occupied.add(now, end); step.Kind == program.Compute {
+		state.occupied.add(now, end)
+		if step.Kind == program.Compute {
 			before := state.computing.covered
 			state.computing.add(now, end)
 			c.progress.Computing += float64(state.computing.covered - before)
@@ -118,7 +122,8 @@ func (c *Cursor) end(r, index int32) {
 	state.unended--
 	if number := state.program.Steps[index].Resource; number > 0 {
 		held := &state.resources[number]
-		if held.busy = false; len(held.waiting) > 0 {
+		held.busy = false
+		if len(held.waiting) > 0 {
 			state.contested = append(state.contested, number)
 		}
 	}
@@ -127,7 +132,8 @@ func (c *Cursor) end(r, index int32) {
 
 func (c *Cursor) satisfy(state *rank, steps []int32) {
 	for _, step := range steps {
-		if state.needs[step]--; state.needs[step] == 0 {
+		state.needs[step]--
+		if state.needs[step] == 0 {
 			c.ready = append(c.ready, step)
 		}
 	}

@@ -24,7 +24,8 @@ func TestStepsTakeTheTimesWorkedOutByHand(t *testing.T) {
 			b.Add(work(25*ns, 2))
 		}}},
 		"the lowest ready step goes first": {want: 5 + 1 + 100, ranks: []own{func(b *program.Builder) {
-			short, long := b.Add(work(ns, 1)), b.Add(work(50*ns, 1))
+			short := b.Add(work(ns, 1))
+			long := b.Add(work(50*ns, 1))
 			b.Add(work(100*ns, 2), short)
 			b.After(long, b.Add(work(5*ns, 0)))
 			b.After(short, b.Add(work(5*ns, 0)))
@@ -89,7 +90,8 @@ func TestComputingOnSeveralResourcesCountsOnce(t *testing.T) {
 		func(b *program.Builder) { b.Add(work(5*ns, 0), b.Add(from(0, 0))) },
 	), traffic.Job{})
 	w := c.Report().Work
-	got, want := [4]int64{w.Compute, w.Exposed, w.Communicating, int64(c.Progress().Computing)}, [4]int64{40_000, 115_000, 110_000, 45_000}
+	got := [4]int64{w.Compute, w.Exposed, w.Communicating, int64(c.Progress().Computing)}
+	want := [4]int64{40_000, 115_000, 110_000, 45_000}
 	if got != want {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -106,7 +108,8 @@ func TestAStallSaysWhoWaitsForWhat(t *testing.T) {
 			reduces, func(b *program.Builder) { b.Add(call(program.Barrier, 0)) }),
 	} {
 		c := start(t, g, traffic.Job{}, false)
-		if drive(c, tenNanoseconds); !c.Progress().Stalled || !strings.Contains(c.Report().Stall, want) {
+		drive(c, tenNanoseconds)
+		if !c.Progress().Stalled || !strings.Contains(c.Report().Stall, want) {
 			t.Errorf("got %q, want %q", c.Report().Stall, want)
 		}
 	}

@@ -71,7 +71,8 @@ func (g *Graph) survey() error {
 					return fmt.Errorf("%s: %w", own.Describe(u.first), err)
 				}
 			} else if peer := step.PeerOf(rank, int32(len(g.Ranks))); peer != rank {
-				g.messages, g.bytes = g.messages+u.count, g.bytes+u.bytes
+				g.messages += u.count
+				g.bytes += u.bytes
 				g.pattern.add(rank, peer, u.bytes)
 				if g.leavesHost(rank, peer) {
 					g.outward.add(u.count, u.bytes, 1)
@@ -103,7 +104,8 @@ func (g *Graph) summarise(own *program.Program) (*summary, error) {
 			}
 			index, ok := known[key]
 			if !ok {
-				index, known[key] = len(s.uses), len(s.uses)
+				index = len(s.uses)
+				known[key] = len(s.uses)
 				s.uses = append(s.uses, use{first: int32(i)})
 			}
 			s.uses[index].count++
@@ -156,7 +158,9 @@ func (g *Graph) surveyCollective(rank int32, step *program.Step, u use) error {
 		return err
 	}
 	group, member := g.groupOf(step.Group, rank)
-	call, data, members := collective.CallOf(step), g.dataOf(step), len(group.Ranks)
+	call := collective.CallOf(step)
+	data := g.dataOf(step)
+	members := len(group.Ranks)
 	switch {
 	case call.Root < 0 || int(call.Root) >= members:
 		return fmt.Errorf("the root of the %s is %d, but there are only %d members", call.Op, call.Root, members)
@@ -168,7 +172,8 @@ func (g *Graph) surveyCollective(rank int32, step *program.Step, u use) error {
 	data.Bytes = unit.Bytes(u.bytes / u.count)
 	messages := g.plan(group, step).Loads(member, data, func(load collective.Load) {
 		bytes := float64(max(1, load.Bytes)) * u.count
-		peers, last := float64(max(1, load.Others)), load.To+load.Others*load.Stride
+		peers := float64(max(1, load.Others))
+		last := load.To + load.Others*load.Stride
 		g.bytes += float64(bytes * peers)
 		if load.Others > 0 {
 			g.pattern.addLine(rank, line{group.Ranks[load.To : last+1], load.Stride, bytes})
@@ -187,7 +192,9 @@ func (g *Graph) surveyCollective(rank int32, step *program.Step, u use) error {
 func (g *Graph) untimed() bool {
 	var all summary
 	for _, s := range g.programs {
-		all.computes, all.timed, all.untimed = all.computes+s.computes, all.timed+s.timed, all.untimed+s.untimed
+		all.computes += s.computes
+		all.timed += s.timed
+		all.untimed += s.untimed
 	}
 	return all.untimed > 0 || all.computes > 0 && all.timed == 0
 }

@@ -68,7 +68,8 @@ type span struct{ covered, until unit.Time }
 
 func (s *span) add(from, to unit.Time) {
 	if to > s.until {
-		s.covered, s.until = s.covered+to-max(from, s.until), to
+		s.covered = s.covered + to - max(from, s.until)
+		s.until = to
 	}
 }
 
@@ -93,7 +94,8 @@ func (p *pool[T]) grow() {
 	if len(p.items) == 0 {
 		p.items = append(p.items, zero)
 	}
-	p.free, p.items = append(p.free, int32(len(p.items))), append(p.items, zero)
+	p.free = append(p.free, int32(len(p.items)))
+	p.items = append(p.items, zero)
 }
 
 func (p *pool[T]) give(id int32) { p.free = append(p.free, id) }

@@ -31,7 +31,8 @@ func transformer(job traffic.Job, ranks traffic.Ranks) (*program.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	tensor, data := int32(t.TensorParallel), int32(t.DataParallel)
+	tensor := int32(t.TensorParallel)
+	data := int32(t.DataParallel)
 	g := &program.Graph{
 		Groups:   []program.Group{tensorGroup: {Name: "tensor", Size: tensor, Stride: 1}, dataGroup: {Name: "data", Size: data, Stride: tensor}},
 		Roofline: program.Roofline{Peak: t.TFLOPS * 1e12},
@@ -50,7 +51,8 @@ func newTraining(job traffic.Job, ranks int) (training, error) {
 	const mostPasses = 1 << 19
 	t := training{Transformer: job.Transformer, Parallelism: job.Parallelism}
 	copySize := t.TensorParallel * t.PipelineParallel
-	t.DataParallel, t.Batch = cmp.Or(t.DataParallel, max(1, ranks/copySize)), cmp.Or(t.Batch, ranks)
+	t.DataParallel = cmp.Or(t.DataParallel, max(1, ranks/copySize))
+	t.Batch = cmp.Or(t.Batch, ranks)
 	sequences := t.Batch / t.DataParallel
 	for parts := t.PipelineParallel; t.MicroBatches == 0; parts-- {
 		if sequences%parts == 0 {

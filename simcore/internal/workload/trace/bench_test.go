@@ -19,7 +19,8 @@ func trainingFile(nodes uint64) []byte {
 		if id%10 == 9 {
 			n = kit.Collective(3*id, 0, 1<<20)
 		}
-		if n.Name = "aten::convolution_backward"; id >= 7 {
+		n.Name = "aten::convolution_backward"
+		if id >= 7 {
 			n.Data = []uint64{3 * (id - 1), 3 * (id - 7)}
 		}
 		file = append(file, n.Record()...)

@@ -39,11 +39,13 @@ func readChakraFiles(path string, replicate bool) ([]*chakraFile, error) {
 	records, total := make([]int, len(paths)), 0
 	for i, path := range paths {
 		records[i] = countRecords(path)
-		if total += records[i] - 1; total > maxSteps { // less the header
+		total += records[i] - 1
+		if total > maxSteps { // less the header
 			return nil, input.Place{Source: path}.Errorf("%w", errTooManySteps)
 		}
 	}
-	files, errs := make([]*chakraFile, len(paths)), make([]error, len(paths))
+	files := make([]*chakraFile, len(paths))
+	errs := make([]error, len(paths))
 	var spent budget
 	var readers errgroup.Group
 	readers.SetLimit(runtime.GOMAXPROCS(0))
@@ -85,7 +87,8 @@ func chakraPaths(path string, one bool) ([]string, error) {
 		case len(found) > 1:
 			return nil, place.Errorf("the folder holds %d traces, such as %s and %s; add the prefix of one", len(found), input.Quote(found[0]), input.Quote(found[1]))
 		case len(found) == 1:
-			sets, prefix = inside, found[0]
+			sets = inside
+			prefix = found[0]
 		case len(sets) > 0:
 			return nil, place.Errorf("there is no such file, and no %s.0.et: %w", prefix, input.Unknown("prefix", prefix, slices.Sorted(maps.Keys(sets))))
 		default:
@@ -99,7 +102,8 @@ func chakraPaths(path string, one bool) ([]string, error) {
 	}
 	paths := make([]string, len(ranks))
 	for i, rank := range ranks {
-		if paths[i] = files[rank]; rank != i {
+		paths[i] = files[rank]
+		if rank != i {
 			return nil, place.Errorf("%s.%d.et is missing, though there is a file of rank %d; to let one rank stand for all, set replicate", prefix, i, rank)
 		}
 	}

@@ -83,9 +83,13 @@ func TestEverySpellingOfAChakraTraceIsTheSameTrace(t *testing.T) {
 	fixed64 := func(field protowire.Number, bits uint64) []byte {
 		return binary.LittleEndian.AppendUint64(protowire.AppendTag(nil, field, protowire.Fixed64Type), bits)
 	}
-	plain, compute, collective := file(kit.Varint(9, size)), kit.Node{ID: 70, Type: kit.ComputeNode, Micros: 5}, kit.Collective(900, 0, size)
-	byControl, withBoth := collective, collective.After(70)
-	byControl.Control, withBoth.Control = []uint64{70, 12}, []uint64{900, 12}
+	plain := file(kit.Varint(9, size))
+	compute := kit.Node{ID: 70, Type: kit.ComputeNode, Micros: 5}
+	collective := kit.Collective(900, 0, size)
+	byControl := collective
+	withBoth := collective.After(70)
+	byControl.Control = []uint64{70, 12}
+	withBoth.Control = []uint64{900, 12}
 	unpacked := slices.Concat(kit.Varint(1, 900), kit.Varint(3, kit.CollectiveNode), kit.Varint(5, 70), slices.Concat(collective.Attributes...))
 	want := mustLoad(t, Source{Path: kit.ChakraFiles(t, plain, plain)}).Digest()
 	for name, other := range map[string][]byte{
@@ -113,7 +117,8 @@ func TestEverySpellingOfAChakraTraceIsTheSameTrace(t *testing.T) {
 func TestGroupsComeFromAFileOrFromMetadata(t *testing.T) {
 	const described = `['[{"pg_name": "0", "ranks": []}, {"pg_name": "7", "backend_config": "cuda:nccl", "ranks": "[2, 0]"}, {"pg_name": "8", "ranks": [1]}]']`
 	metadata := kit.Node{ID: 5, Type: kit.MetadataNode, Name: "## process_group:init ##", Inputs: described}
-	seven, eight := kit.Collective(1, 0, 64, kit.Text("pg_name", "7")), kit.Collective(1, 0, 64, kit.Int("comm_group", 8))
+	seven := kit.Collective(1, 0, 64, kit.Text("pg_name", "7"))
+	eight := kit.Collective(1, 0, 64, kit.Int("comm_group", 8))
 	for name, s := range map[string]Source{
 		"metadata": {Path: kit.ChakraFiles(t, kit.Chakra(seven, metadata), kit.Chakra(eight, metadata), kit.Chakra(seven))},
 		"file": {

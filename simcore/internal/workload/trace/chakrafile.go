@@ -73,7 +73,8 @@ func (n *names) number(name string) int32 {
 			n.index = map[string]int32{}
 		}
 		index = int32(len(n.list))
-		n.index[name], n.list = index, append(n.list, name)
+		n.index[name] = index
+		n.list = append(n.list, name)
 	}
 	return index
 }

@@ -66,7 +66,8 @@ func (t *Trace) compareCollectives(files []*chakraFile) error {
 					continue
 				}
 				nth := met[step.Group]
-				if met[step.Group]++; nth == len(calls[step.Group]) {
+				met[step.Group]++
+				if nth == len(calls[step.Group]) {
 					calls[step.Group] = append(calls[step.Group], call{file: f, step: i})
 				}
 				c := &calls[step.Group][nth]
@@ -104,7 +105,8 @@ func (t *Trace) noteHabits(files []*chakraFile) {
 	var unawaited int
 	worst := files[0]
 	for _, f := range files {
-		if unawaited = max(unawaited, f.unawaited()); f.dangling+f.ignored > worst.dangling+worst.ignored {
+		unawaited = max(unawaited, f.unawaited())
+		if f.dangling+f.ignored > worst.dangling+worst.ignored {
 			worst = f
 		}
 	}

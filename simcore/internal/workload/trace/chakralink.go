@@ -14,7 +14,8 @@ func (f *chakraFile) link() error {
 	f.sortByID()
 	ids := make([]uint64, len(f.nodes))
 	for i := range int32(len(ids)) {
-		if ids[i] = f.nodes[i].id; i > 0 && ids[i] == ids[i-1] {
+		ids[i] = f.nodes[i].id
+		if i > 0 && ids[i] == ids[i-1] {
 			return f.errorf(i, "%w", errSameID)
 		}
 	}
@@ -70,11 +71,13 @@ func (f *chakraFile) sortByID() {
 		places[i] = int32(i)
 	}
 	slices.SortFunc(places, func(a, b int32) int { return cmp.Compare(f.nodes[a].id, f.nodes[b].id) })
-	steps, nodes := make([]program.Step, len(places)), make([]chakraNode, len(places))
+	steps := make([]program.Step, len(places))
+	nodes := make([]chakraNode, len(places))
 	for i, place := range places {
 		steps[i], nodes[i] = f.Steps[place], f.nodes[place]
 	}
-	f.Steps, f.nodes = steps, nodes
+	f.Steps = steps
+	f.nodes = nodes
 }
 
 // indexOf finds an id among sorted ones, at once if they have no gaps.
@@ -93,7 +96,8 @@ func (f *chakraFile) sortByNeeds() {
 	seen := make([]bool, len(f.nodes))
 	enter := func(step uint64) {
 		if step != noStep && !seen[step] {
-			seen[step], path = true, append(path, visit{step: int32(step)})
+			seen[step] = true
+			path = append(path, visit{step: int32(step)})
 		}
 	}
 	f.order = make([]int32, 0, len(f.nodes))
@@ -105,7 +109,8 @@ func (f *chakraFile) sortByNeeds() {
 				top.next++
 				enter(needs[top.next-1])
 			} else {
-				f.order, path = append(f.order, top.step), path[:len(path)-1]
+				f.order = append(f.order, top.step)
+				path = path[:len(path)-1]
 			}
 		}
 	}
@@ -125,7 +130,8 @@ func (f *chakraFile) keepStreamOrder() {
 		} else if before != none {
 			f.wait(i, before)
 		}
-		f.nodes[i].before, last[stream] = last[stream], i
+		f.nodes[i].before = last[stream]
+		last[stream] = i
 	}
 }
 

@@ -82,17 +82,21 @@ func (n *node) decode(record []byte) error {
 		}
 		switch f.id {
 		case 1:
-			n.id, ok = f.number, f.wire == protowire.VarintType
+			n.id = f.number
+			ok = f.wire == protowire.VarintType
 		case 2:
-			n.name, ok = f.bytes, f.wire == protowire.BytesType
+			n.name = f.bytes
+			ok = f.wire == protowire.BytesType
 		case 3:
-			n.kind, ok = f.number, f.wire == protowire.VarintType
+			n.kind = f.number
+			ok = f.wire == protowire.VarintType
 		case 4:
 			n.control, ok = f.appendTo(n.control)
 		case 5:
 			n.data, ok = f.appendTo(n.data)
 		case 7:
-			n.micros, old = f.number, old || f.wire != protowire.VarintType
+			n.micros = f.number
+			old = old || f.wire != protowire.VarintType
 		case 8:
 			n.inputs = f.bytes
 		case 10:

@@ -76,7 +76,8 @@ func (f *chakraFile) collective(n *node) (program.Step, error) {
 		step.Bytes = unit.Bytes(c.required("comm_size", n.size, maxBytes))
 	}
 	var isList bool
-	if step.Skip, isList = n.dimensions.zeros(); !isList {
+	step.Skip, isList = n.dimensions.zeros()
+	if !isList {
 		return step, errors.New("involved_dim is not a list of truth values")
 	}
 	return step, c.err
@@ -84,7 +85,10 @@ func (f *chakraFile) collective(n *node) (program.Step, error) {
 
 func (f *chakraFile) message(n *node) (program.Step, error) {
 	step := program.Step{Kind: program.Send, Resource: communication}
-	peer, peerName, own, ownName := n.dst, "comm_dst", n.src, "comm_src"
+	peer := n.dst
+	peerName := "comm_dst"
+	own := n.src
+	ownName := "comm_src"
 	if n.kind == receiveNode {
 		step = program.Step{Kind: program.Receive}
 		peer, peerName, own, ownName = own, ownName, peer, peerName

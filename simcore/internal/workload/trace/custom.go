@@ -60,7 +60,8 @@ func (s *splicer) splice(f *chakraFile) error {
 		if call.Kind != program.Collective || s.algorithms[call.Op] == nil {
 			continue
 		}
-		algorithm, members := s.algorithms[call.Op], s.graph.Groups[call.Group].Members
+		algorithm := s.algorithms[call.Op]
+		members := s.graph.Groups[call.Group].Members
 		size, position := len(s.graph.Ranks), int(f.rank)
 		if members != nil {
 			size, position = len(members), slices.Index(members, f.rank)
@@ -71,7 +72,8 @@ func (s *splicer) splice(f *chakraFile) error {
 		if len(algorithm) != size {
 			return f.errorf(i, "this %s has %d ranks, but its custom algorithm has %d", call.Op, size, len(algorithm))
 		}
-		if s.steps += 1 + len(algorithm[position].Steps); s.steps > maxSteps {
+		s.steps += 1 + len(algorithm[position].Steps)
+		if s.steps > maxSteps {
 			return f.errorf(i, "with its custom collectives, %w", errTooManySteps)
 		}
 		notef(s.graph, "each %s follows a custom algorithm, whose sizes replace those of the trace", call.Op)
@@ -104,7 +106,8 @@ func (s *splicer) copyBetween(f *chakraFile, gate, end int32, own *program.Progr
 			if members := s.graph.Groups[group].Members; members != nil {
 				step.Peer = members[step.Peer]
 			}
-			step.Tag, step.Resource = s.tags[tag], 0
+			step.Tag = s.tags[tag]
+			step.Resource = 0
 		} else {
 			step = program.Step{Kind: program.Pause, Time: step.Time} // a reduction is part of the communication
 		}

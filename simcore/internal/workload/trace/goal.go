@@ -83,7 +83,8 @@ func (g *goalReader) withoutComments(text string) string {
 	for {
 		if g.commented > 0 {
 			var closed bool
-			if _, text, closed = strings.Cut(text, "*/"); !closed {
+			_, text, closed = strings.Cut(text, "*/")
+			if !closed {
 				return kept
 			}
 			g.commented = 0
@@ -92,7 +93,9 @@ func (g *goalReader) withoutComments(text string) string {
 		if code, _, found := strings.Cut(before, "//"); found || !opened {
 			return kept + code
 		}
-		kept, text, g.commented = kept+before+" ", after, g.place.Line
+		kept = kept + before + " "
+		text = after
+		g.commented = g.place.Line
 	}
 }
 
@@ -121,7 +124,8 @@ func (g *goalReader) statement(words []string) []string {
 		g.closeRank()
 		return words[1:]
 	case (is(1, "requires") || is(1, "irequires")) && len(words) > 2:
-		if g.edges++; g.edges > maxEdges {
+		g.edges++
+		if g.edges > maxEdges {
 			g.failf("%w", errTooManyEdges)
 		}
 		g.requires = append(grown(g.requires), requirement{words[0], words[2], g.place.Line, is(1, "irequires")})
@@ -143,14 +147,17 @@ func (g *goalReader) peer(what, word string, least int64) int32 {
 }
 
 func (g *goalReader) operation(words []string) []string {
-	if g.steps++; g.steps > maxSteps {
+	g.steps++
+	if g.steps > maxSteps {
 		g.failf("%w", errTooManySteps)
 	}
 	end := slices.Index(words, "}")
 	if end < 0 {
 		end = len(words)
 	}
-	step, verb, rest := program.Step{}, strings.ToLower(words[0]), words[min(1, end):end]
+	step := program.Step{}
+	verb := strings.ToLower(words[0])
+	rest := words[min(1, end):end]
 	if len(rest) > 1 && strings.EqualFold(rest[1], "b") { // "8 b"
 		rest[1], rest = rest[0], rest[1:]
 	}
@@ -159,7 +166,8 @@ func (g *goalReader) operation(words []string) []string {
 	case verb == "calc" && len(rest) >= 1:
 		step.Kind, step.Resource, step.Time, rest = program.Compute, 1, g.time(rest[0], unit.Nanosecond), rest[1:]
 	case verb == "recv" && len(rest) >= 3 && strings.EqualFold(rest[1], "from"):
-		step.Kind, wildcard = program.Receive, program.Any
+		step.Kind = program.Receive
+		wildcard = program.Any
 	case verb == "send" && len(rest) >= 3 && strings.EqualFold(rest[1], "to"):
 		step.Kind = program.Send
 	case slices.Contains([]string{"put", "tput", "get", "tget", "append", "tappend", "gem5"}, verb):
@@ -203,7 +211,9 @@ func (g *goalReader) closeRank() {
 			g.rank.After(later, earlier)
 		}
 	}
-	g.rank, g.requires, g.labels = nil, g.requires[:0], make(map[string]int32, len(g.labels))
+	g.rank = nil
+	g.requires = g.requires[:0]
+	g.labels = make(map[string]int32, len(g.labels))
 }
 
 func (g *goalReader) labelled(label string, line int) int32 {

@@ -51,7 +51,8 @@ func (f *chakraFile) defineGroups(n *node) error {
 		inputs, ok = values.take(inputs)
 	}
 	// The JSON stands inside a Python list of one string.
-	from, to := bytes.IndexByte(values.bytes, '{'), bytes.LastIndexByte(values.bytes, '}')
+	from := bytes.IndexByte(values.bytes, '{')
+	to := bytes.LastIndexByte(values.bytes, '}')
 	if from < 0 || to < from || !bytes.Contains(values.bytes, []byte("pg_name")) {
 		return nil
 	}
@@ -123,7 +124,8 @@ func (t *Trace) group(name string, rank int32, known map[groupKey]int32, definit
 		return 0, fmt.Errorf("it names the communicator group %s, but no file of groups is given "+
 			"(groups in a study, --comm-group-configuration on import)", input.Quote(name))
 	}
-	members, source := definitions[i].members[name], definitions[i].source
+	members := definitions[i].members[name]
+	source := definitions[i].source
 	if t.replicated {
 		for _, other := range definitions[i].members {
 			if len(members) > 0 && (len(other) == 0 || int(slices.Max(other)) >= len(members)) {
@@ -149,7 +151,8 @@ func (t *Trace) group(name string, rank int32, known map[groupKey]int32, definit
 	if err != nil {
 		return 0, fmt.Errorf("its group %s in %s %w", input.Quote(name), source, err)
 	}
-	known[key], t.graph.Groups = int32(len(t.graph.Groups)), append(t.graph.Groups, program.Group{Name: name, Members: members})
+	known[key] = int32(len(t.graph.Groups))
+	t.graph.Groups = append(t.graph.Groups, program.Group{Name: name, Members: members})
 	return known[key], nil
 }
 

@@ -42,7 +42,8 @@ func readLayers(l *lines) (*Trace, error) {
 		l.failf("%s follows the strategy, as in SimAI's tables, which netdse does not read", input.Quote(strings.Join(first[1:], " ")))
 	}
 	l.next()
-	count, counted := l.whole("the number of layers", l.text, 1, maxSteps/6), l.place
+	count := l.whole("the number of layers", l.text, 1, maxSteps/6)
+	counted := l.place
 	var layers []layer
 	for int64(len(layers)) <= count && l.next() {
 		layers = append(layers, readLayer(l))

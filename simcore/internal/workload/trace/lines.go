@@ -40,7 +40,8 @@ func (l *lines) split(data []byte, atEOF bool) (advance int, line []byte, err er
 	case len(data) == 0:
 		return 0, nil, nil
 	case end < l.searched:
-		advance, end = len(data), len(data)
+		advance = len(data)
+		end = len(data)
 	case bytes.HasPrefix(data[end:], []byte("\r\n")):
 		advance = end + 2
 	default:
@@ -53,10 +54,12 @@ func (l *lines) split(data []byte, atEOF bool) (advance int, line []byte, err er
 // next moves to the next line that is not blank.
 func (l *lines) next() bool {
 	for l.err == nil && l.scanner.Scan() {
-		if l.place.Line++; l.place.Line > maxLines {
+		l.place.Line++
+		if l.place.Line > maxLines {
 			l.failf("the file has more than the limit of %d lines", maxLines)
 		}
-		if l.text = strings.TrimSpace(l.scanner.Text()); l.text != "" {
+		l.text = strings.TrimSpace(l.scanner.Text())
+		if l.text != "" {
 			return true
 		}
 	}

@@ -54,7 +54,8 @@ func readVEF(l *lines) (*Trace, error) {
 	header := l.place
 	var words []string
 	for l.next() {
-		switch words = appendWords(words[:0], l.text); words[0][0] {
+		words = appendWords(words[:0], l.text)
+		switch words[0][0] {
 		case 'C', 'c':
 			v.communicator(words)
 		case 'G', 'g':
@@ -73,7 +74,8 @@ func readVEF(l *lines) (*Trace, error) {
 		}
 	}
 	v.completeCalls()
-	if v.link(); l.err != nil {
+	v.link()
+	if l.err != nil {
 		return nil, l.err
 	}
 	var err error
@@ -112,14 +114,16 @@ func (v *vefReader) message(words []string) {
 		v.failf("a message has 7 words (id, source, destination, bytes, dependency, time, its id), and %s has %d", input.Quote(v.text), len(words))
 		return
 	}
-	id, tag := v.name("the message's id", words[0], ""), int32(len(v.messages))
+	id := v.name("the message's id", words[0], "")
+	tag := int32(len(v.messages))
 	if _, known := v.find(id); known {
 		v.failf("two messages have the id %d", id)
 	}
 	m := vefMessage{id: id, src: v.task(words[1]), dst: v.task(words[2])}
 	m.send = v.record(m.src, program.Step{Kind: program.Send, Peer: m.dst, Tag: tag, Bytes: v.bytes(words[3])}, words[4:])
 	m.receive = v.add(m.dst, program.Step{Kind: program.Receive, Peer: m.src, Tag: tag})
-	if v.messages = append(grown(v.messages), m); id != int64(tag) {
+	v.messages = append(grown(v.messages), m)
+	if id != int64(tag) {
 		v.displaced[id] = tag
 	}
 }
@@ -135,7 +139,8 @@ func (v *vefReader) find(id int64) (m vefMessage, found bool) {
 }
 
 func (v *vefReader) add(task int32, step program.Step, after ...int32) int32 {
-	if v.steps++; v.steps > maxSteps {
+	v.steps++
+	if v.steps > maxSteps {
 		v.failf("%w", errTooManySteps)
 	}
 	if v.ranks[task] == nil {
@@ -178,9 +183,13 @@ func (v *vefReader) link() {
 			continue
 		}
 		m, known := v.find(w.id)
-		task, step, verb := m.src, m.send, "send"
+		task := m.src
+		step := m.send
+		verb := "send"
 		if w.kind == afterReceiving {
-			task, step, verb = m.dst, m.receive, "receive"
+			task = m.dst
+			step = m.receive
+			verb = "receive"
 		}
 		if !known {
 			v.failf("it waits for message %d, which is not in the file", w.id)

@@ -50,17 +50,20 @@ type vefRecord struct {
 }
 
 func (v *vefReader) communicator(words []string) {
-	id, c := v.name("the communicator", words[0], "Cc"), &communicator{position: map[int32]int32{}}
+	id := v.name("the communicator", words[0], "Cc")
+	c := &communicator{position: map[int32]int32{}}
 	if v.communicators[id] != nil || len(words) == 1 {
 		v.failf("the communicator C%d is empty, or is listed twice", id)
 	}
-	if v.members += len(words) - 1; v.members > maxSteps {
+	v.members += len(words) - 1
+	if v.members > maxSteps {
 		v.failf("the communicators have more than the limit of %d members", maxSteps)
 		return
 	}
 	for i, word := range words[1:] {
 		task := v.task(word)
-		c.tasks, c.position[task] = append(c.tasks, task), int32(i)
+		c.tasks = append(c.tasks, task)
+		c.position[task] = int32(i)
 	}
 	var err error
 	if c.members, err = checkMembers(c.tasks, len(v.ranks)); err != nil {
@@ -75,7 +78,8 @@ func (v *vefReader) collective(words []string) {
 			input.Quote(v.text), len(words))
 		return
 	}
-	id, among := v.name("the collective's id", words[0], "Gg"), v.communicators[v.name("the communicator", words[1], "Cc")]
+	id := v.name("the collective's id", words[0], "Gg")
+	among := v.communicators[v.name("the communicator", words[1], "Cc")]
 	op := vefOps[v.whole("the operation", words[2], 0, int64(len(vefOps)-1))]
 	r := vefRecord{task: v.task(words[3]), sent: v.bytes(words[4]), received: v.bytes(words[5])}
 	if among == nil {
@@ -85,7 +89,8 @@ func (v *vefReader) collective(words []string) {
 	call := v.calls[id]
 	if call == nil {
 		call = &vefCall{id: id, line: v.place.Line, op: op, among: among}
-		v.calls[id], v.inOrder = call, append(v.inOrder, call)
+		v.calls[id] = call
+		v.inOrder = append(v.inOrder, call)
 	}
 	_, isMember := among.position[r.task]
 	switch _, twice := v.entries[vefEntry{id, r.task}]; {
@@ -166,7 +171,8 @@ func (v *vefReader) root(call *vefCall) (position int32) {
 	roots, bytes := 0, unit.Bytes(0)
 	for _, r := range call.records {
 		spreads := call.op == program.Broadcast || call.op == program.Scatter
-		if bytes += r.sent + r.received; call.op.Rooted() && (spreads && r.sent > 0 || !spreads && r.received > 0) {
+		bytes += r.sent + r.received
+		if call.op.Rooted() && (spreads && r.sent > 0 || !spreads && r.received > 0) {
 			position = call.among.position[r.task]
 			roots++
 		}

@@ -13,10 +13,13 @@ type field struct {
 // take reads the first field of a message and returns the rest; ok is false if the message is malformed.
 func (f *field) take(message []byte) (rest []byte, ok bool) {
 	var n int
-	if f.id, f.wire, n = protowire.ConsumeTag(message); n < 0 {
+	f.id, f.wire, n = protowire.ConsumeTag(message)
+	if n < 0 {
 		return nil, false
 	}
-	message, f.number, f.bytes = message[n:], 0, nil
+	message = message[n:]
+	f.number = 0
+	f.bytes = nil
 	switch f.wire {
 	case protowire.VarintType:
 		f.number, n = protowire.ConsumeVarint(message)
@@ -44,7 +47,8 @@ func (f *field) appendTo(list []uint64) (_ []uint64, ok bool) {
 		if n < 0 {
 			return list, false
 		}
-		list, packed = append(list, number), packed[n:]
+		list = append(list, number)
+		packed = packed[n:]
 	}
 	return list, true
 }
