@@ -10,11 +10,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/netdse/netdse/simcore"
-	"github.com/netdse/netdse/spaces"
-
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/spaces"
 )
 
 // noCheck is the value of search.check that asks for none.
@@ -77,7 +75,7 @@ func (x *exploration) simulateAgain(ctx context.Context, designs []*design) ([]e
 	for i := range designs {
 		group.Go(func() (err error) {
 			results[i], err = x.evaluateIn(ctx, designs[i], x.study.Search.Check)
-			if err == nil && results[i].Cause == simcore.TooLong && designs[i].result.Design.Simulation.Model != model.Auto {
+			if err == nil && results[i].Cause == model.TooLong && designs[i].result.Design.Simulation.Model != model.Auto {
 				results[i], err = x.evaluateIn(ctx, designs[i], model.Auto)
 			}
 			x.progress.count(results[i])
@@ -101,7 +99,7 @@ func (x *exploration) evaluateIn(ctx context.Context, d *design, name string) (e
 func (x *exploration) recordCheck(d *design, again eval.Result) {
 	first := d.result
 	check := &eval.Check{Model: cmp.Or(again.Model, x.study.Search.Check), Status: again.Status, Reason: again.Reason}
-	measured := again.Simulated && again.Cause != simcore.TooLong && again.Cause != simcore.TooLarge
+	measured := again.Simulated && again.Cause != model.TooLong && again.Cause != model.TooLarge
 	if measured {
 		check.Metrics = again.Metrics
 	}

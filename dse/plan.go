@@ -8,8 +8,8 @@ import (
 
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/search"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
 )
 
@@ -92,7 +92,7 @@ func NewPlan(study *spaces.Study) (Plan, error) {
 // estimable reports whether the analytic model can foretell a design's simulation.
 func estimable(d *spaces.Design) bool {
 	return !slices.Contains([]string{model.Analytic, model.Ideal}, d.Simulation.Model) &&
-		!slices.ContainsFunc(d.Jobs(), func(s simcore.Scenario) bool { return s.Workload.Ends() })
+		!slices.ContainsFunc(d.Jobs(), func(s traffic.Scenario) bool { return s.Workload.Ends() })
 }
 
 // closes reports whether a local search follows the main one.

@@ -9,7 +9,6 @@ import (
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/search"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
@@ -217,7 +216,7 @@ func SweepLoad(ctx context.Context, study *spaces.Study, loads []traffic.Load, o
 	var distinct []*eval.Candidate
 	var chosen []traffic.Load
 	for _, c := range all {
-		if c.Design != nil && slices.ContainsFunc(c.Design.Jobs(), func(s simcore.Scenario) bool { return !eval.Scalable(s.Workload) }) {
+		if c.Design != nil && slices.ContainsFunc(c.Design.Jobs(), func(s traffic.Scenario) bool { return !eval.Scalable(s.Workload) }) {
 			return nil, input.Errorf("the workload has no one load to sweep, since a job is an application or saturates; sweep a key with --over PATH --values A,B")
 		}
 		if !slices.ContainsFunc(distinct, func(other *eval.Candidate) bool { return other.ID == c.ID }) {

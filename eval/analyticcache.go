@@ -5,6 +5,7 @@ import (
 
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
 )
 
 // surveysKept is the size of each of the cache's two generations. A survey takes some tens of kilobytes.
@@ -64,7 +65,7 @@ func (s *surveyCache) get(v *evaluation, own simcore.Particulars) (*simcore.Surv
 	return survey, err
 }
 
-func (v *evaluation) survey(generic *simcore.Blueprint, scenarios []simcore.Scenario) (*simcore.Survey, error) {
+func (v *evaluation) survey(generic *simcore.Blueprint, scenarios []traffic.Scenario) (*simcore.Survey, error) {
 	weight := min(int64(v.blueprint.Footprint), v.memoryLimit)
 	if err := v.memory.Acquire(v.ctx, weight); err != nil {
 		return nil, err
@@ -77,7 +78,7 @@ func (v *evaluation) survey(generic *simcore.Blueprint, scenarios []simcore.Scen
 	return machine.Survey(v.ctx, scenarios)
 }
 
-func surveyKey(c *Candidate, generic *simcore.Blueprint, scenarios []simcore.Scenario) string {
+func surveyKey(c *Candidate, generic *simcore.Blueprint, scenarios []traffic.Scenario) string {
 	type survey struct {
 		Network        networkKey
 		Chassis        model.SwitchSizes

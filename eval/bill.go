@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
@@ -71,7 +70,7 @@ func cheapest[P any](parts []P, rate unit.Rate, price func(part P, gang int) (sp
 }
 
 func noPart(format string, args ...any) error {
-	return &simcore.Infeasible{Cause: "the catalogue has no such part", Reason: "the catalogue has no " + fmt.Sprintf(format, args...), Miss: 1}
+	return &model.Refusal{Cause: "the catalogue has no such part", Reason: "the catalogue has no " + fmt.Sprintf(format, args...), Miss: 1}
 }
 
 func (b *bill) buy(part int, o offer, use string, count int) {
@@ -82,7 +81,7 @@ func (b *bill) buy(part int, o offer, use string, count int) {
 	b.byPart[part] += p.Watts
 }
 
-func newBill(design *spaces.Design, s simcore.Structure, hosts simcore.Hosts) (*bill, error) {
+func newBill(design *spaces.Design, s model.Structure, hosts model.Hosts) (*bill, error) {
 	b := &bill{catalogue: design.Catalogue, links: map[cableKind]linkDraw{}}
 	portWatts, err := b.buySwitches(design.Switch, s.Boxes)
 	if err != nil {
@@ -123,7 +122,7 @@ func (b *bill) hostsBought() *Purchase {
 func (b *bill) systemUSD() float64 { return b.usd + b.hosts.USD }
 
 // buySwitches returns the draw of one port of the cheapest kind of switch that could take a cable of some rate.
-func (b *bill) buySwitches(settings model.Switch, boxes []simcore.Boxes) (portWatts func(unit.Rate) float64, _ error) {
+func (b *bill) buySwitches(settings model.Switch, boxes []model.Boxes) (portWatts func(unit.Rate) float64, _ error) {
 	factor := surcharge(settings, b.catalogue.Extras)
 	draws := make([]float64, len(boxes))
 	sizes := b.catalogue.SwitchSizes()
@@ -159,7 +158,7 @@ func (b *bill) buySwitches(settings model.Switch, boxes []simcore.Boxes) (portWa
 }
 
 // buyNICs buys one for each end of a cable at an endpoint, and returns the draw of one by its rate.
-func (b *bill) buyNICs(groups []simcore.Cables) (map[unit.Rate]float64, error) {
+func (b *bill) buyNICs(groups []model.Cables) (map[unit.Rate]float64, error) {
 	counts := map[unit.Rate]int{}
 	watts := map[unit.Rate]float64{}
 	for _, group := range groups {
@@ -179,7 +178,7 @@ func (b *bill) buyNICs(groups []simcore.Cables) (map[unit.Rate]float64, error) {
 }
 
 // buyCables returns the draw of them all.
-func (b *bill) buyCables(group simcore.Cables) (watts float64, err error) {
+func (b *bill) buyCables(group model.Cables) (watts float64, err error) {
 	if inside := b.catalogue.Inside; group.OnBoard {
 		b.buy(cables, insidePart("board link", group.Rate, inside.LinkUSD, inside.LinkWatts, inside), group.Tier, group.Count)
 	} else {
@@ -205,7 +204,7 @@ func insidePart(name string, rate unit.Rate, usd, watts float64, inside spaces.I
 }
 
 // buyInsides buys each xPU its link and its share of the host's switch.
-func (b *bill) buyInsides(hosts simcore.Hosts) (err error) {
+func (b *bill) buyInsides(hosts model.Hosts) (err error) {
 	const cableMetres, portsInTwoLevels = 2, 3
 	inside := b.catalogue.Inside
 	links := hosts.Count * hosts.XPUs
@@ -220,7 +219,7 @@ func (b *bill) buyInsides(hosts simcore.Hosts) (err error) {
 	b.buy(switches, insidePart("host switch port", hosts.Bandwidth, inside.SwitchUSD, inside.SwitchWatts, inside), use, ports)
 	b.buy(cables, insidePart("xPU link", hosts.Bandwidth, inside.LinkUSD, inside.LinkWatts, inside), use, links)
 	if hosts.XPUs > inside.BoardXPUs {
-		_, err = b.buyCables(simcore.Cables{Tier: fabric.HostTier, Metres: cableMetres, Rate: hosts.Bandwidth, Count: (links + ports) / 2})
+		_, err = b.buyCables(model.Cables{Tier: fabric.HostTier, Metres: cableMetres, Rate: hosts.Bandwidth, Count: (links + ports) / 2})
 	}
 	return err
 }

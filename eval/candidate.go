@@ -43,7 +43,7 @@ func (e *Evaluator) Resolve(design *spaces.Design) *Candidate {
 		return err
 	})
 	if wrong := (*topology.ParamError)(nil); errors.As(c.err, &wrong) {
-		c.err = &simcore.Infeasible{Cause: contradictory, Reason: design.Topology.Family + ": " + wrong.Message, Miss: 1}
+		c.err = &model.Refusal{Cause: contradictory, Reason: design.Topology.Family + ": " + wrong.Message, Miss: 1}
 	}
 	if c.blueprint != nil {
 		c.Design.Network, c.shape = c.blueprint.Network, c.blueprint.Shape.Label
@@ -87,7 +87,7 @@ const contradictory = "its values do not go together"
 
 // Invalid returns the candidate for a combination of choices that makes no design. The genome tells it from others.
 func Invalid(genome []int, err error) *Candidate {
-	return &Candidate{ID: digest(genome)[:12], err: &simcore.Infeasible{Cause: contradictory, Reason: err.Error(), Miss: 1}}
+	return &Candidate{ID: digest(genome)[:12], err: &model.Refusal{Cause: contradictory, Reason: err.Error(), Miss: 1}}
 }
 
 // spareRadix returns the radix, or 0 if it only says what the design would buy anyway.
@@ -210,9 +210,9 @@ func (c *Candidate) simulationKey(t simcore.Trial) string {
 		Network  networkKey
 		Jobs     []jobKey
 		Settings model.Simulation
-		AllLinks bool           `json:",omitempty"`
-		Explain  bool           `json:",omitempty"`
-		Like     simcore.Method `json:",omitzero"`
+		AllLinks bool         `json:",omitempty"`
+		Explain  bool         `json:",omitempty"`
+		Like     model.Method `json:",omitzero"`
 	}
 	timesOnly := func(p model.Profile) model.Profile {
 		p.Ratio = 0

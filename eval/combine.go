@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
 )
 
 // perPart lists the metrics of a class or a job, and perScenario all that depend on the workload.
@@ -67,7 +67,7 @@ func (v *evaluation) combineParts(of func(Outcome) []Outcome) (combined []Outcom
 				continue
 			}
 			var outcomes []Outcome
-			var scenarios []simcore.Scenario
+			var scenarios []traffic.Scenario
 			for i, other := range v.scenarios {
 				if n := slices.IndexFunc(of(other), named); n >= 0 {
 					outcomes = append(outcomes, of(other)[n])
@@ -83,7 +83,7 @@ func (v *evaluation) combineParts(of func(Outcome) []Outcome) (combined []Outcom
 	return combined
 }
 
-func (v *evaluation) combineInto(into Outcome, outcomes []Outcome, scenarios []simcore.Scenario) {
+func (v *evaluation) combineInto(into Outcome, outcomes []Outcome, scenarios []traffic.Scenario) {
 	for _, name := range perScenario {
 		value, ok := v.combined(declared(name), outcomes, scenarios)
 		if !ok {
@@ -98,7 +98,7 @@ func (v *evaluation) combineInto(into Outcome, outcomes []Outcome, scenarios []s
 
 // combined passes over a scenario that is meant to lack the metric, but has no value if one lacks it by failing.
 // Half-widths add up in full, since scenarios share their seed.
-func (v *evaluation) combined(metric Metric, outcomes []Outcome, scenarios []simcore.Scenario) (value model.Estimate, ok bool) {
+func (v *evaluation) combined(metric Metric, outcomes []Outcome, scenarios []traffic.Scenario) (value model.Estimate, ok bool) {
 	// Beside a scenario that measures throughput, one with a set load would only add that load to the mean.
 	onlySaturating := strings.HasPrefix(metric.Name, "accepted_") && slices.ContainsFunc(scenarios, saturates)
 	// The saving of an application is that of the whole system, and does not mix with one of the network's power.
@@ -127,6 +127,6 @@ func (v *evaluation) combined(metric Metric, outcomes []Outcome, scenarios []sim
 	return value, ok
 }
 
-func ends(s simcore.Scenario) bool { return s.Workload.Ends() }
+func ends(s traffic.Scenario) bool { return s.Workload.Ends() }
 
-func saturates(s simcore.Scenario) bool { return s.Workload.Saturates() }
+func saturates(s traffic.Scenario) bool { return s.Workload.Saturates() }

@@ -9,6 +9,7 @@ import (
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
 )
 
 // evaluation is the work on one candidate.
@@ -18,7 +19,7 @@ type evaluation struct {
 	ctx      context.Context
 	result   Result
 	settings map[string]Setting
-	jobs     []simcore.Scenario
+	jobs     []traffic.Scenario
 
 	*inspection
 	bill *bill
@@ -28,7 +29,7 @@ type evaluation struct {
 
 // inspection is what is known of a network before it is simulated.
 type inspection struct {
-	structure simcore.Structure
+	structure model.Structure
 	routes    []simcore.Routes // by scenario
 	sketch    *model.Sketch
 }

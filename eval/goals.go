@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
 )
 
@@ -18,7 +18,7 @@ func findObjectives(asked []spaces.Phrase, example *spaces.Design, offered offer
 	if offered["latency_ns"].lacking != nil {
 		phrases[0].Text = "throughput"
 	}
-	if !slices.ContainsFunc(scenarios, func(s simcore.Scenario) bool { return !s.Workload.Ends() }) {
+	if !slices.ContainsFunc(scenarios, func(s traffic.Scenario) bool { return !s.Workload.Ends() }) {
 		meanings[0], meanings[1], meanings[3] = "runtime_ns", "system_energy_j", "accepted_gbps"
 	}
 	if len(asked) > 0 {
@@ -62,7 +62,7 @@ func (r *Result) promote(objectives []Metric) {
 		values, intervals, name := r.Find(objective.Name)
 		value, ok := values[name]
 		if !ok && r.Status == model.OK {
-			r.fail(&simcore.Infeasible{Cause: lacksObjective, Reason: "it has no " + objective.Name, Miss: 1})
+			r.fail(&model.Refusal{Cause: lacksObjective, Reason: "it has no " + objective.Name, Miss: 1})
 		} else if ok {
 			r.Metrics[objective.Name] = value
 		}

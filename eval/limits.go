@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
 // limits finds, once for each network, the figures that take more than the walk of its routes.
 type limits struct {
 	bisections memo[[2]unit.Rate]
-	worst      memo[simcore.Congestion]
+	worst      memo[model.Congestion]
 	damages    memo[damage]
 }
 
@@ -67,7 +68,7 @@ func (v *evaluation) addBisection(known *limits) error {
 }
 
 func (v *evaluation) addWorstLoad(known *limits) error {
-	worst, err := known.worst.get(v.ctx, v.inspectionKey(), func() (simcore.Congestion, error) { return worstWork.on(v, none{}) })
+	worst, err := known.worst.get(v.ctx, v.inspectionKey(), func() (model.Congestion, error) { return worstWork.on(v, none{}) })
 	if err != nil {
 		return err
 	}
@@ -114,10 +115,10 @@ func (s subject) bisection(context.Context, none) (bounds [2]unit.Rate, _ error)
 	return bounds, err
 }
 
-func (s subject) worstPermutation(ctx context.Context, _ none) (simcore.Congestion, error) {
+func (s subject) worstPermutation(ctx context.Context, _ none) (model.Congestion, error) {
 	machine, err := s.machine()
 	if err != nil {
-		return simcore.Congestion{}, err
+		return model.Congestion{}, err
 	}
 	return machine.WorstPermutation(ctx)
 }

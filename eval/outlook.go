@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
 )
 
@@ -193,7 +193,7 @@ func shortRange(r *Result) span {
 func estimateRange(r *Result, strain float64) span {
 	const noise, brink, unbounded = 0.03, 0.9, 1e6
 	const ofSaving, ofPeak, throughputFactor, shareFactor = 0.25, 0.02, 1.5, 2
-	paced := !slices.ContainsFunc(r.Design.Jobs(), func(s simcore.Scenario) bool { return !s.Workload.Paced() })
+	paced := !slices.ContainsFunc(r.Design.Jobs(), func(s traffic.Scenario) bool { return !s.Workload.Paced() })
 	return func(path string, value float64) (low, high float64) {
 		values, _, metric := r.Find(path)
 		saving, moreSaving := values["energy_saving"], 0.0

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -130,7 +129,7 @@ func TestALargerJobKeepsItsWinnerAndItsPace(t *testing.T) {
 func TestTheTrafficStaysWithinTheMemory(t *testing.T) {
 	const study = "{endpoints: 2048, topology: {family: fattree, radix: 64}, workload: {application: all-to-all, size: 64B, repeat: 1}, simulation: {memory: 40MiB}}"
 	for _, set := range []string{"simulation.model=packet", "simulation.model=flit", "simulation.model=flow", "simulation.model=ideal", "host.xpus=8"} {
-		if r := evaluate(t, study, set); r.Cause != simcore.TooLarge || !strings.Contains(r.Reason, "simulation.memory") {
+		if r := evaluate(t, study, set); r.Cause != model.TooLarge || !strings.Contains(r.Reason, "simulation.memory") {
 			t.Errorf("%s: it is %s: %s", set, r.Status, r.Reason)
 		}
 	}

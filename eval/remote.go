@@ -8,7 +8,6 @@ import (
 	"github.com/netdse/netdse/eval/internal/wire"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/search"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces"
@@ -29,7 +28,7 @@ var (
 	inspectionWork = operation[bool, *inspection]{"inspection", subject.examine}
 	simulationWork = operation[sentTrial, model.Counters]{"simulation", subject.runSent}
 	bisectionWork  = operation[none, [2]unit.Rate]{"bisection", subject.bisection}
-	worstWork      = operation[none, simcore.Congestion]{"worst permutation", subject.worstPermutation}
+	worstWork      = operation[none, model.Congestion]{"worst permutation", subject.worstPermutation}
 	damageWork     = operation[none, damage]{"damage", subject.damage}
 
 	operations = []performer{inspectionWork, simulationWork, bisectionWork, worstWork, damageWork}
@@ -154,7 +153,7 @@ func (e *Evaluator) Fingerprint() string {
 // failure is an error, with what decides a design's status.
 type failure struct {
 	Text       string
-	Infeasible *simcore.Infeasible
+	Infeasible *model.Refusal
 	BadInput   bool
 }
 
@@ -169,7 +168,7 @@ func (f *failure) err() error {
 	case f.BadInput:
 		return input.Errorf("%s", f.Text)
 	case f.Infeasible != nil:
-		return &simcore.Infeasible{Cause: f.Infeasible.Cause, Reason: f.Text, Miss: f.Infeasible.Miss}
+		return &model.Refusal{Cause: f.Infeasible.Cause, Reason: f.Text, Miss: f.Infeasible.Miss}
 	}
 	return errors.New(f.Text)
 }

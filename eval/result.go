@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
 )
@@ -137,7 +136,7 @@ func appendNew(list []string, items ...string) []string {
 // fail gives a result the status that an error calls for.
 func (r *Result) fail(err error) {
 	r.Status, r.Reason, r.Cause, r.Miss = model.Failed, err.Error(), "the evaluation failed", 1
-	if infeasible := (*simcore.Infeasible)(nil); errors.As(err, &infeasible) {
+	if infeasible := (*model.Refusal)(nil); errors.As(err, &infeasible) {
 		r.Status = model.Infeasible
 		r.Cause = infeasible.Cause
 		r.Miss = infeasible.Miss

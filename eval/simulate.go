@@ -34,7 +34,7 @@ func (v *evaluation) runOnce(s subject, trial simcore.Trial) (model.Counters, er
 			}
 		}
 		if v.options.StoredOnly {
-			return run{}, &simcore.Infeasible{Cause: NotStored, Reason: NotStored, Miss: 1}
+			return run{}, &model.Refusal{Cause: NotStored, Reason: NotStored, Miss: 1}
 		}
 		counters, err := v.runAnywhere(s, trial)
 		if err == nil && store != nil {
@@ -58,7 +58,7 @@ func (v *evaluation) runAlwaysOn(awake subject, trial simcore.Trial, own model.C
 	trial.AllLinks = false
 	trial.Explain = false
 	if own.Scale > 0 { // a slowdown of one per cent would be lost in the difference between two methods
-		trial.Like = simcore.Method{Model: own.Model, Scale: own.Scale}
+		trial.Like = model.Method{Model: own.Model, Scale: own.Scale}
 	}
 	counters, err := v.runOnce(awake, trial)
 	if err == nil && counters.Runtime == 0 {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/formula"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -14,7 +13,7 @@ type verdict struct {
 	// seeds is how many its figures are over, and needed how many settled its constraints, if that took more.
 	seeds, needed int
 	// failure is set if the design must not pass, even though the means of its figures may.
-	failure *simcore.Infeasible
+	failure *model.Refusal
 	notes   []string
 }
 
@@ -67,7 +66,7 @@ func (p *replicates) judgeSurely(shown int, purpose purpose) (verdict, error) {
 	case purpose == referring: // others are compared with it, so it keeps their seeds
 		found.seeds = shown
 		if broken {
-			found.failure = &simcore.Infeasible{Cause: r.Cause, Reason: r.Reason, Miss: r.Miss}
+			found.failure = &model.Refusal{Cause: r.Cause, Reason: r.Reason, Miss: r.Miss}
 		}
 	}
 	return found, nil
@@ -173,7 +172,7 @@ func corners(r *Result, names []string, factor float64, atMeans formula.Lookup) 
 }
 
 // tooNear is the failure of a design whose means meet a constraint, but not surely.
-func tooNear(c *constraint, r *Result, seeds int) *simcore.Infeasible {
+func tooNear(c *constraint, r *Result, seeds int) *model.Refusal {
 	const miss = 1e-9 // nearer than any design that breaks it
 	cause := "it is too near the limit to be sure of " + c.phrase.Text
 	reason := fmt.Sprintf("%s after %d seeds", cause, seeds)
@@ -182,5 +181,5 @@ func tooNear(c *constraint, r *Result, seeds int) *simcore.Infeasible {
 			reason += fmt.Sprintf(" (%s is %.5g ± %.2g)", name, values[metric], intervals[metric])
 		}
 	}
-	return &simcore.Infeasible{Cause: cause, Reason: reason + "; simulation.replicates judges by the mean of so many seeds", Miss: miss}
+	return &model.Refusal{Cause: cause, Reason: reason + "; simulation.replicates judges by the mean of so many seeds", Miss: miss}
 }

@@ -5,16 +5,16 @@ import (
 	"fmt"
 
 	"github.com/netdse/netdse/simcore/internal/analysis/queueing"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
 func checkAnalytic(w traffic.Workload) error {
 	if w.Ends() {
-		return infeasiblef("the model does not suit the workload", 1,
+		return model.Refusef("the model does not suit the workload", 1,
 			"the analytic model is for steady traffic; for a lower bound on the run time of a job that ends, use simulation.model: ideal")
 	}
 	return nil
@@ -73,9 +73,9 @@ func (b *Blueprint) analyticDesign(t Trial) *queueing.Design {
 	links, n := t.Routes.links, &b.Network
 	d := &queueing.Design{
 		Groups: links.groups, Switch: n.Switch, Speed: links.speed, RouteLinks: t.Routes.Hops + endpointLinks,
-		Adapts: b.algorithm.detour == routing.Congested || b.algorithm.choice == routing.LeastLoaded, Pools: b.algorithm.choice == routing.LeastLoaded,
+		Adapts: b.algorithm.Detour == route.DetourIfCongested || b.algorithm.Choice == route.LeastLoaded, Pools: b.algorithm.Choice == route.LeastLoaded,
 	}
-	if b.algorithm.choice == routing.Sparing {
+	if b.algorithm.Choice == route.Sparing {
 		d.Sparing = *n.Routing.ThresholdOn
 	}
 	for _, name := range links.tiers {

@@ -22,7 +22,7 @@ const (
 
 // Generic returns the network and the scenarios whose Survey serves this design, and all that differ from it only in their
 // rate, buffers, virtual channels, switch timing, link sleep or schedulers, or in the load, sizes and timing of steady packets.
-func (b *Blueprint) Generic(scenarios []Scenario, own Particulars) (*Blueprint, []Scenario) {
+func (b *Blueprint) Generic(scenarios []traffic.Scenario, own Particulars) (*Blueprint, []traffic.Scenario) {
 	g, stalls := b.AlwaysOn(), b.stalls(scenarios)
 	keepsTiming := stalls || b.Chassis() != nil
 	n := &g.Network
@@ -88,14 +88,14 @@ func (b *Blueprint) genericWorkload(w traffic.Workload, stalls bool) traffic.Wor
 }
 
 // stalls reports whether a lone packet can wait for credits, which ties its route's time to all the switch's settings.
-func (b *Blueprint) stalls(scenarios []Scenario) bool {
-	return slices.ContainsFunc(scenarios, func(s Scenario) bool { return slices.ContainsFunc(s.Workload.All(), b.exceedsBuffer) })
+func (b *Blueprint) stalls(scenarios []traffic.Scenario) bool {
+	return slices.ContainsFunc(scenarios, func(s traffic.Scenario) bool { return slices.ContainsFunc(s.Workload.All(), b.exceedsBuffer) })
 }
 
 // Survey is the structure of a generic network, and its routes with the loads that the analytic model needs. It is plain
 // data, and immutable.
 type Survey struct {
-	structure Structure
+	structure model.Structure
 	routes    []Routes
 
 	vcs, vcsUsed int
@@ -105,7 +105,7 @@ type Survey struct {
 }
 
 // Survey walks the routes of each scenario.
-func (m *Machine) Survey(ctx context.Context, scenarios []Scenario) (*Survey, error) {
+func (m *Machine) Survey(ctx context.Context, scenarios []traffic.Scenario) (*Survey, error) {
 	n := &m.Network
 	s := &Survey{structure: m.Structure(), vcs: n.Switch.VCs, vcsUsed: m.classes(&m.plan).most, rate: n.Link.Rate, even: !m.accelerated, latency: m.chipLatency()}
 	for link := range int32(m.Fabric.Links()) {
@@ -137,7 +137,7 @@ func (s *Survey) Lacks(b *Blueprint) Particulars {
 }
 
 // For returns the structure and the routes of a network for which the survey lacks nothing.
-func (s *Survey) For(b *Blueprint, scenarios []Scenario) (Structure, []Routes) {
+func (s *Survey) For(b *Blueprint, scenarios []traffic.Scenario) (model.Structure, []Routes) {
 	structure := s.structure
 	all := slices.Clone(s.routes)
 	n := &b.Network

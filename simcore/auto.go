@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/internal/engine/flow"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -98,7 +98,7 @@ func (m *Machine) suitsFlow(w traffic.Workload, size jobSize) bool {
 	case m.lacksCredits() || m.Model(w, model.Simulation{}) == model.Flit || sw.Turnaround > 0:
 		return false
 	}
-	return sw.Architecture != model.Hierarchical && m.plan.Choice != routing.Sparing && !m.sleepsBetweenPackets(w)
+	return sw.Architecture != model.Hierarchical && m.plan.Choice != route.Sparing && !m.sleepsBetweenPackets(w)
 }
 
 // lacksCredits reports whether the buffers of some link do not cover its round trip.

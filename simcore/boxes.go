@@ -5,16 +5,9 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
-
-// Boxes counts the switches of one kind that are bought.
-type Boxes struct {
-	Ports int
-	// Rate is that of the fastest port.
-	Rate  unit.Rate
-	Count int
-}
 
 // chipPorts returns the cables at a chip: those to other chips, and all of them.
 func (m *Machine) chipPorts(chip int32) (network, all int) {
@@ -66,11 +59,11 @@ func (m *Machine) fastestPorts() []unit.Rate {
 
 // boxKinds returns the ports and the rate of each switch, by chip; zero for other chips. A network is built of one model,
 // except that switches which exist already, and those between accelerators, are each what they need to be.
-func (m *Machine) boxKinds() []Boxes {
+func (m *Machine) boxKinds() []model.Boxes {
 	f, rates := m.Fabric, m.fastestPorts()
 	radix, _ := m.Ports()
-	usual := Boxes{Ports: max(radix, m.portsAskedFor()), Rate: slices.Max(rates)}
-	kinds := make([]Boxes, f.Chips())
+	usual := model.Boxes{Ports: max(radix, m.portsAskedFor()), Rate: slices.Max(rates)}
+	kinds := make([]model.Boxes, f.Chips())
 	for chip := range int32(f.Chips()) {
 		c := f.Chip(chip)
 		if c.Role != fabric.Switch {
@@ -79,9 +72,9 @@ func (m *Machine) boxKinds() []Boxes {
 		_, used := m.chipPorts(chip)
 		switch ownRate := cmp.Or(rates[chip], usual.Rate); {
 		case c.Bought > 0:
-			kinds[chip] = Boxes{Ports: max(c.Bought, used), Rate: ownRate}
+			kinds[chip] = model.Boxes{Ports: max(c.Bought, used), Rate: ownRate}
 		case m.accelerated:
-			kinds[chip] = Boxes{Ports: cmp.Or(m.Network.Topology.Radix, used), Rate: ownRate}
+			kinds[chip] = model.Boxes{Ports: cmp.Or(m.Network.Topology.Radix, used), Rate: ownRate}
 		default:
 			kinds[chip] = usual
 		}
@@ -90,10 +83,10 @@ func (m *Machine) boxKinds() []Boxes {
 }
 
 // boxes returns the switches of one plane.
-func (m *Machine) boxes() (boxes []Boxes) {
+func (m *Machine) boxes() (boxes []model.Boxes) {
 	type shelf struct {
 		rack int
-		Boxes
+		model.Boxes
 	}
 	f, kinds := m.Fabric, m.boxKinds()
 	free := map[shelf]int{} // the ports left in the box that is being filled
@@ -111,7 +104,7 @@ func (m *Machine) boxes() (boxes []Boxes) {
 			}
 			free[at] = kind.Ports - used
 		}
-		i := slices.IndexFunc(boxes, func(b Boxes) bool { return b.Ports == kind.Ports && b.Rate == kind.Rate })
+		i := slices.IndexFunc(boxes, func(b model.Boxes) bool { return b.Ports == kind.Ports && b.Rate == kind.Rate })
 		if i < 0 {
 			i = len(boxes)
 			boxes = append(boxes, kind)

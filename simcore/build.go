@@ -30,7 +30,7 @@ type Machine struct {
 	absent      absences
 }
 
-// Build makes the network. The error is an *Infeasible unless the family is at fault.
+// Build makes the network. The error is a *model.Refusal unless the family is at fault.
 func (b *Blueprint) Build() (*Machine, error) {
 	if err := b.checkFitsMachine(); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/routing/tables"
+	"github.com/netdse/netdse/simcore/model"
 )
 
 // checkWhole names the parts of a fabric in which some endpoints cannot reach each other.
@@ -23,7 +24,7 @@ func checkWhole(f *fabric.Fabric, subject string) error {
 		}
 		parts = append(parts, fmt.Sprintf("%s (endpoints: %d)", listSome(names, len(part.Chips), ", "), part.Endpoints))
 	}
-	return infeasiblef("it is not connected", max(1, float64(f.Endpoints()-split.Parts[0].Endpoints))/float64(f.Endpoints()),
+	return model.Refusef("it is not connected", max(1, float64(f.Endpoints()-split.Parts[0].Endpoints))/float64(f.Endpoints()),
 		"%s falls into %d components, and no route joins %s and %s: %s", subject, len(split.Parts),
 		f.Name(split.From), f.Name(split.To), listSome(parts, len(split.Parts), "; "))
 }

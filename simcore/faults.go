@@ -10,11 +10,9 @@ import (
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/routing/tables"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
 )
-
-// NoSuchLink is the Cause of a design that lacks a link which faults.links names.
-const NoSuchLink = "it lacks a link that is to fail"
 
 // Intact returns the same network without its faults.
 func (b *Blueprint) Intact() *Blueprint {
@@ -69,12 +67,12 @@ func failNamed(f *fabric.Fabric, named model.FailedLink, left []int32) error {
 	from, to := named.Ends()
 	if named.ToHost() {
 		if int(to) >= f.Endpoints() || f.Chip(f.Home(to)).Role != fabric.Adapter {
-			return infeasiblef(NoSuchLink, 1, "faults.links names %s, and e%d is no host with several cables", named, to)
+			return model.Refusef(model.NoSuchLink, 1, "faults.links names %s, and e%d is no host with several cables", named, to)
 		}
 		from, to = min(from, f.Home(to)), max(from, f.Home(to))
 	}
 	if int(to) >= f.Chips() {
-		return infeasiblef(NoSuchLink, 1, "faults.links names %s, and the switches are s0 to s%d", named, f.Chips()-1)
+		return model.Refusef(model.NoSuchLink, 1, "faults.links names %s, and the switches are s0 to s%d", named, f.Chips()-1)
 	}
 	var cables, failed int32
 	for link := f.Out(from, 0); link < f.Out(from+1, 0); link++ {
@@ -87,9 +85,9 @@ func failNamed(f *fabric.Fabric, named model.FailedLink, left []int32) error {
 	}
 	switch {
 	case cables == 0:
-		return infeasiblef(NoSuchLink, 1, "faults.links names %s, and no link joins those two; simulate --links lists them all", named)
+		return model.Refusef(model.NoSuchLink, 1, "faults.links names %s, and no link joins those two; simulate --links lists them all", named)
 	case cables < named.Cables():
-		return infeasiblef(NoSuchLink, 1, "faults.links names %s, and the cables between those two number %d", named, cables)
+		return model.Refusef(model.NoSuchLink, 1, "faults.links names %s, and the cables between those two number %d", named, cables)
 	}
 	return nil
 }
@@ -125,13 +123,13 @@ func (m *Machine) routeAround(network *topology.Network, working *fabric.Fabric)
 	if err := checkWhole(working, "with its faults the fabric"); err != nil {
 		return err
 	}
-	if m.algorithm.choice == routing.Sparing && m.Shape.Stages > 0 {
-		return infeasiblef("powar cannot route around faults", 1, "powar takes any up port of a tree to be as good as another, and failed links end that")
+	if m.algorithm.Choice == route.Sparing && m.Shape.Stages > 0 {
+		return model.Refusef("powar cannot route around faults", 1, "powar takes any up port of a tree to be as good as another, and failed links end that")
 	}
 	plans := m.familyPlans(network)
 	// The graph's own paths are found in the same way without those links. So are those to each cable of a host that has
 	// several, which would otherwise give up a cable for a fault far from it.
-	if plans == nil && (m.algorithm.offer != oneRoute || tables.HasBondedHosts(working)) {
+	if plans == nil && (m.algorithm.Paths != route.OneRoute || tables.HasBondedHosts(working)) {
 		return m.routeGraphAround(working, network.Minimal != nil)
 	}
 	notes := slices.Clip(m.notes)

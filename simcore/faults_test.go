@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/model"
 )
@@ -78,7 +77,7 @@ func TestALargerFractionAddsToTheFaultsOfASmallerOne(t *testing.T) {
 func TestAFabricThatFallsApartIsInfeasibleAndItsComponentsAreNamed(t *testing.T) {
 	_, err := tryBuild(t, "{topology: {family: torus, dims: [5]}, faults: {links: [s0-s1, s3 s2]}}")
 	const want = "2 components, and no route joins s0 and s1: s0, s3, s4 (endpoints: 3); s1, s2 (endpoints: 2)"
-	if !errors.As(err, new(*simcore.Infeasible)) || !strings.HasSuffix(err.Error(), want) {
+	if !errors.As(err, new(*model.Refusal)) || !strings.HasSuffix(err.Error(), want) {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }

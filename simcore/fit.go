@@ -16,40 +16,11 @@ import (
 	"github.com/netdse/netdse/simcore/internal/policy/sleep"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
-
-// Infeasible says why a design cannot be built or run.
-type Infeasible struct {
-	// Cause is a few words that are the same for all designs that fail in this way.
-	Cause  string
-	Reason string
-	// Miss is how far off the design is, as a fraction of what is allowed; 1 where that has no measure.
-	Miss float64
-}
-
-func (e *Infeasible) Error() string { return e.Reason }
-
-// The causes that lie in what was asked, and not in the design's merit.
-const (
-	TooLarge  = "too large for memory"
-	TooLong   = "too long to simulate"
-	AboveLink = "the load exceeds the link"
-	BadSplit  = "the split does not suit the switch"
-)
-
-func infeasiblef(cause string, miss float64, format string, args ...any) *Infeasible {
-	return &Infeasible{Cause: cause, Miss: miss, Reason: fmt.Sprintf(format, args...)}
-}
-
-// Scenario is one workload that a design must run, and its weight among the others.
-type Scenario struct {
-	Name     string           `json:"name" required:"true" help:"names the scenario in results and constraints"`
-	Weight   float64          `json:"weight" default:"1" min:"1e-9" max:"1e9" help:"its share in the mean"`
-	Workload traffic.Workload `json:"workload" required:"true" help:"its job or jobs"`
-}
 
 // Blueprint is a network whose sizes are all worked out, not yet built.
 type Blueprint struct {
@@ -60,7 +31,7 @@ type Blueprint struct {
 	Footprint unit.Bytes
 
 	registry  Registry
-	algorithm Algorithm
+	algorithm route.Algorithm
 	memory    unit.Bytes
 	twins     *twinswitch.Plan // nil if a switch is one chip
 	qos       *qos.Plan        // nil without classes
@@ -70,14 +41,14 @@ type Blueprint struct {
 	chassisLatency unit.Time
 }
 
-// Fit resolves a network without building it. The error is an *Infeasible or a *topology.ParamError, unless the
+// Fit resolves a network without building it. The error is a *model.Refusal or a *topology.ParamError, unless the
 // network names something unknown.
-func (r Registry) Fit(network model.Network, scenarios []Scenario, memory unit.Bytes) (*Blueprint, error) {
+func (r Registry) Fit(network model.Network, scenarios []traffic.Scenario, memory unit.Bytes) (*Blueprint, error) {
 	family, err := r.Family(network.Topology.Family)
 	if err != nil {
 		return nil, err
 	}
-	algorithm, err := FindAlgorithm(network.Routing.Algorithm)
+	algorithm, err := r.Routing(network.Routing.Algorithm)
 	if err != nil {
 		return nil, err
 	}
@@ -88,13 +59,13 @@ func (r Registry) Fit(network model.Network, scenarios []Scenario, memory unit.B
 		Traffic: func(shape topology.Shape) ([]traffic.Demand, error) { return b.demands(shape, scenarios) },
 		Use:     b.use(scenarios),
 	}))
-	var infeasible *Infeasible
+	var infeasible *model.Refusal
 	var wrong *topology.ParamError
 	switch {
 	case errors.As(err, &infeasible), errors.As(err, &wrong):
 		return nil, err
 	case err != nil:
-		return nil, infeasiblef("the family cannot be fitted", 1, "%s: %v", family.Name, err)
+		return nil, model.Refusef("the family cannot be fitted", 1, "%s: %v", family.Name, err)
 	}
 	if b.Network.Switch.Architecture == model.Twin {
 		if err := b.fitTwins(); err != nil {
@@ -127,11 +98,11 @@ func (b *Blueprint) check(shape topology.Shape) error {
 	built := float64(ranks)
 	switch radix := n.Topology.Radix; {
 	case ranks == 0:
-		return infeasiblef("too few endpoints", 1, "it has %d endpoints, which is less than one host", shape.Endpoints)
+		return model.Refusef("too few endpoints", 1, "it has %d endpoints, which is less than one host", shape.Endpoints)
 	case built < wanted:
-		return infeasiblef("too few endpoints", 1-built/wanted, "it has %d endpoints, and %d are needed", ranks, n.Endpoints)
+		return model.Refusef("too few endpoints", 1-built/wanted, "it has %d endpoints, and %d are needed", ranks, n.Endpoints)
 	case n.Topology.Fit == "exact" && wanted > 0 && built > wanted:
-		return infeasiblef("no exact fit", built/wanted-1, "it has %d endpoints, and fit: exact asks for %d", ranks, n.Endpoints)
+		return model.Refusef("no exact fit", built/wanted-1, "it has %d endpoints, and fit: exact asks for %d", ranks, n.Endpoints)
 	case radix > 0 && shape.Radix > radix:
 		return radixExceeded(shape.Radix, radix)
 	}
@@ -144,7 +115,7 @@ func (b *Blueprint) check(shape topology.Shape) error {
 	links := 2 * float64(shape.Links+shape.Endpoints)
 	dependencies := 2 * float64(shape.Links) * mostClasses * mostClasses * float64(shape.Radix) / 8
 	bytes := packet.Footprint(links*float64(parallel), n.Switch.VCs) + links*(perLink+policy*float64(parallel)) + float64(shape.Chips)*perChip + dependencies
-	if b.algorithm.offer == anyShortest {
+	if b.algorithm.Paths == route.AnyShortest {
 		bytes += min(routewalk.TableBytes(shape.Chips, min(shape.Chips, shape.Endpoints)), float64(largestTable))
 	}
 	if bytes > float64(b.memory) {
@@ -154,7 +125,7 @@ func (b *Blueprint) check(shape topology.Shape) error {
 		if bytes == unaddressable {
 			need = "more memory than the simulator can address"
 		}
-		return infeasiblef(TooLarge, bytes/float64(b.memory)-1, "%d endpoints and %d links need %s, and simulation.memory is %s",
+		return model.Refusef(model.TooLarge, bytes/float64(b.memory)-1, "%d endpoints and %d links need %s, and simulation.memory is %s",
 			shape.Endpoints, shape.Links, need, b.memory)
 	}
 	b.Footprint = unit.Bytes(bytes)
@@ -162,7 +133,7 @@ func (b *Blueprint) check(shape topology.Shape) error {
 }
 
 func radixExceeded(needed, radix int) error {
-	return infeasiblef("radix exceeded", float64(needed)/float64(radix)-1, "a switch needs %d ports, and the radix is %d", needed, radix)
+	return model.Refusef("radix exceeded", float64(needed)/float64(radix)-1, "a switch needs %d ports, and the radix is %d", needed, radix)
 }
 
 func (b *Blueprint) resolve(family topology.Family) {

@@ -101,7 +101,7 @@ func TestWithLargeBuffersFlitsAgreeWithPackets(t *testing.T) {
 func eachWormhole(t *testing.T, switches, settings string) {
 	const study = "{topology: {family: %s}, routing: %s, link: {latency: 1ns, tiers: {%s}}, switch: {vcs: %d, latency: 2ns, %s}, %s}"
 	for _, shape := range shapes {
-		for _, algorithm := range simcore.Algorithms() {
+		for _, algorithm := range simcore.Builtin().Routings {
 			trunk := ""
 			if algorithm.Name == model.POWAR && (shape == shapes[0] || strings.HasPrefix(shape, "ndt")) {
 				trunk = "dim0: {parallel: 2}"
@@ -207,7 +207,7 @@ func TestWhatTheFlitModelCannotRunIsInfeasible(t *testing.T) {
 		"switch: {buffer: 1KiB}, simulation: {model: packet}": "simulation.model: flit",
 	} {
 		m := build(t, "{topology: {family: mesh, dims: [2]}, %s}", rest)
-		var infeasible *simcore.Infeasible
+		var infeasible *model.Refusal
 		if _, err := m.Run(t.Context(), m.Trial); !errors.As(err, &infeasible) || !strings.Contains(infeasible.Reason, want) {
 			t.Errorf("%s: got %v, want %q", rest, err, want)
 		}

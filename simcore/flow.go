@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -22,7 +22,7 @@ func steady(job traffic.Job) bool { return !job.Ends() }
 func (b *Blueprint) checkFlow(w traffic.Workload, name string) error {
 	const mostFluids = 1024
 	refuse := func(why string, args ...any) error {
-		return infeasiblef("the model does not suit the workload", 1, "the %s model %s; use simulation.model: packet", name, fmt.Sprintf(why, args...))
+		return model.Refusef("the model does not suit the workload", 1, "the %s model %s; use simulation.model: packet", name, fmt.Sprintf(why, args...))
 	}
 	switch {
 	case !slices.ContainsFunc(w.All(), steady):
@@ -35,7 +35,7 @@ func (b *Blueprint) checkFlow(w traffic.Workload, name string) error {
 		return refuse("takes steady traffic as an even fluid, which has no bursts")
 	case b.sleeps():
 		return refuse("takes steady traffic as an even fluid, which has no gaps for a link to sleep in")
-	case b.algorithm.detour == routing.Congested:
+	case b.algorithm.Detour == route.DetourIfCongested:
 		return refuse("chooses a detour for a message, and steady traffic has none")
 	}
 	jobs, err := b.place(b.Shape, w)
@@ -69,10 +69,10 @@ func (m *Machine) flowNotes(name string, w traffic.Workload, usage []model.State
 	if slices.ContainsFunc(w.All(), steady) {
 		notes = append(notes, "the flow model takes steady traffic as an even fluid, which has a throughput and no latency")
 	}
-	if m.plan.Choice == routing.LeastLoaded {
+	if m.plan.Choice == route.LeastLoaded {
 		notes = append(notes, "the flow model spreads adaptive routing evenly over the minimal ports, whatever their load")
 	}
-	if m.plan.Choice == routing.Sparing && m.plan.Tree {
+	if m.plan.Choice == route.Sparing && m.plan.Tree {
 		notes = append(notes, "the flow model spreads a message over all up ports of a tree, so powar saves less in it than it would")
 	}
 	inUse := func(link int32) bool { return int(link) < len(usage) && usage[link].Utilisation > 0 }

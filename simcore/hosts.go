@@ -12,13 +12,6 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Hosts describes the computers that hold several xPUs each. It is zero if there are none.
-type Hosts struct {
-	Count, XPUs int
-	// Bandwidth is that of each xPU's link to the switch of its host.
-	Bandwidth unit.Rate
-}
-
 // hosting is how ranks sit in hosts: by the study's host section, or else by the family.
 type hosting struct {
 	xpus int
@@ -78,16 +71,16 @@ func (b *Blueprint) inRanks(shape topology.Shape) topology.Shape {
 }
 
 // Hosts returns the hosts whose insides are bought.
-func (b *Blueprint) Hosts() Hosts {
+func (b *Blueprint) Hosts() model.Hosts {
 	h := b.hosting(b.Shape)
 	if h.xpus == 1 {
-		return Hosts{}
+		return model.Hosts{}
 	}
 	xpus := b.XPUs()
 	if !h.apart && b.routesThroughSpareHosts() {
 		xpus = b.inRanks(b.Shape).Endpoints
 	}
-	return Hosts{Count: xpus / h.xpus, XPUs: h.xpus, Bandwidth: h.bandwidth}
+	return model.Hosts{Count: xpus / h.xpus, XPUs: h.xpus, Bandwidth: h.bandwidth}
 }
 
 // resolveHosts spells the host section in one way, and notes what it assumes.
@@ -125,11 +118,11 @@ func (b *Blueprint) checkHosts() error {
 	_, nics := b.Network.Host.Sharing()
 	switch wired := b.Shape.Host != nil && b.Shape.Host.Wired; {
 	case wired && (h.perNIC > 1 || nics > 1):
-		return infeasiblef(cause, 1, "in %s each xPU has one NIC", family)
+		return model.Refusef(cause, 1, "in %s each xPU has one NIC", family)
 	case wired && h.ringShare:
-		return infeasiblef(cause, 1, "%s routes the fabric's traffic through its hosts, so their links need host.contention: fair", family)
+		return model.Refusef(cause, 1, "%s routes the fabric's traffic through its hosts, so their links need host.contention: fair", family)
 	case h.apart && b.Network.Tier(fabric.HostTier).Power.Sleeps():
-		return infeasiblef(cause, 1, "in %s the links inside a host cannot sleep", family)
+		return model.Refusef(cause, 1, "in %s the links inside a host cannot sleep", family)
 	}
 	return nil
 }

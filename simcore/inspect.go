@@ -6,48 +6,15 @@ import (
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
-	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/simcore/model"
 )
 
-// Structure is what a machine is made of, whatever its traffic.
-type Structure struct {
-	// Endpoints counts the places for ranks.
-	Endpoints, Chips, Racks int
-	// Links counts the cables between chips.
-	Links int
-	// Radix is the ports bought on each chip, and NetworkPorts the most that one uses for other chips.
-	Radix, NetworkPorts int
-	VCsNeeded           int
-	// Diameter and MeanDistance are of the shortest paths between endpoints, in links between chips.
-	Diameter     int
-	MeanDistance float64
-	// SampledDistances says that those two come from a sample of the chips.
-	SampledDistances bool
-	Cables           []Cables
-	Boxes            []Boxes
-	// Splits lists, for twin switches, the ports on chip 0 at each stage, as switch.split takes them.
-	Splits string
-	// Notes lists what building the network had to do other than was asked.
-	Notes []string
-}
-
-// Cables counts the cables of one tier, length and rate.
-type Cables struct {
-	Tier   string
-	Metres float64
-	Rate   unit.Rate
-	Count  int
-	// NICs counts their ends that are at an endpoint. OnBoard says that they are traces between accelerators instead.
-	NICs    int
-	OnBoard bool
-}
-
 // Structure counts the machine's parts, in all planes, and measures its distances.
-func (m *Machine) Structure() Structure {
+func (m *Machine) Structure() model.Structure {
 	f := m.Fabric
 	distances := routewalk.Measure(m.plan.Fabric)
 	planes := m.Planes()
-	s := Structure{
+	s := model.Structure{
 		Endpoints: m.inRanks(m.Shape).Endpoints, Racks: m.racksInUse(), VCsNeeded: m.vcsNeeded, Notes: m.notes, Splits: m.splits,
 		Diameter: distances.Diameter(), MeanDistance: distances.Mean(), SampledDistances: distances.Sampled,
 	}
@@ -81,8 +48,8 @@ func (m *Machine) Structure() Structure {
 
 // cableGroup is the cables of one tier and length.
 type cableGroup struct {
-	Cables
-	byRate []Cables
+	model.Cables
+	byRate []model.Cables
 	tier   uint8
 	links  []int32 // both directions
 }
@@ -99,7 +66,7 @@ func (m *Machine) groupCables() []cableGroup {
 			return cmp.Or(cmp.Compare(g.tier, l.Tier), cmp.Compare(g.Metres, float64(l.Metres)))
 		})
 		if !found {
-			groups = slices.Insert(groups, i, cableGroup{Cables: Cables{Tier: names[l.Tier], Metres: float64(l.Metres)}, tier: l.Tier})
+			groups = slices.Insert(groups, i, cableGroup{Cables: model.Cables{Tier: names[l.Tier], Metres: float64(l.Metres)}, tier: l.Tier})
 		}
 		groups[i].add(l, m.endsAtEndpoints(l))
 		groups[i].links = append(groups[i].links, link, l.Reverse)
@@ -121,10 +88,10 @@ func (m *Machine) endsAtEndpoints(l fabric.Link) (ends int) {
 
 func (g *cableGroup) add(l fabric.Link, endsAtEndpoints int) {
 	onBoard := l.Kind == fabric.Internal && endsAtEndpoints > 0
-	i := slices.IndexFunc(g.byRate, func(c Cables) bool { return c.Rate == l.Rate && c.OnBoard == onBoard })
+	i := slices.IndexFunc(g.byRate, func(c model.Cables) bool { return c.Rate == l.Rate && c.OnBoard == onBoard })
 	if i < 0 {
 		i = len(g.byRate)
-		g.byRate = append(g.byRate, Cables{Tier: g.Tier, Metres: g.Metres, Rate: l.Rate, OnBoard: onBoard})
+		g.byRate = append(g.byRate, model.Cables{Tier: g.Tier, Metres: g.Metres, Rate: l.Rate, OnBoard: onBoard})
 	}
 	g.Count += int(l.Parallel)
 	g.byRate[i].Count += int(l.Parallel)

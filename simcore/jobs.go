@@ -7,6 +7,7 @@ import (
 
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/internal/workload/executor"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -52,7 +53,7 @@ func (b *Blueprint) Demand(job traffic.Job) (traffic.Demand, error) {
 	return jobs[0].Demand, nil
 }
 
-func (b *Blueprint) demands(shape topology.Shape, scenarios []Scenario) ([]traffic.Demand, error) {
+func (b *Blueprint) demands(shape topology.Shape, scenarios []traffic.Scenario) ([]traffic.Demand, error) {
 	if err := b.check(shape); err != nil {
 		return nil, err
 	}
@@ -77,7 +78,7 @@ func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob
 	shape = b.inRanks(shape)
 	endpoints, err := allot(w.All(), cmp.Or(b.Network.Endpoints, shape.Endpoints), b.placesFor(w, hosting, shape.Endpoints))
 	if err != nil {
-		return nil, infeasiblef(cause, 1, "%v", err)
+		return nil, model.Refusef(cause, 1, "%v", err)
 	}
 	jobs := make([]placedJob, len(endpoints))
 	for i, job := range w.All() {
@@ -93,7 +94,7 @@ func (b *Blueprint) place(shape topology.Shape, w traffic.Workload) ([]placedJob
 			p.Pattern, err = p.graph.Pattern()
 		}
 		if err != nil {
-			return nil, infeasiblef(cause, 1, "%v", err)
+			return nil, model.Refusef(cause, 1, "%v", err)
 		}
 		hosting.plug(p)
 	}
@@ -126,7 +127,7 @@ func (b *Blueprint) unplaced(job traffic.Job) (workload.Plan, error) {
 	q := b.Network.QoS
 	class, err := q.Find(job.Class)
 	if err != nil {
-		return p, infeasiblef("a job's class is missing", 1, "%v", err)
+		return p, model.Refusef("a job's class is missing", 1, "%v", err)
 	}
 	if q != nil {
 		p.Class = class
@@ -217,7 +218,7 @@ func (r Registry) newPattern(job traffic.Job, ranks traffic.Ranks) (pattern traf
 	return nil, fmt.Errorf("among %d ranks none sends to another; set workload.self to let a rank send to itself", ranks.Count)
 }
 
-// CheckWorkload returns an *Infeasible if the workload cannot be offered to this network.
+// CheckWorkload returns a *model.Refusal if the workload cannot be offered to this network.
 func (b *Blueprint) CheckWorkload(w traffic.Workload) error {
 	for _, job := range w.All() {
 		if err := b.CheckJob(job); err != nil {
@@ -237,13 +238,13 @@ func (b *Blueprint) CheckWorkload(w traffic.Workload) error {
 	}
 	const mostMessages = 2e9
 	if total > mostMessages {
-		return infeasiblef(TooLong, total/mostMessages-1, "the jobs send %.3g messages, and the limit is %.3g; lower repeat, splits or rings, "+
+		return model.Refusef(model.TooLong, total/mostMessages-1, "the jobs send %.3g messages, and the limit is %.3g; lower repeat, splits or rings, "+
 			"or give large collectives more dimensions or the algorithm halving-doubling", total, mostMessages)
 	}
 	return err
 }
 
-// checkPackets returns an *Infeasible if a workload that ends has too many packets to simulate each.
+// checkPackets returns a *model.Refusal if a workload that ends has too many packets to simulate each.
 func (b *Blueprint) checkPackets(w traffic.Workload) error {
 	if !w.Ends() {
 		return nil
@@ -268,7 +269,7 @@ func (b *Blueprint) checkPackets(w traffic.Workload) error {
 func checkPacketCount(packets float64) error {
 	const mostPackets = 2e9
 	if packets > mostPackets {
-		return infeasiblef(TooLong, packets/mostPackets-1, "the jobs send %.3g packets before the applications end, and the limit is %.3g; lower size, repeat, compute or start, or set simulation.model: flow", packets, mostPackets)
+		return model.Refusef(model.TooLong, packets/mostPackets-1, "the jobs send %.3g packets before the applications end, and the limit is %.3g; lower size, repeat, compute or start, or set simulation.model: flow", packets, mostPackets)
 	}
 	return nil
 }
@@ -281,22 +282,22 @@ func (b *Blueprint) CheckJob(job traffic.Job) error {
 	}
 	link := b.EndpointRate()
 	if plan.MTU <= plan.Header {
-		return infeasiblef("a packet is all header", 1, "a packet of %s leaves no room beside qos.header, %s", plan.MTU, plan.Header)
+		return model.Refusef("a packet is all header", 1, "a packet of %s leaves no room beside qos.header, %s", plan.MTU, plan.Header)
 	}
 	if b.qos != nil && !b.qos.Serves(plan.Class) && !job.Load.Saturate {
-		return infeasiblef("a class is never served", 1, "class %s has a job, but no table entry with a weight", b.Network.QoS.Classes[plan.Class].Name)
+		return model.Refusef("a class is never served", 1, "class %s has a job, but no table entry with a weight", b.Network.QoS.Classes[plan.Class].Name)
 	}
 	rate := plan.Rate * unit.Rate(job.Burst.Peak())
 	if rate > link*(1+1e-9) {
-		return infeasiblef(AboveLink, float64(rate/link)-1,
+		return model.Refusef(model.AboveLink, float64(rate/link)-1,
 			"the load peaks at %.4g Gb/s, above the endpoint's link of %.4g Gb/s", rate/unit.Gbps, link/unit.Gbps)
 	}
 	if gap := job.Packet.Average() * rate.PicosecondsPerByte(); job.Arrivals == "bernoulli" && !job.Load.Saturate && gap*(1+1e-9) < float64(job.Slot) {
-		return infeasiblef(AboveLink, float64(job.Slot)/gap-1,
+		return model.Refusef(model.AboveLink, float64(job.Slot)/gap-1,
 			"the load needs more than one packet in each slot of %s", job.Slot)
 	}
 	if plan.PacketBytes()*link.PicosecondsPerByte() < 10 {
-		return infeasiblef("packets too short to time", 1, "a packet takes under 10 ps on its link, too little for the simulator's 1 ps clock")
+		return model.Refusef("packets too short to time", 1, "a packet takes under 10 ps on its link, too little for the simulator's 1 ps clock")
 	}
 	return nil
 }

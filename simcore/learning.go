@@ -5,8 +5,8 @@ import (
 	"math"
 
 	"github.com/netdse/netdse/simcore/internal/policy/sleep"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -27,7 +27,7 @@ func (m *Machine) learningTime(routes Routes) (longest unit.Time) {
 
 // sparingTime returns how long POWAR takes to find how many links the load needs; 0 under any other routing.
 func (m *Machine) sparingTime() unit.Time {
-	if m.plan.Choice != routing.Sparing {
+	if m.plan.Choice != route.Sparing {
 		return 0
 	}
 	largest := 0

@@ -6,26 +6,15 @@ import (
 
 	"github.com/netdse/netdse/simcore/internal/analysis/bisection"
 	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
-	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Congestion is the highest load that any permutation of the endpoints puts on a link between chips.
-type Congestion struct {
-	// Load is a multiple of what the link can carry, when every endpoint sends at its full rate. Where a routing draws its
-	// routes at random, it is the mean over the draws.
-	Load float64
-	// Sampled says that only some links or destinations were looked at.
-	Sampled bool
-	// Adapts says that the routes depend on the queues. Load is then that of an even spread over the routes on offer or,
-	// for UGAL, that of the better of minimal and Valiant routing, or just the latter on a large machine.
-	Adapts bool
-}
-
 // WorstPermutation finds that load.
-func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error) {
+func (m *Machine) WorstPermutation(ctx context.Context) (c model.Congestion, err error) {
 	c.Adapts = m.adapts()
-	if m.plan.Detour != routing.Always {
+	if m.plan.Detour != route.DetourAlways {
 		width := make([]float64, m.Fabric.Ports())
 		endpointRate := m.planeRate() * unit.Rate(m.hosting(m.Shape).perNIC)
 		for link := range width {
@@ -33,11 +22,11 @@ func (m *Machine) WorstPermutation(ctx context.Context) (c Congestion, err error
 		}
 		c.Load, c.Sampled, err = routewalk.Usual().WorstPermutation(ctx, &m.plan, width)
 	}
-	if err != nil || m.plan.Detour == routing.Never || m.Fabric.Ports() == 0 {
+	if err != nil || m.plan.Detour == route.NoDetour || m.Fabric.Ports() == 0 {
 		return c, err
 	}
 	loads, err := routewalk.Usual().AllDetours(ctx, &m.plan)
-	if around := slices.Max(m.strain(loads)[:m.Fabric.Ports()]) * float64(m.hosting(m.Shape).perNIC); m.plan.Detour == routing.Always || c.Sampled || around < c.Load {
+	if around := slices.Max(m.strain(loads)[:m.Fabric.Ports()]) * float64(m.hosting(m.Shape).perNIC); m.plan.Detour == route.DetourAlways || c.Sampled || around < c.Load {
 		c.Load = around
 		c.Sampled = loads.Sampled
 	}

@@ -47,7 +47,7 @@ func scalesToFit(w traffic.Workload, s model.Simulation) bool {
 	return (s.Model == model.Auto || s.Model == "") && !slices.ContainsFunc(w.All(), steady)
 }
 
-// CheckModel returns an *Infeasible if that model cannot simulate the workload on this network.
+// CheckModel returns a *model.Refusal if that model cannot simulate the workload on this network.
 func (b *Blueprint) CheckModel(w traffic.Workload, s model.Simulation) error {
 	name := b.Model(w, s)
 	if name == model.Analytic {
@@ -67,7 +67,7 @@ func (b *Blueprint) CheckModel(w traffic.Workload, s model.Simulation) error {
 	if i := slices.IndexFunc(w.All(), b.exceedsBuffer); i >= 0 {
 		largest := b.largestPacket(w.All()[i])
 		buffer := b.Network.Switch.Buffer
-		return infeasiblef("a packet exceeds the buffer", float64(largest)/float64(buffer)-1,
+		return model.Refusef("a packet exceeds the buffer", float64(largest)/float64(buffer)-1,
 			"a packet of %s does not fit a buffer of %s: that needs wormhole switching, which is simulation.model: flit", largest, buffer)
 	}
 	return nil

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -148,7 +147,7 @@ func TestARequestThatCannotBeMetSaysWhy(t *testing.T) {
 		"[a, b, c, d, e, f, g, h, i]":                                            "9 classes needs 9 VCs",
 	} {
 		_, err := tryBuild(t, "{topology: {family: mesh, dims: [2]}, qos: {scheduler: dtable, classes: %s}}", qos)
-		if !errors.As(err, new(*simcore.Infeasible)) || !strings.Contains(err.Error(), want) {
+		if !errors.As(err, new(*model.Refusal)) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", qos, err, want)
 		}
 	}

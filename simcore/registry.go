@@ -6,6 +6,8 @@ import (
 
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore/internal/families"
+	"github.com/netdse/netdse/simcore/internal/routing/algorithms"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/traffic"
 )
@@ -15,10 +17,13 @@ import (
 type Registry struct {
 	Families []topology.Family
 	Patterns []traffic.Kind
+	Routings []route.Algorithm
 }
 
 // Builtin returns all that netdse ships.
-func Builtin() Registry { return Registry{Families: families.Builtin(), Patterns: traffic.Builtin()} }
+func Builtin() Registry {
+	return Registry{Families: families.Builtin(), Patterns: traffic.Builtin(), Routings: algorithms.Builtin()}
+}
 
 // Family finds a family by its name or an alias.
 func (r Registry) Family(name string) (topology.Family, error) {
@@ -28,6 +33,11 @@ func (r Registry) Family(name string) (topology.Family, error) {
 // Pattern finds a pattern by its name or an alias.
 func (r Registry) Pattern(name string) (traffic.Kind, error) {
 	return lookUp("pattern", name, r.Patterns, func(k traffic.Kind) (string, []string) { return k.Name, k.Aliases })
+}
+
+// Routing finds a routing algorithm by its name or an alias.
+func (r Registry) Routing(name string) (route.Algorithm, error) {
+	return lookUp("routing algorithm", name, r.Routings, func(a route.Algorithm) (string, []string) { return a.Name, a.Aliases })
 }
 
 func lookUp[T any](noun, name string, entries []T, namesOf func(T) (string, []string)) (T, error) {

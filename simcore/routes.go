@@ -7,9 +7,9 @@ import (
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -34,7 +34,7 @@ type Routes struct {
 	// SampledRoutes says that only the routes to some destinations were checked for deadlock.
 	SampledRoutes bool
 	// Unsafe, if not nil, says that the routing can deadlock, or lacks virtual channels, and shows a cycle.
-	Unsafe *Infeasible
+	Unsafe *model.Refusal
 
 	weights []float64 // each job's load, as a multiple of the mean
 
@@ -95,13 +95,13 @@ func sameTraffic(a, b placedJob) bool {
 
 // usual returns the loads of an empty network.
 func (m *Machine) usual(survey routewalk.Survey) routewalk.Loads {
-	if m.plan.Detour == routing.Always {
+	if m.plan.Detour == route.DetourAlways {
 		return survey.Around
 	}
 	return survey.Direct
 }
 
-// Routes walks the routing. The error is an *Infeasible if the workload does not suit the machine.
+// Routes walks the routing. The error is a *model.Refusal if the workload does not suit the machine.
 func (m *Machine) Routes(ctx context.Context, w traffic.Workload) (Routes, error) {
 	r, _, err := m.walkRoutes(ctx, w)
 	return r, err
@@ -119,7 +119,7 @@ func (m *Machine) walkRoutes(ctx context.Context, w traffic.Workload) (Routes, w
 	loads := m.usual(survey)
 	r.SampledRoutes, r.Unsafe = survey.Sampled, m.checkDeadlock(survey.Dependencies)
 	strain := m.strain(loads)
-	if m.plan.Detour == routing.Congested {
+	if m.plan.Detour == route.DetourIfCongested {
 		strain = bestMix(strain, m.strain(survey.Around))
 	}
 	r.unspreadBound = 1 / slices.Max(strain)
@@ -141,7 +141,7 @@ func (m *Machine) walkRoutes(ctx context.Context, w traffic.Workload) (Routes, w
 
 // adapts reports whether routes depend on the queues.
 func (m *Machine) adapts() bool {
-	return m.plan.Detour == routing.Congested || m.plan.Choice >= routing.LeastLoaded
+	return m.plan.Detour == route.DetourIfCongested || m.plan.Choice.SeesQueues()
 }
 
 // payloadShare returns about the share of the bytes on the links that is not the headers of cut packets.

@@ -9,6 +9,7 @@ import (
 	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/routing/tables"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/unit"
@@ -42,7 +43,7 @@ func (m *Machine) route(network *topology.Network) error {
 
 func (m *Machine) planWith(router route.Router) routing.Plan {
 	return routing.Plan{
-		Fabric: m.Fabric, Router: router, Detour: m.algorithm.detour, Choice: m.algorithm.choice,
+		Fabric: m.Fabric, Router: router, Detour: m.algorithm.Detour, Choice: m.algorithm.Choice,
 		Tree: m.Shape.Stages > 0, Grid: m.Shape.Grid,
 	}
 }
@@ -50,8 +51,8 @@ func (m *Machine) planWith(router route.Router) routing.Plan {
 // familyPlans returns the plans that the family's own routers give, the most frugal last.
 func (m *Machine) familyPlans(network *topology.Network) (plans []routing.Plan) {
 	for _, minimal := range []route.Router{network.Minimal, network.Frugal} {
-		p := m.planWith(m.algorithm.router(network, minimal))
-		if p.Router != nil && p.Tree && p.Choice == routing.Sparing {
+		p := m.planWith(familyRouter(m.algorithm, network, minimal))
+		if p.Router != nil && p.Tree && p.Choice == route.Sparing {
 			p.Router = network.Diverse
 		}
 		if p.Router != nil {
@@ -78,8 +79,8 @@ func (m *Machine) routeIntact(network *topology.Network) error {
 // routeGraph routes by the fabric's shortest paths. They have a class for each hop if the algorithm says so, or if they
 // only complete the routers of a family, provided that their table is small.
 func (m *Machine) routeGraph(f *fabric.Fabric, completesFamily bool) error {
-	offer := m.algorithm.offer
-	byHop := offer == anyShortest || completesFamily && offer != upThenDown
+	offer := m.algorithm.Paths
+	byHop := offer == route.AnyShortest || completesFamily && offer != route.UpThenDown
 	if !byHop || routewalk.TableBytes(f.Chips(), min(f.Chips(), f.Endpoints())) > float64(largestTable) {
 		m.routeByTables(f)
 		return nil
@@ -87,7 +88,7 @@ func (m *Machine) routeGraph(f *fabric.Fabric, completesFamily bool) error {
 	router, longest := routewalk.Shortest(f)
 	if router == nil {
 		vcs := m.Network.Switch.VCs
-		return infeasiblef(tooFewVCs, float64(longest)/float64(vcs)-1,
+		return model.Refusef(tooFewVCs, float64(longest)/float64(vcs)-1,
 			"%s routing needs at least %d VCs, one for each hop, and has %d", m.algorithm.Name, longest, vcs)
 	}
 	m.plan = m.planWith(router)
@@ -97,18 +98,18 @@ func (m *Machine) routeGraph(f *fabric.Fabric, completesFamily bool) error {
 
 func (m *Machine) routeByTables(f *fabric.Fabric) {
 	m.plan = m.planWith(nil)
-	offer, classes := m.algorithm.offer, 1
-	if offer != upThenDown {
+	offer, classes := m.algorithm.Paths, 1
+	if offer != route.UpThenDown {
 		classes = max(1, m.freeClasses(&m.plan))
 	}
 	all := tables.New(f, classes)
 	m.plan.Router = all
-	if offer == oneRoute || offer == upThenDown {
+	if offer == route.OneRoute || offer == route.UpThenDown {
 		m.plan.Router, m.plan.Stripes = all.Single(), tables.HasBondedHosts(f)
 	}
 	m.vcsNeeded = m.classes(&m.plan).most
 	switch wanted := all.Wanted * m.plan.Legs() * m.Network.QoS.Count(); {
-	case offer == upThenDown:
+	case offer == route.UpThenDown:
 	case all.Wanted > classes:
 		m.notef("%s over all shortest paths needs %d VCs, so with %d it is held to up*/down* routes%s, which can be longer and crowd the root",
 			m.vcUsers(), wanted, m.vcsNeeded, restarts(classes))
@@ -146,7 +147,7 @@ func (m *Machine) freeClasses(plan *routing.Plan) int {
 // checkTables refuses to simulate with tables that would outgrow the memory. A walk makes only those of a sample.
 func (m *Machine) checkTables() error {
 	if bytes := unit.Bytes(routing.TablesOf(m.plan.Router).Bytes) + m.Footprint; bytes > m.memory {
-		return infeasiblef(TooLarge, float64(bytes)/float64(m.memory)-1, "with its routing tables it needs about %.3g GiB of memory, and simulation.memory is %s",
+		return model.Refusef(model.TooLarge, float64(bytes)/float64(m.memory)-1, "with its routing tables it needs about %.3g GiB of memory, and simulation.memory is %s",
 			float64(bytes)/float64(unit.GiB), m.memory)
 	}
 	return nil
@@ -155,8 +156,8 @@ func (m *Machine) checkTables() error {
 // checkDetours refuses to send packets by way of hosts that do not forward.
 func (m *Machine) checkDetours() error {
 	for chip := range int32(m.Fabric.Chips()) {
-		if m.algorithm.detour != routing.Never && m.Fabric.Chip(chip).Role == fabric.Adapter {
-			return infeasiblef("hosts do not forward", 1,
+		if m.algorithm.Detour != route.NoDetour && m.Fabric.Chip(chip).Role == fabric.Adapter {
+			return model.Refusef("hosts do not forward", 1,
 				"%s routing turns at the switch of a random endpoint, and a host with several ports has no one switch; use adaptive", m.algorithm.Name)
 		}
 	}

@@ -50,7 +50,7 @@ func eachRouting(t *testing.T, shapes []string, settings string, check func(t *t
 		if i >= len(shapes) {
 			architecture = model.Twin
 		}
-		for _, algorithm := range simcore.Algorithms() {
+		for _, algorithm := range simcore.Builtin().Routings {
 			settings := settings
 			if family := familyOf(shape); algorithm.Name == model.POWAR && (architecture == model.Twin || family != "fattree" && family != "xgft") {
 				if family != "ndt" && shape != shapes[0] {

@@ -22,18 +22,12 @@ type Trial struct {
 	// Explain splits the latency by its causes, which can take longer and changes no other counter.
 	Explain bool
 	// Like, if set, is how auto ran a large job with which this run is to be compared, and which it must then follow.
-	Like Method
+	Like model.Method
 
 	// scale, if above 1, is the factor by which a run of packets is scaled down.
 	scale int
 	// caution, if set, watches a run of the flow model.
 	caution *flow.Caution
-}
-
-// Method is the Model and the Scale of a run's counters.
-type Method struct {
-	Model string
-	Scale int
 }
 
 const endpointLinks = 2 // on every route

@@ -5,9 +5,9 @@ import (
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/engine/measure"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -31,7 +31,7 @@ func (m *Machine) scaleFor(w traffic.Workload, size jobSize, packets float64) in
 		scale = max(scale, min(size.packets/packets/step.patience, size.burst/step.burst))
 	}
 	scale = min(scale, size.message)
-	if m.plan.Choice == routing.Sparing {
+	if m.plan.Choice == route.Sparing {
 		const packetsPerPeriod = 16 // from which POWAR can tell how busy a link is
 		scale = min(scale, float64(m.Network.Routing.Period)/m.longestPacketTime(w)/packetsPerPeriod)
 	}

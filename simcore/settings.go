@@ -6,21 +6,21 @@ import (
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/policy/qos"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
 // dropUnused leaves out the settings that have no effect, so that they make no new design.
 func (b *Blueprint) dropUnused() {
 	n := &b.Network
-	if !b.Shape.HasTies || b.algorithm.offer >= anyShortest {
+	if !b.Shape.HasTies || b.algorithm.Paths.OfTheGraph() {
 		n.Routing.Ties = ""
 	}
-	if b.algorithm.detour != routing.Congested {
+	if b.algorithm.Detour != route.DetourIfCongested {
 		n.Routing.Bias = nil
 	}
-	if b.algorithm.choice != routing.Sparing {
+	if b.algorithm.Choice != route.Sparing {
 		n.Routing.ThresholdOn = nil
 		n.Routing.ThresholdOff = nil
 		n.Routing.Period = 0
@@ -74,7 +74,7 @@ func (b *Blueprint) fitQoS() error {
 	}
 	plan, refusal := qos.New(n.QoS)
 	if refusal != nil {
-		return (*Infeasible)(refusal)
+		return refusal
 	}
 	b.qos = plan
 	n.QoS = plan.Resolved
@@ -110,8 +110,8 @@ func (b *Blueprint) checkPOWAR() error {
 	trunked := slices.ContainsFunc(slices.Collect(maps.Keys(b.Network.Link.Tiers)), func(name string) bool {
 		return name != fabric.EndpointTier && b.Network.Link.Tiers[name].Parallel > 1
 	})
-	if b.algorithm.choice == routing.Sparing && (b.twins != nil || b.Shape.Stages == 0 && !trunked) {
-		return infeasiblef("powar has no links to spare", 1, "powar needs a tree of one-chip switches, or trunks (link.tiers.NAME.parallel)")
+	if b.algorithm.Choice == route.Sparing && (b.twins != nil || b.Shape.Stages == 0 && !trunked) {
+		return model.Refusef("powar has no links to spare", 1, "powar needs a tree of one-chip switches, or trunks (link.tiers.NAME.parallel)")
 	}
 	return nil
 }

@@ -91,14 +91,14 @@ func (m *Machine) runOnce(ctx context.Context, t Trial, name string, seed uint64
 	return counters, nil
 }
 
-// limitError turns the error of a run that has met a limit of the simulation into an *Infeasible. Such a run says
+// limitError turns the error of a run that has met a limit of the simulation into a *model.Refusal. Such a run says
 // nothing about the network.
 func limitError(err error, s model.Simulation) error {
 	switch {
 	case errors.Is(err, measure.ErrFull):
 		return outgrown(s)
 	case errors.Is(err, measure.ErrTooLong):
-		return infeasiblef(TooLong, 1, "%v", err)
+		return model.Refusef(model.TooLong, 1, "%v", err)
 	}
 	return err
 }

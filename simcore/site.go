@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"math/bits"
 
-	"github.com/netdse/netdse/simcore/internal/routing"
-
 	"github.com/netdse/netdse/simcore/internal/network/racks"
 	"github.com/netdse/netdse/simcore/internal/workload/collective"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -114,7 +113,7 @@ func (b *Blueprint) treeCrowding(tree topology.Shape) float64 {
 	// A tapered tree has fewer links than endpoints at each stage.
 	taper := max(1, float64((tree.Stages-1)*tree.Endpoints)/float64(tree.Links))
 	// The deterministic routes keep the pairs of halving-doubling apart where a leaf holds a power of two. Others collide.
-	if b.algorithm.offer == oneRoute && b.algorithm.detour == routing.Never && bits.OnesCount(uint(tree.Group)) == 1 {
+	if b.algorithm.Paths == route.OneRoute && b.algorithm.Detour == route.NoDetour && bits.OnesCount(uint(tree.Group)) == 1 {
 		return taper
 	}
 	return 1 + taper

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
@@ -13,7 +13,7 @@ import (
 
 // occupy returns for each place of a host whether one stands there: wherever a job has a rank, and then in the first
 // places until the study has its endpoints. Without hosts each endpoint is such a place.
-func (b *Blueprint) occupy(scenarios []Scenario) []bool {
+func (b *Blueprint) occupy(scenarios []traffic.Scenario) []bool {
 	xpus := b.hosting(b.Shape).xpus
 	occupied := make([]bool, b.inRanks(b.Shape).Endpoints/xpus)
 	missing := (b.Network.Endpoints + xpus - 1) / xpus
@@ -35,7 +35,7 @@ func (b *Blueprint) occupy(scenarios []Scenario) []bool {
 }
 
 // chosenPlaces returns the places of the ranks of the workloads that may use others than the first ones.
-func (b *Blueprint) chosenPlaces(scenarios []Scenario) (places []int32) {
+func (b *Blueprint) chosenPlaces(scenarios []traffic.Scenario) (places []int32) {
 	mayStray := func(job traffic.Job) bool {
 		rule := job.Placement.Rule
 		return job.Ranks > 0 || job.Placement.Endpoints != nil || rule != "" && rule != "linear"
@@ -72,7 +72,7 @@ func (b *Blueprint) XPUs() int {
 
 // routesThroughSpareHosts reports whether a host whose switch is part of the fabric may carry the traffic of others.
 func (b *Blueprint) routesThroughSpareHosts() bool {
-	return b.algorithm.detour != routing.Never || b.algorithm.offer >= anyShortest || b.Network.Faults != nil
+	return b.algorithm.Detour != route.NoDetour || b.algorithm.Paths.OfTheGraph() || b.Network.Faults != nil
 }
 
 // absences marks the endpoints and the chips that are not bought. It is zero if all are.

@@ -124,7 +124,7 @@ func TestFittedSizesCarryTheEndpointsWithinTheRadix(t *testing.T) {
 				m, err := tryBuild(t, "{endpoints: %d, topology: {family: %s, radix: %d}, workload: {self: true}}", endpoints, family.Name, radix)
 				// A graph of diameter 2 reaches little more than 4/27 of the radix cubed.
 				small := radix == 8 || radix == 13 && endpoints == 333 && slices.Contains([]string{"symsig", "pdn", "slimfly"}, family.Name)
-				if infeasible := new(*simcore.Infeasible); small && errors.As(err, infeasible) {
+				if infeasible := new(*model.Refusal); small && errors.As(err, infeasible) {
 					continue
 				}
 				if err != nil {

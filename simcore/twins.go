@@ -5,7 +5,8 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/internal/network/twinswitch"
-	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology/twin"
 	"github.com/netdse/netdse/simcore/traffic"
 )
@@ -14,7 +15,7 @@ import (
 func (b *Blueprint) fitTwins() (err error) {
 	n, ports := &b.Network, b.Shape.Radix
 	if b.Shape.Stages == 0 {
-		return infeasiblef("twin switches need a tree", 1, "switch.architecture: twin is for fattree and xgft, not for %s", n.Topology.Family)
+		return model.Refusef("twin switches need a tree", 1, "switch.architecture: twin is for fattree and xgft, not for %s", n.Topology.Family)
 	}
 	trunked := false
 	for name, tier := range n.Link.Tiers {
@@ -24,7 +25,7 @@ func (b *Blueprint) fitTwins() (err error) {
 		ports = max(ports, n.Topology.Radix)
 	}
 	if b.twins, err = twinswitch.NewPlan(n.Switch.Split, ports, b.Shape.Stages); err != nil {
-		return infeasiblef(BadSplit, 1, "%v", err)
+		return model.Refusef(model.BadSplit, 1, "%v", err)
 	}
 	n.Switch.Split = b.twins.String()
 	return nil
@@ -32,8 +33,8 @@ func (b *Blueprint) fitTwins() (err error) {
 
 // tuneTwins turns the optimal split into port numbers where the traffic is not that for which Build finds it.
 // That is uniform traffic, which detours also make of any other. A routing with a choice of ports seldom needs to cross.
-func (b *Blueprint) tuneTwins(scenarios []Scenario) error {
-	if !b.twins.SeeksBest() || b.algorithm.offer != oneRoute || b.algorithm.detour == routing.Always {
+func (b *Blueprint) tuneTwins(scenarios []traffic.Scenario) error {
+	if !b.twins.SeeksBest() || b.algorithm.Paths != route.OneRoute || b.algorithm.Detour == route.DetourAlways {
 		return nil
 	}
 	demands, unsuited := b.demands(b.Shape, scenarios)

@@ -5,14 +5,15 @@ import (
 	"maps"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
+	"github.com/netdse/netdse/simcore/traffic"
 )
 
 // use tells a family that optimises its wiring how the network, not yet resolved, will be run.
-func (b *Blueprint) use(scenarios []Scenario) topology.Use {
+func (b *Blueprint) use(scenarios []traffic.Scenario) topology.Use {
 	network := b.Network
 	use := topology.Use{
 		Width: func(tier string) float64 {
@@ -20,18 +21,18 @@ func (b *Blueprint) use(scenarios []Scenario) topology.Use {
 		},
 		Classes: func(tier string) int {
 			classes := network.Tier(tier).VCs / network.QoS.Count()
-			if b.algorithm.detour != routing.Never {
+			if b.algorithm.Detour != route.NoDetour {
 				classes /= 2
 			}
-			if b.algorithm.offer == minimalSteps {
+			if b.algorithm.Paths == route.MinimalSteps {
 				classes--
 			}
 			return classes
 		},
 	}
-	ownRoutes := b.algorithm.offer == oneRoute && b.algorithm.detour == routing.Never && b.algorithm.choice == routing.AtRandom
+	ownRoutes := b.algorithm.Paths == route.OneRoute && b.algorithm.Detour == route.NoDetour && b.algorithm.Choice == route.AtRandom
 	// The bound of a routing that adapts is itself a search, too slow to repeat for each wiring.
-	adapts := b.algorithm.detour == routing.Congested || b.algorithm.choice >= routing.LeastLoaded
+	adapts := b.algorithm.Detour == route.DetourIfCongested || b.algorithm.Choice.SeesQueues()
 	if !adapts && (!ownRoutes || len(scenarios) > 1 || network.Faults.Resolved() != nil || centreLimits(network.Switch)) {
 		use.Bound = func(replaced param.Values) float64 {
 			variant := network
@@ -48,7 +49,7 @@ func (b *Blueprint) use(scenarios []Scenario) topology.Use {
 
 // meanBound returns the weighted mean of a network's throughput bounds in the scenarios, or 0 if it cannot run them. The
 // network that is finally chosen reports why.
-func (b *Blueprint) meanBound(network model.Network, scenarios []Scenario) float64 {
+func (b *Blueprint) meanBound(network model.Network, scenarios []traffic.Scenario) float64 {
 	blueprint, err := b.registry.Fit(network, scenarios, b.memory)
 	if err != nil {
 		return 0

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
@@ -97,7 +96,7 @@ func (d *Design) Computers(xpus int) Computers {
 
 // UnfairHostChoice returns a warning if a choice at the given path would not be judged on its merits; otherwise "".
 func (d *Design) UnfairHostChoice(path string) string {
-	if !slices.ContainsFunc(d.Jobs(), func(s simcore.Scenario) bool { return s.Workload.Ends() }) {
+	if !slices.ContainsFunc(d.Jobs(), func(s traffic.Scenario) bool { return s.Workload.Ends() }) {
 		return ""
 	}
 	switch {
@@ -112,5 +111,5 @@ func (d *Design) UnfairHostChoice(path string) string {
 
 func (d *Design) computesForAGivenTime() bool {
 	timed := func(job traffic.Job) bool { return job.Trace != nil || job.Ends() && job.ComputeTime() > 0 }
-	return slices.ContainsFunc(d.Jobs(), func(s simcore.Scenario) bool { return slices.ContainsFunc(s.Workload.All(), timed) })
+	return slices.ContainsFunc(d.Jobs(), func(s traffic.Scenario) bool { return slices.ContainsFunc(s.Workload.All(), timed) })
 }

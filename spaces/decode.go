@@ -14,7 +14,6 @@ import (
 
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
@@ -195,18 +194,22 @@ func (d *decoder) scalar(text string, v reflect.Value, f schema.Field) (err erro
 			*target = i%2 == 1
 		}
 	default:
-		if text, err = canonicalWord(text, f); err == nil {
+		if text, err = d.study.canonicalWord(text, f); err == nil {
 			v.SetString(text)
 		}
 	}
 	return err
 }
 
-func canonicalWord(text string, f schema.Field) (string, error) {
+func (s *Study) canonicalWord(text string, f schema.Field) (string, error) {
 	if f.Name == "algorithm" && len(f.Options) == 0 {
-		algorithm, err := simcore.FindAlgorithm(text)
+		algorithm, err := s.Registry.Routing(text)
 		return algorithm.Name, err
 	}
+	return canonicalOption(text, f)
+}
+
+func canonicalOption(text string, f schema.Field) (string, error) {
 	if len(f.Options) == 0 || slices.Contains(f.Options, text) {
 		return text, nil
 	}

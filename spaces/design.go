@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/search"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 )
@@ -15,7 +14,7 @@ type Design struct {
 	Catalogue Catalogue `json:"catalogue,omitzero" help:"the parts and their prices: a built-in catalogue's name, a file, or a mapping"`
 	// Exactly one of Workload and Scenarios is set.
 	Workload   *traffic.Workload  `json:"workload,omitempty" help:"the traffic: one job, or several under jobs"`
-	Scenarios  []simcore.Scenario `json:"scenarios,omitempty" help:"in place of workload: several, each run by every design"`
+	Scenarios  []traffic.Scenario `json:"scenarios,omitempty" help:"in place of workload: several, each run by every design"`
 	Combine    string             `json:"combine,omitempty" default:"mean" options:"mean,worst" help:"how the metrics of scenarios combine"`
 	Simulation model.Simulation   `json:"simulation"`
 
@@ -32,9 +31,9 @@ type Design struct {
 }
 
 // Jobs returns the scenarios, or the workload as one scenario without a name.
-func (d *Design) Jobs() []simcore.Scenario {
+func (d *Design) Jobs() []traffic.Scenario {
 	if d.Workload != nil {
-		return []simcore.Scenario{{Weight: 1, Workload: *d.Workload}}
+		return []traffic.Scenario{{Weight: 1, Workload: *d.Workload}}
 	}
 	return d.Scenarios
 }

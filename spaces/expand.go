@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -103,7 +102,7 @@ func (s *Study) words(f schema.Field) (words []string) {
 			words = append(words, pattern.Name)
 		}
 	case f.Name == "algorithm":
-		for _, algorithm := range simcore.Algorithms() {
+		for _, algorithm := range s.Registry.Routings {
 			words = append(words, algorithm.Name)
 		}
 	case schema.Shorthand(t) != "":

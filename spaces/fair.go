@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces/internal/schema"
 )
@@ -32,7 +31,7 @@ func (v *survey) noteWork(design *Design, d *decoder) {
 	refuse := func(path, why string) {
 		v.unequal = d.place(path).Errorf("%s differs between designs: %s; use netdse sweep, or scenarios", path, why)
 	}
-	sameScenario := func(a, b simcore.Scenario) bool { return a.Name == b.Name && a.Weight == b.Weight }
+	sameScenario := func(a, b traffic.Scenario) bool { return a.Name == b.Name && a.Weight == b.Weight }
 	switch {
 	case design.Endpoints != first.Endpoints:
 		refuse("endpoints", work)

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces/internal/document"
 	"github.com/netdse/netdse/spaces/internal/schema"
@@ -130,7 +129,7 @@ func (d *decoder) checkJobs(design *Design, root *document.Node) error {
 			}
 		}
 	}
-	if design.Simulation.Duration > 0 && !slices.ContainsFunc(design.Jobs(), func(s simcore.Scenario) bool { return !s.Workload.Ends() }) {
+	if design.Simulation.Duration > 0 && !slices.ContainsFunc(design.Jobs(), func(s traffic.Scenario) bool { return !s.Workload.Ends() }) {
 		return d.place("simulation.duration").Errorf("an application runs to its end, so simulation.duration has no use; set its repeat")
 	}
 	return nil

@@ -91,7 +91,7 @@ func (w schemaWriter) wordsOf(f schema.Field) []string {
 			words = append(words, pattern.Aliases...)
 		}
 	case f.Name == "algorithm":
-		for _, algorithm := range simcore.Algorithms() {
+		for _, algorithm := range w.study.Registry.Routings {
 			words = append(words, algorithm.Aliases...)
 		}
 	default: // names that stand for mappings, which may be spelt out too

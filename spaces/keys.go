@@ -64,7 +64,7 @@ func (s *Study) Word(path, text string) (string, error) {
 		pattern, err := s.Registry.Pattern(text)
 		return pattern.Name, err
 	case f.Name == "algorithm":
-		return canonicalWord(text, f)
+		return s.canonicalWord(text, f)
 	}
 	i, err := input.Match("value of "+path, text, words)
 	return words[i], err

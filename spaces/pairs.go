@@ -81,7 +81,7 @@ func (p *pairing) openLayout(job traffic.Job) *traffic.Layout {
 }
 
 func (p *pairing) hasOpenJob(design *Design) bool {
-	return slices.ContainsFunc(design.Jobs(), func(s simcore.Scenario) bool {
+	return slices.ContainsFunc(design.Jobs(), func(s traffic.Scenario) bool {
 		return slices.ContainsFunc(s.Workload.All(), func(job traffic.Job) bool { return p.openLayout(job) != nil })
 	})
 }

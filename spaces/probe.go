@@ -10,6 +10,7 @@ import (
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/unit"
@@ -165,19 +166,19 @@ func (s *Study) fit(design *Design, d *decoder) error {
 	if wrong := (*topology.ParamError)(nil); errors.As(err, &wrong) {
 		return d.place("topology."+wrong.Name).Errorf("topology: %w", err)
 	}
-	if infeasible := (*simcore.Infeasible)(nil); errors.As(err, &infeasible) {
+	if infeasible := (*model.Refusal)(nil); errors.As(err, &infeasible) {
 		switch infeasible.Cause {
-		case simcore.TooLarge:
+		case model.TooLarge:
 			return d.place("topology").Errorf("the design is too large: %w", err)
-		case simcore.BadSplit:
+		case model.BadSplit:
 			return d.place("switch.split").Errorf("switch.split: %w", err)
 		}
 	}
 	if blueprint == nil {
 		return nil
 	}
-	if infeasible := (*simcore.Infeasible)(nil); err == nil && design.Faults != nil && len(design.Faults.Links) > 0 {
-		if _, err := blueprint.Build(); errors.As(err, &infeasible) && infeasible.Cause == simcore.NoSuchLink {
+	if infeasible := (*model.Refusal)(nil); err == nil && design.Faults != nil && len(design.Faults.Links) > 0 {
+		if _, err := blueprint.Build(); errors.As(err, &infeasible) && infeasible.Cause == model.NoSuchLink {
 			return d.place("faults.links").Errorf("%w", err)
 		}
 	}
@@ -188,13 +189,13 @@ func (s *Study) fit(design *Design, d *decoder) error {
 	})
 	v.offered = slices.Compact(slices.Sorted(slices.Values(append(v.offered, blueprint.Shape.Tiers...))))
 	for i, scenario := range design.Jobs() {
-		infeasible := (*simcore.Infeasible)(nil)
+		infeasible := (*model.Refusal)(nil)
 		for n, job := range scenario.Workload.All() {
-			if errors.As(blueprint.CheckJob(job), &infeasible) && infeasible.Cause == simcore.AboveLink {
+			if errors.As(blueprint.CheckJob(job), &infeasible) && infeasible.Cause == model.AboveLink {
 				return d.place(jobPath(design, i, n)+".load").Errorf("%w", infeasible)
 			}
 		}
-		if err == nil && errors.As(blueprint.CheckModel(scenario.Workload, design.Simulation), &infeasible) && infeasible.Cause == simcore.TooLong {
+		if err == nil && errors.As(blueprint.CheckModel(scenario.Workload, design.Simulation), &infeasible) && infeasible.Cause == model.TooLong {
 			return d.place(jobPath(design, i, 0)).Errorf("%w", infeasible)
 		}
 	}

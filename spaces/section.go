@@ -195,7 +195,7 @@ func parseParameter(words []string, decl param.Decl) (param.Value, error) {
 		return param.Value{}, errors.New("it needs at least one value")
 	}
 	if decl.Kind == param.TextKind {
-		text, err := canonicalWord(strings.Join(words, " "), schema.Field{Name: "value", Options: decl.Options})
+		text, err := canonicalOption(strings.Join(words, " "), schema.Field{Name: "value", Options: decl.Options})
 		return param.Text(text), err
 	}
 	low := strconv.FormatFloat(decl.Min, 'f', -1, 64)

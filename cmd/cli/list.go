@@ -10,7 +10,6 @@ import (
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/reports"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/unit"
@@ -47,7 +46,7 @@ func (a *app) list() *cobra.Command {
 	return &cobra.Command{
 		Use: "list [KIND]", Short: "List " + strings.Join(kinds, ", "), Args: cobra.MaximumNArgs(1), ValidArgs: kinds,
 		RunE: func(_ *cobra.Command, args []string) error {
-			listings := []reports.Listing{a.families(), routings(), a.patterns(), metrics(), profiles(), parts(), keys()}
+			listings := []reports.Listing{a.families(), a.routings(), a.patterns(), metrics(), profiles(), parts(), keys()}
 			for i, kind := range kinds {
 				listings[i].Name = kind
 			}
@@ -118,9 +117,9 @@ func (a *app) patterns() reports.Listing {
 	return l
 }
 
-func routings() reports.Listing {
+func (a *app) routings() reports.Listing {
 	l := reports.Listing{Header: []string{"name", "help"}}
-	for _, algorithm := range simcore.Algorithms() {
+	for _, algorithm := range a.registry.Routings {
 		l.Rows = append(l.Rows, []string{algorithm.Name, algorithm.Help + also(algorithm.Aliases)})
 	}
 	return l

@@ -9,7 +9,6 @@ import (
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/reports"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -59,7 +58,7 @@ func (a *app) single(command *cobra.Command, options *eval.Options, evaluate eva
 
 // beyondLimits reports whether a limit of the simulation, and nothing in the design's merit, left it without figures.
 func beyondLimits(r eval.Result) bool {
-	return r.Status == model.Infeasible && (r.Cause == simcore.TooLarge || r.Cause == simcore.TooLong)
+	return r.Status == model.Infeasible && (r.Cause == model.TooLarge || r.Cause == model.TooLong)
 }
 
 func outcomeOf(r eval.Result) error {

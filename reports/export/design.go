@@ -9,6 +9,7 @@ import (
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
 )
 
@@ -52,7 +53,7 @@ func (d *design) build(f *file) (m *simcore.Machine, err error) {
 	if err == nil {
 		m, err = blueprint.Build()
 	}
-	if infeasible := (*simcore.Infeasible)(nil); errors.As(err, &infeasible) {
+	if infeasible := (*model.Refusal)(nil); errors.As(err, &infeasible) {
 		return nil, f.refusef("the design cannot be built: %s", infeasible.Reason)
 	}
 	if err == nil && m.Planes() > 1 {

@@ -125,3 +125,9 @@ type LinkUse struct {
 	Kind string `json:"kind"`
 	States
 }
+
+// Method is the Model and the Scale of a run's counters.
+type Method struct {
+	Model string
+	Scale int
+}

@@ -84,3 +84,10 @@ func (w *Workload) UnmarshalJSON(data []byte) error {
 type jobList struct {
 	Jobs []Job `json:"jobs"`
 }
+
+// Scenario is one workload that a design must run, and its weight among the others.
+type Scenario struct {
+	Name     string   `json:"name" required:"true" help:"names the scenario in results and constraints"`
+	Weight   float64  `json:"weight" default:"1" min:"1e-9" max:"1e9" help:"its share in the mean"`
+	Workload Workload `json:"workload" required:"true" help:"its job or jobs"`
+}

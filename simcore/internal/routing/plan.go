@@ -8,27 +8,6 @@ import (
 	"github.com/netdse/netdse/simcore/route"
 )
 
-// Detour says when a packet goes by way of a random intermediate endpoint's chip.
-type Detour uint8
-
-// The rules for detours.
-const (
-	Never     Detour = iota
-	Always           // Valiant
-	Congested        // UGAL
-)
-
-// Choice says how one of several hops is picked.
-type Choice uint8
-
-// The rules for picking a hop.
-const (
-	AtRandom    Choice = iota
-	PerFlow            // by a hash of source and destination
-	LeastLoaded        // by the queues at that moment
-	Sparing            // POWAR: among as few links as the load needs
-)
-
 // Plan is a routing algorithm on one fabric.
 //
 // A route with a detour is two legs of the same router. The first leg has classes of its own, below those of
@@ -36,8 +15,10 @@ const (
 type Plan struct {
 	Fabric *fabric.Fabric
 	Router route.Router
-	Detour Detour
-	Choice Choice
+	Detour route.Detour
+	Choice route.Choice
+	// Selector picks the port if the choice is route.BySelector.
+	Selector route.Selector
 	// Tree says that routes rise from the endpoints and then fall.
 	Tree bool
 	// Stripes says that the router's only choices are among the cables of hosts that have several.
@@ -66,7 +47,7 @@ func (p *Plan) Intact() *Plan {
 	if p.intact == nil {
 		return p
 	}
-	return &Plan{Fabric: p.whole, Router: p.intact, Detour: p.Detour, Choice: p.Choice, Tree: p.Tree, Grid: p.Grid}
+	return &Plan{Fabric: p.whole, Router: p.intact, Detour: p.Detour, Choice: p.Choice, Selector: p.Selector, Tree: p.Tree, Grid: p.Grid}
 }
 
 func (p *Plan) ownRouter() route.Router {
@@ -78,7 +59,7 @@ func (p *Plan) ownRouter() route.Router {
 
 // Legs returns the most legs that a route has.
 func (p *Plan) Legs() int {
-	if p.Detour == Never {
+	if p.Detour == route.NoDetour {
 		return 1
 	}
 	return 2

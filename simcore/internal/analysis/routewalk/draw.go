@@ -33,7 +33,7 @@ type Drawer struct {
 
 // NewDrawer returns a Drawer for a plan that Run has walked. UGAL takes no detour in an empty network.
 func NewDrawer(plan *routing.Plan) *Drawer {
-	return &Drawer{plan: plan, peer: routing.Peers(plan.Fabric), stream: random.New(0, 0), detours: plan.Detour == routing.Always}
+	return &Drawer{plan: plan, peer: routing.Peers(plan.Fabric), stream: random.New(0, 0), detours: plan.Detour == route.DetourAlways}
 }
 
 // Draw returns a route between two endpoints, which is valid until the next.
@@ -80,7 +80,7 @@ func (d *Drawer) leg(chip, src, target int32) int32 {
 }
 
 func (d *Drawer) pick(chip, src, target int32) route.Hop {
-	if d.plan.Choice == routing.PerFlow {
+	if d.plan.Choice == route.PerFlow {
 		return routing.Pick(d.hops, routing.FlowBits(src, target, chip))
 	}
 	if d.route.Shared == 0 {

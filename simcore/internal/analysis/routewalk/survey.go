@@ -6,6 +6,7 @@ import (
 
 	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
@@ -71,13 +72,13 @@ func Run(ctx context.Context, plan *routing.Plan, demand traffic.Demand) (Survey
 // Run is the function of that name within another budget.
 func (b Budget) Run(ctx context.Context, plan *routing.Plan, demand traffic.Demand) (Survey, error) {
 	f := plan.Fabric
-	s := surveyor{walker: newWalker(f, plan.Router), demand: newPlaced(f, demand), detours: plan.Detour != routing.Never, budget: b}
+	s := surveyor{walker: newWalker(f, plan.Router), demand: newPlaced(f, demand), detours: plan.Detour != route.NoDetour, budget: b}
 	survey := s.pass(ctx, newDependencies(f, plan.Router))
-	switch hashed := plan.Choice == routing.PerFlow; {
+	switch hashed := plan.Choice == route.PerFlow; {
 	case s.err != nil:
 	case hashed && s.demand.flows*usualHops+tableWork(s.router) <= s.exactBudget():
 		survey.Direct = s.hashedFlows(ctx)
-	case survey.Sampled && plan.Detour != routing.Always:
+	case survey.Sampled && plan.Detour != route.DetourAlways:
 		var exact bool
 		survey.Direct, exact = s.sparse(ctx)
 		if !exact && s.err == nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/internal/analysis/balance"
 	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
@@ -15,7 +16,7 @@ import (
 func Trace(ctx context.Context, plan *routing.Plan, demands []traffic.Demand, most int) *balance.Routes {
 	f := plan.Fabric
 	t := tracer{plan: plan, bounds: runsOf(f, routing.ByChip(plan.Router)), starts: make([][]int32, f.Endpoints())}
-	t.routes.Adaptive = plan.Choice >= routing.LeastLoaded
+	t.routes.Adaptive = plan.Choice >= route.LeastLoaded
 	w := newWalker(f, plan.Router)
 	sources := hosts(f)
 	ignored := make([]float64, f.Links())
@@ -90,7 +91,7 @@ func (t *tracer) flows(demands []traffic.Demand) (flows []chipFlow) {
 func (t *tracer) addTrips(flows []chipFlow, affordable int) {
 	const mostDraws = 64
 	f, draws := t.plan.Fabric, 1
-	if t.plan.Detour == routing.Congested {
+	if t.plan.Detour == route.DetourIfCongested {
 		draws = max(1, min(f.Endpoints(), affordable, mostDraws))
 	}
 	drawn, stride := 0, random.Stride(f.Endpoints())
@@ -99,7 +100,7 @@ func (t *tracer) addTrips(flows []chipFlow, affordable int) {
 		for range draws {
 			drawn = (drawn + stride) % f.Endpoints()
 			trip := balance.Trip{Rate: float32(flow.rate / float64(draws)), Direct: t.starts[flow.dst][from]}
-			trip.Detours = t.plan.Detour == routing.Congested
+			trip.Detours = t.plan.Detour == route.DetourIfCongested
 			if trip.Detours {
 				via := t.plan.Via(flow.src, flow.dst, int32(drawn))
 				trip.Legs = [2]int32{t.starts[via][from], t.starts[flow.dst][f.Home(via)]}

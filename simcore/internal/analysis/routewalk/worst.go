@@ -8,6 +8,7 @@ import (
 	"github.com/netdse/netdse/simcore/internal/algo/matching"
 	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
@@ -42,7 +43,7 @@ func (b Budget) WorstPermutation(ctx context.Context, plan *routing.Plan, width 
 			return load, sampled, a.failure()
 		}
 	}
-	if plan.Detour != routing.Never {
+	if plan.Detour != route.NoDetour {
 		return 0, true, a.failure()
 	}
 	return a.worstOfSample(), true, a.failure()
@@ -50,7 +51,7 @@ func (b Budget) WorstPermutation(ctx context.Context, plan *routing.Plan, width 
 
 func newAdversary(ctx context.Context, plan *routing.Plan, width []float64) *adversary {
 	f := plan.Fabric
-	a := &adversary{walker: newWalker(f, plan.Router), ctx: ctx, hashed: plan.Choice == routing.PerFlow, width: width, loads: make([]float64, f.Links())}
+	a := &adversary{walker: newWalker(f, plan.Router), ctx: ctx, hashed: plan.Choice == route.PerFlow, width: width, loads: make([]float64, f.Links())}
 	a.sources, a.targets = runsOf(f, !a.hashed), runsOf(f, !a.hashed && routing.ByChip(plan.Router))
 	a.solver = matching.NewSolver(lengths(a.sources), lengths(a.targets))
 	return a

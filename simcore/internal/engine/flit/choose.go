@@ -26,13 +26,13 @@ func (e *Engine) route(p *packet, chip int32, now unit.Time) (out int32, usable 
 	e.Hops = e.Plan.Router.Next(e.Hops[:0], chip, target, p.state)
 	hop := &e.Hops[0]
 	switch {
-	case e.Plan.Choice == routing.Sparing:
+	case e.Plan.Choice == route.Sparing:
 		hop, out = e.Spare(chip, now)
 		return out, e.take(p, hop, out)
 	case len(e.Hops) == 1 && hop.Ports <= 1:
-	case e.Plan.Choice == routing.LeastLoaded:
+	case e.Plan.Choice == route.LeastLoaded:
 		return e.leastLoaded(p, chip, now)
-	case e.Plan.Choice == routing.PerFlow:
+	case e.Plan.Choice == route.PerFlow:
 		*hop = routing.Pick(e.Hops, routing.FlowBits(e.Fabric.Owner(p.src), p.dst, chip))
 	default:
 		*hop = routing.Pick(e.Hops, e.Plan.Draw(&e.Streams[chip]))

@@ -3,8 +3,8 @@ package flit
 import (
 	"math/bits"
 
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -59,7 +59,7 @@ func (e *Engine) start(endpoint, queue, id, out int32, now unit.Time) {
 	*p = packet{created: from.Created, src: endpoint, dst: from.Dst, via: none, bytes: from.NextBytes(), class: from.Class}
 	p.flits = (p.bytes-1)/e.flitBytes + 1
 	p.message, p.closes = e.Cut(from, now)
-	if e.Plan.Detour != routing.Never {
+	if e.Plan.Detour != route.NoDetour {
 		p.via = e.Detour(endpoint, p.dst, now)
 	}
 	if e.Learns() {

@@ -3,8 +3,8 @@ package flow
 import (
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -84,7 +84,7 @@ func (e *Engine) spread(j *job, rank int32, to []destination, shares []float64) 
 		dst, share := j.Endpoint[d.rank], d.weight/total
 		shares[fabric.Injection(src)] += share
 		shares[fabric.Ejection(dst)] += share
-		r := request{src: src, dst: dst, detour: e.paths.Detour == routing.Always, narrow: share*mostIntermediates < 1}
+		r := request{src: src, dst: dst, detour: e.paths.Detour == route.DetourAlways, narrow: share*mostIntermediates < 1}
 		for _, part := range e.paths.find(r).parts {
 			shares[part.link] += float64(share * part.share)
 		}

@@ -77,7 +77,7 @@ type pathfinder struct {
 func newPathfinder(plan routing.Plan, links []link, seed uint64, chance *random.Witness) *pathfinder {
 	byChip, ok := plan.Router.(route.ChipRouter)
 	return &pathfinder{
-		Plan: plan, links: links, seed: seed, chance: chance, byChip: ok && byChip.RoutesByChip() && plan.Choice != routing.PerFlow,
+		Plan: plan, links: links, seed: seed, chance: chance, byChip: ok && byChip.RoutesByChip() && plan.Choice != route.PerFlow,
 		known: map[pathKey]*path{}, partAt: make([]int32, len(links)), branchAt: make([]int32, plan.Fabric.Chips()),
 	}
 }
@@ -85,7 +85,7 @@ func newPathfinder(plan routing.Plan, links []link, seed uint64, chance *random.
 func (p *pathfinder) find(r request) *path {
 	const mostStored, overhead = 1 << 20, 8
 	key := pathKey{r.src, r.dst, r.detour}
-	if p.Choice != routing.PerFlow {
+	if p.Choice != route.PerFlow {
 		key.from = p.Fabric.Home(r.src)
 	}
 	if p.byChip {
@@ -144,7 +144,7 @@ func (p *pathfinder) scatter(stream random.Stream) {
 // goBy adds a branch by way of an intermediate, unless UGAL would rule that out.
 func (p *pathfinder) goBy(via int32) {
 	f := p.Fabric
-	if p.Detour == routing.Congested {
+	if p.Detour == route.DetourIfCongested {
 		via, _, _ = p.Weigh(p.hops, p.src, p.dst, via)
 		if f.Home(via) == f.Home(p.src) || f.Home(via) == f.Home(p.dst) {
 			return
@@ -191,7 +191,7 @@ func (p *pathfinder) step(b branch, stage int32) {
 	hops, ports := preferred(p.hops)
 	switch {
 	case ports == 1:
-	case p.Choice == routing.PerFlow:
+	case p.Choice == route.PerFlow:
 		hops = append(hops[:0], routing.Pick(hops, routing.FlowBits(p.src, p.dst, b.chip)))
 		ports = 1
 	case p.narrow:

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/internal/algo/random"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -106,7 +106,7 @@ func (e *Engine) peerOf(id, dst int32, beside int) int {
 	t, f := &e.transfers[p.transfer], e.paths.Fabric
 	t.sender, t.dst, t.in, t.out = id, dst, f.Injection(s.endpoint), f.Ejection(dst)
 	t.narrow = beside >= max(leastWide, mostWide/len(s.job.Endpoint))
-	t.direct = e.paths.find(request{src: s.endpoint, dst: dst, detour: e.paths.Detour == routing.Always, narrow: t.narrow})
+	t.direct = e.paths.find(request{src: s.endpoint, dst: dst, detour: e.paths.Detour == route.DetourAlways, narrow: t.narrow})
 	e.setPath(p.transfer, t.direct)
 	s.peers = append(s.peers, p)
 	e.trim(s)

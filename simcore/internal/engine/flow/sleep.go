@@ -7,8 +7,8 @@ import (
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/engine/measure"
 	"github.com/netdse/netdse/simcore/internal/policy/sleep"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -56,7 +56,7 @@ func newSleep(c measure.Config) *sleepState {
 			continue
 		}
 		t.partner, t.fill = id, 1/l.Rate.PicosecondsPerByte()
-		if c.Plan.Choice == routing.Sparing && id < int32(f.Ports()) {
+		if c.Plan.Choice == route.Sparing && id < int32(f.Ports()) {
 			t.fill *= *c.Network.Routing.ThresholdOn
 		}
 		if p.Sleep == "cable" {

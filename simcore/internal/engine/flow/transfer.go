@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/internal/engine/measure"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -101,7 +101,7 @@ func (e *Engine) begin(id int32) {
 		e.schedule(t.message.Created, messageReady, id)
 		return
 	}
-	if e.rates != nil && e.paths.Detour == routing.Congested {
+	if e.rates != nil && e.paths.Detour == route.DetourIfCongested {
 		e.choosePath(id)
 	}
 	e.start(id)

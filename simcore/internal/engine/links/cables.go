@@ -86,7 +86,7 @@ func (s *Set) Lay(c measure.Config, outputs Outputs, add func(Cable)) []Wire {
 	wires := s.number(tiers, c.Network.QoS.Count(), add)
 	s.marks = make([]unit.Time, len(s.Logical))
 	s.addSleepers(tiers, c)
-	if c.Plan.Choice == routing.Sparing {
+	if c.Plan.Choice == route.Sparing {
 		s.addGroups(&c.Network.Routing, c.Lessons)
 	}
 	return wires

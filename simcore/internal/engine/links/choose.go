@@ -17,7 +17,7 @@ import (
 func (s *Set) Detour(src, dst int32, now unit.Time) int32 {
 	chip := s.Fabric.Home(src)
 	drawn := random.Below(s.Streams[chip].Uint64(), int32(s.Fabric.Endpoints()))
-	if s.Plan.Detour == routing.Always {
+	if s.Plan.Detour == route.DetourAlways {
 		return drawn
 	}
 	if s.Fabric.Home(dst) == chip {

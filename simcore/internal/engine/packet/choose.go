@@ -38,7 +38,7 @@ func (e *Engine) route(p *packet, chip int32, now unit.Time) int32 {
 		return e.cable(e.Fabric.Ejection(target), now)
 	}
 	e.Hops = e.Plan.Router.Next(e.Hops[:0], chip, target, p.state)
-	if e.Plan.Choice == routing.Sparing {
+	if e.Plan.Choice == route.Sparing {
 		hop, out := e.Spare(chip, now)
 		e.take(p, hop, out)
 		return out
@@ -46,11 +46,11 @@ func (e *Engine) route(p *packet, chip int32, now unit.Time) int32 {
 	hop := &e.Hops[0]
 	if len(e.Hops) > 1 || hop.Ports > 1 {
 		switch e.Plan.Choice {
-		case routing.AtRandom:
+		case route.AtRandom:
 			*hop = routing.Pick(e.Hops, e.Plan.Draw(&e.Streams[chip]))
-		case routing.PerFlow:
+		case route.PerFlow:
 			*hop = routing.Pick(e.Hops, routing.FlowBits(e.Fabric.Owner(p.src), p.dst, chip))
-		case routing.LeastLoaded:
+		case route.LeastLoaded:
 			return e.leastLoaded(p, chip, now)
 		}
 	}

@@ -20,7 +20,7 @@ import (
 )
 
 // torus gives two jobs a traffic class each.
-func torus(power model.Power, detour routing.Detour, dims []int, jobs ...measure.Job) *Engine {
+func torus(power model.Power, detour route.Detour, dims []int, jobs ...measure.Job) *Engine {
 	request := topology.Request{Params: param.Values{"dims": param.Ints(dims...), "p": param.Int(1)}, Ties: route.Split}
 	built := testkit.Must(testkit.Must(families.Builtin()[0].Fit(request)).Build())
 	cabled := built.Fabric.WithCables(func(int32) fabric.Cable {
@@ -72,7 +72,7 @@ func TestASleepingLinkStartsEachPacketOfTheTraceOnTime(t *testing.T) {
 		if err := power.Profile.UnmarshalText([]byte(row["profile"])); err != nil {
 			t.Fatal(err)
 		}
-		e := torus(power, routing.Never, []int{2}, uniform(2, new(messages)))
+		e := torus(power, route.NoDetour, []int{2}, uniform(2, new(messages)))
 		if err := e.RunUntil(t.Context(), unit.Second); err != nil {
 			t.Fatal(err)
 		}
@@ -85,8 +85,8 @@ func TestASleepingLinkStartsEachPacketOfTheTraceOnTime(t *testing.T) {
 
 func TestAWarmEngineDoesNotAllocate(t *testing.T) {
 	power := model.Power{Policy: "pdt", Profile: &model.Profiles()[6], Threshold: new(unit.Microsecond), Sleep: "cable"}
-	expectNoAllocation(t, torus(power, routing.Congested, []int{8, 8}, uniform(64, nil)))
-	expectNoAllocation(t, torus(power, routing.Never, []int{4, 4}, uniform(16, nil), uniform(16, nil)))
+	expectNoAllocation(t, torus(power, route.DetourIfCongested, []int{8, 8}, uniform(64, nil)))
+	expectNoAllocation(t, torus(power, route.NoDetour, []int{4, 4}, uniform(16, nil), uniform(16, nil)))
 }
 
 func expectNoAllocation(t *testing.T, e *Engine) {

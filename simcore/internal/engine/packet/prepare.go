@@ -2,7 +2,6 @@ package packet
 
 import (
 	"github.com/netdse/netdse/simcore/internal/engine/nic"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/route"
 )
 
@@ -44,7 +43,7 @@ func (e *Engine) prepare() (covered int) {
 	e.fetchHeads(b.heads[:heads])
 	e.fetchSources(b.sources[:sources])
 	e.fetchWaiting(b.waiting[:waiting])
-	if e.Plan.Choice < routing.LeastLoaded {
+	if e.Plan.Choice < route.LeastLoaded {
 		e.foresee(b.heads[:heads])
 	}
 	return len(events)

@@ -4,8 +4,8 @@ import (
 	"unsafe"
 
 	"github.com/netdse/netdse/simcore/internal/policy/qos"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -62,7 +62,7 @@ func (e *Engine) inject(endpoint int32, now unit.Time) {
 	p.state = 0
 	p.bytes = q.NextBytes()
 	p.class = q.Class
-	if e.Plan.Detour != routing.Never {
+	if e.Plan.Detour != route.NoDetour {
 		p.via = e.Detour(endpoint, p.dst, now)
 	}
 	if e.Learns() {

@@ -2,7 +2,6 @@ package qos
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"math/big"
 	"math/bits"
@@ -11,17 +10,6 @@ import (
 
 	"github.com/netdse/netdse/simcore/model"
 )
-
-// Refusal says why a request has no table.
-type Refusal struct {
-	Cause, Reason string
-	// Miss is how far off it is, as a fraction of what is allowed.
-	Miss float64
-}
-
-func refuse(cause string, miss float64, format string, args ...any) *Refusal {
-	return &Refusal{Cause: cause, Miss: miss, Reason: fmt.Sprintf(format, args...)}
-}
 
 func whole(n int) *big.Rat { return big.NewRat(int64(n), 1) }
 
@@ -42,7 +30,7 @@ func float(x *big.Rat) float64 {
 
 // shares returns the classes' shares as the decimals that were written, since a float's error could move a ceiling,
 // and their sum.
-func shares(classes []model.Class) ([]*big.Rat, *big.Rat, *Refusal) {
+func shares(classes []model.Class) ([]*big.Rat, *big.Rat, *model.Refusal) {
 	const cause = "the shares exceed the link"
 	list := make([]*big.Rat, len(classes))
 	sum := new(big.Rat)
@@ -57,11 +45,11 @@ func shares(classes []model.Class) ([]*big.Rat, *big.Rat, *Refusal) {
 	const slack = 1e-9 // for thirds that an expression computed
 	switch total := float(sum); {
 	case total > 1+slack:
-		return nil, nil, refuse(cause, total-1, "the shares add up to %.6g, and may add up to at most 1", total)
+		return nil, nil, model.Refusef(cause, total-1, "the shares add up to %.6g, and may add up to at most 1", total)
 	case rests == 0:
 		return list, sum, nil
 	case total > 1-slack:
-		return nil, nil, refuse(cause, slack, "the shares add up to 1, which leaves nothing for a class that takes the rest")
+		return nil, nil, model.Refusef(cause, slack, "the shares add up to 1, which leaves nothing for a class that takes the rest")
 	}
 	for i, c := range classes {
 		if c.Share == 0 {
@@ -72,7 +60,7 @@ func shares(classes []model.Class) ([]*big.Rat, *big.Rat, *Refusal) {
 }
 
 // distances fills in those left out: the power of two at or above 1/share, and further apart if there is no room.
-func distances(q *model.QoS, share []*big.Rat) ([]int, *Refusal) {
+func distances(q *model.QoS, share []*big.Rat) ([]int, *model.Refusal) {
 	list := make([]int, len(q.Classes))
 	widest := q.Entries & -q.Entries
 	for stretch := 0; ; stretch++ {
@@ -84,7 +72,7 @@ func distances(q *model.QoS, share []*big.Rat) ([]int, *Refusal) {
 				stretchable = stretchable || list[i] < widest
 			}
 			if widest%list[i] != 0 {
-				return nil, refuse("a distance does not suit the table", 1,
+				return nil, model.Refusef("a distance does not suit the table", 1,
 					"the distance of %s is %d, and must be a power of two that divides the table's %d entries", c.Name, list[i], q.Entries)
 			}
 			used += q.Entries / list[i]
@@ -93,7 +81,7 @@ func distances(q *model.QoS, share []*big.Rat) ([]int, *Refusal) {
 			return list, nil
 		}
 		if !stretchable {
-			return nil, refuse("the distances overfill the table", float64(used)/float64(q.Entries)-1,
+			return nil, model.Refusef("the distances overfill the table", float64(used)/float64(q.Entries)-1,
 				"the distances need %d entries, and the table has %d: 1/distance may add up to at most 1", used, q.Entries)
 		}
 	}
@@ -101,7 +89,7 @@ func distances(q *model.QoS, share []*big.Rat) ([]int, *Refusal) {
 
 // build makes the Deficit Table, after Martínez, Alfaro and Sánchez: distances place the entries, and shares
 // weigh them. An entry that no class takes has weight 0.
-func build(q *model.QoS) ([]entry, *Refusal) {
+func build(q *model.QoS) ([]entry, *model.Refusal) {
 	share, sum, refusal := shares(q.Classes)
 	if refusal != nil {
 		return nil, refusal
@@ -111,7 +99,7 @@ func build(q *model.QoS) ([]entry, *Refusal) {
 		return nil, refusal
 	}
 	if q.MeanWeight > q.MaxWeight {
-		return nil, refuse("the weights do not go together", 1, "mean_weight is %d, and may not exceed max_weight, %d", q.MeanWeight, q.MaxWeight)
+		return nil, model.Refusef("the weights do not go together", 1, "mean_weight is %d, and may not exceed max_weight, %d", q.MeanWeight, q.MaxWeight)
 	}
 	table, slots := place(q.Entries, distance)
 	pool := q.Entries * largestMTU(q) * q.MeanWeight
@@ -122,7 +110,7 @@ func build(q *model.QoS) ([]entry, *Refusal) {
 		high := times(whole(count), q.MaxWeight, q.Entries*q.MeanWeight)
 		if share[i].Cmp(low) < 0 || share[i].Cmp(high) > 0 {
 			asked := float(share[i])
-			return nil, refuse("a share is out of range", math.Max(1-asked/float(low), asked/float(high)-1),
+			return nil, model.Refusef("a share is out of range", math.Max(1-asked/float(low), asked/float(high)-1),
 				"class %s asks for a share of %.6g, outside the range %.6g to %.6g that a distance of %d and an mtu of %s allow",
 				c.Name, asked, float(low), min(1, float(high)), distance[i], c.MTU)
 		}

@@ -83,7 +83,7 @@ type Plan struct {
 }
 
 // New makes the plan for a request that has passed its Validate.
-func New(q *model.QoS) (*Plan, *Refusal) {
+func New(q *model.QoS) (*Plan, *model.Refusal) {
 	p := &Plan{rule: rules[q.Scheduler], Resolved: resolved(q)}
 	q = p.Resolved
 	if p.rule == simpleBandwidth {

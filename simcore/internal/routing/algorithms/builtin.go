@@ -1,0 +1,39 @@
+// Package algorithms holds the routing algorithms that netdse ships.
+package algorithms
+
+import (
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
+)
+
+// Builtin returns the values of routing.algorithm.
+func Builtin() []route.Algorithm {
+	return []route.Algorithm{
+		{Name: "minimal", Aliases: []string{"dor", "dort", "dmodk"}, Help: "the family's deterministic route"},
+		{Name: "random", Help: "a minimal route drawn for each packet", Paths: route.MinimalRoutes},
+		{
+			Name: "ecmp", Help: "a minimal route for each flow, by a hash of its ends",
+			Paths: route.MinimalRoutes, Choice: route.PerFlow,
+		},
+		{
+			Name: "adaptive", Help: "the least loaded minimal port at each switch",
+			Paths: route.MinimalSteps, Choice: route.LeastLoaded,
+		},
+		{
+			Name: "shortest", Aliases: []string{"shortest-path"},
+			Help:  "any shortest path of the graph, with a VC for each hop",
+			Paths: route.AnyShortest,
+		},
+		{
+			Name: "up-down", Aliases: []string{"updn", "up*/down*"},
+			Help:  "towards a root and then away from it, on one VC in any graph",
+			Paths: route.UpThenDown,
+		},
+		{Name: "valiant", Help: "by way of a random endpoint's switch", Detour: route.DetourAlways},
+		{Name: "ugal", Help: "minimal or Valiant, by the queues at the first switch", Detour: route.DetourIfCongested},
+		{
+			Name: model.POWAR, Help: "minimal, over only as many up ports of a tree, or cables of a trunk, as the load needs",
+			Choice: route.Sparing,
+		},
+	}
+}

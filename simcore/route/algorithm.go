@@ -1,0 +1,84 @@
+package route
+
+import (
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/param"
+)
+
+// Algorithm is a value of routing.algorithm: a way of routing that is written once for all families. It says which
+// routes are on offer, whether a packet takes a detour, and how one of several hops is picked. The zero value of each is
+// the family's deterministic route.
+type Algorithm struct {
+	Name    string
+	Aliases []string
+	Help    string
+	// Params declares the algorithm's own keys in the routing section.
+	Params []param.Decl
+
+	Paths  Paths
+	Detour Detour
+	Choice Choice
+
+	// Router, if set, makes the router, in place of the one that Paths names. It is checked for loops and deadlock, and
+	// led round faults, as a family's is. An error makes the design infeasible.
+	Router func(Basis) (Router, error)
+	// Selector makes the rule by which the choice BySelector picks a port.
+	Selector func(params param.Values) Selector
+}
+
+// Adapts reports whether routes depend on the queues.
+func (a Algorithm) Adapts() bool { return a.Detour == DetourIfCongested || a.Choice.SeesQueues() }
+
+// Basis is what an algorithm makes its router from.
+type Basis struct {
+	Fabric *fabric.Fabric
+	// Params holds the algorithm's keys, with their defaults.
+	Params param.Values
+	// Minimal, Diverse and Steps are the family's, as in topology.Network. Any of them may be nil.
+	Minimal, Diverse Router
+	Steps            Stepper
+}
+
+// Selector picks one of the cables on offer at a chip, and returns its index. It is given the load of each, which is
+// the bytes that wait for it, and random bits. Like a Router it is pure.
+type Selector func(loads []float64, bits uint64) int
+
+// Paths says which routes an algorithm chooses among.
+type Paths uint8
+
+// The sets of routes.
+const (
+	OneRoute      Paths = iota // the family's deterministic route
+	MinimalRoutes              // the family's minimal routes
+	MinimalSteps               // any step that leads closer, with the deterministic route as the escape
+	AnyShortest                // the shortest paths of the graph, with a class of virtual channels for each hop
+	UpThenDown                 // towards a root of the graph, and then away from it
+)
+
+// OfTheGraph reports whether the routes are found in the graph, with no help from the family.
+func (p Paths) OfTheGraph() bool { return p == AnyShortest || p == UpThenDown }
+
+// Detour says when a packet goes by way of a random intermediate endpoint's chip.
+type Detour uint8
+
+// The rules for detours.
+const (
+	NoDetour          Detour = iota
+	DetourAlways             // Valiant
+	DetourIfCongested        // UGAL
+)
+
+// Choice says how one of several hops is picked.
+type Choice uint8
+
+// The rules for picking a hop.
+const (
+	AtRandom    Choice = iota
+	PerFlow            // by a hash of source and destination
+	LeastLoaded        // by the queues at that moment
+	Sparing            // POWAR: among as few links as the load needs
+	BySelector         // by the algorithm's own Selector
+)
+
+// SeesQueues reports whether the choice depends on the state of the links.
+func (c Choice) SeesQueues() bool { return c == LeastLoaded || c == Sparing || c == BySelector }
