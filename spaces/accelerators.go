@@ -19,7 +19,7 @@ type AcceleratorPart struct {
 	TFLOPS     float64   `json:"tflops,omitempty" min:"0.01" max:"1e9" help:"its peak on dense BF16, which the default of a transformer's tflops follows"`
 	BestTFLOPS float64   `json:"best_tflops,omitempty" min:"0.01" max:"1e9" help:"what its best matrix product reaches; by default 80% of the peak"`
 	Low        float64   `json:"low,omitempty" min:"0.001" max:"1" help:"its lowest likely price, as a multiple of usd; 1 by default"`
-	High       float64   `json:"high,omitempty" min:"1" max:"1000" help:"its highest likely price, likewise"`
+	High       float64   `json:"high,omitempty" min:"1" max:"1000" help:"its highest likely price, as a multiple of usd"`
 	Source     string    `json:"source" default:"estimate" help:"where the figures come from"`
 }
 

@@ -18,9 +18,9 @@ import (
 type Catalogue struct {
 	Name     string       `json:"name" help:"a name for reports"`
 	Date     string       `json:"date" help:"when the prices were gathered"`
-	Switches []SwitchPart `json:"switches" help:"a design buys the cheapest of the fewest stages that has the ports and the rate"`
-	NICs     []NICPart    `json:"nics" help:"one for each cable to an endpoint"`
-	Cables   []CablePart  `json:"cables" help:"a link takes the cheapest that has the reach and the rate"`
+	Switches []SwitchPart `json:"switches" help:"the switches on offer; of those with the ports and the rate, a design buys the cheapest that has the fewest stages"`
+	NICs     []NICPart    `json:"nics" help:"the NICs on offer; a design buys one for each cable to an endpoint"`
+	Cables   []CablePart  `json:"cables" help:"the cables on offer; a link takes the cheapest that has the reach and the rate"`
 	Extras   Extras       `json:"extras" help:"what a switch costs and draws beyond the settings that its price includes"`
 	Inside   Inside       `json:"inside" help:"the links and switches between the xPUs of a board or a host"`
 
@@ -45,7 +45,7 @@ type Part struct {
 	USD    float64   `json:"usd" required:"true" min:"0" max:"1e12" help:"the price of one"`
 	Watts  float64   `json:"watts" required:"true" min:"0" max:"1e9" help:"the draw of one, active; for a cable, of both ends"`
 	Low    float64   `json:"low,omitempty" min:"0.001" max:"1" help:"its lowest likely price, as a multiple of usd; 1 by default"`
-	High   float64   `json:"high,omitempty" min:"1" max:"1000" help:"its highest likely price, likewise"`
+	High   float64   `json:"high,omitempty" min:"1" max:"1000" help:"its highest likely price, as a multiple of usd"`
 	Source string    `json:"source" default:"estimate" help:"where the figures come from"`
 }
 
@@ -65,7 +65,7 @@ type NICPart struct{ Part }
 type CablePart struct {
 	Part
 	Reach       float64 `json:"reach" required:"true" min:"0" help:"its greatest length, in metres"`
-	USDPerMetre float64 `json:"usd_per_metre,omitempty" min:"0" max:"1e12" help:"added for each metre"`
+	USDPerMetre float64 `json:"usd_per_metre,omitempty" min:"0" max:"1e12" help:"the price that is added for each metre"`
 }
 
 // Inside prices what joins the xPUs of a board or a host, for each Gb/s of a link.

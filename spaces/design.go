@@ -14,7 +14,7 @@ type Design struct {
 	Catalogue Catalogue `json:"catalogue,omitzero" help:"the parts and their prices: a built-in catalogue's name, a file, or a mapping"`
 	// Exactly one of Workload and Scenarios is set.
 	Workload   *traffic.Workload  `json:"workload,omitempty" help:"the traffic: one job, or several under jobs"`
-	Scenarios  []traffic.Scenario `json:"scenarios,omitempty" help:"in place of workload: several, each run by every design"`
+	Scenarios  []traffic.Scenario `json:"scenarios,omitempty" help:"several workloads, in place of one; every design runs each of them"`
 	Combine    string             `json:"combine,omitempty" default:"mean" options:"mean,worst" help:"how the metrics of scenarios combine"`
 	Simulation model.Simulation   `json:"simulation"`
 

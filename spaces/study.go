@@ -31,7 +31,7 @@ type Options struct {
 // Plan is the part of a study that is the same for all its designs.
 type Plan struct {
 	Version     int      `json:"version" default:"1" min:"1" max:"1" help:"the version of the study format"`
-	Name        string   `json:"name" help:"names the results folder; by default the file's name"`
+	Name        string   `json:"name" help:"the study's name, which names the results folder; by default the file's name"`
 	Description string   `json:"description" help:"one line on what the study asks"`
 	Objectives  []Phrase `json:"objectives" help:"what designs are ranked by; by default latency, energy and cost"`
 	Constraints []Phrase `json:"constraints" help:"expressions that a feasible design satisfies"`
@@ -40,15 +40,15 @@ type Plan struct {
 
 // Search says how a space is explored.
 type Search struct {
-	Method      string        `json:"method" default:"auto" options:"auto,grid,random,genetic" help:"auto is a grid if the space is small enough, and else genetic"`
+	Method      string        `json:"method" default:"auto" options:"auto,grid,random,genetic" help:"how designs are proposed; auto is a grid if the space is small enough, and else genetic"`
 	Evaluations int           `json:"evaluations" min:"1" max:"1e9" help:"the most designs to simulate; by default all of a grid, and else 200"`
 	Time        time.Duration `json:"time" help:"start no new batch after this long, such as 90s or 2h"`
-	Population  int           `json:"population" min:"2" max:"10000" help:"the size of a generation, 24 by default; above 512, also of a grid's batches"`
-	Seed        int           `json:"seed" default:"1" min:"0" help:"fixes the designs that are proposed"`
+	Population  int           `json:"population" min:"2" max:"10000" help:"the designs in a generation, 24 by default; a value above 512 also sets the size of a grid's batches"`
+	Seed        int           `json:"seed" default:"1" min:"0" help:"the seed of the search, which fixes the designs that are proposed"`
 	Screen      bool          `json:"screen" default:"true" help:"whether bounds, estimates and short simulations may set designs aside; false simulates every feasible proposal in full"`
 	Estimates   int           `json:"estimates" min:"1" max:"1e9" help:"the most designs to estimate before simulating; by default all of a space of up to 2 million"`
 	Patience    int           `json:"patience" min:"1" max:"1e9" help:"a genetic search ends after this many generations in which the hypervolume stalls; by default 2 with estimates, and else 8"`
-	Check       string        `json:"check" default:"none" options:"none,packet,flit,flow" help:"a model in which the front is simulated again, and which ranks it if it is the better one"`
+	Check       string        `json:"check" default:"none" options:"none,packet,flit,flow" help:"a model in which the front is simulated again; it decides the ranking if it is the finer of the two"`
 }
 
 // Phrase is a name or an expression that a later stage checks, with its place in the study.
