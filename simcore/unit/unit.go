@@ -20,6 +20,9 @@ const (
 	Second           = 1000 * Millisecond
 )
 
+// Never is a time that no run reaches. It leaves room to add another time to it.
+const Never Time = math.MaxInt64 / 2
+
 // Nanoseconds returns t in nanoseconds.
 func (t Time) Nanoseconds() float64 { return float64(t) / float64(Nanosecond) }
 
@@ -96,6 +99,7 @@ func CountsBytes(name string) bool {
 	return strings.HasSuffix(name, "B/s") || strings.HasSuffix(name, "Bps")
 }
 
+// String writes r exactly, in Gbps.
 func (r Rate) String() string { return decimal(float64(r/Gbps)) + "Gbps" }
 
 // MarshalText writes r with its unit.
