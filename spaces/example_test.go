@@ -9,7 +9,8 @@ import (
 
 func ExampleRead() {
 	const text = "{endpoints: 64, topology: {family: fattree, radix: {choose: [16, 32]}, taper: {from: 1, to: 3}}}"
-	study, err := spaces.Read(strings.NewReader(text), "trees.yaml", spaces.Options{Set: []string{"switch.vcs={choose: [2, 4]}"}})
+	options := spaces.Options{Set: []string{"switch.vcs={choose: [2, 4]}"}}
+	study, err := spaces.Read(strings.NewReader(text), "trees.yaml", options)
 	if err == nil {
 		fmt.Println(study.Size(), "designs")
 	}

@@ -1,7 +1,7 @@
 package spaces_test
 
 import (
-	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -13,97 +13,155 @@ import (
 	"github.com/netdse/netdse/spaces"
 )
 
-// claims holds what each example is meant to show. Other test files add to it in an init function.
-var claims = map[string]func(*testing.T, *dse.Ranking){
-	"cluster": fiveFamiliesTradeOff,
-	"ndt-ports": below(
-		claim{"latency_ns", "[0+ 0- 1+] internal.parallel=1", "[0+ 1+ 2+] internal.parallel=1"},
-		claim{"throughput_bound", "[0+ 0- 1+] internal.parallel=1", "[0+ 0- 1+] internal.parallel=2"},
-		claim{"cost_usd", "[0+ 0- 1+] internal.parallel=1", "[0+ 0- 1+] internal.parallel=2"},
-	),
-	"ndt-vs-torus": below(
-		claim{"latency_ns", "] minimal", "18x24 adaptive"},
-		claim{"saturation_gbps", "18x24 adaptive", "] minimal"},
-		claim{"saturation_gbps", "] minimal", "] adaptive"},
-	),
-	"extoll-5dt": below(claim{"latency_ns", "] minimal", "6x9x9 minimal"}, claim{"saturation_gbps", "] minimal", "6x9x9 minimal"}),
-	"twin-switch": below(
-		claim{"latency_ns", "one-chip", "optimal internal.parallel=1"},
-		claim{"saturation_gbps", "worst internal.parallel=2", "optimal internal.parallel=1"},
-		claim{"cost_usd", "optimal internal.parallel=1", "optimal internal.parallel=2"},
-	),
-	"eee-sweep": below(
-		claim{"network_energy_j", "fast-wake threshold=10us sleep=cable", "always-on"},
-		claim{"system_energy_j", "always-on", "deep-sleep threshold=0ns sleep=cable"},
-		claim{"runtime_ns", "deep-sleep threshold=100us sleep=cable", "deep-sleep threshold=0ns sleep=cable"},
-	),
-	"perfbound": below(claim{"slowdown", "perfbound-correct 400g-deep-sleep bound=0.01", "bound=0.01 ageing=none"}),
-	"powar": below(
-		claim{"network_energy_j", "radix=16 powar", "radix=16 adaptive"},
-		claim{"network_energy_j", "p=8 powar", "p=8 adaptive"},
-	),
-	"energy-topologies": below(claim{"runtime_ns", "radix=32 adaptive always-on", "torus 4x4x4 p=4 minimal always-on"}),
-	"qos-tables": below(
-		claim{"scenario.incast.class.control.delivered_share", "bxi3 round-robin", "bxi3 dtable"},
-		claim{"class.voice.latency_p99_ns", "omni-path dtable", "omni-path sbt"},
-	),
-	"qos-search": func(t *testing.T, ranking *dse.Ranking) {
-		if len(ranking.Front()) < 2 {
-			t.Errorf("the front has %d designs", len(ranking.Front()))
-		}
-		for _, d := range ranking.Front() {
-			if storage := d.Classes[1].Metrics["accepted_gbps"]; storage < 180 {
-				t.Errorf("%s gives storage %v Gb/s", d.Label, storage)
-			}
-		}
-	},
+// showcase says what an example is meant to show, and how to explore it cheaply.
+type showcase struct {
+	// small holds the assignments under which the example's whole space is explored.
+	small []string
+	// ranking, if set, checks the outcome of that. The long tests then leave the example at its full size.
+	ranking func(*testing.T, *dse.Ranking)
+	// claims are about the example at its full size, and only the designs that they name are simulated for them.
+	// Those in longClaims need a search for the saturation load, which takes seconds for each design.
+	claims, longClaims []claim
 }
 
-// claim says that a metric is at least 5% higher in one design than in another. It names each by part of its label.
-type claim struct{ metric, lower, higher string }
+// claim says that a metric is at least 5% higher in one design than in another.
+type claim struct {
+	metric        string
+	lower, higher choices
+}
 
-func below(claims ...claim) func(*testing.T, *dse.Ranking) {
-	return func(t *testing.T, ranking *dse.Ranking) {
-		for _, c := range claims {
-			of := func(label string) float64 {
-				i := slices.IndexFunc(ranking.Designs, func(d eval.Result) bool { return strings.Contains(d.Label, label) })
-				if i < 0 || ranking.Designs[i].Status != model.OK {
-					t.Fatalf("no ok design is labelled %q", label)
-				}
-				value, _ := ranking.Designs[i].Value(c.metric)
-				return value
-			}
-			if low, high := of(c.lower), of(c.higher); high <= 1.05*low {
-				t.Errorf("%+v: %v against %v", c, low, high)
-			}
+// choices picks one design of an example, by the values at the paths of some of its keys.
+type choices map[string]string
+
+// readExample uses one seed and a coarse precision, since the claims are far beyond the noise.
+func readExample(name string, assignments ...string) *spaces.Study {
+	coarse := []string{"simulation.replicates=1", "simulation.precision=5%"}
+	return testkit.Must(spaces.Example(name, spaces.Options{Set: append(coarse, assignments...)}))
+}
+
+func TestEveryExampleSaysWhatItIsFor(t *testing.T) {
+	got := slices.Sorted(maps.Keys(showcases))
+	if want := slices.Sorted(slices.Values(spaces.Examples())); !slices.Equal(got, want) {
+		t.Errorf("there are showcases for %v, and the examples are %v", got, want)
+	}
+	for name, s := range showcases {
+		if s.ranking == nil && s.claims == nil {
+			t.Errorf("%s claims nothing", name)
 		}
 	}
 }
 
-func TestEveryExampleShowsWhatItIsFor(t *testing.T) {
-	for _, name := range spaces.Examples() {
+func TestEveryExampleRuns(t *testing.T) {
+	for name, s := range showcases {
 		t.Run(name, func(t *testing.T) {
-			// The claims are far beyond the noise, so one seed and a coarse precision show them in a third of the time.
-			study := testkit.Must(spaces.Example(name, spaces.Options{Set: []string{"simulation.replicates=1", "simulation.precision=5%"}}))
-			claims[name](t, testkit.Must(dse.Run(t.Context(), study, dse.Options{})))
+			t.Parallel()
+			assignments := s.small
+			if testkit.IsLong() && s.ranking != nil {
+				assignments = nil
+			}
+			ranking := testkit.Must(dse.Run(t.Context(), readExample(name, assignments...), dse.Options{}))
+			for _, d := range slices.Concat(ranking.Designs, ranking.Dismissed) {
+				if d.Status == model.Failed || d.Status == model.Deadlocked {
+					t.Errorf("%s is %s: %s", d.Label, d.Status, d.Reason)
+				}
+			}
+			if len(ranking.Front()) == 0 {
+				t.Fatal("no design is feasible")
+			}
+			if s.ranking != nil {
+				s.ranking(t, ranking)
+			}
 		})
 	}
 }
 
-func fiveFamiliesTradeOff(t *testing.T, ranking *dse.Ranking) {
-	families := map[string]bool{}
-	for _, d := range ranking.Designs {
-		if d.Status == model.OK {
-			families[d.Design.Topology.Family] = true
+func TestEveryExampleShowsWhatItIsFor(t *testing.T) {
+	for name, s := range showcases {
+		claims := s.claims
+		if testkit.IsLong() {
+			claims = slices.Concat(claims, s.longClaims)
+		}
+		for _, c := range s.longClaims { // so that the quick tests, too, notice a claim that has lost its design
+			study := readExample(name)
+			evaluator := testkit.Must(eval.New(study, eval.Options{}))
+			c.lower.pick(t, study, evaluator)
+			c.higher.pick(t, study, evaluator)
+		}
+		if claims != nil {
+			t.Run(name, func(t *testing.T) {
+				t.Parallel()
+				checkClaims(t, name, claims)
+			})
 		}
 	}
-	if len(families) != 5 {
-		t.Errorf("only these families have an ok design: %v", families)
-	}
-	for _, name := range ranking.Objectives {
-		by := func(a, b eval.Result) int { return cmp.Compare(a.Metrics[name], b.Metrics[name]) }
-		if best, worst := slices.MinFunc(ranking.Front(), by), slices.MaxFunc(ranking.Front(), by); worst.Metrics[name] < 1.2*best.Metrics[name] {
-			t.Errorf("on the front %s only runs from %v to %v", name, best.Metrics[name], worst.Metrics[name])
+}
+
+// checkClaims makes the metrics of the claims the objectives, so that these are found and no costlier ones.
+func checkClaims(t *testing.T, name string, claims []claim) {
+	var metrics []string
+	for _, c := range claims {
+		if !slices.Contains(metrics, c.metric) {
+			metrics = append(metrics, c.metric)
 		}
 	}
+	study := readExample(name, "objectives=["+strings.Join(metrics, ", ")+"]")
+	evaluator := testkit.Must(eval.New(study, eval.Options{}))
+	results := map[string]eval.Result{} // by id
+	measure := func(design choices, metric string) float64 {
+		candidate := design.pick(t, study, evaluator)
+		if _, known := results[candidate.ID]; !known {
+			results[candidate.ID] = testkit.Must(evaluator.Evaluate(t.Context(), candidate))
+		}
+		return valueOf(t, results[candidate.ID], metric)
+	}
+	for _, c := range claims {
+		low := measure(c.lower, c.metric)
+		high := measure(c.higher, c.metric)
+		if high <= 1.05*low {
+			t.Errorf("%s is %v in %v, and only %v in %v", c.metric, low, c.lower, high, c.higher)
+		}
+	}
+}
+
+// pick fails the test unless exactly one design of the study has the choices.
+func (c choices) pick(t *testing.T, study *spaces.Study, evaluator *eval.Evaluator) *eval.Candidate {
+	t.Helper()
+	var found *eval.Candidate
+	for design := range study.Designs() {
+		candidate := evaluator.Resolve(design)
+		if !c.describe(candidate.Design) {
+			continue
+		}
+		if found != nil && found.ID != candidate.ID {
+			t.Fatalf("several designs of %s have %v", study.Name, c)
+		}
+		found = candidate
+	}
+	if found == nil {
+		t.Fatalf("no design of %s has %v", study.Name, c)
+	}
+	return found
+}
+
+func (c choices) describe(design *spaces.Design) bool {
+	settings := eval.Settings(design)
+	for path, want := range c {
+		if got, has := settings[path]; !has || got.String() != want {
+			return false
+		}
+	}
+	return true
+}
+
+// valueOf fails the test unless the design works and has the metric.
+func valueOf(t *testing.T, r eval.Result, path string) float64 {
+	t.Helper()
+	if r.Status != model.OK {
+		t.Fatalf("%s is %s: %s", r.Label, r.Status, r.Reason)
+	}
+	value, has := r.Value(path)
+	if !has {
+		t.Fatalf("%s has no %s", r.Label, path)
+	}
+	return value
 }
