@@ -87,8 +87,8 @@ func (r *manualReader) has(name string) bool {
 // prepare saves the blocks that are files, and takes the page's first study as the nearest.
 func (r *manualReader) prepare(all []block) {
 	for _, b := range all {
-		if name := b.fileName(); name != "" {
-			r.write(name, b.text)
+		if b.file != "" {
+			r.write(b.file, b.text)
 		}
 	}
 	if i := slices.IndexFunc(all, func(b block) bool { return b.language == "yaml" }); i >= 0 {
@@ -100,7 +100,7 @@ func (r *manualReader) prepare(all []block) {
 func (r *manualReader) follow(t *testing.T, b block) {
 	switch b.language {
 	case "yaml":
-		if b.fileName() == "" {
+		if b.file == "" {
 			r.nearestStudy = b
 			r.write("block.yaml", b.study())
 			r.run(t, block{text: fmt.Sprint("netdse explore block.yaml --out ", b.line), quick: b.quick})
@@ -155,7 +155,7 @@ func (r *manualReader) run(t *testing.T, b block) {
 	command := exec.Command("bash", "-eo", "pipefail", "-c", b.text)
 	command.Dir = r.dir
 	command.Env = slices.Clone(r.env)
-	quick := b.quick != "" && !isLong()
+	quick := b.quick != "" && !testkit.IsLong()
 	asWritten := b.output != "" && !quick
 	if quick {
 		command.Env = append(command.Env, "MANUAL_QUICK="+b.quick)
@@ -175,8 +175,6 @@ func (r *manualReader) run(t *testing.T, b block) {
 		t.Errorf("the page shows the line\n%s\nbut\n%s\nprints\n%s", line, b.text, printed)
 	}
 }
-
-func isLong() bool { return os.Getenv("NETDSE_LONG") != "" }
 
 // firstMissingLine checks that the lines shown are among those printed, in the same order. Spaces around a line do
 // not count, and three dots stand for any text.

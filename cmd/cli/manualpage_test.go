@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -21,8 +22,10 @@ var (
 	placeholder = regexp.MustCompile(`[ =][A-Z_]+\b|\.\.\. ?($|])`)
 	// quickComment holds settings, such as endpoints=64, that make the next block cheap to run.
 	quickComment = regexp.MustCompile(`<!-- quick: (.*?) -->`)
-	fileComment  = regexp.MustCompile(`^# ([\w.-]+\.\w+)\n`)
-	hasTopology  = regexp.MustCompile(`(?m)^(topology|variants):`)
+	// A block is a file if its first line names it, or if a comment before it does, for formats that have no comments.
+	fileHeading = regexp.MustCompile(`^# ([\w.-]+\.\w+)\n`)
+	fileComment = regexp.MustCompile(`<!-- file: (\S+) -->`)
+	hasTopology = regexp.MustCompile(`(?m)^(topology|variants):`)
 )
 
 // manualPages returns the README and every page under docs, as paths from the checkout.
@@ -48,6 +51,7 @@ type block struct {
 	text     string
 	offset   int // in the page, in bytes
 	line     int
+	file     string // the name under which the reader saves the block, if any
 	quick    string // the settings of a quickComment before the block
 	output   string // the text of an output block that follows it
 }
@@ -60,8 +64,10 @@ func blocks(page string) []block {
 	previous := 0
 	for _, b := range found {
 		b.line = 1 + strings.Count(page[:b.offset], "\n")
-		if m := quickComment.FindStringSubmatch(page[previous:b.offset]); m != nil {
-			b.quick = m[1]
+		before := page[previous:b.offset]
+		b.quick = captured(quickComment, before)
+		if b.language != "sh" {
+			b.file = cmp.Or(captured(fileComment, before), captured(fileHeading, b.text))
 		}
 		previous = b.offset
 		if last := len(all) - 1; b.language == "output" && last >= 0 && all[last].language == "sh" {
@@ -100,13 +106,12 @@ func withoutFencedBlocks(page string) string {
 	return fencedBlock.ReplaceAllStringFunc(page, func(text string) string { return strings.Repeat(" ", len(text)) })
 }
 
-// fileName returns the name that the block's first line gives it as a comment, or "" if there is none.
-func (b block) fileName() string {
-	m := fileComment.FindStringSubmatch(b.text)
-	if m == nil || b.language == "sh" {
-		return ""
+// captured returns the first group of the pattern's first match, or "" if there is none.
+func captured(pattern *regexp.Regexp, text string) string {
+	if m := pattern.FindStringSubmatch(text); m != nil {
+		return m[1]
 	}
-	return m[1]
+	return ""
 }
 
 // study returns a block of YAML as a study: sections that name no topology get a small one.
