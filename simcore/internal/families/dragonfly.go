@@ -18,7 +18,7 @@ var dragonflyFamily = topology.Family{
 		{Name: "p", Min: 1, Max: maxPorts, Help: "endpoints on each switch; by default a = 2p = 2h"},
 		{Name: "a", Min: 1, Max: maxPorts, Help: "switches in a group"},
 		{Name: "h", Min: 1, Max: maxPorts, Help: "global ports on each switch"},
-		{Name: "groups", Min: 1, Max: maxSide, Help: "at most a*h + 1; fitted to endpoints, or else that most"},
+		{Name: "groups", Min: 1, Max: maxSide, Help: "number of groups; by default fitted to endpoints, or else the most, a*h + 1"},
 	},
 	Fit: fitDragonfly,
 }

@@ -15,9 +15,9 @@ var fatTreeFamily = topology.Family{
 	Help:  "a folded Clos of equal switches, sized from radix and endpoints",
 	Tiers: []string{"level#"},
 	Params: []param.Decl{
-		{Name: "levels", Min: 1, Max: maxLevels, Help: "levels of switches; the fewest that reach endpoints, or else 2"},
+		{Name: "levels", Min: 1, Max: maxLevels, Help: "levels of switches; by default the fewest that reach endpoints, or 2"},
 		{Name: "taper", Kind: param.FloatKind, Default: param.Float(1), Min: 1, Max: 1024,
-			Help: "a leaf's ports down for each port up, at most"},
+			Help: "the most ports down that a leaf has for each port up"},
 	},
 	Fit: fitFatTree,
 }

@@ -20,7 +20,7 @@ var hammingMeshFamily = topology.Family{
 	Params: []param.Decl{
 		{Name: "a", Default: param.Int(2), Min: 1, Max: 64, Help: "accelerators along each side of a board"},
 		{Name: "x", Min: 1, Max: maxPorts, Help: "boards in a row; fitted to endpoints, or else half the radix"},
-		{Name: "y", Min: 1, Max: maxPorts, Help: "boards in a column; likewise"},
+		{Name: "y", Min: 1, Max: maxPorts, Help: "boards in a column; fitted to endpoints, or else half the radix"},
 	},
 	Fit: fitHammingMesh,
 }

@@ -114,7 +114,7 @@ type overField struct {
 
 func (f overField) params(balance string) []param.Decl {
 	return []param.Decl{
-		{Name: "q", Min: float64(f.orders[0]), Max: maxOrder, Help: "a prime power; the smallest that carries the endpoints in balance"},
+		{Name: "q", Min: float64(f.orders[0]), Max: maxOrder, Help: "a prime power; by default the smallest that carries the endpoints in balance"},
 		{Name: "p", Min: 1, Max: maxPorts, Help: "endpoints on each switch; fitted to endpoints, or else the balanced " + balance},
 	}
 }

@@ -16,8 +16,8 @@ var hyperXFamily = topology.Family{
 	Help:  "a grid in which the switches of every row are fully connected",
 	Tiers: []string{"dim#"},
 	Params: []param.Decl{
-		{Name: "dims", Kind: param.IntsKind, Min: 1, Max: maxPorts, Help: "switches along each dimension; fitted to endpoints"},
-		{Name: "n", Min: 1, Max: maxDimensions, Help: "dimensions; the fewest that the radix allows, or 2 without a radix"},
+		{Name: "dims", Kind: param.IntsKind, Min: 1, Max: maxPorts, Help: "switches along each dimension; by default fitted to endpoints"},
+		{Name: "n", Min: 1, Max: maxDimensions, Help: "number of dimensions; by default the fewest that the radix allows, or 2"},
 		{Name: "p", Min: 1, Max: maxPorts, Help: "endpoints on each switch; at most the shortest side when dims are fitted too"},
 	},
 	Fit: fitHyperX,

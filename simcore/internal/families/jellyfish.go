@@ -18,8 +18,8 @@ var jellyfishFamily = topology.Family{
 	Help:  "a connected random graph in which all switches have equally many links",
 	Tiers: []string{"global"},
 	Params: []param.Decl{
-		{Name: "switches", Min: 1, Max: maxSide, Help: "the fewest that carry the endpoints in balance"},
-		{Name: "degree", Min: 0, Max: maxPorts, Help: "links from each switch to others; the ports that the endpoints leave free"},
+		{Name: "switches", Min: 1, Max: maxSide, Help: "number of switches; by default the fewest that carry the endpoints in balance"},
+		{Name: "degree", Min: 0, Max: maxPorts, Help: "links from each switch to others; by default all the ports that are free"},
 		{Name: "p", Min: 1, Max: maxPorts, Help: "endpoints on each switch; fitted to endpoints, or else as many as are balanced"},
 		{Name: "seed", Default: param.Int(1), Max: 1 << 50, Help: "picks the graph"},
 	},

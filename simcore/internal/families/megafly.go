@@ -18,7 +18,7 @@ var megaflyFamily = topology.Family{
 	Tiers: []string{"local", "global"},
 	Params: []param.Decl{
 		{Name: "k", Min: 1, Max: maxMegaflySide, Help: "leaves and spines in a group, and half the ports of each; fitted to endpoints and radix"},
-		{Name: "groups", Min: 1, Max: maxSide, Help: "at most k*k + 1; fitted to endpoints, or else that most"},
+		{Name: "groups", Min: 1, Max: maxSide, Help: "number of groups; by default fitted to endpoints, or else the most, k*k + 1"},
 	},
 	Fit: fitMegafly,
 }

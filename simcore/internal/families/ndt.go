@@ -25,7 +25,7 @@ var ndtFamily = topology.Family{
 	Help:  "the nD Twin torus: each node is two cards of n+1 ports, joined by an internal link, with an endpoint on each",
 	Tiers: []string{"dim#", "internal"},
 	Params: []param.Decl{
-		{Name: "n", Min: 2, Max: maxTwinDimensions, Help: "dimensions; 3, or 2 if the radix is too small"},
+		{Name: "n", Min: 2, Max: maxTwinDimensions, Help: "number of dimensions; by default 3, or 2 if the radix is too small"},
 		{Name: "k", Kind: param.IntsKind, Min: 3, Max: maxTwinSide, Help: "nodes in a ring, or a list with one for each dimension; fitted to endpoints"},
 		{
 			Name: "ports", Kind: param.TextKind, Default: param.Text("optimal"),

@@ -13,7 +13,7 @@ import (
 
 var railParams = []param.Decl{
 	{Name: "domains", Min: 1, Max: maxSide, Help: "hosts, or scale-up domains; fitted to endpoints, or else the radix"},
-	{Name: "k", Min: 1, Max: maxPorts, Help: "rails, and NICs in a domain; that of the host section, or else 8"},
+	{Name: "k", Min: 1, Max: maxPorts, Help: "rails, and NICs in a host; by default as in the host section, or else 8"},
 }
 
 var railFamily = topology.Family{
@@ -21,7 +21,7 @@ var railFamily = topology.Family{
 	Help:  "a fat tree in which each leaf serves one rail: the NICs of the same number in neighbouring hosts",
 	Tiers: []string{"level#", fabric.HostTier},
 	Params: append(railParams[:2:2], param.Decl{
-		Name: "taper", Kind: param.FloatKind, Default: param.Float(1), Min: 1, Max: 1024, Help: "a leaf's ports down for each port up, at most",
+		Name: "taper", Kind: param.FloatKind, Default: param.Float(1), Min: 1, Max: 1024, Help: "the most ports down that a leaf has for each port up",
 	}),
 	Fit: fitRail,
 }

@@ -19,8 +19,8 @@ func cubeFamily(name, help string, wraps bool) topology.Family {
 	return topology.Family{
 		Name: name, Help: help, Tiers: []string{"dim#"},
 		Params: []param.Decl{
-			{Name: "dims", Kind: param.IntsKind, Min: 1, Max: maxSide, Help: "switches along each dimension; fitted to endpoints"},
-			{Name: "n", Min: 1, Max: maxDimensions, Help: "dimensions; 3, or fewer if the radix is too small"},
+			{Name: "dims", Kind: param.IntsKind, Min: 1, Max: maxSide, Help: "switches along each dimension; by default fitted to endpoints"},
+			{Name: "n", Min: 1, Max: maxDimensions, Help: "number of dimensions; by default 3, or fewer if the radix is too small"},
 			{Name: "p", Default: param.Int(1), Min: 1, Max: maxPorts, Help: "endpoints on each switch"},
 		},
 		Fit: func(r topology.Request) (topology.Shape, error) { return fitCube(r, name, wraps) },
