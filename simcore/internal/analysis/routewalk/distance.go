@@ -1,16 +1,15 @@
 package routewalk
 
 import (
-	"iter"
 	"math/bits"
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/algo/random"
-	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/routing/tables"
 )
 
-// Distances describes the shortest paths between endpoints, in links between chips, whatever the routing.
+// Distances describes the shortest paths between endpoints, in links between switches, whatever the routing.
 type Distances struct {
 	// Pairs counts the ordered pairs of distinct endpoints at each distance.
 	Pairs []float64
@@ -31,127 +30,110 @@ func (d Distances) Mean() float64 {
 	return sum / max(pairs, 1)
 }
 
-// Measure searches breadth first from 64 chips at a time, one to a bit.
-func Measure(f *fabric.Fabric) Distances {
-	s := newSearch(f)
-	starts := hosts(f)
-	stride := random.Stride(len(starts))
-	budget := 4 * exactBudget
-	var batch []int32
-	for i := range starts {
-		batch = append(batch, starts[i*stride%len(starts)])
-		if len(batch) < 64 && i < len(starts)-1 {
-			continue
+// Measure counts the pairs at each distance, by breadth-first searches from the chips that have endpoints. If the first
+// batch of them shows that all would take too long, it stops after an evenly spread sample.
+func Measure(f *fabric.Fabric) Distances { return measure(f, 4*exactBudget, sampleBudget) }
+
+// measure is Measure within budgets, in links looked at, for all searches and for a sample.
+func measure(f *fabric.Fabric, exact, sample int) Distances {
+	counter := pairCounter{fabric: f, search: tables.NewBreadthFirst(f), pairs: []float64{0}}
+	hosts := tables.HostChips(f)
+	var starts []int32
+	for _, i := range evenOrder(len(hosts)) {
+		starts = append(starts, hosts[i])
+	}
+	counted := 0
+	sampling := false
+	for batch := range slices.Chunk(starts, tables.MostStarts) {
+		counter.count(batch)
+		counted += len(batch)
+		if counted == tables.MostStarts {
+			sampling = counter.search.Work*(len(starts)/tables.MostStarts) > exact
 		}
-		s.count(batch)
-		batch = batch[:0]
-		if i == 63 && s.work*(len(starts)/64) > budget {
-			budget = sampleBudget
-		}
-		if budget == sampleBudget && s.work > budget {
-			return Distances{Pairs: s.pairs, Sampled: i < len(starts)-1}
+		if sampling && counter.search.Work > sample {
+			break
 		}
 	}
-	return Distances{Pairs: s.pairs}
+	return Distances{Pairs: counter.pairs, Sampled: counted < len(starts)}
 }
 
-type search struct {
-	fabric               *fabric.Fabric
-	peer                 []int32
-	seen, fresh, arrived []uint64 // by chip
-	pairs                []float64
-	work                 int
-}
-
-func newSearch(f *fabric.Fabric) *search {
-	words := func() []uint64 { return make([]uint64, f.Chips()) }
-	return &search{fabric: f, peer: routing.Peers(f), seen: words(), fresh: words(), arrived: words(), pairs: []float64{0}}
-}
-
-func (s *search) count(starts []int32) {
-	type weighted struct {
-		starts          uint64
-		endpoints, lead int
+// evenOrder returns the numbers below count in an order of which every prefix is spread evenly over them.
+func evenOrder(count int) []int32 {
+	order := make([]int32, count)
+	stride := random.Stride(count)
+	for i := range order {
+		order[i] = int32(i * stride % count)
 	}
-	var groups []weighted // starts with equally many endpoints are counted together
+	return order
+}
+
+// pairCounter adds up the pairs of endpoints at each distance.
+type pairCounter struct {
+	fabric *fabric.Fabric
+	search *tables.BreadthFirst
+	pairs  []float64 // by distance
+}
+
+// startGroup is a set of starts that are alike, so that their pairs can be counted together.
+type startGroup struct {
+	starts    uint64
+	endpoints int // of each
+	hostLinks int
+}
+
+// count adds the pairs whose first endpoint is on one of some chips.
+func (c *pairCounter) count(starts []int32) {
+	var groups []startGroup
 	for bit, chip := range starts {
-		count := s.fabric.Chip(chip).Endpoints
-		s.pairs[0] += float64(count) * float64(count-1)
-		if len(groups) == 0 || groups[len(groups)-1].endpoints != count || groups[len(groups)-1].lead != s.lead(chip) {
-			groups = append(groups, weighted{endpoints: count, lead: s.lead(chip)})
+		endpoints := c.fabric.Chip(chip).Endpoints
+		hostLinks := c.hostLinks(chip)
+		c.pairs[0] += float64(endpoints) * float64(endpoints-1)
+		last := len(groups) - 1
+		if last < 0 || groups[last].endpoints != endpoints || groups[last].hostLinks != hostLinks {
+			groups = append(groups, startGroup{endpoints: endpoints, hostLinks: hostLinks})
+			last++
 		}
-		groups[len(groups)-1].starts |= 1 << bit
+		groups[last].starts |= 1 << bit
 	}
-	for distance, reached := range s.from(starts) {
+	for distance, reached := range c.search.From(starts) {
 		for _, chip := range reached {
-			if count := s.fabric.Chip(chip).Endpoints; count > 0 {
-				for _, g := range groups {
-					s.add(max(0, distance-g.lead-s.lead(chip)), count*g.endpoints*bits.OnesCount64(s.fresh[chip]&g.starts))
-				}
+			endpoints := c.fabric.Chip(chip).Endpoints
+			if endpoints == 0 {
+				continue
+			}
+			for _, group := range groups {
+				sources := group.endpoints * bits.OnesCount64(c.search.StartsAt(chip)&group.starts)
+				c.add(max(0, distance-group.hostLinks-c.hostLinks(chip)), sources*endpoints)
 			}
 		}
 	}
 }
 
-// from yields each distance, with the chips that lie that far from some of the starts. Their bits in fresh say
-// from which. No path passes through an adapter.
-func (s *search) from(starts []int32) iter.Seq2[int, []int32] {
-	return func(yield func(int, []int32) bool) {
-		clear(s.seen)
-		for bit, chip := range starts {
-			s.seen[chip], s.fresh[chip] = 1<<bit, 1<<bit
-		}
-		frontier := slices.Clone(starts)
-		next := []int32(nil)
-		for distance := 1; len(frontier) > 0; distance++ {
-			next = s.spread(frontier, next[:0])
-			for _, chip := range next {
-				s.fresh[chip], s.arrived[chip] = s.arrived[chip], 0
-			}
-			if !yield(distance, next) {
-				return
-			}
-			frontier, next = slices.DeleteFunc(next, s.isAdapter), frontier
-		}
-	}
-}
-
-// lead returns the links from a chip to the first switch.
-func (s *search) lead(chip int32) int {
-	if s.isAdapter(chip) {
+// hostLinks returns the links from a chip to the first switch, which are no part of a distance.
+func (c *pairCounter) hostLinks(chip int32) int {
+	if c.fabric.Chip(chip).Role == fabric.Adapter {
 		return 1
 	}
 	return 0
 }
 
-func (s *search) add(distance, pairs int) {
+func (c *pairCounter) add(distance, pairs int) {
 	if pairs == 0 {
 		return
 	}
-	for len(s.pairs) <= distance {
-		s.pairs = append(s.pairs, 0)
+	for len(c.pairs) <= distance {
+		c.pairs = append(c.pairs, 0)
 	}
-	s.pairs[distance] += float64(pairs)
+	c.pairs[distance] += float64(pairs)
 }
 
-func (s *search) isAdapter(chip int32) bool { return s.fabric.Chip(chip).Role == fabric.Adapter }
-
-func (s *search) spread(frontier, next []int32) []int32 {
-	for _, chip := range frontier {
-		peers := s.peer[s.fabric.Out(chip, 0):s.fabric.Out(chip+1, 0)]
-		s.work += len(peers)
-		for _, peer := range peers {
-			if peer < 0 {
-				continue
-			}
-			if news := s.fresh[chip] &^ s.seen[peer]; news != 0 {
-				if s.arrived[peer] == 0 {
-					next = append(next, peer)
-				}
-				s.arrived[peer] |= news
-				s.seen[peer] |= news
-			}
+// distancesFrom returns the links from one chip to each.
+func distancesFrom(f *fabric.Fabric, start int32) []int32 {
+	distances := make([]int32, f.Chips())
+	for distance, reached := range tables.NewBreadthFirst(f).From([]int32{start}) {
+		for _, chip := range reached {
+			distances[chip] = int32(distance)
 		}
 	}
-	return next
+	return distances
 }

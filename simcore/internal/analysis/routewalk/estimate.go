@@ -9,6 +9,7 @@ import (
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/routing/routedraw"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 )
@@ -39,15 +40,15 @@ func capacity(l fabric.Link) float64 { return float64(l.Rate) * float64(l.Parall
 // byRoutes draws routes between pairs in proportion to their traffic, and pools the links that they load alike.
 func (s *surveyor) byRoutes(ctx context.Context, plan *routing.Plan, around bool) Loads {
 	f, demand := plan.Fabric, s.demand.Demand
-	drawer := NewDrawer(plan)
-	drawer.detours = around
+	drawer := routedraw.New(plan)
+	drawer.Detours = around
 	ranks := make([]int32, len(demand.Endpoint))
 	for rank := range ranks {
 		ranks[rank] = int32(rank)
 	}
 	loads := s.demand.atEndpoints()
 	loads.Sampled = true
-	_, total := volume(demand, ranks)
+	_, total := routedraw.Volume(demand, ranks)
 	if total == 0 {
 		return loads
 	}
@@ -61,7 +62,7 @@ func (s *surveyor) byRoutes(ctx context.Context, plan *routing.Plan, around bool
 	}
 	counts := make([]int32, f.Ports())
 	for batch := 0; batch < batches && ctx.Err() == nil; batch++ {
-		drawer.strata(demand, ranks, weight, func(r *Route) {
+		drawer.Stratified(demand, ranks, weight, func(r *routedraw.Route) {
 			for _, link := range r.Links[1 : len(r.Links)-1] {
 				counts[link]++
 			}
@@ -79,10 +80,10 @@ func (s *surveyor) byRoutes(ctx context.Context, plan *routing.Plan, around bool
 
 // routesInBatch returns as many routes as the budget allows, judging by the length of a few. Long routes get more than
 // that, since it is their number that makes a load precise.
-func (s *surveyor) routesInBatch(drawer *Drawer, ranks []int32, total float64) float64 {
+func (s *surveyor) routesInBatch(drawer *routedraw.Drawer, ranks []int32, total float64) float64 {
 	const trials, fewest, mostOverrun = 64, 1 << 12, 8
 	var links float64
-	drawer.strata(s.demand.Demand, ranks, total/trials, func(r *Route) { links += float64(len(r.Links)) })
+	drawer.Stratified(s.demand.Demand, ranks, total/trials, func(r *routedraw.Route) { links += float64(len(r.Links)) })
 	affordable := float64(s.budget.Routes) / batches / (links / trials)
 	if s.fabric.Endpoints() > manyEndpoints {
 		affordable /= 4

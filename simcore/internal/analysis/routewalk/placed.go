@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/routing/tables"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
@@ -24,7 +25,7 @@ type placed struct {
 
 func newPlaced(f *fabric.Fabric, demand traffic.Demand) *placed {
 	p := &placed{
-		Demand: demand, fabric: f, hosts: hosts(f), rank: make([]int32, f.Endpoints()), runEnd: make([]int32, len(demand.Endpoint)),
+		Demand: demand, fabric: f, hosts: tables.HostChips(f), rank: make([]int32, f.Endpoints()), runEnd: make([]int32, len(demand.Endpoint)),
 		nextRank: make([]int32, len(demand.Endpoint)), sentBy: make([]float64, f.Chips()), received: make([]float64, f.Endpoints()),
 	}
 	for e := range p.rank {
@@ -51,15 +52,6 @@ func newPlaced(f *fabric.Fabric, demand traffic.Demand) *placed {
 		}
 	}
 	return p
-}
-
-func hosts(f *fabric.Fabric) (chips []int32) {
-	for chip := range int32(f.Chips()) {
-		if f.Chip(chip).Endpoints > 0 {
-			chips = append(chips, chip)
-		}
-	}
-	return chips
 }
 
 // into adds to each chip what it sends to the endpoints first to end-1.

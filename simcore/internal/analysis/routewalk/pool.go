@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/routing/tables"
 )
 
 // A sample of routes says little of one link, and much of many links together. So the links are parted into pools of
@@ -73,7 +74,7 @@ func linkFeatures(f *fabric.Fabric, grid []int) (features [][]int32) {
 	for _, side := range grid {
 		points *= side
 	}
-	stride := int32(max(1, len(hosts(f))/points))
+	stride := int32(max(1, len(tables.HostChips(f))/points))
 	for _, side := range grid {
 		add(func(_ int32, l fabric.Link) int32 { return min(l.From, l.To) / stride % int32(side) })
 		stride *= int32(side)

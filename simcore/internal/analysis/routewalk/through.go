@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/algo/matching"
 	"github.com/netdse/netdse/simcore/route"
 )
@@ -127,16 +126,6 @@ func (a *adversary) column(edges []matching.Edge, link int32, sources []int32, t
 		}
 	}
 	return edges
-}
-
-func distancesFrom(f *fabric.Fabric, chip int32) []int32 {
-	distances := make([]int32, f.Chips())
-	for distance, reached := range newSearch(f).from([]int32{chip}) {
-		for _, chip := range reached {
-			distances[chip] = int32(distance)
-		}
-	}
-	return distances
 }
 
 // onlyRoute returns the links of the route between two runs, or nil if there is a choice of routes.

@@ -7,6 +7,7 @@ import (
 	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/internal/analysis/balance"
 	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/routing/tables"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 )
@@ -18,7 +19,7 @@ func Trace(ctx context.Context, plan *routing.Plan, demands []traffic.Demand, mo
 	t := tracer{plan: plan, bounds: runsOf(f, routing.ByChip(plan.Router)), starts: make([][]int32, f.Endpoints())}
 	t.routes.Adaptive = plan.Choice >= route.LeastLoaded
 	w := newWalker(f, plan.Router)
-	sources := hosts(f)
+	sources := tables.HostChips(f)
 	ignored := make([]float64, f.Links())
 	runs := len(t.bounds) - 1
 	for run, first := range t.bounds[:runs] {

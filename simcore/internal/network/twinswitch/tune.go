@@ -3,8 +3,8 @@ package twinswitch
 import (
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/routing/routedraw"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/topology/twin"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -27,9 +27,9 @@ func (p *Plan) Tune(whole *topology.Network, demands []traffic.Demand, width flo
 		}
 		bySwitch[chip] = stages[stage][len(stages[stage])-1]
 	}
-	drawer := routewalk.NewDrawer(&routing.Plan{Fabric: t.Fabric, Router: whole.Minimal})
+	drawer := routedraw.New(&routing.Plan{Fabric: t.Fabric, Router: whole.Minimal})
 	for _, demand := range demands {
-		drawer.Sample(demand, routes, func(r *routewalk.Route) {
+		drawer.Sample(demand, routes, func(r *routedraw.Route) {
 			for i, out := range r.Links[1:] {
 				in := t.Link(r.Links[i])
 				bySwitch[in.To].Add(t.port[in.Reverse], t.port[out], float64(r.Weight*demand.Weight))
