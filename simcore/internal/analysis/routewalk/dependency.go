@@ -11,80 +11,93 @@ import (
 	"github.com/netdse/netdse/simcore/route"
 )
 
-// Dependencies is the channel dependency graph of Dally and Seitz. A channel is one class on one link, and it
-// depends on another if a packet in it may wait for that one. Adaptive hops are left out: under virtual
-// cut-through it is enough that the escapes have no cycle among themselves.
+// Dependencies is the channel dependency graph of Dally and Seitz (1987). A channel is one class on one link, and it
+// depends on another if a packet in it may wait for that one. A routing whose graph has no cycle cannot deadlock.
+// Adaptive hops are left out: under virtual cut-through it is enough that the escapes have no cycle among themselves.
+//
+// A channel can wait only for those that leave the chip to which it leads, so its dependencies are a small set of bits.
 type Dependencies struct {
-	fabric *fabric.Fabric
-	first  []int32 // by link: its first channel
-	// waits holds, for each channel, words bits for the channels that leave the chip to which it leads.
-	waits    []uint64
-	words    int
-	firstBit []int32 // by link: the place of its first channel among those bits
+	fabric       *fabric.Fabric
+	firstChannel []int32  // by link, with one more at the end
+	firstBit     []int32  // by link: the place of its first channel among those of its chip
+	words        int      // in one set of bits
+	waitsFor     []uint64 // a set for each channel
+	leavesBy     []uint64 // scratch space: a set for each visit of a walk
 }
 
 func newDependencies(f *fabric.Fabric, router route.Router) *Dependencies {
-	d := &Dependencies{fabric: f, first: make([]int32, f.Ports()+1), words: 1, firstBit: make([]int32, f.Ports())}
+	d := &Dependencies{fabric: f, firstChannel: make([]int32, f.Ports()+1), firstBit: make([]int32, f.Ports())}
+	var channels, mostOfAChip int32
 	for chip := range int32(f.Chips()) {
+		var ofChip int32
 		for port := range int32(f.Chip(chip).Ports) {
 			link := f.Out(chip, port)
-			d.first[link+1] = d.first[link] + int32(router.Classes(chip, port))
-			d.firstBit[link] = d.first[link] - d.first[f.Out(chip, 0)]
+			d.firstChannel[link] = channels + ofChip
+			d.firstBit[link] = ofChip
+			ofChip += int32(router.Classes(chip, port))
 		}
-		d.words = max(d.words, int(d.first[f.Out(chip+1, 0)]-d.first[f.Out(chip, 0)]+63)/64)
+		channels += ofChip
+		mostOfAChip = max(mostOfAChip, ofChip)
 	}
-	d.waits = make([]uint64, int(d.first[f.Ports()])*d.words)
+	d.firstChannel[f.Ports()] = channels
+	d.words = max(1, int(mostOfAChip+63)/64)
+	d.waitsFor = make([]uint64, int(channels)*d.words)
 	return d
 }
 
-// record adds the dependencies of the walker's routes. The scratch space is returned for the next call.
-func (d *Dependencies) record(w *walker, wanted []uint64) []uint64 {
+// record adds the dependencies of a walk: the channel of each edge waits for all by which packets leave the visit to
+// which it leads. It fails if a hop has a class that the router does not declare.
+func (d *Dependencies) record(w *walker) error {
 	words := d.words
-	wanted = slices.Grow(wanted[:0], len(w.visits)*words)[:len(w.visits)*words]
-	clear(wanted)
+	leavesBy := slices.Grow(d.leavesBy[:0], len(w.visits)*words)[:len(w.visits)*words]
+	clear(leavesBy)
+	d.leavesBy = leavesBy
 	for i := range w.edges {
 		e := &w.edges[i]
-		if d.first[e.link]+int32(e.class) >= d.first[e.link+1] {
-			w.err = fmt.Errorf("switch %d routes on class %d, beyond those that the router declares", w.visits[e.from].chip, e.class)
-			return wanted
+		if d.firstChannel[e.link]+int32(e.class) >= d.firstChannel[e.link+1] {
+			chip := w.visits[e.from].chip
+			return fmt.Errorf("switch %d routes on class %d, beyond those that the router declares", chip, e.class)
 		}
-		if bit := d.firstBit[e.link] + int32(e.class); !e.adaptive {
-			wanted[int(e.from)*words+int(bit>>6)] |= 1 << (bit & 63)
+		if !e.adaptive {
+			bit := d.firstBit[e.link] + int32(e.class)
+			leavesBy[int(e.from)*words+int(bit>>6)] |= 1 << (bit & 63)
 		}
 	}
 	for i := range w.edges {
 		e := &w.edges[i]
-		channel := int(d.first[e.link]) + int(e.class)
-		for word := 0; word < words && !e.adaptive; word++ {
-			d.waits[channel*words+word] |= wanted[int(e.to)*words+word]
+		if e.adaptive {
+			continue
+		}
+		channel := int(d.firstChannel[e.link]) + int(e.class)
+		for word := range words {
+			d.waitsFor[channel*words+word] |= leavesBy[int(e.to)*words+word]
 		}
 	}
-	return wanted
+	return nil
 }
 
-// Cycle returns virtual channels that can wait for each other in a circle, or nil if there are none. The
-// function vc gives the lowest virtual channel of a class; classes that it maps to the same one are merged.
+// Cycle returns virtual channels that can wait for each other in a circle, or nil if there are none. The function vc
+// gives the lowest virtual channel of a class. Neighbouring classes that it maps to the same one count as one channel.
 func (d *Dependencies) Cycle(vc func(link int32, class int) int) []routing.Channel {
-	channels := d.first[len(d.first)-1]
-	linkOf := func(channel int32) int32 {
-		return int32(sort.Search(len(d.first), func(i int) bool { return d.first[i] > channel }) - 1)
-	}
-	merged := make([]int32, channels)
-	onward := make([]int32, channels)
-	for link := range int32(len(d.first) - 1) {
-		base := d.first[d.fabric.Out(d.fabric.Link(link).To, 0)]
-		for c := d.first[link]; c < d.first[link+1]; c++ {
-			merged[c], onward[c] = c, base
-			if class := int(c - d.first[link]); class > 0 && vc(link, class) == vc(link, class-1) {
-				merged[c] = merged[c-1]
+	links := int32(d.fabric.Ports())
+	channels := d.firstChannel[links]
+	mergedInto := make([]int32, channels) // the lowest channel on the same virtual channel
+	bitZero := make([]int32, channels)    // the channel that bit 0 of its set stands for
+	for link := range links {
+		for c := d.firstChannel[link]; c < d.firstChannel[link+1]; c++ {
+			bitZero[c] = d.firstChannel[d.fabric.Out(d.fabric.Link(link).To, 0)]
+			mergedInto[c] = c
+			if class := int(c - d.firstChannel[link]); class > 0 && vc(link, class) == vc(link, class-1) {
+				mergedInto[c] = mergedInto[c-1]
 			}
 		}
 	}
 	cycle := routing.FindCycle(int(channels), func(from int32, to []int32) []int32 {
-		for c := from; c < channels && merged[c] == from; c++ {
-			for i, word := range d.waits[int(c)*d.words:][:d.words] {
+		for c := from; c < channels && mergedInto[c] == from; c++ {
+			for i, word := range d.waitsFor[int(c)*d.words:][:d.words] {
 				for ; word != 0; word &= word - 1 {
-					to = append(to, merged[onward[c]+int32(64*i+bits.TrailingZeros64(word))])
+					bit := int32(64*i + bits.TrailingZeros64(word))
+					to = append(to, mergedInto[bitZero[c]+bit])
 				}
 			}
 		}
@@ -92,8 +105,13 @@ func (d *Dependencies) Cycle(vc func(link int32, class int) int) []routing.Chann
 	})
 	var found []routing.Channel
 	for _, c := range cycle {
-		link := linkOf(c)
-		found = append(found, routing.Channel{Link: link, VC: vc(link, int(c-d.first[link]))})
+		link := d.linkOf(c)
+		found = append(found, routing.Channel{Link: link, VC: vc(link, int(c-d.firstChannel[link]))})
 	}
 	return found
+}
+
+func (d *Dependencies) linkOf(channel int32) int32 {
+	next := sort.Search(len(d.firstChannel), func(link int) bool { return d.firstChannel[link] > channel })
+	return int32(next - 1)
 }

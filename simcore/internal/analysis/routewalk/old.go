@@ -7,6 +7,7 @@ import (
 
 type (
 	Route  = routedraw.Route
+	Survey = Result
 	Drawer = routedraw.Drawer
 )
 

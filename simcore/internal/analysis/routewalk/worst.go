@@ -5,130 +5,155 @@ import (
 	"context"
 	"slices"
 
+	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/algo/matching"
 	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/route"
-	"github.com/netdse/netdse/simcore/traffic"
 )
 
-// The most that the search for the worst permutation may take: in hops looked at, and in pairs of a flow and a link kept.
 const (
+	// worstBudget is the most hops that one step of the search for the worst permutation may look at.
 	worstBudget = 1 << 24
-	mostShares  = 3 << 22
+	// mostShares is the most shares of a pair in a link that it may keep.
+	mostShares = 3 << 22
 )
 
-// adversary looks for the permutation that loads a link most (Towles and Dally, 2002). For one link that is the heaviest
-// matching of sources and destinations, where a pair weighs the share of its traffic that takes the link.
-type adversary struct {
-	*walker
-	ctx    context.Context
-	hashed bool
-	// The sources and the destinations are runs of endpoints that share their routes, each from one bound to the next.
-	sources, targets []int32
-	width            []float64 // by link
-	solver           *matching.Solver
-	loads            []float64 // by link; all 0 between pairs
-	work             int
-}
-
-// WorstPermutation returns the highest load that a permutation of the endpoints puts on a link between chips without any
-// detour, where each sends 1 and width gives what a link carries. If sampled, it is the highest found on some links; for a plan
-// that may detour instead it is then not looked for.
-func (b Budget) WorstPermutation(ctx context.Context, plan *routing.Plan, width []float64) (load float64, sampled bool, err error) {
+// WorstPermutation returns the highest load that a permutation of the endpoints puts on a link between chips without
+// any detour, where each sends 1 and width gives what a link carries. If sampled, it is the highest found on some
+// links, and so a lower bound; for a plan that may detour instead it is then not looked for.
+//
+// The worst permutation for one link is the heaviest matching of sources and destinations, where a pair weighs the
+// share of its traffic that takes the link (Towles and Dally, 2002).
+func (b Budget) WorstPermutation(
+	ctx context.Context, plan *routing.Plan, width []float64,
+) (load float64, sampled bool, err error) {
 	a := newAdversary(ctx, plan, width)
 	if a.affordsAllPairs(min(b.Exact, worstBudget)) {
-		if shares := a.allShares(); shares != nil {
-			load, sampled = a.worstOf(shares)
-			return load, sampled, a.failure()
+		if pairs := a.pairsByLink(); pairs != nil {
+			load, sampled = a.worstOfAll(pairs)
+			return load, sampled, a.err()
 		}
 	}
 	if plan.Detour != route.NoDetour {
-		return 0, true, a.failure()
+		return 0, true, a.err()
 	}
-	return a.worstOfSample(), true, a.failure()
+	load = a.worstOfSuspects()
+	return load, true, a.err()
+}
+
+// adversary looks for the permutation that loads a link most. It knows a source or a target by its place in the list.
+type adversary struct {
+	ctx    context.Context
+	fabric *fabric.Fabric
+	router route.Router
+	hashed bool      // each flow takes the one route that its hash picks
+	width  []float64 // by link
+
+	sources, targets []run
+	walker           *walker
+	solver           *matching.Solver
+	loads            []float64 // by link: what the walks have added since it was last cleared
+	work             int       // hops looked at
 }
 
 func newAdversary(ctx context.Context, plan *routing.Plan, width []float64) *adversary {
 	f := plan.Fabric
-	a := &adversary{walker: newWalker(f, plan.Router), ctx: ctx, hashed: plan.Choice == route.PerFlow, width: width, loads: make([]float64, f.Links())}
-	a.sources, a.targets = runsOf(f, !a.hashed), runsOf(f, !a.hashed && routing.ByChip(plan.Router))
-	a.solver = matching.NewSolver(lengths(a.sources), lengths(a.targets))
-	return a
-}
-
-func (a *adversary) failure() error { return cmp.Or(a.err, a.ctx.Err()) }
-
-func lengths(bounds []int32) []int32 {
-	counts := make([]int32, len(bounds)-1)
-	for i := range counts {
-		counts[i] = bounds[i+1] - bounds[i]
+	hashed := plan.Choice == route.PerFlow
+	sources := runsOf(f, !hashed)
+	targets := runsOf(f, !hashed && routing.ByChip(plan.Router))
+	return &adversary{
+		ctx:     ctx,
+		fabric:  f,
+		router:  plan.Router,
+		hashed:  hashed,
+		width:   width,
+		sources: sources,
+		targets: targets,
+		walker:  newWalker(f, plan.Router),
+		solver:  matching.NewSolver(sizes(sources), sizes(targets)),
+		loads:   make([]float64, f.Links()),
 	}
-	return counts
 }
 
-// shares calls found for each link that the traffic of one pair takes.
-func (a *adversary) shares(source, target int32, found func(link int32, share float64)) {
-	a.aim(a.targets[target])
+func sizes(runs []run) []int32 {
+	all := make([]int32, len(runs))
+	for i, r := range runs {
+		all[i] = r.size()
+	}
+	return all
+}
+
+func (a *adversary) err() error { return cmp.Or(a.walker.err, a.ctx.Err()) }
+
+func (a *adversary) chipOf(r run) int32 { return a.fabric.Home(r.first) }
+
+// eachShare calls found for each link that the traffic of one pair takes.
+func (a *adversary) eachShare(source, target int32, found func(link int32, share float64)) {
+	w := a.walker
+	w.aim(a.targets[target].first)
 	if a.hashed {
-		for link := range a.hashedRoute(a.sources[source]) {
+		for link := range w.hashedRoute(a.sources[source].first) {
 			a.work++
 			found(link, 1)
 		}
 		return
 	}
-	a.start(a.fabric.Home(a.sources[source]), 1)
-	a.follow(a.loads)
-	a.work += len(a.edges) + 1
-	for i := range a.edges {
-		if link := a.edges[i].link; a.loads[link] > 0 {
+	w.start(a.chipOf(a.sources[source]), 1)
+	w.follow(a.loads)
+	a.work += len(w.edges) + 1
+	for i := range w.edges {
+		if link := w.edges[i].link; a.loads[link] > 0 {
 			found(link, a.loads[link])
 			a.loads[link] = 0
 		}
 	}
 }
 
-// affordsAllPairs judges by a few of them.
+// affordsAllPairs judges the time and the memory that pairsByLink takes by a few random pairs.
 func (a *adversary) affordsAllPairs(budget int) bool {
 	const trials = 64
-	sources := len(a.sources) - 1
-	targets := len(a.targets) - 1
-	if sources*targets+tableWork(a.router) > budget {
+	pairs := len(a.sources) * len(a.targets)
+	if pairs+tableWork(a.router) > budget {
 		return false
 	}
-	stream, shares := random.New(0, 0), 0
+	stream := random.New(0, 0)
+	shares := 0
 	for range trials {
-		a.shares(random.Below(stream.Uint64(), int32(sources)), random.Below(stream.Uint64(), int32(targets)), func(int32, float64) { shares++ })
+		source := random.Below(stream.Uint64(), int32(len(a.sources)))
+		target := random.Below(stream.Uint64(), int32(len(a.targets)))
+		a.eachShare(source, target, func(int32, float64) { shares++ })
 	}
-	return sources*targets*a.work/trials <= budget && sources*targets*shares/trials <= mostShares
+	return pairs*a.work/trials <= budget && pairs*shares/trials <= mostShares
 }
 
-// allShares returns the weights of the pairs for each link, or nil if they turn out to be far too many.
-func (a *adversary) allShares() [][]matching.Edge {
+// pairsByLink returns the pairs that take each link, or nil if they turn out to be far too many.
+func (a *adversary) pairsByLink() [][]matching.Edge {
 	byLink := make([][]matching.Edge, a.fabric.Ports())
-	count := 0
-	for target := range int32(len(a.targets) - 1) {
-		for source := range int32(len(a.sources) - 1) {
-			a.shares(source, target, func(link int32, share float64) {
+	shares := 0
+	for target := range int32(len(a.targets)) {
+		for source := range int32(len(a.sources)) {
+			a.eachShare(source, target, func(link int32, share float64) {
 				byLink[link] = append(byLink[link], matching.Edge{Row: source, Column: target, Weight: share})
-				count++
+				shares++
 			})
 		}
-		if count > 2*mostShares || a.failure() != nil {
+		if shares > 2*mostShares || a.err() != nil {
 			return nil
 		}
 	}
 	return byLink
 }
 
-// worstOf solves the links in the order of their ceilings, until none of the rest could be worse.
-func (a *adversary) worstOf(byLink [][]matching.Edge) (worst float64, cutShort bool) {
+// worstOfAll solves the links in the order of their ceilings, until none of the rest could be worse.
+func (a *adversary) worstOfAll(pairsByLink [][]matching.Edge) (worst float64, cutShort bool) {
 	const limit, rounding = 8 * worstBudget, 1e-10
 	var links []int
-	ceilings := make([]float64, len(byLink))
-	for link, edges := range byLink {
-		if edges != nil {
-			links, ceilings[link] = append(links, link), a.solver.Ceiling(edges)/a.width[link]
+	ceilings := make([]float64, len(pairsByLink))
+	for link, pairs := range pairsByLink {
+		if pairs != nil {
+			links = append(links, link)
+			ceilings[link] = a.solver.Ceiling(pairs) / a.width[link]
 		}
 	}
 	slices.SortStableFunc(links, func(x, y int) int { return cmp.Compare(ceilings[y], ceilings[x]) })
@@ -136,35 +161,67 @@ func (a *adversary) worstOf(byLink [][]matching.Edge) (worst float64, cutShort b
 		if ceilings[link] <= worst*(1+rounding) || a.solver.Work > limit {
 			break
 		}
-		worst = max(worst, a.solver.Heaviest(byLink[link], limit)/a.width[link])
+		worst = max(worst, a.solver.Heaviest(pairsByLink[link], limit)/a.width[link])
 	}
 	return worst, a.solver.Work > limit
 }
 
-// AllDetours returns the loads if every endpoint sends 1 by way of a random one. They are the same for every permutation.
-func (b Budget) AllDetours(ctx context.Context, plan *routing.Plan) (Loads, error) {
-	f := plan.Fabric
-	demand := traffic.Demand{Pattern: shift{int32(f.Endpoints())}, Endpoint: make([]int32, f.Endpoints())}
-	for e := range demand.Endpoint {
-		demand.Endpoint[e] = int32(e)
+// worstOfSuspects solves a few likely links, each among as many of its pairs as can be found within the budget.
+func (a *adversary) worstOfSuspects() (worst float64) {
+	suspects := a.suspects()
+	for _, s := range slices.Backward(suspects) { // the likeliest come last, and may spare the others' matchings
+		budget := worstBudget / len(suspects)
+		pairs := a.pairsThrough(s, budget)
+		if a.solver.Ceiling(pairs)/a.width[s.link] > worst {
+			worst = max(worst, a.solver.Heaviest(pairs, a.solver.Work+budget)/a.width[s.link])
+		}
 	}
-	b.Exact = min(b.Exact, worstBudget)
-	s := surveyor{walker: newWalker(f, plan.Router), demand: newPlaced(f, demand), detours: true, budget: b}
-	survey := s.pass(ctx, nil)
-	if survey.Sampled && s.err == nil {
-		survey.Around = s.estimate(ctx, plan, true)
-	}
-	return survey.Around, s.err
+	return worst
 }
 
-// shift is the permutation in which each of so many ranks sends to the next.
-type shift struct{ ranks int32 }
+// walk follows the routes to a target from some sources, each of whose endpoints sends 1.
+func (a *adversary) walk(sources []int32, target int32) {
+	a.walker.aim(a.targets[target].first)
+	for _, source := range sources {
+		a.walker.start(a.chipOf(a.sources[source]), float64(a.sources[source].size()))
+	}
+	a.walker.follow(a.loads)
+	a.work += len(a.walker.edges) + len(sources)
+}
 
-func (shift) Sends(int32) float64 { return 1 }
+// workPerTable returns what the router's table for one chip costs.
+func (a *adversary) workPerTable() int { return tableWork(a.router) / len(a.sources) }
 
-func (s shift) Draw(src int32, _ uint64) int32 { return (src + 1) % s.ranks }
+// onlyRoute returns the links of the route of a pair, or nil if it has a choice of routes.
+func (a *adversary) onlyRoute(source, target int32) (links []int32) {
+	w := a.walker
+	a.walk([]int32{source}, target)
+	if w.err != nil || len(w.edges) != len(w.visits)-1 {
+		return nil
+	}
+	for _, e := range w.edges {
+		links = append(links, e.link)
+	}
+	return links
+}
 
-func (s shift) Into(flows []traffic.Flow, dst int32) []traffic.Flow {
-	src := (dst + s.ranks - 1) % s.ranks
-	return append(flows, traffic.Flow{First: src, End: src + 1, Weight: 1})
+// sharedLinks returns how many links of a path from a source are the start of its route to a target too.
+func (a *adversary) sharedLinks(path []int32, source, target int32) int {
+	w := a.walker
+	chip := a.chipOf(a.sources[source])
+	var state route.State
+	for i, link := range path {
+		if chip == a.chipOf(a.targets[target]) {
+			return i
+		}
+		a.work++
+		w.hops = a.router.Next(w.hops[:0], chip, a.targets[target].first, state)
+		taken := hopOver(a.fabric, chip, w.hops, link)
+		if taken < 0 {
+			return i
+		}
+		chip = w.peer[link]
+		state = w.hops[taken].State
+	}
+	return len(path)
 }

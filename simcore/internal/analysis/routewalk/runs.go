@@ -1,0 +1,47 @@
+package routewalk
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/route"
+)
+
+// run is the endpoints first to end-1, which share their routes, so that one walk serves them all.
+type run struct{ first, end int32 }
+
+func (r run) size() int32 { return r.end - r.first }
+
+// runsOf lists the endpoints one by one or, if byChip, in runs of neighbours on one chip.
+func runsOf(f *fabric.Fabric, byChip bool) (runs []run) {
+	for e := range int32(f.Endpoints()) {
+		if e == 0 || !byChip || f.Home(e) != f.Home(e-1) {
+			runs = append(runs, run{first: e})
+		}
+		runs[len(runs)-1].end = e + 1
+	}
+	return runs
+}
+
+// destinationsOf returns the runs to which a router has the same routes.
+func destinationsOf(f *fabric.Fabric, router route.Router) []run {
+	return runsOf(f, routing.ByChip(router))
+}
+
+// indices returns the numbers of all the runs.
+func indices(runs []run) []int32 {
+	all := make([]int32, len(runs))
+	for i := range all {
+		all[i] = int32(i)
+	}
+	return all
+}
+
+// sortNearestFirst sorts the numbers of some runs by the distance of their chips.
+func sortNearestFirst(chosen []int32, runs []run, f *fabric.Fabric, distances []int32) {
+	slices.SortStableFunc(chosen, func(a, b int32) int {
+		return cmp.Compare(distances[f.Home(runs[a].first)], distances[f.Home(runs[b].first)])
+	})
+}
