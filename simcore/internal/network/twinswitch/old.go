@@ -1,0 +1,5 @@
+package twinswitch
+
+type Plan = Partition
+
+var NewPlan = ParsePartition
