@@ -29,16 +29,16 @@ func (a *Algorithm) UnmarshalText(text []byte) error {
 // Collectives says how a job's collectives are carried out. These are design choices, and no part of its work.
 type Collectives struct {
 	Algorithm       []Algorithm `json:"algorithm,omitempty" default:"auto" options:"auto,ring,direct,halving-doubling,double-binary-tree" help:"how collectives are done: one algorithm, or a list with one for each dimension"`
-	Algorithms      *Algorithms `json:"algorithms,omitempty" help:"the same for single collectives, in place of algorithm"`
+	Algorithms      *Algorithms `json:"algorithms,omitempty" help:"the algorithm for single kinds of collective, in place of algorithm"`
 	Window          int         `json:"window,omitempty" min:"1" max:"16777216" help:"the peers that a rank sends to at once in the direct algorithm; by default all"`
 	Rings           int         `json:"rings,omitempty" default:"1" min:"1" max:"64" help:"the rings that share the data in the ring algorithm, which it implies; auto picks its own"`
-	Dimensions      []int       `json:"dimensions,omitempty" min:"1" max:"16777216" help:"the sides of the logical grid of ranks, the fastest first; by default the topology's, or one"`
+	Dimensions      []int       `json:"dimensions,omitempty" min:"1" max:"16777216" help:"the sides of the logical grid of ranks, starting with that of neighbouring ranks; by default the topology's, or a single side"`
 	Splits          int         `json:"splits,omitempty" default:"1" min:"1" max:"4096" help:"the chunks into which a collective's data is cut; auto picks its own"`
 	ActiveChunks    int         `json:"active_chunks,omitempty" default:"1" min:"1" max:"4096" help:"the chunks that run at once in each dimension; auto picks its own"`
 	Scheduling      string      `json:"scheduling,omitempty" default:"fifo" options:"fifo,lifo" help:"whether the waiting chunks of a group's oldest or newest collective go first"`
 	Optimization    string      `json:"optimization,omitempty" default:"local-bw-aware" options:"baseline,local-bw-aware" help:"an all-reduce over several dimensions: whole in each, or scattered through the lower ones first"`
-	EndpointDelay   unit.Time   `json:"endpoint_delay,omitempty" default:"0ns" max:"1s" help:"paid when a chunk starts in a dimension, and for each message of a collective that is received"`
-	MemoryBandwidth unit.Rate   `json:"memory_bandwidth,omitempty" min:"1Mbps" help:"that of a rank's memory, which a reduction crosses three times; by default reductions take no time"`
+	EndpointDelay   unit.Time   `json:"endpoint_delay,omitempty" default:"0ns" max:"1s" help:"a delay that is paid when a chunk starts in a dimension, and for each message of a collective that is received"`
+	MemoryBandwidth unit.Rate   `json:"memory_bandwidth,omitempty" min:"1Mbps" help:"the bandwidth of a rank's memory, which a reduction crosses three times; by default reductions take no time"`
 }
 
 // Algorithms holds the exceptions to Collectives.Algorithm.

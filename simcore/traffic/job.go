@@ -25,8 +25,8 @@ type Job struct {
 	Self      bool         `json:"self" default:"false" help:"whether a rank may send to itself, through its switch"`
 	Ranks     int          `json:"ranks,omitempty" min:"1" max:"16777216" help:"how many endpoints take part; by default all"`
 	Placement Placement    `json:"placement" default:"linear" help:"the endpoint of each rank: linear, spread, random, a list, or a Slurm host list"`
-	Class     string       `json:"class,omitempty" help:"its class in the qos section; by default the first"`
-	Start     unit.Time    `json:"start,omitempty" default:"0ns" max:"1000s" help:"when it begins"`
+	Class     string       `json:"class,omitempty" help:"the job's class in the qos section; by default the first"`
+	Start     unit.Time    `json:"start,omitempty" default:"0ns" max:"1000s" help:"the time at which the job begins"`
 	Program
 	Parallelism
 	Collectives
@@ -40,8 +40,8 @@ type Program struct {
 	Root        int        `json:"root,omitempty" default:"0" min:"0" max:"16777215" help:"the rank at the root of a broadcast, reduce, gather or scatter"`
 	Repeat      int        `json:"repeat,omitempty" default:"10" min:"1" max:"1000000" help:"the rounds of a job that ends; 1 for a collective, a transformer or a trace"`
 	Compute     *unit.Time `json:"compute,omitempty" default:"100us" max:"10s" help:"how long a rank computes in each round; 0 for a collective"`
-	Jitter      float64    `json:"jitter,omitempty" default:"0" min:"0" max:"1" help:"each such time is drawn evenly from this fraction below to this fraction above"`
-	Size        unit.Bytes `json:"size,omitempty" default:"64KiB" min:"1B" max:"1024GiB" help:"a rank's input to a collective; or a halo, a block for each other rank, the data to reduce, or a reply"`
+	Jitter      float64    `json:"jitter,omitempty" default:"0" min:"0" max:"1" help:"how far each computing time may differ from compute, as a fraction; it is drawn evenly within that range"`
+	Size        unit.Bytes `json:"size,omitempty" default:"64KiB" min:"1B" max:"1024GiB" help:"the size of the job's data: a rank's input to a collective, or in an application a halo, a block, the data to reduce or a reply"`
 	Fanout      int        `json:"fanout,omitempty" default:"14" min:"1" max:"16777216" help:"in oldi, the leaves that a request goes to, at least"`
 	Request     unit.Bytes `json:"request,omitempty" default:"256B" min:"1B" max:"1024GiB" help:"in oldi, the size of a request"`
 	Think       *unit.Time `json:"think,omitempty" default:"100us" max:"10s" help:"in oldi, a client's idle time before each request"`

@@ -61,7 +61,7 @@ var hotspotKind = Kind{
 	Help: "a share of the packets goes to a few ranks, the rest to any",
 	Params: []param.Decl{
 		{Name: "hotspots", Kind: param.IntsKind, Default: param.Ints(0), Help: "the ranks that attract traffic"},
-		{Name: "fraction", Kind: param.FloatKind, Default: param.Float(1), Max: 1, Help: "the share that goes to them"},
+		{Name: "fraction", Kind: param.FloatKind, Default: param.Float(1), Max: 1, Help: "the share of the packets that goes to the hotspots"},
 	},
 	New: func(r Ranks, values param.Values) (Pattern, error) {
 		h := &hotspot{uniform: uniform{ranks: int32(r.Count), self: r.Self}, fraction: values.Float("fraction")}

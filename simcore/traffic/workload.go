@@ -11,7 +11,7 @@ import (
 type Workload struct {
 	// Job is zero if there are Jobs.
 	Job
-	Jobs []Job `json:"jobs,omitempty" help:"in place of one job: several that run together, each with the same keys"`
+	Jobs []Job `json:"jobs,omitempty" help:"several jobs that run together, in place of one; each has the keys of a job"`
 }
 
 // All returns the jobs.
@@ -88,6 +88,6 @@ type jobList struct {
 // Scenario is one workload that a design must run, and its weight among the others.
 type Scenario struct {
 	Name     string   `json:"name" required:"true" help:"names the scenario in results and constraints"`
-	Weight   float64  `json:"weight" default:"1" min:"1e-9" max:"1e9" help:"its share in the mean"`
-	Workload Workload `json:"workload" required:"true" help:"its job or jobs"`
+	Weight   float64  `json:"weight" default:"1" min:"1e-9" max:"1e9" help:"the scenario's weight in the mean over all scenarios"`
+	Workload Workload `json:"workload" required:"true" help:"the scenario's job or jobs, with the keys of workload"`
 }
