@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces/internal/document"
 	"github.com/netdse/netdse/spaces/internal/schema"
@@ -79,9 +81,6 @@ func (d *decoder) finishJob(n *document.Node, job *traffic.Job, prefix string) (
 		job.Pattern = "uniform"
 	}
 	job.Pattern, job.Params, err = d.parameters(n, reflect.TypeFor[traffic.Job](), job.Pattern, prefix)
-	if kind, _ := d.study.Registry.Pattern(job.Pattern); err == nil && kind.Layout != nil {
-		kind.Layout.DropUnused(job.Params)
-	}
 	return err
 }
 
@@ -98,7 +97,6 @@ func (d *decoder) finishLayout(n *document.Node, job *traffic.Job, prefix string
 		return err
 	}
 	job.Params, err = d.declared(n, jobType, layout.Params(), owner, prefix)
-	layout.DropUnused(job.Params)
 	return err
 }
 
@@ -144,4 +142,31 @@ func jobPath(design *Design, scenario, job int) string {
 		path += ".jobs." + strconv.Itoa(job)
 	}
 	return path
+}
+
+// layoutOf returns the layout of a job's pattern or application; nil if it has none.
+func layoutOf(registry simcore.Registry, job traffic.Job) *program.Layout {
+	if job.Pattern != "" {
+		kind, _ := registry.Pattern(job.Pattern) // the decoder has found it
+		return kind.Layout
+	}
+	return traffic.ApplicationLayout(job.Application)
+}
+
+// keyOfUnequalWork returns a key other than the load by which two jobs differ in their work, or "".
+func keyOfUnequalWork(_ simcore.Registry, a, b traffic.Job) string {
+	switch {
+	case (a.Trace == nil) != (b.Trace == nil) || a.Trace != nil && a.Trace.Digest() != b.Trace.Digest():
+		return "trace"
+	case a.Ranks != b.Ranks:
+		return "ranks"
+	case a.Start != b.Start:
+		return "start"
+	}
+	for _, f := range schema.Fields(reflect.TypeFor[traffic.Program]()) {
+		if !reflect.DeepEqual(reflect.ValueOf(a.Program).FieldByIndex(f.Index).Interface(), reflect.ValueOf(b.Program).FieldByIndex(f.Index).Interface()) {
+			return f.Name
+		}
+	}
+	return ""
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
@@ -77,3 +78,6 @@ func fieldAt(path string) schema.Field {
 	}
 	return f
 }
+
+// DeclaredKeys lists the keys that a registry's applications and routing algorithms add to Keys.
+func DeclaredKeys(simcore.Registry) []Key { return nil }

@@ -131,7 +131,7 @@ func (d *decoder) declared(n *document.Node, t reflect.Type, decls []param.Decl,
 			return nil, err
 		}
 	}
-	return param.WithDefaults(decls, values), nil
+	return param.Canonical(decls, values), nil
 }
 
 // parameter reads the value of a declared parameter; an empty node gives the absent value.

@@ -1,24 +1,40 @@
 package param
 
 import (
+	"bytes"
 	"encoding/json"
 	"reflect"
+	"slices"
 	"strings"
 )
 
-// MarshalInline returns one JSON object with a section's fixed keys and then its declared parameters in name order,
-// as the study file has them.
+// MarshalInline returns one JSON object with a section's fixed keys and then its declared parameters, as the study
+// file has them.
 func MarshalInline[T any](fixed T, params Values) ([]byte, error) {
 	object, err := json.Marshal(fixed)
-	if err != nil || len(params) == 0 {
-		return object, err
+	if err != nil {
+		return nil, err
 	}
-	rest, err := json.Marshal(params)
-	if err != nil || len(object) == len("{}") {
-		return rest, err
+	for _, name := range params.Names() {
+		member, err := json.Marshal(Values{name: params[name]})
+		if err != nil {
+			return nil, err
+		}
+		object = JoinObjects(object, member)
 	}
-	object[len(object)-1] = ','
-	return append(object, rest[1:]...), nil
+	return object, nil
+}
+
+// JoinObjects returns one compact JSON object with the members of two, in their order.
+func JoinObjects(first, second []byte) []byte {
+	const empty = "{}"
+	switch {
+	case string(first) == empty:
+		return second
+	case string(second) == empty:
+		return first
+	}
+	return slices.Concat(first[:len(first)-1], []byte(","), second[1:])
 }
 
 // UnmarshalInline fills the struct fixed and returns the keys that are none of its fields.
@@ -40,4 +56,25 @@ func UnmarshalInline[T any](data []byte, fixed *T) (Values, error) {
 		params[name] = value
 	}
 	return params, json.Unmarshal(data, fixed)
+}
+
+// KeysOf lists the keys of a JSON object in the order in which they are written.
+func KeysOf(object []byte) ([]string, error) {
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	if _, err := decoder.Token(); err != nil {
+		return nil, err
+	}
+	var keys []string
+	for decoder.More() {
+		token, err := decoder.Token()
+		if err != nil {
+			return nil, err
+		}
+		key, _ := token.(string)
+		keys = append(keys, key)
+		if err := decoder.Decode(new(json.RawMessage)); err != nil {
+			return nil, err
+		}
+	}
+	return keys, nil
 }

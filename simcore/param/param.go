@@ -1,6 +1,9 @@
-// Package param declares the parameters of topology families and traffic patterns. Validation, listings and
-// "choose: all" are all driven from these declarations.
+// Package param declares the keys that a topology family, a routing algorithm, a traffic pattern or an application
+// adds to its section of a study. Validation, "choose: all", the JSON Schema and the listings all come from these
+// declarations.
 package param
+
+import "github.com/netdse/netdse/simcore/unit"
 
 // Kind is the type of a parameter's value.
 type Kind uint8
@@ -12,6 +15,9 @@ const (
 	IntsKind              // a list of whole numbers: [8, 8], "8x8" or a single number
 	TextKind              // a word or a phrase
 	PathKind              // the path of a file, relative to the study's; see Read
+	BoolKind              // true or false
+	TimeKind              // a time with its unit, such as 100us
+	BytesKind             // a size with its unit, such as 64KiB
 )
 
 // Decl declares one parameter.
@@ -22,7 +28,8 @@ type Decl struct {
 	Help string
 	// Default is used when the study is silent. Left zero, the parameter stays absent from Values.
 	Default Value
-	// Min and Max bound a number, or each number of a list. Max 0 means no upper bound.
+	// Min and Max bound a number, each number of a list, a time in picoseconds or a size in bytes. Max 0 means no
+	// upper bound.
 	Min, Max float64
 	// Options lists the valid values of a TextKind parameter. Empty means any text.
 	Options []string
@@ -31,9 +38,31 @@ type Decl struct {
 	// All, if set, lists the values that "choose: all" stands for, given the parameters named in Needs.
 	All   func(Values) ([]Value, error)
 	Needs []string
+	// Unused, if set, reports that the parameter has no effect beside the others, which have their defaults. It is
+	// then no part of a design or of its id, so designs that differ in nothing else are simulated once.
+	Unused func(Values) bool
 }
 
-// WithDefaults returns a copy of values in which the declared defaults fill the gaps.
+// Range returns Min and Max as a study would write them. Either is empty if there is no such bound.
+func (d Decl) Range() (low, high string) {
+	var spell func(float64) string
+	switch d.Kind {
+	case TextKind, PathKind, BoolKind:
+		return "", ""
+	case TimeKind:
+		spell = func(bound float64) string { return unit.Time(bound).String() }
+	case BytesKind:
+		spell = func(bound float64) string { return unit.Bytes(bound).String() }
+	case IntKind, FloatKind, IntsKind:
+		spell = func(bound float64) string { return Float(bound).String() }
+	}
+	if d.Max == 0 {
+		return spell(d.Min), ""
+	}
+	return spell(d.Min), spell(d.Max)
+}
+
+// WithDefaults returns the declared ones among values, with the declared defaults in the gaps.
 func WithDefaults(decls []Decl, values Values) Values {
 	filled := Values{}
 	for _, d := range decls {
@@ -42,6 +71,21 @@ func WithDefaults(decls []Decl, values Values) Values {
 		} else if d.Default.set {
 			filled[d.Name] = d.Default
 		}
+	}
+	return filled
+}
+
+// Canonical returns the values as a design holds them: with their defaults, and without those that are Unused.
+func Canonical(decls []Decl, values Values) Values {
+	filled := WithDefaults(decls, values)
+	var unused []string
+	for _, d := range decls {
+		if d.Unused != nil && d.Unused(filled) {
+			unused = append(unused, d.Name)
+		}
+	}
+	for _, name := range unused {
+		delete(filled, name)
 	}
 	return filled
 }

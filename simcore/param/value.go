@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/netdse/netdse/simcore/unit"
 )
 
 // Value is the immutable value of one parameter. The zero Value is absent.
@@ -14,8 +16,12 @@ type Value struct {
 	kind   Kind
 	number float64
 	ints   []int
-	text   string
-	file   *file // of a path
+	// text holds every kind that is no number or list. A time or a size is kept as a study spells it, since nothing
+	// tells it from a word when a stored design is read without its declarations.
+	text string
+	file *file // of a path
+	// position is the place among the keys of its section in JSON, from 1; see Values.InOrder.
+	position int
 }
 
 // Int returns a whole-number value.
@@ -30,34 +36,49 @@ func Ints(list ...int) Value { return Value{set: true, kind: IntsKind, ints: sli
 // Text returns a text value.
 func Text(s string) Value { return Value{set: true, kind: TextKind, text: s} }
 
+// Bool returns a truth value.
+func Bool(b bool) Value { return Value{set: true, kind: BoolKind, text: strconv.FormatBool(b)} }
+
+// Time returns a time value.
+func Time(t unit.Time) Value { return Value{set: true, kind: TimeKind, text: t.String()} }
+
+// Bytes returns a size value.
+func Bytes(b unit.Bytes) Value { return Value{set: true, kind: BytesKind, text: b.String()} }
+
 // String writes the value as a study may spell it; an absent value is empty.
 func (v Value) String() string {
-	switch {
-	case !v.set || v.kind == TextKind || v.kind == PathKind:
-		return v.text
-	case v.kind == IntsKind:
+	if !v.set {
+		return ""
+	}
+	switch v.kind {
+	case IntKind, FloatKind:
+		return strconv.FormatFloat(v.number, 'f', -1, 64)
+	case IntsKind:
 		parts := make([]string, len(v.ints))
 		for i, n := range v.ints {
 			parts[i] = strconv.Itoa(n)
 		}
 		return strings.Join(parts, "x")
+	default:
+		return v.text
 	}
-	return strconv.FormatFloat(v.number, 'f', -1, 64)
 }
 
-// MarshalJSON writes a number, a list or a string.
+// MarshalJSON writes a number, a list, a truth value or a string.
 func (v Value) MarshalJSON() ([]byte, error) {
 	switch v.kind {
-	case TextKind, PathKind:
-		return json.Marshal(v.text)
+	case IntKind, FloatKind:
+		return json.Marshal(v.number)
 	case IntsKind:
 		return json.Marshal(v.ints)
+	case BoolKind:
+		return []byte(v.text), nil
 	default:
-		return json.Marshal(v.number)
+		return json.Marshal(v.text)
 	}
 }
 
-// UnmarshalJSON reads what MarshalJSON writes.
+// UnmarshalJSON reads what MarshalJSON writes. Every getter of Values then gives what it gave before.
 func (v *Value) UnmarshalJSON(data []byte) error {
 	switch {
 	case bytes.HasPrefix(data, []byte(`"`)):
@@ -66,25 +87,10 @@ func (v *Value) UnmarshalJSON(data []byte) error {
 	case bytes.HasPrefix(data, []byte("[")):
 		*v = Ints()
 		return json.Unmarshal(data, &v.ints)
+	case string(data) == "true" || string(data) == "false":
+		*v = Bool(string(data) == "true")
+		return nil
 	}
 	*v = Float(0)
 	return json.Unmarshal(data, &v.number)
 }
-
-// Values maps parameter names to values. Each getter returns its zero value for an absent parameter.
-type Values map[string]Value
-
-// Has reports whether the parameter has a value.
-func (vs Values) Has(name string) bool { return vs[name].set }
-
-// Int returns a whole-number parameter.
-func (vs Values) Int(name string) int { return int(vs[name].number) }
-
-// Float returns a number parameter.
-func (vs Values) Float(name string) float64 { return vs[name].number }
-
-// Ints returns a copy of a list parameter.
-func (vs Values) Ints(name string) []int { return slices.Clone(vs[name].ints) }
-
-// Text returns a parameter as text.
-func (vs Values) Text(name string) string { return vs[name].String() }

@@ -1,6 +1,10 @@
 package program
 
-import "github.com/netdse/netdse/simcore/unit"
+import (
+	"slices"
+
+	"github.com/netdse/netdse/simcore/unit"
+)
 
 // Graph is the steps of all ranks. It is small itself: to give a trace another Roofline or Remote, or to make one rank
 // stand for many, copy it and change the copy.
@@ -16,6 +20,28 @@ type Graph struct {
 	Remote   Remote
 	// Notes lists what a result should say of the graph, such as what its reader left out.
 	Notes []string
+}
+
+// NewGraph returns a graph with one rank for each builder. It fails as Builder.Build does.
+func NewGraph(ranks []Builder) (*Graph, error) {
+	g := &Graph{Ranks: make([]*Program, len(ranks))}
+	for rank := range ranks {
+		own, err := ranks[rank].Build()
+		if err != nil {
+			return nil, err
+		}
+		g.Ranks[rank] = own
+	}
+	return g, nil
+}
+
+// Alike returns a graph in which so many ranks share one program. It fails as Builder.Build does.
+func Alike(b *Builder, ranks int) (*Graph, error) {
+	own, err := b.Build()
+	if err != nil {
+		return nil, err
+	}
+	return &Graph{Ranks: slices.Repeat([]*Program{own}, ranks)}, nil
 }
 
 // Group is the ranks that take part in a collective. Its zero value is all ranks.

@@ -33,6 +33,12 @@ const (
 // Any is the Peer or the Tag of a Receive that takes every source or every tag.
 const Any = -1
 
+// The limits of one step, which keep sums of sizes and times far from overflow.
+const (
+	MostBytes   = 1 << 56
+	LongestTime = 10_000 * unit.Second
+)
+
 // Step is one node of the graph.
 type Step struct {
 	Time unit.Time

@@ -2,7 +2,10 @@
 // packet sizes and bursts.
 package traffic
 
-import "github.com/netdse/netdse/simcore/param"
+import (
+	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/program"
+)
 
 // Pattern says how the traffic of a job's ranks is spread over destinations. It is immutable.
 type Pattern interface {
@@ -23,17 +26,7 @@ type Flow struct {
 }
 
 // Ranks is what a pattern is made for.
-type Ranks struct {
-	Count int
-	// Self says whether a rank may send to itself.
-	Self bool
-	// Grid lists the sides of the grid that the ranks fill, with the first varying fastest; nil if the
-	// topology is no grid or the ranks do not fill it. Each point holds an equal run of ranks.
-	Grid []int
-	// Group is the number of neighbouring ranks that the topology groups: a dragonfly's group, or else a
-	// switch.
-	Group int
-}
+type Ranks = program.Ranks
 
 // Demand is a pattern placed on the endpoints of a machine.
 type Demand struct {
@@ -61,7 +54,7 @@ type Kind struct {
 	Help    string
 	Params  []param.Decl
 	// Layout is set for a pattern that reads Ranks.Grid or Ranks.Group. Params then includes the layout's.
-	Layout *Layout
+	Layout *program.Layout
 	// New makes the pattern, or says why it does not suit the ranks.
 	New func(Ranks, param.Values) (Pattern, error)
 }

@@ -116,7 +116,7 @@ var (
 func gridShift(name string, aliases []string, help string, shift func(side int) int) Kind {
 	return Kind{Name: name, Aliases: aliases, Help: help, Params: shiftLayout.Params(), Layout: shiftLayout,
 		New: func(r Ranks, values param.Values) (Pattern, error) {
-			grid, perPoint, err := shiftLayout.grid(r, values)
+			grid, perPoint, err := shiftLayout.Grid(r, values)
 			if err != nil {
 				return nil, err
 			}

@@ -147,7 +147,7 @@ var adversarialKind = Kind{
 	Params:  groupLayout.Params(),
 	Layout:  groupLayout,
 	New: func(r Ranks, values param.Values) (Pattern, error) {
-		size := groupLayout.filled(r, values).Int("group")
+		size := groupLayout.Filled(r, values).Int("group")
 		if 2*size > r.Count {
 			return nil, fmt.Errorf("it needs two groups, but %d ranks fill fewer of %d", r.Count, size)
 		}

@@ -1,68 +1,129 @@
 package traffic
 
 import (
-	"github.com/netdse/netdse/simcore/internal/workload/trace"
-	"github.com/netdse/netdse/simcore/unit"
+	"errors"
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/program"
 )
 
-// Replay makes a job the replay of a trace.
-type Replay struct {
-	Trace     *Trace          `json:"trace,omitempty" help:"in place of a pattern: a trace's file, or the prefix or the folder of Chakra's files"`
-	Format    string          `json:"format,omitempty" options:"chakra,vef,goal,layers" help:"the trace's format; by default the file shows it"`
-	Groups    Path            `json:"groups,omitempty" help:"a JSON file of the communicator groups that a Chakra trace names"`
-	Custom    map[string]Path `json:"custom,omitempty" help:"for a collective, such as all-reduce: a Chakra trace that spells it out, in place of algorithm"`
-	Replicate bool            `json:"replicate,omitempty" default:"false" help:"whether one rank's Chakra trace stands for all ranks of a data-parallel job"`
-
-	Roofline     *Roofline     `json:"roofline,omitempty" help:"times a trace's compute nodes by their operations and bytes, in place of their recorded durations"`
-	RemoteMemory *RemoteMemory `json:"remote_memory,omitempty" help:"what a trace's memory nodes reach, outside the network"`
-}
-
-// Path names a file. In a study it is relative to the study's.
-type Path string
-
-// Roofline is a rank's processor.
-type Roofline struct {
-	TFLOPS    float64   `json:"tflops" shorthand:"true" required:"true" min:"0.001" max:"1000000000" help:"the processor's peak, in TFLOP/s"`
-	Bandwidth unit.Rate `json:"bandwidth,omitempty" min:"1Mbps" help:"the bandwidth of the processor's memory; by default the job's memory_bandwidth, or no limit"`
-}
-
-// RemoteMemory serves the loads and stores of a trace.
-type RemoteMemory struct {
-	Bandwidth unit.Rate `json:"bandwidth" required:"true" min:"1Mbps" help:"of one access"`
-	Latency   unit.Time `json:"latency,omitempty" default:"0ns" max:"1s" help:"of one access"`
-	SharedBy  int       `json:"shared_by,omitempty" min:"1" max:"16777216" help:"the neighbouring ranks whose accesses one memory serves in turn; by default each has its own"`
-}
-
-// Trace is a recorded workload. It is immutable.
+// Trace is a recorded workload, as simcore.LoadTrace reads it. It is immutable.
 type Trace struct {
 	path string
-	contents
+	// graph is nil if only the path is known, as in a stored design.
+	graph      *program.Graph
+	replicated bool
+	digest     string
+	census     census
 }
 
-type contents = trace.Handle
-
-// LoadTrace reads the trace at a path, with the Format, Groups, Custom and Replicate of r. An error is bad input.
-func (r Replay) LoadTrace(path string) (*Trace, error) {
-	source := trace.Source{Path: path, Format: r.Format, Groups: string(r.Groups), Replicate: r.Replicate, Custom: map[string]string{}}
-	for collective, path := range r.Custom {
-		source.Custom[collective] = string(path)
-	}
-	read, err := trace.Load(source)
-	if err != nil {
-		return nil, err
-	}
-	return &Trace{path, read.Handle()}, nil
+// census is what the steps of a trace have in them.
+type census struct {
+	// overAllRanks tells which collectives some step does over all ranks.
+	overAllRanks [len(program.OpNames)]bool
+	// dimensions is the fewest logical ones in which each collective has one to run.
+	dimensions int
+	// These count the steps that access remote memory, that compute, and that state their operations as they do.
+	accesses, computes, statedOps int
 }
+
+// NewTrace returns the trace that was read from a path. If it is replicated, the graph's one rank stands for any
+// number. The graph must not be changed afterwards.
+func NewTrace(path string, graph *program.Graph, replicated bool) *Trace {
+	t := &Trace{path: path, graph: graph, replicated: replicated, digest: graph.Digest()}
+	for _, own := range graph.Ranks {
+		for i := range own.Steps {
+			t.census.add(&own.Steps[i], graph.Groups)
+		}
+	}
+	return t
+}
+
+func (c *census) add(step *program.Step, groups []program.Group) {
+	switch step.Kind {
+	case program.Collective:
+		c.dimensions = max(c.dimensions, 1+bits.TrailingZeros16(^step.Skip))
+		if groups == nil || groups[step.Group].Members == nil {
+			c.overAllRanks[step.Op] = true
+		}
+	case program.Memory:
+		c.accesses++
+	case program.Compute:
+		c.computes++
+		if step.Ops > 0 {
+			c.statedOps++
+		}
+	default:
+	}
+}
+
+// Path returns the path that the trace was read from, or is to be.
+func (t *Trace) Path() string { return t.path }
 
 // Ranks returns the number of ranks; 0 if one stands for any number, or if the trace has not been read.
-func (t *Trace) Ranks() int { return trace.Of(t).Ranks() }
+func (t *Trace) Ranks() int {
+	if t.graph == nil || t.replicated {
+		return 0
+	}
+	return len(t.graph.Ranks)
+}
 
 // Collectives returns the names of those that the trace does over all its ranks, as opposed to a smaller group.
-func (t *Trace) Collectives() []string { return trace.Of(t).Collectives() }
+func (t *Trace) Collectives() (names []string) {
+	for op, done := range t.census.overAllRanks {
+		if done {
+			names = append(names, program.OpNames[op])
+		}
+	}
+	return names
+}
 
-// Digest identifies the contents, with those of the groups and the custom collectives, whatever the files' names. It is
-// empty if the trace has not been read.
-func (t *Trace) Digest() string { return trace.Of(t).Digest() }
+// Digest identifies the contents, with those of the groups and the custom collectives, whatever the names and the
+// compression of the files. It is empty if the trace has not been read.
+func (t *Trace) Digest() string { return t.digest }
+
+// Graph returns the steps on a number of ranks in so many logical dimensions, with the given processors and memories.
+// Its programs are the trace's own, so it is cheap to make.
+func (t *Trace) Graph(ranks, dimensions int, roofline program.Roofline, remote program.Remote) (*program.Graph, error) {
+	const mostReplicatedSteps = 100_000_000
+	if t.graph == nil {
+		return nil, errors.New("the trace has not been read")
+	}
+	g := *t.graph
+	g.Roofline = roofline
+	g.Remote = remote
+	g.Notes = slices.Concat(g.Notes, t.census.notes(dimensions, roofline, remote))
+	steps := len(g.Ranks[0].Steps)
+	switch {
+	case !t.replicated && ranks != len(g.Ranks):
+		return nil, fmt.Errorf("the trace has %d ranks, not %d", len(g.Ranks), ranks)
+	case t.replicated && ranks*steps > mostReplicatedSteps:
+		return nil, fmt.Errorf("%d copies of the trace's %d steps are more than the limit of %d steps",
+			ranks, steps, mostReplicatedSteps)
+	case t.replicated:
+		g.Ranks = slices.Repeat(g.Ranks, ranks)
+	}
+	return &g, nil
+}
+
+// notes says where a job's settings and the steps of its trace miss each other.
+func (c *census) notes(dimensions int, roofline program.Roofline, remote program.Remote) (notes []string) {
+	if roofline.Peak > 0 && c.computes > 0 && c.statedOps == 0 {
+		notes = append(notes, "no compute node of the trace has num_ops, "+
+			"so the roofline has no effect and the recorded durations stand")
+	}
+	if dimensions < c.dimensions {
+		notes = append(notes, fmt.Sprintf("the involved_dim of some collectives leaves out the first %d dimensions, "+
+			"so they send nothing unless the job has more; set dimensions", c.dimensions-1))
+	}
+	if c.accesses > 0 && remote == (program.Remote{}) {
+		notes = append(notes, fmt.Sprintf("the trace has %d memory nodes and no remote_memory is set, "+
+			"so they take no time", c.accesses))
+	}
+	return notes
+}
 
 // MarshalText writes the path.
 func (t *Trace) MarshalText() ([]byte, error) { return []byte(t.path), nil }

@@ -97,7 +97,7 @@ func TestOverlappingCollectivesNeverStallAndSendWhatWasSurveyed(t *testing.T) {
 				}
 			}
 		}
-		g := testkit.Must(build(all))
+		g := testkit.Must(program.NewGraph(all))
 		g.Groups = []program.Group{{}, {Size: int32(shape[0]), Stride: 1}}
 		c := start(t, g, job, rng.IntN(2) == 0)
 		drive(c, unevenly(rng))

@@ -72,7 +72,7 @@ func ranks(programs ...func(*program.Builder)) *program.Graph {
 	for i, fill := range programs {
 		fill(&all[i])
 	}
-	return testkit.Must(build(all))
+	return testkit.Must(program.NewGraph(all))
 }
 
 func work(length unit.Time, resource uint16) program.Step {
@@ -85,4 +85,8 @@ func from(peer, tag int32) program.Step {
 
 func call(op program.Op, bytes unit.Bytes) program.Step {
 	return program.Step{Kind: program.Collective, Op: op, Bytes: bytes}
+}
+
+func send(bytes unit.Bytes, peer, tag int32) program.Step {
+	return program.Step{Kind: program.Send, Bytes: bytes, Peer: peer, Tag: tag}
 }

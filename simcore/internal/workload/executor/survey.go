@@ -9,12 +9,6 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Limits that keep sizes and times far from overflow.
-const (
-	largestBuffer = 1 << 56
-	longestStep   = 10_000 * unit.Second
-)
-
 // summary is what is known of a program without running it.
 type summary struct {
 	// uses holds its sends and collectives, with those taken together that differ only in size and have one plan.
@@ -133,10 +127,10 @@ func (g *Graph) checkStep(step *program.Step) error {
 	switch {
 	case pairs && !step.Relative && (step.Peer < 0 || step.Peer >= ranks):
 		return fmt.Errorf("names rank %d, but the job has %d ranks", step.Peer, ranks)
-	case step.Bytes < 0 || step.Bytes > largestBuffer:
+	case step.Bytes < 0 || step.Bytes > program.MostBytes:
 		return fmt.Errorf("has a size of %d bytes, which is out of range", step.Bytes)
-	case !(g.duration(step) >= 0 && g.duration(step) <= float64(longestStep)):
-		return fmt.Errorf("lasts %.4g s, and the limit is %s", g.duration(step)/float64(unit.Second), longestStep)
+	case !(g.duration(step) >= 0 && g.duration(step) <= float64(program.LongestTime)):
+		return fmt.Errorf("lasts %.4g s, and the limit is %s", g.duration(step)/float64(unit.Second), program.LongestTime)
 	}
 	return nil
 }
@@ -166,7 +160,7 @@ func (g *Graph) surveyCollective(rank int32, step *program.Step, u use) error {
 		return fmt.Errorf("the root of the %s is %d, but there are only %d members", call.Op, call.Root, members)
 	case call.Uneven && len(data.Sizes) != members:
 		return fmt.Errorf("the %s has %d sizes for %d members", call.Op, len(data.Sizes), members)
-	case u.bytes/u.count*float64(members) > largestBuffer<<6:
+	case u.bytes/u.count*float64(members) > program.MostBytes<<6:
 		return fmt.Errorf("the %s of %d members is too large to count its bytes", call.Op, members)
 	}
 	data.Bytes = unit.Bytes(u.bytes / u.count)

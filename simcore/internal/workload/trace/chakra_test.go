@@ -63,8 +63,12 @@ func TestTheSamplesHoldWhatTheirSourcesCount(t *testing.T) {
 			s.Groups = kit.Sample(t, c.groups)
 		}
 		read := mustLoad(t, s)
-		kinds, edges := census(read.graph.Ranks[0])
-		got := []int{read.Ranks(), kinds[program.Compute], kinds[program.Send], kinds[program.Receive], kinds[program.Collective]}
+		kinds, edges := census(read.Graph.Ranks[0])
+		ranks := len(read.Graph.Ranks)
+		if read.Replicated {
+			ranks = 0
+		}
+		got := []int{ranks, kinds[program.Compute], kinds[program.Send], kinds[program.Receive], kinds[program.Collective]}
 		if want := []int{c.ranks, c.computes, c.sends, c.receives, c.collectives}; !slices.Equal(got, want) || c.edge >= 0 && edges != c.edge {
 			t.Errorf("%s: got %v and %d edges, want %v and %d", c.path, got, edges, want, c.edge)
 		}
@@ -91,7 +95,7 @@ func TestEverySpellingOfAChakraTraceIsTheSameTrace(t *testing.T) {
 	byControl.Control = []uint64{70, 12}
 	withBoth.Control = []uint64{900, 12}
 	unpacked := slices.Concat(kit.Varint(1, 900), kit.Varint(3, kit.CollectiveNode), kit.Varint(5, 70), slices.Concat(collective.Attributes...))
-	want := mustLoad(t, Source{Path: kit.ChakraFiles(t, plain, plain)}).Digest()
+	want := mustLoad(t, Source{Path: kit.ChakraFiles(t, plain, plain)}).Graph.Digest()
 	for name, other := range map[string][]byte{
 		"gzip": kit.Gzip(plain), "no header": plain[len(kit.Chakra()):], "empty header": append([]byte{0}, plain[len(kit.Chakra()):]...),
 		"int32": file(kit.Varint(7, size)), "uint32": file(kit.Varint(11, size)), "uint64": file(kit.Varint(13, size)),
@@ -104,12 +108,12 @@ func TestEverySpellingOfAChakraTraceIsTheSameTrace(t *testing.T) {
 		"unpacked dependencies": protowire.AppendBytes(kit.Chakra(compute), unpacked),
 		"group 0":               kit.Chakra(compute, kit.Collective(900, 0, size, kit.Text("pg_name", "0")).After(70)),
 	} {
-		if got := mustLoad(t, Source{Path: kit.ChakraFiles(t, plain, other)}).Digest(); got != want {
+		if got := mustLoad(t, Source{Path: kit.ChakraFiles(t, plain, other)}).Graph.Digest(); got != want {
 			t.Errorf("%s gives another trace", name)
 		}
 	}
 	other := file(kit.Varint(9, size+1))
-	if mustLoad(t, Source{Path: kit.ChakraFiles(t, other, other)}).Digest() == want {
+	if mustLoad(t, Source{Path: kit.ChakraFiles(t, other, other)}).Graph.Digest() == want {
 		t.Error("another size gives the same digest")
 	}
 }
@@ -126,7 +130,7 @@ func TestGroupsComeFromAFileOrFromMetadata(t *testing.T) {
 			Groups: kit.File(t, "groups.json", "\ufeff"+`{"0": [0, 1, 2], "7": [2, 0], "8": ["1"]}`),
 		},
 	} {
-		g := mustLoad(t, s).graph
+		g := mustLoad(t, s).Graph
 		for rank, want := range [][]int32{{2, 0}, {1}, {2, 0}} {
 			if got := g.Groups[g.Ranks[rank].Steps[0].Group].Members; !slices.Equal(got, want) {
 				t.Errorf("%s: rank %d is in the group %v, want %v", name, rank, got, want)
@@ -144,19 +148,19 @@ func TestKernelsOfAStreamKeepTheirOrder(t *testing.T) {
 	}
 	file := kit.Chakra(kernel(0, 7), kernel(1, 9), kit.Collective(2, 0, 64, kit.Int("stream", 7)), kernel(3, 9))
 	read := mustLoad(t, Source{Path: kit.ChakraFiles(t, file), Replicate: true})
-	if p := read.graph.Ranks[0]; !slices.Equal(p.AfterEnd(0), []int32{2}) || !slices.Equal(p.AfterEnd(1), []int32{3}) {
+	if p := read.Graph.Ranks[0]; !slices.Equal(p.AfterEnd(0), []int32{2}) || !slices.Equal(p.AfterEnd(1), []int32{3}) {
 		t.Errorf("nodes 0 and 1 are followed by %v and %v, want 2 and 3", p.AfterEnd(0), p.AfterEnd(1))
 	}
-	if notes := strings.Join(read.graph.Notes, "\n"); !strings.Contains(notes, "nothing waits for 1 of") {
+	if notes := strings.Join(read.Graph.Notes, "\n"); !strings.Contains(notes, "nothing waits for 1 of") {
 		t.Errorf("the notes do not say that nothing waits for the collective: %q", notes)
 	}
 }
 
 func TestUnequalSizesBecomeTheLargest(t *testing.T) {
 	read := mustLoad(t, Source{Path: kit.ChakraFiles(t, kit.Chakra(kit.Collective(0, 2, 10)), kit.Chakra(kit.Collective(0, 2, 5)), kit.Chakra(kit.Collective(0, 2, 30)))})
-	for rank, p := range read.graph.Ranks {
-		if p.Steps[0].Bytes != 30 || len(read.graph.Notes) != 1 {
-			t.Errorf("rank %d gives %d bytes, with the notes %q; want 30, with one", rank, p.Steps[0].Bytes, read.graph.Notes)
+	for rank, p := range read.Graph.Ranks {
+		if p.Steps[0].Bytes != 30 || len(read.Graph.Notes) != 1 {
+			t.Errorf("rank %d gives %d bytes, with the notes %q; want 30, with one", rank, p.Steps[0].Bytes, read.Graph.Notes)
 		}
 	}
 }

@@ -7,7 +7,7 @@ import (
 
 // joinChakra checks the ranks' files against each other, and makes one graph of them.
 func joinChakra(files []*chakraFile, given groups, custom map[string]string) (*Trace, error) {
-	t := &Trace{replicated: files[0].rank == none, graph: program.Graph{Ranks: make([]*program.Program, len(files)), Groups: []program.Group{{}}}}
+	t := &Trace{Replicated: files[0].rank == none, Graph: program.Graph{Ranks: make([]*program.Program, len(files)), Groups: []program.Group{{}}}}
 	if err := checkPeers(files); err != nil {
 		return nil, err
 	}
@@ -26,7 +26,7 @@ func joinChakra(files []*chakraFile, given groups, custom map[string]string) (*T
 	}
 	for i, f := range files {
 		var err error
-		if t.graph.Ranks[i], err = f.build(); err != nil {
+		if t.Graph.Ranks[i], err = f.build(); err != nil {
 			return nil, err
 		}
 		files[i] = nil // its memory can go
@@ -55,7 +55,7 @@ func (t *Trace) compareCollectives(files []*chakraFile) error {
 		step   int32
 		uneven bool
 	}
-	calls := make([][]call, len(t.graph.Groups))
+	calls := make([][]call, len(t.Graph.Groups))
 	var uneven int
 	for pass := 0; pass == 0 || pass == 1 && uneven > 0; pass++ { // the second hands round the largest sizes
 		for _, f := range files {
@@ -83,7 +83,7 @@ func (t *Trace) compareCollectives(files []*chakraFile) error {
 			}
 		}
 	}
-	noteUneven(&t.graph, uneven)
+	noteUneven(&t.Graph, uneven)
 	return nil
 }
 
@@ -112,14 +112,14 @@ func (t *Trace) noteHabits(files []*chakraFile) {
 	}
 	switch {
 	case worst.ignored > 0:
-		notef(&t.graph, "%d ctrl_deps of a rank's trace are ignored, of which %d name no node: its data_deps give the order", worst.dangling+worst.ignored, worst.dangling)
+		notef(&t.Graph, "%d ctrl_deps of a rank's trace are ignored, of which %d name no node: its data_deps give the order", worst.dangling+worst.ignored, worst.dangling)
 	case worst.dangling > 0:
-		notef(&t.graph, "%d ctrl_deps of a rank's trace are ignored, since they name no node", worst.dangling)
+		notef(&t.Graph, "%d ctrl_deps of a rank's trace are ignored, since they name no node", worst.dangling)
 	}
 	if files[0].fromLayerTable {
-		notef(&t.graph, "Chakra's text converter wrote this trace, so its durations are read as the nanoseconds that they are")
+		notef(&t.Graph, "Chakra's text converter wrote this trace, so its durations are read as the nanoseconds that they are")
 	}
 	if unawaited > 0 {
-		notef(&t.graph, "nothing waits for %d of a rank's collectives in the trace, so they overlap the computing that follows", unawaited)
+		notef(&t.Graph, "nothing waits for %d of a rank's collectives in the trace, so they overlap the computing that follows", unawaited)
 	}
 }

@@ -20,26 +20,26 @@ type splicer struct {
 type groupTag struct{ group, tag int32 }
 
 func (t *Trace) customise(files []*chakraFile, paths map[string]string) error {
-	s := splicer{graph: &t.graph, algorithms: map[program.Op][]*program.Program{}, tags: map[groupTag]int32{}}
+	s := splicer{graph: &t.Graph, algorithms: map[program.Op][]*program.Program{}, tags: map[groupTag]int32{}}
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
 		place := input.Place{Source: paths[name]}
 		op, err := input.Match("collective", name, program.OpNames[:])
 		if err != nil {
 			return place.Errorf("%w", err)
 		}
-		if t.replicated {
+		if t.Replicated {
 			return place.Errorf("a custom collective has a fixed number of ranks, so it does not go with a replicated trace")
 		}
 		algorithm, err := loadChakra(Source{Path: paths[name]})
 		if err != nil {
 			return err
 		}
-		for _, own := range algorithm.graph.Ranks {
+		for _, own := range algorithm.Graph.Ranks {
 			if slices.ContainsFunc(own.Steps, func(step program.Step) bool { return step.Kind == program.Collective }) {
 				return place.Errorf("a custom collective consists of messages and computing, and this one calls a collective")
 			}
 		}
-		s.algorithms[program.Op(op)] = algorithm.graph.Ranks
+		s.algorithms[program.Op(op)] = algorithm.Graph.Ranks
 	}
 	for _, f := range files {
 		s.steps += len(f.Steps)

@@ -19,7 +19,7 @@ func checkSound(t *testing.T, read *Trace, err error) {
 		}
 		return
 	}
-	g := &read.graph
+	g := &read.Graph
 	for _, own := range g.Ranks {
 		for _, s := range own.Steps {
 			peers, lowest := len(g.Ranks), 0

@@ -75,7 +75,7 @@ func readGOAL(l *lines) (*Trace, error) {
 		return nil, l.err
 	}
 	programs, err := build(l.place.Source, g.ranks)
-	return &Trace{graph: program.Graph{Ranks: programs}}, err
+	return &Trace{Graph: program.Graph{Ranks: programs}}, err
 }
 
 func (g *goalReader) withoutComments(text string) string {

@@ -115,8 +115,8 @@ func (t *Trace) group(name string, rank int32, known map[groupKey]int32, definit
 	switch {
 	case name == "" || name == "0" && i < 0:
 		return 0, nil
-	case i < 0 && t.replicated:
-		notef(&t.graph, "nothing lists the ranks of the trace's group %s, so it is taken to hold them all", input.Quote(name))
+	case i < 0 && t.Replicated:
+		notef(&t.Graph, "nothing lists the ranks of the trace's group %s, so it is taken to hold them all", input.Quote(name))
 		return 0, nil
 	case i < 0 && definitions[0].source != "":
 		return 0, fmt.Errorf("its communicator group %s is not in %s", input.Quote(name), definitions[0].source)
@@ -126,7 +126,7 @@ func (t *Trace) group(name string, rank int32, known map[groupKey]int32, definit
 	}
 	members := definitions[i].members[name]
 	source := definitions[i].source
-	if t.replicated {
+	if t.Replicated {
 		for _, other := range definitions[i].members {
 			if len(members) > 0 && (len(other) == 0 || int(slices.Max(other)) >= len(members)) {
 				return 0, fmt.Errorf("its group %s holds only some ranks, so the job is not purely data-parallel and one rank cannot stand for all", input.Quote(name))
@@ -142,17 +142,17 @@ func (t *Trace) group(name string, rank int32, known map[groupKey]int32, definit
 		key.first = members[0]
 	}
 	if index, met := known[key]; met {
-		if listed := t.graph.Groups[index].Members; listed != nil && !slices.Equal(listed, members) {
+		if listed := t.Graph.Groups[index].Members; listed != nil && !slices.Equal(listed, members) {
 			return 0, fmt.Errorf("the ranks disagree on the members of the group %s", input.Quote(name))
 		}
 		return index, nil
 	}
-	members, err := checkMembers(members, len(t.graph.Ranks))
+	members, err := checkMembers(members, len(t.Graph.Ranks))
 	if err != nil {
 		return 0, fmt.Errorf("its group %s in %s %w", input.Quote(name), source, err)
 	}
-	known[key] = int32(len(t.graph.Groups))
-	t.graph.Groups = append(t.graph.Groups, program.Group{Name: name, Members: members})
+	known[key] = int32(len(t.Graph.Groups))
+	t.Graph.Groups = append(t.Graph.Groups, program.Group{Name: name, Members: members})
 	return known[key], nil
 }
 

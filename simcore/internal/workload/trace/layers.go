@@ -65,7 +65,7 @@ func readLayers(l *lines) (*Trace, error) {
 		rank.train(layers, top)
 	}
 	programs, err := build(l.place.Source, []*textRank{rank})
-	return &Trace{graph: program.Graph{Ranks: programs}, replicated: true}, err
+	return &Trace{Graph: program.Graph{Ranks: programs}, Replicated: true}, err
 }
 
 func readLayer(l *lines) layer {

@@ -10,9 +10,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/program"
 )
 
 // Source says what to read.
@@ -57,12 +59,11 @@ func Load(s Source) (t *Trace, err error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case s.Replicate && !t.replicated:
+	case s.Replicate && !t.Replicated:
 		return nil, place.Errorf("a trace in the format %s holds all its ranks, so it cannot be replicated", s.Format)
-	case t.count() == 0:
+	case !slices.ContainsFunc(t.Graph.Ranks, func(own *program.Program) bool { return len(own.Steps) > 0 }):
 		return nil, place.Errorf("the trace holds nothing to do")
 	}
-	t.digest = digest(&t.graph)
 	return t, nil
 }
 

@@ -80,7 +80,7 @@ func readVEF(l *lines) (*Trace, error) {
 	}
 	var err error
 	v.graph.Ranks, err = build(header.Source, v.ranks)
-	return &Trace{graph: v.graph}, err
+	return &Trace{Graph: v.graph}, err
 }
 
 func (v *vefReader) header(words []string) {

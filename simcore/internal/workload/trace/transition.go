@@ -1,0 +1,4 @@
+package trace
+
+// Of returns its argument.
+func Of[T any](t T) T { return t }

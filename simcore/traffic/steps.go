@@ -1,0 +1,95 @@
+package traffic
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/program"
+)
+
+// App finds the application that the job names. Of several with that name it takes the last, so that an addition can
+// replace a built-in one.
+func (j Job) App(apps []program.App) (program.App, error) {
+	for _, app := range slices.Backward(apps) {
+		if app.Name == j.Application {
+			return app, nil
+		}
+	}
+	names := make([]string, len(apps))
+	for i, app := range apps {
+		names[i] = app.Name
+	}
+	return program.App{}, input.Unknown("application", j.Application, names)
+}
+
+// Steps returns one round of a job that ends, on the given ranks: that of its trace, its collective or its
+// application, which must be among apps.
+func (j Job) Steps(apps []program.App, ranks Ranks) (*program.Graph, error) {
+	if j.Trace != nil {
+		return j.traceSteps(ranks.Count)
+	}
+	app, err := j.builder(apps)
+	if err != nil {
+		return nil, err
+	}
+	return app.Graph(program.Request{Ranks: ranks, Params: j.appParams(), Size: j.Size, Compute: j.ComputeTime()})
+}
+
+// builder returns the job's application, or one that stands for its collective or its trace. That of steady traffic
+// is zero.
+func (j Job) builder(apps []program.App) (program.App, error) {
+	once := program.Defaults{Repeat: 1}
+	switch {
+	case j.Trace != nil:
+		reads := program.Reads{Algorithms: true}
+		return program.App{Name: "a trace", Reads: reads, Defaults: once, HasCollectives: true}, nil
+	case j.Application != "":
+		return j.App(apps)
+	case j.Collective == "":
+		return program.App{}, nil
+	}
+	op := j.op()
+	return program.App{
+		Name:           j.Collective,
+		Reads:          program.Reads{Size: true, Compute: true, Algorithms: true},
+		Defaults:       once,
+		HasCollectives: op != program.Barrier,
+		Build: func(r program.Request) (*program.Graph, error) {
+			return program.OneCollective(r, program.Step{Op: op, Bytes: r.Size, Peer: int32(j.Root)})
+		},
+	}, nil
+}
+
+// op returns the operation of a job that names a collective.
+func (j Job) op() program.Op { return program.Op(slices.Index(program.OpNames[:], j.Collective)) }
+
+func (j Job) traceSteps(ranks int) (*program.Graph, error) {
+	var roofline program.Roofline
+	if r := j.Roofline; r != nil {
+		roofline = program.Roofline{Peak: r.TFLOPS * 1e12, Bandwidth: cmp.Or(r.Bandwidth, j.MemoryBandwidth)}
+	}
+	var remote program.Remote
+	if m := j.RemoteMemory; m != nil {
+		remote = program.Remote{Latency: m.Latency, Bandwidth: m.Bandwidth, SharedBy: m.SharedBy}
+	}
+	return j.Trace.Graph(ranks, max(1, len(j.Dimensions)), roofline, remote)
+}
+
+// MayHaveCollectives reports whether the job may have a collective that carries data. An application that is not
+// among apps may.
+func (j Job) MayHaveCollectives(apps []program.App) bool {
+	app, err := j.builder(apps)
+	return err != nil || app.HasCollectives
+}
+
+// AppValues returns the keys of the job's application on so many ranks, with every default filled in. It returns
+// none if the job names no application that is among apps.
+func (j Job) AppValues(apps []program.App, ranks int) param.Values {
+	app, err := j.App(apps)
+	if err != nil {
+		return nil
+	}
+	return app.Values(ranks, j.appParams())
+}
