@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -26,7 +25,8 @@ type Estimate struct {
 	// without a simulation. Constraints on simulated metrics are not applied. A design beyond the model's saturation
 	// has the figures of one at the brink.
 	Result
-	// Estimated says that it has the metrics that a simulation gives, which a workload that ends has not.
+	// Estimated says that it has the metrics that a simulation gives, which it has not if the analytic model lacks a
+	// feature of the design, as it does for a workload that ends.
 	Estimated bool
 	// Strain is the set load over what the model takes the network to carry, in the worst scenario.
 	Strain float64
@@ -66,9 +66,11 @@ func (e *Estimator) Estimate(ctx context.Context, c *Candidate) (Estimate, error
 
 func (e *Estimator) estimate(v *evaluation, found *Estimate) (err error) {
 	r := &v.result
-	if v.inspection, err = e.surveys.inspect(v); err != nil {
+	outline, err := e.surveys.outline(v)
+	if err != nil {
 		return err
 	}
+	v.inspection = &inspection{structure: outline.Structure, routes: outline.Routes}
 	if err := v.addInspection(); err != nil {
 		return err
 	}
@@ -81,11 +83,11 @@ func (e *Estimator) estimate(v *evaluation, found *Estimate) (err error) {
 	if e.needsSettings {
 		v.settings = settingsAndVariables(v.Design)
 	}
-	if err := v.constrain(r, v.settings, inspected); err != nil || r.Status != model.OK || v.screen() || slices.ContainsFunc(v.jobs, ends) {
+	if err := v.constrain(r, v.settings, inspected); err != nil || r.Status != model.OK || v.screen() || !outline.CanEstimate() {
 		return err
 	}
 	for i, job := range v.jobs {
-		counters, strain := v.blueprint.Estimate(simcore.Trial{Workload: job.Workload, Routes: v.routes[i], Explain: v.options.Explain}, true)
+		counters, strain := outline.Estimate(i, v.options.Explain)
 		average(&v.scenarios[i], []Outcome{v.measure(i, counters, counters)})
 		found.Strain = max(found.Strain, strain)
 		if v.needsSaturation && Scalable(job.Workload) {
@@ -112,7 +114,7 @@ func (v *evaluation) checkEstimable() error {
 			}
 		}
 		if !s.Workload.Ends() {
-			if err := v.blueprint.CheckModel(s.Workload, v.Design.Simulation); err != nil {
+			if err := v.placements[i].CheckModel(v.Design.Simulation); err != nil {
 				return err
 			}
 		}

@@ -17,29 +17,27 @@ type surveyCache struct {
 	young, old map[string]func() (*simcore.Survey, error)
 }
 
-// inspect returns a design's inspection, from the most generic survey that can stand for it.
-func (s *surveyCache) inspect(v *evaluation) (*inspection, error) {
-	var own simcore.Particulars
+// outline returns what is known of a design, from the most generic survey that can stand for it.
+func (s *surveyCache) outline(v *evaluation) (*simcore.Outline, error) {
+	var own model.Particulars
 	for {
 		survey, err := s.get(v, own)
-		lacks := simcore.Particulars{VCs: !own.VCs} // so that an error speaks of the design's own
+		lacks := model.Particulars{VCs: !own.VCs} // so that an error speaks of the design's own
 		if err == nil {
 			lacks = survey.Lacks(v.blueprint)
 		}
-		if lacks != (simcore.Particulars{}) && v.ctx.Err() == nil {
-			own = simcore.Particulars{VCs: own.VCs || lacks.VCs, Rate: own.Rate || lacks.Rate}
+		if lacks != (model.Particulars{}) && v.ctx.Err() == nil {
+			own = model.Particulars{VCs: own.VCs || lacks.VCs, Rate: own.Rate || lacks.Rate}
 			continue
 		}
 		if err != nil {
 			return nil, err
 		}
-		found := new(inspection)
-		found.structure, found.routes = survey.For(v.blueprint, v.jobs)
-		return found, nil
+		return survey.For(v.blueprint, v.jobs), nil
 	}
 }
 
-func (s *surveyCache) get(v *evaluation, own simcore.Particulars) (*simcore.Survey, error) {
+func (s *surveyCache) get(v *evaluation, own model.Particulars) (*simcore.Survey, error) {
 	generic, scenarios := v.blueprint.Generic(v.jobs, own)
 	key := surveyKey(v.Candidate, generic, scenarios)
 	s.mutex.Lock()

@@ -55,7 +55,7 @@ func (e *Evaluator) Resolve(design *spaces.Design) *Candidate {
 		Accelerator string          `json:",omitempty"`
 		Jobs        []jobKey
 	}
-	id := identity{Network: c.networkKey(func(p model.Profile) model.Profile { return p }), Radix: c.spareRadix()}
+	id := identity{Network: c.networkKey(c.Design.Simulated(func(p model.Profile) model.Profile { return p })), Radix: c.spareRadix()}
 	id.Accelerator = design.ChosenAccelerator()
 	id.Network.Chassis = nil // an id holds nothing of the catalogue
 	if c.err != nil {
@@ -113,35 +113,15 @@ type networkKey struct {
 	Chassis model.SwitchSizes `json:",omitempty"`
 }
 
-// networkKey passes each power profile through keep.
-func (c *Candidate) networkKey(keep func(model.Profile) model.Profile) networkKey {
-	key := networkKey{Network: c.Design.Network}
+// networkKey returns the key of a view of the candidate's network.
+func (c *Candidate) networkKey(view model.Network) networkKey {
+	key := networkKey{Network: view}
 	if b := c.blueprint; b != nil {
-		key.Shape, key.Grid, key.Group = b.Shape.Identity, b.Shape.Grid, b.Shape.Group
+		key.Shape = b.Shape.Identity
+		key.Grid = b.Shape.Grid
+		key.Group = b.Shape.Group
 		key.Chassis = b.Chassis()
 	}
-	key.Host = key.Host.Simulated()
-	key.Switch.Preset = ""
-	if key.Switch.Architecture == model.Crossbar {
-		key.Switch.Architecture = "" // a feature that is not used is no part of an id
-	}
-	unnamed := func(p model.Power) *model.Power {
-		if p.Profile != nil {
-			p.Profile = new(keep(model.Profile{Sleep: p.Profile.Sleep, Wake: p.Profile.Wake, Ratio: p.Profile.Ratio, Deep: p.Profile.Deep}))
-		}
-		return &p
-	}
-	key.Topology, key.Power, key.Link.Tiers = model.Topology{}, *unnamed(key.Power), nil
-	usual := key.Tier("")
-	exceptions := map[string]model.Tier{}
-	for name := range c.Design.Link.Tiers {
-		tier := c.Design.Tier(name)
-		tier.Power = unnamed(*tier.Power)
-		if digest(tier) != digest(usual) {
-			exceptions[name] = tier
-		}
-	}
-	key.Link.Tiers = exceptions
 	return key
 }
 
@@ -185,14 +165,7 @@ func (c *Candidate) inspectionKey() string {
 		Radix, Classes int
 		Jobs           []jobKey
 	}
-	key := inspection{Network: c.networkKey(func(model.Profile) model.Profile { return model.Profile{} }), Radix: c.spareRadix()}
-	n := &key.Network
-	key.Classes = n.QoS.Count()
-	n.QoS = nil
-	n.Power = model.Power{}
-	n.Routing.ThresholdOn = nil
-	n.Routing.ThresholdOff = nil
-	n.Routing.Period = 0
+	key := inspection{Network: c.networkKey(c.Design.Inspected()), Radix: c.spareRadix(), Classes: c.Design.QoS.Count()}
 	for _, s := range c.Design.Jobs() {
 		var link unit.Rate
 		if len(s.Workload.Jobs) > 1 { // their proportions count
@@ -204,7 +177,7 @@ func (c *Candidate) inspectionKey() string {
 }
 
 // simulationKey holds no prices and no watts, so that other ones need no new run.
-func (c *Candidate) simulationKey(t simcore.Trial) string {
+func (c *Candidate) simulationKey(t placedTrial) string {
 	type simulation struct {
 		Model    int
 		Network  networkKey
@@ -214,18 +187,11 @@ func (c *Candidate) simulationKey(t simcore.Trial) string {
 		Explain  bool         `json:",omitempty"`
 		Like     model.Method `json:",omitzero"`
 	}
-	timesOnly := func(p model.Profile) model.Profile {
-		p.Ratio = 0
-		if p.Deep != nil {
-			p.Deep = &model.DeepMode{After: p.Deep.After, Sleep: p.Deep.Sleep, Wake: p.Deep.Wake}
-		}
-		return p
-	}
 	t.Simulation.Replicates = 0
-	if !t.Workload.Ends() { // for one that does, auto is no single model
-		t.Simulation.Model = c.blueprint.Model(t.Workload, t.Simulation)
+	if !t.placement.Workload().Ends() { // for one that does, auto is no single model
+		t.Simulation.Model = t.placement.Model(t.Simulation).Name
 	}
-	return digest(simulation{model.Version, c.networkKey(timesOnly), keysOf(t.Workload, c.blueprint.EndpointRate()), t.Simulation, t.AllLinks, t.Explain, t.Like})[:32]
+	return digest(simulation{model.Version, c.networkKey(c.Design.Simulated(model.WithoutDraws)), keysOf(t.placement.Workload(), c.blueprint.EndpointRate()), t.Simulation, t.AllLinks, t.Explain, t.Like})[:32]
 }
 
 func digest[T any](value T) string {

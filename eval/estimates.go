@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
 )
 
 func (v *evaluation) noteLimits() {
@@ -15,14 +15,14 @@ func (v *evaluation) noteLimits() {
 	if v.structure.SampledDistances {
 		r.Estimates = append(r.Estimates, "diameter", "mean_distance")
 	}
-	if slices.ContainsFunc(v.routes, func(r simcore.Routes) bool { return r.EstimatedBound }) {
+	if slices.ContainsFunc(v.routes, func(r model.Routes) bool { return r.EstimatedBound }) {
 		r.Estimates = append(r.Estimates, "throughput_bound")
 	}
-	if slices.ContainsFunc(v.routes, func(r simcore.Routes) bool { return r.RoughBound }) {
+	if slices.ContainsFunc(v.routes, func(r model.Routes) bool { return r.RoughBound }) {
 		r.note("the routing tables are too many to make them all, so throughput_bound comes from some destinations and may miss the busiest link")
 	}
 	for i, job := range v.jobs {
-		if !job.Workload.Ends() && slices.ContainsFunc(v.routes[i].Jobs, func(p simcore.Path) bool { return p.Sampled }) {
+		if !job.Workload.Ends() && slices.ContainsFunc(v.routes[i].Jobs, func(p model.Path) bool { return p.Sampled }) {
 			r.Estimates = append(r.Estimates, "zero_load_latency_ns")
 			break
 		}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 )
@@ -30,7 +29,7 @@ type evaluation struct {
 // inspection is what is known of a network before it is simulated.
 type inspection struct {
 	structure model.Structure
-	routes    []simcore.Routes // by scenario
+	routes    []model.Routes // by scenario
 	sketch    *model.Sketch
 }
 
@@ -139,13 +138,13 @@ func (v *evaluation) run(purpose purpose) error {
 }
 
 func (v *evaluation) checkRunnable(purpose purpose) error {
-	for i, job := range v.jobs {
+	for i, placement := range v.placements {
 		if unsafe := v.routes[i].Unsafe; unsafe != nil && (!v.Design.Simulation.Force || purpose == inspecting) {
 			return unsafe
 		} else if unsafe != nil {
 			v.result.note("simulated by force: " + unsafe.Reason)
 		}
-		if err := cmp.Or(v.blueprint.CheckWorkload(job.Workload), v.blueprint.CheckModel(job.Workload, v.Design.Simulation)); err != nil && purpose != inspecting {
+		if err := cmp.Or(placement.Check(), placement.CheckModel(v.Design.Simulation)); err != nil && purpose != inspecting {
 			return err
 		} else if err != nil {
 			v.result.note("it cannot be simulated: " + err.Error())

@@ -169,7 +169,7 @@ func (f fitting) workload(path string) any {
 // tier returns what is in force on a tier that does not override a key.
 func (f fitting) tier(name, key string) any {
 	b := f.blueprint()
-	if b == nil || !simcore.HasTier(b.Shape.Tiers, name) {
+	if b == nil || !model.HasTier(b.Shape.Tiers, name) {
 		return nil
 	}
 	own := f.design.Link.Tiers[name]

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -14,10 +13,9 @@ func (s subject) examine(ctx context.Context, sketch bool) (*inspection, error) 
 	if err != nil {
 		return nil, err
 	}
-	jobs := s.Design.Jobs()
-	found := &inspection{structure: machine.Structure(), routes: make([]simcore.Routes, len(jobs))}
-	for i, job := range jobs {
-		if found.routes[i], err = machine.Routes(ctx, job.Workload); err != nil {
+	found := &inspection{structure: machine.Structure(), routes: make([]model.Routes, len(s.placements))}
+	for i, placement := range s.placements {
+		if found.routes[i], err = machine.Inspect(ctx, placement); err != nil {
 			return nil, err
 		}
 	}
@@ -60,7 +58,7 @@ func (v *evaluation) addInspection() (err error) {
 		link := v.blueprint.EndpointRate()
 		o.Metrics["throughput_bound"] = routes.Bound
 		if !job.Workload.Ends() {
-			timed := routes.In(v.blueprint.Model(job.Workload, v.Design.Simulation))
+			timed := routes.In(v.placements[i].Model(v.Design.Simulation))
 			o.Metrics["offered_load"] = routes.Offered(job.Workload, link)
 			o.Metrics["zero_load_latency_ns"] = timed.ZeroLoadLatency(job.Workload, link)
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -21,7 +20,7 @@ type limits struct {
 // damage is what a network's faults cost it.
 type damage struct {
 	cables int
-	intact []simcore.Routes // by scenario
+	intact []model.Routes // by scenario
 }
 
 // asksFor reports whether an objective or a constraint names a metric that starts with the prefix.
@@ -93,7 +92,7 @@ func (v *evaluation) addDamage(known *limits) error {
 	for i, s := range v.scenarios {
 		s.Metrics["throughput_kept"] = v.routes[i].Kept(d.intact[i])
 	}
-	if d.cables > 0 && slices.ContainsFunc(slices.Concat(v.routes, d.intact), func(r simcore.Routes) bool { return r.EstimatedBound }) {
+	if d.cables > 0 && slices.ContainsFunc(slices.Concat(v.routes, d.intact), func(r model.Routes) bool { return r.EstimatedBound }) {
 		r.Estimates = append(r.Estimates, "throughput_kept")
 	}
 	v.combine()
@@ -129,10 +128,10 @@ func (s subject) damage(ctx context.Context, _ none) (damage, error) {
 		return damage{}, err
 	}
 	jobs := s.Design.Jobs()
-	d := damage{cables: machine.FailedCables(), intact: make([]simcore.Routes, len(jobs))}
+	d := damage{cables: machine.FailedCables(), intact: make([]model.Routes, len(jobs))}
 	intact, err := s.blueprint.Intact().Build()
 	for i := 0; err == nil && i < len(jobs); i++ {
-		d.intact[i], err = intact.Routes(ctx, jobs[i].Workload)
+		d.intact[i], err = intact.Inspect(ctx, s.placements[i])
 	}
 	if err != nil {
 		return damage{}, fmt.Errorf("without its faults: %w", err)

@@ -27,7 +27,7 @@ func (v *evaluation) reprice() error {
 		if !differs {
 			continue
 		}
-		again := &evaluation{Evaluator: v.Evaluator, subject: subject{c, v.machine}, ctx: v.ctx, settings: v.settings, jobs: v.jobs}
+		again := &evaluation{Evaluator: v.Evaluator, subject: subject{c, v.machine, v.placements}, ctx: v.ctx, settings: v.settings, jobs: v.jobs}
 		again.result = Result{Label: v.result.Label, Status: model.OK}
 		if err := again.run(purpose); input.IsError(err) || err != nil && purpose == referring {
 			return err

@@ -10,8 +10,9 @@ import (
 
 // sentTrial is a trial without what its jobs have from files, which the receiver has read for itself.
 type sentTrial struct {
-	simcore.Trial
-	Key string
+	Trial    simcore.Trial
+	Workload traffic.Workload
+	Key      string
 }
 
 // withFilesOf returns a job with the files of another.
@@ -23,32 +24,33 @@ func withFilesOf(job, other traffic.Job) traffic.Job {
 }
 
 // runAnywhere simulates a trial on the design or on its twin with links always on: in another process, if there is one.
-func (v *evaluation) runAnywhere(s subject, trial simcore.Trial) (model.Counters, error) {
+func (v *evaluation) runAnywhere(s subject, trial placedTrial) (model.Counters, error) {
 	if v.options.Remote == nil {
 		return s.runHere(v.ctx, trial)
 	}
-	sent := sentTrial{trial, s.simulationKey(trial)}
-	sent.Workload = trial.Workload.With(func(job *traffic.Job) { *job = withFilesOf(*job, traffic.Job{}) })
+	sent := sentTrial{Trial: trial.Trial, Key: s.simulationKey(trial)}
+	sent.Workload = trial.placement.Workload().With(func(job *traffic.Job) { *job = withFilesOf(*job, traffic.Job{}) })
 	return simulationWork.on(v, sent)
 }
 
-func (s subject) runHere(ctx context.Context, trial simcore.Trial) (model.Counters, error) {
+func (s subject) runHere(ctx context.Context, trial placedTrial) (model.Counters, error) {
 	machine, err := s.machine()
 	if err != nil {
 		return model.Counters{}, err
 	}
-	return machine.Run(ctx, trial)
+	return machine.Simulate(ctx, trial.placement, trial.Trial)
 }
 
 // runSent finds, by the key, the network that the sender meant and the scenario that has the trial's files.
 func (s subject) runSent(ctx context.Context, sent sentTrial) (model.Counters, error) {
 	for _, network := range []subject{s, newSubject(s.alwaysOn())} {
 		for _, scenario := range s.Design.Jobs() {
-			trial, own := sent.Trial, scenario.Workload.All()
+			own := scenario.Workload.All()
 			if len(own) != len(sent.Workload.All()) {
 				continue
 			}
-			trial.Workload = sent.Workload.With(func(job *traffic.Job) { *job, own = withFilesOf(*job, own[0]), own[1:] })
+			workload := sent.Workload.With(func(job *traffic.Job) { *job, own = withFilesOf(*job, own[0]), own[1:] })
+			trial := placedTrial{sent.Trial, network.blueprint.Place(workload)}
 			if network.simulationKey(trial) == sent.Key {
 				return network.runHere(ctx, trial)
 			}

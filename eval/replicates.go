@@ -51,9 +51,9 @@ func (p *replicates) extend(seeds int) error {
 }
 
 func (p *replicates) runSeed(scenario, n int) (replicate, error) {
-	job := p.jobs[scenario]
-	trial := simcore.Trial{
-		Workload: job.Workload, Routes: p.routes[scenario], Simulation: p.Design.Simulation,
+	trial := placedTrial{placement: p.placements[scenario]}
+	trial.Trial = simcore.Trial{
+		Routes: p.routes[scenario], Simulation: p.Design.Simulation,
 		Explain: p.options.Explain, AllLinks: scenario == 0 && p.options.Links,
 	}
 	trial.Simulation.Seed += n
@@ -67,10 +67,10 @@ func (p *replicates) runSeed(scenario, n int) (replicate, error) {
 		return replicate{}, err
 	}
 	if counters.Model == "" {
-		counters.Model = p.blueprint.Model(trial.Workload, trial.Simulation)
+		counters.Model = trial.placement.Model(trial.Simulation).Name
 	}
 	run := replicate{counters: counters, random: counters.Random || alwaysOn.Random, work: p.result.Work - before}
-	if counters.Model == model.Flow || counters.Model == model.Ideal {
+	if simcore.ModelTraits(counters.Model).CarriesMessages {
 		run.work *= messageWork
 	}
 	run.outcome = p.measure(scenario, counters, alwaysOn)

@@ -1,7 +1,7 @@
 package eval
 
 import (
-	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -16,7 +16,7 @@ type dial struct {
 
 // newDial scales all jobs in proportion. If some of several saturate, it gives those one load in place of their backlog,
 // so that none of their senders gains from another's being blocked, and leaves the other jobs theirs.
-func newDial(w traffic.Workload, routes simcore.Routes, link unit.Rate) dial {
+func newDial(w traffic.Workload, routes model.Routes, link unit.Rate) dial {
 	if Scalable(w) {
 		now := routes.Offered(w, link)
 		return dial{

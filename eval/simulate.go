@@ -6,6 +6,7 @@ import (
 
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -20,11 +21,25 @@ type subject struct {
 	*Candidate
 	// machine builds it when it is first needed.
 	machine func() (*simcore.Machine, error)
+	// placements holds the workload of each scenario.
+	placements []simcore.Placement
 }
 
-func newSubject(c *Candidate) subject { return subject{c, sync.OnceValues(c.blueprint.Build)} }
+func newSubject(c *Candidate) subject {
+	s := subject{Candidate: c, machine: sync.OnceValues(c.blueprint.Build)}
+	for _, scenario := range c.Design.Jobs() {
+		s.placements = append(s.placements, c.blueprint.Place(scenario.Workload))
+	}
+	return s
+}
 
-func (v *evaluation) runOnce(s subject, trial simcore.Trial) (model.Counters, error) {
+// placedTrial is all that one simulation of a network needs.
+type placedTrial struct {
+	simcore.Trial
+	placement simcore.Placement
+}
+
+func (v *evaluation) runOnce(s subject, trial placedTrial) (model.Counters, error) {
 	key := s.simulationKey(trial)
 	store := v.options.Store
 	done, err := v.simulations.get(v.ctx, key, func() (run, error) {
@@ -51,8 +66,8 @@ func (v *evaluation) runOnce(s subject, trial simcore.Trial) (model.Counters, er
 
 // runAlwaysOn returns the run that sleep is measured against, for a workload that ends. Where the design has no link
 // that sleeps, that is its own.
-func (v *evaluation) runAlwaysOn(awake subject, trial simcore.Trial, own model.Counters) (model.Counters, error) {
-	if own.Runtime == 0 || !v.bill.sleeps && v.Design.Routing.Algorithm != model.POWAR {
+func (v *evaluation) runAlwaysOn(awake subject, trial placedTrial, own model.Counters) (model.Counters, error) {
+	if own.Runtime == 0 || !v.bill.sleeps && v.blueprint.Algorithm.Choice != route.Sparing {
 		return own, nil
 	}
 	trial.AllLinks = false
@@ -77,7 +92,7 @@ func (v *evaluation) findSaturation() error {
 		if w.Ends() {
 			continue
 		}
-		trial := simcore.Trial{Routes: v.routes[i], Simulation: v.Design.Simulation}
+		trial := placedTrial{Trial: simcore.Trial{Routes: v.routes[i], Simulation: v.Design.Simulation}}
 		trial.Simulation.Precision = resolution
 		trial.Simulation.Warmup = nil
 		trial.Simulation.Duration = 0
@@ -86,9 +101,9 @@ func (v *evaluation) findSaturation() error {
 		refused := loads.most
 		for trials := 0; refused-carried > resolution*refused && trials < mostTrials; trials++ {
 			load := (carried + refused) / 2
-			trial.Workload = loads.at(load)
+			trial.placement = v.blueprint.Place(loads.at(load))
 			counters := model.Counters{Status: model.Saturated}
-			if err := v.blueprint.CheckWorkload(trial.Workload); err == nil {
+			if err := trial.placement.Check(); err == nil {
 				if counters, err = v.runOnce(v.subject, trial); err != nil {
 					return err
 				}

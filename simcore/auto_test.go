@@ -119,7 +119,7 @@ func TestAutoPicksFlitsWhereOnlyThatModelIsRight(t *testing.T) {
 		"workload: {packet: 64B}, switch: {architecture: hierarchical}": model.Packet,
 	} {
 		s := build(t, "{topology: {family: torus, dims: [4, 4]}, %s}", keys)
-		if got := s.Model(s.Workload, s.Simulation); got != want {
+		if got := s.Place(s.Workload).Model(s.Simulation).Name; got != want {
 			t.Errorf("%s: the model is %s, want %s", keys, got, want)
 		}
 	}

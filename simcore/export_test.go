@@ -3,10 +3,11 @@ package simcore
 import (
 	"context"
 
+	"github.com/netdse/netdse/simcore/internal/trial"
 	"github.com/netdse/netdse/simcore/model"
 )
 
 // RunAsLarge runs a trial as auto would if it simulated only so many packets one by one.
 func (m *Machine) RunAsLarge(ctx context.Context, t Trial, packets float64) (model.Counters, error) {
-	return m.runAuto(ctx, t, packets)
+	return trial.RunAuto(ctx, m.trial(m.Place(t.Workload), t), packets)
 }

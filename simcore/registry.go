@@ -1,19 +1,20 @@
-// Package simcore fits, builds, inspects and simulates one network. It knows nothing of studies or prices.
+// Package simcore takes one network through its stages: Fit works out its sizes, Build wires and routes it, Place puts
+// a workload on it, Inspect walks that workload's routes, and Simulate runs it. It knows nothing of studies or prices.
 package simcore
 
 import (
-	"slices"
-
-	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore/internal/families"
+	"github.com/netdse/netdse/simcore/internal/network"
 	"github.com/netdse/netdse/simcore/internal/routing/algorithms"
+	"github.com/netdse/netdse/simcore/internal/trial"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
-// Registry is the topology families and traffic patterns that a study may name. It is a value: add to a copy of
-// Builtin and pass that on.
+// Registry is what a study may name. It is a value: add to a copy of Builtin and pass that on. An addition replaces an
+// earlier entry of the same name.
 type Registry struct {
 	Families []topology.Family
 	Patterns []traffic.Kind
@@ -27,30 +28,31 @@ func Builtin() Registry {
 
 // Family finds a family by its name or an alias.
 func (r Registry) Family(name string) (topology.Family, error) {
-	return lookUp("family", name, r.Families, func(f topology.Family) (string, []string) { return f.Name, f.Aliases })
+	return network.Registry(r).Family(name)
 }
 
 // Pattern finds a pattern by its name or an alias.
 func (r Registry) Pattern(name string) (traffic.Kind, error) {
-	return lookUp("pattern", name, r.Patterns, func(k traffic.Kind) (string, []string) { return k.Name, k.Aliases })
+	return network.Registry(r).Pattern(name)
 }
 
 // Routing finds a routing algorithm by its name or an alias.
 func (r Registry) Routing(name string) (route.Algorithm, error) {
-	return lookUp("routing algorithm", name, r.Routings, func(a route.Algorithm) (string, []string) { return a.Name, a.Aliases })
+	return network.Registry(r).Routing(name)
 }
 
-func lookUp[T any](noun, name string, entries []T, namesOf func(T) (string, []string)) (T, error) {
-	folded := input.Fold(name)
-	var names []string
-	for _, entry := range slices.Backward(entries) { // so that an addition can replace a built-in
-		own, aliases := namesOf(entry)
-		if input.Fold(own) == folded || slices.Contains(aliases, folded) {
-			return entry, nil
-		}
-		names = append(names, own)
+// Models describes the values of simulation.model other than auto.
+func Models() (all []model.Traits) {
+	for _, m := range trial.Models {
+		all = append(all, m.Traits)
 	}
-	slices.Reverse(names)
-	var zero T
-	return zero, input.Unknown(noun, name, names)
+	return all
+}
+
+// ModelTraits describes the model of a name. It is zero if there is none.
+func ModelTraits(name string) model.Traits {
+	if m := trial.Find(name); m != nil {
+		return m.Traits
+	}
+	return model.Traits{}
 }

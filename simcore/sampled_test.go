@@ -76,7 +76,8 @@ func TestTheSearchForTheWorstPermutationOfALargeNetworkFindsThatOfASmallOne(t *t
 	}
 }
 
-// The link after place y of the second dimension serves 48y sources and 8(32-y) destinations, so at y = 5 a flow each for 216.
+// The link after place y of the second dimension serves 48y sources and 8(32-y) destinations, so at y = 5 a flow each
+// for 216.
 func TestTheWorstPermutationOfALargeMeshLiesOffItsCentre(t *testing.T) {
 	t.Parallel()
 	m := testkit.Must(fit(t, "topology: {family: mesh, dims: [48, 32, 8]}").Build())

@@ -17,8 +17,8 @@ type Faults struct {
 	Links    []FailedLink `json:"links,omitempty" help:"links that fail besides, such as s3-s7 for all cables between two switches or s3-s7:1 for one"`
 }
 
-// Resolved returns the faults in one spelling, and nil if there are none. They may be nil.
-func (f *Faults) Resolved() *Faults {
+// Canonical returns the faults in one spelling, and nil if there are none. They may be nil.
+func (f *Faults) Canonical() *Faults {
 	if f == nil || f.Fraction == 0 && len(f.Links) == 0 {
 		return nil
 	}
@@ -28,17 +28,23 @@ func (f *Faults) Resolved() *Faults {
 	}
 	// A link has a row for each direction, so one that is listed twice fails once.
 	resolved.Links = slices.Compact(slices.SortedFunc(slices.Values(f.Links), func(a, b FailedLink) int {
-		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.kind, b.kind), cmp.Compare(a.to, b.to), cmp.Compare(a.cables, b.cables))
+		return cmp.Or(
+			cmp.Compare(a.from, b.from), cmp.Compare(a.kind, b.kind),
+			cmp.Compare(a.to, b.to), cmp.Compare(a.cables, b.cables),
+		)
 	}))
 	return resolved
 }
+
+// Resolved is Canonical. TRANSITIONAL
+func (f *Faults) Resolved() *Faults { return f.Canonical() }
 
 // Validate reports a link that is listed with two numbers of cables.
 func (f Faults) Validate() error {
 	if len(f.Links) == 0 {
 		return nil
 	}
-	links := f.Resolved().Links
+	links := f.Canonical().Links
 	for i, l := range links[1:] {
 		if before := links[i]; before.from == l.from && before.kind == l.kind && before.to == l.to {
 			return fmt.Errorf("%s and %s are the same link; list it once", before, l)
@@ -47,8 +53,8 @@ func (f Faults) Validate() error {
 	return nil
 }
 
-// FailedLink names cables between two switches. It is written as s3-s7, or as s3-s7:1 for only so many of them. A cable of a
-// host that has several is s3-e5.
+// FailedLink names cables between two switches. It is written as s3-s7, or as s3-s7:1 for only so many of them. A cable
+// of a host that has several is s3-e5.
 type FailedLink struct {
 	from, to, cables int32
 	kind             string // the letter of the second end
@@ -73,13 +79,15 @@ func (l FailedLink) String() string {
 // MarshalText writes what UnmarshalText reads.
 func (l FailedLink) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
 
-var failedLink = input.Pattern(`(?i)^\s*([se])(\d{1,9})\s*(?:-|–|>|->|<->|,|\s)\s*([se])(\d{1,9})\s*(?::\s*(\d{1,9})\s*)?$`)
+var failedLink = input.Pattern(
+	`(?i)^\s*([se])(\d{1,9})\s*(?:-|–|>|->|<->|,|\s)\s*([se])(\d{1,9})\s*(?::\s*(\d{1,9})\s*)?$`)
 
 // UnmarshalText also takes the ways in which reports join the two names.
 func (l *FailedLink) UnmarshalText(text []byte) error {
 	parts := failedLink().FindStringSubmatch(strings.ToLower(string(text)))
 	if parts == nil || parts[1] == "e" && parts[3] == "e" {
-		return fmt.Errorf("%s is no link between two switches; write it as s3-s7, with the names that simulate --links gives", input.Quote(string(text)))
+		return fmt.Errorf("%s is no link between two switches; write it as s3-s7, "+
+			"with the names that simulate --links gives", input.Quote(string(text)))
 	}
 	number := func(digits string) int32 {
 		n, _ := strconv.Atoi(digits) // the pattern allows only numbers that fit, or none
@@ -87,7 +95,8 @@ func (l *FailedLink) UnmarshalText(text []byte) error {
 	}
 	*l = FailedLink{from: number(parts[2]), to: number(parts[4]), kind: parts[3], cables: number(parts[5])}
 	if parts[1] == "e" || !l.ToHost() && l.from > l.to {
-		l.from, l.to, l.kind = l.to, l.from, parts[1]
+		l.from, l.to = l.to, l.from
+		l.kind = parts[1]
 	}
 	switch {
 	case l.from == l.to && !l.ToHost():

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -39,8 +40,27 @@ func (h Host) Validate() error {
 	return nil
 }
 
-// Sharing returns the ranks behind each endpoint of the fabric, and the NICs of each such endpoint. One of the two is 1,
-// and both are if h is nil.
+// Canonical returns the section in one spelling, or nil if it describes a plain endpoint and overrides no host of the
+// family's. The section may be nil.
+func (h *Host) Canonical(familyHasHosts bool) *Host {
+	if h == nil {
+		return nil
+	}
+	host := *h
+	host.NICs = cmp.Or(host.NICs, host.XPUs)
+	if host.XPUs == 1 {
+		host.Bandwidth = 0
+		host.UsualBandwidth = 0
+		host.Contention = ""
+	}
+	if host == (Host{XPUs: 1, NICs: 1}) && !familyHasHosts {
+		return nil
+	}
+	return &host
+}
+
+// Sharing returns the ranks behind each endpoint of the fabric, and the NICs of each such endpoint. One of the two is
+// 1, and both are if h is nil.
 func (h *Host) Sharing() (ranks, nics int) {
 	if h == nil || h.NICs == 0 {
 		return 1, 1

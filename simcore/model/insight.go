@@ -4,8 +4,8 @@ package model
 type LatencyParts struct {
 	Wire   float64 `json:"wire_ns"`
 	Switch float64 `json:"switch_ns"`
-	// Serialisation is the time of a packet, or a whole message, on the slowest link of its route, and its waits for its own
-	// tail where a slow link follows a fast one again.
+	// Serialisation is the time of a packet, or a whole message, on the slowest link of its route, and its waits for
+	// its own tail where a slow link follows a fast one again.
 	Serialisation float64 `json:"serialisation_ns"`
 	// Wake is the wait for a link that is waking. The backlog that it leaves behind counts as Queueing, like all the rest.
 	Wake     float64 `json:"wake_ns"`

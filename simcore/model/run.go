@@ -27,7 +27,8 @@ type Estimate struct {
 type Counters struct {
 	Status Status `json:"status"`
 	Reason string `json:"reason,omitempty"`
-	// Model names the model that gave the counters. Scale is 0 unless auto found the job large; above 1, one packet stood for so many.
+	// Model names the model that gave the counters. Scale is 0 unless auto found the job large; above 1, one packet
+	// stood for so many.
 	Model string `json:"model,omitempty"`
 	Scale int    `json:"scale,omitempty"`
 	// Notes lists reasons to trust the figures less than usual.

@@ -23,3 +23,16 @@ const (
 	Ideal    = "ideal"
 	Analytic = "analytic"
 )
+
+// Traits describes a model to those who choose one, or read its results.
+type Traits struct {
+	Name, Help string
+	// Estimates says that it computes its figures by formulas, and runs nothing.
+	Estimates bool
+	// CarriesMessages says that it carries messages whole, and knows no packets.
+	CarriesMessages bool
+	// Wormhole says that a packet's flits leave a switch as they come.
+	Wormhole bool
+	// Unshared says that transfers contend for neither links nor memory.
+	Unshared bool
+}

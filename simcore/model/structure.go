@@ -61,3 +61,6 @@ type Congestion struct {
 	// for UGAL, that of the better of minimal and Valiant routing, or just the latter on a large machine.
 	Adapts bool
 }
+
+// Particulars names the settings that a generic network keeps of a design's own.
+type Particulars struct{ VCs, Rate bool }

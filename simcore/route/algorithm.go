@@ -6,8 +6,8 @@ import (
 )
 
 // Algorithm is a value of routing.algorithm: a way of routing that is written once for all families. It says which
-// routes are on offer, whether a packet takes a detour, and how one of several hops is picked. The zero value of each is
-// the family's deterministic route.
+// routes are on offer, whether a packet takes a detour, and how one of several hops is picked. The zero value of each
+// is the family's deterministic route.
 type Algorithm struct {
 	Name    string
 	Aliases []string
@@ -28,6 +28,11 @@ type Algorithm struct {
 
 // Adapts reports whether routes depend on the queues.
 func (a Algorithm) Adapts() bool { return a.Detour == DetourIfCongested || a.Choice.SeesQueues() }
+
+// Deterministic reports whether every packet takes the family's deterministic route.
+func (a Algorithm) Deterministic() bool {
+	return a.Paths == OneRoute && a.Detour == NoDetour && a.Router == nil
+}
 
 // Basis is what an algorithm makes its router from.
 type Basis struct {
@@ -68,6 +73,10 @@ const (
 	DetourIfCongested        // UGAL
 )
 
+func (d Detour) String() string {
+	return [...]string{NoDetour: "never", DetourAlways: "always", DetourIfCongested: "by congestion"}[d]
+}
+
 // Choice says how one of several hops is picked.
 type Choice uint8
 
@@ -79,6 +88,13 @@ const (
 	Sparing            // POWAR: among as few links as the load needs
 	BySelector         // by the algorithm's own Selector
 )
+
+func (c Choice) String() string {
+	return [...]string{
+		AtRandom: "at random", PerFlow: "for each flow", LeastLoaded: "by least load",
+		Sparing: "among few links", BySelector: "by a selector",
+	}[c]
+}
 
 // SeesQueues reports whether the choice depends on the state of the links.
 func (c Choice) SeesQueues() bool { return c == LeastLoaded || c == Sparing || c == BySelector }

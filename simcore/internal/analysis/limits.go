@@ -1,0 +1,50 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/analysis/bisection"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
+	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// WorstPermutation finds the highest load that any permutation of the endpoints puts on a link between chips.
+func WorstPermutation(ctx context.Context, m *network.Machine) (c model.Congestion, err error) {
+	plan := &m.Routing.Plan
+	perNIC := m.Blueprint.Hosting().PerNIC
+	c.Adapts = m.Blueprint.Algorithm.Adapts()
+	if plan.Detour != route.DetourAlways {
+		width := make([]float64, m.Fabric.Ports())
+		endpointRate := m.Blueprint.PlaneRate() * unit.Rate(perNIC)
+		for link := range width {
+			width[link] = widthOf(m.Working().Link(int32(link)), endpointRate)
+		}
+		c.Load, c.Sampled, err = routewalk.Usual().WorstPermutation(ctx, plan, width)
+	}
+	if err != nil || plan.Detour == route.NoDetour || m.Fabric.Ports() == 0 {
+		return c, err
+	}
+	loads, err := routewalk.Usual().AllDetours(ctx, plan)
+	around := slices.Max(Strain(m, loads)[:m.Fabric.Ports()]) * float64(perNIC)
+	if plan.Detour == route.DetourAlways || c.Sampled || around < c.Load {
+		c.Load = around
+		c.Sampled = loads.Sampled
+	}
+	return c, err
+}
+
+// Bisection returns bounds on the least capacity, in one direction and over all planes, whose cut halves the endpoints.
+// They are equal if it is known exactly.
+func Bisection(m *network.Machine) (lower, upper unit.Rate) {
+	hints := bisection.Hints{Grid: m.Blueprint.Shape.Grid, Group: m.Blueprint.Shape.Group}
+	if m.FailedCables() == 0 && !m.Blueprint.HasTwins() {
+		hints.Links = m.Blueprint.Shape.Bisection
+	}
+	bounds := bisection.Find(m.Working(), hints)
+	planes := unit.Rate(m.Blueprint.Planes())
+	return bounds.Lower * planes, bounds.Upper * planes
+}

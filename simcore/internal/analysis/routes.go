@@ -1,0 +1,141 @@
+package analysis
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
+	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
+)
+
+// walk is one workload's routes on a machine, with what finding them leaves behind, link by link.
+type walk struct {
+	machine *network.Machine
+	jobs    []network.Job
+	routes  model.Routes
+	// loads holds those of each job in an empty network, and strain that of all once routing has spread them.
+	loads  []routewalk.Loads
+	strain []float64
+}
+
+// Routes walks a machine's routing for a workload. The error is a *model.Refusal if the workload does not suit it.
+func Routes(ctx context.Context, m *network.Machine, placement *network.Placement) (model.Routes, error) {
+	w, err := walkRoutes(ctx, m, placement)
+	if err != nil {
+		return model.Routes{}, err
+	}
+	return w.routes, nil
+}
+
+func walkRoutes(ctx context.Context, m *network.Machine, placement *network.Placement) (*walk, error) {
+	jobs, err := placement.On(m).Jobs()
+	if err != nil {
+		return nil, err
+	}
+	w := &walk{machine: m, jobs: jobs}
+	all, err := w.walkJobs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	w.routes.SampledRoutes = all.Sampled
+	w.routes.Unsafe = checkDeadlock(m, all.Dependencies)
+	w.findBounds(ctx, all)
+	w.addCentres()
+	w.addHosts()
+	if q := m.Blueprint.Network.QoS; q != nil && q.Header > 0 {
+		w.routes.Bound *= payloadShare(jobs)
+		w.routes.EstimatedBound = true
+	}
+	return w, ctx.Err()
+}
+
+// walkJobs walks the routes of each job, and adds up their loads so that the mean is 1.
+func (w *walk) walkJobs(ctx context.Context) (all routewalk.Survey, err error) {
+	m, r := w.machine, &w.routes
+	var plans []*workload.Plan
+	var total float64
+	for i, job := range w.jobs {
+		plans = append(plans, &w.jobs[i].Plan)
+		total += float64(float64(job.Rate) * float64(job.Senders()))
+	}
+	r.Senders = workload.Senders(plans)
+	var own routewalk.Survey
+	for i, job := range w.jobs {
+		if i == 0 || !sameTraffic(job, w.jobs[i-1]) {
+			if own, err = routewalk.Run(ctx, &m.Routing.Plan, job.OnFabric()); err != nil {
+				return all, err
+			}
+		}
+		loads := Unloaded(m, own)
+		path := meanPath(m, &job, loads)
+		weight := float64(job.Rate) * float64(r.Senders) / total
+		w.loads = append(w.loads, loads)
+		r.Jobs = append(r.Jobs, path)
+		r.Weights = append(r.Weights, weight)
+		if len(w.jobs) == 1 {
+			r.Hops = path.Hops
+			return own, nil
+		}
+		r.Hops += path.Hops * weight * float64(path.Senders) / float64(r.Senders)
+		all.Dependencies = own.Dependencies
+		all.Sampled = own.Sampled
+		all.Direct.Add(own.Direct, weight)
+		all.Around.Add(own.Around, weight)
+	}
+	return all, nil
+}
+
+// findBounds finds the load that fills the busiest link of the fabric.
+func (w *walk) findBounds(ctx context.Context, all routewalk.Survey) {
+	m, r := w.machine, &w.routes
+	loads := Unloaded(m, all)
+	w.strain = Strain(m, loads)
+	if m.Routing.Plan.Detour == route.DetourIfCongested {
+		w.strain = bestMix(w.strain, Strain(m, all.Around))
+	}
+	r.UnspreadBound = 1 / slices.Max(w.strain)
+	r.Spread = w.spread(ctx, loads.Sampled)
+	r.Bound = 1 / slices.Max(w.strain)
+	r.Bottleneck = bottleneckOf(m, w.strain)
+	r.EstimatedBound = m.Blueprint.Algorithm.Adapts() || loads.Sampled
+	r.RoughBound = loads.Rough
+	r.Limit = r.Bound
+	if r.EstimatedBound { // only the loads on the endpoints' links are certain
+		r.Limit = 1 / slices.Max(w.strain[m.Fabric.Ports():])
+	}
+}
+
+// Unloaded returns the loads of the routes that packets take in an empty network.
+func Unloaded(m *network.Machine, walked routewalk.Survey) routewalk.Loads {
+	if m.Routing.Plan.Detour == route.DetourAlways {
+		return walked.Around
+	}
+	return walked.Direct
+}
+
+// sameTraffic reports whether two jobs are steady, and have the same ranks send to each other.
+func sameTraffic(a, b network.Job) bool {
+	steady := a.Graph == nil && b.Graph == nil
+	samePattern := a.Job.Pattern == b.Job.Pattern && a.Job.Matrix == b.Job.Matrix && a.Job.Self == b.Job.Self
+	samePlaces := slices.Equal(a.Endpoint, b.Endpoint) && slices.Equal(a.XPU, b.XPU)
+	return steady && samePattern && samePlaces && reflect.DeepEqual(a.Job.Params, b.Job.Params)
+}
+
+// payloadShare returns about the share of the bytes on the links that is not the headers of cut packets.
+func payloadShare(jobs []network.Job) float64 {
+	var payload, sent float64
+	for _, job := range jobs {
+		rate := float64(float64(job.Rate) * float64(job.Senders()))
+		size := job.Job.Packet.Average()
+		if job.Graph != nil {
+			size = job.MessageBytes()
+		}
+		payload += rate
+		sent += float64(rate * (1 + (job.Pieces(size)-1)*float64(job.Header)/size))
+	}
+	return payload / sent
+}

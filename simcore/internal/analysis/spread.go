@@ -1,0 +1,62 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/analysis/balance"
+	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
+	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+// spread changes the strain to what it is once a routing that adapts has moved traffic off the busiest links as well as
+// it could. It reports false where the routes are too many to search, as they are if the strain is sampled.
+func (w *walk) spread(ctx context.Context, sampled bool) bool {
+	const mostSteps, budget = 1 << 21, 1 << 25
+	m := w.machine
+	f := m.Working()
+	strain := w.strain
+	between := strain[:f.Ports()]
+	floor := slices.Max(strain[f.Ports():])
+	if !m.Blueprint.Algorithm.Adapts() || slices.Max(strain) <= balance.Tolerance*floor {
+		return true
+	}
+	demands := make([]traffic.Demand, len(w.jobs))
+	for i, job := range w.jobs {
+		demands[i] = job.OnFabric()
+		demands[i].Weight = w.routes.Weights[i]
+	}
+	var routes *balance.Routes
+	if !sampled {
+		routes = routewalk.Trace(ctx, &m.Routing.Plan, demands, mostSteps)
+	}
+	if routes == nil {
+		w.strain = mixWithEscape(ctx, m, demands, strain)
+		return false
+	}
+	width := make([]float64, len(between))
+	for link := range width {
+		width[link] = widthOf(f.Link(int32(link)), m.Blueprint.PlaneRate())
+	}
+	copy(between, routes.Best(between, width, floor, budget))
+	return true
+}
+
+// mixWithEscape returns the best blend of an even spread with the deterministic routes that adaptive routing may always
+// take. In a mesh those avoid the centre, at which an even spread crowds.
+func mixWithEscape(ctx context.Context, m *network.Machine, demands []traffic.Demand, strain []float64) []float64 {
+	escape := m.Routing.Plan.EscapeOnly()
+	if escape == nil {
+		return strain
+	}
+	var loads routewalk.Loads
+	for _, demand := range demands {
+		survey, err := routewalk.Run(ctx, escape, demand)
+		if err != nil { // the routes have been walked, so ctx has ended, which the caller sees
+			return strain
+		}
+		loads.Add(survey.Direct, demand.Weight)
+	}
+	return bestMix(strain, Strain(m, loads))
+}

@@ -1,0 +1,144 @@
+package network
+
+import (
+	"cmp"
+	"fmt"
+	"sync"
+
+	"github.com/netdse/netdse/simcore/internal/workload/executor"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/program"
+	"github.com/netdse/netdse/simcore/topology"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Placement is a workload on a network's endpoints. Its jobs are placed when they are first needed, and then serve
+// every check, walk and run.
+type Placement struct {
+	Blueprint *Blueprint
+	Workload  traffic.Workload
+
+	placed *placedJobs
+}
+
+// placedJobs keeps the jobs for each switch latency. Only building shows whether the switches are chassis, whose
+// latency can change the algorithms that collectives pick.
+type placedJobs struct {
+	mutex     sync.Mutex
+	byLatency map[unit.Time]func() ([]Job, error)
+}
+
+// Place returns a workload's placement on the network.
+func (b *Blueprint) Place(w traffic.Workload) *Placement {
+	return &Placement{Blueprint: b, Workload: w, placed: &placedJobs{byLatency: map[unit.Time]func() ([]Job, error){}}}
+}
+
+// On returns the placement on a machine that is built from its blueprint, or from that one's AlwaysOn or Intact.
+func (p *Placement) On(m *Machine) *Placement {
+	return &Placement{Blueprint: m.Blueprint, Workload: p.Workload, placed: p.placed}
+}
+
+// Jobs returns the placed jobs, which the caller must not change. The error is a *model.Refusal.
+func (p *Placement) Jobs() ([]Job, error) {
+	b := p.Blueprint
+	p.placed.mutex.Lock()
+	jobs := p.placed.byLatency[b.Network.Switch.Latency]
+	if jobs == nil {
+		jobs = sync.OnceValues(func() ([]Job, error) { return place(b, b.Shape, p.Workload) })
+		p.placed.byLatency[b.Network.Switch.Latency] = jobs
+	}
+	p.placed.mutex.Unlock()
+	return jobs()
+}
+
+// place puts a workload on a shape that the blueprint has, or that its family considers.
+func place(b *Blueprint, shape topology.Shape, w traffic.Workload) ([]Job, error) {
+	const cause = "the workload does not suit it"
+	n := &b.Network
+	site := siteModel{blueprint: b, built: shape, ranks: inRanks(n, shape), hosting: hostingOf(n, shape)}
+	built := site.ranks.Endpoints
+	places, err := allot(w.All(), cmp.Or(n.Endpoints, built), placesFor(b, w, site.hosting, built))
+	if err != nil {
+		return nil, model.Refusef(cause, 1, "%v", err)
+	}
+	jobs := make([]Job, len(places))
+	for i, job := range w.All() {
+		placed := &jobs[i]
+		if placed.Plan, err = b.Unplaced(job); err != nil {
+			return nil, err
+		}
+		placed.Endpoint = places[i]
+		if err := bindTraffic(placed, site); err != nil {
+			return nil, model.Refusef(cause, 1, "%v", err)
+		}
+		if site.hosting.Apart {
+			placed.moveIntoHosts(site.hosting)
+		}
+	}
+	return jobs, nil
+}
+
+// bindTraffic gives a job that has its places a pattern and, if it ends, a graph.
+func bindTraffic(placed *Job, site siteModel) (err error) {
+	job := placed.Job
+	ranks := ranksOn(site.ranks, job, len(placed.Endpoint))
+	registry := site.blueprint.fitter.Registry
+	if !job.Ends() {
+		placed.Pattern, err = newPattern(registry, job, ranks)
+		return err
+	}
+	steps, err := newProgram(job, ranks)
+	if err != nil {
+		return err
+	}
+	dimensions, forAllToAll := dimensionsOf(site.ranks)
+	placed.Graph, err = executor.New(steps, job, executor.Machine{
+		Dimensions: dimensions, FlatAllToAll: !forAllToAll,
+		Site: site.site(), Places: placed.Endpoint, HostsApart: site.hosting.Apart,
+	})
+	if err != nil {
+		return err
+	}
+	placed.Pattern, err = placed.Graph.Pattern()
+	return err
+}
+
+// newProgram returns the steps of a job that ends.
+func newProgram(job traffic.Job, ranks traffic.Ranks) (*program.Graph, error) {
+	if job.Trace != nil {
+		return traceGraph(job, ranks)
+	}
+	return executor.Builtin(job, ranks)
+}
+
+// newPattern makes a job's pattern or matrix for the given ranks. It fails if no rank would send.
+func newPattern(registry Registry, job traffic.Job, ranks traffic.Ranks) (traffic.Pattern, error) {
+	pattern, err := statedPattern(registry, job, ranks)
+	if err != nil {
+		return nil, err
+	}
+	for rank := range int32(ranks.Count) {
+		if pattern.Sends(rank) > 0 {
+			return pattern, nil
+		}
+	}
+	return nil, fmt.Errorf("among %d ranks none sends to another; set workload.self to let a rank send to itself",
+		ranks.Count)
+}
+
+func statedPattern(registry Registry, job traffic.Job, ranks traffic.Ranks) (traffic.Pattern, error) {
+	if job.Matrix != nil {
+		return job.Matrix.Pattern(ranks)
+	}
+	kind, err := registry.Pattern(job.Pattern)
+	if err != nil {
+		return nil, err
+	}
+	pattern, err := kind.New(ranks, param.WithDefaults(kind.Params, job.Params))
+	if err != nil {
+		return nil, fmt.Errorf("pattern %s: %w", kind.Name, err)
+	}
+	return pattern, nil
+}

@@ -1,0 +1,166 @@
+package network
+
+import (
+	"cmp"
+	"math/bits"
+
+	"github.com/netdse/netdse/simcore/internal/network/racks"
+	"github.com/netdse/netdse/simcore/internal/workload/collective"
+	"github.com/netdse/netdse/simcore/topology"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// siteModel describes a machine to algorithm: auto from its shape alone, since a design is told its traffic before it
+// is built.
+type siteModel struct {
+	blueprint *Blueprint
+	// built is the family's shape, and ranks is that shape with the places for ranks as its endpoints.
+	built, ranks topology.Shape
+	hosting      Hosting
+}
+
+func (s siteModel) site() *collective.Site {
+	h, shape := s.hosting, s.ranks
+	site := &collective.Site{XPUs: int32(h.XPUs), PerNIC: int32(h.PerNIC)}
+	if h.XPUs == 1 {
+		site.Tours = shape.Tours
+	}
+	if h.XPUs == 1 && shape.Rows != nil {
+		site.Levels = s.rowLevels()
+		return site
+	}
+	if h.XPUs > 1 {
+		latency := float64(2*h.Latency + s.blueprint.ChipLatency())
+		if !h.Apart { // the accelerators at both ends are switches too
+			latency += float64(2 * s.blueprint.ChipLatency())
+		}
+		site.Levels = append(site.Levels, collective.Level{
+			Side: site.XPUs, Own: true, PerByte: h.Bandwidth.PicosecondsPerByte(),
+			Sharing: 1, Near: latency,
+		})
+	}
+	site.Levels = append(site.Levels, s.fabricLevels()...)
+	return site
+}
+
+// roughLatency returns that of a route through so many switches, on a tier's links or on cables of a usual length.
+func (s siteModel) roughLatency(tier string, switches int) float64 {
+	const usualMetres = 5
+	link := *cmp.Or(s.blueprint.Network.Tier(tier).Latency, new(usualMetres*racks.LatencyPerMetre))
+	return float64(link + unit.Time(switches)*(s.blueprint.Network.Switch.Latency+link))
+}
+
+// rowLevels returns the levels of accelerators that have ports of their own in each dimension.
+func (s siteModel) rowLevels() (levels []collective.Level) {
+	shape := s.ranks
+	for d, row := range shape.Rows {
+		side := shape.Dimensions[d]
+		rate := s.blueprint.Network.Tier(row.Tier).Capacity() * unit.Rate(s.blueprint.Planes())
+		level := collective.Level{
+			Side: int32(side), Own: true, PerByte: rate.PicosecondsPerByte(),
+			Sharing: 1, Near: s.roughLatency(row.Tier, 1),
+		}
+		switch {
+		case row.Clique:
+			level.Wiring = collective.Meshed
+		case row.Ring:
+			level.Wiring = collective.Looped
+			level.PerHop = level.Near / 2
+			level.Far = s.roughLatency(row.Tier, side/2)
+		}
+		levels = append(levels, level)
+	}
+	return levels
+}
+
+// fabricLevels returns the levels that a rank reaches through its NIC.
+func (s siteModel) fabricLevels() (levels []collective.Level) {
+	// Most networks that are neither trees nor grids join any two endpoints through so many switches.
+	const usualSwitches = 4
+	built := s.built
+	shape := s.ranks
+	h := s.hosting
+	nic := s.blueprint.EndpointRate() * unit.Rate(h.PerNIC)
+	hosts := shape.Endpoints / h.XPUs
+	group := max(1, shape.Group)
+	level := collective.Level{
+		Side: int32(hosts), PerByte: nic.PicosecondsPerByte(),
+		Sharing: int32(h.PerNIC), Near: s.roughLatency("", 1),
+	}
+	tree := built
+	if rails := built.Rails; rails != nil {
+		tree.Stages = rails.Stages
+		tree.Group = rails.Endpoints
+	}
+	switch {
+	case tree.Stages > 1:
+		level.Reach = int32(tree.Group * h.PerNIC)
+		level.Far = s.roughLatency("", 2*tree.Stages-1)
+		level.Crowding = s.treeCrowding(tree)
+		level.Railed = built.Rails != nil
+	case tree.Stages == 1 || built.Links == 0:
+	case !h.Apart && h.XPUs > 1: // a rail's switch, between two accelerators
+		level.Near = s.roughLatency("", 3)
+	case isGrid(shape) && group%h.XPUs == 0:
+		level.Side = int32(group / h.XPUs)
+		levels = append(levels, level)
+		level.Wiring = collective.Chained
+		level.Sharing = int32(group)
+		level.Spacious = group == 1
+		level.Near = s.roughLatency("", 2)
+		level.PerHop = level.Near - s.roughLatency("", 1)
+		for _, side := range shape.Grid {
+			level.Side = int32(side)
+			level.Far = s.roughLatency("", 1+side/2)
+			levels = append(levels, level)
+		}
+		return levels
+	default:
+		onSwitch := max(1, built.Endpoints/built.Chips/h.NICs()) // hosts
+		if onSwitch > 1 {
+			level.Side = int32(onSwitch)
+			levels = append(levels, level)
+		}
+		level.Side = int32((hosts + onSwitch - 1) / onSwitch)
+		level.Wiring = collective.Chained
+		level.Sharing = int32(onSwitch * h.XPUs)
+		level.PerHop = level.Near
+		level.Far = s.roughLatency("", usualSwitches)
+		level.Near = s.roughLatency("", 2)
+	}
+	return append(levels, level)
+}
+
+// treeCrowding returns how many times as long a byte takes if all endpoints of a tree send to other leaves at once.
+func (s siteModel) treeCrowding(tree topology.Shape) float64 {
+	// A tapered tree has fewer links than endpoints at each stage.
+	taper := max(1, float64((tree.Stages-1)*tree.Endpoints)/float64(tree.Links))
+	// The deterministic routes keep the pairs of halving-doubling apart where a leaf holds a power of two. Others collide.
+	if s.blueprint.Algorithm.Deterministic() && bits.OnesCount(uint(tree.Group)) == 1 {
+		return taper
+	}
+	return 1 + taper
+}
+
+// isGrid reports whether the endpoints come in equal groups, one at each point of a grid.
+func isGrid(shape topology.Shape) bool {
+	return shape.Grid != nil && Points(shape.Grid)*max(1, shape.Group) == shape.Endpoints
+}
+
+// dimensionsOf returns the logical shape that a stated algorithm takes by default, and whether an all-to-all keeps to
+// it. Across the dimensions of a torus it would only send its bytes several times.
+func dimensionsOf(shape topology.Shape) (sides []int, forAllToAll bool) {
+	if shape.Dimensions == nil && isGrid(shape) && shape.Group <= 1 {
+		return shape.Grid, false
+	}
+	return shape.Dimensions, true
+}
+
+// Points returns the number of points in a grid with those sides.
+func Points(sides []int) int {
+	points := 1
+	for _, side := range sides {
+		points *= side
+	}
+	return points
+}

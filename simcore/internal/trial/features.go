@@ -1,0 +1,105 @@
+package trial
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+// Feature is something that a design or its workload asks of a model. A model simulates only those that it lists, and
+// refuses a design with any other. Its text completes the sentence "the model does not have ...".
+type Feature string
+
+// The features of workloads.
+const (
+	steadyTraffic Feature = "steady traffic on its own"
+	jobsThatEnd   Feature = "jobs that end"
+	// Background traffic is steady traffic beside a job that ends.
+	background            Feature = "steady traffic beside a job that ends"
+	burstyBackground      Feature = "bursts beside a job that ends"
+	backgroundWithSleep   Feature = "links that sleep under steady traffic beside a job that ends"
+	backgroundWithDetours Feature = "detours by congestion for steady traffic beside a job that ends"
+)
+
+// The features of networks. A key that names a mechanism is a feature for each of its values, so that no model takes a
+// new value for one that it knows.
+
+const linkSleep Feature = "links that sleep"
+
+func architecture(name string) Feature { return Feature("switch.architecture: " + name) }
+func scheduler(name string) Feature    { return Feature("qos.scheduler: " + name) }
+func contention(name string) Feature   { return Feature("host.contention: " + name) }
+func choice(c route.Choice) Feature    { return Feature("a choice of port " + c.String()) }
+func detour(d route.Detour) Feature    { return Feature("detours " + d.String()) }
+
+// commonFeatures are those of the network that every model has.
+var commonFeatures = []Feature{
+	architecture(model.Crossbar), architecture(model.Twin),
+	choice(route.AtRandom), choice(route.PerFlow), choice(route.LeastLoaded), choice(route.Sparing),
+	detour(route.NoDetour), detour(route.DetourAlways), detour(route.DetourIfCongested),
+	scheduler(model.RoundRobin), scheduler(model.Priority), scheduler(model.SBT), scheduler(model.DTable),
+	scheduler(model.VLArb),
+	contention(model.Fair), contention(model.RingShare),
+	linkSleep,
+}
+
+// commonAnd returns the common features and some more.
+func commonAnd(more ...Feature) []Feature { return slices.Concat(commonFeatures, more) }
+
+// networkFeatures returns what a network asks of a model.
+func networkFeatures(b *network.Blueprint) []Feature {
+	n := &b.Network
+	features := []Feature{
+		architecture(cmp.Or(n.Switch.Architecture, model.Crossbar)),
+		choice(b.Algorithm.Choice),
+		detour(b.Algorithm.Detour),
+	}
+	if n.QoS != nil {
+		features = append(features, scheduler(cmp.Or(n.QoS.Scheduler, model.RoundRobin)))
+	}
+	if n.Host != nil {
+		features = append(features, contention(cmp.Or(n.Host.Contention, model.Fair)))
+	}
+	if sleeps(n) {
+		features = append(features, linkSleep)
+	}
+	return features
+}
+
+// workloadFeatures returns what a workload asks of a model, on a network.
+func workloadFeatures(b *network.Blueprint, w traffic.Workload) []Feature {
+	if !w.Ends() {
+		return []Feature{steadyTraffic}
+	}
+	features := []Feature{jobsThatEnd}
+	if !slices.ContainsFunc(w.All(), steady) {
+		return features
+	}
+	features = append(features, background)
+	if slices.ContainsFunc(w.All(), func(job traffic.Job) bool { return steady(job) && job.Burst != nil }) {
+		features = append(features, burstyBackground)
+	}
+	if sleeps(&b.Network) {
+		features = append(features, backgroundWithSleep)
+	}
+	if b.Algorithm.Detour == route.DetourIfCongested {
+		features = append(features, backgroundWithDetours)
+	}
+	return features
+}
+
+func steady(job traffic.Job) bool { return !job.Ends() }
+
+// sleeps reports whether the links of some tier may sleep.
+func sleeps(n *model.Network) bool {
+	for name := range n.Link.Tiers {
+		if n.Tier(name).Power.Sleeps() {
+			return true
+		}
+	}
+	return n.Power.Sleeps()
+}

@@ -1,0 +1,126 @@
+package trial
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/engine/flow"
+	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+var flowModel = &Model{
+	Traits: model.Traits{
+		Name: model.Flow, Help: "messages that share the links of their routes at max-min fair rates",
+		CarriesMessages: true,
+	},
+	// It has steady traffic only as a fluid beside an application, and only where a fluid is true to it.
+	Supports: commonAnd(jobsThatEnd, background, architecture(model.Hierarchical)),
+	Lacks: map[Feature]*model.Refusal{
+		steadyTraffic:         needsPackets(model.Flow, hasNoQueues),
+		burstyBackground:      needsPackets(model.Flow, takesAFluid+", which has no bursts"),
+		backgroundWithSleep:   needsPackets(model.Flow, takesAFluid+", which has no gaps for a link to sleep in"),
+		backgroundWithDetours: needsPackets(model.Flow, "chooses a detour for a message, and steady traffic has none"),
+	},
+	Check: checkFluids,
+	New:   func(config measure.Config, caution *flow.Caution) measure.Engine { return flow.New(config, caution) },
+	Notes: flowNotes,
+}
+
+var idealModel = &Model{
+	Traits: model.Traits{
+		Name: model.Ideal, Help: "as flow, with neither links nor memory shared: a lower bound on the run time",
+		CarriesMessages: true, Unshared: true,
+	},
+	Supports: commonAnd(jobsThatEnd, architecture(model.Hierarchical)),
+	Lacks: map[Feature]*model.Refusal{
+		steadyTraffic: needsPackets(model.Ideal, hasNoQueues),
+		background:    needsPackets(model.Ideal, "shares nothing, so steady traffic beside an application would have no effect"),
+	},
+	New: func(config measure.Config, _ *flow.Caution) measure.Engine { return flow.NewIdeal(config) },
+	Notes: func(*network.Machine, traffic.Workload, []model.States) []string {
+		return []string{"the ideal model shares neither links nor memory, so its run time is a lower bound"}
+	},
+}
+
+const (
+	hasNoQueues = "times jobs that end, and has no queues to give steady traffic a latency"
+	takesAFluid = "takes steady traffic as an even fluid"
+)
+
+func needsPackets(name, why string) *model.Refusal {
+	return model.Refusef(unsuited, 1, "the %s model %s; use simulation.model: packet", name, why)
+}
+
+// checkFluids refuses more steady senders than the flow model can solve for in good time.
+func checkFluids(p *network.Placement, _ model.Simulation) error {
+	const mostFluids = 1024
+	if !slices.ContainsFunc(p.Workload.All(), steady) {
+		return nil
+	}
+	jobs, err := p.Jobs()
+	if err != nil {
+		return err
+	}
+	fluids := 0
+	for _, job := range jobs {
+		if steady(job.Job) {
+			fluids += len(job.Endpoint)
+		}
+	}
+	if fluids > mostFluids {
+		why := fmt.Sprintf("takes steady traffic from at most %d ranks, and here are %d", mostFluids, fluids)
+		return needsPackets(model.Flow, why)
+	}
+	return nil
+}
+
+func flowNotes(m *network.Machine, w traffic.Workload, usage []model.States) (notes []string) {
+	note := func(text string) { notes = append(notes, "the flow model "+text) }
+	note("has no buffers, so it is optimistic where queues build up; " +
+		"simulation.model: auto uses it only where they do not matter")
+	if slices.ContainsFunc(w.All(), steady) {
+		note(takesAFluid + ", which has a throughput and no latency")
+	}
+	plan := &m.Routing.Plan
+	if plan.Choice == route.LeastLoaded {
+		note("spreads adaptive routing evenly over the minimal ports, whatever their load")
+	}
+	if plan.Choice == route.Sparing && plan.Tree {
+		note("spreads a message over all up ports of a tree, so powar saves less in it than it would")
+	}
+	inUse := func(link int32) bool { return int(link) < len(usage) && usage[link].Utilisation > 0 }
+	if tier, needed := shortOfCredits(m, inUse); needed > 0 {
+		note(fmt.Sprintf("fills the links of tier %s, which needs a switch.buffer of about %s to cover a credit's "+
+			"round trip", tier, needed))
+	}
+	return notes
+}
+
+// shortOfCredits returns the largest buffer that a link in use lacks to carry one class at its full rate, or 0.
+func shortOfCredits(m *network.Machine, inUse func(link int32) bool) (tier string, needed unit.Bytes) {
+	sw := m.Blueprint.Network.Switch
+	tiers := m.Working().Tiers()
+	for link := range int32(m.Working().Links()) {
+		l := m.Working().Link(link)
+		if !inUse(link) || l.Kind == fabric.Ejection || l.Kind == fabric.Unwired || m.Working().InsideEndpoint(link) {
+			continue
+		}
+		classes := m.Blueprint.Network.QoS.Count()
+		if l.Kind != fabric.Injection {
+			classes *= m.Routing.Plan.Classes(link)
+		}
+		inFlight := float64(2*l.Latency+sw.Latency+sw.CreditDelay) / l.Rate.PicosecondsPerByte()
+		each := unit.Bytes(inFlight) / unit.Bytes(max(1, m.Tiers[l.Tier].VCs/classes))
+		if each > max(sw.Buffer, needed) {
+			tier = tiers[l.Tier]
+			needed = each
+		}
+	}
+	return tier, (needed + unit.KiB - 1) / unit.KiB * unit.KiB
+}

@@ -1,0 +1,134 @@
+package trial
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/algo/random"
+	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/internal/policy/sleep"
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// once builds an engine and measures it. The lessons may be nil.
+func (r run) once(ctx context.Context, seed uint64, lessons *sleep.Lessons) (model.Counters, error) {
+	m, w := r.Machine, r.Placement.Workload
+	jobs, err := r.Placement.Jobs()
+	if err != nil {
+		return model.Counters{}, err
+	}
+	config := r.config(jobs, seed, lessons)
+	config.Budget = newBudget(m.Blueprint, r.Simulation)
+	defer config.Budget.Close()
+	simulator, notes, err := r.newEngine(config, jobs)
+	if err != nil {
+		return model.Counters{}, err
+	}
+	counters, usage, err := measure.Run(ctx, simulator, r.settings(config))
+	if err != nil {
+		return model.Counters{}, limitError(err, r.Simulation)
+	}
+	counters.Random = config.Chance.Drew() || r.drawsTraffic()
+	counters.Notes = append(counters.Notes, notes...)
+	multiplyRates(&counters, m.Blueprint.Planes())
+	if usage != nil {
+		counters.Cables = cableUse(m, usage)
+		counters.Links = linkUse(m, usage, r.AllLinks)
+	}
+	if r.model.Notes != nil && r.caution == nil { // under caution, the result stands only where it is sound
+		counters.Notes = append(counters.Notes, r.model.Notes(m, w, usage)...)
+	}
+	if r.Explain && !config.Explain && counters.Latency.Mean > 0 {
+		counters.LatencyParts = plainParts(m, counters.Traffic, w.All()[0], usage)
+	}
+	return counters, nil
+}
+
+// config returns what the engine of one plane simulates.
+func (r run) config(jobs []network.Job, seed uint64, lessons *sleep.Lessons) measure.Config {
+	m, w := r.Machine, r.Placement.Workload
+	config := measure.Config{
+		Plan:       m.Routing.Plan,
+		Network:    &m.Blueprint.Network,
+		QoS:        m.Blueprint.QoS,
+		Seed:       seed,
+		RouteLinks: r.routeLinks(),
+		Explain:    r.Explain && !isPlain(m, w),
+		Scale:      r.scale,
+		Lessons:    lessons,
+		Endless:    !w.Ends() && r.Simulation.Warmup == nil,
+		Chance:     new(random.Witness),
+	}
+	planes := m.Blueprint.Planes()
+	for i, job := range jobs { // a copy, so the placement keeps its rate
+		job.Rate /= unit.Rate(planes)
+		cursor := job.Cursor(jobSeed(seed, i), r.model.Unshared)
+		if application, ok := cursor.(workload.Application); ok && planes > 1 {
+			cursor = striped{application, unit.Bytes(planes)}
+		}
+		config.Jobs = append(config.Jobs, measure.Job{Plan: &job.Plan, Meter: new(measure.Meter), Cursor: cursor})
+		config.PacketBytes += job.PacketBytes() / float64(len(jobs))
+	}
+	return config
+}
+
+// routeLinks returns the mean number of links on a route, those of its endpoints included.
+func (r run) routeLinks() float64 { return r.Routes.Hops + model.EndpointLinks }
+
+// settings returns what the rule for stopping needs to know.
+func (r run) settings(config measure.Config) measure.Settings {
+	m, w := r.Machine, r.Placement.Workload
+	b := m.Blueprint
+	s := measure.Settings{
+		Jobs: config.Jobs, Simulation: r.Simulation, Sparing: sparingTime(m), Lessons: config.Lessons,
+		Routing: &b.Network.Routing,
+	}
+	if b.QoS != nil {
+		s.Classes = b.Network.QoS.Count()
+	}
+	var wake unit.Time
+	for _, tier := range m.Tiers {
+		if p := tier.Power; p.Sleeps() {
+			wake = max(wake, p.Profile.LongestWake())
+			s.Doze = max(s.Doze, sleep.Doze(p, r.routeLinks()))
+		}
+	}
+	// Random arrivals at exactly a link's capacity have no steady state either.
+	margin := 1e-9
+	for i, job := range config.Jobs {
+		path := r.Routes.Jobs[i]
+		waking := unit.Time((path.Hops + model.EndpointLinks) * float64(wake))
+		s.Transit = max(s.Transit, path.ZeroLoadLatency(job.Job)+waking)
+		if job.Job.Arrivals != "periodic" {
+			margin = -1e-9
+		}
+	}
+	s.Overloaded = w.Paced() && r.Routes.Offered(w, b.EndpointRate()) > r.Routes.Limit*(1+margin)
+	return s
+}
+
+// drawsTraffic reports whether what the jobs send, or when, follows the seed. A fluid does not.
+func (r run) drawsTraffic() bool {
+	return slices.ContainsFunc(r.Placement.Workload.All(), func(job traffic.Job) bool {
+		return job.Jitter > 0 || steady(job) && !r.model.CarriesMessages
+	})
+}
+
+// limitError turns the error of a run that has met a limit of the simulation into a *model.Refusal. Such a run says
+// nothing about the network.
+func limitError(err error, s model.Simulation) error {
+	switch {
+	case errors.Is(err, measure.ErrFull):
+		return outgrown(s)
+	case errors.Is(err, measure.ErrTooLong):
+		return model.Refusef(model.TooLong, 1, "%v", err)
+	}
+	return err
+}
+
+func jobSeed(seed uint64, job int) uint64 { return seed + uint64(job)<<48 }

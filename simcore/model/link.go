@@ -1,0 +1,62 @@
+package model
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Link describes the links, with exceptions by tier.
+type Link struct {
+	Rate    unit.Rate       `json:"rate" default:"400Gbps" min:"1Mbps" max:"100Tbps" help:"of one cable, in each direction"`
+	Latency *unit.Time      `json:"latency,omitempty" max:"1s" help:"of every link; by default 5 ns for each metre of cable"`
+	Tiers   map[string]Tier `json:"tiers,omitempty" help:"exceptions for the links of a tier"`
+}
+
+// Tier overrides the settings of one tier of links. A zero field overrides nothing.
+type Tier struct {
+	Rate     unit.Rate  `json:"rate,omitempty" min:"1Mbps" max:"100Tbps" help:"in place of link.rate"`
+	Latency  *unit.Time `json:"latency,omitempty" max:"1s" help:"in place of link.latency"`
+	Parallel int        `json:"parallel,omitempty" min:"1" max:"256" help:"cables in each link; 1 by default"`
+	VCs      int        `json:"vcs,omitempty" min:"1" max:"64" help:"use only this many of the switch's virtual channels"`
+	Power    *Power     `json:"power,omitempty" help:"in place of the power section, with the same keys"`
+}
+
+// Canonical leaves out the exceptions for tiers that the network lacks, and their keys without effect.
+func (l Link) Canonical(tiers []string) Link {
+	l.Tiers = maps.Clone(l.Tiers)
+	for name, tier := range l.Tiers {
+		if !HasTier(tiers, name) {
+			delete(l.Tiers, name)
+		} else if tier.Power != nil {
+			tier.Power = new(usedOf(*tier.Power))
+			l.Tiers[name] = tier
+		}
+	}
+	return l
+}
+
+// HasTier reports whether a tier is the endpoint tier or among those listed, where a final "#" is any number.
+func HasTier(tiers []string, name string) bool {
+	stem := strings.TrimRight(name, "0123456789")
+	return name == fabric.EndpointTier || slices.Contains(tiers, name) || stem != name && slices.Contains(tiers, stem+"#")
+}
+
+func usedOf(p Power) Power {
+	switch {
+	case !p.Sleeps():
+		return Power{Policy: p.Policy}
+	case !p.Learns():
+		p.Bound = 0
+		p.Ageing = ""
+		p.Window = 0
+		return p
+	case p.Ageing == "none":
+		p.Window = 0
+	}
+	p.Threshold = nil
+	return p
+}

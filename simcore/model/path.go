@@ -1,0 +1,90 @@
+package model
+
+import (
+	"math"
+
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Path is the mean route of one job in an empty network.
+type Path struct {
+	// Senders is the number of ranks that send.
+	Senders int
+	// Hops is the links between chips, and HeadLatency the time that a packet's first byte takes.
+	Hops        float64
+	HeadLatency unit.Time
+	// PicosecondsPerByte is that of the slowest cable on a route.
+	PicosecondsPerByte float64
+	// Limit is that of Routes for this job alone, on the fabric.
+	Limit float64
+	// Sampled says that the times come from a sample of the routes.
+	Sampled bool
+
+	// Stall is the wait for credits, where packets exceed a buffer.
+	Stall unit.Time
+	// MTU is the largest packet, or 0 if none is cut, and Header what each piece after the first adds.
+	MTU, Header unit.Bytes
+	// InGroups counts the hierarchical switches that a packet passes without crossing their centre, and Centre is what
+	// each of those saves.
+	InGroups float64
+	Centre   unit.Time
+	// Regathering is the picoseconds a byte that a whole packet takes beyond its slowest cable's time, because it cannot
+	// leave by a fast cable before most of it has come by a slow one.
+	Regathering float64
+	// Striping is the picoseconds a byte that each further piece saves, where pieces travel side by side.
+	Striping float64
+	// Overlaps holds the waits for a slow cable during which a packet also crosses a centre.
+	Overlaps []Overlap
+}
+
+// Overlap is one length of wait, and how often a packet meets it.
+type Overlap struct{ PicosecondsPerByte, Count float64 }
+
+// ZeroLoadLatency returns the mean latency of a job's packets in an empty network whose links are awake.
+func (p Path) ZeroLoadLatency(job traffic.Job) unit.Time {
+	sending := p.sending(job.Packet.Average())
+	if p.Overlaps != nil || p.MTU > 0 && job.Packet.Largest() > p.MTU {
+		sending = MeanOver(job.Packet, p.sending)
+	}
+	return p.HeadLatency + p.Stall + unit.Time(sending+0.5)
+}
+
+// sending returns the picoseconds by which the last of so many bytes follows an unhindered head.
+func (p Path) sending(bytes float64) float64 {
+	first := bytes
+	if mtu := float64(p.MTU); mtu > 0 && bytes > mtu {
+		first = mtu
+		bytes += float64(math.Ceil((bytes-mtu)/float64(p.MTU-p.Header)) * float64(p.Header))
+	}
+	time := max(first*p.PicosecondsPerByte, bytes*(p.PicosecondsPerByte-p.Striping)) + float64(first*p.Regathering)
+	for _, o := range p.Overlaps {
+		time -= float64(o.Count * min(first*o.PicosecondsPerByte, float64(p.Centre)))
+	}
+	return time
+}
+
+// MeanOver returns the mean of a function of a packet's size.
+func MeanOver(s traffic.Sizes, of func(bytes float64) float64) float64 {
+	const quantileBits = 12
+	var sum, weights float64
+	if s.Distribution != "" {
+		for i := range uint64(1 << quantileBits) {
+			sum += of(float64(s.Draw((2*i + 1) << (63 - quantileBits))))
+		}
+		return sum / (1 << quantileBits)
+	}
+	for i, size := range s.Sizes {
+		weight := 1.0
+		if s.Weights != nil {
+			weight = s.Weights[i]
+		}
+		sum += float64(weight * of(float64(size)))
+		weights += weight
+	}
+	return sum / weights
+}
+
+// EndpointLinks is the links of every route besides those between chips: one from its source, and one to its
+// destination.
+const EndpointLinks = 2

@@ -1,0 +1,49 @@
+package simcore
+
+import (
+	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/internal/trial"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+// Placement is a workload on a network's endpoints. Its jobs are placed once, when they are first needed. It serves the
+// machines that are built from its blueprint, and from that one's AlwaysOn and Intact.
+type Placement struct{ placed *network.Placement }
+
+// Place returns a workload's placement on the network.
+func (b *Blueprint) Place(w traffic.Workload) Placement { return Placement{b.fitted.Place(w)} }
+
+// Workload returns what is placed.
+func (p Placement) Workload() traffic.Workload { return p.placed.Workload }
+
+// Check returns a *model.Refusal if the workload cannot be offered to the network.
+func (p Placement) Check() error { return p.placed.Check() }
+
+// CheckModel returns a *model.Refusal if the model that the settings pick lacks a feature of the design, or if the
+// design exceeds its limits.
+func (p Placement) CheckModel(s model.Simulation) error { return trial.Check(p.placed, s) }
+
+// Model returns the model that the settings pick. Under auto a large job may yet run in the flow model, which its
+// counters then say.
+func (p Placement) Model(s model.Simulation) model.Traits {
+	if picked := trial.Pick(p.placed.Blueprint, p.placed.Workload, s); picked != nil {
+		return picked.Traits
+	}
+	return model.Traits{Name: s.Model}
+}
+
+// CheckJob is the part of Placement.Check that concerns one job alone, and places nothing.
+func (b *Blueprint) CheckJob(job traffic.Job) error { return b.fitted.CheckJob(job) }
+
+// Ranks returns how many ranks each job of a workload has on the network, and how the topology arranges them.
+func (b *Blueprint) Ranks(w traffic.Workload) ([]traffic.Ranks, error) { return b.fitted.Ranks(w) }
+
+// Demand places one job's ranks on the network, and makes its pattern.
+func (b *Blueprint) Demand(job traffic.Job) (traffic.Demand, error) {
+	jobs, err := b.fitted.Place(traffic.Workload{Job: job}).Jobs()
+	if err != nil {
+		return traffic.Demand{}, err
+	}
+	return jobs[0].Demand, nil
+}
