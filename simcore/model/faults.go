@@ -13,7 +13,7 @@ import (
 // Faults says which cables have failed. They are still paid for.
 type Faults struct {
 	Fraction float64      `json:"fraction,omitempty" shorthand:"true" min:"0" max:"1" help:"the share of the cables between switches that fail, drawn at random"`
-	Seed     *int         `json:"seed,omitempty" default:"1" min:"0" help:"fixes that draw, in which a larger fraction adds to a smaller one"`
+	Seed     *int         `json:"seed,omitempty" default:"1" min:"0" help:"fixes which cables are drawn; with one seed, a larger fraction adds to the faults of a smaller one"`
 	Links    []FailedLink `json:"links,omitempty" help:"links that fail besides, such as s3-s7 for all cables between two switches or s3-s7:1 for one"`
 }
 

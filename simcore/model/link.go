@@ -11,18 +11,18 @@ import (
 
 // Link describes the links, with exceptions by tier.
 type Link struct {
-	Rate    unit.Rate       `json:"rate" default:"400Gbps" min:"1Mbps" max:"100Tbps" help:"of one cable, in each direction"`
-	Latency *unit.Time      `json:"latency,omitempty" max:"1s" help:"of every link; by default 5 ns for each metre of cable"`
+	Rate    unit.Rate       `json:"rate" default:"400Gbps" min:"1Mbps" max:"100Tbps" help:"the rate of one cable, in each direction"`
+	Latency *unit.Time      `json:"latency,omitempty" max:"1s" help:"the latency of every link; by default 5 ns for each metre of cable"`
 	Tiers   map[string]Tier `json:"tiers,omitempty" help:"exceptions for the links of a tier"`
 }
 
 // Tier overrides the settings of one tier of links. A zero field overrides nothing.
 type Tier struct {
-	Rate     unit.Rate  `json:"rate,omitempty" min:"1Mbps" max:"100Tbps" help:"in place of link.rate"`
-	Latency  *unit.Time `json:"latency,omitempty" max:"1s" help:"in place of link.latency"`
-	Parallel int        `json:"parallel,omitempty" min:"1" max:"256" help:"cables in each link; 1 by default"`
-	VCs      int        `json:"vcs,omitempty" min:"1" max:"64" help:"use only this many of the switch's virtual channels"`
-	Power    *Power     `json:"power,omitempty" help:"in place of the power section, with the same keys"`
+	Rate     unit.Rate  `json:"rate,omitempty" min:"1Mbps" max:"100Tbps" help:"the rate of this tier's cables, in place of link.rate"`
+	Latency  *unit.Time `json:"latency,omitempty" max:"1s" help:"the latency of this tier's links, in place of link.latency"`
+	Parallel int        `json:"parallel,omitempty" min:"1" max:"256" help:"the number of cables in each link of this tier; 1 by default"`
+	VCs      int        `json:"vcs,omitempty" min:"1" max:"64" help:"how many of the switch's virtual channels this tier uses; by default all"`
+	Power    *Power     `json:"power,omitempty" help:"how this tier's links sleep, in place of the power section and with the same keys"`
 }
 
 // Canonical leaves out the exceptions for tiers that the network lacks, and their keys without effect.

@@ -14,7 +14,7 @@ import (
 
 // Network is everything about a design that does not depend on its traffic or on prices.
 type Network struct {
-	Endpoints int      `json:"endpoints,omitempty" min:"1" max:"16777216" help:"the ranks that every design must carry; by default all that it has"`
+	Endpoints int      `json:"endpoints,omitempty" min:"1" max:"16777216" help:"the endpoints that every design must have; by default each design uses all that it has"`
 	Topology  Topology `json:"topology" required:"true"`
 	Routing   Routing  `json:"routing"`
 	Switch    Switch   `json:"switch"`
@@ -45,10 +45,10 @@ func (n Network) Canonical(algorithm route.Algorithm, shape topology.Shape) Netw
 // Topology names a family and gives its parameters.
 type Topology struct {
 	Family string `json:"family" required:"true" help:"the kind of topology"`
-	Radix  int    `json:"radix,omitempty" min:"2" max:"65536" help:"the ports of a switch, all paid for; by default as many as are used"`
+	Radix  int    `json:"radix,omitempty" min:"2" max:"65536" help:"the number of ports on a switch, all of which are paid for; by default as many as are used"`
 	Planes int    `json:"planes,omitempty" min:"1" max:"256" help:"equal networks side by side, with a port of every endpoint in each; 1 by default"`
 	Pack   *bool  `json:"pack,omitempty" help:"whether small switches in one rack share a box of that radix; by default only in rail, railonly and hammingmesh"`
-	Fit    string `json:"fit,omitempty" default:"at-least" options:"at-least,exact" help:"exact allows no idle endpoint"`
+	Fit    string `json:"fit,omitempty" default:"at-least" options:"at-least,exact" help:"whether a design may have more endpoints than were asked for; exact allows no spare one"`
 	// Params holds the family's own keys.
 	Params param.Values `json:"-"`
 }

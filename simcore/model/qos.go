@@ -32,10 +32,10 @@ type QoS struct {
 
 	Entries    int   `json:"entries,omitempty" default:"128" min:"1" max:"4096" help:"the size of a table built from shares and distances"`
 	MaxWeight  int   `json:"max_weight,omitempty" default:"8" min:"1" max:"256" help:"the most that may be asked of one entry, in packets of the largest MTU (the papers' w)"`
-	MeanWeight int   `json:"mean_weight,omitempty" default:"2" min:"1" max:"256" help:"the weight to share out for each entry, in the same packets (the papers' k)"`
+	MeanWeight int   `json:"mean_weight,omitempty" default:"2" min:"1" max:"256" help:"the mean weight of an entry, in packets of the largest MTU (the papers' k)"`
 	Correction *bool `json:"correction,omitempty" default:"true" help:"whether to correct the built table's rounding"`
 
-	Table []Entry `json:"table,omitempty" help:"in place of a built one: the Deficit Table, as class:weight with weights in credits of 64 B"`
+	Table []Entry `json:"table,omitempty" help:"the Deficit Table, in place of a built one: entries of the form class:weight, with weights in credits of 64 B"`
 	Arbitration
 	NIC *Arbitration `json:"nic,omitempty" help:"other vlarb tables for the NICs"`
 }
@@ -43,17 +43,17 @@ type QoS struct {
 // Arbitration is InfiniBand's pair of tables.
 type Arbitration struct {
 	High      []Entry `json:"high,omitempty" help:"vlarb's high-priority table, as class:weight"`
-	Low       []Entry `json:"low,omitempty" help:"vlarb's low-priority table; without either, the one built from shares"`
+	Low       []Entry `json:"low,omitempty" help:"vlarb's low-priority table; if neither table is given, it is the one built from shares"`
 	HighLimit int     `json:"high_limit,omitempty" default:"0" min:"0" max:"255" help:"how many times 4 KiB the high table sends before the low one gets a packet; 255 is no limit"`
 }
 
 // Class is one kind of traffic.
 type Class struct {
 	Name     string     `json:"name" shorthand:"true" required:"true" help:"names the class in jobs, tables, results and constraints"`
-	Share    Share      `json:"share,omitempty" help:"its part of a full link, or rest (the default): an equal part of what the others leave"`
-	Distance int        `json:"distance,omitempty" min:"1" max:"4096" help:"entries from one of its turns to the next, a power of two; by default about 1/share"`
-	MTU      unit.Bytes `json:"mtu" default:"4KiB" min:"1B" max:"1MiB" help:"its largest packet; larger ones are cut"`
-	SLs      []int      `json:"sls,omitempty" min:"0" max:"31" help:"the service levels that map to it; a job names one as class: sl3"`
+	Share    Share      `json:"share,omitempty" help:"the class's part of a full link, or rest (the default), which is an equal part of what the others leave"`
+	Distance int        `json:"distance,omitempty" min:"1" max:"4096" help:"the number of table entries from one of the class's turns to the next, a power of two; by default about 1/share"`
+	MTU      unit.Bytes `json:"mtu" default:"4KiB" min:"1B" max:"1MiB" help:"the class's largest packet; larger ones are cut"`
+	SLs      []int      `json:"sls,omitempty" min:"0" max:"31" help:"the InfiniBand service levels that map to the class; a job names one as class: sl3"`
 }
 
 // Count returns the number of classes; 1 if q is nil.

@@ -11,11 +11,11 @@ import (
 // Routing selects the routing algorithm.
 type Routing struct {
 	Algorithm string      `json:"algorithm" shorthand:"true" default:"minimal" help:"how routes are chosen"`
-	Ties      route.Ties  `json:"ties,omitempty" default:"split" options:"split,positive,parity" help:"which way round a ring when both are equally long"`
+	Ties      route.Ties  `json:"ties,omitempty" default:"split" options:"split,positive,parity" help:"which way a route goes round a ring when both ways are equally long"`
 	Bias      *unit.Bytes `json:"bias,omitempty" max:"1GiB" help:"how much fuller UGAL lets the direct route be; by default two packets"`
 
-	ThresholdOn  *float64  `json:"threshold_on,omitempty" default:"0.5" min:"0" max:"1" help:"POWAR adds a link when those in use are busier than this, which is at least twice threshold_off"`
-	ThresholdOff *float64  `json:"threshold_off,omitempty" default:"0.25" min:"0" max:"1" help:"POWAR drops a link when they are less busy than this"`
+	ThresholdOn  *float64  `json:"threshold_on,omitempty" default:"0.5" min:"0" max:"1" help:"POWAR adds a link when those in use are busier than this; it must be at least twice threshold_off"`
+	ThresholdOff *float64  `json:"threshold_off,omitempty" default:"0.25" min:"0" max:"1" help:"POWAR drops a link when those in use are less busy than this"`
 	Period       unit.Time `json:"period,omitempty" default:"10us" min:"1ns" max:"1000s" help:"how often POWAR decides"`
 
 	// Params holds the algorithm's own keys.

@@ -8,24 +8,24 @@ import (
 
 // Switch describes every chip.
 type Switch struct {
-	VCs         int        `json:"vcs" default:"8" min:"1" max:"64" help:"virtual channels on each port"`
-	Buffer      unit.Bytes `json:"buffer" default:"32KiB" min:"1B" max:"1GiB" help:"input buffer of each virtual channel"`
-	Latency     unit.Time  `json:"latency" default:"100ns" max:"1s" help:"from a packet's first byte in to its first byte out, unopposed; a chassis takes it once for each of its stages"`
-	OneChip     bool       `json:"one_chip,omitempty" default:"false" help:"a packet takes latency once, even where the switch is so large that it is bought as a chassis of several stages"`
+	VCs         int        `json:"vcs" default:"8" min:"1" max:"64" help:"the number of virtual channels on each port"`
+	Buffer      unit.Bytes `json:"buffer" default:"32KiB" min:"1B" max:"1GiB" help:"the size of the input buffer of each virtual channel"`
+	Latency     unit.Time  `json:"latency" default:"100ns" max:"1s" help:"the time from a packet's first byte in to its first byte out, if nothing is in its way; a chassis takes it once for each of its stages"`
+	OneChip     bool       `json:"one_chip,omitempty" default:"false" help:"whether a packet takes the latency only once, even in a switch so large that it is bought as a chassis of several stages"`
 	Speedup     float64    `json:"speedup" default:"1" min:"1" max:"64" help:"how many times faster than its link an input feeds the crossbar"`
 	Turnaround  unit.Time  `json:"turnaround,omitempty" default:"0ns" max:"1s" help:"the gap between two packets in one virtual channel"`
-	CreditDelay unit.Time  `json:"credit_delay,omitempty" default:"0ns" max:"1s" help:"what a credit takes beyond the link's latency"`
+	CreditDelay unit.Time  `json:"credit_delay,omitempty" default:"0ns" max:"1s" help:"the time that a credit takes to return, beyond the link's latency"`
 
 	Flit       unit.Bytes `json:"flit,omitempty" min:"1B" max:"1MiB" help:"the unit of buffers and credits in the flit model; 64B by default"`
 	Interleave bool       `json:"interleave,omitempty" default:"false" help:"in the flit model, packets take turns at a port flit by flit; otherwise one keeps it while it has flits and credits"`
 
 	Architecture string `json:"architecture,omitempty" default:"crossbar" options:"crossbar,twin,hierarchical" help:"twin builds each switch of a fat tree from two chips; hierarchical joins groups of ports by a central crossbar"`
-	Split        string `json:"split,omitempty" default:"optimal" help:"a twin's ports on chip 0: optimal, worst, or their numbers, with / between stages"`
+	Split        string `json:"split,omitempty" default:"optimal" help:"the ports of a twin switch that are on chip 0: optimal, worst, or their numbers, with / between stages"`
 
 	GroupPorts     int        `json:"group_ports,omitempty" default:"4" min:"1" max:"65536" help:"the ports in a group of a hierarchical switch"`
-	GroupLatency   *unit.Time `json:"group_latency,omitempty" max:"1s" help:"in place of latency within a group; by default 5/8 of it"`
+	GroupLatency   *unit.Time `json:"group_latency,omitempty" max:"1s" help:"the latency of a hierarchical switch between two ports of one group; by default 5/8 of switch.latency"`
 	CentralLinks   int        `json:"central_links,omitempty" default:"2" min:"1" max:"64" help:"the links from a group to the central crossbar"`
-	CentralSpeedup float64    `json:"central_speedup,omitempty" default:"3" min:"1" max:"64" help:"how many times faster than a port each of them is"`
+	CentralSpeedup float64    `json:"central_speedup,omitempty" default:"3" min:"1" max:"64" help:"how many times faster than a port each central link is"`
 
 	Preset string `json:"preset,omitempty" options:"omni-path,bxi3" help:"takes the defaults of switch, link.rate and topology.radix from an approximation of a real switch"`
 }

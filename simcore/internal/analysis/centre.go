@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/internal/routing/routedraw"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -119,11 +119,11 @@ func (w *walk) crossingShares(groups *portGroups) (shares []float64, exact bool)
 	}
 	m := w.machine
 	f := m.Working()
-	drawer := routewalk.NewDrawer(&m.Routing.Plan)
+	drawer := routedraw.New(&m.Routing.Plan)
 	byLink := make([]flows, f.Links())
 	complete := true
 	for j, job := range w.jobs {
-		allRoutes := drawer.Sample(job.OnFabric(), routes, func(r *routewalk.Route) {
+		allRoutes := drawer.Sample(job.OnFabric(), routes, func(r *routedraw.Route) {
 			weight := float64(r.Weight * w.routes.Weights[j])
 			for i, in := range r.Links[:len(r.Links)-1] {
 				byLink[in].routes++

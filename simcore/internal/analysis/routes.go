@@ -54,7 +54,7 @@ func walkRoutes(ctx context.Context, m *network.Machine, placement *network.Plac
 }
 
 // walkJobs walks the routes of each job, and adds up their loads so that the mean is 1.
-func (w *walk) walkJobs(ctx context.Context) (all routewalk.Survey, err error) {
+func (w *walk) walkJobs(ctx context.Context) (all routewalk.Result, err error) {
 	m, r := w.machine, &w.routes
 	var plans []*workload.Plan
 	var total float64
@@ -63,7 +63,7 @@ func (w *walk) walkJobs(ctx context.Context) (all routewalk.Survey, err error) {
 		total += float64(float64(job.Rate) * float64(job.Senders()))
 	}
 	r.Senders = workload.Senders(plans)
-	var own routewalk.Survey
+	var own routewalk.Result
 	for i, job := range w.jobs {
 		if i == 0 || !sameTraffic(job, w.jobs[i-1]) {
 			if own, err = routewalk.Run(ctx, &m.Routing.Plan, job.OnFabric()); err != nil {
@@ -90,7 +90,7 @@ func (w *walk) walkJobs(ctx context.Context) (all routewalk.Survey, err error) {
 }
 
 // findBounds finds the load that fills the busiest link of the fabric.
-func (w *walk) findBounds(ctx context.Context, all routewalk.Survey) {
+func (w *walk) findBounds(ctx context.Context, all routewalk.Result) {
 	m, r := w.machine, &w.routes
 	loads := Unloaded(m, all)
 	w.strain = Strain(m, loads)
@@ -110,7 +110,7 @@ func (w *walk) findBounds(ctx context.Context, all routewalk.Survey) {
 }
 
 // Unloaded returns the loads of the routes that packets take in an empty network.
-func Unloaded(m *network.Machine, walked routewalk.Survey) routewalk.Loads {
+func Unloaded(m *network.Machine, walked routewalk.Result) routewalk.Loads {
 	if m.Routing.Plan.Detour == route.DetourAlways {
 		return walked.Around
 	}

@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"github.com/netdse/netdse/simcore/internal/algo/random"
-	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/internal/engine/flit"
 	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/internal/routing/routedraw"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -19,7 +19,7 @@ func creditStall(m *network.Machine, job *network.Job) unit.Time {
 		return 0
 	}
 	var sum, weights float64
-	drawer := routewalk.NewDrawer(&m.Routing.Plan)
+	drawer := routedraw.New(&m.Routing.Plan)
 	stream := random.New(0, 0)
 	ranks := len(job.Endpoint)
 	for i := range max(samples, ranks) {

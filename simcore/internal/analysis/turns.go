@@ -6,8 +6,8 @@ import (
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/internal/analysis/queueing"
-	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/internal/routing/routedraw"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 )
@@ -30,7 +30,7 @@ func sampleTurns(m *network.Machine, jobs []network.Job, weights []float64) ([]q
 	onLink := make([]int32, f.Links())
 	onTurn := map[[2]int32]int32{}
 	farthest := make([]routeLength, len(jobs))
-	drawer := routewalk.NewDrawer(&m.Routing.Plan)
+	drawer := routedraw.New(&m.Routing.Plan)
 	var hops []route.Hop
 	for j := range jobs {
 		job, ranks := &jobs[j], len(jobs[j].Endpoint)

@@ -6,6 +6,7 @@ import (
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/internal/routing/routedraw"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -55,7 +56,7 @@ func timeTurns(m *network.Machine, p *model.Path, job *network.Job) {
 	const routes = 1 << 15
 	f, groups := m.Working(), groupPorts(m)
 	var weights, slowest, whole, streaming float64
-	complete := routewalk.NewDrawer(&m.Routing.Plan).Sample(job.OnFabric(), routes, func(r *routewalk.Route) {
+	complete := routedraw.New(&m.Routing.Plan).Sample(job.OnFabric(), routes, func(r *routedraw.Route) {
 		last := len(r.Links) - 1
 		var cable, trunk, before, waits float64
 		for i, link := range r.Links {

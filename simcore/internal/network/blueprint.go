@@ -26,7 +26,7 @@ type Blueprint struct {
 	Footprint, MemoryLimit unit.Bytes
 
 	fitter Fitter
-	twins  *twinswitch.Plan // nil if a switch is one chip
+	twins  *twinswitch.Partition // nil if a switch is one chip
 	// occupied tells for each place of a host whether one stands there.
 	occupied func() []bool
 	// chassisLatency is what a built network of chassis has added to the study's switch.latency.

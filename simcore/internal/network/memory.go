@@ -3,9 +3,9 @@ package network
 import (
 	"fmt"
 
-	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/internal/memory"
 	"github.com/netdse/netdse/simcore/internal/policy/sleep"
+	"github.com/netdse/netdse/simcore/internal/routing/tables"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
@@ -30,7 +30,7 @@ func footprint(b *Blueprint, shape topology.Shape) float64 {
 	bytes += float64(shape.Chips) * perChip
 	bytes += dependencies
 	if b.Algorithm.Paths == route.AnyShortest {
-		bytes += min(routewalk.TableBytes(shape.Chips, min(shape.Chips, shape.Endpoints)), float64(largestTable))
+		bytes += min(tables.ShortestBytes(shape.Chips, min(shape.Chips, shape.Endpoints)), float64(largestTable))
 	}
 	return bytes
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/routing/tables"
 	"github.com/netdse/netdse/simcore/model"
@@ -138,11 +137,11 @@ func (p *planner) routeIntact() error {
 func (p *planner) routeGraph(f *fabric.Fabric, completesFamily bool) error {
 	paths := p.algorithm.Paths
 	byHop := paths == route.AnyShortest || completesFamily && paths != route.UpThenDown
-	if !byHop || routewalk.TableBytes(f.Chips(), min(f.Chips(), f.Endpoints())) > float64(largestTable) {
+	if !byHop || tables.ShortestBytes(f.Chips(), min(f.Chips(), f.Endpoints())) > float64(largestTable) {
 		p.routeByTables(f)
 		return nil
 	}
-	router, longest := routewalk.Shortest(f)
+	router, longest := tables.Shortest(f)
 	if router == nil {
 		vcs := p.blueprint.Network.Switch.VCs
 		return model.Refusef(TooFewVCs, float64(longest)/float64(vcs)-1,

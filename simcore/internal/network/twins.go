@@ -26,7 +26,7 @@ func fitTwins(b *Blueprint) (err error) {
 	if !trunked { // else the spare ports are for the parallel cables
 		ports = max(ports, n.Topology.Radix)
 	}
-	if b.twins, err = twinswitch.NewPlan(n.Switch.Split, ports, b.Shape.Stages); err != nil {
+	if b.twins, err = twinswitch.ParsePartition(n.Switch.Split, ports, b.Shape.Stages); err != nil {
 		return model.Refusef(model.BadSplit, 1, "%v", err)
 	}
 	n.Switch.Split = b.twins.String()
@@ -55,7 +55,7 @@ func tuneTwins(b *Blueprint, scenarios []traffic.Scenario) error {
 }
 
 // countTwinChips makes a shape count chips in place of switches.
-func countTwinChips(shape *topology.Shape, twins *twinswitch.Plan) {
+func countTwinChips(shape *topology.Shape, twins *twinswitch.Partition) {
 	shape.Links += shape.Chips
 	shape.Chips *= 2
 	shape.Tiers = append(slices.Clip(shape.Tiers), twinswitch.Tier)
