@@ -3,7 +3,9 @@ package simcore
 import (
 	"github.com/netdse/netdse/simcore/internal/network"
 	"github.com/netdse/netdse/simcore/internal/trial"
+	"github.com/netdse/netdse/simcore/internal/workload/trace"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
@@ -37,7 +39,7 @@ func (p Placement) Model(s model.Simulation) model.Traits {
 func (b *Blueprint) CheckJob(job traffic.Job) error { return b.fitted.CheckJob(job) }
 
 // Ranks returns how many ranks each job of a workload has on the network, and how the topology arranges them.
-func (b *Blueprint) Ranks(w traffic.Workload) ([]traffic.Ranks, error) { return b.fitted.Ranks(w) }
+func (b *Blueprint) Ranks(w traffic.Workload) ([]program.Ranks, error) { return b.fitted.Ranks(w) }
 
 // Demand places one job's ranks on the network, and makes its pattern.
 func (b *Blueprint) Demand(job traffic.Job) (traffic.Demand, error) {
@@ -46,4 +48,18 @@ func (b *Blueprint) Demand(job traffic.Job) (traffic.Demand, error) {
 		return traffic.Demand{}, err
 	}
 	return jobs[0].Demand, nil
+}
+
+// LoadTrace reads the trace at a path, with the Format, Groups, Custom and Replicate of a job. An error is bad input.
+func LoadTrace(path string, r traffic.Replay) (*traffic.Trace, error) {
+	source := trace.Source{Path: path, Format: r.Format, Groups: string(r.Groups), Replicate: r.Replicate}
+	source.Custom = map[string]string{}
+	for collective, file := range r.Custom {
+		source.Custom[collective] = string(file)
+	}
+	read, err := trace.Load(source)
+	if err != nil {
+		return nil, err
+	}
+	return traffic.NewTrace(path, &read.Graph, read.Replicated), nil
 }

@@ -7,7 +7,9 @@ import (
 	"github.com/netdse/netdse/simcore/internal/network"
 	"github.com/netdse/netdse/simcore/internal/routing/algorithms"
 	"github.com/netdse/netdse/simcore/internal/trial"
+	"github.com/netdse/netdse/simcore/internal/workload/apps"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -19,11 +21,17 @@ type Registry struct {
 	Families []topology.Family
 	Patterns []traffic.Kind
 	Routings []route.Algorithm
+	Apps     []program.App
 }
 
 // Builtin returns all that netdse ships.
 func Builtin() Registry {
-	return Registry{Families: families.Builtin(), Patterns: traffic.Builtin(), Routings: algorithms.Builtin()}
+	return Registry{
+		Families: families.Builtin(),
+		Patterns: traffic.Builtin(),
+		Routings: algorithms.Builtin(),
+		Apps:     apps.Builtin(),
+	}
 }
 
 // Family finds a family by its name or an alias.
@@ -40,6 +48,9 @@ func (r Registry) Pattern(name string) (traffic.Kind, error) {
 func (r Registry) Routing(name string) (route.Algorithm, error) {
 	return network.Registry(r).Routing(name)
 }
+
+// App finds an application by its name or an alias.
+func (r Registry) App(name string) (program.App, error) { return network.Registry(r).App(name) }
 
 // Models describes the values of simulation.model other than auto.
 func Models() (all []model.Traits) {

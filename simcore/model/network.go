@@ -44,7 +44,7 @@ func (n Network) Canonical(algorithm route.Algorithm, shape topology.Shape) Netw
 
 // Topology names a family and gives its parameters.
 type Topology struct {
-	Family string `json:"family" required:"true" help:"the kind of topology"`
+	Family string `json:"family" words:"families" required:"true" help:"the kind of topology"`
 	Radix  int    `json:"radix,omitempty" min:"2" max:"65536" help:"the number of ports on a switch, all of which are paid for; by default as many as are used"`
 	Planes int    `json:"planes,omitempty" min:"1" max:"256" help:"equal networks side by side, with a port of every endpoint in each; 1 by default"`
 	Pack   *bool  `json:"pack,omitempty" help:"whether small switches in one rack share a box of that radix; by default only in rail, railonly and hammingmesh"`

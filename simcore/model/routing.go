@@ -10,7 +10,7 @@ import (
 
 // Routing selects the routing algorithm.
 type Routing struct {
-	Algorithm string      `json:"algorithm" shorthand:"true" default:"minimal" help:"how routes are chosen"`
+	Algorithm string      `json:"algorithm" words:"routings" shorthand:"true" default:"minimal" help:"how routes are chosen"`
 	Ties      route.Ties  `json:"ties,omitempty" default:"split" options:"split,positive,parity" help:"which way a route goes round a ring when both ways are equally long"`
 	Bias      *unit.Bytes `json:"bias,omitempty" max:"1GiB" help:"how much fuller UGAL lets the direct route be; by default two packets"`
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/traffic"
 )
@@ -72,13 +73,13 @@ func take(placement traffic.Placement, ranks int, taken []bool, exclusive bool) 
 }
 
 // Ranks returns how many ranks each job of a workload has on this network, and how the topology arranges them.
-func (b *Blueprint) Ranks(w traffic.Workload) ([]traffic.Ranks, error) {
+func (b *Blueprint) Ranks(w traffic.Workload) ([]program.Ranks, error) {
 	shape := inRanks(&b.Network, b.Shape)
 	endpoints, err := allot(w.All(), cmp.Or(b.Network.Endpoints, shape.Endpoints), shape.Endpoints)
 	if err != nil {
 		return nil, err
 	}
-	ranks := make([]traffic.Ranks, len(endpoints))
+	ranks := make([]program.Ranks, len(endpoints))
 	for i, job := range w.All() {
 		ranks[i] = ranksOn(shape, job, len(endpoints[i]))
 	}
@@ -86,8 +87,8 @@ func (b *Blueprint) Ranks(w traffic.Workload) ([]traffic.Ranks, error) {
 }
 
 // ranksOn describes so many ranks of a job on a shape whose endpoints are the places for ranks.
-func ranksOn(shape topology.Shape, job traffic.Job, count int) traffic.Ranks {
-	ranks := traffic.Ranks{Count: count, Self: job.Self, Group: max(1, shape.Group)}
+func ranksOn(shape topology.Shape, job traffic.Job, count int) program.Ranks {
+	ranks := program.Ranks{Count: count, Self: job.Self, Group: max(1, shape.Group)}
 	if count == shape.Endpoints {
 		ranks.Grid = shape.Grid
 	}

@@ -89,7 +89,7 @@ func bindTraffic(placed *Job, site siteModel) (err error) {
 		placed.Pattern, err = newPattern(registry, job, ranks)
 		return err
 	}
-	steps, err := newProgram(job, ranks)
+	steps, err := job.Steps(registry.Apps, ranks)
 	if err != nil {
 		return err
 	}
@@ -105,16 +105,8 @@ func bindTraffic(placed *Job, site siteModel) (err error) {
 	return err
 }
 
-// newProgram returns the steps of a job that ends.
-func newProgram(job traffic.Job, ranks traffic.Ranks) (*program.Graph, error) {
-	if job.Trace != nil {
-		return traceGraph(job, ranks)
-	}
-	return executor.Builtin(job, ranks)
-}
-
 // newPattern makes a job's pattern or matrix for the given ranks. It fails if no rank would send.
-func newPattern(registry Registry, job traffic.Job, ranks traffic.Ranks) (traffic.Pattern, error) {
+func newPattern(registry Registry, job traffic.Job, ranks program.Ranks) (traffic.Pattern, error) {
 	pattern, err := statedPattern(registry, job, ranks)
 	if err != nil {
 		return nil, err
@@ -128,7 +120,7 @@ func newPattern(registry Registry, job traffic.Job, ranks traffic.Ranks) (traffi
 		ranks.Count)
 }
 
-func statedPattern(registry Registry, job traffic.Job, ranks traffic.Ranks) (traffic.Pattern, error) {
+func statedPattern(registry Registry, job traffic.Job, ranks program.Ranks) (traffic.Pattern, error) {
 	if job.Matrix != nil {
 		return job.Matrix.Pattern(ranks)
 	}

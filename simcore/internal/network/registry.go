@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -14,6 +15,7 @@ type Registry struct {
 	Families []topology.Family
 	Patterns []traffic.Kind
 	Routings []route.Algorithm
+	Apps     []program.App
 }
 
 // Family finds a family by its name or an alias.
@@ -32,6 +34,12 @@ func (r Registry) Pattern(name string) (traffic.Kind, error) {
 func (r Registry) Routing(name string) (route.Algorithm, error) {
 	names := func(a route.Algorithm) (string, []string) { return a.Name, a.Aliases }
 	return lookUp("routing algorithm", name, r.Routings, names)
+}
+
+// App finds an application by its name or an alias.
+func (r Registry) App(name string) (program.App, error) {
+	names := func(a program.App) (string, []string) { return a.Name, a.Aliases }
+	return lookUp("application", name, r.Apps, names)
 }
 
 func lookUp[T any](noun, name string, entries []T, namesOf func(T) (string, []string)) (T, error) {
