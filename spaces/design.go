@@ -6,12 +6,13 @@ import (
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces/catalogue"
 )
 
 // Design is one point of a study's space: every choice made and every default filled in. Its JSON is a study.
 type Design struct {
 	model.Network
-	Catalogue Catalogue `json:"catalogue,omitzero" help:"the parts and their prices: a built-in catalogue's name, a file, or a mapping"`
+	Catalogue catalogue.Catalogue `json:"catalogue,omitzero" help:"the parts and their prices: a built-in catalogue's name, a file, or a mapping"`
 	// Exactly one of Workload and Scenarios is set.
 	Workload   *traffic.Workload  `json:"workload,omitempty" help:"the traffic: one job, or several under jobs"`
 	Scenarios  []traffic.Scenario `json:"scenarios,omitempty" help:"several workloads, in place of one; every design runs each of them"`

@@ -8,6 +8,7 @@ import (
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/spaces/catalogue"
 	"github.com/netdse/netdse/spaces/internal/document"
 	"github.com/netdse/netdse/spaces/internal/matrix"
 )
@@ -19,7 +20,7 @@ type files struct {
 	paths      map[mention]string
 	matrices   map[string]*traffic.Matrix
 	traces     map[string]*traffic.Trace
-	catalogues map[string]Catalogue
+	catalogues map[string]catalogue.Catalogue
 	parameters map[string]param.Value
 }
 

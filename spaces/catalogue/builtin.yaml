@@ -1,0 +1,109 @@
+# The built-in catalogue. A catalogue of your own has the same keys, and takes what it leaves out from this one.
+#
+# Every price is an estimate: public figures for one part differ by a factor of 3 to 6. Each kind of part has the range
+# that public figures give for its 400G version, in low and high, as multiples of the price. A part that names no
+# source is an estimate throughout.
+name: default
+date: 2026-12
+
+switches:
+  - {name: 100G switch, rate: 100Gbps, ports: 512, stages: 1,
+     usd: 1500, usd_per_port: 130, low: 0.73, high: 1.6, watts: 40, watts_per_port: 4}
+  - {name: 200G switch, rate: 200Gbps, ports: 256, stages: 1,
+     usd: 1500, usd_per_port: 230, low: 0.73, high: 1.6, watts: 40, watts_per_port: 6.6}
+  - {name: 400G switch, rate: 400Gbps, ports: 128, stages: 1,
+     usd: 1500, usd_per_port: 406, low: 0.73, high: 1.6, watts: 40, watts_per_port: 11.05,
+     source: "draw at 64 ports: NVIDIA QM9700 manual, typical with passive cables; its split and the price: estimate"}
+  - {name: 800G switch, rate: 800Gbps, ports: 64, stages: 1,
+     usd: 1500, usd_per_port: 797, low: 0.73, high: 1.6, watts: 40, watts_per_port: 13.64,
+     source: "draw at 64 ports: IP Infusion, Tomahawk 5 switch without optics; its split and the price: estimate"}
+  - {name: 400G chassis, rate: 400Gbps, ports: 2048, stages: 3,
+     usd: 15000, usd_per_port: 1218, low: 0.73, high: 1.6, watts: 400, watts_per_port: 33.15,
+     source: "estimate: three chip ports for each port"}
+  - {name: 800G chassis, rate: 800Gbps, ports: 2048, stages: 3,
+     usd: 15000, usd_per_port: 2391, low: 0.73, high: 1.6, watts: 400, watts_per_port: 40.92,
+     source: "estimate: three chip ports for each port"}
+
+nics:
+  - {name: 100G NIC, rate: 100Gbps, usd: 650, low: 0.86, high: 1.14, watts: 13}
+  - {name: 200G NIC, rate: 200Gbps, usd: 1100, low: 0.86, high: 1.14, watts: 18}
+  - {name: 400G NIC, rate: 400Gbps, usd: 1750, low: 0.86, high: 1.14, watts: 24.9,
+     source: "draw: NVIDIA ConnectX-7, typical; price: estimate"}
+  - {name: 800G NIC, rate: 800Gbps, usd: 3000, low: 0.86, high: 1.14, watts: 45}
+
+cables:
+  - {name: 100G passive copper, rate: 100Gbps, reach: 5,
+     usd: 30, usd_per_metre: 10, low: 0.59, high: 1.47, watts: 0.1}
+  - {name: 100G active optical, rate: 100Gbps, reach: 30,
+     usd: 180, usd_per_metre: 3, low: 0.74, high: 1.32, watts: 5}
+  - {name: 100G optics and fibre, rate: 100Gbps, reach: 500,
+     usd: 450, usd_per_metre: 2, low: 0.31, high: 1.2, watts: 7}
+  - {name: 200G passive copper, rate: 200Gbps, reach: 3,
+     usd: 60, usd_per_metre: 20, low: 0.59, high: 1.47, watts: 0.1}
+  - {name: 200G active optical, rate: 200Gbps, reach: 30,
+     usd: 360, usd_per_metre: 4, low: 0.74, high: 1.32, watts: 9}
+  - {name: 200G optics and fibre, rate: 200Gbps, reach: 500,
+     usd: 850, usd_per_metre: 2, low: 0.31, high: 1.2, watts: 11}
+  - {name: 400G passive copper, rate: 400Gbps, reach: 3,
+     usd: 100, usd_per_metre: 35, low: 0.59, high: 1.47, watts: 0.1,
+     source: "reach and draw: NVIDIA cable manuals; price: estimate"}
+  - {name: 400G active copper, rate: 400Gbps, reach: 5,
+     usd: 400, usd_per_metre: 35, low: 0.7, high: 1.57, watts: 3,
+     source: "reach and draw of 1.5 W an end: NVIDIA cable manuals; price: estimate"}
+  - {name: 400G active optical, rate: 400Gbps, reach: 30,
+     usd: 620, usd_per_metre: 6, low: 0.74, high: 1.32, watts: 16}
+  - {name: 400G optics and fibre, rate: 400Gbps, reach: 500,
+     usd: 1450, usd_per_metre: 2, low: 0.31, high: 1.2, watts: 17,
+     source: "draw of 8.5 W an end: NVIDIA transceiver manuals; reach: DR4; price: estimate"}
+  - {name: 800G passive copper, rate: 800Gbps, reach: 2,
+     usd: 140, usd_per_metre: 50, low: 0.59, high: 1.47, watts: 0.1,
+     source: "draw: NVIDIA cable manuals; reach and price: estimate"}
+  - {name: 800G active copper, rate: 800Gbps, reach: 5,
+     usd: 650, usd_per_metre: 50, low: 0.7, high: 1.57, watts: 3,
+     source: "reach and draw of 1.5 W an end: NVIDIA cable manuals; price: estimate"}
+  - {name: 800G active optical, rate: 800Gbps, reach: 30,
+     usd: 1700, usd_per_metre: 10, low: 0.74, high: 1.32, watts: 28}
+  - {name: 800G optics and fibre, rate: 800Gbps, reach: 500,
+     usd: 2450, usd_per_metre: 2, low: 0.31, high: 1.2, watts: 30,
+     source: "draw of 15 W an end: NVIDIA transceiver manuals; reach and price: estimate"}
+
+extras: {vcs: 8, buffer: 256KiB, per_vc: 0.005, per_buffer: 0.05, per_speedup: 0.15}
+
+inside:
+  link_usd: 0.5
+  link_watts: 0.004
+  switch_usd: 1.625
+  switch_watts: 0.01
+  board_xpus: 8
+  switch_xpus: 72
+  source: "price: LIBRA's cost model, $4 and $13 for each GB/s; draw: estimate"
+
+# Data-sheet figures, and the best measured matrix product, as Stas Bekman's "Machine Learning Engineering" gathers
+# them. The links of TPUs are from "How to Scale Your Model" by Austin and others.
+accelerators:
+  - {name: a100, xpus: 8, bandwidth: 300GB/s, tflops: 312, best_tflops: 271.2,
+     usd: 15000, low: 0.7, high: 1.4, watts: 400, source: "rates and draw: data sheet; price: estimate"}
+  - {name: h100, xpus: 8, bandwidth: 450GB/s, tflops: 989, best_tflops: 794.5,
+     usd: 28000, low: 0.7, high: 1.4, watts: 700, source: "rates and draw: data sheet; price: estimate"}
+  - {name: h200, xpus: 8, bandwidth: 450GB/s, tflops: 989, best_tflops: 794.5,
+     usd: 32000, low: 0.7, high: 1.4, watts: 700, source: "rates and draw: data sheet; price: estimate"}
+  - {name: gh200, xpus: 4, bandwidth: 450GB/s, tflops: 989, best_tflops: 794.5,
+     usd: 35000, low: 0.7, high: 1.4, watts: 700, source: "rates and draw: those of its GPU, an H100; price: estimate"}
+  - {name: b200, xpus: 8, bandwidth: 900GB/s, tflops: 2250, best_tflops: 1745,
+     usd: 40000, low: 0.7, high: 1.4, watts: 1000, source: "rates and draw: data sheet; price: estimate"}
+  - {name: gb200, xpus: 72, bandwidth: 900GB/s, tflops: 2500, best_tflops: 1822,
+     usd: 45000, low: 0.7, high: 1.4, watts: 1200, source: "rates and draw: data sheet; price: estimate"}
+  - {name: mi300x, xpus: 8, bandwidth: 448GB/s, tflops: 1307, best_tflops: 668.4,
+     usd: 15000, low: 0.7, high: 1.4, watts: 750, source: "rates and draw: data sheet; price: estimate"}
+  - {name: tpu-v4, xpus: 4, bandwidth: 270GB/s, tflops: 275,
+     usd: 10000, low: 0.7, high: 1.4, watts: 192, source: "rates: data sheet; draw and price: estimate"}
+  - {name: tpu-v5p, xpus: 4, bandwidth: 540GB/s, tflops: 459,
+     usd: 18000, low: 0.7, high: 1.4, watts: 450, source: "rates: data sheet; draw and price: estimate"}
+
+# With this share and its network, a host of eight H100s comes to about the 10 kW at which such hosts are rated.
+host_share: {usd: 5000, low: 0.6, high: 1.6, idle_watts: 450, busy_watts: 450, source: estimate}
+endpoint: {usd: 15000, low: 0.4, high: 2.5, idle_watts: 800, busy_watts: 1200, source: estimate}
+
+port_share: 0.65
+usd_per_kwh: 0.15
+years: 5
