@@ -34,7 +34,7 @@ func (f *files) path(n *document.Node) (path string, err error) {
 	if n.Kind != document.Scalar || n.Text == "" {
 		return "", fmt.Errorf("it takes the path of a file, not %s", n.Describe())
 	}
-	path = n.Text
+	path = n.Path()
 	if !filepath.IsAbs(path) {
 		if path, err = filepath.Abs(filepath.Join(f.dir, path)); err != nil {
 			return "", err

@@ -46,6 +46,18 @@ func TestAStudyMayBeSavedOrTypedInAnyUsualWay(t *testing.T) {
 	}
 }
 
+func TestAQuotedPathKeepsItsNoBreakSpace(t *testing.T) {
+	path := testkit.File(t, "our\u00a0prices.yaml", "years: 3")
+	text := changed("400Gbps", "'400\u00a0Gbps'") + "catalogue:\u00a0'" + path + "'\n"
+	for range 2 { // as it was typed, and as it is stored
+		study := testkit.Must(spaces.Read(strings.NewReader(text), "study", spaces.Options{}))
+		if got := testkit.Must(study.Only()).Catalogue.Years; got != 3 {
+			t.Errorf("the catalogue has %v years, want the file's 3", got)
+		}
+		text = study.Text()
+	}
+}
+
 func TestAStudyThatIsUnclearIsRefusedWithTheCause(t *testing.T) {
 	for want, text := range map[string]string{
 		"study:4:10: topology.radix": changed("radix: 10", "radix: 3.7"),

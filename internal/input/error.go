@@ -13,6 +13,7 @@ type Place struct {
 	Line, Column int
 }
 
+// String writes the place as compilers do: "study.yaml:3:14".
 func (p Place) String() string {
 	switch {
 	case p.Line == 0:
@@ -34,6 +35,7 @@ type Error struct {
 	Cause error
 }
 
+// Error returns the message, with the place in front if there is one.
 func (e *Error) Error() string {
 	if e.Place.Source == "" {
 		return e.Cause.Error()
@@ -41,6 +43,7 @@ func (e *Error) Error() string {
 	return e.Place.String() + ": " + e.Cause.Error()
 }
 
+// Unwrap returns the cause.
 func (e *Error) Unwrap() error { return e.Cause }
 
 // Errorf returns an Error that has no single place.

@@ -1,6 +1,7 @@
 package input
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,7 +9,7 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-var separators = strings.NewReplacer("_", "-", " ", "-")
+var separators = strings.NewReplacer("_", "-", " ", "-", noBreakSpace, "-")
 
 // Fold returns the form in which names are compared: letter case and the choice of hyphen, underscore or
 // space do not matter.
@@ -37,17 +38,19 @@ func Unknown(noun, name string, valid []string) error {
 		return fmt.Errorf("%s; did you mean %q?", message, near)
 	}
 	if len(valid) == 0 || len(valid) > longestList {
-		return fmt.Errorf("%s", message)
+		return errors.New(message)
 	}
 	return fmt.Errorf("%s; use one of: %s", message, strings.Join(valid, ", "))
 }
 
+// nearest returns the valid name that is a few edits away, or else one that shares its start; "" if there is none.
 func nearest(name string, valid []string) string {
 	const longestName = 100
 	if len(name) > longestName {
 		return ""
 	}
-	best, limit := "", min(len(name), len(name)/3+2)
+	best := ""
+	limit := min(len(name), len(name)/3+2)
 	for _, v := range valid {
 		if d := levenshtein.ComputeDistance(name, Fold(v)); d < limit {
 			best = v
@@ -58,7 +61,8 @@ func nearest(name string, valid []string) string {
 		return best
 	}
 	for _, v := range valid {
-		if folded := Fold(v); strings.HasPrefix(folded, name) || len(v) > 2 && strings.HasPrefix(name, folded) {
+		folded := Fold(v)
+		if strings.HasPrefix(folded, name) || len(v) > 2 && strings.HasPrefix(name, folded) {
 			return v
 		}
 	}

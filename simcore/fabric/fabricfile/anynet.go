@@ -8,7 +8,7 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// cycle is the length of one of BookSim's.
+// cycle is the time that one of BookSim's cycles is taken to last.
 const cycle = unit.Nanosecond
 
 func isAnynetKind(word string) bool {
@@ -65,33 +65,36 @@ func readAnynet(d *draft, text string) error {
 	d.compare = d.byName
 	d.numbered = true
 	d.noteTally(r.repeated, "a link that one router lists again is one link, as in BookSim; repeats")
-	d.noteTally(uneven, "a link whose two directions differ in latency (1 cycle where none is written) takes their mean; such links")
+	d.noteTally(uneven, "a link whose two directions differ in latency (1 cycle where none is written) takes their "+
+		"mean; such links")
 	return nil
 }
 
 // line reads "router 0 node 0 router 1 5": a head, and then its neighbours, each with a latency or without.
 func (r *anynetReader) line(line string, number int) error {
-	head := int32(-1)
-	last := int32(-1)
-	kind := ""
+	const none = int32(-1)
+	head := none
+	untimed := none // the neighbour to which a latency would belong
+	kind := ""      // "router" or "node", while its number is awaited
 	for word := range words(line) {
 		var err error
 		switch {
+		case kind != "" && head == none:
+			head, err = r.node(kind, word, number)
+			kind = ""
 		case kind != "":
-			if last, err = r.node(kind, word, number); err == nil && head >= 0 {
-				err = r.join(head, last, number)
-			} else {
-				head = last
-				last = -1
+			if untimed, err = r.node(kind, word, number); err == nil {
+				err = r.join(head, untimed, number)
 			}
 			kind = ""
 		case isAnynetKind(word):
 			kind = strings.ToLower(word)
-		case last >= 0:
-			err = r.time(head, last, word, number)
-			last = -1
+		case untimed != none:
+			err = r.time(head, untimed, word, number)
+			untimed = none
 		default:
-			err = r.errorf(number, `%s stands where "router" or "node" should; a line of an anynet is such as "router 0 node 0 router 1 5"`, input.Quote(word))
+			err = r.errorf(number, `%s stands where "router" or "node" should; `+
+				`a line of an anynet is such as "router 0 node 0 router 1 5"`, input.Quote(word))
 		}
 		if err != nil {
 			return err
@@ -137,11 +140,13 @@ func (r *anynetReader) join(from, to int32, line int) error {
 		router = from
 	}
 	if r.nodes[router].endpoint {
-		return r.errorf(line, "%s is joined to %s, and a node attaches only to a router", r.nodes[from].Name, r.nodes[to].Name)
+		return r.errorf(line, "%s is joined to %s, and a node attaches only to a router",
+			r.nodes[from].Name, r.nodes[to].Name)
 	}
 	if r.nodes[node].endpoint {
 		if other, attached := r.routerOf[node]; attached && other != router {
-			return r.errorf(line, "%s is attached to both %s and %s", r.nodes[node].Name, r.nodes[other].Name, r.nodes[router].Name)
+			return r.errorf(line, "%s is attached to both %s and %s",
+				r.nodes[node].Name, r.nodes[other].Name, r.nodes[router].Name)
 		}
 		r.routerOf[node] = router
 	}

@@ -57,10 +57,17 @@ const (
 	linkCount
 )
 
+// isOfLink reports whether the property is a value of the link, as opposed to one of its ends or unread.
+func (p property) isOfLink() bool { return p != unread && p != sourceEnd && p != targetEnd }
+
+// properties gives the meaning of each heading, folded.
 var properties = map[string]property{
-	"source": sourceEnd, "src": sourceEnd, "from": sourceEnd, "u": sourceEnd, "a": sourceEnd, "node1": sourceEnd, "node-a": sourceEnd,
-	"target": targetEnd, "dst": targetEnd, "dest": targetEnd, "destination": targetEnd, "to": targetEnd, "v": targetEnd, "b": targetEnd,
-	"node2": targetEnd, "node-b": targetEnd,
+	"source": sourceEnd, "src": sourceEnd, "from": sourceEnd,
+	"u": sourceEnd, "a": sourceEnd, "node1": sourceEnd, "node-a": sourceEnd,
+
+	"target": targetEnd, "dst": targetEnd, "dest": targetEnd, "destination": targetEnd, "to": targetEnd,
+	"v": targetEnd, "b": targetEnd, "node2": targetEnd, "node-b": targetEnd,
+
 	"rate": linkRate, "bandwidth": linkRate, "bw": linkRate, "speed": linkRate,
 	"latency": linkLatency, "delay": linkLatency,
 	"tier":  linkTier,
@@ -121,7 +128,7 @@ func (a *attribute) parse(text string) (c cable, err error) {
 
 // apply sets a cable's property to a value. An empty value sets nothing.
 func (a *attribute) apply(c *cable, text string) error {
-	if text == "" || a.property < linkRate {
+	if text == "" || !a.property.isOfLink() {
 		a.ignored = a.ignored || text != "" && a.property == unread
 		return nil
 	}
@@ -171,56 +178,4 @@ func (d *draft) noteIgnored(all attributes) {
 	if names != nil {
 		d.notef("of the links, rate and latency are read, but not %s", strings.Join(names, ", "))
 	}
-}
-
-func (d *draft) connectAll(c cable, line int) error {
-	if len(d.links)+c.count > MaxLinks {
-		return d.tooManyLinks(line)
-	}
-	if c.A == c.B {
-		c.count = min(c.count, 1)
-	}
-	for range c.count {
-		if err := d.connect(c.Link, line); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// mergeDirections takes a list in which every link also stands the other way round for a list of both directions of each cable.
-func (d *draft) mergeDirections() error {
-	backward := 0
-	for _, l := range d.links {
-		if l.A > l.B {
-			backward++
-		}
-	}
-	if backward == 0 || 2*backward != len(d.links) {
-		return nil
-	}
-	there := make([]Link, 0, backward)
-	back := make([]Link, 0, backward)
-	for _, l := range d.links {
-		if l.A < l.B {
-			there = append(there, l)
-		} else {
-			l.A, l.B = l.B, l.A
-			back = append(back, l)
-		}
-	}
-	slices.SortFunc(there, compareLinks)
-	slices.SortFunc(back, compareLinks)
-	if !slices.EqualFunc(there, back, func(a, b Link) bool { return a.A == b.A && a.B == b.B }) {
-		return nil
-	}
-	for i, l := range there {
-		if other := back[i]; l != other {
-			return d.errorf(0, "every link is listed in both directions, but those between %s and %s differ, and a cable is the same both ways",
-				input.Quote(d.nodes[l.A].Name), input.Quote(d.nodes[l.B].Name))
-		}
-	}
-	d.links = there
-	d.notef("every link is listed in both directions, and the two are read as one cable")
-	return nil
 }

@@ -13,7 +13,8 @@ type component struct{ switches, endpoints []int32 }
 
 // components returns them, the one with most endpoints first. An endpoint that does not forward may be in several.
 func (g *Graph) components() []component {
-	forwards, degree := g.Forwarding(), g.Degrees()
+	forwards := g.Forwarding()
+	degree := g.Degrees()
 	parent := make([]int32, len(g.Nodes))
 	for node := range parent {
 		parent[node] = int32(node)
@@ -39,7 +40,8 @@ func (g *Graph) components() []component {
 			all = append(all, component{})
 			index[root(via)] = i
 		}
-		if c := &all[i]; !g.IsEndpoint(node) {
+		c := &all[i]
+		if !g.IsEndpoint(node) {
 			c.switches = append(c.switches, node)
 		} else if len(c.endpoints) == 0 || c.endpoints[len(c.endpoints)-1] != node {
 			c.endpoints = append(c.endpoints, node)
@@ -74,7 +76,9 @@ func (g *Graph) checkConnected() error {
 	for i, c := range all {
 		members += len(c.endpoints)
 		if i < mostListed {
-			parts = append(parts, fmt.Sprintf("(%d) %s and %s", i+1, g.describe(c.switches, "switch", "switches"), g.describe(c.endpoints, "endpoint", "endpoints")))
+			switches := g.describe(c.switches, "switch", "switches")
+			endpoints := g.describe(c.endpoints, "endpoint", "endpoints")
+			parts = append(parts, fmt.Sprintf("(%d) %s and %s", i+1, switches, endpoints))
 		}
 	}
 	if len(all) > mostListed {

@@ -75,7 +75,8 @@ func (d *draft) named(name string, line int) (int32, error) {
 	if len(d.nodes) == MaxNodes {
 		return 0, d.tooManyNodes(line)
 	}
-	node, name = int32(len(d.nodes)), strings.Clone(name) // which lets go of the file's text
+	node = int32(len(d.nodes))
+	name = strings.Clone(name) // which lets go of the file's text
 	d.index[name] = node
 	d.nodes = append(d.nodes, Node{Name: name, line: line})
 	return node, nil
@@ -83,8 +84,9 @@ func (d *draft) named(name string, line int) (int32, error) {
 
 // The range of a link's values is that of a study's.
 const (
-	slowest, fastest = unit.Gbps / 1000, 100_000 * unit.Gbps
-	longest          = unit.Second
+	slowest = unit.Gbps / 1000
+	fastest = 100_000 * unit.Gbps
+	longest = unit.Second
 )
 
 func checkRate(rate unit.Rate) error {
@@ -94,6 +96,7 @@ func checkRate(rate unit.Rate) error {
 	return nil
 }
 
+// connect adds a link, unless it leads from a node to itself.
 func (d *draft) connect(l Link, line int) error {
 	switch {
 	case l.Latency > longest:
@@ -111,16 +114,22 @@ func (d *draft) connect(l Link, line int) error {
 // finish numbers the nodes, sorts the links and checks the graph.
 func (d *draft) finish() (*Graph, error) {
 	d.noteTally(d.loops, "cables from a node to itself are left out")
-	g := &Graph{Format: d.format, Nodes: make([]Node, len(d.nodes)), Links: make([]Link, len(d.links)), Named: !d.numbered, Server: d.server}
+	g := &Graph{
+		Format: d.format, Named: !d.numbered, Server: d.server,
+		Nodes: make([]Node, len(d.nodes)), Links: make([]Link, len(d.links)),
+	}
 	number := make([]int32, len(d.nodes))
 	for i, node := range d.order() {
-		g.Nodes[i], number[node] = d.nodes[node], int32(i)
+		g.Nodes[i] = d.nodes[node]
+		number[node] = int32(i)
 		if g.Nodes[i].endpoint {
 			g.Endpoints++
 		}
 	}
 	for i, l := range d.links {
-		l.A, l.B = min(number[l.A], number[l.B]), max(number[l.A], number[l.B])
+		a, b := number[l.A], number[l.B]
+		l.A = min(a, b)
+		l.B = max(a, b)
 		g.Links[i] = l
 	}
 	slices.SortFunc(g.Links, compareLinks)
@@ -137,71 +146,57 @@ func (d *draft) finish() (*Graph, error) {
 	return g, nil
 }
 
-func compareLinks(a, b Link) int {
-	if a.A != b.A {
-		return int(a.A - b.A)
+// connectAll adds as many links as a cable counts.
+func (d *draft) connectAll(c cable, line int) error {
+	if len(d.links)+c.count > MaxLinks {
+		return d.tooManyLinks(line)
 	}
-	return cmp.Or(int(a.B-b.B), cmp.Compare(a.Rate, b.Rate), cmp.Compare(a.Latency, b.Latency), strings.Compare(a.Tier, b.Tier))
+	if c.A == c.B {
+		c.count = min(c.count, 1)
+	}
+	for range c.count {
+		if err := d.connect(c.Link, line); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// order lists the endpoints, with those of a host next to its first, and then the switches.
-func (d *draft) order() []int32 {
-	var endpoints, switches []int32
-	for node, n := range d.nodes {
-		if n.endpoint {
-			endpoints = append(endpoints, int32(node))
+// mergeDirections takes a list in which every link also stands the other way round for a list of both directions of
+// each cable.
+func (d *draft) mergeDirections() error {
+	backward := 0
+	for _, l := range d.links {
+		if l.A > l.B {
+			backward++
+		}
+	}
+	if backward == 0 || 2*backward != len(d.links) {
+		return nil
+	}
+	there := make([]Link, 0, backward)
+	back := make([]Link, 0, backward)
+	for _, l := range d.links {
+		if l.A < l.B {
+			there = append(there, l)
 		} else {
-			switches = append(switches, int32(node))
+			l.A, l.B = l.B, l.A
+			back = append(back, l)
 		}
 	}
-	if d.compare != nil {
-		slices.SortFunc(endpoints, d.compare)
-		slices.SortFunc(switches, d.compare)
+	slices.SortFunc(there, compareLinks)
+	slices.SortFunc(back, compareLinks)
+	if !slices.EqualFunc(there, back, func(a, b Link) bool { return a.A == b.A && a.B == b.B }) {
+		return nil
 	}
-	place := make([]int, len(d.nodes))
-	firstOf := map[string]int{}
-	for i, node := range endpoints {
-		host := cmp.Or(d.nodes[node].Host, d.nodes[node].card)
-		if _, known := firstOf[host]; !known || host == "" {
-			firstOf[host] = i
-		}
-		place[node] = firstOf[host]
-	}
-	slices.SortStableFunc(endpoints, func(a, b int32) int { return place[a] - place[b] })
-	return append(endpoints, switches...)
-}
-
-// byName orders the nodes as compareNames does.
-func (d *draft) byName(a, b int32) int { return compareNames(d.nodes[a].Name, d.nodes[b].Name) }
-
-// compareNames orders names by the values of the numbers in them, so that node9 comes before node10.
-func compareNames(a, b string) int {
-	x, y := a, b
-	for x != "" && y != "" {
-		m, n := digitsOf(x), digitsOf(y)
-		if m == "" || n == "" {
-			if x[0] != y[0] {
-				return int(x[0]) - int(y[0])
-			}
-			x = x[1:]
-			y = y[1:]
-			continue
-		}
-		x = x[len(m):]
-		y = y[len(n):]
-		m, n = strings.TrimLeft(m, "0"), strings.TrimLeft(n, "0")
-		if order := cmp.Or(len(m)-len(n), strings.Compare(m, n)); order != 0 {
-			return order
+	for i, l := range there {
+		if other := back[i]; l != other {
+			return d.errorf(0, "every link is listed in both directions, but those between %s and %s differ, "+
+				"and a cable is the same both ways",
+				input.Quote(d.nodes[l.A].Name), input.Quote(d.nodes[l.B].Name))
 		}
 	}
-	return cmp.Or(len(x)-len(y), strings.Compare(a, b))
-}
-
-// digitsOf returns the digits that start a text.
-func digitsOf(text string) string {
-	end := 0
-	for end < len(text) && text[end] >= '0' && text[end] <= '9' {
-		end++
-	}
-	return text[:end]
+	d.links = there
+	d.notef("every link is listed in both directions, and the two are read as one cable")
+	return nil
 }

@@ -9,23 +9,26 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore/unit"
 )
 
-// edgeReader reads a list of edges: two names on each line and what is known of the cable, under a header or without one.
+// edgeReader reads a list of edges: two names on each line and what is known of the cable, under a header or without
+// one.
 type edgeReader struct {
 	*draft
-	separator    rune // 0 for white space
+	separator    rune // a space stands for any white space
 	attributes   attributes
 	columns      []*attribute // nil without a header
-	from, to     int
+	from, to     int          // the columns of the two ends
 	dictionaries memo[[][]string]
 	cells        []string
 }
 
+// isEdgeList accepts any text: the reader's errors then name the other formats.
+func isEdgeList(string) bool { return true }
+
 func readEdges(d *draft, text string) error {
 	r := edgeReader{draft: d, attributes: attributes{}, to: 1}
-	r.dictionaries.parse = func(data string) ([][]string, error) { return dictionaryEntry().FindAllStringSubmatch(data, -1), nil }
+	r.dictionaries.parse = parseDictionary
 	headerLine, header := r.findHeader(text)
 	if headerLine == 0 {
 		r.separator = separatorOf(strings.Join(firstLines(text, 1), ""))
@@ -47,19 +50,15 @@ func readEdges(d *draft, text string) error {
 // tuple matches a node of NetworkX's grids and hypercubes, such as (0, 1).
 var tuple = input.Pattern(`\([^()]*, [^()]*\)`)
 
+// separatorOf looks only at the cells of a line: not at its dictionary or its comment, nor inside its tuples.
 func separatorOf(line string) rune {
 	line, _, _ = strings.Cut(line, "{")
 	line, _, _ = strings.Cut(line, "#")
-	line = tuple().ReplaceAllString(line, "")
-	for _, separator := range ";|,\t" {
-		if strings.ContainsRune(line, separator) {
-			return separator
-		}
-	}
-	return 0
+	return input.Separator(tuple().ReplaceAllString(line, "node"))
 }
 
-// findHeader looks at the first lines for one that names the columns of both ends. It may be a comment, or stand below a title.
+// findHeader looks at the first lines for one that names the columns of both ends. It may be a comment, or stand below
+// a title.
 func (r *edgeReader) findHeader(text string) (number int, header string) {
 	const mostAbove, longest = 20, 1 << 12
 	for line := range strings.Lines(text) {
@@ -87,18 +86,20 @@ func (r *edgeReader) findHeader(text string) (number int, header string) {
 	return 0, ""
 }
 
-// isHeader tells a header from a remark such as "from one rack to another", and from an edge between nodes named a and b, which
-// other edges name too.
+// isHeader tells a header from a remark such as "from one rack to another", and from an edge between nodes named a and
+// b, which other edges name too.
 func (r *edgeReader) isHeader(header, text, from, to string) bool {
-	if (r.separator == 0 || header[0] == '#') && r.from+r.to != 1 {
+	if (r.separator == ' ' || header[0] == '#') && r.from+r.to != 1 {
 		return false
 	}
+	isHeading := func(name string) bool { return name == from || name == to }
 	for _, line := range lines(text) {
-		if line != header && (strings.Contains(line, from) || strings.Contains(line, to)) {
-			cells, _ := r.split(line)
-			if len(cells) > max(r.from, r.to) && slices.ContainsFunc([]string{cells[r.from], cells[r.to]}, func(name string) bool { return name == from || name == to }) {
-				return false
-			}
+		if line == header || !strings.Contains(line, from) && !strings.Contains(line, to) {
+			continue
+		}
+		cells, _ := r.split(line)
+		if len(cells) > max(r.from, r.to) && (isHeading(cells[r.from]) || isHeading(cells[r.to])) {
+			return false
 		}
 	}
 	return true
@@ -111,14 +112,14 @@ func (r *edgeReader) split(line string) ([]string, error) {
 	switch {
 	case strings.Contains(line, `"`):
 		reader := csv.NewReader(strings.NewReader(line))
-		reader.Comma = cmp.Or(r.separator, ' ')
+		reader.Comma = r.separator
 		reader.TrimLeadingSpace = r.separator != '\t'
 		cells, err := reader.Read()
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", input.Quote(line), cmp.Or(errors.Unwrap(err), err))
 		}
 		r.cells = cells
-	case r.separator == 0:
+	case r.separator == ' ':
 		r.cells = firstWords(r.cells, line, mostCells)
 	default:
 		for cell := range strings.SplitSeq(line, string(r.separator)) {
@@ -139,11 +140,11 @@ func (r *edgeReader) edge(line string, number int) error {
 	if r.columns == nil {
 		line, data, _ = strings.Cut(line, "{")
 		line, _, _ = strings.Cut(line, " #")
-		if r.separator == 0 && strings.Contains(line, "(") {
+		if r.separator == ' ' && strings.Contains(line, "(") {
 			line = strings.ReplaceAll(line, ", ", ",")
 		}
 		if r.separator == '\t' && !strings.Contains(line, "\t") {
-			r.separator = 0
+			r.separator = ' '
 		}
 	}
 	cells, err := r.split(line)
@@ -154,8 +155,9 @@ func (r *edgeReader) edge(line string, number int) error {
 		return nil
 	}
 	if len(cells) <= max(r.from, r.to) || cells[r.from] == "" || cells[r.to] == "" {
-		return r.errorf(number, "read as a list of edges, each line needs the names of two nodes, and this is %s; the other formats are %s",
-			input.Quote(line), "ibnetdiscover, anynet, ns3 and graphml")
+		others := slices.DeleteFunc(Formats(), func(name string) bool { return name == r.format })
+		return r.errorf(number, "read as a list of edges, each line needs the names of two nodes, and this is %s; "+
+			"the other formats are %s", input.Quote(line), strings.Join(others, ", "))
 	}
 	c := newCable()
 	if r.columns != nil {
@@ -173,69 +175,4 @@ func (r *edgeReader) edge(line string, number int) error {
 		return err
 	}
 	return r.connectAll(c, number)
-}
-
-// decimalComma matches a number whose comma cannot mark thousands.
-var decimalComma = input.Pattern(`^((0|\d{4,}),\d+|\d+,(\d{1,2}|\d{4,}))([^\d.,][^.,]*)?$`)
-
-func (r *edgeReader) applyColumns(c *cable, cells []string) error {
-	for i, cell := range cells {
-		var err error
-		switch {
-		case cell == "":
-		case i >= len(r.columns):
-			err = fmt.Errorf("%s stands beyond the %d columns of the header", input.Quote(cell), len(r.columns))
-		case r.separator == ';' && r.columns[i].property >= linkRate && decimalComma().MatchString(cell):
-			err = r.columns[i].apply(c, strings.Replace(cell, ",", ".", 1))
-		case r.separator == ';' && r.columns[i].property >= linkRate && strings.Contains(cell, ","):
-			err = fmt.Errorf("the comma in %s could mark decimals or thousands; write a decimal point, and nothing between thousands", input.Quote(cell))
-		default:
-			err = r.columns[i].apply(c, cell)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// applyQuantities reads values that only their units tell apart.
-func (r *edgeReader) applyQuantities(c *cable, cells []string) error {
-	for i := 0; i < len(cells); i++ {
-		cell := cells[i]
-		if cell == "" {
-			continue
-		}
-		_, suffix, err := unit.Split(cell)
-		if err == nil && suffix == "" && i+1 < len(cells) && digitsOf(cells[i+1]) == "" { // "400 Gbps"
-			i++
-			cell += cells[i]
-			suffix = cells[i]
-		}
-		if err != nil || suffix == "" {
-			return fmt.Errorf("read as a list of edges, %s after the two nodes is no rate or latency with its unit; "+
-				`write 400Gbps or 50ns, or start with a header such as "source target rate_gbps latency_ns weight"`, input.Quote(cell))
-		}
-		name := "latency"
-		if strings.ContainsAny(suffix, "bB") {
-			name = "rate"
-		}
-		if err := r.attributes.named(name).apply(c, cell); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-var dictionaryEntry = input.Pattern(`['"]([^'"]+)['"]\s*:\s*(?:'([^']*)'|"([^"]*)"|(?:np\.\w+\()?([^,(){}\s]+))`)
-
-// applyDictionary reads what NetworkX writes after an edge: {'rate_gbps': 400}.
-func (r *edgeReader) applyDictionary(c *cable, data string) error {
-	entries, _ := r.dictionaries.of(data)
-	for _, entry := range entries {
-		if err := r.attributes.named(entry[1]).apply(c, entry[2]+entry[3]+entry[4]); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -87,8 +87,8 @@ func degrees(nodes int, links []Link) []int {
 	return count
 }
 
-// Forwarding says of each node whether routes may pass through it. Switches forward, and so does an endpoint with a cable to
-// another endpoint.
+// Forwarding says of each node whether routes may pass through it. Switches forward, and so does an endpoint with a
+// cable to another endpoint.
 func (g *Graph) Forwarding() []bool {
 	forwards := make([]bool, len(g.Nodes))
 	for node := g.Endpoints; node < len(forwards); node++ {
@@ -96,7 +96,8 @@ func (g *Graph) Forwarding() []bool {
 	}
 	for _, l := range g.Links {
 		if g.IsEndpoint(l.B) {
-			forwards[l.A], forwards[l.B] = true, true
+			forwards[l.A] = true
+			forwards[l.B] = true
 		}
 	}
 	return forwards

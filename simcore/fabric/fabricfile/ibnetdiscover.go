@@ -10,15 +10,24 @@ import (
 
 var (
 	recordHeader = input.Pattern(`^(?i:(Switch|Ca|Hca|Rt))\s+(\d+)\s+"([^"]+)"`)
-	// portsLine is a line of "ibnetdiscover -p": a port, and its peer if it has one.
-	portsLine = input.Pattern(`^(CA|SW|RT)\s+\d+\s+(\d+)\s+(0x\w+)\s+(\S+)\s+(\S+)\s+(?:-\s+(CA|SW|RT)\s+\d+\s+(\d+)\s+(0x\w+)\s+\(\s*'(.*)' - '(.*)'\s*\)|'(.*)')`)
+	// portsLine is a line of "ibnetdiscover -p": a port with its width and speed, and then either its peer and the
+	// descriptions of both, or its own description alone.
+	portsLine = input.Pattern(`^` + listedPort + `\s+(\S+)\s+(\S+)\s+` +
+		`(?:-\s+` + listedPort + `\s+\(\s*'(.*)' - '(.*)'\s*\)|'(.*)')`)
 	// heading matches the lines that "ibnetdiscover -g" adds, and the commands of ibsim.
 	heading = input.Pattern(`^(Chassis |Non-Chassis Nodes|Hostname:|do )`)
 )
 
+// listedPort matches the kind of a device, its LID, the number of a port and its GUID.
+const listedPort = `(CA|SW|RT)\s+\d+\s+(\d+)\s+(0x\w+)`
+
+// listedEnd is one end of a cable, as "ibnetdiscover -p" writes it.
+type listedEnd struct{ kind, port, guid, description string }
+
 // read takes the records of ibnetdiscover and ibsim, and the lines of "ibnetdiscover -p".
 func (s *subnet) read(text string) error {
-	current, system := int32(-1), ""
+	current := int32(-1) // the device whose record is open
+	system := ""
 	adapters := map[string]int32{}
 	for number, line := range lines(text) {
 		var err error
@@ -37,7 +46,7 @@ func (s *subnet) read(text string) error {
 				current, err = s.record(header, line[len(header[0]):], system, number)
 				system = ""
 			} else if port := portsLine().FindStringSubmatch(line); port != nil {
-				err = s.listedPort(port, adapters, number)
+				err = s.listedCable(port, adapters, number)
 			} else if line[0] == '[' && strings.Contains(line, `"`) {
 				err = s.errorf(number, "the port stands under no Switch or Ca line")
 			} else if !heading().MatchString(line) {
@@ -107,9 +116,9 @@ func (s *subnet) portLine(current int32, text string, line int) error {
 	if ports := s.devices[current].ports; int(port) > ports {
 		return s.errorf(line, "%s has %d ports, so it has no port %d", input.Quote(s.nodes[current].Name), ports, port)
 	}
-	p := plug{at: devicePort{current, port}, peer: devicePort{peer, farPort}, line: line}
+	p := plug{at: devicePort{device: current, port: port}, peer: devicePort{device: peer, port: farPort}, line: line}
 	description, after := quoted(comment)
-	p.unknown = description != ""
+	p.hasSpeed = description != ""
 	for word := range strings.FieldsSeq(after) {
 		if x := strings.IndexAny(word, "xX"); x > 0 && p.rate == 0 {
 			p.rate = widthRate(word[:x], word[x+1:])
@@ -118,39 +127,42 @@ func (s *subnet) portLine(current int32, text string, line int) error {
 	return s.add(p)
 }
 
-// listedPort reads a match of portsLine.
-func (s *subnet) listedPort(match []string, adapters map[string]int32, line int) error {
-	at, err := s.listedEnd(match[1], match[2], match[3], match[9]+match[11], adapters, line)
-	if err != nil || match[6] == "" {
+// listedCable reads a match of portsLine.
+func (s *subnet) listedCable(match []string, adapters map[string]int32, line int) error {
+	near := listedEnd{kind: match[1], port: match[2], guid: match[3], description: match[9] + match[11]}
+	far := listedEnd{kind: match[6], port: match[7], guid: match[8], description: match[10]}
+	at, err := s.findEnd(near, adapters, line)
+	if err != nil || far.kind == "" {
 		return err
 	}
-	peer, err := s.listedEnd(match[6], match[7], match[8], match[10], adapters, line)
+	peer, err := s.findEnd(far, adapters, line)
 	if err != nil {
 		return err
 	}
-	return s.add(plug{at: at, peer: peer, rate: widthRate(match[4], match[5]), unknown: true, line: line})
+	return s.add(plug{at: at, peer: peer, rate: widthRate(match[4], match[5]), hasSpeed: true, line: line})
 }
 
-// listedEnd finds a port of "ibnetdiscover -p". Each port of an adapter has a GUID of its own there, so that only a description
-// which names a host shows two ports to be of one adapter.
-func (s *subnet) listedEnd(kind, number, guid, description string, adapters map[string]int32, line int) (devicePort, error) {
-	port, err := s.portNumber(number, line)
+// findEnd finds a port of "ibnetdiscover -p". Each port of an adapter has a GUID of its own there, so that only a
+// description which names a host shows two ports to be of one adapter.
+func (s *subnet) findEnd(end listedEnd, adapters map[string]int32, line int) (devicePort, error) {
+	port, err := s.portNumber(end.port, line)
 	if err != nil {
 		return devicePort{}, err
 	}
-	_, known := s.index[guid]
+	_, known := s.index[end.guid]
+	isNewAdapter := end.kind == "CA" && !known
 	otherPort := 3 - int(port) // of ports 1 and 2
-	if twin, ok := adapters[description]; !known && ok && kind == "CA" && s.devices[twin].ports == otherPort {
-		s.index[guid] = twin
+	if same, ok := adapters[end.description]; ok && isNewAdapter && s.devices[same].ports == otherPort {
+		s.index[end.guid] = same
 	}
-	node, err := s.device(guid, line)
+	node, err := s.device(end.guid, line)
 	if err != nil {
 		return devicePort{}, err
 	}
-	if kind == "CA" && !known && !namesNoHost(description) {
-		adapters[description] = node
+	if isNewAdapter && !namesNoHost(end.description) {
+		adapters[end.description] = node
 	}
-	s.describe(node, deviceKinds[strings.ToLower(kind)], description)
+	s.describe(node, deviceKinds[strings.ToLower(end.kind)], end.description)
 	s.devices[node].ports = max(s.devices[node].ports, int(port))
-	return devicePort{node, port}, nil
+	return devicePort{device: node, port: port}, nil
 }

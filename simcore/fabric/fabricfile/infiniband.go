@@ -21,7 +21,9 @@ const (
 	ibAggregator // the part of a switch that computes SHARP's reductions, which shows as an adapter
 )
 
-var deviceKinds = map[string]deviceKind{"switch": ibSwitch, "sw": ibSwitch, "ca": ibAdapter, "hca": ibAdapter, "rt": ibRouter}
+var deviceKinds = map[string]deviceKind{
+	"switch": ibSwitch, "sw": ibSwitch, "ca": ibAdapter, "hca": ibAdapter, "rt": ibRouter,
+}
 
 // device is a node of an InfiniBand subnet. Its index is that of its Node, whose name is at first its GUID.
 type device struct {
@@ -48,7 +50,7 @@ type devicePort struct {
 type plug struct {
 	at, peer devicePort
 	rate     unit.Rate // 0 if unknown
-	unknown  bool      // the file has a speed, and it is not one
+	hasSpeed bool      // the file gives a speed, be it a known one or not
 	line     int
 }
 
@@ -77,7 +79,8 @@ func readInfiniBand(d *draft, text string) error {
 	}
 	for i, dev := range s.devices {
 		if dev.kind == unrecorded {
-			return d.errorf(d.nodes[i].line, "the cable leads to %s, which has no record: the file is not a whole subnet", input.Quote(d.nodes[i].Name))
+			return d.errorf(d.nodes[i].line, "the cable leads to %s, which has no record: "+
+				"the file is not a whole subnet", input.Quote(d.nodes[i].Name))
 		}
 	}
 	d.noteTally(s.skipped, "lines that are no part of a record, such as errors of ibnetdiscover, are left out")
@@ -102,7 +105,8 @@ func (s *subnet) describe(node int32, kind deviceKind, description string) {
 	if kind == ibAdapter && strings.Contains(description, "Aggregation Node") {
 		kind = ibAggregator
 	}
-	s.devices[node].kind, s.devices[node].description = kind, strings.Clone(strings.TrimSpace(description))
+	s.devices[node].kind = kind
+	s.devices[node].description = strings.Clone(strings.TrimSpace(description))
 }
 
 func (s *subnet) plugAt(p devicePort) (plug int, cabled bool) {
@@ -116,7 +120,7 @@ func (s *subnet) plugAt(p devicePort) (plug int, cabled bool) {
 
 func (s *subnet) plugIn(p devicePort, plug int) {
 	dev := &s.devices[p.device]
-	dev.cabled = append(dev.cabled, socket{p.port, int32(plug)})
+	dev.cabled = append(dev.cabled, socket{port: p.port, plug: int32(plug)})
 }
 
 func (s *subnet) add(p plug) error {
@@ -161,7 +165,7 @@ func (s *subnet) cable() error {
 		if rate != max(p.rate, other.rate) {
 			uneven.add(p.line)
 		}
-		if rate == 0 && p.unknown {
+		if rate == 0 && p.hasSpeed {
 			unknown.add(p.line)
 		}
 		if err := s.connect(Link{A: p.at.device, B: p.peer.device, Rate: rate, Latency: Unstated}, p.line); err != nil {
@@ -176,7 +180,8 @@ func (s *subnet) cable() error {
 
 // laneRates holds the data rate of one lane, after encoding.
 var laneRates = map[string]unit.Rate{
-	"SDR": 2e9, "DDR": 4e9, "QDR": 8e9, "FDR10": 10e9, "FDR": 13.64e9, "EDR": 25e9, "HDR": 50e9, "NDR": 100e9, "XDR": 200e9,
+	"SDR": 2e9, "DDR": 4e9, "QDR": 8e9, "FDR10": 10e9, "FDR": 13.64e9,
+	"EDR": 25e9, "HDR": 50e9, "NDR": 100e9, "XDR": 200e9,
 }
 
 // widthRate returns the rate of a width and a speed such as "4x" and "NDR"; 0 if either is unknown.

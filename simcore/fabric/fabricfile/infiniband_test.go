@@ -12,8 +12,8 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// subnet has a chassis, parallel cables, a loopback, ends that disagree, a dual-port adapter, a host with two adapters, one that names
-// no host, an aggregation node and a router.
+// subnet has a chassis, parallel cables, a loopback, ends that disagree, a dual-port adapter, a host with two adapters,
+// one that names no host, an aggregation node and a router.
 const subnet = `ibwarn: [2210] mad_rpc: _do_madrpc failed; dport (DR path slid 0; dlid 0; 0,1,9)
 #
 # Topology file: generated on Mon Jan  6 10:00:00 2025
@@ -86,7 +86,8 @@ SW     2 40 0xa2 4x SDR                                    'leaf10'
 
 func TestTheOdditiesOfASubnet(t *testing.T) {
 	g := testkit.Must(fabricfile.Parse(subnet, "dump", ""))
-	const want = "n9 mlx5_0 n9 mlx5_1 n10 mlx5_0 MT4123 ConnectX6 Mellanox Technologies H-00000000000000b4 | leaf9 leaf10 | " +
+	const want = "n9 mlx5_0 n9 mlx5_1 n10 mlx5_0 MT4123 ConnectX6 Mellanox Technologies H-00000000000000b4 | leaf9 " +
+		"leaf10 | " +
 		"0-4, 1-4 40Gbps, 2-4 200Gbps, 2-5 200Gbps, 3-5 100Gbps, 4-5 50Gbps, 4-5 200Gbps"
 	if got := spell(g); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
@@ -96,7 +97,8 @@ func TestTheOdditiesOfASubnet(t *testing.T) {
 	}
 	notes := strings.Join(g.Notes, "\n")
 	for _, note := range []string{
-		"left out: 1, the first on line 1\n", "lower rate; such cables: 1, the first on line 17", "link.rate; such cables: 1", "to itself are left out: 1",
+		"left out: 1, the first on line 1\n", "lower rate; such cables: 1, the first on line 17",
+		"link.rate; such cables: 1", "to itself are left out: 1",
 		"3 are in 2 hosts, and 1 name no host", "not endpoints: 1", "routers to other subnets",
 	} {
 		if !strings.Contains(notes, note) {

@@ -27,7 +27,9 @@ func parseNS3Header(line string) (h ns3Header, ok bool) {
 	case 3:
 		return ns3Header{nodes: counts[0], switches: counts[1], links: counts[2]}, true
 	case 5, 6: // the last is the type of GPU
-		return ns3Header{counts[0], counts[1], counts[2], counts[3], counts[4]}, true
+		return ns3Header{
+			nodes: counts[0], perServer: counts[1], nvSwitches: counts[2], switches: counts[3], links: counts[4],
+		}, true
 	}
 	return h, false
 }
@@ -38,7 +40,9 @@ func isNS3(text string) bool {
 		return false
 	}
 	_, ok := parseNS3Header(first[0])
-	return ok && (len(firstWords(nil, first[1], 4)) != 3 || len(firstWords(nil, first[len(first)-1], 4)) != 3) // else edges with weights
+	hasThreeWords := func(line string) bool { return len(firstWords(nil, line, 4)) == 3 }
+	areWeightedEdges := hasThreeWords(first[1]) && hasThreeWords(first[len(first)-1])
+	return ok && !areWeightedEdges
 }
 
 // ns3Reader takes the file word by word after its header, as ns-3 does.
@@ -70,10 +74,12 @@ func readNS3(d *draft, text string) error {
 		last = number
 	}
 	if len(r.listed) < r.announced.allSwitches() {
-		return d.errorf(last, "the file ends after %d of the %d switches that its first line announces", len(r.listed), r.announced.allSwitches())
+		return d.errorf(last, "the file ends after %d of the %d switches that its first line announces",
+			len(r.listed), r.announced.allSwitches())
 	}
 	if r.cables < r.announced.links {
-		return d.errorf(last, "the file ends after %d of the %d links that its first line announces", r.cables, r.announced.links)
+		return d.errorf(last, "the file ends after %d of the %d links that its first line announces",
+			r.cables, r.announced.links)
 	}
 	d.noteTally(r.lossy, "error rates are not simulated; links that have one")
 	d.noteTally(r.extra, "lines after the links that the first line announces are left out, as in ns-3")
@@ -87,7 +93,8 @@ func (r *ns3Reader) header(line string, number int) error {
 	h, ok := parseNS3Header(line)
 	switch {
 	case !ok:
-		return r.errorf(number, `an ns-3 topology starts with "nodes switches links", or with SimAI's "nodes gpus_per_server nvswitches switches links gpu_type", not %s`,
+		return r.errorf(number, `an ns-3 topology starts with "nodes switches links", `+
+			`or with SimAI's "nodes gpus_per_server nvswitches switches links gpu_type", not %s`,
 			input.Quote(line))
 	case h.nodes > MaxNodes:
 		return r.tooManyNodes(number)
@@ -96,7 +103,8 @@ func (r *ns3Reader) header(line string, number int) error {
 	case h.allSwitches() >= h.nodes:
 		return r.errorf(number, "%d switches among %d nodes leave no host", h.allSwitches(), h.nodes)
 	}
-	r.announced, r.nodes = h, make([]Node, h.nodes)
+	r.announced = h
+	r.nodes = make([]Node, h.nodes)
 	for id := range h.nodes {
 		r.nodes[id] = Node{Name: strconv.Itoa(id), endpoint: true, line: number}
 	}
@@ -125,7 +133,8 @@ func (r *ns3Reader) line(line string, number int) error {
 		}
 	}
 	if len(r.fields) > 0 {
-		return r.errorf(number, `after its %d switches the file needs a link on each line, as "0 1 400Gbps 0.001ms 0", not %s`, len(r.listed), input.Quote(line))
+		return r.errorf(number, `after its %d switches the file needs a link on each line, `+
+			`as "0 1 400Gbps 0.001ms 0", not %s`, len(r.listed), input.Quote(line))
 	}
 	return nil
 }
@@ -133,7 +142,8 @@ func (r *ns3Reader) line(line string, number int) error {
 func (r *ns3Reader) node(word string, line int) (int32, error) {
 	id, err := strconv.Atoi(word)
 	if err != nil || id < 0 || id >= len(r.nodes) {
-		return 0, r.errorf(line, "%s is not a node: the first line announces %d switches among the nodes 0 to %d", input.Quote(word), r.announced.allSwitches(), len(r.nodes)-1)
+		return 0, r.errorf(line, "%s is not a node: the first line announces %d switches among the nodes 0 to %d",
+			input.Quote(word), r.announced.allSwitches(), len(r.nodes)-1)
 	}
 	return int32(id), nil
 }
@@ -178,7 +188,9 @@ func ns3Rate(text string) (rate unit.Rate, err error) {
 	if err != nil {
 		return 0, err
 	}
-	prefixes := map[string]float64{"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30}
+	prefixes := map[string]float64{
+		"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30,
+	}
 	bits := map[string]float64{"": 1, "bps": 1, "b/s": 1, "Bps": 8, "B/s": 8}
 	cut := max(0, len(suffix)-len("bps"))
 	if factor := prefixes[suffix[:cut]] * bits[suffix[cut:]]; factor > 0 {

@@ -1,7 +1,6 @@
 package fabricfile
 
 import (
-	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,35 +15,43 @@ const (
 	MaxLinks = 1 << 22
 )
 
+// format is one way of writing a network down.
 type format struct {
 	name string
-	// aliases serve as a file's extension too.
+	// aliases are other names for it. They and the name serve as a file's extension too.
 	aliases []string
 	// matches reports whether a text looks like the format.
 	matches func(text string) bool
-	read    func(d *draft, text string) error
+	// read adds the nodes and the links of a text to the draft. Its errors are those of draft.errorf.
+	read func(d *draft, text string) error
 }
 
-var formats = []format{
-	{"graphml", []string{"xml"}, isGraphML, readGraphML},
-	{"ibnetdiscover", []string{"ibnetdiscover-p", "ibsim"}, isInfiniBand, readInfiniBand},
-	{"anynet", []string{"booksim"}, isAnynet, readAnynet},
-	{"ns3", []string{"ns-3", "simai"}, isNS3, readNS3},
-	{"edgelist", []string{"edge-list", "edges", "csv", "tsv"}, func(string) bool { return true }, readEdges},
+// formats lists the readers. A text is given to the first that matches it, so the list of edges, which matches any,
+// comes last.
+func formats() []format {
+	return []format{
+		{name: "graphml", aliases: []string{"xml"}, matches: isGraphML, read: readGraphML},
+		{
+			name: "ibnetdiscover", aliases: []string{"ibnetdiscover-p", "ibsim"},
+			matches: isInfiniBand, read: readInfiniBand,
+		},
+		{name: "anynet", aliases: []string{"booksim"}, matches: isAnynet, read: readAnynet},
+		{name: "ns3", aliases: []string{"ns-3", "simai"}, matches: isNS3, read: readNS3},
+		{name: "edgelist", aliases: []string{"edge-list", "edges", "csv", "tsv"}, matches: isEdgeList, read: readEdges},
+	}
 }
 
 // Formats returns the names of the formats.
-func Formats() []string {
-	names := make([]string, len(formats))
-	for i, f := range formats {
-		names[i] = f.name
+func Formats() (names []string) {
+	for _, f := range formats() {
+		names = append(names, f.name)
 	}
 	return names
 }
 
 func formatNamed(name string) (format, error) {
 	name = input.Fold(name)
-	for _, f := range formats {
+	for _, f := range formats() {
 		if f.name == name || slices.Contains(f.aliases, name) {
 			return f, nil
 		}
@@ -58,7 +65,8 @@ func CheckFormat(name string) error {
 	return err
 }
 
-// Load reads a file. If the format is empty, the file's extension tells it, or else its contents. An error is bad input.
+// Load reads a file. If the format is empty, the file's extension tells it, or else its contents. An error is bad
+// input.
 func Load(path, format string) (*Graph, error) {
 	text, err := input.ReadFile(path, MaxBytes)
 	if err != nil {
@@ -67,12 +75,10 @@ func Load(path, format string) (*Graph, error) {
 	return Parse(text, path, format)
 }
 
-// Parse is Load for the text of a file.
+// Parse is Load for the text of a file, as input.Read returns it. The source names it in messages.
 func Parse(text, source, formatName string) (*Graph, error) {
 	d := &draft{source: source, index: map[string]int32{}}
-	if !strings.Contains(text, "\n") {
-		text = strings.ReplaceAll(text, "\r", "\n")
-	}
+	text = input.PlainSpaces(text) // no format holds a path
 	f, err := formatNamed(formatName)
 	if formatName == "" {
 		f = formatOf(text, source)
@@ -93,48 +99,6 @@ func formatOf(text, source string) format {
 	if f, err := formatNamed(strings.TrimPrefix(filepath.Ext(source), ".")); err == nil {
 		return f
 	}
-	return formats[slices.IndexFunc(formats, func(f format) bool { return f.matches(text) })]
-}
-
-// lines yields the lines that hold anything but a comment, trimmed, with their numbers.
-func lines(text string) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		number := 0
-		for line := range strings.Lines(text) {
-			number++
-			line = strings.TrimSpace(line)
-			if line != "" && line[0] != '#' && !strings.HasPrefix(line, "//") && !yield(number, line) {
-				return
-			}
-		}
-	}
-}
-
-// firstLines returns at most so many of the lines.
-func firstLines(text string, count int) (first []string) {
-	for _, line := range lines(text) {
-		first = append(first, line)
-		if len(first) == count {
-			break
-		}
-	}
-	return first
-}
-
-// words yields the words of a line up to a comment.
-func words(line string) iter.Seq[string] {
-	line, _, _ = strings.Cut(line, "#")
-	line, _, _ = strings.Cut(line, "//")
-	return strings.FieldsSeq(line)
-}
-
-// firstWords appends at most so many words of a line to the list.
-func firstWords(list []string, line string, count int) []string {
-	for word := range words(line) {
-		list = append(list, word)
-		if len(list) == count {
-			break
-		}
-	}
-	return list
+	all := formats()
+	return all[slices.IndexFunc(all, func(f format) bool { return f.matches(text) })]
 }

@@ -19,7 +19,8 @@ func (d *draft) foldNVSwitches(nvSwitches []int32, perServer int) error {
 			gpus = append(gpus, int32(node))
 		}
 		if _, inside := serverOf[int32(node)]; !inside {
-			number[node], kept = int32(len(kept)), append(kept, n)
+			number[node] = int32(len(kept))
+			kept = append(kept, n)
 		}
 	}
 	if perServer == 0 || len(gpus)%perServer != 0 {
@@ -32,26 +33,32 @@ func (d *draft) foldNVSwitches(nvSwitches []int32, perServer int) error {
 		if _, ok := serverOf[gpu]; ok {
 			gpu, nv = nv, gpu
 		}
-		switch owner, ok := serverOf[nv]; {
-		case !ok:
+		owner, isInside := serverOf[nv]
+		switch {
+		case !isInside:
 			l.A = number[l.A]
 			l.B = number[l.B]
 			links = append(links, l)
 		case !d.nodes[gpu].endpoint || owner != unreached && owner != server[gpu]:
-			return d.errorf(d.nodes[nv].line, "NVSwitch %d is cabled to node %d, but it may join only the %d GPUs of one server", nv, gpu, perServer)
+			return d.errorf(d.nodes[nv].line, "NVSwitch %d is cabled to node %d, "+
+				"but it may join only the %d GPUs of one server", nv, gpu, perServer)
 		default:
 			serverOf[nv] = server[gpu]
-			inside[gpu] = Server{Endpoints: perServer, Rate: inside[gpu].Rate + l.Rate, Latency: max(inside[gpu].Latency, l.Latency)}
+			inside[gpu].Endpoints = perServer
+			inside[gpu].Rate += l.Rate
+			inside[gpu].Latency = max(inside[gpu].Latency, l.Latency)
 		}
 	}
 	first := inside[gpus[0]]
 	if i := slices.IndexFunc(gpus, func(gpu int32) bool { return inside[gpu] != first }); i >= 0 {
-		return d.errorf(0, "all GPUs need equal links to their NVSwitches, but GPU %d has %s and %s, and GPU %d has %s and %s",
+		return d.errorf(0, "all GPUs need equal links to their NVSwitches, but GPU %d has %s and %s, "+
+			"and GPU %d has %s and %s",
 			gpus[0], first.Rate, first.Latency, gpus[i], inside[gpus[i]].Rate, inside[gpus[i]].Latency)
 	}
 	if first.Rate > 0 {
 		d.server = &first
-		d.notef("the %d NVSwitches and their %d links are inside the hosts, and are not counted among the network's", len(nvSwitches), len(d.links)-len(links))
+		d.notef("the %d NVSwitches and their %d links are inside the hosts, and are not counted among the network's",
+			len(nvSwitches), len(d.links)-len(links))
 	}
 	d.nodes = kept
 	d.links = links

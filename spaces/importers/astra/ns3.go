@@ -29,7 +29,7 @@ func (m *importer) ns3(text string) (net network, err error) {
 	var topology string
 	var packet, others []string
 	place := input.Place{Source: m.Network}
-	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)) {
+	for line := range strings.Lines(text) {
 		place.Line++
 		words := strings.Fields(line)
 		if len(words) == 0 || strings.HasPrefix(words[0], "#") || strings.HasPrefix(words[0], "//") {

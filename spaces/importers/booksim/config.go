@@ -30,7 +30,7 @@ func parse(text, source string, overrides []string) (*config, error) {
 	c := &config{source: source, given: map[string]setting{}, used: map[string]bool{}}
 	var statement string
 	var start input.Place
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+	for i, line := range strings.Split(text, "\n") {
 		line, _, _ = strings.Cut(line, "//")
 		line, _, _ = strings.Cut(line, "#") // BookSim has no use for the sign, and people type it
 		for part := range strings.SplitAfterSeq(line, ";") {

@@ -45,7 +45,7 @@ var assignment = input.Pattern(`^([\w-]+)\s*[=:]?\s*(.*)$`)
 // parse keeps the options that bear on QoS and are set. OpenSM writes an unset one as (null), -1 or, for max_vls, 0.
 func (m *importer) parse(text, source string) error {
 	keys := qosKeys()
-	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
+	for i, line := range strings.Split(input.PlainSpaces(text), "\n") {
 		line, _, _ = strings.Cut(line, "#")
 		match := assignment().FindStringSubmatch(strings.TrimSpace(line))
 		if match == nil {

@@ -13,12 +13,9 @@ type layout struct {
 	unclear []int
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // respace returns a text in which lines are indented by spaces. A tab becomes two, so that it lines up with "- ".
 func respace(text string) (string, layout) {
 	var l layout
-	text = lineEnds.Replace(text)
 	if !strings.Contains(text, "\t") {
 		return text, l
 	}

@@ -3,6 +3,7 @@
 package document
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/netdse/netdse/internal/formula"
@@ -26,11 +27,13 @@ const (
 
 // Node is one value.
 type Node struct {
-	Kind    Kind
-	Place   input.Place
-	Text    string
-	Items   []*Node
-	Entries []Entry
+	Kind  Kind
+	Place input.Place
+	Text  string
+	// Verbatim is Text with its no-break spaces, which only a path needs. It is empty unless it differs from Text.
+	Verbatim string
+	Items    []*Node
+	Entries  []Entry
 	// Decision is shared by all copies of a choice, which therefore choose alike.
 	Decision *Decision
 	Formula  *formula.Formula
@@ -61,6 +64,9 @@ type Decision struct {
 func NewChoice(place input.Place, options []*Node) *Node {
 	return &Node{Kind: Choice, Place: place, Items: options, Decision: &Decision{Place: place, Size: len(options)}}
 }
+
+// Path returns a scalar as the name of a file.
+func (n *Node) Path() string { return cmp.Or(n.Verbatim, n.Text) }
 
 // Get returns the value of a key of a mapping; nil if it is absent or empty.
 func (n *Node) Get(key string) *Node {

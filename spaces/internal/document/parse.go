@@ -13,7 +13,7 @@ import (
 	"github.com/netdse/netdse/internal/input"
 )
 
-// Parse reads YAML or JSON. An empty text gives a Null node.
+// Parse reads YAML or JSON, as input.Read returns it. An empty text gives a Null node. An error is bad input.
 func Parse(text, source string) (*Node, error) {
 	return (&reader{source: source}).parse(text)
 }
@@ -122,11 +122,19 @@ func (r *reader) read(node ast.Node, depth int) (*Node, error) {
 	case *ast.SequenceNode:
 		return r.readList(place, n, depth)
 	case *ast.LiteralNode:
-		return &Node{Kind: Scalar, Place: place, Text: strings.TrimSpace(n.Value.Value)}, nil
+		return scalar(strings.TrimSpace(n.Value.Value), place), nil
 	case ast.ScalarNode: // as it was typed: YAML would read 010 as eight, and 1.10 as 1.1
-		return &Node{Kind: Scalar, Place: place, Text: n.GetToken().Value}, nil
+		return scalar(n.GetToken().Value, place), nil
 	}
 	return nil, place.Errorf("this kind of YAML value has no meaning here")
+}
+
+func scalar(text string, place input.Place) *Node {
+	n := &Node{Kind: Scalar, Place: place, Text: input.PlainSpaces(text)}
+	if n.Text != text {
+		n.Verbatim = text
+	}
+	return n
 }
 
 var thousandsGroup = input.Pattern(`^0\d\d\b`)

@@ -50,21 +50,17 @@ func isNumber(cell string) bool {
 
 func (t *table) place(r row) input.Place { return input.Place{Source: t.source, Line: r.line} }
 
-// separatorOf looks at the last line of data, which no title disturbs.
-func separatorOf(text string) rune {
+// lastLineOfData returns the line that tells the separator, since no title disturbs it.
+func lastLineOfData(text string) string {
 	for {
-		text = strings.TrimRight(text, " \t\r\n,;|\"")
+		text = strings.TrimRight(text, " \t\n,;|\"")
 		start := strings.LastIndex(text, "\n") + 1
 		last := strings.TrimSpace(text[start:])
-		text = text[:start]
-		if !strings.HasPrefix(last, "#") && strings.ContainsAny(last, ";\t|, ") || start == 0 {
-			for _, separator := range ";\t|," {
-				if strings.ContainsRune(last, separator) {
-					return separator
-				}
-			}
-			return ' '
+		hasCells := !strings.HasPrefix(last, "#") && strings.ContainsAny(last, ";\t|, ")
+		if hasCells || start == 0 {
+			return last
 		}
+		text = text[:start]
 	}
 }
 
@@ -75,8 +71,8 @@ var (
 )
 
 func readTable(text, source string) (*table, error) {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	t := &table{source: source, separator: separatorOf(text)}
+	text = input.PlainSpaces(text)
+	t := &table{source: source, separator: input.Separator(lastLineOfData(text))}
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma = t.separator
 	reader.FieldsPerRecord = -1

@@ -37,22 +37,25 @@ func (s *subnet) nameNodes() {
 // namesNoHost reports whether a description is one that a device has until its host sets it.
 func namesNoHost(description string) bool {
 	first, _, _ := strings.Cut(description, " ")
-	return strings.Contains(description, "Mellanox Technologies") || slices.Contains([]string{"QLogic", "Intel", "NVIDIA", "localhost", "localhost.localdomain"}, first)
+	noHosts := []string{"QLogic", "Intel", "NVIDIA", "localhost", "localhost.localdomain"}
+	return strings.Contains(description, "Mellanox Technologies") || slices.Contains(noHosts, first)
 }
 
 // frontPorts leaves out the last port of a switch that keeps it for its aggregation node, even while that is off.
 func (s *subnet) frontPorts(node int32) int {
 	const fewestWithAggregator = 37
 	ports := s.devices[node].ports
-	last, cabled := s.plugAt(devicePort{node, uint8(ports)})
-	if cabled && s.devices[s.plugs[last].peer.device].kind == ibAggregator || !cabled && ports >= fewestWithAggregator && ports%2 == 1 {
+	last, cabled := s.plugAt(devicePort{device: node, port: uint8(ports)})
+	leadsToAggregator := cabled && s.devices[s.plugs[last].peer.device].kind == ibAggregator
+	aggregatorIsOff := !cabled && ports >= fewestWithAggregator && ports%2 == 1
+	if leadsToAggregator || aggregatorIsOff {
 		return ports - 1
 	}
 	return ports
 }
 
-// keepNetwork drops what is neither a switch nor a host's adapter, and orders the rest so that it does not matter where the
-// discovery began.
+// keepNetwork drops what is neither a switch nor a host's adapter, and orders the rest so that it does not matter where
+// the discovery began.
 func (s *subnet) keepNetwork() {
 	var order []int32
 	for node := range int32(len(s.nodes)) {
@@ -64,7 +67,8 @@ func (s *subnet) keepNetwork() {
 	number := make([]int32, len(s.nodes))
 	kept := make([]Node, len(order))
 	for i, node := range order {
-		number[node], kept[i] = int32(i), s.nodes[node]
+		number[node] = int32(i)
+		kept[i] = s.nodes[node]
 	}
 	for i, l := range s.links {
 		s.links[i].A = number[l.A]
@@ -103,7 +107,8 @@ func (s *subnet) firstPeer(node int32) devicePort {
 
 func (s *subnet) noteDevices() {
 	var count [ibAggregator + 1]int
-	hosts, hosted := map[string]bool{}, 0
+	hosts := map[string]bool{}
+	hosted := 0
 	for i, dev := range s.devices {
 		count[dev.kind]++
 		if host := s.nodes[i].Host; host != "" {
@@ -112,7 +117,8 @@ func (s *subnet) noteDevices() {
 		}
 	}
 	if adapters := count[ibAdapter]; hosted < adapters {
-		s.notef("each of the %d adapters is an endpoint: %d are in %d hosts, and %d name no host", adapters, hosted, len(hosts), adapters-hosted)
+		s.notef("each of the %d adapters is an endpoint: %d are in %d hosts, and %d name no host",
+			adapters, hosted, len(hosts), adapters-hosted)
 	} else if len(hosts) < adapters {
 		s.notef("each of the %d adapters, in %d hosts, is an endpoint", adapters, len(hosts))
 	}

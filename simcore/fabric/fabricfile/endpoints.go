@@ -14,7 +14,8 @@ var (
 	switchName   = input.Pattern(`^(?i:[sr]|sw|switch|router|leaf|spine|tor|core)[ _-]?\d`)
 )
 
-// inferEndpoints finishes a graph whose file does not mark its endpoints. If none stand out, each node is a switch with one.
+// inferEndpoints finishes a graph whose file does not mark its endpoints. If none stand out, each node is a switch with
+// one.
 func (d *draft) inferEndpoints() (g *Graph, err error) {
 	if len(d.links) == 0 && d.endpoints == unmarked || len(d.nodes) == 0 {
 		return nil, d.errorf(0, "read as %s, the file has no cable", d.format)
@@ -34,8 +35,8 @@ func (d *draft) inferEndpoints() (g *Graph, err error) {
 	return g, nil
 }
 
-// guessEndpoints returns a copy in which the endpoints are the nodes with one cable; nil if that is none or all. Where some nodes, but
-// not all, are named as hosts are, names come first.
+// guessEndpoints returns a copy in which the endpoints are the nodes with one cable; nil if that is none or all. Where
+// some nodes, but not all, are named as hosts are, names come first.
 func (d *draft) guessEndpoints() *draft {
 	hostLike := make([]bool, len(d.nodes))
 	namedHosts := 0
@@ -71,7 +72,8 @@ func (d *draft) guessEndpoints() *draft {
 	if byName {
 		reason = "are named as hosts, or have one cable,"
 	}
-	guess.notef("the %d of %d nodes that %s are taken for endpoints; topology.p would make every node a switch", endpoints, len(d.nodes), reason)
+	guess.notef("the %d of %d nodes that %s are taken for endpoints; topology.p would make every node a switch",
+		endpoints, len(d.nodes), reason)
 	return &guess
 }
 
@@ -81,14 +83,16 @@ func (n *Node) makeEndpoint() {
 	n.Host = cmp.Or(n.Host, n.Name)
 }
 
-// Populate returns the network in which every node of the file is a switch with so many endpoints. It is an error if the file marks
-// endpoints of its own, or if that is too many.
+// Populate returns the network in which every node of the file is a switch with so many endpoints. It is an error if
+// the file marks endpoints of its own, or if that is too many.
 func (g *Graph) Populate(perSwitch int) (*Graph, error) {
 	if g.unmarked == nil {
-		return nil, fmt.Errorf("p is for a graph of switches alone, and the file has %d endpoints of its own", g.Endpoints)
+		return nil, fmt.Errorf("p is for a graph of switches alone, and the file has %d endpoints of its own",
+			g.Endpoints)
 	}
 	if switches := len(g.unmarked.nodes); perSwitch >= MaxNodes/switches {
-		return nil, fmt.Errorf("%d switches with %d endpoints each are more than the limit of %d endpoints and switches", switches, perSwitch, MaxNodes)
+		return nil, fmt.Errorf("%d switches with %d endpoints each are more than the limit of %d endpoints and "+
+			"switches", switches, perSwitch, MaxNodes)
 	}
 	return g.unmarked.populate(perSwitch)
 }
@@ -101,7 +105,8 @@ func (d *draft) populate(perSwitch int) (*Graph, error) {
 	order := d.order()
 	number := make([]int32, len(order))
 	for i, node := range order {
-		number[node], full.nodes = int32(i), append(full.nodes, d.nodes[node])
+		number[node] = int32(i)
+		full.nodes = append(full.nodes, d.nodes[node])
 	}
 	for _, l := range d.links {
 		l.A = number[l.A]
@@ -111,7 +116,8 @@ func (d *draft) populate(perSwitch int) (*Graph, error) {
 	for i, node := range order {
 		for n := range perSwitch {
 			full.links = append(full.links, Link{A: int32(len(full.nodes)), B: int32(i), Latency: Unstated})
-			full.nodes = append(full.nodes, Node{Name: d.nodes[node].Name + "/" + strconv.Itoa(n), endpoint: true, line: d.nodes[node].line})
+			name := d.nodes[node].Name + "/" + strconv.Itoa(n)
+			full.nodes = append(full.nodes, Node{Name: name, endpoint: true, line: d.nodes[node].line})
 		}
 	}
 	return full.finish()
