@@ -69,7 +69,8 @@ func (d *decoder) equipHosts(design *Design) error {
 		if isTransformer(*job) && job.TFLOPS == 0 {
 			job.TFLOPS = part.TrainingTFLOPS()
 			if job.TFLOPS == 0 {
-				err = place.Errorf("the accelerator %s has no tflops; give it in the catalogue, or in the workload", input.Quote(part.Name))
+				err = place.Errorf("the accelerator %s has no tflops; give it in the catalogue, or in the workload",
+					input.Quote(part.Name))
 			}
 		}
 	})

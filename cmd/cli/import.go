@@ -12,37 +12,60 @@ import (
 	"github.com/netdse/netdse/spaces/importers/opensm"
 )
 
-// conversion reads another tool's file, and returns YAML and warnings.
+// conversion reads another tool's file, and returns YAML and warnings. It is given the arguments after the file's name.
 type conversion func(file io.Reader, source string, args []string) (string, []string, error)
+
+// importers lists the subcommands of import, one for each tool.
+var importers = []func(*app) *cobra.Command{(*app).importAstra, (*app).importBookSim, (*app).importOpenSM}
 
 func (a *app) importer() *cobra.Command {
 	command := &cobra.Command{
-		Use: "import TOOL", Short: "Print the study that equals another tool's configuration", Args: cobra.MinimumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			return input.Errorf("%w", input.Unknown("tool", args[0], []string{"astra", "booksim", "opensm"}))
-		},
+		Use:   "import TOOL",
+		Short: "Print the study that equals another tool's configuration",
+		Args:  cobra.MinimumNArgs(1),
 	}
-	command.AddCommand(a.importAstra(), &cobra.Command{
-		Use: "booksim CONFIG [key=value ...]", Args: cobra.MinimumNArgs(1),
+	var tools []string
+	for _, newCommand := range importers {
+		tool := newCommand(a)
+		command.AddCommand(tool)
+		tools = append(tools, tool.Name())
+	}
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		return input.Errorf("%w", input.Unknown("tool", args[0], tools))
+	}
+	return command
+}
+
+func (a *app) importBookSim() *cobra.Command {
+	return &cobra.Command{
+		Use:   "booksim CONFIG [key=value ...]",
 		Short: "Print the study that equals a BookSim 2 configuration: one cycle is 1 ns, one flit is 64 bytes",
-		RunE: a.convert(booksim.MaxBytes, func(file io.Reader, source string, overrides []string) (string, []string, error) {
-			imported, err := booksim.Import(file, source, overrides)
+		Args:  cobra.MinimumNArgs(1),
+		RunE: a.convert(booksim.MaxBytes, func(file io.Reader, source string, args []string) (string, []string, error) {
+			imported, err := booksim.Import(file, source, args)
 			return imported.Study, imported.Warnings, err
 		}),
-	}, &cobra.Command{
-		Use: "opensm FILE", Args: cobra.ExactArgs(1), Short: "Print the qos section that equals an OpenSM options file",
+	}
+}
+
+func (a *app) importOpenSM() *cobra.Command {
+	return &cobra.Command{
+		Use:   "opensm FILE",
+		Short: "Print the qos section that equals an OpenSM options file",
+		Args:  cobra.ExactArgs(1),
 		RunE: a.convert(opensm.MaxBytes, func(file io.Reader, source string, _ []string) (string, []string, error) {
 			imported, err := opensm.Import(file, source)
 			return imported.Section, imported.Warnings, err
 		}),
-	})
-	return command
+	}
 }
 
 func (a *app) importAstra() *cobra.Command {
 	var o astra.Options
 	command := &cobra.Command{
-		Use: "astra FLAGS", Args: cobra.NoArgs, Short: "Print the study that equals an ASTRA-sim run, from ASTRA-sim's own flags",
+		Use:   "astra FLAGS",
+		Short: "Print the study that equals an ASTRA-sim run, from ASTRA-sim's own flags",
+		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			if o.InjectionScale == 0 { // which would pass for the default
 				return input.Errorf("--injection-scale must be above 0; for no delay set endpoint-delay to 0")
@@ -59,12 +82,15 @@ func (a *app) importAstra() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&o.Workload, "workload-configuration", "", "the `PREFIX` of the Chakra traces, or a layer table")
 	flags.StringVar(&o.System, "system-configuration", "", "the system's JSON `FILE`")
-	flags.StringVar(&o.Network, "network-configuration", "", "an analytical YAML `FILE`, ns-3's config.txt, or an ns-3 or SimAI topology")
+	flags.StringVar(&o.Network, "network-configuration", "",
+		"an analytical YAML `FILE`, ns-3's config.txt, or an ns-3 or SimAI topology")
 	flags.StringVar(&o.RemoteMemory, "remote-memory-configuration", "", "the remote memory's JSON `FILE`")
-	flags.StringVar(&o.LogicalTopology, "logical-topology-configuration", "", "with ns-3, the JSON `FILE` of logical dimensions")
+	flags.StringVar(&o.LogicalTopology, "logical-topology-configuration", "",
+		"with ns-3, the JSON `FILE` of logical dimensions")
 	flags.StringVar(&o.Groups, "comm-group-configuration", "empty", "the JSON `FILE` of communicator groups")
 	flags.Float64Var(&o.InjectionScale, "injection-scale", 1, "multiplies endpoint-delay")
-	flags.BoolVar(&o.Replicate, "replicate", false, "let one rank's trace stand for all ranks; ASTRA-sim has no such flag")
+	flags.BoolVar(&o.Replicate, "replicate", false, "let one rank's trace stand for all ranks; "+
+		"ASTRA-sim has no such flag")
 	flags.BoolVar(&o.Rendezvous, "rendezvous-protocol", false, "not modelled")
 	flags.IntVar(&o.QueuesPerDimension, "num-queues-per-dim", 1, "not modelled")
 	flags.Float64Var(&o.CommScale, "comm-scale", 1, "has no effect, as in ASTRA-sim")
@@ -74,9 +100,11 @@ func (a *app) importAstra() *cobra.Command {
 	return command
 }
 
+// convert returns the action of an importer whose first argument is a file of at most limit bytes, or - for stdin.
 func (a *app) convert(limit int64, read conversion) func(*cobra.Command, []string) error {
 	return func(_ *cobra.Command, args []string) error {
-		file, source := a.stdin, "stdin"
+		file := a.stdin
+		source := "stdin"
 		if args[0] != "-" {
 			text, err := input.ReadFile(args[0], limit)
 			if err != nil {

@@ -2,25 +2,33 @@ package export
 
 import (
 	"context"
-	"strconv"
-	"strings"
+
+	"github.com/netdse/netdse/internal/output"
 )
+
+// studyPlan holds the keys of a study that are no part of its design.
+type studyPlan struct {
+	Version    int             `yaml:"version"`
+	Name       output.Quoted   `yaml:"name"`
+	Objectives []output.Quoted `yaml:"objectives,flow,omitempty"`
+}
 
 // writeStudy needs no built network, so that a design that cannot be built can be exported and mended.
 func writeStudy(ctx context.Context, f *file, d *design) error {
-	f.heading("#", d)
-	f.linef("version: 1\nname: %s", strconv.Quote(d.source.Name))
-	var objectives []string
+	plan := studyPlan{Version: 1, Name: output.Quoted(d.source.Name)}
 	for _, objective := range d.source.Objectives {
-		objectives = append(objectives, strconv.Quote(objective))
+		plan.Objectives = append(plan.Objectives, output.Quoted(objective))
 	}
-	if objectives != nil {
-		f.linef("objectives: [%s]", strings.Join(objectives, ", "))
+	text, err := output.YAML(plan, nil)
+	if err != nil {
+		return err
 	}
+	f.heading("#", d)
+	f.WriteString(text)
 	f.WriteString(d.source.Result.Design.Text())
 	if d.Catalogue.IsZero() {
 		return nil
 	}
-	_, err := d.price(ctx, f)
+	_, err = d.price(ctx, f)
 	return err
 }

@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/output"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
@@ -86,22 +86,21 @@ func Import(o Options) (Imported, error) {
 	if err != nil {
 		return Imported{}, err
 	}
-	workload := slices.Concat(m.traceKeys(replay), m.systemKeys(system, grid, trace.Collectives()), memory, net.workload)
+	workload := workloadKeys{
+		Trace:        m.traceKeys(replay),
+		System:       m.systemKeys(system, grid, trace.Collectives()),
+		RemoteMemory: memory,
+		Packet:       net.packet,
+	}
 	if system.err != nil {
 		return Imported{}, system.err
 	}
 	if len(m.unmodelled) > 0 {
 		m.warnf("these settings are not modelled: %s", strings.Join(m.unmodelled, ", "))
 	}
-	name := strings.TrimSuffix(filepath.Base(m.Workload), filepath.Ext(m.Workload))
-	return Imported{Warnings: m.warnings, Study: strings.Join([]string{
-		"# Imported from the inputs of an ASTRA-sim run. Its analytical network without congestion is simulation.model: ideal.",
-		"version: 1",
-		"name: " + strconv.Quote(name),
-		fmt.Sprint("endpoints: ", grid.ranks()),
-		strings.Join(net.sections, "\n"),
-		block("workload", workload), "",
-	}, "\n")}, nil
+	name := output.Quoted(strings.TrimSuffix(filepath.Base(m.Workload), filepath.Ext(m.Workload)))
+	written, err := study{Version: 1, Name: name, Endpoints: grid.ranks(), Network: net.keys, Workload: workload}.text()
+	return Imported{Study: written, Warnings: m.warnings}, err
 }
 
 func (m *importer) checkFlags() error {
@@ -111,10 +110,13 @@ func (m *importer) checkFlags() error {
 	if _, err := os.Stat(m.Groups); err != nil && strings.Contains(filepath.Base(m.Groups), "empty") {
 		m.Groups = ""
 	}
-	for _, flag := range [][2]string{{"workload", m.Workload}, {"system", m.System}, {"network", m.Network}} {
-		if flag[1] == "" {
-			return input.Errorf("--%s-configuration is missing", flag[0])
-		}
+	switch {
+	case m.Workload == "":
+		return input.Errorf("--workload-configuration is missing")
+	case m.System == "":
+		return input.Errorf("--system-configuration is missing")
+	case m.Network == "":
+		return input.Errorf("--network-configuration is missing")
 	}
 	m.InjectionScale = cmp.Or(m.InjectionScale, 1)
 	if !(m.InjectionScale > 0 && m.InjectionScale <= 1e6) {
@@ -129,36 +131,13 @@ func (m *importer) checkFlags() error {
 	return nil
 }
 
-func (m *importer) traceKeys(replay traffic.Replay) []string {
-	keys := []string{"trace: " + absolute(m.Workload)}
+func (m *importer) traceKeys(replay traffic.Replay) traceKeys {
+	keys := traceKeys{Trace: absolute(m.Workload), Replicate: m.Replicate, Custom: map[string]output.Quoted{}}
 	if m.Groups != "" {
-		keys = append(keys, "groups: "+absolute(m.Groups))
+		keys.Groups = absolute(m.Groups)
 	}
-	if m.Replicate {
-		keys = append(keys, "replicate: true")
-	}
-	var custom []string
-	for _, collective := range slices.Sorted(maps.Keys(replay.Custom)) {
-		custom = append(custom, collective+": "+absolute(string(replay.Custom[collective])))
-	}
-	if custom != nil {
-		keys = append(keys, block("custom", custom))
+	for collective, path := range replay.Custom {
+		keys.Custom[collective] = absolute(string(path))
 	}
 	return keys
 }
-
-// absolute writes a path for a study.
-func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil {
-		path = whole
-	}
-	return strconv.Quote(path)
-}
-
-func block(key string, lines []string) string {
-	return key + ":\n  " + strings.ReplaceAll(strings.Join(lines, "\n"), "\n", "\n  ")
-}
-
-func list[T any](items []T) string { return strings.ReplaceAll(fmt.Sprint(items), " ", ", ") }
-
-func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }

@@ -15,19 +15,21 @@ import (
 // ns3Topics sorts the keys of config.txt that are not modelled. The first topic concerns only ns-3's own output and
 // running, and needs no warning.
 var ns3Topics = []struct{ name, keys string }{
-	{"", "FLOW_FILE TRACE_FILE TRACE_OUTPUT_FILE FCT_OUTPUT_FILE PFC_OUTPUT_FILE QLEN_MON_FILE QLEN_MON_START QLEN_MON_END ENABLE_TRACE SIMULATOR_STOP_TIME"},
-	{"congestion control", "CC_MODE ENABLE_QCN KMAX_MAP KMIN_MAP PMAX_MAP ALPHA_RESUME_INTERVAL RATE_DECREASE_INTERVAL CLAMP_TARGET_RATE RP_TIMER " +
-		"EWMA_GAIN FAST_RECOVERY_TIMES RATE_AI RATE_HAI MIN_RATE DCTCP_RATE_AI HAS_WIN GLOBAL_T VAR_WIN FAST_REACT U_TARGET MI_THRESH " +
-		"INT_MULTI MULTI_RATE SAMPLE_FEEDBACK PINT_LOG_BASE PINT_PROB RATE_BOUND"},
-	{"PFC and shared buffers", "USE_DYNAMIC_PFC_THRESHOLD PAUSE_TIME NIC_TOTAL_PAUSE_TIME BUFFER_SIZE"},
-	{"acknowledgements", "L2_CHUNK_SIZE L2_ACK_INTERVAL L2_BACK_TO_ZERO ACK_HIGH_PRIO"},
-	{"errors and failures", "ERROR_RATE_PER_LINK LINK_DOWN"},
+	{keys: `FLOW_FILE TRACE_FILE TRACE_OUTPUT_FILE FCT_OUTPUT_FILE PFC_OUTPUT_FILE QLEN_MON_FILE QLEN_MON_START
+		QLEN_MON_END ENABLE_TRACE SIMULATOR_STOP_TIME`},
+	{name: "congestion control", keys: `CC_MODE ENABLE_QCN KMAX_MAP KMIN_MAP PMAX_MAP ALPHA_RESUME_INTERVAL
+		RATE_DECREASE_INTERVAL CLAMP_TARGET_RATE RP_TIMER EWMA_GAIN FAST_RECOVERY_TIMES RATE_AI RATE_HAI MIN_RATE
+		DCTCP_RATE_AI HAS_WIN GLOBAL_T VAR_WIN FAST_REACT U_TARGET MI_THRESH INT_MULTI MULTI_RATE SAMPLE_FEEDBACK
+		PINT_LOG_BASE PINT_PROB RATE_BOUND`},
+	{name: "PFC and shared buffers", keys: "USE_DYNAMIC_PFC_THRESHOLD PAUSE_TIME NIC_TOTAL_PAUSE_TIME BUFFER_SIZE"},
+	{name: "acknowledgements", keys: "L2_CHUNK_SIZE L2_ACK_INTERVAL L2_BACK_TO_ZERO ACK_HIGH_PRIO"},
+	{name: "errors and failures", keys: "ERROR_RATE_PER_LINK LINK_DOWN"},
 }
 
 // ns3 reads config.txt: a key and its values on each line.
 func (m *importer) ns3(text string) (net network, err error) {
-	var topology string
-	var packet, others []string
+	var topology, packet string
+	var others []string
 	place := input.Place{Source: m.Network}
 	for line := range strings.Lines(text) {
 		place.Line++
@@ -47,9 +49,10 @@ func (m *importer) ns3(text string) (net network, err error) {
 		case "PACKET_PAYLOAD_SIZE":
 			size, err := unit.ParseInt(value)
 			if err != nil || size < 1 || size > 16<<10 {
-				return net, place.Errorf("PACKET_PAYLOAD_SIZE is %s, and must be from 1 to %d bytes", input.Quote(value), 16<<10)
+				return net, place.Errorf("PACKET_PAYLOAD_SIZE is %s, and must be from 1 to %d bytes",
+					input.Quote(value), 16<<10)
 			}
-			packet = []string{fmt.Sprintf("packet: %dB", size)}
+			packet = quantity(float64(size), "B")
 		default:
 			if strings.Trim(value, "0. ") != "" && !slices.Contains(others, key) {
 				others = append(others, key)
@@ -61,7 +64,7 @@ func (m *importer) ns3(text string) (net network, err error) {
 	}
 	m.listByTopic(others)
 	net, err = cabled(topology)
-	net.workload = packet
+	net.packet = packet
 	return net, err
 }
 
@@ -70,7 +73,8 @@ func (m *importer) listByTopic(keys []string) {
 		var given []string
 		for key := range strings.FieldsSeq(topic.keys) {
 			if i := slices.Index(keys, key); i >= 0 {
-				given, keys = append(given, key), slices.Delete(keys, i, i+1)
+				given = append(given, key)
+				keys = slices.Delete(keys, i, i+1)
 			}
 		}
 		if topic.name != "" && given != nil {
@@ -90,7 +94,8 @@ func (m *importer) findTopology(written string) (string, error) {
 	}
 	path, found := firstFile(tried...)
 	if !found {
-		return "", fmt.Errorf("TOPOLOGY_FILE: there is no %s from the working folder, no %s and no %s", written, tried[1], tried[len(tried)-2])
+		return "", fmt.Errorf("TOPOLOGY_FILE: there is no %s from the working folder, no %s and no %s",
+			written, tried[1], tried[len(tried)-2])
 	}
 	return path, nil
 }
@@ -115,10 +120,9 @@ func cabled(path string) (network, error) {
 	for _, link := range graph.Links {
 		inFlight = max(inFlight, float64(link.Latency)/link.Rate.PicosecondsPerByte())
 	}
-	return network{source: path, hosts: graph.Endpoints, sections: []string{
-		"topology: {family: file, path: " + absolute(path) + ", format: ns3}",
-		switchSection(inFlight),
-		"# The file's own rates and delays count before these, which serve another topology. To vary them, use link.tiers.",
-		fmt.Sprintf("link: {rate: %s, latency: %s}", first.Rate, first.Latency),
+	return network{source: path, hosts: graph.Endpoints, keys: networkKeys{
+		Topology: topologyKeys{Family: "file", Path: absolute(path), Format: "ns3"},
+		Switch:   switchSection(inFlight),
+		Link:     linkKeys{Usual: tierKeys{Rate: first.Rate.String(), Latency: first.Latency.String()}},
 	}}, nil
 }

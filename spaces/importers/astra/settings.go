@@ -2,13 +2,13 @@ package astra
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/output"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -99,17 +99,40 @@ func (s *settings) required(key, reason string, least, most float64) float64 {
 	return s.number(key, least, least, most)
 }
 
-// option returns the index of the key's value among the options, of which the first is the default.
-func (s *settings) option(key string, options ...string) int {
+// meaning is a value that a key may have, and what the importer makes of it.
+type meaning[T any] struct {
+	written string
+	means   T
+}
+
+// option returns the meaning of a key's value. The first of the options is the default.
+func option[T any](s *settings, key string, options []meaning[T]) T {
 	words := s.words(key)
 	if words == nil {
-		return 0
+		return options[0].means
 	}
-	i, err := input.Match("value", strings.Join(words, " "), options)
+	means, err := lookUp("value", strings.Join(words, " "), options)
 	if err != nil {
 		s.failf(key, "%w", err)
 	}
-	return i
+	return means
+}
+
+// lookUp returns the meaning of a word. With an error, that is the meaning of the first option.
+func lookUp[T any](noun, word string, options []meaning[T]) (T, error) {
+	names := make([]string, len(options))
+	for i, o := range options {
+		names[i] = o.written
+	}
+	i, err := input.Match(noun, word, names)
+	return options[i].means, err
+}
+
+// ignore marks keys as used, so that they draw no warning.
+func (s *settings) ignore(keys ...string) {
+	for _, key := range keys {
+		s.used[s.spelling(key)] = true
+	}
 }
 
 // unused returns the keys that no getter has asked for, less those that are switched off.
@@ -122,7 +145,7 @@ func (s *settings) unused() []string {
 func parseNumber(text string, least, most float64) (float64, error) {
 	x, err := unit.ParseNumber(text)
 	if err == nil && (x < least || x > most) {
-		err = errors.New(text + " is outside the range from " + decimal(least) + " to " + decimal(most))
+		err = fmt.Errorf("%s is outside the range from %s to %s", text, output.Decimal(least), output.Decimal(most))
 	}
 	if err != nil {
 		return least, err

@@ -1,13 +1,13 @@
 package booksim
 
 import (
-	"errors"
+	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/output"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -30,7 +30,7 @@ func parse(text, source string, overrides []string) (*config, error) {
 	c := &config{source: source, given: map[string]setting{}, used: map[string]bool{}}
 	var statement string
 	var start input.Place
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range strings.Split(input.PlainSpaces(text), "\n") {
 		line, _, _ = strings.Cut(line, "//")
 		line, _, _ = strings.Cut(line, "#") // BookSim has no use for the sign, and people type it
 		for part := range strings.SplitAfterSeq(line, ";") {
@@ -60,7 +60,8 @@ func parse(text, source string, overrides []string) (*config, error) {
 		return nil, input.Place{Source: source}.Errorf("the file holds no setting of the form key = value;")
 	}
 	for _, override := range overrides {
-		if err := c.assign(strings.TrimSuffix(override, ";"), input.Place{Source: "argument " + input.Quote(override)}); err != nil {
+		place := input.Place{Source: "argument " + input.Quote(override)}
+		if err := c.assign(strings.TrimSuffix(override, ";"), place); err != nil {
 			return nil, err
 		}
 	}
@@ -87,7 +88,7 @@ func (c *config) assign(statement string, place input.Place) error {
 	if err != nil {
 		return place.Errorf("%w", err)
 	}
-	c.given[keys[i]] = setting{strings.ToLower(strings.Trim(parts[2], `"`)), place}
+	c.given[keys[i]] = setting{value: strings.ToLower(strings.Trim(parts[2], `"`)), place: place}
 	return nil
 }
 
@@ -113,7 +114,7 @@ func (c *config) number(key string, least, most float64) float64 {
 	first, _, _ := strings.Cut(strings.Trim(c.text(key), "{}"), ",") // of the first class
 	x, err := unit.ParseNumber(first)
 	if err == nil && (x < least || x > most) {
-		err = errors.New(first + " is outside the range from " + decimal(least) + " to " + decimal(most))
+		err = fmt.Errorf("%s is outside the range from %s to %s", first, output.Decimal(least), output.Decimal(most))
 	}
 	if err != nil {
 		c.failf(key, "%w", err)
@@ -147,9 +148,8 @@ func (c *config) list(key, text string, least int) (list []int) {
 func pick[T any](c *config, key, value string, table map[string]T) T {
 	found, ok := table[value]
 	if !ok {
-		c.failf(key, "%s cannot be imported; here netdse has the equal of: %s", input.Quote(value), strings.Join(slices.Sorted(maps.Keys(table)), ", "))
+		known := strings.Join(slices.Sorted(maps.Keys(table)), ", ")
+		c.failf(key, "%s cannot be imported; here netdse has the equal of: %s", input.Quote(value), known)
 	}
 	return found
 }
-
-func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }

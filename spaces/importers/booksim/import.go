@@ -9,10 +9,10 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/output"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -28,7 +28,7 @@ type Imported struct {
 	Warnings []string
 }
 
-// Import reads a configuration. The source names it in messages; each override is a "key=value".
+// Import reads a configuration. The source names it in messages; each override is a "key=value". An error is bad input.
 func Import(r io.Reader, source string, overrides []string) (Imported, error) {
 	text, err := input.Read(r, source, MaxBytes)
 	if err != nil {
@@ -43,12 +43,14 @@ func Import(r io.Reader, source string, overrides []string) (Imported, error) {
 	if c.err != nil {
 		return Imported{}, c.err
 	}
-	study := m.study(build(m))
+	equal := m.study(build(m))
 	m.warnOfTheRest()
 	if c.err != nil {
 		return Imported{}, c.err
 	}
-	return Imported{Study: study, Warnings: m.warnings}, nil
+	const heading = "Imported from a BookSim 2 configuration: one cycle is 1 ns, and one flit is 64 bytes."
+	written, err := output.YAML(equal, map[string]string{"$.version": heading})
+	return Imported{Study: written, Warnings: m.warnings}, err
 }
 
 type importer struct {
@@ -60,41 +62,33 @@ func (m *importer) warnf(format string, args ...any) {
 	m.warnings = append(m.warnings, fmt.Sprintf(format, args...))
 }
 
-func list(numbers []int) string { return strings.ReplaceAll(fmt.Sprint(numbers), " ", ", ") }
-
-func block(key string, lines []string) string { return key + ":\n  " + strings.Join(lines, "\n  ") }
-
-func (m *importer) study(net network) string {
-	packets, longest := m.packets()
-	workload := slices.Concat(m.pattern(), packets, []string{"arrivals: bernoulli", "self: true"})
-	if net.placement != nil {
-		workload = append(workload, "placement: "+list(net.placement))
+func (m *importer) study(net network) study {
+	load, packet, longest := m.packets()
+	s := study{
+		Version:  1,
+		Name:     output.Quoted(strings.TrimSuffix(filepath.Base(m.source), filepath.Ext(m.source))),
+		Topology: net.topology,
+		Routing:  net.routing,
+		Link:     linkKeys{Rate: fmt.Sprintf("%dGbps", flitBytes*8), Latency: cycles(1), Tiers: net.tiers},
+		Workload: workloadKeys{
+			Pattern: m.pattern(), Load: load, Packet: packet, Arrivals: "bernoulli", Self: true, Placement: net.placement,
+		},
+		Switch:     m.router(net, longest),
+		Simulation: m.simulation(),
 	}
-	link := []string{fmt.Sprintf("rate: %dGbps", flitBytes*8), "latency: 1ns"}
-	if net.tiers != nil {
-		link = append(link, "tiers:\n    "+strings.Join(net.tiers, "\n    "))
+	if s.Switch.Interleave { // which only the flit model shows
+		s.Simulation.Model = "flit"
 	}
-	switches := m.router(net, longest)
-	simulation := m.simulation()
-	if m.interleaves(longest) {
-		simulation = append(simulation, "model: flit")
-	}
-	return strings.Join([]string{
-		"# Imported from a BookSim 2 configuration: one cycle is 1 ns, and one flit is 64 bytes.",
-		"version: 1",
-		"name: " + strconv.Quote(strings.TrimSuffix(filepath.Base(m.source), filepath.Ext(m.source))),
-		"topology: {" + net.topology + "}",
-		"routing: {" + net.routing + "}",
-		block("switch", switches), block("link", link), block("workload", workload),
-		block("simulation", simulation), "",
-	}, "\n")
+	return s
 }
 
-func (m *importer) router(net network, longest int) []string {
+// router returns the switch that equals BookSim's router, if the longest packet has so many flits.
+func (m *importer) router(net network, longest int) switchKeys {
 	vcs := m.whole("num_vcs", 1, 64)
 	buffer := m.whole("vc_buf_size", 1, 1<<24)
 	if vcs < net.vcs {
-		m.warnf("num_vcs is raised from %d to %d: with fewer VCs, routing_function = %s is not free of deadlock", vcs, net.vcs, m.text("routing_function"))
+		m.warnf("num_vcs is raised from %d to %d: with fewer VCs, routing_function = %s is not free of deadlock",
+			vcs, net.vcs, m.text("routing_function"))
 		vcs = net.vcs
 	}
 	delay := func(key string) int { return m.whole(key, 0, 1e6) }
@@ -107,47 +101,41 @@ func (m *importer) router(net network, longest int) []string {
 	}
 	clock := m.number("internal_speedup", 1, 8)
 	if clock > 1 {
-		m.warnf("internal_speedup = %g is approximated: the pipeline is shorter and inputs feed the crossbar faster, but outputs have no buffers", clock)
+		m.warnf("internal_speedup = %g is approximated: the pipeline is shorter and inputs feed the crossbar faster, "+
+			"but outputs have no buffers", clock)
 	}
 	crossbar := delay("st_prepare_delay") + delay("st_final_delay")
 	if crossbar > 1 {
 		spanned := crossbar + min(crossbar, longest) - 1
-		m.warnf("st_final_delay is approximated: BookSim's crossbar works in batches, and holds a packet for %d to %d cycles; the study takes %d", crossbar, 2*crossbar-1, spanned)
+		m.warnf("st_final_delay is approximated: BookSim's crossbar works in batches, "+
+			"and holds a packet for %d to %d cycles; the study takes %d", crossbar, 2*crossbar-1, spanned)
 		crossbar = spanned
 	}
-	cycles := float64(route + vcAllocation + switchAllocation + crossbar)
-	keys := []string{
-		fmt.Sprint("vcs: ", vcs),
-		fmt.Sprint("buffer: ", unit.Bytes(buffer*flitBytes)),
-		"latency: " + decimal(math.Ceil(cycles/clock)) + "ns",
-		"one_chip: true",
-		"speedup: " + decimal(clock*float64(m.whole("input_speedup", 1, 8))),
-		"turnaround: " + decimal(math.Floor(float64(route+vcAllocation)/clock)) + "ns",
-		fmt.Sprintf("credit_delay: %dns", delay("credit_delay")),
+	pipeline := float64(route + vcAllocation + switchAllocation + crossbar)
+	return switchKeys{
+		VCs:         vcs,
+		Buffer:      unit.Bytes(buffer * flitBytes).String(),
+		Latency:     cycles(math.Ceil(pipeline / clock)),
+		OneChip:     true,
+		Speedup:     output.Decimal(clock * float64(m.whole("input_speedup", 1, 8))),
+		Turnaround:  cycles(math.Floor(float64(route+vcAllocation) / clock)),
+		CreditDelay: cycles(delay("credit_delay")),
+		Interleave:  m.whole("hold_switch_for_packet", 0, 1) == 0 && longest > 1,
 	}
-	if m.interleaves(longest) {
-		keys = append(keys, "interleave: true")
-	}
-	return keys
 }
 
-// interleaves reports whether packets take turns at a port flit by flit, which only the flit model shows.
-func (m *importer) interleaves(longest int) bool {
-	return m.whole("hold_switch_for_packet", 0, 1) == 0 && longest > 1
-}
-
-func (m *importer) simulation() []string {
-	keys := []string{"seed: 0"}
+func (m *importer) simulation() (keys simulationKeys) {
 	if m.text("seed") == "time" {
 		m.warnf("seed = time is not modelled: runs are repeatable, with seed 0")
 	} else {
-		keys[0] = fmt.Sprint("seed: ", m.whole("seed", 0, math.MaxInt32))
+		keys.Seed = m.whole("seed", 0, math.MaxInt32)
 	}
 	if count := m.whole("sim_count", 1, 1000); count > 1 {
-		keys = append(keys, fmt.Sprint("replicates: ", count))
+		keys.Replicates = count
 	}
 	kind := m.text("sim_type")
-	if pick(m.config, "sim_type", kind, map[string]bool{"latency": false, "throughput": false, "batch": true}) {
+	ends := map[string]bool{"latency": false, "throughput": false, "batch": true}
+	if pick(m.config, "sim_type", kind, ends) {
 		m.warnf("sim_type = batch is not modelled: the traffic is steady, so the results will differ widely")
 	}
 	// Otherwise BookSim stops when its figures settle, and netdse does the same by its own rule.
@@ -157,14 +145,16 @@ func (m *importer) simulation() []string {
 	period := m.whole("sample_period", 1, 1e8)
 	warmup := max(1, m.whole("warmup_periods", 0, 1000))
 	measured := max(1, m.whole("max_samples", 1, 1000)-warmup)
-	return append(keys, fmt.Sprintf("warmup: %dns", warmup*period), fmt.Sprintf("duration: %dns", measured*period))
+	keys.Warmup = cycles(warmup * period)
+	keys.Duration = cycles(measured * period)
+	return keys
 }
 
 func (m *importer) warnOfTheRest() {
 	for _, a := range assumptions {
 		value := m.text(a.key)
 		if number, err := unit.ParseNumber(value); err == nil {
-			value = decimal(number)
+			value = output.Decimal(number).String()
 		}
 		if value != "" && value != a.value {
 			m.warnf("%s = %s is not modelled: %s", a.key, strings.Trim(input.Quote(value), `"`), a.instead)

@@ -4,15 +4,17 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
+
+	"github.com/netdse/netdse/internal/output"
+	"github.com/netdse/netdse/spaces/internal/document"
 )
 
 // network is the part of a study that BookSim's topology and routing function decide.
 type network struct {
-	topology, routing string
+	topology topologyKeys
+	routing  routingKeys
 	// tiers holds the entries of link.tiers. All other links take one cycle.
-	tiers     []string
-	endpoints int
+	tiers output.Mapping[tierKeys]
 	// vcs is the least that the routing needs to be free of deadlock.
 	vcs       int
 	placement []int
@@ -26,7 +28,8 @@ var topologies = map[string]func(*importer) network{
 // size returns k and n for a network of concentration × k^n endpoints.
 func (m *importer) size(concentration int) (k, n, endpoints int) {
 	const most = 1 << 24
-	k, n = m.whole("k", 2, 65536), m.whole("n", 1, 16)
+	k = m.whole("k", 2, 65536)
+	n = m.whole("n", 1, 16)
 	count := float64(concentration) * math.Pow(float64(k), float64(n))
 	if count > most {
 		m.failf("k", "the network has %.3g terminals, and the limit is %d", count, most)
@@ -39,61 +42,81 @@ func (m *importer) algorithm(table map[string]string) string {
 	return pick(m.config, "routing_function", m.text("routing_function"), table)
 }
 
-func (m *importer) cube(family string, routings map[string]string, vcs map[string]int) network {
-	k, n, endpoints := m.size(1)
-	algorithm := m.algorithm(routings)
-	if algorithm == "adaptive" {
-		m.warnf("routing_function = %s is approximated by netdse's adaptive routing, which takes the least loaded port", m.text("routing_function"))
+// cubeRouting is the equal of one of BookSim's routing functions on a mesh or a torus, and the VCs that it needs.
+type cubeRouting struct {
+	algorithm string
+	vcs       int
+}
+
+func (m *importer) cube(family string, routings map[string]cubeRouting) network {
+	k, n, _ := m.size(1)
+	function := m.text("routing_function")
+	routing := pick(m.config, "routing_function", function, routings)
+	if routing.algorithm == "adaptive" {
+		m.warnf("routing_function = %s is approximated by netdse's adaptive routing, which takes the least loaded port",
+			function)
 	}
 	return network{
-		topology: fmt.Sprintf("family: %s, dims: %s", family, list(slices.Repeat([]int{k}, n))),
-		routing:  "algorithm: " + algorithm, endpoints: endpoints, vcs: vcs[algorithm],
+		topology: topologyKeys{Family: family, Dims: slices.Repeat([]int{k}, n)},
+		routing:  routingKeys{Algorithm: routing.algorithm},
+		vcs:      routing.vcs,
 	}
 }
 
 func (m *importer) mesh() network {
-	return m.cube("mesh", map[string]string{"dor": "minimal", "dim_order": "minimal", "valiant": "valiant", "min_adapt": "adaptive"},
-		map[string]int{"valiant": 2, "adaptive": 2})
+	return m.cube("mesh", map[string]cubeRouting{
+		"dor":       {algorithm: "minimal", vcs: 1},
+		"dim_order": {algorithm: "minimal", vcs: 1},
+		"valiant":   {algorithm: "valiant", vcs: 2},
+		"min_adapt": {algorithm: "adaptive", vcs: 2},
+	})
 }
 
 func (m *importer) torus() network {
-	net := m.cube("torus", map[string]string{"dim_order": "minimal", "valiant": "valiant", "min_adapt": "adaptive"},
-		map[string]int{"minimal": 2, "valiant": 4, "adaptive": 3})
-	var keys []string
-	if m.whole("k", 2, 65536) == 2 { // BookSim joins the two routers of such a ring both ways round
-		keys = append(keys, "parallel: 2")
+	net := m.cube("torus", map[string]cubeRouting{
+		"dim_order": {algorithm: "minimal", vcs: 2},
+		"valiant":   {algorithm: "valiant", vcs: 4},
+		"min_adapt": {algorithm: "adaptive", vcs: 3},
+	})
+	var tier tierKeys
+	if net.topology.Dims[0] == 2 { // BookSim joins the two routers of such a ring both ways round
+		tier.Parallel = 2
 	}
 	if m.whole("use_noc_latency", 0, 1) == 1 {
-		keys = append(keys, "latency: 2ns")
+		tier.Latency = cycles(2)
 	}
-	for dim := 0; keys != nil && dim < m.whole("n", 1, 16); dim++ {
-		net.tiers = append(net.tiers, fmt.Sprintf("dim%d: {%s}", dim, strings.Join(keys, ", ")))
+	if tier != (tierKeys{}) {
+		for dim := range net.topology.Dims {
+			net.tiers.Add(fmt.Sprint("dim", dim), tier)
+		}
 	}
 	return net
 }
 
 func (m *importer) fatTree() network {
-	k, n, endpoints := m.size(1)
+	k, n, _ := m.size(1)
 	parents := append([]int{1}, slices.Repeat([]int{k}, n-1)...)
 	return network{
-		topology: fmt.Sprintf("family: xgft, m: %s, w: %s", list(slices.Repeat([]int{k}, n)), list(parents)),
-		routing:  "algorithm: " + m.algorithm(map[string]string{"nca": "random", "anca": "adaptive"}), endpoints: endpoints,
+		topology: topologyKeys{Family: "xgft", M: slices.Repeat([]int{k}, n), W: parents},
+		routing:  routingKeys{Algorithm: m.algorithm(map[string]string{"nca": "random", "anca": "adaptive"})},
 	}
 }
 
 func (m *importer) flattenedButterfly() network {
 	c := m.whole("c", 1, 65536)
 	k, n, endpoints := m.size(c)
-	algorithm := m.algorithm(map[string]string{"ran_min": "minimal", "xyyx": "random", "valiant": "valiant", "ugal": "ugal"})
+	algorithm := m.algorithm(map[string]string{
+		"ran_min": "minimal", "xyyx": "random", "valiant": "valiant", "ugal": "ugal",
+	})
 	net := network{
-		topology: fmt.Sprintf("family: hyperx, dims: %s, p: %d", list(slices.Repeat([]int{k}, n)), c),
-		routing:  "algorithm: " + algorithm, endpoints: endpoints,
+		topology: topologyKeys{Family: "hyperx", Dims: slices.Repeat([]int{k}, n), P: c},
+		routing:  routingKeys{Algorithm: algorithm},
 	}
 	if algorithm != "minimal" {
 		net.vcs = 2
 	}
 	if algorithm == "ugal" {
-		net.routing += fmt.Sprintf(", bias: %dB", 2*flitBytes)
+		net.routing.Bias = flits(2)
 	}
 	x := m.whole("x", 1, 1<<24)
 	y := m.whole("y", 1, 1<<24)
@@ -101,6 +124,11 @@ func (m *importer) flattenedButterfly() network {
 	yr := m.whole("yr", 1, 65536)
 	if xr*yr != c || x*y != endpoints/c {
 		m.failf("c", "flatfly needs xr * yr = c and x * y = k^n")
+		return net
+	}
+	if yr > 1 && endpoints > document.MaxValues {
+		m.failf("yr", "above 1 it needs a list of all %d terminals, and a study holds at most %d values",
+			endpoints, document.MaxValues)
 		return net
 	}
 	// BookSim numbers terminals row by row over the floor, on which each router owns a block of xr by yr.
@@ -116,36 +144,39 @@ func (m *importer) flattenedButterfly() network {
 }
 
 // meanLatencies averages, in each dimension, the distance on the floor between the routers that a link joins.
-func meanLatencies(k, n, x, xr, yr int) (tiers []string) {
-	for dim, stride := 0, 1; dim < n; dim, stride = dim+1, stride*k {
+func meanLatencies(k, n, x, xr, yr int) (tiers output.Mapping[tierKeys]) {
+	stride := 1
+	for dim := range n {
 		var sum float64
 		for gap := 1; gap < k; gap++ {
 			sum += float64((k - gap) * (gap*stride%x*xr + gap*stride/x*yr))
 		}
-		tiers = append(tiers, fmt.Sprintf("dim%d: {latency: %.3fns}", dim, sum/float64(k*(k-1)/2)))
+		mean := sum / float64(k*(k-1)/2)
+		tiers.Add(fmt.Sprint("dim", dim), tierKeys{Latency: fmt.Sprintf("%.3fns", mean)})
+		stride *= k
 	}
 	return tiers
 }
 
 func (m *importer) dragonfly() network {
-	const localCycles, globalCycles, biasFlits = 10, 100, 30
-	k, _ := m.whole("k", 1, 40), m.whole("n", 1, 1)
-	algorithm := m.algorithm(map[string]string{"min": "minimal", "ugal": "ugal"})
+	const (
+		localCycles  = 10
+		globalCycles = 100
+		biasFlits    = 30
+	)
+	k := m.whole("k", 1, 40)
+	m.whole("n", 1, 1) // BookSim's groups have one dimension
+	routing := routingKeys{Algorithm: m.algorithm(map[string]string{"min": "minimal", "ugal": "ugal"})}
 	// BookSim ties each step of a route to one VC, however many there are.
 	localVCs := 2
 	globalVCs := 1
-	routing := "algorithm: " + algorithm
-	if algorithm == "ugal" {
+	if routing.Algorithm == "ugal" {
 		localVCs = 4
 		globalVCs = 2
-		routing = fmt.Sprintf("%s, bias: %dB", routing, biasFlits*flitBytes)
+		routing.Bias = flits(biasFlits)
 	}
-	return network{
-		topology: fmt.Sprintf("family: dragonfly, p: %d, a: %d, h: %d", k, 2*k, k), routing: routing,
-		endpoints: 2 * k * k * (2*k*k + 1), vcs: localVCs,
-		tiers: []string{
-			fmt.Sprintf("local: {latency: %dns, vcs: %d}", localCycles, localVCs),
-			fmt.Sprintf("global: {latency: %dns, vcs: %d}", globalCycles, globalVCs),
-		},
-	}
+	net := network{topology: topologyKeys{Family: "dragonfly", P: k, A: 2 * k, H: k}, routing: routing, vcs: localVCs}
+	net.tiers.Add("local", tierKeys{Latency: cycles(localCycles), VCs: localVCs})
+	net.tiers.Add("global", tierKeys{Latency: cycles(globalCycles), VCs: globalVCs})
+	return net
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/output"
 )
 
 // MaxBytes is the size of the largest file that is read.
@@ -44,7 +45,7 @@ type port struct {
 	sl2vl     []int
 }
 
-// Import reads an options file. The source names it in messages.
+// Import reads an options file. The source names it in messages. An error is bad input.
 func Import(r io.Reader, source string) (Imported, error) {
 	text, err := input.Read(r, source, MaxBytes)
 	if err != nil {
@@ -68,7 +69,8 @@ func Import(r io.Reader, source string) (Imported, error) {
 		return Imported{}, file.Errorf("no VL has a weight in vlarb_high or vlarb_low, so nothing could be sent")
 	}
 	m.warnOfTheRest(switches, nics, classes)
-	return Imported{Section: section(switches, nics, classes), Warnings: m.warnings}, nil
+	written, err := output.YAML(newSection(switches, nics, classes), nil)
+	return Imported{Section: written, Warnings: m.warnings}, err
 }
 
 func (m *importer) port(kind string) (p port, err error) {
@@ -90,8 +92,10 @@ func (m *importer) port(kind string) (p port, err error) {
 	}
 	items := mapping.items()
 	if len(items) > levels || len(items) == 0 {
-		return p, mapping.place.Errorf("%s lists %d VLs, and there are %d service levels", mapping.key, len(items), levels)
-	} else if len(items) < levels {
+		return p, mapping.place.Errorf("%s lists %d VLs, and there are %d service levels",
+			mapping.key, len(items), levels)
+	}
+	if len(items) < levels {
 		m.warnf("%s lists %d of the %d service levels; the others are left out", mapping.key, len(items), levels)
 	}
 	for _, item := range items {
@@ -109,7 +113,8 @@ func (m *importer) fold(o option, vl, vls int) int {
 	if vl < vls || vl == dataVLs {
 		return vl
 	}
-	m.warnf("%s names VLs beyond the %d of max_vls; they are masked onto lower ones, as OpenSM does on a port that lacks them", o.key, vls)
+	m.warnf("%s names VLs beyond the %d of max_vls; they are masked onto lower ones, "+
+		"as OpenSM does on a port that lacks them", o.key, vls)
 	return vl & (1<<(bits.Len(uint(vls))-1) - 1)
 }
 
@@ -129,7 +134,7 @@ func (m *importer) table(o option, vls int) (entries []entry, _ error) {
 			return nil, err
 		}
 		if credits > 0 {
-			entries = append(entries, entry{m.fold(o, vl, vls), credits})
+			entries = append(entries, entry{vl: m.fold(o, vl, vls), weight: credits})
 		}
 	}
 	return entries, nil
@@ -154,9 +159,10 @@ func (m *importer) warnOfTheRest(switches, nics port, classes int) {
 	if !slices.Equal(switches.sl2vl, nics.sl2vl) {
 		m.warnf("adapters and switches map service levels differently; the switches' mapping is used throughout")
 	}
+	entries := slices.Concat(switches.high, switches.low)
 	var unserved []string
 	for sl, vl := range switches.sl2vl {
-		if !slices.ContainsFunc(slices.Concat(switches.high, switches.low), func(e entry) bool { return e.vl == vl }) {
+		if !slices.ContainsFunc(entries, func(e entry) bool { return e.vl == vl }) {
 			unserved = append(unserved, strconv.Itoa(sl))
 		}
 	}
@@ -166,33 +172,4 @@ func (m *importer) warnOfTheRest(switches, nics port, classes int) {
 	if classes > usualVCs {
 		m.warnf("%d classes need a switch.vcs of at least %d, times what the routing needs", classes, classes)
 	}
-}
-
-func section(switches, nics port, classes int) string {
-	text := "qos:\n  scheduler: vlarb\n  classes:\n"
-	for class := range classes {
-		var sls []string
-		for sl, vl := range switches.sl2vl {
-			if vl == class {
-				sls = append(sls, strconv.Itoa(sl))
-			}
-		}
-		text += fmt.Sprintf("    - {name: vl%d, sls: [%s]}\n", class, strings.Join(sls, ", "))
-	}
-	text += switches.tables("  ")
-	if nics.tables("") != switches.tables("") {
-		text += "  nic:\n" + nics.tables("    ")
-	}
-	return text
-}
-
-func (p port) tables(indent string) string {
-	list := func(entries []entry) string {
-		words := make([]string, len(entries))
-		for i, e := range entries {
-			words[i] = fmt.Sprintf(`"vl%d:%d"`, e.vl, e.weight)
-		}
-		return strings.Join(words, ", ")
-	}
-	return fmt.Sprintf("%[1]shigh: [%[2]s]\n%[1]slow: [%[3]s]\n%[1]shigh_limit: %[4]d\n", indent, list(p.high), list(p.low), p.highLimit)
 }

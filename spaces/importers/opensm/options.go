@@ -29,7 +29,7 @@ type option struct {
 	place      input.Place
 }
 
-func qosKeys() []string {
+func qosOptions() []string {
 	keys := []string{"qos", "qos_policy_file"}
 	for _, prefix := range []string{"qos_", "qos_ca_", "qos_swe_", "qos_sw0_", "qos_rtr_"} {
 		for name := range defaults {
@@ -44,14 +44,18 @@ var assignment = input.Pattern(`^([\w-]+)\s*[=:]?\s*(.*)$`)
 
 // parse keeps the options that bear on QoS and are set. OpenSM writes an unset one as (null), -1 or, for max_vls, 0.
 func (m *importer) parse(text, source string) error {
-	keys := qosKeys()
+	keys := qosOptions()
 	for i, line := range strings.Split(input.PlainSpaces(text), "\n") {
 		line, _, _ = strings.Cut(line, "#")
 		match := assignment().FindStringSubmatch(strings.TrimSpace(line))
 		if match == nil {
 			continue
 		}
-		o := option{strings.ReplaceAll(input.Fold(match[1]), "-", "_"), strings.ToLower(strings.Trim(match[2], `"'`)), input.Place{Source: source, Line: i + 1}}
+		o := option{
+			key:   strings.ReplaceAll(input.Fold(match[1]), "-", "_"),
+			value: strings.ToLower(strings.Trim(match[2], `"'`)),
+			place: input.Place{Source: source, Line: i + 1},
+		}
 		if o.key != "routing_engine" && !strings.HasPrefix(o.key, "qos") {
 			continue
 		}
@@ -83,10 +87,11 @@ func (m *importer) get(kind, name string) option {
 // number refuses what OpenSM would quietly read as something else.
 func (o option) number(text, noun string, low, high int) (int, error) {
 	n, err := strconv.ParseInt(text, 0, 32)
-	decimal, isDecimal := strconv.Atoi(text)
+	decimal, decimalErr := strconv.Atoi(text)
 	switch {
-	case isDecimal == nil && (err != nil || int(n) != decimal) && strings.HasPrefix(text, "0"):
-		err = fmt.Errorf("OpenSM reads %s as octal, for its leading 0; write the %s in decimal", input.Quote(text), noun)
+	case decimalErr == nil && (err != nil || int(n) != decimal) && strings.HasPrefix(text, "0"):
+		err = fmt.Errorf("OpenSM reads %s as octal, for its leading 0; write the %s in decimal",
+			input.Quote(text), noun)
 	case err != nil || int(n) < low || int(n) > high:
 		err = fmt.Errorf("a %s is a whole number from %d to %d, and %s is not", noun, low, high, input.Quote(text))
 	default:
@@ -98,5 +103,6 @@ func (o option) number(text, noun string, low, high int) (int, error) {
 var spacedColon = input.Pattern(`\s*:\s*`)
 
 func (o option) items() []string {
-	return strings.FieldsFunc(spacedColon().ReplaceAllString(o.value, ":"), func(r rune) bool { return strings.ContainsRune(",; \t", r) })
+	isSeparator := func(r rune) bool { return strings.ContainsRune(",; \t", r) }
+	return strings.FieldsFunc(spacedColon().ReplaceAllString(o.value, ":"), isSeparator)
 }

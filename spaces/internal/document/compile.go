@@ -138,9 +138,9 @@ func (c *compiler) ranged(n *Node) (*Node, error) {
 		return nil, n.Get("times").Place.Errorf("times must be above 1, and from above 0")
 	case steps == 0 && to.Value > from.Value && !stepped && !geometric:
 		return nil, n.Place.Errorf("the range needs a step: the default, 1, is wider than it")
-	case !(steps < maxRange) || c.stepped+int(steps) > maxNodes:
+	case !(steps < maxRange) || c.stepped+int(steps) > MaxValues:
 		return nil, n.Place.Errorf("the range has %s values, and the limit is %d in a range and %d in all; take a larger step",
-			strconv.FormatFloat(steps+1, 'g', 12, 64), maxRange, maxNodes)
+			strconv.FormatFloat(steps+1, 'g', 12, 64), maxRange, MaxValues)
 	}
 	options := make([]*Node, int(steps)+1)
 	for i := range options {

@@ -8,9 +8,11 @@ import (
 	"github.com/netdse/netdse/internal/input"
 )
 
-// The limits of one file. Aliases count as what they expand to.
+// MaxValues is the most values that one file may hold. Aliases count as what they expand to.
+const MaxValues = 500_000
+
+// The other limits of one file.
 const (
-	maxNodes    = 500_000
 	maxDepth    = 64
 	maxKeys     = 1000 // of one mapping
 	maxKeyBytes = 1000 // of a key and those above it
@@ -18,7 +20,7 @@ const (
 )
 
 func tooMany(place input.Place) error {
-	return place.Errorf("the file holds more than the limit of %d values, with its aliases expanded", maxNodes)
+	return place.Errorf("the file holds more than the limit of %d values, with its aliases expanded", MaxValues)
 }
 
 func tooDeep(place input.Place) error {

@@ -21,7 +21,7 @@ func Parse(text, source string) (*Node, error) {
 func (r *reader) parse(text string) (*Node, error) {
 	whole := input.Place{Source: r.source}
 	text, r.layout = respace(text)
-	if writtenValues(text) > maxNodes {
+	if writtenValues(text) > MaxValues {
 		return nil, tooMany(whole)
 	}
 	tokens := lexer.Tokenize(text)
@@ -96,7 +96,7 @@ func (r *reader) place(p *token.Position) input.Place {
 func (r *reader) read(node ast.Node, depth int) (*Node, error) {
 	place := r.place(node.GetToken().Position)
 	r.nodes++
-	if r.nodes > maxNodes {
+	if r.nodes > MaxValues {
 		return nil, tooMany(place)
 	}
 	if depth > maxDepth {
