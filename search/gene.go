@@ -3,7 +3,6 @@ package search
 import (
 	"encoding/binary"
 	"errors"
-	"math"
 	"math/bits"
 	"math/rand"
 	"slices"
@@ -22,7 +21,8 @@ func (g Genome) key() string {
 
 // Gene is one decision.
 type Gene struct {
-	kind       kind
+	kind kind
+	// size counts the values or, in a subset, the items, of which pick are chosen.
 	size, pick int
 }
 
@@ -44,11 +44,18 @@ func Ordered(n int) Gene { return Gene{kind: ordered, size: n} }
 func Subset(n, k int) Gene { return Gene{kind: subset, size: n, pick: k} }
 
 func (g Gene) check() error {
-	if g.size < 1 || g.kind == subset && (g.size > 62 || g.pick < 1 || g.pick > g.size) {
+	const mostItems = 62
+	badSubset := g.kind == subset && (g.size > mostItems || g.pick < 1 || g.pick > g.size)
+	if g.size < 1 || badSubset {
 		return errors.New("its size is out of range")
 	}
 	return nil
 }
+
+// everything returns the value of a subset gene that would have all its items.
+func (g Gene) everything() int { return 1<<g.size - 1 }
+
+func lowestBit(x int) int { return x & -x }
 
 // Neighbours returns the values that are one small change from a value: a step up or down, another category, or one
 // item of a subset exchanged.
@@ -62,28 +69,31 @@ func (g Gene) Neighbours(value int) (near []int) {
 		}
 	case subset:
 		for out := value; out != 0; out &= out - 1 {
-			for in := (1<<g.size - 1) &^ value; in != 0; in &= in - 1 {
-				near = append(near, value^out&-out^in&-in)
+			for in := g.everything() &^ value; in != 0; in &= in - 1 {
+				near = append(near, value^lowestBit(out)^lowestBit(in))
 			}
 		}
 	}
 	return near
 }
 
+// first returns the lowest value, which is 0 for any gene but a subset.
 func (g Gene) first() int { return 1<<g.pick - 1 }
 
+// next returns the value above one, and whether there is any.
 func (g Gene) next(value int) (int, bool) {
 	if g.kind != subset {
 		return value + 1, value+1 < g.size
 	}
-	carried := value + value&-value // the next larger number with as many bits set
+	carried := value + lowestBit(value) // the next larger number with as many bits set
 	value = carried | (value^carried)>>(bits.TrailingZeros(uint(value))+2)
 	return value, value < 1<<g.size
 }
 
+// draw returns each value with the same chance.
 func (g Gene) draw(rng *rand.Rand) int {
 	if g.kind == subset {
-		return drawBits(1<<g.size-1, g.pick, rng)
+		return drawBits(g.everything(), g.pick, rng)
 	}
 	return rng.Intn(g.size)
 }
@@ -92,68 +102,9 @@ func (g Gene) draw(rng *rand.Rand) int {
 func drawBits(from, count int, rng *rand.Rand) (drawn int) {
 	for ; count > 0; from &= from - 1 {
 		if rng.Intn(bits.OnesCount(uint(from))) < count {
-			drawn |= from & -from
+			drawn |= lowestBit(from)
 			count--
 		}
 	}
 	return drawn
-}
-
-// mutate returns another value. An ordered gene takes Deb's bounded polynomial mutation, of at least one step.
-func (g Gene) mutate(value int, rng *rand.Rand) int {
-	switch {
-	case g.size == 1 || g.size == g.pick:
-		return value
-	case g.kind == category:
-		return (value + 1 + rng.Intn(g.size-1)) % g.size
-	case g.kind == subset:
-		return value ^ drawBits(value, 1, rng) ^ drawBits((1<<g.size-1)&^value, 1, rng)
-	}
-	const power = 21
-	last := g.size - 1
-	room, direction := value, -1
-	if rng.Intn(2) == 0 {
-		room = last - value
-		direction = 1
-	}
-	u := rng.Float64()
-	floor := math.Pow(1-float64(room)/float64(last), power)
-	reach := 1 - math.Pow(u+float64((1-u)*floor), 1.0/power)
-	if room == 0 {
-		direction = -direction
-	}
-	return value + direction*max(1, min(room, int(math.Round(reach*float64(last)))))
-}
-
-// cross returns the values of two children. An ordered gene takes Deb's bounded simulated binary crossover.
-func (g Gene) cross(a, b int, rng *rand.Rand) (int, int) {
-	switch {
-	case a == b:
-		return a, b
-	case g.kind == subset:
-		half := drawBits(a^b, bits.OnesCount(uint(a^b))/2, rng)
-		return a&b | half, (a | b) &^ half
-	case rng.Intn(2) == 0:
-		return a, b
-	case g.kind == category:
-		return b, a
-	}
-	const power = 16
-	low := float64(min(a, b))
-	high := float64(max(a, b))
-	last := float64(g.size - 1)
-	u := rng.Float64()
-	child := func(room, side float64) int {
-		x := float64(u * (2 - math.Pow(1+2*room/(high-low), -power)))
-		if x > 1 {
-			x = 1 / (2 - x)
-		}
-		spread := float64(side * math.Pow(x, 1.0/power) * (high - low))
-		return int(max(0, min(last, math.Round((low+high+spread)/2))))
-	}
-	a, b = child(low, -1), child(last-high, 1)
-	if rng.Intn(2) == 0 {
-		return b, a
-	}
-	return a, b
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/search"
 )
 
@@ -28,48 +29,62 @@ func dtlz2(x []float64) []float64 {
 	return []float64{r * cos0 * cos1, r * cos0 * sin1, r * sin0}
 }
 
-// The figures are pymoo 0.6.1.5's: NSGA2 with a population of 100 and 25,000 evaluations, seeds 1 to 11.
-func TestGeneticMatchesPymooHypervolume(t *testing.T) {
+// benchmark is a problem whose variables run from 0 to 1.
+type benchmark struct {
+	variables  int
+	objectives func([]float64) []float64
+	// pymoo is the median hypervolume of pymoo 0.6.1.5's NSGA2, with a population of 100 and 25,000 evaluations, over
+	// the seeds 1 to 11.
+	pymoo float64
+}
+
+var benchmarks = map[string]benchmark{
+	"ZDT1": {variables: 30, pymoo: 0.8697, objectives: zdt(func(f, g float64) float64 { return 1 - math.Sqrt(f/g) })},
+	"ZDT2": {variables: 30, pymoo: 0.5359, objectives: zdt(func(f, g float64) float64 { return 1 - f/g*f/g })},
+	"ZDT3": {variables: 30, pymoo: 1.3276, objectives: zdt(func(f, g float64) float64 {
+		return 1 - math.Sqrt(f/g) - f/g*math.Sin(10*math.Pi*f)
+	})},
+	"DTLZ2": {variables: 12, pymoo: 0.7034, objectives: dtlz2},
+}
+
+func (b benchmark) hypervolume(t *testing.T, seed int64) float64 {
 	const steps = 1 << 20
-	for _, c := range []struct {
-		name       string
-		variables  int
-		objectives func([]float64) []float64
-		pymoo      float64
-	}{
-		{"ZDT1", 30, zdt(func(f, g float64) float64 { return 1 - math.Sqrt(f/g) }), 0.8697},
-		{"ZDT2", 30, zdt(func(f, g float64) float64 { return 1 - f/g*f/g }), 0.5359},
-		{"ZDT3", 30, zdt(func(f, g float64) float64 { return 1 - math.Sqrt(f/g) - f/g*math.Sin(10*math.Pi*f) }), 1.3276},
-		{"DTLZ2", 12, dtlz2, 0.7034},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			t.Parallel()
-			problem := search.Problem{
-				Genes: slices.Repeat([]search.Gene{search.Ordered(steps + 1)}, c.variables),
-				Evaluate: each(func(g search.Genome) search.Score {
-					x := make([]float64, len(g))
-					for i, step := range g {
-						x[i] = float64(step) / steps
-					}
-					return search.Score{Objectives: c.objectives(x)}
-				}),
+	problem := search.Problem{
+		Genes: slices.Repeat([]search.Gene{search.Ordered(steps + 1)}, b.variables),
+		Evaluate: each(func(g search.Genome) search.Score {
+			x := make([]float64, len(g))
+			for i, step := range g {
+				x[i] = float64(step) / steps
 			}
+			return search.Score{Objectives: b.objectives(x)}
+		}),
+	}
+	outcome, err := search.Genetic(t.Context(), problem, search.Options{Evaluations: 25000, Population: 100, Seed: seed})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var points [][]float64
+	for _, p := range outcome.Population {
+		points = append(points, p.Score.Objectives)
+	}
+	return search.Hypervolume(points, slices.Repeat([]float64{1.1}, len(points[0])))
+}
+
+func TestGeneticMatchesPymooHypervolume(t *testing.T) {
+	seeds := 1
+	if testkit.IsLong() {
+		seeds = 11
+	}
+	for name, b := range benchmarks {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			var volumes []float64
-			for seed := range int64(11) {
-				outcome, err := search.Genetic(t.Context(), problem, search.Options{Evaluations: 25000, Population: 100, Seed: seed + 1})
-				if err != nil {
-					t.Fatal(err)
-				}
-				var points [][]float64
-				for _, p := range outcome.Population {
-					points = append(points, p.Score.Objectives)
-				}
-				volumes = append(volumes, search.Hypervolume(points, slices.Repeat([]float64{1.1}, len(points[0]))))
+			for seed := range int64(seeds) {
+				volumes = append(volumes, b.hypervolume(t, seed+1))
 			}
 			slices.Sort(volumes)
-			t.Logf("median hypervolume %.4f, pymoo %.4f", volumes[5], c.pymoo)
-			if math.Abs(volumes[5]/c.pymoo-1) > 0.01 {
-				t.Error("they differ by more than 1%")
+			if median := volumes[seeds/2]; math.Abs(median/b.pymoo-1) > 0.01 {
+				t.Errorf("the median hypervolume is %.4f, want within 1%% of %.4f", median, b.pymoo)
 			}
 		})
 	}

@@ -17,11 +17,11 @@ func Grid(ctx context.Context, p Problem, o Options) (Outcome, error) {
 	}
 	for more := true; more && !d.stopped; {
 		var batch []Genome
-		for more && len(batch) < d.Options.Population {
+		for more && len(batch) < d.options.Population {
 			if err := ctx.Err(); err != nil {
-				return d.Outcome, err
+				return d.outcome, err
 			}
-			id := d.Identify(genome)
+			id := d.problem.Identify(genome)
 			if d.admit(id) {
 				batch = append(batch, slices.Clone(genome))
 			}
@@ -29,11 +29,11 @@ func Grid(ctx context.Context, p Problem, o Options) (Outcome, error) {
 		}
 		points, err := d.score(ctx, batch)
 		if err != nil {
-			return d.Outcome, err
+			return d.outcome, err
 		}
-		d.Exhausted = !more && len(points) == len(batch)
+		d.outcome.Exhausted = !more && len(points) == len(batch)
 	}
-	return d.Outcome, nil
+	return d.outcome, nil
 }
 
 // advance turns the active genes like an odometer. Inactive ones rest at their first value.

@@ -30,7 +30,7 @@ func Fronts(points [][]float64) (fronts [][]int) {
 	slices.SortStableFunc(order, func(a, b int) int { return slices.Compare(points[a], points[b]) })
 	for _, i := range order {
 		f := sort.Search(len(fronts), func(f int) bool {
-			for _, other := range slices.Backward(fronts[f]) {
+			for _, other := range slices.Backward(fronts[f]) { // the latest are the likeliest to dominate it
 				if Dominates(points[other], points[i]) {
 					return false
 				}
@@ -62,7 +62,7 @@ func sweep(points [][]float64, reference []float64) (volume float64) {
 	axis := len(reference) - 1
 	points = slices.Clone(points)
 	slices.SortFunc(points, func(a, b []float64) int { return cmp.Compare(a[axis], b[axis]) })
-	base := 0.0
+	base := 0.0 // what the points so far cover in the other axes
 	for i, p := range points {
 		top := reference[axis]
 		if i+1 < len(points) {

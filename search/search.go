@@ -2,14 +2,11 @@
 // and genetic (NSGA-II) search, Pareto sorting and hypervolume. It knows nothing of networks.
 package search
 
-import (
-	"context"
-	"fmt"
-	"slices"
-)
+import "context"
 
 // Problem is a space and the means to score its points.
 type Problem struct {
+	// Genes lists the decisions. A genome has a value for each.
 	Genes []Gene
 	// Identify, if set, says which point a genome stands for. By default every genome is a point of its own.
 	// It must not keep the genome.
@@ -51,7 +48,8 @@ type Options struct {
 	Evaluations int
 	// Population is the size of a generation, or of a batch of a grid or random search; 100 by default.
 	Population int
-	Seed       int64
+	// Seed fixes every random draw.
+	Seed int64
 	// Stop, if set, is asked after each batch whether to end the search.
 	Stop func() bool
 }
@@ -71,81 +69,3 @@ type Outcome struct {
 	// Population is the last generation of a genetic search, best first.
 	Population []Point
 }
-
-// patience is how many free points in a row end a random or genetic search, which would otherwise wander a
-// large infeasible space for ever.
-const patience = 5000
-
-// driver owns what all searches share: the history, the budget and stopping.
-type driver struct {
-	Problem
-	Options
-	Outcome
-	seen    map[string]struct{}
-	inVain  int
-	stopped bool
-}
-
-func newDriver(p Problem, o Options) (*driver, error) {
-	for i, gene := range p.Genes {
-		if err := gene.check(); err != nil {
-			return nil, fmt.Errorf("gene %d: %w", i, err)
-		}
-	}
-	if o.Population <= 0 {
-		o.Population = 100
-	}
-	if p.Identify == nil {
-		all := make([]int, len(p.Genes))
-		for i := range all {
-			all[i] = i
-		}
-		p.Identify = func(g Genome) Identity { return Identity{Key: g.key(), Active: all} }
-	}
-	return &driver{Problem: p, Options: o, seen: map[string]struct{}{}}, nil
-}
-
-// admit reports whether a point is new, and remembers it.
-func (d *driver) admit(id Identity) bool {
-	if id.Skip {
-		return false
-	}
-	_, repeat := d.seen[id.Key]
-	d.seen[id.Key] = struct{}{}
-	return !repeat
-}
-
-// score evaluates as much of a batch as the budget allows. The budget only ever cuts the end off.
-func (d *driver) score(ctx context.Context, batch []Genome) ([]Point, error) {
-	points := make([]Point, 0, len(batch))
-	for len(batch) > 0 && !d.stopped {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		part := batch
-		if limit := d.Options.Evaluations; limit > 0 {
-			part = batch[:min(len(batch), limit-d.Outcome.Evaluations)]
-		}
-		scores, err := d.Evaluate(ctx, slices.Clip(part))
-		if err != nil {
-			return nil, err
-		}
-		if len(scores) != len(part) {
-			return nil, fmt.Errorf("%d scores came back for %d points", len(scores), len(part))
-		}
-		for i, score := range scores {
-			points = append(points, Point{part[i], score})
-			d.inVain++
-			if !score.Free {
-				d.inVain = 0
-				d.Outcome.Evaluations++
-			}
-		}
-		batch = batch[len(part):]
-		d.stopped = d.Options.Evaluations > 0 && d.Outcome.Evaluations == d.Options.Evaluations
-	}
-	d.stopped = d.stopped || d.Stop != nil && d.Stop()
-	return points, nil
-}
-
-func (d *driver) done() bool { return d.stopped || d.Exhausted || d.inVain >= patience }

@@ -53,8 +53,11 @@ func TestEveryMethodVisitsEachPointOnce(t *testing.T) {
 		outcome, err := method(t.Context(), branching(&visited), search.Options{Population: 8})
 		total := len(visited)
 		slices.Sort(visited)
-		if distinct := len(slices.Compact(visited)); err != nil || total != 55 || distinct != 55 || outcome.Evaluations != 48 || !outcome.Exhausted {
-			t.Errorf("%s: %d visits to %d points, %+v, %v; want 55 points, 48 of them counted", name, total, distinct, outcome, err)
+		if distinct := len(slices.Compact(visited)); total != 55 || distinct != 55 {
+			t.Errorf("%s: %d visits to %d points, want 55", name, total, distinct)
+		}
+		if err != nil || outcome.Evaluations != 48 || !outcome.Exhausted {
+			t.Errorf("%s: %+v, %v; want 48 evaluations, which exhaust the space", name, outcome, err)
 		}
 	}
 }
@@ -76,7 +79,8 @@ func TestAHopelessSpaceEndsTheSearch(t *testing.T) {
 		Evaluate: each(func(search.Genome) search.Score { return search.Score{Violation: 1, Free: true} }),
 	}
 	for _, name := range []string{"random", "genetic"} {
-		if outcome, err := methods[name](t.Context(), problem, search.Options{Evaluations: 10}); err != nil || outcome.Evaluations != 0 {
+		outcome, err := methods[name](t.Context(), problem, search.Options{Evaluations: 10})
+		if err != nil || outcome.Evaluations != 0 {
 			t.Errorf("%s: %d evaluations, %v", name, outcome.Evaluations, err)
 		}
 	}

@@ -13,7 +13,9 @@ import (
 
 // Species says how members of type T vary and which of them live on.
 type Species[T any] struct {
-	Clone  func(T) T
+	// Clone returns a copy that Mutate and Cross may change.
+	Clone func(T) T
+	// Mutate and Cross change their members in place.
 	Mutate func(T, *rand.Rand)
 	Cross  func(a, b T, rng *rand.Rand)
 	// Next returns the next population, best first; an empty one ends the run. Each call of breed returns two
@@ -21,12 +23,18 @@ type Species[T any] struct {
 	Next func(rng *rand.Rand, breed func() [2]T) ([]T, error)
 }
 
-// Run evolves a species until Next ends it. All draws come from the seed, in one goroutine.
+// Run evolves a species until Next ends it. All draws come from the seed, in one goroutine. A panic in
+// the species comes back as an error.
 func Run[T any](seed int64, species Species[T]) error {
-	m := &model[T]{Species: species}
+	m := &model[T]{species: species}
 	ga, err := eaopt.GAConfig{
-		NPops: 1, PopSize: 1, HofSize: 1, NGenerations: math.MaxUint32, Model: m,
-		RNG: rand.New(rand.NewSource(seed)), EarlyStop: func(*eaopt.GA) bool { return m.ended },
+		NPops:        1,
+		PopSize:      1,
+		HofSize:      1,
+		NGenerations: math.MaxUint32,
+		Model:        m,
+		RNG:          rand.New(rand.NewSource(seed)),
+		EarlyStop:    func(*eaopt.GA) bool { return m.ended },
 	}.NewGA()
 	if err != nil {
 		return err
@@ -35,9 +43,10 @@ func Run[T any](seed int64, species Species[T]) error {
 	return ga.Minimize(func(*rand.Rand) eaopt.Genome { return member[T]{} })
 }
 
+// model is the eaopt.Model that hands each generation to a species.
 type model[T any] struct {
-	Species[T]
-	ended bool
+	species Species[T]
+	ended   bool
 }
 
 func (m *model[T]) Validate() error { return nil }
@@ -52,18 +61,20 @@ func (m *model[T]) Apply(pop *eaopt.Population) (err error) {
 	if pop.Generations > 0 {
 		breed = func() [2]T { return m.breed(pop) }
 	}
-	members, err := m.Next(pop.RNG, breed)
+	members, err := m.species.Next(pop.RNG, breed)
 	m.ended = len(members) == 0
 	if m.ended {
 		return err
 	}
 	pop.Individuals = make(eaopt.Individuals, len(members))
 	for i, value := range members {
-		pop.Individuals[i] = eaopt.Individual{Genome: member[T]{value, &m.Species}, Fitness: float64(i), Evaluated: true}
+		genome := member[T]{value: value, species: &m.species}
+		pop.Individuals[i] = eaopt.Individual{Genome: genome, Fitness: float64(i), Evaluated: true}
 	}
 	return err
 }
 
+// breed returns the children of two tournament winners, which eaopt has cloned.
 func (m *model[T]) breed(pop *eaopt.Population) [2]T {
 	const crossoverRate = 0.9
 	tournament := eaopt.SelTournament{NContestants: uint(min(2, len(pop.Individuals)))}
@@ -83,6 +94,7 @@ func (m *model[T]) breed(pop *eaopt.Population) [2]T {
 	return [2]T{pair[0].value, pair[1].value}
 }
 
+// member is the eaopt.Genome that holds one value. The placeholder has no species.
 type member[T any] struct {
 	value   T
 	species *Species[T]
@@ -100,5 +112,5 @@ func (m member[T]) Clone() eaopt.Genome {
 	if m.species == nil {
 		return m
 	}
-	return member[T]{m.species.Clone(m.value), m.species}
+	return member[T]{value: m.species.Clone(m.value), species: m.species}
 }

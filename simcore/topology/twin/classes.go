@@ -5,7 +5,8 @@ package twin
 type Classes struct {
 	// Of is indexed by the dimension in which the packet leaves the card, n for delivery, and by its class
 	// on that next link.
-	Of    [][2]uint8
+	Of [][2]uint8
+	// Count is the number of classes.
 	Count int
 }
 

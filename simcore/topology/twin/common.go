@@ -1,44 +1,61 @@
 package twin
 
-// countCommon adds a flow of the given weight between every two of some ranks, given how many sit at each endpoint. Like
-// countUniform it works ring by ring: the sources that reach a node along one dimension are the same whichever way they go on.
+// countCommon adds a flow of the given weight between every two of some ranks, given how many sit at each endpoint.
+// Like countUniform it works ring by ring: the sources that reach a node along one dimension are the same whichever
+// way they go on.
 func (t Torus) countCommon(tally *Tally, ranks []float64, weight float64) {
-	n, nodes := len(t.Sides), len(ranks)/2
-	// By step, and then by node: the sources whose routes stand there before that step, and the destinations to which routes
-	// go on from there after it.
-	behind := make([][]float64, n)
-	ahead := make([][]float64, n)
-	behind[0] = make([]float64, nodes)
-	for endpoint, count := range ranks {
-		behind[0][endpoint/2] += count
-	}
-	ahead[n-1] = behind[0]
-	for step := 1; step < n; step++ {
-		behind[step] = t.ringSums(behind[step-1], t.Order.At(step-1))
-		ahead[n-1-step] = t.ringSums(ahead[n-step], t.Order.At(n-step))
-	}
-	uses := make([]ringUse, n) // by step
-	for node := range nodes {
+	sources, destinations := t.ranksByStep(ranks)
+	uses := make([]ringUse, len(t.Sides)) // by step
+	for node := range tally.PerNode {
 		for step := range uses {
-			uses[step] = t.weightedUse(node, t.Order.At(step), behind[step], ahead[step])
+			uses[step] = t.weightedUse(node, t.Order.At(step), sources[step], destinations[step])
 		}
 		here := [2]float64{ranks[2*node], ranks[2*node+1]}
-		for step, use := range uses {
-			for way := range 2 {
-				port := 2*t.Order.At(step) + way
-				tally.add(node, port^1, port, weight*use.through[way])
-				for next := 2 * (step + 1); next < 2*n; next++ {
-					tally.add(node, port^1, 2*t.Order.At(next/2)+next%2, weight*use.end[way]*uses[next/2].start[next%2])
-				}
-				for card, count := range here {
-					tally.add(node, port^1, tally.Total.Endpoint(card), weight*use.end[way]*count)
-					tally.add(node, tally.Total.Endpoint(card), port, weight*count*use.start[way])
+		t.addCommon(tally, node, uses, here, weight)
+	}
+}
+
+// ranksByStep returns, by step and then by node, the sources whose routes stand at the node before that step, and the
+// destinations to which routes go on from the node after it.
+func (t Torus) ranksByStep(ranks []float64) (sources, destinations [][]float64) {
+	n := len(t.Sides)
+	byNode := make([]float64, len(ranks)/2)
+	for endpoint, count := range ranks {
+		byNode[endpoint/2] += count
+	}
+	sources = make([][]float64, n)
+	destinations = make([][]float64, n)
+	sources[0] = byNode
+	destinations[n-1] = byNode
+	for step := 1; step < n; step++ {
+		sources[step] = t.ringSums(sources[step-1], t.Order.At(step-1))
+		destinations[n-1-step] = t.ringSums(destinations[n-step], t.Order.At(n-step))
+	}
+	return sources, destinations
+}
+
+// addCommon adds the paths through one node, given the use of its ring at each step and the ranks on each of its cards.
+func (t Torus) addCommon(tally *Tally, node int, uses []ringUse, here [2]float64, weight float64) {
+	endpoint := tally.Total.Endpoint
+	for step, use := range uses {
+		for way := range 2 {
+			exit := 2*t.Order.At(step) + way
+			entry := opposite(exit)
+			arriving := weight * use.end[way]
+			tally.add(node, entry, exit, weight*use.through[way])
+			for later := step + 1; later < len(uses); later++ {
+				for onward := range 2 {
+					tally.add(node, entry, 2*t.Order.At(later)+onward, arriving*uses[later].start[onward])
 				}
 			}
+			for card, count := range here {
+				tally.add(node, entry, endpoint(card), arriving*count)
+				tally.add(node, endpoint(card), exit, weight*count*use.start[way])
+			}
 		}
-		for card := range 2 {
-			tally.add(node, tally.Total.Endpoint(card), tally.Total.Endpoint(1-card), weight*here[0]*here[1])
-		}
+	}
+	for card := range 2 {
+		tally.add(node, endpoint(card), endpoint(1-card), weight*here[0]*here[1])
 	}
 }
 
@@ -57,11 +74,13 @@ func (t Torus) ringSums(values []float64, d int) []float64 {
 	return sums
 }
 
-// weightedUse returns, for each way round a node's ring, the sources that arrive, the destinations that are left for, and
-// the pairs of them that pass through.
+// weightedUse returns, for each way round a node's ring, the sources that arrive, the destinations that are left for,
+// and the pairs of them that pass through.
 func (t Torus) weightedUse(node, d int, sources, destinations []float64) (use ringUse) {
-	stride, side := t.stride(d), t.Sides[d]
-	x, half := node/stride%side, side/2
+	stride := t.stride(d)
+	side := t.Sides[d]
+	x := node / stride % side
+	half := side / 2
 	for way, step := range [2]int{1, side - 1} {
 		place := func(hops int) int { return (x + (hops+side)*step) % side }
 		at := func(values []float64, hops int) float64 { return values[node+(place(hops)-x)*stride] }

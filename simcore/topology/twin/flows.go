@@ -33,16 +33,16 @@ type Flow struct {
 func NewFlows(demand traffic.Demand, endpoints int) Flows {
 	f := Flows{demand: demand, scale: 1, Lightest: math.Inf(1)}
 	pairs := 0
-	for _, run := range f.runs(1) {
+	for run := range f.sending() {
 		f.Lightest = min(f.Lightest, run.Weight)
 		pairs += int(run.End - run.First)
 	}
 	ranks := len(demand.Endpoint)
 	f.exceptions = ranks*(ranks-1) - pairs
-	if f.exceptions == 0 && !slices.ContainsFunc(f.ranksAt(endpoints), func(count float64) bool { return count != 1 }) {
+	if f.exceptions == 0 && f.oneRankAtEach(endpoints) {
 		f.Uniform = f.Lightest
 	}
-	for _, run := range f.runs(1) {
+	for run := range f.sending() {
 		if Less(f.Uniform, run.Weight) {
 			f.Listed += int(run.End - run.First)
 		}
@@ -70,6 +70,10 @@ func (f Flows) ranksAt(endpoints int) []float64 {
 	return counts
 }
 
+func (f Flows) oneRankAtEach(endpoints int) bool {
+	return !slices.ContainsFunc(f.ranksAt(endpoints), func(count float64) bool { return count != 1 })
+}
+
 // Rest yields the listed flows into every stride-th rank, scaled up to stand for all.
 func (f Flows) Rest(stride int) iter.Seq[Flow] {
 	if f.Listed == 0 {
@@ -86,8 +90,12 @@ func (f Flows) beyond(base float64, stride int) iter.Seq[Flow] {
 			if !Less(base, run.Weight) && !Less(run.Weight, base) {
 				continue
 			}
+			weight := (run.Weight - base) * float64(stride)
 			for _, src := range endpoint[run.First:run.End] {
-				if src != endpoint[dst] && !yield(Flow{int(src), int(endpoint[dst]), (run.Weight - base) * float64(stride)}) {
+				if src == endpoint[dst] {
+					continue
+				}
+				if !yield(Flow{Src: int(src), Dst: int(endpoint[dst]), Weight: weight}) {
 					return
 				}
 			}
@@ -95,36 +103,27 @@ func (f Flows) beyond(base float64, stride int) iter.Seq[Flow] {
 	}
 }
 
-// runs is spans without those that send nothing.
-func (f Flows) runs(stride int) iter.Seq2[int32, traffic.Flow] {
-	return func(yield func(int32, traffic.Flow) bool) {
-		for dst, run := range f.spans(stride) {
-			if run.Weight > 0 && !yield(dst, run) {
+// sending yields the runs of spans in which the ranks send something.
+func (f Flows) sending() iter.Seq[traffic.Flow] {
+	return func(yield func(traffic.Flow) bool) {
+		for _, run := range f.spans(1) {
+			if run.Weight > 0 && !yield(run) {
 				return
 			}
 		}
 	}
 }
 
-// spans yields each destination with all other ranks, in runs that do not overlap, as a pattern's own may.
+// spans yields every stride-th rank as a destination, with all other ranks as its sources. These come in runs of one
+// weight that do not overlap, as a pattern's own may.
 func (f Flows) spans(stride int) iter.Seq2[int32, traffic.Flow] {
-	type edge struct {
-		at, opens int32
-		weight    float64
-	}
 	return func(yield func(int32, traffic.Flow) bool) {
+		ranks := int32(len(f.demand.Endpoint))
 		var flows []traffic.Flow
 		var edges []edge
-		for dst := int32(0); int(dst) < len(f.demand.Endpoint); dst += int32(stride) {
+		for dst := int32(0); dst < ranks; dst += int32(stride) {
 			flows = f.demand.Pattern.Into(flows[:0], dst)
-			edges = append(edges[:0], edge{at: dst}, edge{at: dst + 1})
-			edges = append(edges, edge{at: 0}, edge{at: int32(len(f.demand.Endpoint))})
-			for _, flow := range flows {
-				if flow.Weight > 0 {
-					edges = append(edges, edge{flow.First, 1, flow.Weight}, edge{flow.End, -1, -flow.Weight})
-				}
-			}
-			slices.SortFunc(edges, func(a, b edge) int { return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.opens, b.opens)) })
+			edges = appendEdges(edges[:0], flows, dst, ranks)
 			var open int32
 			var weight float64
 			for i, e := range edges[:len(edges)-1] {
@@ -133,10 +132,37 @@ func (f Flows) spans(stride int) iter.Seq2[int32, traffic.Flow] {
 				if open == 0 {
 					weight = 0 // and not what rounding has left
 				}
-				if end := edges[i+1].at; end > e.at && e.at != dst && !yield(dst, traffic.Flow{First: e.at, End: end, Weight: weight * f.scale}) {
+				end := edges[i+1].at
+				if end == e.at || e.at == dst {
+					continue
+				}
+				if !yield(dst, traffic.Flow{First: e.at, End: end, Weight: weight * f.scale}) {
 					return
 				}
 			}
 		}
 	}
+}
+
+// edge is a rank at which a run ends and the next begins.
+type edge struct {
+	at int32
+	// opens is 1 where a flow begins and -1 where it ends, and weight is the change that this makes.
+	opens  int32
+	weight float64
+}
+
+// appendEdges gives an empty list the edges of the flows, of the destination and of all ranks, in order.
+func appendEdges(edges []edge, flows []traffic.Flow, dst, ranks int32) []edge {
+	edges = append(edges, edge{at: dst}, edge{at: dst + 1}, edge{at: 0}, edge{at: ranks})
+	for _, flow := range flows {
+		if flow.Weight > 0 {
+			edges = append(edges, edge{at: flow.First, opens: 1, weight: flow.Weight})
+			edges = append(edges, edge{at: flow.End, opens: -1, weight: -flow.Weight})
+		}
+	}
+	slices.SortFunc(edges, func(a, b edge) int {
+		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.opens, b.opens))
+	})
+	return edges
 }

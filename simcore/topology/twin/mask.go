@@ -22,6 +22,9 @@ func Canonical(n int) Mask { return 1<<n - 1 }
 // Card returns the card that holds a port.
 func (m Mask) Card(port int) int { return int(^m >> port & 1) }
 
+// opposite returns the port that leads the other way in the same dimension.
+func opposite(port int) int { return port ^ 1 }
+
 // Mirror returns the wiring of 2n ports with the cards swapped.
 func (m Mask) Mirror(n int) Mask { return ^m & Canonical(2*n) }
 
@@ -30,13 +33,17 @@ func (m Mask) String() string {
 	text := make([]byte, 0, 128)
 	for rest := uint64(m); rest != 0; rest &= rest - 1 {
 		port := bits.TrailingZeros64(rest)
-		text = append(strconv.AppendInt(text, int64(port/2), 10), "+-"[port%2], ' ')
+		text = strconv.AppendInt(text, int64(port/2), 10)
+		text = append(text, "+-"[port%2], ' ')
 	}
 	return string(text[:max(0, len(text)-1)])
 }
 
 // SplitDimensions counts the dimensions whose two ports are on different cards.
-func (m Mask) SplitDimensions() int { return bits.OnesCount64(uint64(m^m>>1) & 0x5555555555555555) }
+func (m Mask) SplitDimensions() int {
+	const risingPorts = 0x5555555555555555
+	return bits.OnesCount64(uint64(m^m>>1) & risingPorts)
+}
 
 // CountWirings returns how many masks Wirings yields.
 func CountWirings(n int, mirrors bool) float64 {
@@ -67,44 +74,54 @@ func Wirings(n int, mirrors bool) iter.Seq[Mask] {
 // ParseMasks reads one wiring by card 0's ports ("0+ 0- 1+", or "X+ X- Y+"), or one or more by their numbers.
 func ParseMasks(text string) ([]Mask, error) {
 	var named Mask
-	var masks []Mask
-	for _, word := range strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r == ' ' || r == ',' }) {
+	var numbered []Mask
+	isSeparator := func(r rune) bool { return r == ' ' || r == ',' }
+	for _, word := range strings.FieldsFunc(strings.ToLower(text), isSeparator) {
 		if number, err := strconv.ParseUint(word, 10, 64); err == nil {
-			masks = append(masks, Mask(number))
+			numbered = append(numbered, Mask(number))
 			continue
 		}
-		name := word[:len(word)-1]
-		sign := strings.Index("+-", word[len(word)-1:])
-		d, err := strconv.ParseUint(name, 10, 5)
-		if letter := strings.Index("xyz", name); len(name) == 1 && letter >= 0 {
-			d = uint64(letter)
-			err = nil
-		}
-		if err != nil || sign < 0 {
+		port, ok := parsePort(word)
+		if !ok {
 			return nil, fmt.Errorf("%s is not a port, such as 0+ or 2-", input.Quote(word))
 		}
-		port := Mask(1) << (2*int(d) + sign)
-		if named&port != 0 {
+		if named.Card(port) == 0 {
 			return nil, fmt.Errorf("port %s is listed twice", word)
 		}
-		named |= port
+		named |= 1 << port
 	}
-	if (named == 0) == (masks == nil) {
-		return nil, fmt.Errorf("%s is neither a list of ports nor a mask", input.Quote(text))
-	}
-	if named != 0 {
+	switch {
+	case named != 0 && numbered == nil:
 		return []Mask{named}, nil
+	case named == 0 && numbered != nil:
+		return numbered, nil
 	}
-	return masks, nil
+	return nil, fmt.Errorf("%s is neither a list of ports nor a mask", input.Quote(text))
+}
+
+// parsePort reads a word such as "2-" or "z-".
+func parsePort(word string) (port int, ok bool) {
+	name := word[:len(word)-1]
+	way := strings.Index("+-", word[len(word)-1:])
+	if way < 0 {
+		return 0, false
+	}
+	if letter := strings.Index("xyz", name); len(name) == 1 && letter >= 0 {
+		return 2*letter + way, true
+	}
+	dimension, err := strconv.ParseUint(name, 10, 5)
+	return 2*int(dimension) + way, err == nil
 }
 
 // Check reports a mask that does not put n of 2n ports on card 0.
 func (m Mask) Check(n int) error {
 	if m > Canonical(2*n) {
-		return fmt.Errorf("the wiring %q names dimension %d, but the dimensions are 0 to %d", m.String(), (bits.Len64(uint64(m))-1)/2, n-1)
+		highest := (bits.Len64(uint64(m)) - 1) / 2
+		return fmt.Errorf("the wiring %q names dimension %d, but the dimensions are 0 to %d", m.String(), highest, n-1)
 	}
 	if count := bits.OnesCount64(uint64(m)); count != n {
-		return fmt.Errorf("the wiring %q puts %d ports on card 0, but in %d dimensions each card has %d", m.String(), count, n, n)
+		return fmt.Errorf("the wiring %q puts %d ports on card 0, but in %d dimensions each card has %d",
+			m.String(), count, n, n)
 	}
 	return nil
 }

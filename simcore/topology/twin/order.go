@@ -9,8 +9,8 @@ import (
 	"github.com/netdse/netdse/internal/input"
 )
 
-// Order lists the dimensions as routes correct them. It moves no node, so the same ranks talk to each other under every
-// order. Nil stands for the rising one.
+// Order lists the dimensions as routes correct them. It moves no node, so the same ranks talk to each other under
+// every order. Nil stands for the rising one.
 type Order []int
 
 // At returns the dimension that is corrected at a step.
@@ -35,7 +35,8 @@ func (o Order) BySteps(m Mask) (routed Mask) {
 		return m
 	}
 	for step, d := range o {
-		routed |= m >> (2 * d) & 3 << (2 * step)
+		pair := m >> (2 * d) & 0b11
+		routed |= pair << (2 * step)
 	}
 	return routed
 }
@@ -57,6 +58,7 @@ func (o Order) VCsNeeded(masks []Mask, n int) int {
 	return VCsNeeded(routed, n)
 }
 
+// String lists the dimensions as ParseOrder reads them.
 func (o Order) String() string { return strings.Trim(fmt.Sprint([]int(o)), "[]") }
 
 // ParseOrder reads a list of n dimensions, such as "0 2 1".
@@ -71,12 +73,14 @@ func ParseOrder(text string, n int) (Order, error) {
 		order = append(order, d)
 	}
 	if len(order) != n || len(words) != n {
-		return nil, fmt.Errorf("the order %s is neither optimal nor a list of the dimensions 0 to %d, each once", input.Quote(text), n-1)
+		return nil, fmt.Errorf("the order %s is neither optimal nor a list of the dimensions 0 to %d, each once",
+			input.Quote(text), n-1)
 	}
-	return order.resolved(), nil
+	return order.nilIfRising(), nil
 }
 
-func (o Order) resolved() Order {
+// nilIfRising gives the rising order its one spelling.
+func (o Order) nilIfRising() Order {
 	if slices.IsSorted(o) {
 		return nil
 	}
@@ -91,11 +95,12 @@ func Orders(n int, alike func(a, b int) bool) (orders []Order, err error) {
 	var extend func(start Order)
 	extend = func(start Order) {
 		if len(start) == n {
-			orders = append(orders, slices.Clone(start).resolved())
+			orders = append(orders, slices.Clone(start).nilIfRising())
 		}
 		var tried []int
 		for d := 0; d < n && len(orders) <= most; d++ {
-			if !slices.Contains(start, d) && !slices.ContainsFunc(tried, func(other int) bool { return alike(other, d) }) {
+			likeThis := func(other int) bool { return alike(other, d) }
+			if !slices.Contains(start, d) && !slices.ContainsFunc(tried, likeThis) {
 				tried = append(tried, d)
 				extend(append(start, d))
 			}
@@ -103,7 +108,8 @@ func Orders(n int, alike func(a, b int) bool) (orders []Order, err error) {
 	}
 	extend(nil)
 	if len(orders) > most {
-		return nil, fmt.Errorf("the %d dimensions have more than %d different orders, which are too many to try; list one", n, most)
+		return nil, fmt.Errorf("the %d dimensions have more than %d different orders, which are too many to try; list one",
+			n, most)
 	}
 	return orders, nil
 }

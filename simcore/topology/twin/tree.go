@@ -13,10 +13,13 @@ func (t Tree) Switches() float64 {
 	return switches
 }
 
+// hostsBelow returns the number of hosts below one down port at a stage.
+func (t Tree) hostsBelow(stage int) float64 { return Tree{K: t.K, Stages: stage + 1}.Switches() }
+
 // Uniform returns the turns of any one switch of a stage, with a flow of the given weight between every two hosts.
 func (t Tree) Uniform(stage int, weight float64) Turns {
 	turns := NewTurns(t.K)
-	below := Tree{t.K, stage + 1}.Switches() // the hosts below one down port
+	below := t.hostsBelow(stage)
 	// A switch serves one in every `below` destinations, so of those outside its subtree an up port has
 	// (Switches-below)/below.
 	outward := weight * (t.Switches() - below)
@@ -35,13 +38,14 @@ func (t Tree) Uniform(stage int, weight float64) Turns {
 // Count returns the turns of each switch of a stage.
 func (t Tree) Count(stage int, flows Flows) []Turns {
 	switches := make([]Turns, int(t.Switches()))
-	below := int(Tree{t.K, stage + 1}.Switches())
+	below := int(t.hostsBelow(stage))
 	uniform := t.Uniform(stage, flows.Uniform)
 	for i := range switches {
 		switches[i] = Sum(uniform)
 	}
 	for flow := range flows.Rest(1) {
-		src, dst := flow.Src/below, flow.Dst/below
+		src := flow.Src / below
+		dst := flow.Dst / below
 		// A switch is named by its subtree, and by the up ports that lead to it.
 		above := func(subtree int) Turns { return switches[subtree/t.K*below+flow.Dst%below] }
 		if src/t.K != dst/t.K {

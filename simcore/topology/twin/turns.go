@@ -9,6 +9,7 @@ import (
 // Turns counts the paths through a twin by where they enter and where they leave. Its terminals are the 2n
 // ports, followed by an endpoint that is fixed to card 0 and one that is fixed to card 1.
 type Turns struct {
+	// N is the number of ports on each card.
 	N     int
 	paths []float64
 }
@@ -25,6 +26,7 @@ func (t Turns) Add(from, to int, paths float64) { t.paths[from*(2*t.N+2)+to] += 
 // Paths returns the count from one terminal to another.
 func (t Turns) Paths(from, to int) float64 { return t.paths[from*(2*t.N+2)+to] }
 
+// between returns the count in both directions.
 func (t Turns) between(a, b int) float64 { return t.Paths(a, b) + t.Paths(b, a) }
 
 // Leaving returns the paths that leave by a terminal.
@@ -89,9 +91,12 @@ type Crossings struct {
 // Total returns the paths in both directions.
 func (c Crossings) Total() float64 { return c.Into[0] + c.Into[1] }
 
+// Peak returns the paths in the busier direction.
+func (c Crossings) Peak() float64 { return max(c.Into[0], c.Into[1]) }
+
 // Cross returns the paths that cross between the cards under a wiring.
 func (t Turns) Cross(m Mask) (c Crossings) {
-	var cards [2][32]uint8
+	var cards [2][32]uint8 // the ports of each
 	var count [2]int
 	for port := range 2 * t.N {
 		card := m.Card(port)
@@ -109,7 +114,9 @@ func (t Turns) Cross(m Mask) (c Crossings) {
 			for _, to := range ports {
 				onward += row[to]
 			}
-			transit, start, end = transit+onward, start+t.Paths(far, int(ports[i])), end+row[own]
+			transit += onward
+			start += t.Paths(far, int(ports[i]))
+			end += row[own]
 		}
 		local := t.Paths(far, own)
 		c.Into[card] = transit + start + end + local
@@ -120,6 +127,3 @@ func (t Turns) Cross(m Mask) (c Crossings) {
 	}
 	return c
 }
-
-// Less reports whether count a is below b by more than rounding.
-func Less(a, b float64) bool { return a < b-float64(1e-12*math.Abs(a)) }

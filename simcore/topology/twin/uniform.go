@@ -6,6 +6,7 @@ import "slices"
 // through one of them.
 type ringUse struct{ start, end, through [2]float64 }
 
+// ring returns the use of each node of a ring, with one path between every two.
 func (t Torus) ring(side int) []ringUse {
 	uses := make([]ringUse, side)
 	for x := range side {
@@ -33,6 +34,7 @@ func (t Torus) ring(side int) []ringUse {
 	return uses
 }
 
+// rings returns the ring of each dimension.
 func (t Torus) rings() [][]ringUse {
 	rings := make([][]ringUse, len(t.Sides))
 	for d, side := range t.Sides {
@@ -50,10 +52,12 @@ func (t Torus) rings() [][]ringUse {
 func (t Torus) countUniform(tally *Tally, weight float64) {
 	rings := t.rings()
 	here := make([]ringUse, len(t.Sides))
-	t.addUniform(tally.Total, t.meanUse(rings), weight*t.Nodes())
+	t.addUniform(tally.Total, meanUse(rings), weight*t.Nodes())
 	for node, turns := range tally.PerNode {
+		rest := node
 		for d, side := range t.Sides {
-			here[d], node = rings[d][node%side], node/side
+			here[d] = rings[d][rest%side]
+			rest /= side
 		}
 		t.addUniform(turns, here, weight)
 	}
@@ -64,8 +68,8 @@ func (t Torus) countUniform(tally *Tally, weight float64) {
 func (t Torus) Uniform(mostKinds int) (mean Turns, kinds []Turns) {
 	rings := t.rings()
 	mean = NewTurns(len(t.Sides))
-	t.addUniform(mean, t.meanUse(rings), 1)
-	places := [][]ringUse{nil}
+	t.addUniform(mean, meanUse(rings), 1)
+	places := [][]ringUse{nil} // for each kind of node, the use of its ring in each dimension so far
 	for _, ring := range rings {
 		var longer [][]ringUse
 		for _, use := range slices.Compact(slices.Clone(ring[:2])) {
@@ -79,22 +83,28 @@ func (t Torus) Uniform(mostKinds int) (mean Turns, kinds []Turns) {
 		}
 	}
 	for _, place := range places {
-		kinds = append(kinds, NewTurns(len(t.Sides)))
-		t.addUniform(kinds[len(kinds)-1], place, 1)
+		kind := NewTurns(len(t.Sides))
+		t.addUniform(kind, place, 1)
+		kinds = append(kinds, kind)
 	}
 	return mean, kinds
 }
 
-func (t Torus) meanUse(rings [][]ringUse) []ringUse {
+// meanUse returns the use of the mean node of each ring.
+func meanUse(rings [][]ringUse) []ringUse {
 	means := make([]ringUse, len(rings))
 	for d, ring := range rings {
+		mean := &means[d]
+		side := float64(len(ring))
 		for way := range 2 {
-			var sum [3]float64
 			for _, use := range ring {
-				sum = [3]float64{sum[0] + use.start[way], sum[1] + use.end[way], sum[2] + use.through[way]}
+				mean.start[way] += use.start[way]
+				mean.end[way] += use.end[way]
+				mean.through[way] += use.through[way]
 			}
-			side := float64(len(ring))
-			means[d].start[way], means[d].end[way], means[d].through[way] = sum[0]/side, sum[1]/side, sum[2]/side
+			mean.start[way] /= side
+			mean.end[way] /= side
+			mean.through[way] /= side
 		}
 	}
 	return means
@@ -105,9 +115,11 @@ func (t Torus) meanUse(rings [][]ringUse) []ringUse {
 // anywhere in the later ones.
 func (t Torus) addUniform(turns Turns, uses []ringUse, weight float64) {
 	n := len(t.Sides)
+	// By step: the nodes that the earlier dimensions span, and those that the later ones do.
 	below := make([]float64, n)
-	above := make([]float64, n) // by step
-	below[0], above[n-1] = 1, 1
+	above := make([]float64, n)
+	below[0] = 1
+	above[n-1] = 1
 	for step := 1; step < n; step++ {
 		below[step] = below[step-1] * float64(t.Sides[t.Order.At(step-1)])
 		above[n-1-step] = above[n-step] * float64(t.Sides[t.Order.At(n-step)])
@@ -115,16 +127,19 @@ func (t Torus) addUniform(turns Turns, uses []ringUse, weight float64) {
 	for step := range n {
 		d := t.Order.At(step)
 		for way := range 2 {
-			port := 2*d + way
+			exit := 2*d + way
+			entry := opposite(exit)
 			arriving := 2 * weight * uses[d].end[way] * below[step] // 2: either endpoint of the first node
-			turns.Add(port^1, port, 4*weight*uses[d].through[way]*below[step]*above[step])
-			for next := 2 * (step + 1); next < 2*n; next++ {
-				onward := t.Order.At(next / 2)
-				turns.Add(port^1, 2*onward+next%2, 2*arriving*uses[onward].start[next%2]*above[next/2])
+			turns.Add(entry, exit, 4*weight*uses[d].through[way]*below[step]*above[step])
+			for later := step + 1; later < n; later++ {
+				next := t.Order.At(later)
+				for onward := range 2 {
+					turns.Add(entry, 2*next+onward, 2*arriving*uses[next].start[onward]*above[later])
+				}
 			}
 			for card := range 2 {
-				turns.Add(port^1, turns.Endpoint(card), arriving)
-				turns.Add(turns.Endpoint(card), port, 2*weight*uses[d].start[way]*above[step])
+				turns.Add(entry, turns.Endpoint(card), arriving)
+				turns.Add(turns.Endpoint(card), exit, 2*weight*uses[d].start[way]*above[step])
 			}
 		}
 	}
