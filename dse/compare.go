@@ -10,6 +10,7 @@ import (
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
+	"github.com/netdse/netdse/spaces/catalogue"
 )
 
 func (r *Ranking) compareWithBaseline(objectives []eval.Metric) {
@@ -37,7 +38,7 @@ func (r *Ranking) compareWithBaseline(objectives []eval.Metric) {
 
 // compareAtOtherPrices finds the fronts of the simulated designs at each end of the catalogue's price ranges.
 func (r *Ranking) compareAtOtherPrices(objectives []eval.Metric) {
-	for _, level := range spaces.PriceLevels() {
+	for _, level := range catalogue.PriceLevels() {
 		var members []eval.Result // which share their Prices with the ranking's
 		var points [][]float64
 		for _, d := range slices.Concat(r.Designs, r.Dismissed) {

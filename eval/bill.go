@@ -9,6 +9,7 @@ import (
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces"
+	"github.com/netdse/netdse/spaces/catalogue"
 )
 
 // Purchase is one line of a parts list.
@@ -28,7 +29,7 @@ type Purchase struct {
 
 // bill is what a design buys.
 type bill struct {
-	catalogue  spaces.Catalogue
+	catalogue  catalogue.Catalogue
 	parts      []Purchase
 	usd, watts float64
 	fabricUSD  float64 // without the insides of hosts
@@ -46,13 +47,13 @@ type cableKind struct {
 
 // offer is the price and draw of one unit. Where a link is faster than a part, several ports of it are ganged.
 type offer struct {
-	spaces.Part
+	catalogue.Part
 	gang int
 }
 
 // cheapest returns the cheapest offer among the parts of at least the given rate or, if none is that fast, among
 // the fastest. The function prices a part, and says whether it will do.
-func cheapest[P any](parts []P, rate unit.Rate, price func(part P, gang int) (spaces.Part, bool)) (best offer, found P, ok bool) {
+func cheapest[P any](parts []P, rate unit.Rate, price func(part P, gang int) (catalogue.Part, bool)) (best offer, found P, ok bool) {
 	var fastest unit.Rate
 	for _, part := range parts {
 		p, _ := price(part, 1)
@@ -128,7 +129,7 @@ func (b *bill) buySwitches(settings model.Switch, boxes []model.Boxes) (portWatt
 	sizes := b.catalogue.SwitchSizes()
 	for i, box := range boxes {
 		stages := sizes.Stages(box.Ports, box.Rate) // for which the network is timed, whatever the prices
-		o, part, ok := cheapest(b.catalogue.Switches, box.Rate, func(p spaces.SwitchPart, gang int) (spaces.Part, bool) {
+		o, part, ok := cheapest(b.catalogue.Switches, box.Rate, func(p catalogue.SwitchPart, gang int) (catalogue.Part, bool) {
 			ports := float64(box.Ports * gang)
 			p.USD = factor * (p.USD + float64(ports*p.USDPerPort))
 			p.Watts = factor * (p.Watts + float64(ports*p.WattsPerPort))
@@ -167,7 +168,7 @@ func (b *bill) buyNICs(groups []model.Cables) (map[unit.Rate]float64, error) {
 		}
 	}
 	for _, rate := range slices.Sorted(maps.Keys(counts)) {
-		nic, _, ok := cheapest(b.catalogue.NICs, rate, func(p spaces.NICPart, _ int) (spaces.Part, bool) { return p.Part, true })
+		nic, _, ok := cheapest(b.catalogue.NICs, rate, func(p catalogue.NICPart, _ int) (catalogue.Part, bool) { return p.Part, true })
 		if !ok {
 			return nil, noPart("NIC of %s", rate)
 		}
@@ -182,7 +183,7 @@ func (b *bill) buyCables(group model.Cables) (watts float64, err error) {
 	if inside := b.catalogue.Inside; group.OnBoard {
 		b.buy(cables, insidePart("board link", group.Rate, inside.LinkUSD, inside.LinkWatts, inside), group.Tier, group.Count)
 	} else {
-		cable, _, ok := cheapest(b.catalogue.Cables, group.Rate, func(p spaces.CablePart, _ int) (spaces.Part, bool) {
+		cable, _, ok := cheapest(b.catalogue.Cables, group.Rate, func(p catalogue.CablePart, _ int) (catalogue.Part, bool) {
 			p.USD += float64(p.USDPerMetre * group.Metres)
 			return p.Part, p.Reach >= group.Metres
 		})
@@ -197,10 +198,10 @@ func (b *bill) buyCables(group model.Cables) (watts float64, err error) {
 	return bought.Watts, nil
 }
 
-func insidePart(name string, rate unit.Rate, usd, watts float64, inside spaces.Inside) offer {
+func insidePart(name string, rate unit.Rate, usd, watts float64, inside catalogue.Inside) offer {
 	gbps := float64(rate / unit.Gbps)
 	// Makers and studies give these rates in bytes, unlike those of a network.
-	return offer{spaces.Part{Name: fmt.Sprintf("%.6g GB/s %s", gbps/8, name), USD: gbps * usd, Watts: gbps * watts, Source: inside.Source}, 1}
+	return offer{catalogue.Part{Name: fmt.Sprintf("%.6g GB/s %s", gbps/8, name), USD: gbps * usd, Watts: gbps * watts, Source: inside.Source}, 1}
 }
 
 // buyInsides buys each xPU its link and its share of the host's switch.
@@ -224,7 +225,7 @@ func (b *bill) buyInsides(hosts model.Hosts) (err error) {
 	return err
 }
 
-func surcharge(s model.Switch, x spaces.Extras) float64 {
+func surcharge(s model.Switch, x catalogue.Extras) float64 {
 	buffers := float64(s.Buffer) * float64(s.VCs) / float64(x.Buffer)
 	return 1 + float64(x.PerVC*float64(max(0, s.VCs-x.VCs))) + float64(x.PerBuffer*max(0, buffers-1)) + float64(x.PerSpeedup*(s.Speedup-1))
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
-	"github.com/netdse/netdse/spaces"
+	"github.com/netdse/netdse/spaces/catalogue"
 )
 
 // Draw is what one kind of part draws in one state, as a mean over the whole run.
@@ -110,13 +110,13 @@ func (v *evaluation) nodeDraws(c model.Counters) (idle, busy Draw) {
 }
 
 // lifeHours returns the time over which a machine is written off.
-func lifeHours(c spaces.Catalogue) float64 {
+func lifeHours(c catalogue.Catalogue) float64 {
 	const hoursInAYear = 8766
 	return c.Years * hoursInAYear
 }
 
 // usdPerWatt returns the price of drawing one watt for that long.
-func usdPerWatt(c spaces.Catalogue) float64 { return lifeHours(c) * c.USDPerKWh / 1000 }
+func usdPerWatt(c catalogue.Catalogue) float64 { return lifeHours(c) * c.USDPerKWh / 1000 }
 
 // joules returns what the network and the whole system use for a workload that ends.
 func (v *evaluation) joules(c model.Counters) (network, system float64) {

@@ -59,7 +59,7 @@ func (f fitting) value(path string) any {
 		return f.longestLatency(func(tier string) bool { return d.Link.Tiers[tier].Latency == nil })
 	case "host.xpus", "host.nics", "host.bandwidth":
 		return f.host(path)
-	case "workload.ranks", "workload.batch", "workload.data_parallel":
+	case "workload.ranks":
 		return f.workload(path)
 	}
 	if rest, isTier := strings.CutPrefix(path, "link.tiers."); isTier {
@@ -68,6 +68,9 @@ func (f fitting) value(path string) any {
 	}
 	if text, isZero := zeroDefaults()[path]; isZero && f.hasSectionOf(path) {
 		return text
+	}
+	if strings.HasPrefix(path, "workload.") {
+		return f.workload(path)
 	}
 	return nil
 }
@@ -157,13 +160,17 @@ func (f fitting) workload(path string) any {
 		return nil
 	}
 	all, err := b.Ranks(*w)
-	switch {
-	case err != nil || path != "workload.ranks" && w.Application != "transformer":
+	if err != nil {
 		return nil
-	case path == "workload.data_parallel":
-		return max(1, all[0].Count/(w.TensorParallel*w.PipelineParallel))
 	}
-	return all[0].Count
+	key := strings.TrimPrefix(path, "workload.")
+	if key == "ranks" {
+		return all[0].Count
+	}
+	if values := w.AppValues(f.registry.Apps, all[0].Count); values.Has(key) {
+		return values.Text(key)
+	}
+	return nil
 }
 
 // tier returns what is in force on a tier that does not override a key.

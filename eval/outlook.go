@@ -10,6 +10,7 @@ import (
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
+	"github.com/netdse/netdse/spaces/catalogue"
 )
 
 // Outlook is what is known of a design short of a full simulation.
@@ -59,7 +60,7 @@ func (e *Estimator) Outlook(ctx context.Context, c *Candidate, described bool) (
 
 // reprice notes the prices at which a design that a constraint dismissed would pass.
 func (e *Estimator) reprice(ctx context.Context, c *Candidate, r *Result) error {
-	for _, level := range spaces.PriceLevels() {
+	for _, level := range catalogue.PriceLevels() {
 		other, differs := c.pricedAt(level)
 		if !differs {
 			continue

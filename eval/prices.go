@@ -4,6 +4,7 @@ import (
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
+	"github.com/netdse/netdse/spaces/catalogue"
 )
 
 // Repriced is a design's result under the low or the high prices of its catalogue.
@@ -22,7 +23,7 @@ func (v *evaluation) reprice() error {
 	if !v.result.Simulated {
 		purpose = inspecting
 	}
-	for _, level := range spaces.PriceLevels() {
+	for _, level := range catalogue.PriceLevels() {
 		c, differs := v.pricedAt(level)
 		if !differs {
 			continue

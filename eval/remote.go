@@ -10,7 +10,7 @@ import (
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
-	"github.com/netdse/netdse/spaces"
+	"github.com/netdse/netdse/spaces/catalogue"
 )
 
 // Remote takes a task to Evaluator.Perform in another process of the same build and study, and returns the answer.
@@ -142,7 +142,7 @@ func (e *Evaluator) candidateOf(t task) *Candidate {
 
 // Fingerprint is equal in two processes if they have read the same study, and the same contents from its files.
 func (e *Evaluator) Fingerprint() string {
-	type contents spaces.Catalogue // whose own JSON may be only its path
+	type contents catalogue.Catalogue // whose own JSON may be only its path
 	parts := []string{e.study.Text()}
 	for _, design := range e.study.Sample() {
 		parts = append(parts, e.Resolve(design).ID, digest(contents(design.Catalogue)))

@@ -154,7 +154,7 @@ func (v vocabulary) checkSpelling(names []string) error {
 		return nil
 	}
 	known := map[string]bool{}
-	for _, key := range spaces.Keys() {
+	for _, key := range slices.Concat(spaces.Keys(), spaces.DeclaredKeys(v.study.Registry)) {
 		if strings.Contains(key.Path, ".") && !strings.Contains(key.Path, "NAME") && !strings.Contains(key.Path, ".0") {
 			known[key.Path] = true
 		}
