@@ -47,8 +47,10 @@ func (b *Builder) Attach(endpoint, chip int) {
 	}
 	f.chips[f.home[endpoint]].Endpoints--
 	f.chips[chip].Endpoints++
-	e, home := int32(endpoint), int32(chip)
-	f.home[e], f.links[f.Injection(e)].To, f.links[f.Ejection(e)].From = home, home, home
+	home := int32(chip)
+	f.home[endpoint] = home
+	f.links[f.Injection(int32(endpoint))].To = home
+	f.links[f.Ejection(int32(endpoint))].From = home
 }
 
 // Connect joins two free ports by a cable of the named tier.
@@ -58,7 +60,7 @@ func (b *Builder) Connect(from, to Port, tier string) { b.connect(from, to, tier
 func (b *Builder) ConnectBy(from, to Port, tier string, timing Timing) {
 	b.Connect(from, to, tier)
 	if b.err == nil {
-		b.state(b.fabric.Out(int32(from.Chip), int32(from.Port)), timing)
+		b.setTiming(b.fabric.Out(int32(from.Chip), int32(from.Port)), timing)
 	}
 }
 
@@ -68,15 +70,16 @@ func (b *Builder) PlugBy(endpoint int, timing Timing) {
 		b.err = cmp.Or(b.err, fmt.Errorf("there is no endpoint %d", endpoint))
 		return
 	}
-	b.state(b.fabric.Injection(int32(endpoint)), timing)
+	b.setTiming(b.fabric.Injection(int32(endpoint)), timing)
 }
 
-func (b *Builder) state(link int32, timing Timing) {
+func (b *Builder) setTiming(link int32, timing Timing) {
 	f := &b.fabric
 	if f.timings == nil {
 		f.timings = map[int32]Timing{}
 	}
-	f.timings[link], f.timings[f.links[link].Reverse] = timing, timing
+	f.timings[link] = timing
+	f.timings[f.links[link].Reverse] = timing
 }
 
 // ConnectInside joins two free ports of chips that share a node or a box.

@@ -21,6 +21,7 @@ const (
 	Ejection              // a chip to its endpoint
 )
 
+// String returns the name that results give the kind.
 func (k Kind) String() string {
 	return [...]string{"unwired", "fabric", "internal", "injection", "ejection"}[k]
 }
@@ -98,7 +99,6 @@ type Fabric struct {
 	home      []int32
 	links     []Link
 	tiers     []string
-	owners    []int32          // by door
 	timings   map[int32]Timing // by link
 }
 
@@ -109,7 +109,7 @@ func (f *Fabric) Chips() int { return len(f.chips) }
 func (f *Fabric) Chip(chip int32) Chip { return f.chips[chip] }
 
 // Endpoints returns the number of endpoints.
-func (f *Fabric) Endpoints() int { return len(f.home) - len(f.owners) }
+func (f *Fabric) Endpoints() int { return len(f.home) }
 
 // Home returns the chip to which an endpoint is attached.
 func (f *Fabric) Home(endpoint int32) int32 { return f.home[endpoint] }
@@ -137,8 +137,17 @@ func (f *Fabric) Ejection(endpoint int32) int32 { return f.Injection(endpoint) +
 
 // InsideEndpoint reports whether a link joins an endpoint to a chip that is part of it, and so is no cable.
 func (f *Fabric) InsideEndpoint(link int32) bool {
+	chip, ofEndpoint := f.endpointChip(link)
+	return ofEndpoint && f.chips[chip].Role.IsEndpoint()
+}
+
+// endpointChip returns the chip at one end of a link, if an endpoint is at the other.
+func (f *Fabric) endpointChip(link int32) (chip int32, ofEndpoint bool) {
 	l := &f.links[link]
-	return l.Kind == Injection && f.chips[l.To].Role.IsEndpoint() || l.Kind == Ejection && f.chips[l.From].Role.IsEndpoint()
+	if l.Kind == Injection {
+		return l.To, true
+	}
+	return l.From, l.Kind == Ejection
 }
 
 // Switched reports whether a link leads into a chip that switches, and so takes time: any but an Adapter.
@@ -173,12 +182,15 @@ func (f *Fabric) WithCables(cable func(link int32) Cable) *Fabric {
 	cabled := *f
 	cabled.links = slices.Clone(f.links)
 	for i, l := range f.links {
-		if l.Kind != Unwired && int32(i) < l.Reverse {
-			c := cable(int32(i))
-			cabled.links[i].Cable, cabled.links[l.Reverse].Cable = c, c
-			if c.Parallel == 0 {
-				cabled.links[i], cabled.links[l.Reverse] = Link{}, Link{}
-			}
+		if l.Kind == Unwired || l.Reverse < int32(i) {
+			continue
+		}
+		out, back := &cabled.links[i], &cabled.links[l.Reverse]
+		out.Cable = cable(int32(i))
+		back.Cable = out.Cable
+		if out.Parallel == 0 {
+			*out = Link{}
+			*back = Link{}
 		}
 	}
 	return &cabled

@@ -16,8 +16,8 @@ func (f *Fabric) Name(chip int32) string {
 // InsideAdapter reports whether a link joins a host with several cables to its own adapter. Results leave it out, and
 // list those cables as the host's links.
 func (f *Fabric) InsideAdapter(link int32) bool {
-	l := &f.links[link]
-	return l.Kind == Injection && f.chips[l.To].Role == Adapter || l.Kind == Ejection && f.chips[l.From].Role == Adapter
+	chip, ofEndpoint := f.endpointChip(link)
+	return ofEndpoint && f.chips[chip].Role == Adapter
 }
 
 // CableKind returns the kind of a link as results give it, by which an adapter's cables inject and eject.

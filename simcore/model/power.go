@@ -11,7 +11,7 @@ import (
 
 // Power says when links sleep.
 type Power struct {
-	Policy    string     `json:"policy" shorthand:"true" default:"always-on" options:"always-on,pdt,perfbound,perfbound-correct" help:"pdt sleeps after a fixed threshold; under perfbound each link learns its own"`
+	Policy    string     `json:"policy" shorthand:"true" default:"always-on" words:"sleep-policies" options:"always-on,pdt,perfbound,perfbound-correct" help:"pdt sleeps after a fixed threshold; under perfbound each link learns its own"`
 	Profile   *Profile   `json:"profile,omitempty" help:"the low-power mode: a name, or a mapping; by default the one for each tier's rate"`
 	Threshold *unit.Time `json:"threshold,omitempty" default:"10us" max:"1000s" help:"under pdt, the idle time after which a link starts to sleep"`
 	Bound     float64    `json:"bound,omitempty" default:"0.01" min:"1e-6" max:"1" help:"under perfbound, the share of time that the links of a route may spend waking, together"`
@@ -29,7 +29,10 @@ const (
 )
 
 // Sleeps reports whether links ever sleep.
-func (p Power) Sleeps() bool { return p.Policy == PDT || p.Learns() }
+func (p Power) Sleeps() bool { return p.Policy != "" && p.Policy != AlwaysOn }
+
+// SleepsInPairs reports whether the two directions of a cable sleep together.
+func (p Power) SleepsInPairs() bool { return p.Sleep == "cable" }
 
 // Learns reports whether each link finds its own threshold.
 func (p Power) Learns() bool { return p.Policy == PerfBound || p.Policy == PerfBoundCorrect }

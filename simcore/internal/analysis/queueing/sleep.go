@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/policy/sleep"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 )
@@ -29,7 +30,7 @@ func (e *estimator) sleep(g *Group) nap {
 	for j := range e.Jobs {
 		job := &e.Jobs[j]
 		own, other := e.rates[j]*e.use(g, g.Out, j), 0.0
-		if p.Sleep == "cable" {
+		if p.SleepsInPairs() {
 			other = e.rates[j] * e.use(g, g.Back, j)
 		}
 		out += own
@@ -97,20 +98,10 @@ func (a arrivals) nap(p *model.Power, routeLinks float64) (n nap) {
 		rate, busy = a.rate*b.Peak(), a.busy*b.Peak()
 	}
 	short := gap{0, 1 / rate}
-	var threshold float64
-	if !p.Learns() {
-		threshold = float64(*p.Threshold)
-	} else {
-		// PerfBound finds the lowest threshold at which the wake-ups keep within the link's part of the bound.
-		allowed := p.Bound / routeLinks / max(1, float64(p.Profile.LongestWake()))
-		shorts := span * (1 - busy) * rate
-		threshold = short.mean * max(0, math.Log(shorts/max(allowed-silences, math.SmallestNonzeroFloat64)))
-		if silences >= allowed {
-			threshold = long.least + float64(long.mean*math.Log(silences/allowed))
-		} else if silences > 0 {
-			threshold = min(threshold, long.least)
-		}
-	}
+	threshold := sleep.SteadyThreshold(p, routeLinks, sleep.Gaps{
+		ShortRate: span * (1 - busy) * rate, ShortMean: short.mean,
+		LongRate: silences, LongLeast: long.least, LongMean: long.mean,
+	})
 	inBurst := short.spend(p.Profile, threshold)
 	cycles := (1 - busy) / (short.mean + inBurst.setUp)
 	n.wait = (2*inBurst.setUp + float64(rate*inBurst.squares)) / (2 * (1 + float64(rate*inBurst.setUp)))

@@ -1,14 +1,16 @@
-// Package calendar orders the events of an engine, by time, chip, kind, id and value.
+// Package calendar orders the events of an engine. Time is cut into slots. Slots run in order, and within one the events
+// run by chip, time, kind, id and value. So each chip sees its own events in the order of their times.
 package calendar
 
 import (
 	"math/bits"
 	"slices"
 
+	"github.com/netdse/netdse/simcore/internal/algo/heap"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Kind is what an event is about, below 16. At one chip and instant, events run in the order of their kinds and then by id.
+// Kind is what an event is about, below 16. It is also its priority: at one chip and instant, the lowest runs first.
 type Kind uint32
 
 // IDBits is the width of an event's id.
@@ -31,24 +33,25 @@ func (ev Event) before(other Event) bool {
 }
 
 // Calendar is a timing wheel whose slots are no wider than the least delay between two chips. Nothing that a
-// chip does in one slot can reach another within it, so a slot is run chip by chip, and an engine can see its events coming.
+// chip does in one slot can reach another within it, so a slot is run chip by chip, and an engine can see its events
+// coming. A calendar must have had Init.
 type Calendar struct {
 	// The slot being run: its bounds, and its events in order. Those before next have been taken.
 	start, end unit.Time
 	due        []Event
 	next       int
-	running    int32 // the chip
-	shift      uint8 // a slot is 1<<shift picoseconds
-	within     uint64
+	running    int32  // the chip of the event last taken, or -1
+	shift      uint8  // a slot is 1<<shift picoseconds
+	within     uint64 // masks the time within a slot
 
-	sorter
-	wheel
+	sorter sorter
+	wheel  wheel
 }
 
 // headroom is left ahead of a slot's events, for insert.
 const headroom = 4
 
-// Init empties the calendar. No slot is wider than the given time.
+// Init prepares a new calendar. No slot is wider than the given time, or than 1 ps if that is more.
 func (c *Calendar) Init(widest unit.Time) {
 	const widestShift = 30 // leaves room for the chip in an event's place
 	c.shift = uint8(min(bits.Len64(uint64(max(widest, 1)))-1, widestShift))
@@ -56,19 +59,23 @@ func (c *Calendar) Init(widest unit.Time) {
 	c.running = -1
 	c.due = make([]Event, headroom)
 	c.next = headroom
-	clear(c.ends[:]) // a fresh page that is read before it is written faults twice
+	clear(c.wheel.ends[:]) // a fresh page that is read before it is written faults twice
 }
 
-// Schedule adds an event. The value is the engine's own.
+// Schedule adds an event. The value is the engine's own. The time must not lie before that of the running event, and
+// for another chip than the running one it must lie beyond the slot.
 func (c *Calendar) Schedule(at unit.Time, chip int32, k Kind, id, value int32) {
-	ev := Event{uint64(chip)<<(c.shift&63) | uint64(at)&c.within, uint64(k)<<(32+IDBits) | uint64(id)<<32 | uint64(uint32(value))}
+	ev := Event{
+		place: uint64(chip)<<(c.shift&63) | uint64(at)&c.within,
+		what:  uint64(k)<<(32+IDBits) | uint64(id)<<32 | uint64(uint32(value)),
+	}
 	switch slot := int64(at) >> (c.shift & 63); {
 	case at < c.end && chip == c.running:
 		c.insert(ev)
-	case slot-c.cursor < wheelSlots:
-		c.file(slot, ev)
+	case slot-c.wheel.cursor < wheelSlots:
+		c.wheel.file(slot, ev)
 	default:
-		c.far.push(farEvent{slot, ev})
+		c.wheel.far.Push(heap.Entry[int64, Event]{Key: slot, Value: ev})
 	}
 }
 
@@ -80,27 +87,29 @@ func (c *Calendar) insert(ev Event) {
 		copy(c.due[c.next:], c.due)
 	}
 	c.next--
-	due, i := c.due, c.next
+	due := c.due
+	i := c.next
 	for ; i+1 < len(due) && due[i+1].before(ev); i++ {
 		due[i] = due[i+1]
 	}
 	due[i] = ev
 }
 
-// Open makes the earliest slot's events before limit due, and reports whether there are any. All of them must be taken.
+// Open makes the earliest slot's events before limit due, and reports whether there are any. All of them must be taken
+// before the next call.
 func (c *Calendar) Open(limit unit.Time) bool {
 	c.running = -1
-	if !c.advance(int64(limit-1) >> (c.shift & 63)) {
+	if !c.wheel.advance(int64(limit-1) >> (c.shift & 63)) {
 		return false
 	}
-	c.start = unit.Time(c.cursor << (c.shift & 63))
+	c.start = unit.Time(c.wheel.cursor << (c.shift & 63))
 	c.end = min(c.start+unit.Time(c.within)+1, limit)
-	c.due = c.empty(c.due[:headroom])
+	c.due = c.wheel.empty(c.due[:headroom])
 	c.next = headroom
 	if c.end == limit {
 		c.putBack(uint64(limit - c.start))
 	}
-	c.sort(c.due[c.next:])
+	c.sorter.sort(c.due[c.next:])
 	return c.Left() > 0
 }
 
@@ -109,7 +118,7 @@ func (c *Calendar) putBack(from uint64) {
 	kept := slices.DeleteFunc(c.due[c.next:], func(ev Event) bool {
 		late := ev.place&c.within >= from
 		if late {
-			c.file(c.cursor, ev)
+			c.wheel.file(c.wheel.cursor, ev)
 		}
 		return late
 	})
@@ -119,7 +128,7 @@ func (c *Calendar) putBack(from uint64) {
 // Left counts the events that are due.
 func (c *Calendar) Left() int { return len(c.due) - c.next }
 
-// Coming returns up to so many of them. Others may yet be scheduled in between.
+// Coming returns up to so many of the events that are due, in order. Others may yet be scheduled in between.
 func (c *Calendar) Coming(most int) []Event { return c.due[c.next:min(c.next+most, len(c.due))] }
 
 // Take removes the first event that is due.

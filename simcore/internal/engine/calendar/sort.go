@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// sorter orders the events of a slot. Comparing them would cost a mispredicted branch at every other step, so it first deals
-// them into more buckets than there are events, which leaves few out of order.
+// sorter orders the events of a slot. Comparing them would cost a mispredicted branch at every other step, so it first
+// deals them into more buckets than there are events, which leaves few out of order.
 type sorter struct {
 	unsorted []Event
 	buckets  []int32
@@ -28,6 +28,7 @@ func (s *sorter) sort(events []Event) {
 	}
 }
 
+// deal is a counting sort by the leading bits of the place.
 func (s *sorter) deal(events []Event) {
 	s.unsorted = append(s.unsorted[:0], events...)
 	low, high := events[0].place, events[0].place

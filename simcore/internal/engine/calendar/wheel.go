@@ -1,6 +1,10 @@
 package calendar
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/netdse/netdse/simcore/internal/algo/heap"
+)
 
 const (
 	wheelSlots  = 1 << 14
@@ -12,23 +16,25 @@ const (
 type wheel struct {
 	cursor int64 // the current slot, counted from time 0
 	events []Event
-	// earlier holds, by chunk, the end of the one before it in its slot or in the free list. An end of 0 stands for none.
+	// earlier holds, by chunk, the end of the one before it in its slot or in the free list. An end of 0 is none.
 	earlier []int32
 	free    int32
-	far     farHeap // events beyond one turn of the wheel
+	far     heap.Min[int64, Event] // by slot: the events beyond one turn of the wheel
 
 	touched  [wheelSlots / 64 / 64]uint64 // the words of occupied that may have a bit
 	occupied [wheelSlots / 64]uint64
 	ends     [wheelSlots]int32 // of each slot's latest chunk, in events
 }
 
+// file adds an event to a slot within one turn of the cursor.
 func (w *wheel) file(slot int64, ev Event) {
 	slot &= wheelSlots - 1
 	end := w.ends[slot]
 	if end&(chunkEvents-1) == 0 {
 		end = w.addChunk(slot)
 	}
-	w.events[end], w.ends[slot] = ev, end+1
+	w.events[end] = ev
+	w.ends[slot] = end + 1
 }
 
 func (w *wheel) addChunk(slot int64) (start int32) {
@@ -51,7 +57,10 @@ func (w *wheel) empty(to []Event) []Event {
 	for end := w.ends[slot]; end != 0; {
 		chunk := uint32(end-1) / chunkEvents
 		to = append(to, w.events[chunk*chunkEvents:end]...)
-		end, w.earlier[chunk], w.free = w.earlier[chunk], w.free, end
+		earlier := w.earlier[chunk]
+		w.earlier[chunk] = w.free
+		w.free = end
+		end = earlier
 	}
 	w.ends[slot] = 0
 	w.occupied[slot>>6] &^= 1 << (slot & 63)
@@ -61,15 +70,16 @@ func (w *wheel) empty(to []Event) []Event {
 // advance moves the cursor to the first slot that holds an event, unless that is after the given one.
 func (w *wheel) advance(lastSlot int64) bool {
 	for {
-		for len(w.far) > 0 && w.far[0].slot-w.cursor < wheelSlots {
-			ev := w.far.pop()
-			w.file(ev.slot, ev.Event)
+		for len(w.far) > 0 && w.far[0].Key-w.cursor < wheelSlots {
+			near := w.far.Pop()
+			w.file(near.Key, near.Value)
 		}
 		next, found := w.nextOccupied()
-		if !found && len(w.far) > 0 {
-			next = w.far[0].slot
-		} else if !found {
-			return false
+		if !found {
+			if len(w.far) == 0 {
+				return false
+			}
+			next = w.far[0].Key
 		}
 		if next > lastSlot {
 			return false
@@ -81,6 +91,8 @@ func (w *wheel) advance(lastSlot int64) bool {
 	}
 }
 
+// nextOccupied finds the first slot from the cursor on that holds an event. It passes over 64 slots at a time, and over
+// as many such words as are untouched.
 func (w *wheel) nextOccupied() (slot int64, found bool) {
 	for slot = w.cursor; slot < w.cursor+wheelSlots; {
 		at := slot & (wheelSlots - 1) >> 6

@@ -21,15 +21,15 @@ func (e *Engine) routeHead(id, handle int32, now unit.Time) {
 	q := &e.lanes[id]
 	p := &e.packets[handle]
 	in := &e.links[e.linkOf(id)]
-	p.output, q.wants = e.route(p, in.to, now)
+	p.output, q.wants = e.route(p, handle, in.to, now)
 	if p.output == none { // look again when a buffer's worth may have moved
 		q.state = looking
-		e.Schedule(now+unit.Time(min(p.flits, e.buffer))*e.wires[in.wire].flitTime, in.to, headDue, id, handle)
+		e.events.Schedule(now+unit.Time(min(p.flits, e.buffer))*e.wires[in.wire].flitTime, in.to, headDue, id, handle)
 		return
 	}
 	p.hops += e.wires[in.wire].Switches
 	if e.watched {
-		e.watch(handle, &e.wires[in.wire], p.output, e.records[q.flits.first].at, now)
+		e.watch(handle, &e.wires[in.wire], p.output, e.trains.records[q.flits.first].at, now)
 	}
 	e.links[p.output].backlog += int64(p.bytes)
 	if p.adaptive { // it must not wait, so it goes ahead of this instant's claims
@@ -41,12 +41,14 @@ func (e *Engine) routeHead(id, handle int32, now unit.Time) {
 
 // ask makes a routed head claim a virtual channel, or queue for one.
 func (e *Engine) ask(id, handle int32, now unit.Time) {
-	q, out := &e.lanes[id], e.packets[handle].output
+	q := &e.lanes[id]
+	out := e.packets[handle].output
 	o := &e.links[out]
 	if free := q.wants &^ o.owned; free != 0 {
-		e.claims = append(e.claims, claim{lane: id, target: e.pickLane(q, out, free, now), packet: handle, next: o.requests})
+		target := e.pickLane(q, out, free, now)
+		e.claims = append(e.claims, claim{lane: id, target: target, packet: handle, next: o.claims})
 		q.state = active
-		o.requests = int32(len(e.claims) - 1)
+		o.claims = int32(len(e.claims) - 1)
 		return
 	}
 	q.state = queued
@@ -83,18 +85,19 @@ func (e *Engine) allocateChannels(now unit.Time) {
 		if o.owned>>e.vcOf(c.target)&1 == 0 && e.wins(c, o) {
 			e.assign(c.lane, c.target, &e.packets[c.packet], now)
 		} else {
-			e.Schedule(now+e.wires[o.wire].flitTime, o.from, claimDue, c.lane, c.packet)
+			e.events.Schedule(now+e.wires[o.wire].flitTime, o.from, claimDue, c.lane, c.packet)
 		}
-		if o.requests == int32(i) { // the last claim on it
-			o.requests = none
+		if o.claims == int32(i) { // the last claim on it
+			o.claims = none
 		}
 	}
 	e.claims = e.claims[:0]
 }
 
+// wins reports whether a claim is the next in turn of those for its lane.
 func (e *Engine) wins(c *claim, o *link) bool {
 	last := e.lanes[c.target].owner
-	for i := o.requests; i != none; i = e.claims[i].next {
+	for i := o.claims; i != none; i = e.claims[i].next {
 		if rival := &e.claims[i]; rival.target == c.target && turnOf(rival.lane, last) < turnOf(c.lane, last) {
 			return false
 		}
@@ -114,13 +117,14 @@ func (e *Engine) assign(id, target int32, p *packet, now unit.Time) {
 	e.proceed(id, now)
 }
 
-// release frees a lane whose packet's tail is on its way, for the next in turn of the heads that queue for it. That packet
-// may thus follow the tail into the buffer.
+// release frees a lane whose packet's tail is on its way, for the next in turn of the heads that queue for it. That
+// packet may thus follow the tail into the buffer.
 func (e *Engine) release(target int32, o *link, now unit.Time) {
 	bit := uint64(1) << e.vcOf(target)
 	o.owned &^= bit
-	var best *int32
-	for at, last := &o.waiters, e.lanes[target].owner; *at != none; at = &e.lanes[*at].nextWaiter {
+	last := e.lanes[target].owner
+	var best *int32 // the reference to it in the list
+	for at := &o.waiters; *at != none; at = &e.lanes[*at].nextWaiter {
 		if e.lanes[*at].wants&bit != 0 && (best == nil || turnOf(*at, last) < turnOf(*best, last)) {
 			best = at
 		}

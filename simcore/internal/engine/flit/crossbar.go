@@ -12,8 +12,8 @@ import (
 type bid struct {
 	lane, out int32
 	next      int32 // another bid for that output
-	holds     bool
-	settled   bool
+	holds     bool  // it has the crossbar from its last train
+	settled   bool  // it has been sent, or barred
 }
 
 // winner is the bid that an output prefers among those of one traffic class.
@@ -32,7 +32,7 @@ func (e *Engine) proceed(id int32, now unit.Time) {
 	q.state = active
 	input, out := e.linkOf(id), e.linkOf(q.out)
 	in, o := &e.links[input], &e.links[out]
-	at := e.records[q.flits.first].at
+	at := e.trains.records[q.flits.first].at
 	if e.uneven {
 		at += e.lag(q, in, o)
 	}
@@ -41,22 +41,24 @@ func (e *Engine) proceed(id int32, now unit.Time) {
 			t.starves = true
 			return
 		}
-		at = max(at, e.records[t.credits.first].at)
+		at = max(at, e.trains.records[t.credits.first].at)
 	}
 	at = max(at, q.nextAt, o.freeAt, e.portOf(input, q.class).inputFreeAt)
 	if at > now {
-		e.Schedule(at, in.to, flitDue, id, 0)
+		e.events.Schedule(at, in.to, flitDue, id, 0)
 		return
 	}
 	e.bids = append(e.bids, bid{})
-	b := &e.bids[len(e.bids)-1] // filled in place, since copying a struct that was just written stalls the processor
+	// It is filled in place, since copying a struct that was just written stalls the processor.
+	b := &e.bids[len(e.bids)-1]
 	b.lane = id
 	b.out = out
 	b.holds = q.holds && q.nextAt == now
 }
 
-// allocateCrossbar is a separable allocator with one iteration, over the bids of one instant: each input puts forward one
-// of the outputs that it wants, in turn, and each output takes one of its inputs in turn. Lanes that hold the crossbar go first.
+// allocateCrossbar is a separable allocator with one iteration, over the bids of one instant: each input puts forward
+// one of the outputs that it wants, in turn, and each output takes one of its inputs in turn. Lanes that hold the
+// crossbar go first.
 func (e *Engine) allocateCrossbar(now unit.Time) {
 	bids := e.bids
 	e.bids = bids[:0]
@@ -72,9 +74,9 @@ func (e *Engine) allocateCrossbar(now unit.Time) {
 	}
 	e.nominate(bids, now)
 	for i := range bids {
-		if o := &e.links[bids[i].out]; o.requests != none {
+		if o := &e.links[bids[i].out]; o.bids != none {
 			e.arbitrate(bids, bids[i].out, now)
-			o.requests = none
+			o.bids = none
 		}
 	}
 	for i := range bids {
@@ -83,7 +85,8 @@ func (e *Engine) allocateCrossbar(now unit.Time) {
 			continue
 		}
 		// An input whose choice has lost stands idle for a cycle.
-		if q := &e.lanes[b.lane]; e.isFree(b, now) {
+		if e.isFree(b, now) {
+			q := &e.lanes[b.lane]
 			q.nextAt = now + e.wires[e.links[e.linkOf(b.lane)].wire].flitTime
 			q.holds = false
 		}
@@ -97,7 +100,7 @@ func (e *Engine) isFree(b *bid, now unit.Time) bool {
 	return e.links[b.out].freeAt <= now && e.inputOf(b).inputFreeAt <= now
 }
 
-// place returns how far a candidate is from its turn at a round-robin arbiter.
+// place is turnOf, with a bid that holds the crossbar ahead of all others.
 func (b *bid) place(candidate, last int32) uint32 {
 	if b.holds {
 		return 0
@@ -127,8 +130,8 @@ func (e *Engine) nominate(bids []bid, now unit.Time) {
 		}
 		if best != none {
 			o := &e.links[bids[best].out]
-			bids[best].next = o.requests
-			o.requests = int32(best)
+			bids[best].next = o.bids
+			o.bids = int32(best)
 		}
 	}
 }
@@ -138,7 +141,7 @@ func (e *Engine) arbitrate(bids []bid, out int32, now unit.Time) {
 	o := &e.links[out]
 	var active uint32
 	var class int
-	for i := o.requests; i != none; i = bids[i].next {
+	for i := o.bids; i != none; i = bids[i].next {
 		b := &bids[i]
 		class = int(e.lanes[b.lane].class)
 		last := e.portOf(out, uint8(class)).lastInput
@@ -153,7 +156,7 @@ func (e *Engine) arbitrate(bids []bid, out int32, now unit.Time) {
 		class = e.pickClass(bids, out, active, now)
 	}
 	if class == qos.None {
-		for i := o.requests; i != none; i = bids[i].next {
+		for i := o.bids; i != none; i = bids[i].next {
 			bids[i].settled = true
 			e.lanes[bids[i].lane].state = barred
 		}
@@ -164,6 +167,7 @@ func (e *Engine) arbitrate(bids []bid, out int32, now unit.Time) {
 	e.send(b.lane, e.trainLength(b.lane, now), now)
 }
 
+// pickClass lets the scheduler of an output pick among the winners of the active classes.
 func (e *Engine) pickClass(bids []bid, out int32, active uint32, now unit.Time) int {
 	for left := active; left != 0; left &= left - 1 {
 		class := bits.TrailingZeros32(left)

@@ -10,8 +10,8 @@ import (
 func (e *Engine) Buffered() (packets int64) {
 	seen := make([]bool, len(e.packets))
 	for id := range e.lanes {
-		for record := e.lanes[id].flits.first; record != 0; record = e.records[record].next {
-			if handle := e.records[record].packet; !seen[handle] {
+		for record := e.lanes[id].flits.first; record != 0; record = e.trains.records[record].next {
+			if handle := e.trains.records[record].packet; !seen[handle] {
 				seen[handle] = true
 				packets++
 			}
@@ -29,9 +29,9 @@ func (e *Engine) Deadlock() string {
 			awaited[id] = lanes
 		}
 	}
-	// A lane is stuck for good only if all that it waits for are. The order in which the others are struck off does not matter.
+	// A lane is stuck for good only if all that it waits for are. The others can be struck off in any order.
 	waiters := map[int32][]int32{}
-	moving := []int32(nil)
+	var moving []int32
 	for id, lanes := range awaited {
 		for _, other := range lanes {
 			waiters[other] = append(waiters[other], id)
@@ -49,11 +49,12 @@ func (e *Engine) Deadlock() string {
 	if len(awaited) == 0 {
 		return ""
 	}
+	successors := func(id int32, to []int32) []int32 { return append(to, awaited[id]...) }
 	var cycle []routing.Channel
-	for _, id := range routing.FindCycle(len(e.lanes), func(id int32, to []int32) []int32 { return append(to, awaited[id]...) }) {
-		cycle = append(cycle, routing.Channel{Link: e.Logical[e.linkOf(id)], VC: e.vcOf(id)})
+	for _, id := range routing.FindCycle(len(e.lanes), successors) {
+		cycle = append(cycle, routing.Channel{Link: e.cables.Link(e.linkOf(id)), VC: e.vcOf(id)})
 	}
-	return routing.Describe(e.Fabric, cycle)
+	return routing.Describe(e.cables.Fabric, cycle)
 }
 
 // awaited returns lanes of which one must move before a lane can, or nil if it may move anyway.
@@ -68,12 +69,13 @@ func (e *Engine) awaited(id int32) []int32 {
 		return nil
 	}
 	var lanes []int32
-	p, chip := e.headOf(q), e.links[e.linkOf(id)].to
-	for _, hop := range e.Plan.Router.Next(nil, chip, p.target(), p.state) {
-		first := e.Trunks[e.Fabric.Out(chip, hop.Port)]
-		last := e.Trunks[e.Fabric.Out(chip, hop.Port+hop.Width()-1)]
-		for out := first.First; out < last.First+last.Count; out++ {
-			more := e.closed(out, e.wires[e.links[out].wire].Channels(&hop, p.class, p.via).Bits(), e.room(p, &hop))
+	p := e.headOf(q)
+	chip := e.links[e.linkOf(id)].to
+	for _, hop := range e.cables.Plan.Router.Next(nil, chip, p.journey.Target(), p.journey.State) {
+		span := e.cables.Span(chip, &hop)
+		for out := span.First; out < span.End(); out++ {
+			vcs := e.wires[e.links[out].wire].Channels(&hop, p.class, p.journey.Via)
+			more := e.closed(out, vcs.Bits(), e.room(p, &hop))
 			if more == nil {
 				return nil
 			}
@@ -83,14 +85,15 @@ func (e *Engine) awaited(id int32) []int32 {
 	return lanes
 }
 
-// closed returns the lanes of some virtual channels, if each must move before it can be had with room for so many flits.
-// It goes by what the buffers hold, since credits on their way will arrive.
+// closed returns the lanes of some virtual channels, if each must move before it can be had with room for so many
+// flits. It goes by what the buffers hold, since credits on their way will arrive.
 func (e *Engine) closed(out int32, vcs uint64, flits int32) (lanes []int32) {
 	for ; vcs != 0; vcs &= vcs - 1 {
 		vc := bits.TrailingZeros64(vcs)
-		t, room := &e.lanes[e.laneOf(out, vc)], e.buffer
-		for record := t.flits.first; record != 0; record = e.records[record].next {
-			room -= e.records[record].count
+		t := &e.lanes[e.laneOf(out, vc)]
+		room := e.buffer
+		for record := t.flits.first; record != 0; record = e.trains.records[record].next {
+			room -= e.trains.records[record].count
 		}
 		if owned := e.links[out].owned>>vc&1 != 0; !t.starves && (owned || room >= flits) {
 			return nil

@@ -6,7 +6,7 @@ import (
 
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/families"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
@@ -31,10 +31,10 @@ func torus(side int, sw model.Switch) *Engine {
 	sw.VCs = 4
 	sw.Latency = 100 * unit.Nanosecond
 	sw.Speedup = 1
-	job := measure.Job{Plan: plan, Cursor: plan.Start(1), Meter: new(measure.Meter)}
-	return New(measure.Config{
+	job := engine.Job{Plan: plan, Cursor: plan.Start(1), Meter: new(engine.Meter)}
+	return New(engine.Config{
 		Plan: routing.Plan{Fabric: cabled, Router: built.Minimal}, Network: &model.Network{Switch: sw, Power: model.Power{Policy: model.AlwaysOn}},
-		Jobs: []measure.Job{job}, PacketBytes: 4096,
+		Jobs: []engine.Job{job}, PacketBytes: 4096,
 	})
 }
 
@@ -45,9 +45,9 @@ var switches = map[string]model.Switch{
 func TestNoBufferOverflowsAndNoCreditIsLost(t *testing.T) {
 	for name, sw := range switches {
 		e := torus(4, sw)
-		count := func(queue trains) (members int32) {
-			for id := queue.first; id != 0; id = e.records[id].next {
-				members += e.records[id].count
+		count := func(queue trainQueue) (members int32) {
+			for id := queue.first; id != 0; id = e.trains.records[id].next {
+				members += e.trains.records[id].count
 			}
 			return members
 		}

@@ -33,26 +33,29 @@ func (e *Engine) trainLength(id int32, now unit.Time) int32 {
 	if flits == 1 {
 		return 1
 	}
-	t, o := &e.lanes[q.out], &e.links[e.linkOf(q.out)]
-	start, step := now, e.wires[o.wire].flitTime
+	t := &e.lanes[q.out]
+	o := &e.links[e.linkOf(q.out)]
+	step := e.wires[o.wire].flitTime
+	start := now
 	if e.uneven {
 		start -= e.lag(q, &e.links[e.linkOf(id)], o)
 	}
-	flits = e.inTime(q.flits, start, step, flits)
+	flits = e.trains.inTime(q.flits, start, step, flits)
 	if counted := e.buffer - t.used; counted < flits && !o.ejects {
-		flits = counted + e.inTime(t.credits, now+unit.Time(counted)*step, step, flits-counted)
+		flits = counted + e.trains.inTime(t.credits, now+unit.Time(counted)*step, step, flits-counted)
 	}
 	return flits
 }
 
 // send moves a train from a lane through the crossbar and over its output.
 func (e *Engine) send(id, flits int32, now unit.Time) {
-	q, input := &e.lanes[id], e.linkOf(id)
+	q := &e.lanes[id]
 	target := q.out
-	handle := e.records[q.flits.first].packet
+	input, out := e.linkOf(id), e.linkOf(target)
+	handle := e.trains.records[q.flits.first].packet
 	p := &e.packets[handle]
 	in := &e.links[input]
-	o := &e.links[e.linkOf(target)]
+	o := &e.links[out]
 	w := &e.wires[o.wire]
 	sending := w.duration(q, p, flits)
 	feeding, draining := sending, sending
@@ -61,11 +64,14 @@ func (e *Engine) send(id, flits int32, now unit.Time) {
 		draining = max(1, unit.Time(float64(sending)/e.speedup))
 	}
 	port := e.portOf(input, q.class)
-	port.inputFreeAt, port.lastOutput, port.lastLane = now+feeding, e.linkOf(target), id
-	o.freeAt, e.portOf(e.linkOf(target), q.class).lastInput = now+sending, input
+	port.inputFreeAt = now + feeding
+	port.lastOutput = out
+	port.lastLane = id
+	e.portOf(out, q.class).lastInput = input
+	o.freeAt = now + sending
 	o.busy += sending
 	o.backlog -= int64(e.trainBytes(q, flits))
-	e.drop(&q.flits, flits)
+	e.trains.drop(&q.flits, flits)
 	if !o.injects {
 		e.returnCredits(q, in, flits, now+w.flitTime, w.flitTime)
 	}
@@ -101,47 +107,50 @@ func (e *Engine) returnCredits(q *lane, in *link, flits int32, leftAt, step unit
 	at := leftAt + e.wires[in.wire].creditReturn
 	if q.starves {
 		q.starves = false
-		e.Schedule(at, in.from, flitDue, q.owner, 0)
+		e.events.Schedule(at, in.from, flitDue, q.owner, 0)
 	}
-	e.push(&q.credits, at, step, flits, 0)
+	e.trains.push(&q.credits, at, step, flits, 0)
 }
 
 // store spends the credits for a train, and puts it where it will be when it arrives.
 func (e *Engine) store(target int32, o *link, handle, flits int32, now unit.Time) {
-	t, w := &e.lanes[target], &e.wires[o.wire]
-	e.countCredits(t, now)
+	t := &e.lanes[target]
+	w := &e.wires[o.wire]
+	e.trains.countCredits(t, now)
 	t.used += flits
 	if t.used > e.buffer {
-		e.drop(&t.credits, t.used-e.buffer)
+		e.trains.drop(&t.credits, t.used-e.buffer)
 		t.used = e.buffer
 	}
-	e.push(&t.flits, now+w.untilThere, w.flitTime, flits, handle)
+	e.trains.push(&t.flits, now+w.untilThere, w.flitTime, flits, handle)
 	switch {
-	case t.state != empty:
+	case t.state != empty: // it will come to these flits by itself
 	case t.left == 0:
 		e.awaitHead(target, o.to)
 	default:
 		t.state = active
-		e.Schedule(max(t.nextAt, now+w.untilThere), o.to, flitDue, target, 0)
+		e.events.Schedule(max(t.nextAt, now+w.untilThere), o.to, flitDue, target, 0)
 	}
 }
 
+// awaitHead schedules the routing of the packet at the front of a lane.
 func (e *Engine) awaitHead(id, chip int32) {
 	q := &e.lanes[id]
-	head := &e.records[q.flits.first]
+	head := &e.trains.records[q.flits.first]
 	q.state = active
-	e.Schedule(max(q.nextAt, head.at), chip, headDue, id, head.packet)
+	e.events.Schedule(max(q.nextAt, head.at), chip, headDue, id, head.packet)
 }
 
+// deliver books a packet whose last byte arrives at the given time, and frees it.
 func (e *Engine) deliver(handle int32, last *wire, at unit.Time) {
 	p := &e.packets[handle]
-	if e.accounts != nil {
+	if e.ledger != nil {
 		e.explain(handle, last)
 	}
-	if p.message <= 0 {
-		e.Meter(p.message).Deliver(p.created, at, p.bytes, p.hops)
+	if p.record.IsWhole() {
+		e.endpoints.Meter(p.record).Deliver(p.created, at, p.bytes, p.hops)
 	} else {
-		e.DeliverPiece(p.message, p.created, at, p.bytes, p.hops)
+		e.endpoints.DeliverPiece(p.record, p.created, at, p.bytes, p.hops)
 	}
 	p.nextFree = e.freePacket
 	e.freePacket = handle

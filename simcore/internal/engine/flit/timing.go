@@ -8,10 +8,10 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Size returns that of a switch's flits.
+// Size returns the size of a switch's flits.
 func Size(sw model.Switch) unit.Bytes { return cmp.Or(sw.Flit, model.DefaultFlit) }
 
-// Time returns that of a flit on a link. It is rounded down, and a packet's tail makes up for that.
+// Time returns the time of a flit on a link. It is rounded down, and a packet's tail makes up for that.
 func Time(sw model.Switch, psPerByte float64) unit.Time {
 	const roundingError = 1e-6
 	return max(1, unit.Time(float64(float64(Size(sw))*psPerByte)+roundingError))

@@ -22,30 +22,31 @@ func (t *train) inTime(start, step unit.Time) int32 {
 	return int32(min(unit.Time(t.count), slack/(t.step-step)+1))
 }
 
-// trains is a queue of them. Record 0 is none.
-type trains struct{ first, last int32 }
+// trainQueue lists trains by their records. Record 0 is none.
+type trainQueue struct{ first, last int32 }
 
-// yard stores the trains of all queues.
-type yard struct {
+// trainStore holds the trains of all queues.
+type trainStore struct {
 	records    []train
 	freeRecord int32
 }
 
 // push adds a train to a queue, as part of the last if it follows that in step.
-func (y *yard) push(queue *trains, at, step unit.Time, count, packet int32) {
+func (s *trainStore) push(queue *trainQueue, at, step unit.Time, count, packet int32) {
 	if queue.first != 0 {
-		if t := &y.records[queue.last]; t.packet == packet && t.step == step && t.at+unit.Time(t.count)*step == at {
+		t := &s.records[queue.last]
+		if t.packet == packet && t.step == step && t.at+unit.Time(t.count)*step == at {
 			t.count += count
 			return
 		}
 	}
-	id := y.freeRecord
+	id := s.freeRecord
 	if id == 0 {
-		id = int32(len(y.records))
-		y.records = append(y.records, train{})
+		id = int32(len(s.records))
+		s.records = append(s.records, train{})
 	}
-	t := &y.records[id]
-	y.freeRecord = t.next
+	t := &s.records[id]
+	s.freeRecord = t.next
 	t.at = at
 	t.step = step
 	t.count = count
@@ -54,16 +55,16 @@ func (y *yard) push(queue *trains, at, step unit.Time, count, packet int32) {
 	if queue.first == 0 {
 		queue.first = id
 	} else {
-		y.records[queue.last].next = id
+		s.records[queue.last].next = id
 	}
 	queue.last = id
 }
 
 // drop removes the first so many members of a queue.
-func (y *yard) drop(queue *trains, count int32) {
+func (s *trainStore) drop(queue *trainQueue, count int32) {
 	for count > 0 {
 		id := queue.first
-		t := &y.records[id]
+		t := &s.records[id]
 		if count < t.count {
 			t.at += unit.Time(count) * t.step
 			t.count -= count
@@ -71,15 +72,15 @@ func (y *yard) drop(queue *trains, count int32) {
 		}
 		count -= t.count
 		queue.first = t.next
-		t.next = y.freeRecord
-		y.freeRecord = id
+		t.next = s.freeRecord
+		s.freeRecord = id
 	}
 }
 
 // inTime returns how many members of a queue, up to most, are due in time for a train that leaves at start.
-func (y *yard) inTime(queue trains, start, step unit.Time, most int32) (count int32) {
+func (s *trainStore) inTime(queue trainQueue, start, step unit.Time, most int32) (count int32) {
 	for id := queue.first; id != 0 && count < most; {
-		t := &y.records[id]
+		t := &s.records[id]
 		ready := t.inTime(start+unit.Time(count)*step, step)
 		count += ready
 		if ready < t.count {
@@ -91,24 +92,24 @@ func (y *yard) inTime(queue trains, start, step unit.Time, most int32) (count in
 }
 
 // countCredits counts the trains of credits that have reached the sender whole.
-func (y *yard) countCredits(q *lane, now unit.Time) {
+func (s *trainStore) countCredits(q *lane, now unit.Time) {
 	for id := q.credits.first; id != 0; id = q.credits.first {
-		t := &y.records[id]
+		t := &s.records[id]
 		if t.at+unit.Time(t.count-1)*t.step > now {
 			return
 		}
 		q.used -= t.count
 		q.credits.first = t.next
-		t.next = y.freeRecord
-		y.freeRecord = id
+		t.next = s.freeRecord
+		s.freeRecord = id
 	}
 }
 
 // held returns the flits of a buffer that the sender must take to be in use.
-func (y *yard) held(q *lane, now unit.Time) int32 {
-	y.countCredits(q, now)
+func (s *trainStore) held(q *lane, now unit.Time) int32 {
+	s.countCredits(q, now)
 	if q.credits.first == 0 {
 		return q.used
 	}
-	return q.used - y.records[q.credits.first].inTime(now, 0)
+	return q.used - s.records[q.credits.first].inTime(now, 0)
 }

@@ -3,7 +3,6 @@ package flow
 import (
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
@@ -54,7 +53,7 @@ func (e *Engine) addFluids(j *job) {
 	size := unit.Bytes(j.Plan.Job.Packet.Average())
 	payload := float64(size) / j.onWire(size)
 	for rank, to := range destinations {
-		f := fluid{job: j, payload: payload, checkAt: workload.Never, most: unlimited}
+		f := fluid{job: j, payload: payload, checkAt: unit.Never, most: unlimited}
 		for link, share := range e.spread(j, int32(rank), to, shares) {
 			if share > 0 {
 				f.parts = append(f.parts, part{share: share, link: int32(link)})
@@ -64,7 +63,7 @@ func (e *Engine) addFluids(j *job) {
 		f.load = j.Pattern.Sends(int32(rank)) / j.Rate.PicosecondsPerByte() / payload
 		id := int32(len(e.fluids))
 		e.fluids = append(e.fluids, f)
-		e.transfers = append(e.transfers, transfer{checkAt: workload.Never})
+		e.transfers = append(e.transfers, transfer{checkAt: unit.Never})
 		e.rates.routeOver(id, slices.Values(f.parts), j.class)
 		if f.parts != nil {
 			e.schedule(j.Plan.Job.Start, fluidDue, id)
@@ -108,7 +107,7 @@ func (e *Engine) setFluidRate(id int32, rate float64) {
 	f := &e.fluids[id]
 	f.advance(e.now)
 	f.rate = rate
-	f.checkAt = workload.Never
+	f.checkAt = unit.Never
 	switch {
 	case f.job.Plan.Job.Load.Saturate:
 	case !f.eager && rate < f.load*(1-margin) && !e.rates.flows[id].new:
@@ -154,7 +153,7 @@ func (e *Engine) meterFluids(now unit.Time) {
 		e.jobs[i].Meter.Moving = false
 	}
 	for id := len(e.fluids); id < len(e.transfers); id++ {
-		if t := &e.transfers[id]; t.checkAt != workload.Never && t.rate > 0 || e.rates.flows[id].new {
+		if t := &e.transfers[id]; t.checkAt != unit.Never && t.rate > 0 || e.rates.flows[id].new {
 			e.senders[t.sender].job.Meter.Moving = true
 		}
 	}
@@ -164,7 +163,7 @@ func (e *Engine) meterFluids(now unit.Time) {
 func (e *Engine) Oldest(job int, rank int32) unit.Time {
 	j := &e.jobs[job]
 	if j.application != nil || e.fluids[j.first+rank].parts == nil {
-		return workload.Never
+		return unit.Never
 	}
 	return max(j.Plan.Job.Start, e.reached-rounded(e.fluids[j.first+rank].behind()))
 }

@@ -7,10 +7,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/memory"
-
 	"github.com/netdse/netdse/simcore/internal/algo/random"
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine"
+	"github.com/netdse/netdse/simcore/internal/memory"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
@@ -25,7 +24,7 @@ type link struct {
 }
 
 type job struct {
-	measure.Job
+	engine.Job
 	application workload.Application // nil for steady traffic
 	first       int32                // its rank 0, among the senders or the fluids
 	class       int32                // among the classes that have a job
@@ -35,11 +34,11 @@ type job struct {
 	doubt   doubt
 }
 
-// Engine is one simulation. It implements measure.Engine.
+// Engine is one simulation. It implements engine.Engine.
 type Engine struct {
 	agenda
 	background
-	config  measure.Config
+	config  engine.Config
 	links   []link
 	paths   *pathfinder
 	jobs    []job
@@ -64,7 +63,7 @@ type Engine struct {
 }
 
 // New returns an engine of the flow model at time 0, with every link awake. The caution may be nil.
-func New(c measure.Config, caution *Caution) *Engine {
+func New(c engine.Config, caution *Caution) *Engine {
 	e := newEngine(c)
 	e.caution = caution
 	e.rates = newRates(e)
@@ -80,7 +79,7 @@ func New(c measure.Config, caution *Caution) *Engine {
 
 // NewIdeal returns an engine of the ideal model, which takes no steady jobs. No message waits for another there, except
 // under algorithm: auto, whose many chunks and rings would otherwise each have the whole link.
-func NewIdeal(c measure.Config) *Engine {
+func NewIdeal(c engine.Config) *Engine {
 	e := newEngine(c)
 	for i := range e.jobs {
 		e.jobs[i].inOrder = workload.PicksAlgorithms(e.jobs[i].application)
@@ -91,7 +90,7 @@ func NewIdeal(c measure.Config) *Engine {
 	return e
 }
 
-func newEngine(c measure.Config) *Engine {
+func newEngine(c engine.Config) *Engine {
 	f := c.Plan.Fabric
 	e := &Engine{config: c, links: newLinks(f), jobs: make([]job, len(c.Jobs)), sleep: newSleep(c), switchLatency: c.Network.Switch.Latency}
 	e.paths = newPathfinder(c.Plan, e.links, c.Seed, c.Chance)
@@ -106,7 +105,7 @@ func newEngine(c measure.Config) *Engine {
 		e.senders = slices.Grow(e.senders, len(j.Endpoint))
 		for rank, endpoint := range j.Endpoint {
 			e.senders = append(e.senders, sender{
-				job: j, rank: int32(rank), endpoint: endpoint, alarmAt: workload.Never,
+				job: j, rank: int32(rank), endpoint: endpoint, alarmAt: unit.Never,
 				window: int32(max(leastWindow, mostTransfers/len(j.Endpoint), f.Chip(f.Home(endpoint)).Ports)), stream: random.New(c.Seed, len(e.senders)),
 			})
 			e.setAlarm(j.first + int32(rank))
@@ -134,7 +133,7 @@ func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 			e.run(e.buckets[0][i])
 			if needed := e.footprint(); !e.config.Budget.Covers(needed) {
 				if extended, err := e.config.Budget.Extend(ctx, needed); !extended {
-					return cmp.Or(err, measure.ErrFull)
+					return cmp.Or(err, engine.ErrFull)
 				}
 			}
 		}
@@ -148,7 +147,7 @@ func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 			if e.caution != nil {
 				e.reportDoubt()
 			}
-			return measure.ErrEnded
+			return engine.ErrEnded
 		}
 		if sinceCheck >= eventsPerCheck {
 			sinceCheck = 0
@@ -221,9 +220,9 @@ func (e *Engine) advanceRank(id int32) {
 		e.setAlarm(j.first + rank)
 	}
 	e.takeMessages(id)
-	s.alarmAt = workload.Never
+	s.alarmAt = unit.Never
 	e.setAlarm(id)
-	if s.alarmAt == workload.Never && !j.ended && j.application.Progress().Running == 0 {
+	if s.alarmAt == unit.Never && !j.ended && j.application.Progress().Running == 0 {
 		j.ended = true
 		e.unended--
 		e.ended = e.unended == 0
@@ -239,7 +238,7 @@ func (j *job) onWire(bytes unit.Bytes) float64 {
 }
 
 // horizon is a time, in picoseconds, that no run reaches and that is safe to add to.
-const horizon = float64(workload.Never / 2)
+const horizon = float64(unit.Never / 2)
 
 func rounded(picoseconds float64) unit.Time { return unit.Time(min(picoseconds+0.5, horizon)) }
 

@@ -3,6 +3,8 @@ package flow
 import (
 	"math"
 	"slices"
+
+	"github.com/netdse/netdse/simcore/internal/algo/heap"
 )
 
 const (
@@ -63,7 +65,8 @@ type sharing struct {
 	arrived, touched []int32
 	// changed lists the flows whose rates the last solution may have changed.
 	changed []int32
-	queue   levelQueue
+	// queue holds resources by that level.
+	queue heap.Min[float64, int32]
 	// work counts the steps of all solutions.
 	work int64
 }

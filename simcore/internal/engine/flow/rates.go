@@ -3,7 +3,6 @@ package flow
 import (
 	"iter"
 
-	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -28,7 +27,7 @@ type rates struct {
 }
 
 func newRates(e *Engine) *rates {
-	r := &rates{stride: 1, credit: firstCredit, dueAt: workload.Never}
+	r := &rates{stride: 1, credit: firstCredit, dueAt: unit.Never}
 	r.classes = newClasses(e)
 	if r.classes != nil {
 		r.stride = int32(len(r.classes.members))
@@ -68,9 +67,9 @@ func (r *rates) putOff(now, length unit.Time) { r.dueAt = min(r.dueAt, now+lengt
 func (e *Engine) updateRates() {
 	r := e.rates
 	switch {
-	case r.dueAt == workload.Never:
+	case r.dueAt == unit.Never:
 	case r.dueAt <= e.now || r.work < r.credit:
-		r.dueAt = workload.Never
+		r.dueAt = unit.Never
 		for round := 0; r.classes != nil && r.classes.divide(r.sharing, round) || r.stale(); round++ {
 			r.solve()
 			for _, id := range r.changed {

@@ -43,7 +43,7 @@ func (e *Engine) takeMessages(id int32) {
 	j := s.job
 	for taken := 0; ; taken++ {
 		m := j.application.Next(s.rank)
-		if m.Created == workload.Never {
+		if m.Created == unit.Never {
 			break
 		}
 		j.Meter.Inject(m.Created)
@@ -99,7 +99,7 @@ func (e *Engine) peerOf(id, dst int32, beside int) int {
 	}
 	if len(e.unused) == 0 {
 		e.unused = append(e.unused, int32(len(e.transfers)))
-		e.transfers = append(doubled(e.transfers), transfer{checkAt: workload.Never})
+		e.transfers = append(doubled(e.transfers), transfer{checkAt: unit.Never})
 	}
 	p := peer{dst, e.unused[len(e.unused)-1]}
 	e.unused = e.unused[:len(e.unused)-1]

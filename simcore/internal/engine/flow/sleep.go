@@ -2,18 +2,15 @@ package flow
 
 import (
 	"math"
-	"slices"
 
-	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/policy/sleep"
-	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// sleepState is the power state of the links. A transfer keeps the links of its route awake while it runs, and what a cable did
-// while idle is worked out when the next one wants it.
+// sleepState is the power state of the links. A transfer keeps the links of its route awake while it runs, and what a
+// cable did while idle is worked out when the next one wants it.
 type sleepState struct {
 	trunks []trunk // by link
 }
@@ -30,65 +27,50 @@ type trunk struct {
 }
 
 type cable struct {
-	profile             *model.Profile
-	learner             *sleep.PerfBound
-	threshold           unit.Time
-	idleSince, awakeAt  unit.Time
-	waking              unit.Time   // the length of its last wake-up, which ends at awakeAt
-	times, timesAtStart sleep.Times // up to its last wake-up, and at the start of the window
+	state        sleep.Cable
+	idleSince    unit.Time
+	timesAtStart sleep.Times // of the window
 }
 
 // newSleep returns nil if no link sleeps.
-func newSleep(c measure.Config) *sleepState {
+func newSleep(c engine.Config) *sleepState {
 	f := c.Plan.Fabric
-	var policies []*model.Power
-	for _, name := range f.Tiers() {
-		policies = append(policies, c.Network.Tier(name).Power)
-	}
-	if !slices.ContainsFunc(policies, (*model.Power).Sleeps) {
+	setup := sleep.NewSetup(f, c.Network, c.Lessons, c.RouteLinks)
+	if setup == nil {
 		return nil
 	}
 	s := &sleepState{trunks: make([]trunk, f.Links())}
 	for id := range int32(f.Links()) {
-		l, t := f.Link(id), &s.trunks[id]
-		p := policies[l.Tier]
-		if l.Kind == fabric.Unwired || f.InsideEndpoint(id) || !p.Sleeps() {
+		if !setup.Sleeps(id) {
 			continue
 		}
-		t.partner, t.fill = id, 1/l.Rate.PicosecondsPerByte()
+		l := f.Link(id)
+		t := &s.trunks[id]
+		t.fill = 1 / l.Rate.PicosecondsPerByte()
 		if c.Plan.Choice == route.Sparing && id < int32(f.Ports()) {
 			t.fill *= *c.Network.Routing.ThresholdOn
 		}
-		if p.Sleep == "cable" {
+		t.partner = id
+		if setup.Paired(id) {
 			t.partner = l.Reverse
 		}
-		t.cables = s.trunks[t.partner].cables
-		if t.cables == nil {
-			t.cables = newCables(p, l.Parallel, c)
+		if t.partner < id {
+			t.cables = s.trunks[t.partner].cables
+			continue
+		}
+		t.cables = make([]cable, l.Parallel)
+		for i := range t.cables {
+			t.cables[i].state = setup.NewCable(id, t.cables[i].idleFor)
 		}
 	}
 	return s
-}
-
-func newCables(p *model.Power, count int32, config measure.Config) []cable {
-	cables := make([]cable, count)
-	for i := range cables {
-		c := &cables[i]
-		c.profile = p.Profile
-		if p.Learns() {
-			c.learner, c.threshold = config.Lessons.Link(p, config.RouteLinks, c.idleFor)
-		} else {
-			c.threshold = *p.Threshold
-		}
-	}
-	return cables
 }
 
 // advance takes the head of a transfer's message along its route from the given time, until it is past now or has arrived.
 // It returns the time that it has reached, and how much of that it waited for links to wake.
 func (s *sleepState) advance(t *transfer, from, now unit.Time) (reached, waited unit.Time) {
 	const endpointLinks = 2
-	ofRoute := float32(1 / (t.hops + endpointLinks))
+	routeShare := float32(1 / (t.hops + endpointLinks))
 	links := len(t.path.parts) + endpointLinks
 	for reached = from; reached <= now && len(t.passed) < links; {
 		first := len(t.passed)
@@ -98,7 +80,7 @@ func (s *sleepState) advance(t *transfer, from, now unit.Time) (reached, waited 
 		}
 		var free, awake unit.Time
 		for i := first; i < end; i++ {
-			linkFree, linkAwake := s.hold(t.link(i).link, t.link(i).share*t.peak, ofRoute, reached)
+			linkFree, linkAwake := s.hold(t.link(i).link, t.link(i).share*t.peak, routeShare, reached)
 			free = max(free, linkFree)
 			awake = max(awake, linkAwake)
 		}
@@ -113,7 +95,7 @@ func (s *sleepState) advance(t *transfer, from, now unit.Time) (reached, waited 
 }
 
 // hold keeps a link from sleeping. It returns when the link last finished a message, and when it is awake.
-func (s *sleepState) hold(id int32, load float64, ofRoute float32, at unit.Time) (free, awake unit.Time) {
+func (s *sleepState) hold(id int32, load float64, routeShare float32, at unit.Time) (free, awake unit.Time) {
 	t := &s.trunks[id]
 	if t.cables == nil {
 		return t.finished, 0
@@ -123,12 +105,10 @@ func (s *sleepState) hold(id int32, load float64, ofRoute float32, at unit.Time)
 	for i := range t.wanted {
 		c := &t.cables[i]
 		if i >= inUse {
-			c.rouse(at)
+			c.state.Wake(c.idleFor(at), at)
 		}
-		if c.learner != nil {
-			c.learner.Count(ofRoute)
-		}
-		awake = max(awake, c.awakeAt)
+		c.state.Count(routeShare)
+		awake = max(awake, c.state.AwakeAt())
 	}
 	return t.finished, awake
 }
@@ -146,7 +126,7 @@ func (s *sleepState) release(t *transfer, now unit.Time) {
 		}
 		for i := range trunk.wanted {
 			c := &trunk.cables[i]
-			c.idleSince = max(c.idleSince, c.awakeAt, finished)
+			c.idleSince = max(c.idleSince, c.state.AwakeAt(), finished)
 		}
 		trunk.change(-1, -part.share*t.peak)
 	}
@@ -172,31 +152,11 @@ func (t *trunk) change(transfers int32, load float64) {
 // idleFor holds for a cable that no transfer uses.
 func (c *cable) idleFor(now unit.Time) unit.Time { return now - c.idleSince }
 
-func (c *cable) rouse(now unit.Time) {
-	idle := c.idleFor(now)
-	slept := idle > c.threshold // which is negative for a cable that began the run asleep
-	if slept {
-		unfinished, wake := c.times.Nap(c.profile, idle-c.threshold)
-		c.times.Entering += unfinished
-		c.times.Waking += wake
-		c.awakeAt = now + unfinished + wake
-		c.waking = wake
-	}
-	if c.learner != nil && (idle > 0 || slept) {
-		c.threshold = c.learner.Learn(idle, now, c.threshold)
-	}
-}
-
 // timesOf returns how long one cable of a trunk has spent in each state of sleep so far.
 func (s *sleepState) timesOf(t *trunk, index int, now unit.Time) sleep.Times {
 	c := &t.cables[index]
-	times := c.times
-	if ahead := c.awakeAt - now; ahead > 0 { // rouse has booked the whole wake-up, and this much is still to come
-		times.Waking -= min(ahead, c.waking)
-		times.Entering -= max(0, ahead-c.waking)
+	if index < s.inUse(t) {
+		return c.state.Spent(now)
 	}
-	if idle := now - c.idleSince; index >= s.inUse(t) && idle > c.threshold {
-		times.Nap(c.profile, idle-c.threshold)
-	}
-	return times
+	return c.state.SpentIdle(c.idleFor(now), now)
 }

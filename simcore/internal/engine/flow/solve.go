@@ -1,5 +1,7 @@
 package flow
 
+import "github.com/netdse/netdse/simcore/internal/algo/heap"
+
 // solve makes the rates max-min fair, by progressive filling (Bertsekas and Gallager, 1992) that visits only what a change
 // reaches. A level rises from 0. A flow keeps its rate unless a resource fills below that, or the one that held it back no
 // longer fills there; only then are its other resources looked at.
@@ -12,10 +14,10 @@ func (s *sharing) solve() {
 	}
 	s.arrived = s.arrived[:0]
 	for s.queueTouched(); len(s.queue) > 0; s.queueTouched() {
-		next := s.queue.pop()
-		if s.queuedAt[next.resource] == next.level {
-			s.queuedAt[next.resource] = unlimited
-			s.review(next.resource, next.level)
+		next := s.queue.Pop()
+		if s.queuedAt[next.Value] == next.Key {
+			s.queuedAt[next.Value] = unlimited
+			s.review(next.Value, next.Key)
 		}
 		s.work++
 	}
@@ -38,7 +40,7 @@ func (s *sharing) queueTouched() {
 func (s *sharing) enqueue(id int32, level float64) {
 	if level != unlimited && level < s.queuedAt[id] {
 		s.queuedAt[id] = level
-		s.queue.push(queued{level, id})
+		s.queue.Push(heap.Entry[float64, int32]{Key: level, Value: id})
 	}
 }
 
@@ -61,7 +63,7 @@ func (r *resource) earliest() float64 {
 // review looks at a resource when the level has reached it.
 func (s *sharing) review(id int32, level float64) {
 	r := &s.resources[id]
-	early := func(at float64) bool { return at > level*(1+tolerance) && (len(s.queue) > 0 && at > s.queue[0].level) }
+	early := func(at float64) bool { return at > level*(1+tolerance) && (len(s.queue) > 0 && at > s.queue[0].Key) }
 	from := r.earliest()
 	if from == unlimited || early(from) {
 		s.enqueue(id, from)
@@ -187,39 +189,4 @@ func (s *sharing) lower(id int32, rate float64) {
 	}
 	f.rate = rate
 	s.work += int64(len(f.uses))
-}
-
-type queued struct {
-	level    float64
-	resource int32
-}
-
-// levelQueue is a binary heap, the lowest level first. container/heap would allocate for each entry.
-type levelQueue []queued
-
-func (q *levelQueue) push(entry queued) {
-	*q = append(*q, entry)
-	heap, i := *q, len(*q)-1
-	for ; i > 0 && entry.level < heap[(i-1)/2].level; i = (i - 1) / 2 {
-		heap[i] = heap[(i-1)/2]
-	}
-	heap[i] = entry
-}
-
-func (q *levelQueue) pop() queued {
-	heap, end := *q, len(*q)-1
-	first := heap[0]
-	last := heap[end]
-	i := 0
-	for child := 1; child < end; child = 2*i + 1 {
-		if heap[child+1].level < heap[child].level {
-			child++
-		}
-		if heap[child].level >= last.level {
-			break
-		}
-		heap[i], i = heap[child], child
-	}
-	heap[i], *q = last, heap[:end]
-	return first
 }

@@ -3,7 +3,7 @@ package flow
 import (
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
@@ -180,7 +180,7 @@ func (e *Engine) check(id int32) {
 	if t.checkAt != e.now {
 		return
 	}
-	t.checkAt = workload.Never
+	t.checkAt = unit.Never
 	if t.endsAt() > e.now {
 		e.expect(id)
 		return
@@ -235,7 +235,7 @@ func (e *Engine) deliver(j *job, t *transfer, m workload.Message, sent unit.Time
 	t.carried += bytes
 	j.Meter.DeliverMessage(m.Created, arrival, m.Bytes, t.hops)
 	if e.config.Explain {
-		j.Meter.Explain(m.Created, measure.Delays{Wire: t.wire, Switch: t.switches, Serialisation: timeFor(bytes, t.peak), Wake: t.wake})
+		j.Meter.Explain(m.Created, engine.Delays{Wire: t.wire, Switch: t.switches, Serialisation: timeFor(bytes, t.peak), Wake: t.wake})
 	}
 	j.application.Sent(m.Tag, sent)
 	j.application.Delivered(m.Tag, arrival)

@@ -1,7 +1,7 @@
 package host
 
 import (
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/traffic"
 )
@@ -9,7 +9,7 @@ import (
 // Backlog returns the cursor of a saturating job's traffic that leaves the hosts, and the pattern of the ranks that have none.
 // A rank keeps to its pattern, so the fabric sets the pace of what it sends inside its host too. That is told to the job's meter
 // as the rest leaves, up to the given multiple of it, which is what the host's links can carry.
-func Backlog(outward measure.Job, inward traffic.Pattern, most float64) (workload.Cursor, traffic.Pattern) {
+func Backlog(outward engine.Job, inward traffic.Pattern, most float64) (workload.Cursor, traffic.Pattern) {
 	b := &backlog{Cursor: outward.Cursor, meter: outward.Meter, inside: make([]float64, len(outward.Endpoint))}
 	for rank := range int32(len(b.inside)) {
 		if leaving := outward.Pattern.Sends(rank); leaving > 0 {
@@ -21,7 +21,7 @@ func Backlog(outward measure.Job, inward traffic.Pattern, most float64) (workloa
 
 type backlog struct {
 	workload.Cursor
-	meter *measure.Meter
+	meter *engine.Meter
 	// inside holds, by rank, the bytes that stay in the host for each that leaves it.
 	inside []float64
 }

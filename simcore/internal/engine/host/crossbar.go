@@ -48,7 +48,7 @@ func (h *crossbar) advance(now unit.Time, links Links) []transfer {
 		}
 	}
 	h.active = kept
-	h.dueAt = workload.Never
+	h.dueAt = unit.Never
 	fair := !links.RingShare && !links.Unshared
 	if fair || links.InOrder {
 		h.startInOrder()

@@ -5,7 +5,7 @@ package host
 import (
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -35,7 +35,7 @@ const syncTicket = -1
 type exchange struct {
 	workload.Application
 	links   Links
-	meter   *measure.Meter
+	meter   *engine.Meter
 	explain bool
 
 	hosts   []crossbar
@@ -53,7 +53,7 @@ type rank struct {
 
 // Carry returns a job's application without the messages that stay inside a host. It times those itself, and tells the job's
 // meter of them. The hosts are by rank.
-func Carry(job measure.Job, hosts []int32, links Links, explain bool) workload.Application {
+func Carry(job engine.Job, hosts []int32, links Links, explain bool) workload.Application {
 	links.InOrder = workload.PicksAlgorithms(job.Cursor.(workload.Application))
 	x := &exchange{
 		Application: job.Cursor.(workload.Application), links: links, meter: job.Meter, explain: explain,
@@ -63,7 +63,7 @@ func Carry(job measure.Job, hosts []int32, links Links, explain bool) workload.A
 		h := &x.hosts[index]
 		if h.ports == 0 {
 			h.lead = int32(r)
-			h.dueAt = workload.Never
+			h.dueAt = unit.Never
 		}
 		x.ranks[r] = rank{host: h, port: h.ports}
 		h.ports++
@@ -116,7 +116,7 @@ func (x *exchange) Advance(r int32, now unit.Time) {
 		for _, t := range h.advance(now, x.links) {
 			x.finish(t, h.now, r)
 		}
-		if h.dueAt != workload.Never {
+		if h.dueAt != unit.Never {
 			x.horizon = max(x.horizon, h.dueAt)
 		}
 	}
@@ -125,7 +125,7 @@ func (x *exchange) Advance(r int32, now unit.Time) {
 	}
 	x.Application.Advance(r, now)
 	x.woken = append(x.woken, x.Application.Woken()...)
-	for m := x.Application.Next(r); m.Created != workload.Never; m = x.Application.Next(r) {
+	for m := x.Application.Next(r); m.Created != unit.Never; m = x.Application.Next(r) {
 		if x.ranks[m.Tag.To].host == h {
 			x.begin(m, max(now, m.Created))
 		} else {
@@ -162,7 +162,7 @@ func (x *exchange) finish(t transfer, leftAt unit.Time, advancing int32) {
 	x.meter.DeliverMessage(t.Created, arrivedAt, t.Bytes, 0)
 	if x.explain {
 		alone := unit.Time(float64(t.Bytes) * x.links.Rate.PicosecondsPerByte())
-		x.meter.Explain(t.Created, measure.Delays{Wire: 2 * x.links.Latency, Switch: x.links.SwitchLatency, Serialisation: alone})
+		x.meter.Explain(t.Created, engine.Delays{Wire: 2 * x.links.Latency, Switch: x.links.SwitchLatency, Serialisation: alone})
 	}
 	x.Application.Sent(t.Tag, leftAt)
 	x.Application.Delivered(t.Tag, arrivedAt)

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/engine/packet"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/model"
@@ -16,14 +16,14 @@ import (
 // beside runs the steady traffic inside hosts in a packet engine of its own, whose network is a switch for each host.
 // Such traffic waits for nothing on the fabric, so the two engines need not meet.
 type beside struct {
-	measure.Engine
-	inside measure.Engine
+	engine.Engine
+	inside engine.Engine
 	jobs   []int // by job: its number inside, or -1
 }
 
 // Beside adds to the fabric's engine the steady traffic inside hosts of so many xPUs. The jobs are those of the
 // configuration, with only that traffic and with xPUs for endpoints; one that has none is zero.
-func Beside(engine measure.Engine, c measure.Config, jobs []measure.Job, xpus int, links Links) (measure.Engine, error) {
+func Beside(engine engine.Engine, c engine.Config, jobs []engine.Job, xpus int, links Links) (engine.Engine, error) {
 	b := &beside{Engine: engine, jobs: slices.Repeat([]int{-1}, len(jobs))}
 	network := model.Network{
 		Switch: model.Switch{VCs: c.Network.Switch.VCs, Buffer: c.Network.Switch.Buffer, Latency: links.SwitchLatency, Speedup: 1},
@@ -55,7 +55,7 @@ func Beside(engine measure.Engine, c measure.Config, jobs []measure.Job, xpus in
 
 func (b *beside) RunUntil(ctx context.Context, limit unit.Time) error {
 	err := b.Engine.RunUntil(ctx, limit)
-	if errors.Is(err, measure.ErrEnded) {
+	if errors.Is(err, engine.ErrEnded) {
 		limit = b.Reached()
 	} else if err != nil {
 		return err

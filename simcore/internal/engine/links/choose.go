@@ -1,125 +1,114 @@
 package links
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
 	"github.com/netdse/netdse/simcore/internal/algo/random"
-	"github.com/netdse/netdse/simcore/internal/policy/sleep"
 	"github.com/netdse/netdse/simcore/internal/routing"
-	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Detour returns the intermediate of a new packet under a plan that has detours, or None. UGAL (Singh, 2005)
-// compares the queue at the first port of each route, times the route's length.
-func (s *Set) Detour(src, dst int32, now unit.Time) int32 {
-	chip := s.Fabric.Home(src)
-	drawn := random.Below(s.Streams[chip].Uint64(), int32(s.Fabric.Endpoints()))
-	if s.Plan.Detour == route.DetourAlways {
-		return drawn
-	}
-	if s.Fabric.Home(dst) == chip {
-		return None
-	}
-	directQueue := s.firstQueue(chip, dst, now)
-	if directQueue == 0 {
-		return None
-	}
-	via, direct, around := s.Plan.Weigh(s.Hops, s.Fabric.Owner(src), dst, drawn)
-	if s.Fabric.Home(via) == chip || s.Fabric.Home(via) == s.Fabric.Home(dst) ||
-		int64(direct)*directQueue <= int64(around)*s.firstQueue(chip, via, now)+s.bias {
-		return None
-	}
-	return via
+// Way is how a packet leaves a chip.
+type Way struct {
+	// Hop is the router's, and valid until the next call of the Set. It is nil on the way out to an endpoint.
+	Hop *route.Hop
+	// Cable is None if the packet was offered adaptive hops, and no way has room now.
+	Cable int32
+	// HasRoom says that the packet was offered adaptive hops, and that Outputs.HasRoom holds for this way.
+	HasRoom bool
 }
 
-func (s *Set) firstQueue(chip, dst int32, now unit.Time) int64 {
-	s.Hops = s.Plan.Router.Next(s.Hops[:0], chip, dst, 0)
-	return s.outputs.Queue(s.Fabric.Out(chip, s.Hops[0].Port), now)
+// IsAdaptive reports whether the way is an adaptive hop, for which the packet must not wait once its room is gone.
+func (w Way) IsAdaptive() bool { return w.HasRoom && w.Hop.IsAdaptive() }
+
+// Choose routes a packet that has reached a chip, and picks one of the ports on offer by the rule of the plan.
+func (s *Set) Choose(j *Journey, packet, chip int32, now unit.Time) Way {
+	target := j.Reach(s.Fabric, chip)
+	if s.Fabric.Home(target) == chip {
+		return Way{Cable: s.Cable(s.Fabric.Ejection(target), now)}
+	}
+	s.hops = s.Plan.Router.Next(s.hops[:0], chip, target, j.State)
+	hop := &s.hops[0]
+	switch choice := s.Plan.Choice; {
+	case choice == route.Sparing: // it also picks the cable of a lone port
+		return s.spare(chip, now)
+	case len(s.hops) == 1 && hop.Ports <= 1:
+	case choice == route.AtRandom:
+		*hop = routing.Pick(s.hops, s.Plan.Draw(&s.streams[chip]))
+	case choice == route.PerFlow:
+		*hop = routing.Pick(s.hops, routing.FlowBits(s.owner(j.Src), j.Dst, chip))
+	case choice == route.LeastLoaded, choice == route.BySelector:
+		return s.chooseByLoad(packet, chip, now)
+	default:
+		panic("links: no rule for the plan's choice of a port")
+	}
+	return Way{Hop: hop, Cable: s.Cable(s.Fabric.Out(chip, hop.Port), now)}
 }
 
-// groups is the state of POWAR.
-type groups struct {
-	settings *model.Routing
-	list     []group
-	places   []place // by cable
-}
-
-type group struct {
-	*sleep.Group
-	cables []int32
-}
-
-// place is a cable's group, or None, and its position there.
-type place struct{ group, position int32 }
-
-func (s *Set) addGroups(settings *model.Routing, lessons *sleep.Lessons) {
-	s.groups = &groups{settings: settings, places: slices.Repeat([]place{{group: None}}, len(s.Logical))}
-	for i, members := range s.Plan.Groups() {
-		var cables []int32
-		for _, link := range members {
-			for t, cable := s.Trunks[link], int32(0); cable < t.Count; cable++ {
-				s.groups.places[t.First+cable], cables = place{int32(i), int32(len(cables))}, append(cables, t.First+cable)
-			}
+// chooseByLoad picks among the ports of the hops that routing.Preference ranks best. Where hops are adaptive, only
+// ports with room count. The plan's Selector picks, or else the least loaded port wins and chance settles a tie.
+func (s *Set) chooseByLoad(packet, chip int32, now unit.Time) Way {
+	needsRoom := slices.ContainsFunc(s.hops, route.Hop.IsAdaptive)
+	selects := s.Plan.Choice == route.BySelector
+	best := Way{Cable: None}
+	bestRank := math.MaxInt
+	var least float64
+	var ties int32
+	for i := range s.hops {
+		hop := &s.hops[i]
+		rank := routing.Preference(*hop)
+		if rank > bestRank {
+			continue
 		}
-		s.groups.list = append(s.groups.list, group{lessons.Group(int32(len(cables)), settings), cables})
-	}
-}
-
-func (s *Set) selectable(id int32, now unit.Time) bool {
-	at := s.groups.places[id]
-	if at.group == None {
-		return true
-	}
-	g := &s.groups.list[at.group]
-	if now >= g.Due {
-		var sent unit.Time
-		for _, member := range g.cables {
-			_, busy, _ := s.outputs.Activity(member)
-			sent += busy
-		}
-		g.Review(s.groups.settings, now, sent)
-	}
-	return at.position < g.Selectable
-}
-
-// Spare is POWAR's choice among the selectable cables of Hops: of those awake and free the one idle longest, else
-// the first that sleeps, else the least loaded. If none is selectable it takes the first, so no packet lacks a way.
-func (s *Set) Spare(chip int32, now unit.Time) (best *route.Hop, bestOut int32) {
-	const free, asleep, busy, barred = 0, 1, 2, 3
-	hops := s.Hops
-	if len(hops) > 1 && !s.Plan.Tree { // both ways round a ring
-		hops[0], hops = routing.Pick(hops, s.Streams[chip].Uint64()), hops[:1]
-	}
-	bestState, bestCost := barred+1, math.Inf(1)
-	for i := range hops {
-		last := s.Trunks[s.Fabric.Out(chip, hops[i].Port+hops[i].Width()-1)]
-		for out, state := s.Trunks[s.Fabric.Out(chip, hops[i].Port)].First, free; out < last.First+last.Count && state != barred; out++ {
-			var cost float64
-			switch freeAt, _, wanted := s.outputs.Activity(out); {
-			case !s.selectable(out, now):
-				state = barred
-			case freeAt > now || wanted:
-				state, cost = busy, s.outputs.Load(out, now)
-			case s.asleep(out, freeAt, now):
-				state = asleep
-			default:
-				state = free
-				cost = float64(freeAt)
+		first := s.Fabric.Out(chip, hop.Port)
+		for link, end := first, first+hop.Width(); link < end; link++ {
+			way := Way{Hop: hop, Cable: s.Cable(link, now), HasRoom: needsRoom}
+			if needsRoom && !s.outputs.HasRoom(packet, hop, way.Cable, now) {
+				continue
 			}
-			if state < bestState || state == bestState && cost < bestCost {
-				best = &hops[i]
-				bestOut = out
-				bestState = state
-				bestCost = cost
+			load := s.outputs.Load(way.Cable, now)
+			switch {
+			case selects:
+				s.offer(way, load, rank < bestRank)
+			case rank < bestRank || load < least:
+				best = way
+				least = load
+				ties = 1
+			case load == least:
+				ties++
+				if random.Below(s.streams[chip].Uint64(), ties) == 0 {
+					best = way
+				}
 			}
+			bestRank = rank
 		}
 	}
-	return best, bestOut
+	if selects && bestRank != math.MaxInt {
+		return s.askSelector(chip)
+	}
+	return best
 }
 
-func (s *Set) asleep(id int32, freeAt, now unit.Time) bool {
-	return s.Sleeps() && now-freeAt > s.Brief && s.idleFor(id, now) > s.sleepers[s.owner(id)].threshold
+// offer lists a way for the Selector. One that outranks those before it takes their place.
+func (s *Set) offer(way Way, load float64, outranks bool) {
+	if outranks {
+		s.offers = s.offers[:0]
+		s.loads = s.loads[:0]
+	}
+	s.offers = append(s.offers, way)
+	s.loads = append(s.loads, load)
+}
+
+func (s *Set) askSelector(chip int32) Way {
+	if len(s.offers) == 1 {
+		return s.offers[0]
+	}
+	picked := s.Plan.Selector(s.loads, s.streams[chip].Uint64())
+	if picked < 0 || picked >= len(s.offers) {
+		panic(fmt.Sprintf("the routing's selector picked cable %d of the %d on offer", picked, len(s.offers)))
+	}
+	return s.offers[picked]
 }

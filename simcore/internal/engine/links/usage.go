@@ -7,62 +7,70 @@ import (
 )
 
 // spent returns how long a cable has been sending so far, and how long in each state of sleep.
-func (s *Set) spent(id int32, now unit.Time) (unit.Time, sleep.Times) {
-	times, awakeAt := s.napTimes(id, now)
-	freeAt, busy, _ := s.outputs.Activity(id)
-	return busy - max(0, freeAt-max(now, awakeAt)), times
+func (s *Set) spent(cable int32, now unit.Time) (sending unit.Time, naps sleep.Times) {
+	sendsFrom := now // what is left of its packet
+	if s.Sleeps() {
+		state := s.power.stateOf(cable)
+		naps = state.SpentIdle(s.idleFor(cable, now), now)
+		sendsFrom = max(now, state.AwakeAt())
+	}
+	freeAt, busy, _ := s.outputs.Activity(cable)
+	return busy - max(0, freeAt-sendsFrom), naps
 }
 
 // Mark starts the window that Usage reports on.
 func (s *Set) Mark(now unit.Time) {
 	s.markedAt = now
-	if s.endless {
+	if s.power.endless {
 		s.retireUnused(now)
 	}
-	for id := range int32(len(s.Logical)) {
-		var times sleep.Times
-		s.marks[id], times = s.spent(id, now)
-		if s.napMarks != nil {
-			s.napMarks[id] = times
+	for cable := range s.marks {
+		sending, naps := s.spent(int32(cable), now)
+		s.marks[cable] = sending
+		if s.Sleeps() {
+			s.power.marks[cable] = naps
 		}
 	}
 }
 
-// Usage returns how each link of the fabric has spent the time since Mark, averaged over a trunk's cables.
+// Usage returns how each link of the fabric has spent the time since Mark, averaged over a trunk's cables. It also tells
+// Config.Chance whether any choice so far was left to the seed.
 func (s *Set) Usage(now unit.Time) []model.States {
 	s.noteDraws()
-	usage := make([]model.States, len(s.Trunks))
-	for link, t := range s.Trunks {
-		var sending unit.Time
-		var naps sleep.Times
-		for id := t.First; id < t.First+t.Count; id++ {
-			busy, times := s.spent(id, now)
-			sending += busy - s.marks[id]
-			if s.napMarks != nil {
-				mark := &s.napMarks[id]
-				naps.Entering = naps.Entering + times.Entering - mark.Entering
-				naps.Waking = naps.Waking + times.Waking - mark.Waking
-				naps.Low = naps.Low + times.Low - mark.Low
-				naps.Deep = naps.Deep + times.Deep - mark.Deep
-			}
-		}
-		span := float64(now-s.markedAt) * float64(max(t.Count, 1))
-		usage[link] = model.States{
-			Utilisation: float64(sending) / span, Entering: float64(naps.Entering) / span, Waking: float64(naps.Waking) / span,
-			LowPower: float64(naps.Low+naps.Deep) / span, Deep: float64(naps.Deep) / span,
-			Idle: (span - float64(sending+naps.Entering+naps.Low+naps.Deep+naps.Waking)) / span,
-		}
+	usage := make([]model.States, len(s.trunks))
+	for link, trunk := range s.trunks {
+		usage[link] = s.usageOf(trunk, now)
 	}
 	return usage
 }
 
-// LowTime returns the mean time that the links able to sleep have spent in low power, in picoseconds.
+func (s *Set) usageOf(t Trunk, now unit.Time) model.States {
+	var sending unit.Time
+	var naps sleep.Times
+	for cable := t.First; cable < t.End(); cable++ {
+		busy, times := s.spent(cable, now)
+		sending += busy - s.marks[cable]
+		if s.Sleeps() {
+			naps = naps.Plus(times.Minus(s.power.marks[cable]))
+		}
+	}
+	span := float64(now-s.markedAt) * float64(max(t.Count, 1))
+	return model.States{
+		Utilisation: float64(sending) / span,
+		Idle:        (span - float64(sending+naps.Entering+naps.LowPower()+naps.Waking)) / span,
+		Entering:    float64(naps.Entering) / span,
+		LowPower:    float64(naps.LowPower()) / span,
+		Deep:        float64(naps.Deep) / span,
+		Waking:      float64(naps.Waking) / span,
+	}
+}
+
+// LowTime returns the mean time that the cables able to sleep have spent in low power, in picoseconds.
 func (s *Set) LowTime(now unit.Time) float64 {
 	var total, count float64
-	for id := range int32(len(s.sleepers)) {
-		if s.sleepers[id].profile != nil {
-			times, _ := s.napTimes(id, now)
-			total += float64(times.Low + times.Deep)
+	for cable := range int32(len(s.power.states)) {
+		if state := s.power.stateOf(cable); state.CanSleep() {
+			total += float64(state.SpentIdle(s.idleFor(cable, now), now).LowPower())
 			count++
 		}
 	}

@@ -20,14 +20,20 @@ type batch struct {
 
 type batches []batch
 
-// halved merges neighbours.
+// halved merges neighbours, in place.
 func (bs batches) halved() batches {
 	merged := bs[:0]
 	for i := 0; i+1 < len(bs); i += 2 {
 		a, b := bs[i], bs[i+1]
 		merged = append(merged, batch{
-			length: a.length + b.length, packets: a.packets + b.packets, bytes: a.bytes + b.bytes, hops: a.hops + b.hops,
-			latency: a.latency + b.latency, low: a.low + b.low, p99: a.p99 + b.p99, backlog: b.backlog,
+			length:  a.length + b.length,
+			packets: a.packets + b.packets,
+			bytes:   a.bytes + b.bytes,
+			hops:    a.hops + b.hops,
+			latency: a.latency + b.latency,
+			low:     a.low + b.low,
+			p99:     a.p99 + b.p99,
+			backlog: b.backlog,
 		})
 	}
 	return merged
@@ -110,7 +116,8 @@ func (bs batches) drift() float64 {
 		squares += float64(step * step)
 	}
 	const sigmas, fewestPackets = 3, 4
-	if noise := math.Sqrt(squares / float64((len(bs)-1)*third)); math.Abs(change) < max(sigmas*noise, fewestPackets) {
+	noise := math.Sqrt(squares / float64((len(bs)-1)*third))
+	if math.Abs(change) < max(sigmas*noise, fewestPackets) {
 		return 0
 	}
 	return change / bs.meanBacklog()

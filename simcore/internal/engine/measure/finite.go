@@ -4,22 +4,16 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/unit"
 )
-
-// headway changes whenever an application gets anywhere.
-type headway struct {
-	bytes   float64
-	horizon unit.Time
-}
 
 // measureToEnd measures from the start of the first application to the end of the last, as one batch.
 func (r *run) measureToEnd() error {
 	first := unit.Time(lastWindow)
-	for _, s := range r.streams {
-		if s.ends() {
-			first = min(first, s.Job.Job.Start)
+	for _, j := range r.jobs {
+		if j.ends() {
+			first = min(first, j.start())
 		}
 	}
 	if first > 0 {
@@ -28,25 +22,32 @@ func (r *run) measureToEnd() error {
 		}
 	}
 	r.open()
-	if err := r.runToEnd(); !errors.Is(err, ErrEnded) {
+	if err := r.runToEnd(); err != nil {
 		return err
 	}
-	// Beside steady jobs the engine has gone a few nanoseconds further, and the links' books with it.
-	r.now = r.engine.Reached()
-	if r.all((*stream).ends) {
+	if r.all((*job).ends) {
 		r.now = r.headway().horizon
+	} else { // the engine has gone a few nanoseconds further, and the links' books with it
+		r.now = r.engine.Reached()
 	}
-	r.endBatch(r.now - r.start)
+	r.endBatch(r.now - r.windowStart)
 	r.close()
-	for _, s := range r.streams {
-		s.queueBefore = s.queue
+	return r.judgeBackground()
+}
+
+// judgeBackground drains the steady jobs beside the applications, and blames those that do not catch up meanwhile.
+func (r *run) judgeBackground() error {
+	for _, j := range r.jobs {
+		j.queueBefore = j.queue
 	}
 	if err := r.drain(); err != nil {
 		return err
 	}
-	stillGrowing := func(s *stream) bool {
-		s.backlog(r.engine, r.now)
-		return s.queue.packets >= max(fewestQueued, s.queueBefore.packets) && r.lagging(s)
+	for _, j := range r.jobs {
+		j.lookAtBacklog(r.engine, r.now)
+	}
+	stillGrowing := func(j *job) bool {
+		return j.queue.packets >= max(fewestQueued, j.queueBefore.packets) && r.lagging(j)
 	}
 	if r.any(stillGrowing) {
 		return r.blame(stillGrowing, backlogReason)
@@ -54,23 +55,33 @@ func (r *run) measureToEnd() error {
 	return nil
 }
 
-// runToEnd returns ErrEnded if all is well.
+// runToEnd runs until the last application has ended. Each step in which none gets anywhere doubles the next.
 func (r *run) runToEnd() error {
-	const transitsPerStep, starvedSteps = 16, 8
-	for stalls := 0; ; stalls++ {
+	const transitsPerStep, starvedSteps = 16, 9
+	idleSteps := 0
+	for {
 		before := r.headway()
-		if err := r.runFor(max(0, before.horizon-r.now) + transitsPerStep*(r.Transit+1)<<stalls); err != nil {
+		step := transitsPerStep * (r.settings.Transit + 1) << idleSteps
+		err := r.runFor(max(0, before.horizon-r.now) + step)
+		if errors.Is(err, engine.ErrEnded) {
+			return nil
+		}
+		if err != nil {
 			return err
 		}
 		if err := r.checkStall(); err != nil {
 			return err
 		}
 		if r.headway() != before {
-			stalls = -1
-		} else if err := r.checkDeadlock(); err != nil {
-			return err
+			idleSteps = 0
+		} else {
+			idleSteps++
+			if err := r.checkDeadlock(); err != nil {
+				return err
+			}
 		}
-		if stalls >= starvedSteps && !r.all((*stream).ends) && !r.any(func(s *stream) bool { return s.Meter.Moving }) {
+		moving := r.any(func(j *job) bool { return j.meter.Moving })
+		if idleSteps >= starvedSteps && !r.all((*job).ends) && !moving {
 			return saturated("an application never ends, since steady traffic takes all its turns")
 		}
 		if r.now > lastWindow {
@@ -79,23 +90,32 @@ func (r *run) runToEnd() error {
 	}
 }
 
+// checkStall catches an application whose ranks wait for each other.
 func (r *run) checkStall() error {
-	for _, s := range r.streams {
-		if s.ends() && s.progress().Stalled {
-			job := "the job"
-			if name := s.Job.Job.Name; name != "" {
-				job = "job " + name
-			}
-			return &verdict{model.Deadlocked, job + " " + s.report().Stall}
+	for _, j := range r.jobs {
+		if !j.ends() || !j.application.Progress().Stalled {
+			continue
 		}
+		subject := "the job"
+		if name := j.plan.Job.Name; name != "" {
+			subject = "job " + name
+		}
+		return deadlocked(subject + " " + j.application.Report().Stall)
 	}
 	return nil
 }
 
+// headway changes whenever an application gets anywhere.
+type headway struct {
+	bytes   float64
+	horizon unit.Time
+}
+
 func (r *run) headway() (h headway) {
-	for _, s := range r.streams {
-		if s.ends() {
-			h.bytes, h.horizon = h.bytes+s.Meter.batch.bytes, max(h.horizon, s.progress().Horizon)
+	for _, j := range r.jobs {
+		if j.ends() {
+			h.bytes += j.meter.Batch.Bytes
+			h.horizon = max(h.horizon, j.application.Progress().Horizon)
 		}
 	}
 	return h

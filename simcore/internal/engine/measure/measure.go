@@ -8,52 +8,20 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/policy/sleep"
-	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
-)
-
-// The ways in which an engine stops before its limit.
-var (
-	ErrFull = errors.New("the packets in flight exceed the memory limit")
-	// ErrEnded is returned once, and the engine can run on after it.
-	ErrEnded = errors.New("the last application has ended")
 )
 
 // ErrTooLong is the error of a run that would outlast the simulator's clock, or anyone's patience.
 var ErrTooLong = errors.New("it is too long to simulate")
 
-// Job is one job's part in one run.
-type Job struct {
-	*workload.Plan
-	// Cursor is a workload.Application if the job ends.
-	Cursor workload.Cursor
-	Meter  *Meter
-}
-
-// Engine is a simulation that reports to its jobs' meters.
-type Engine interface {
-	RunUntil(ctx context.Context, limit unit.Time) error
-	// Reached returns the time before which all events have run, after ErrEnded.
-	Reached() unit.Time
-	// Oldest returns when the oldest message still at a rank was created.
-	Oldest(job int, rank int32) unit.Time
-	// Buffered counts the packets inside the network.
-	Buffered() int64
-	// Deadlock describes a circular wait, or returns "".
-	Deadlock() string
-	// LowTime returns the mean time that links have spent in low power.
-	LowTime(now unit.Time) float64
-	// Mark starts the window that Usage reports on.
-	Mark(now unit.Time)
-	Usage(now unit.Time) []model.States
-}
-
 // Settings is what the driver knows in advance.
 type Settings struct {
-	Jobs []Job
-	// Classes is 0 without a qos section.
+	// Jobs holds those of the engine's Config.
+	Jobs []engine.Job
+	// Classes is the number of traffic classes, or 0 without a qos section.
 	Classes    int
 	Simulation model.Simulation
 	// Transit is the mean latency of the empty network with every link asleep.
@@ -69,18 +37,15 @@ type Settings struct {
 	Overloaded bool
 }
 
-// Run simulates and measures. The usage is by link of the fabric. The error is that of ctx, ErrFull, ErrTooLong,
-// or a fault in the engine.
-func Run(ctx context.Context, engine Engine, settings Settings) (model.Counters, []model.States, error) {
-	r := newRun(ctx, engine, settings)
-	measure := r.measureSteady
-	if r.any((*stream).ends) {
-		measure = r.measureToEnd
-	}
-	err := measure()
+// Run simulates and measures. The usage is by link of the fabric, and nil if the run ended before it had measured
+// anything. A network that saturates or deadlocks is no error: the counters' status says so. The error is that of ctx,
+// engine.ErrFull, ErrTooLong, or a fault in the engine.
+func Run(ctx context.Context, simulation engine.Engine, settings Settings) (model.Counters, []model.States, error) {
+	r := newRun(ctx, simulation, settings)
+	err := r.measure()
 	var ended *verdict
 	switch {
-	case errors.Is(err, ErrFull) && r.Overloaded: // no amount of memory would change that verdict
+	case errors.Is(err, engine.ErrFull) && settings.Overloaded: // no amount of memory would change that verdict
 		r.result.Status = model.Saturated
 		r.result.Reason = overloadReason
 	case errors.As(err, &ended):
@@ -89,24 +54,41 @@ func Run(ctx context.Context, engine Engine, settings Settings) (model.Counters,
 	case err != nil:
 		return model.Counters{}, nil, err
 	}
-	if r.usage == nil && len(r.streams[0].batches) > 0 {
+	if !r.hasClosed() && len(r.jobs[0].batches) > 0 {
 		r.close()
 	}
-	var missing int64
-	for _, s := range r.streams {
-		missing += s.Meter.injected - s.Meter.delivered + s.Meter.pieces
-		r.result.Traversals += s.Meter.traversals
+	if err := r.checkConservation(); err != nil {
+		return model.Counters{}, nil, err
 	}
-	if held := engine.Buffered(); missing != held {
-		return model.Counters{}, nil, fmt.Errorf("%d packets were sent and have not arrived, but %d are in buffers", missing, held)
+	for _, j := range r.jobs {
+		r.result.Traversals += j.meter.Traversals()
 	}
-	if r.usage != nil {
+	if r.hasClosed() {
 		r.report()
 	}
-	if r.Lessons != nil {
-		r.Lessons.EndRun(r.Routing, r.now)
+	if settings.Lessons != nil {
+		settings.Lessons.EndRun(settings.Routing, r.now)
 	}
 	return r.result, r.usage, nil
+}
+
+func (r *run) measure() error {
+	if r.any((*job).ends) {
+		return r.measureToEnd()
+	}
+	return r.measureSteady()
+}
+
+// checkConservation catches an engine that has lost a packet, or made one up.
+func (r *run) checkConservation() error {
+	var missing int64
+	for _, j := range r.jobs {
+		missing += j.meter.InNetwork()
+	}
+	if held := r.engine.Buffered(); missing != held {
+		return fmt.Errorf("%d packets were sent and have not arrived, but %d are in buffers", missing, held)
+	}
+	return nil
 }
 
 // verdict ends a run that is not OK.
@@ -117,4 +99,6 @@ type verdict struct {
 
 func (v *verdict) Error() string { return v.reason }
 
-func saturated(reason string) error { return &verdict{model.Saturated, reason} }
+func saturated(reason string) error { return &verdict{status: model.Saturated, reason: reason} }
+
+func deadlocked(reason string) error { return &verdict{status: model.Deadlocked, reason: reason} }

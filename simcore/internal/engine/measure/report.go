@@ -3,6 +3,7 @@ package measure
 import (
 	"slices"
 
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
@@ -11,76 +12,109 @@ import (
 // report turns the closed window into counters.
 func (r *run) report() {
 	c := &r.result
-	if c.Status != model.OK && !r.any(func(s *stream) bool { return s.saturated }) {
-		for _, s := range r.streams { // none can be told from the others
-			s.saturated = !s.backlogged
+	if c.Status != model.OK && !r.any(func(j *job) bool { return j.saturated }) {
+		for _, j := range r.jobs { // none can be told from the others
+			j.saturated = !j.backlogged
 		}
 	}
-	for _, s := range r.streams {
-		if s.ends() {
-			c.Notes = append(c.Notes, s.report().Notes...)
+	for _, j := range r.jobs {
+		if j.ends() {
+			c.Notes = append(c.Notes, j.application.Report().Notes...)
 		}
 	}
-	c.LowPower, _ = r.streams[0].closed.estimate(lowOf)
-	c.Traffic = traffic(r.streams)
-	for i := 0; len(r.streams) > 1 && i < len(r.streams); i++ {
-		c.Jobs = append(c.Jobs, traffic(r.streams[i:i+1]))
+	c.LowPower, _ = r.jobs[0].closed.estimate(lowOf)
+	c.Traffic = trafficOf(r.jobs)
+	if len(r.jobs) > 1 {
+		for _, j := range r.jobs {
+			c.Jobs = append(c.Jobs, trafficOf([]*job{j}))
+		}
 	}
-	for class := range r.Classes {
-		c.Classes = append(c.Classes, traffic(slices.DeleteFunc(slices.Clone(r.streams), func(s *stream) bool { return s.Class != class })))
+	for class := range r.settings.Classes {
+		members := slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool { return j.plan.Class != class })
+		c.Classes = append(c.Classes, trafficOf(members))
 	}
 }
 
-// traffic adds up some jobs.
-func traffic(streams []*stream) (t model.Traffic) {
-	if len(streams) == 0 {
+// trafficOf adds up some jobs.
+func trafficOf(jobs []*job) (t model.Traffic) {
+	if len(jobs) == 0 {
 		return t
 	}
-	var all, timed batches
-	var plans []*workload.Plan
-	var p99Error float64 // relative, of the least certain job
-	window := new(tally)
-	first := workload.Never
-	last := unit.Time(0)
-	allEnd := true
-	for _, s := range streams {
-		all, plans, t.Saturated, allEnd = all.plus(s.closed), append(plans, s.Plan), t.Saturated || s.saturated, allEnd && s.ends()
-		if !s.backlogged {
-			timed = timed.plus(s.closed)
-			window.merge(&s.Meter.window)
-			if p99, _ := s.closed.estimate(p99Of); p99.Mean > 0 {
-				p99Error = max(p99Error, p99.HalfWidth/p99.Mean)
-			}
-		}
-		if s.ends() {
-			first, last = min(first, s.Job.Job.Start), max(last, s.progress().End)
-			t.Runtime, t.Computing = int64(last-first), t.Computing+s.progress().Computing
-			t.Work = addWork(t.Work, s.report().Work)
-		}
+	addApplications(&t, jobs)
+	addThroughput(&t, jobs)
+	t.Saturated = slices.ContainsFunc(jobs, func(j *job) bool { return j.saturated })
+	if !t.Saturated {
+		addLatency(&t, jobs)
 	}
-	if allEnd {
+	return t
+}
+
+// addApplications sets the run time and the work of those jobs that end.
+func addApplications(t *model.Traffic, jobs []*job) {
+	first := unit.Never
+	last := unit.Time(0)
+	for _, j := range jobs {
+		if !j.ends() {
+			continue
+		}
+		progress := j.application.Progress()
+		first = min(first, j.start())
+		last = max(last, progress.End)
+		t.Runtime = int64(last - first)
+		t.Computing += progress.Computing
+		t.Work = addWork(t.Work, j.application.Report().Work)
+	}
+}
+
+// addThroughput sets what was delivered in the window. Applications alone are timed over their own run time.
+func addThroughput(t *model.Traffic, jobs []*job) {
+	const bitsPerByte = 8
+	var all batches
+	var plans []*workload.Plan
+	for _, j := range jobs {
+		all = all.plus(j.closed)
+		plans = append(plans, j.plan)
+	}
+	if !slices.ContainsFunc(jobs, func(j *job) bool { return !j.ends() }) {
 		all[0].length = float64(t.Runtime)
 	}
 	t.Senders = workload.Senders(plans)
 	t.Hops, _ = all.estimate(hopsOf)
-	t.Accepted, _ = all.estimate(bytesOf)
-	t.Accepted = scaled(t.Accepted, 8*float64(unit.Second)/float64(t.Senders))
+	bytes, _ := all.estimate(bytesOf)
+	t.Accepted = scaled(bytes, bitsPerByte*float64(unit.Second)/float64(t.Senders))
 	for _, b := range all {
 		t.Packets += int64(b.packets)
 	}
-	if t.Saturated || window.packets == 0 {
-		return t
+}
+
+// addLatency sets the latency of the jobs that have one, which a backlogged job has not. If all have, it also counts
+// packets and hops over those that were created in the window.
+func addLatency(t *model.Traffic, jobs []*job) {
+	var timed batches
+	var p99Error float64 // relative, of the least certain job
+	window := new(engine.Tally)
+	for _, j := range jobs {
+		if j.backlogged {
+			continue
+		}
+		timed = timed.plus(j.closed)
+		window.Merge(&j.meter.Window)
+		if p99, _ := j.closed.estimate(p99Of); p99.Mean > 0 {
+			p99Error = max(p99Error, p99.HalfWidth/p99.Mean)
+		}
+	}
+	if window.Packets == 0 {
+		return
 	}
 	latency, _ := timed.estimate(latencyOf)
-	latency.Mean = window.latency / window.packets
+	latency.Mean = window.Latency / window.Packets
 	t.Latency = scaled(latency, 1/float64(unit.Nanosecond))
-	t.LatencyParts = window.meanParts(t.Latency.Mean)
-	t.LatencyP99 = scaled(model.Estimate{Mean: 1, HalfWidth: p99Error}, window.p99()/float64(unit.Nanosecond))
-	if !slices.ContainsFunc(streams, func(s *stream) bool { return s.backlogged }) {
-		t.Packets = int64(window.packets)
-		t.Hops.Mean = window.hops / window.packets
+	t.LatencyParts = window.Parts(t.Latency.Mean)
+	t.LatencyP99 = scaled(model.Estimate{Mean: 1, HalfWidth: p99Error}, window.P99()/float64(unit.Nanosecond))
+	if !slices.ContainsFunc(jobs, func(j *job) bool { return j.backlogged }) {
+		t.Packets = int64(window.Packets)
+		t.Hops.Mean = window.Hops / window.Packets
 	}
-	return t
 }
 
 func addWork(sum *model.Work, w model.Work) *model.Work {

@@ -5,17 +5,18 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// A rank serves all its flows in turn. An all-to-all of thousands of ranks has too many to keep, so a rank opens at most its
-// part of mostFlows, and at least leastFlows. Messages of one packet need no more than that, since each takes a single turn.
+// A rank serves all its flows in turn. An all-to-all of thousands of ranks has too many to keep, so a rank opens at
+// most its part of mostFlows, and at least leastFlows. Messages of one packet need no more than the latter, since each
+// takes a single turn.
 const mostFlows, leastFlows = 1 << 20, 32
 
-// flows holds the messages that applications have handed to their NICs. A flow is those from one rank to one peer, which
-// leave in order. The flow whose turn it is has its oldest message in the rank's Queue.
+// flows holds the messages that applications have handed to their NICs. A flow is those from one rank to one peer,
+// which leave in order. The flow whose turn it is has its oldest message in the rank's Queue.
 type flows struct {
 	entries []entry // entry 0 stands for none
 	free    int32
-	// rotas is by queue, and byPeer finds an open flow.
-	rotas  []rota
+	// rings is by queue, and byPeer finds an open flow.
+	rings  []flowRing
 	byPeer map[flowKey]int32
 }
 
@@ -23,7 +24,7 @@ type flowKey struct{ queue, peer int32 }
 
 // entry is a message. That of a flow's oldest also stands for the flow.
 type entry struct {
-	workload.Message
+	message  workload.Message
 	servedAt unit.Time
 	record   int32
 	// next is the following message of the flow, and last its newest.
@@ -32,29 +33,29 @@ type entry struct {
 	nextFlow int32
 }
 
-// rota is the circle of a rank's open flows. The turn is that of the one after the last.
-type rota struct{ last, open int32 }
+// flowRing is the circle of a rank's open flows. The turn is that of the one after the last.
+type flowRing struct{ last, open int32 }
 
-func (f *flows) take(m workload.Message) int32 {
+func (f *flows) newEntry(m workload.Message) int32 {
 	if f.free == 0 {
 		f.free = int32(len(f.entries))
 		f.entries = append(f.entries, entry{})
 	}
 	id := f.free
 	f.free = f.entries[id].next
-	f.entries[id] = entry{Message: m, last: id}
+	f.entries[id] = entry{message: m, last: id}
 	return id
 }
 
-func (f *flows) give(id int32) {
+func (f *flows) freeEntry(id int32) {
 	f.entries[id].next = f.free
 	f.free = id
 }
 
 // add puts a message at the end of its flow. A new flow waits for the others' turns.
 func (f *flows) add(queue int32, m workload.Message, now unit.Time) {
-	id := f.take(m)
-	r := &f.rotas[queue]
+	id := f.newEntry(m)
+	r := &f.rings[queue]
 	if flow := f.find(queue, m.Tag.To); flow != 0 {
 		head := &f.entries[flow]
 		f.entries[head.last].next = id
@@ -68,10 +69,10 @@ func (f *flows) add(queue int32, m workload.Message, now unit.Time) {
 		last := &f.entries[r.last]
 		added.nextFlow = last.nextFlow
 		last.nextFlow = id
-		f.byPeer[flowKey{queue, m.Tag.To}] = id
+		f.byPeer[flowKey{queue: queue, peer: m.Tag.To}] = id
 	}
 	if r.open == 1 {
-		f.byPeer[flowKey{queue, f.entries[r.last].Tag.To}] = r.last
+		f.byPeer[flowKey{queue: queue, peer: f.entries[r.last].message.Tag.To}] = r.last
 	}
 	r.last = id
 	r.open++
@@ -79,79 +80,52 @@ func (f *flows) add(queue int32, m workload.Message, now unit.Time) {
 
 // find returns a rank's open flow to a peer, or 0. A lone flow, as in a ring, is spared the map.
 func (f *flows) find(queue, peer int32) int32 {
-	switch r := f.rotas[queue]; {
+	switch r := f.rings[queue]; {
 	case r.open > 1:
-		return f.byPeer[flowKey{queue, peer}]
-	case r.open == 1 && f.entries[r.last].Tag.To == peer:
+		return f.byPeer[flowKey{queue: queue, peer: peer}]
+	case r.open == 1 && f.entries[r.last].message.Tag.To == peer:
 		return r.last
 	}
 	return 0
 }
 
 // current returns the flow whose turn it is, at a rank that has one.
-func (f *flows) current(queue int32) int32 { return f.entries[f.rotas[queue].last].nextFlow }
+func (f *flows) current(queue int32) int32 { return f.entries[f.rings[queue].last].nextFlow }
 
 // pass ends the turn of a flow that has more of its message to send.
 func (f *flows) pass(queue int32, q *Queue) {
 	flow := f.current(queue)
 	head := &f.entries[flow]
-	head.Bytes = q.Bytes
-	head.record = q.message
-	head.servedAt = q.ServedAt
-	f.rotas[queue].last = flow
+	head.message.Bytes = q.Bytes
+	head.record = q.record
+	head.servedAt = q.servedAt
+	f.rings[queue].last = flow
 }
 
 // finish ends the turn of a flow whose oldest message has left, and closes the flow if it has no other.
 func (f *flows) finish(queue int32, now unit.Time) {
-	r, flow := &f.rotas[queue], f.current(queue)
+	r := &f.rings[queue]
+	flow := f.current(queue)
 	head := &f.entries[flow]
 	if second := head.next; second != 0 {
-		head.Message, head.next = f.entries[second].Message, f.entries[second].next
+		head.message = f.entries[second].message
+		head.next = f.entries[second].next
 		head.record = 0
 		head.servedAt = now
 		if head.next == 0 {
 			head.last = flow
 		}
-		f.give(second)
+		f.freeEntry(second)
 		r.last = flow
 		return
 	}
 	f.entries[r.last].nextFlow = head.nextFlow
 	if r.open > 1 {
-		delete(f.byPeer, flowKey{queue, head.Tag.To})
+		delete(f.byPeer, flowKey{queue: queue, peer: head.message.Tag.To})
 	}
 	if r.open == 2 {
-		delete(f.byPeer, flowKey{queue, f.entries[r.last].Tag.To})
+		delete(f.byPeer, flowKey{queue: queue, peer: f.entries[r.last].message.Tag.To})
 	}
 	r.open--
-	f.give(flow)
-}
-
-// openFlows takes over the messages that a rank of an application has ready.
-func (e *Endpoints) openFlows(id int32, now unit.Time) {
-	q := &e.Queues[id]
-	j, r := &e.jobs[q.job], &e.flows.rotas[id]
-	for r.open < j.window {
-		if r.open >= leastFlows && e.flows.entries[r.last].Bytes <= unit.Bytes(q.mtu) {
-			break
-		}
-		m := j.application.Next(q.rank)
-		if m.Created == workload.Never {
-			break
-		}
-		e.flows.add(id, m, now)
-	}
-	e.giveTurn(id)
-}
-
-// giveTurn puts the message of the flow whose turn it is into the rank's queue.
-func (e *Endpoints) giveTurn(id int32) {
-	q := &e.Queues[id]
-	if e.flows.rotas[id].open == 0 {
-		q.Created = workload.Never
-		q.message = 0
-		return
-	}
-	head := &e.flows.entries[e.flows.current(id)]
-	q.Message, q.message, q.ServedAt = head.Message, head.record, head.servedAt
+	f.freeEntry(flow)
 }

@@ -1,5 +1,5 @@
-// Package nic is the endpoints of the packet and flit engines: their queues, the cutting of messages into packets, and
-// the alarms of applications.
+// Package nic is the endpoints of every engine that moves packets: their queues, the cutting of messages into packets,
+// the alarms of applications, and a queue for each port of an accelerator.
 package nic
 
 import (
@@ -7,29 +7,30 @@ import (
 	"context"
 	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/memory"
-
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/engine/calendar"
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/memory"
 	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// The events that Endpoints schedules. An engine answers the first with AdvanceRank, and the second by sending.
+// The events that Endpoints schedules. An engine answers the first with AdvanceRank, and the second by sending. Kind 0
+// is left for an engine's event that must run before both.
 const (
-	RankDue   calendar.Kind = 1 + iota // id is a queue
-	SourceDue                          // id is an endpoint
+	RankDue   calendar.Kind = 1 // id is a queue
+	SourceDue calendar.Kind = 2 // id is an endpoint
 )
 
 const none = -1
 
-// Endpoints is those of one simulation, with its calendar.
+// Endpoints is those of one simulation.
 type Endpoints struct {
-	calendar.Calendar
 	Sources []Source // by endpoint
-	Queues  []Queue
+	Queues  []Queue  // by endpoint, then by job
 
+	events  *calendar.Calendar
 	fabric  *fabric.Fabric
 	jobs    []job
 	unended int  // applications
@@ -47,7 +48,7 @@ type Endpoints struct {
 }
 
 type job struct {
-	measure.Job
+	engine.Job
 	application workload.Application // nil for steady traffic
 	queues      []int32              // by rank; none for a silent rank of a steady job
 	window      int32                // the flows that a rank may have open
@@ -56,12 +57,14 @@ type job struct {
 
 // Queue is one rank of one job. It holds its oldest message or, in an application, that of the flow whose turn it is.
 type Queue struct {
-	workload.Message  // Bytes is what has not left yet, with the next packet's header
-	ServedAt, alarmAt unit.Time
-	endpoint, rank    int32
-	message           int32 // its record, once the first packet has left
-	mtu               int32
-	job, Class        uint8
+	workload.Message           // Bytes is what has not left yet, with the next packet's header
+	servedAt         unit.Time // when it last sent a packet
+	alarmAt          unit.Time // its next RankDue event; others for it are stale
+	endpoint, rank   int32
+	record           int32 // of its message, once the first packet has left
+	mtu              int32
+	job              uint8
+	Class            uint8 // of traffic
 }
 
 // NextBytes returns the size of the next packet.
@@ -73,58 +76,64 @@ type Source struct {
 	Created, Another unit.Time
 	DueAt            unit.Time // its next event; others for it are stale
 	Oldest           int32     // that message's queue
-	Link             int32     // the cable that it waits for, or -1
-	First, End       int32     // its queues
+	Cable            int32     // the one that it waits for, or -1; this is the engine's to keep
+	first, end       int32     // its queues
 }
 
-// Start makes the calendar, with slots of at most the given width, and schedules the first event of each rank.
-func (e *Endpoints) Start(c measure.Config, slot unit.Time) {
-	e.fabric = c.Plan.Fabric
-	e.messages = make([]message, 1)
-	e.budget = c.Budget
-	e.Init(slot)
-	for i, j := range c.Jobs {
-		application, _ := j.Cursor.(workload.Application)
-		e.jobs = append(e.jobs, job{
-			Job: j, application: application, queues: slices.Repeat([]int32{none}, len(j.Endpoint)),
-			window: int32(max(leastFlows, mostFlows/len(j.Endpoint))),
-		})
-		e.Queues = slices.Grow(e.Queues, len(j.Endpoint))
-		if application != nil {
-			e.unended++
-		}
-		for rank, endpoint := range j.Endpoint {
-			if application != nil || j.Pattern.Sends(int32(rank)) > 0 {
-				e.Queues = append(e.Queues, Queue{
-					Message: j.Cursor.Next(int32(rank)), alarmAt: workload.Never,
-					endpoint: endpoint, rank: int32(rank), mtu: int32(j.MTU), job: uint8(i), Class: uint8(j.Class),
-				})
-			}
-		}
+// Start sets up the queues of the jobs, and schedules the first event of each rank in a calendar that has had its Init.
+func (e *Endpoints) Start(c engine.Config, events *calendar.Calendar) {
+	*e = Endpoints{events: events, fabric: c.Plan.Fabric, messages: make([]message, 1), budget: c.Budget}
+	for _, j := range c.Jobs {
+		e.addJob(j)
 	}
 	slices.SortStableFunc(e.Queues, func(a, b Queue) int { return cmp.Compare(a.endpoint, b.endpoint) })
 	if e.unended > 0 {
-		e.flows = flows{entries: make([]entry, 1), rotas: make([]rota, len(e.Queues)), byPeer: map[flowKey]int32{}}
+		e.flows = flows{entries: make([]entry, 1), rings: make([]flowRing, len(e.Queues)), byPeer: map[flowKey]int32{}}
 	}
-	e.Sources = slices.Repeat([]Source{{Created: workload.Never, DueAt: workload.Never, Link: none}}, e.fabric.Sources())
+	silent := Source{Created: unit.Never, DueAt: unit.Never, Cable: none}
+	e.Sources = slices.Repeat([]Source{silent}, e.fabric.Endpoints())
 	for id := range int32(len(e.Queues)) {
 		q := &e.Queues[id]
-		s, j := &e.Sources[q.endpoint], &e.jobs[q.job]
-		if s.End == 0 {
-			s.First = id
+		s := &e.Sources[q.endpoint]
+		if s.end == 0 {
+			s.first = id
 		}
-		s.End = id + 1
-		j.queues[q.rank] = id
+		s.end = id + 1
 		e.Renew(q.endpoint, 0)
+		j := &e.jobs[q.job]
+		j.queues[q.rank] = id
 		if j.application != nil {
 			e.setAlarm(id)
 		}
 	}
 }
 
-// Stop returns why a run must stop after so many slots, or nil.
+// addJob adds a queue for each rank that can send.
+func (e *Endpoints) addJob(j engine.Job) {
+	ranks := len(j.Endpoint)
+	application, isApplication := j.Cursor.(workload.Application)
+	if isApplication {
+		e.unended++
+	}
+	e.Queues = slices.Grow(e.Queues, ranks)
+	for rank := range int32(ranks) {
+		if isApplication || j.Pattern.Sends(rank) > 0 {
+			e.Queues = append(e.Queues, Queue{
+				Message: j.Cursor.Next(rank), alarmAt: unit.Never, endpoint: j.Endpoint[rank], rank: rank,
+				mtu: int32(j.MTU), job: uint8(len(e.jobs)), Class: uint8(j.Class),
+			})
+		}
+	}
+	e.jobs = append(e.jobs, job{
+		Job: j, application: application, queues: slices.Repeat([]int32{none}, ranks),
+		window: int32(max(leastFlows, mostFlows/ranks)),
+	})
+}
+
+// Stop returns why a run must stop after so many slots, or nil: engine.ErrFull, engine.ErrEnded or the error of ctx.
 func (e *Endpoints) Stop(ctx context.Context, slots int) error {
-	if slots%256 != 0 && !e.ended && !e.short {
+	const slotsPerLook = 256 // at ctx
+	if slots%slotsPerLook != 0 && !e.ended && !e.short {
 		return nil
 	}
 	return e.stop(ctx)
@@ -138,7 +147,7 @@ func (e *Endpoints) stop(ctx context.Context) error {
 	}
 	if e.ended {
 		e.ended = false
-		return measure.ErrEnded
+		return engine.ErrEnded
 	}
 	return ctx.Err()
 }
@@ -146,13 +155,14 @@ func (e *Endpoints) stop(ctx context.Context) error {
 // Renew schedules a source whose queues have changed. It cannot send before the given time.
 func (e *Endpoints) Renew(endpoint int32, earliest unit.Time) {
 	s := &e.Sources[endpoint]
-	created := e.Queues[s.First].Created
-	another := workload.Never
-	oldest := s.First
-	for id := s.First + 1; id < s.End; id++ {
+	created := e.Queues[s.first].Created
+	another := unit.Never
+	oldest := s.first
+	for id := s.first + 1; id < s.end; id++ {
 		at := e.Queues[id].Created
 		oldest += (id - oldest) & int32((at-created)>>63) // without a branch, which could not be predicted
-		created, another = min(created, at), min(another, max(created, at))
+		another = min(another, max(created, at))
+		created = min(created, at)
 	}
 	s.Created = created
 	s.Another = another
@@ -164,23 +174,28 @@ func (e *Endpoints) Renew(endpoint int32, earliest unit.Time) {
 func (e *Endpoints) Remind(endpoint int32, at unit.Time) {
 	if s := &e.Sources[endpoint]; at < s.DueAt && at >= s.Created {
 		s.DueAt = at
-		e.Schedule(at, e.fabric.Home(endpoint), SourceDue, endpoint, 0)
+		e.events.Schedule(at, e.fabric.Home(endpoint), SourceDue, endpoint, 0)
 	}
 }
 
 // Turns holds a queue for each traffic class.
-type Turns [32]int32
+type Turns [model.MaxClasses]int32
 
-// Ready returns a bit for each class that has a message, and notes the queue whose turn it is there. It also returns when
-// the next message of another queue is created.
+// Ready returns a bit for each class that has a message, and notes the queue whose turn it is there. It also returns
+// when the next message of another queue is created.
 func (e *Endpoints) Ready(endpoint int32, now unit.Time, turns *Turns) (classes uint32, next unit.Time) {
-	s, next := &e.Sources[endpoint], workload.Never
-	for id := s.First; id < s.End; id++ {
+	s := &e.Sources[endpoint]
+	next = unit.Never
+	for id := s.first; id < s.end; id++ {
 		q := &e.Queues[id]
-		if turn := &turns[q.Class&31]; q.Created > now {
+		if q.Created > now {
 			next = min(next, q.Created)
-		} else if classes>>q.Class&1 == 0 || q.ServedAt < e.Queues[*turn].ServedAt {
-			classes, *turn = classes|1<<q.Class, id
+			continue
+		}
+		turn := &turns[q.Class%model.MaxClasses]
+		if classes>>q.Class&1 == 0 || q.servedAt < e.Queues[*turn].servedAt {
+			classes |= 1 << q.Class
+			*turn = id
 		}
 	}
 	return classes, next
@@ -191,5 +206,5 @@ func (e *Endpoints) Oldest(job int, rank int32) unit.Time {
 	if id := e.jobs[job].queues[rank]; id != none {
 		return e.Queues[id].Created
 	}
-	return workload.Never
+	return unit.Never
 }

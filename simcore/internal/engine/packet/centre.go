@@ -1,13 +1,12 @@
 package packet
 
 import (
-	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
 // centre is the central crossbar of hierarchical switches. A packet that changes group queues for one of its
-// group's links to the centre. It keeps its place in the input buffer meanwhile, so that no new wait can close a cycle.
+// group's links to the centre. It keeps its place in the input buffer meanwhile, so no new wait can close a cycle.
 type centre struct {
 	input, output []int32     // by link: the group of its port at either end
 	freeAt        []unit.Time // by group, then by link to the centre
@@ -17,27 +16,29 @@ type centre struct {
 }
 
 // addCentre groups the ports of each chip in order, those of endpoints first.
-func (e *Engine) addCentre(sw model.Switch) {
-	f := e.Fabric
+func (e *Engine) addCentre(sw *model.Switch) {
+	f := e.cables.Fabric
 	c := &centre{
 		input: make([]int32, len(e.links)), output: make([]int32, len(e.links)),
 		links: int32(sw.CentralLinks), speedup: sw.CentralSpeedup, latency: sw.Latency - *sw.GroupLatency,
 	}
-	ports := make([]int, f.Chips())
-	group := make([]int32, f.Chips())
+	ports := make([]int, f.Chips())   // by chip: those that have a group
+	group := make([]int32, f.Chips()) // by chip: its latest
 	groups := int32(0)
-	plug := func(logical int32) {
-		l, t := f.Link(logical), e.Trunks[logical]
-		for cable := int32(0); l.Kind != fabric.Unwired && cable < t.Count; cable++ {
-			if ports[l.From]%sw.GroupPorts == 0 {
-				group[l.From] = groups
+	plug := func(link int32) {
+		chip := f.Link(link).From
+		trunk := e.cables.Trunk(link)
+		for cable := trunk.First; cable < trunk.End(); cable++ {
+			if ports[chip]%sw.GroupPorts == 0 {
+				group[chip] = groups
 				groups++
 			}
-			ports[l.From]++
-			c.output[t.First+cable], c.input[e.Trunks[l.Reverse].First+cable] = group[l.From], group[l.From]
+			ports[chip]++
+			c.output[cable] = group[chip]
+			c.input[e.cables.Reverse(cable)] = group[chip]
 		}
 	}
-	for endpoint := range int32(f.Sources()) {
+	for endpoint := range int32(f.Endpoints()) {
 		plug(f.Ejection(endpoint))
 	}
 	for link := range int32(f.Ports()) {
@@ -47,9 +48,11 @@ func (e *Engine) addCentre(sw model.Switch) {
 	e.centre = c
 }
 
-// cross sends the head of a lane through the centre if its output is in another group, and reports whether that takes time.
+// cross sends the head of a lane through the centre if its output is in another group, and reports whether that takes
+// time.
 func (e *Engine) cross(id, out int32, now unit.Time) bool {
-	c, input := e.centre, id>>e.laneShift
+	c := e.centre
+	input := e.linkOf(id)
 	if c.input[input] == c.output[out] {
 		return false
 	}
@@ -65,7 +68,7 @@ func (e *Engine) cross(id, out int32, now unit.Time) bool {
 	start := max(now, *soonest)
 	*soonest = start + unit.Time(float64(e.wires[in.wire].Serialisation(p.bytes))/c.speedup)
 	if e.ledger != nil {
-		e.ledger.accounts[e.lanes[id].head].centre += c.latency
+		e.ledger.NoteSwitch(e.lanes[id].head, c.latency)
 	}
 	at := start + max(0, p.ready+c.latency-now)
 	if at == now {
@@ -73,6 +76,6 @@ func (e *Engine) cross(id, out int32, now unit.Time) bool {
 	}
 	p.output = out
 	e.links[out].backlog += int64(p.bytes) // for adaptive routing to see
-	e.Schedule(at, in.to, headCrossed, id, e.lanes[id].head)
+	e.events.Schedule(at, in.to, headCrossed, id, e.lanes[id].head)
 	return true
 }

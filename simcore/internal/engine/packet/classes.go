@@ -10,14 +10,26 @@ import (
 
 // classes keeps the waiters of each output by traffic class, and the scheduler that picks among them.
 type classes struct {
-	*qos.Ports
-	count   int
-	lists   []waiters // by link, then by class
-	feeders []feeder  // likewise
-	waiting []uint32  // by link: a bit for each list that is not empty
+	scheduler *qos.Ports
+	count     int
+	lists     []waiters // by link, then by class
+	feeders   []feeder  // likewise
+	outputs   []classOutput
 }
 
+// classOutput is what one output knows of classes, beside its scheduler.
+type classOutput struct {
+	waiting uint32 // a bit for each list that is not empty
+	// The packet that went last without a rival, unless the scheduler knows of it. Its bytes are 0 if there is none.
+	unchargedBytes int32
+	unchargedClass uint8
+}
+
+// feeder is one class of one input. Each has its own way into the crossbar, or an input that knows nothing of classes
+// would decide between them, and not the scheduler.
 type feeder struct {
+	// freeAt is not kept for the class that is busy longest. The link has that, so that a feeder is fetched only when
+	// classes overlap.
 	freeAt unit.Time
 	turn   inputTurn
 }
@@ -25,40 +37,40 @@ type feeder struct {
 func newClasses(plan *qos.Plan, links int) *classes {
 	count := plan.Resolved.Count()
 	return &classes{
-		Ports: plan.Start(links), count: count, waiting: make([]uint32, links),
-		lists: slices.Repeat([]waiters{{first: none}}, links*count), feeders: make([]feeder, links*count),
+		scheduler: plan.Start(links),
+		count:     count,
+		lists:     slices.Repeat([]waiters{{first: none}}, links*count),
+		feeders:   make([]feeder, links*count),
+		outputs:   make([]classOutput, links),
 	}
 }
 
 // admit reports whether a packet that finds its output idle, or has woken it, may go. One that finds it just freed must
-// wait for the others of this instant. The link notes the packet in waiting.last, which classes leave unused, and it is
-// charged only if a rival comes: the scheduler's state is seldom in the cache.
+// wait for the others of this instant. Where the scheduler allows, the packet is charged only if a rival comes, since
+// the scheduler's state is seldom in the cache.
 func (e *Engine) admit(out int32, class uint8, bytes int32, nic bool, now unit.Time) bool {
-	o := &e.links[out]
-	if o.freeAt == now {
+	if e.links[out].freeAt == now {
 		return false
 	}
-	if e.classes.Forgiving>>(class&31)&1 == 0 {
-		return e.classes.Admit(out, class, bytes, nic)
+	c := e.classes
+	if !c.scheduler.Forgives(class) {
+		return c.scheduler.Admit(out, class, bytes, nic)
 	}
-	o.waiting.last = bytes<<classBits | int32(class)
+	o := &c.outputs[out]
+	o.unchargedBytes = bytes
+	o.unchargedClass = class
 	return true
 }
 
-const classBits = 5
-
-// pick charges the packet that admit noted, and returns the class that an output serves next.
-func (e *Engine) pick(out int32, active uint32, rested, nic bool) int {
-	if noted := &e.links[out].waiting.last; *noted != 0 {
-		e.classes.Admit(out, uint8(*noted&(1<<classBits-1)), *noted>>classBits, nic)
-		*noted = 0
+// pickClass returns the class that an output serves next, of those whose packets are in e.heads.
+func (e *Engine) pickClass(out int32, active uint32, rested, nic bool) int {
+	c := e.classes
+	if o := &c.outputs[out]; o.unchargedBytes != 0 {
+		c.scheduler.Admit(out, o.unchargedClass, o.unchargedBytes, nic)
+		o.unchargedBytes = 0
 	}
-	return e.classes.Pick(out, active, &e.heads, rested, nic)
+	return c.scheduler.Pick(out, active, &e.heads, rested, nic)
 }
-
-// Each traffic class of an input has its own way into the crossbar, or an input that knows nothing of classes would
-// decide between them, and not the scheduler. The link holds the state of the one that is busy longest, with its class in
-// input.lastServed, so that the feeders are fetched only when classes overlap.
 
 // inputTurn returns the round-robin state of a class at an input.
 func (e *Engine) inputTurn(input int32, class uint8) *inputTurn {
@@ -75,7 +87,7 @@ func (c *classes) feeder(input int32, class uint8) *feeder {
 // inputFreeAt returns when a class of an input can next feed the crossbar, or some earlier time if it can now.
 func (e *Engine) inputFreeAt(input int32, class uint8, now unit.Time) unit.Time {
 	in := &e.links[input]
-	if e.classes == nil || in.inputFreeAt <= now || in.input.lastServed == class {
+	if e.classes == nil || in.inputFreeAt <= now || in.lastClass == class {
 		return in.inputFreeAt
 	}
 	return e.classes.feeder(input, class).freeAt
@@ -84,55 +96,62 @@ func (e *Engine) inputFreeAt(input int32, class uint8, now unit.Time) unit.Time 
 // feed keeps a class of an input busy until the given time, with a packet from the given channel.
 func (c *classes) feed(in *link, input int32, class, vc uint8, until, now unit.Time) {
 	if in.waitingVCs != 0 {
-		c.feeder(input, class).turn.lastServed = vc
+		c.feeder(input, class).turn.lastVC = vc
 	}
 	if in.inputFreeAt > until {
 		c.feeder(input, class).freeAt = until
 		return
 	}
 	if in.inputFreeAt > now {
-		c.feeder(input, in.input.lastServed).freeAt = in.inputFreeAt
+		c.feeder(input, in.lastClass).freeAt = in.inputFreeAt
 	}
 	in.inputFreeAt = until
-	in.input.lastServed = class
+	in.lastClass = class
 }
 
-// listOfClass returns the list that a packet is about to join.
-func (e *Engine) listOfClass(out int32, class uint8) *waiters {
-	e.links[out].waiting.first = 0
-	e.classes.waiting[out] |= 1 << class
-	return &e.classes.lists[int(out)*e.classes.count+int(class)]
+// join returns the list of an output that a packet is about to join.
+func (c *classes) join(o *link, out int32, class uint8) *waiters {
+	o.flags |= classWaits
+	c.outputs[out].waiting |= 1 << class
+	return &c.lists[int(out)*c.count+int(class)]
 }
 
 // arbitrateClasses lets an output that comes free choose last in its instant. The packet behind the one just sent
 // asks only then, and a class that looked idle would lose its turn.
 func (e *Engine) arbitrateClasses(out int32, now unit.Time) {
-	if o := &e.links[out]; o.freeAt < now {
-		e.schedulePort(out, now)
-	} else if !o.outputWake {
-		o.outputWake = true
-		e.Schedule(o.freeAt, o.from, outputTurn, out, 0)
+	o := &e.links[out]
+	if o.freeAt < now {
+		e.serveClasses(out, now)
+	} else if o.flags&freeScheduled == 0 {
+		o.flags |= freeScheduled
+		e.events.Schedule(o.freeAt, o.from, outputTurn, out, 0)
 	}
 }
 
-func (e *Engine) schedulePort(out int32, now unit.Time) {
-	c, o := e.classes, &e.links[out]
+// serveClasses gives an output that is free to the class that its scheduler picks. It leaves an event scheduled for
+// whatever the others wait for.
+func (e *Engine) serveClasses(out int32, now unit.Time) {
+	c := e.classes
+	o := &e.links[out]
 	lists := c.lists[int(out)*c.count:]
-	waiting := &c.waiting[out]
+	waiting := &c.outputs[out].waiting
+	busy := o.freeAt > now
 	var active uint32
-	anyBlocked, busy := false, o.freeAt > now
+	anyBlocked := false
 	for left := *waiting; left != 0 && !busy; left &= left - 1 {
 		class := bits.TrailingZeros32(left) & 31
 		g, blocked := e.firstAble(&lists[class], out, now)
 		anyBlocked = anyBlocked || blocked
 		if g.lane != none {
-			e.grants[class], e.heads[class], active = g, e.headOf(g.lane).bytes, active|1<<class
+			e.grants[class] = g
+			e.heads[class] = e.headOf(g.lane).bytes
+			active |= 1 << class
 		} else if lists[class].first == none {
 			*waiting &^= 1 << class
 		}
 	}
 	if active != 0 {
-		if class := e.pick(out, active, o.freeAt < now, false); class != qos.None {
+		if class := e.pickClass(out, active, o.freeAt < now, false); class != qos.None {
 			g := e.grants[class]
 			e.unlist(&lists[class], o, g.previous, g.lane)
 			if lists[class].first == none {
@@ -144,7 +163,7 @@ func (e *Engine) schedulePort(out int32, now unit.Time) {
 	}
 	switch {
 	case *waiting == 0:
-		o.waiting.first = none
+		o.flags &^= classWaits
 	case busy:
 		e.arbitrateClasses(out, now)
 	case anyBlocked:

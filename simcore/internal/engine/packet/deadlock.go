@@ -23,24 +23,24 @@ func (e *Engine) Deadlock() string {
 	if stuck == nil {
 		return ""
 	}
-	var cycle []routing.Channel
-	for _, id := range routing.FindCycle(len(e.lanes), func(id int32, to []int32) []int32 {
+	awaited := func(id int32, to []int32) []int32 {
 		if !stuck[id] {
 			return to
 		}
-		first, _ := e.wanted(id)
+		first, _ := e.targets(id)
 		return append(to, first)
-	}) {
-		link := id >> e.laneShift
-		cycle = append(cycle, routing.Channel{Link: e.Logical[link], VC: int(id - link<<e.laneShift)})
 	}
-	return routing.Describe(e.Fabric, cycle)
+	var cycle []routing.Channel
+	for _, id := range routing.FindCycle(len(e.lanes), awaited) {
+		cycle = append(cycle, routing.Channel{Link: e.cables.Link(e.linkOf(id)), VC: int(e.vcOf(id))})
+	}
+	return routing.Describe(e.cables.Fabric, cycle)
 }
 
-// wanted returns the lanes that the head of a waiting lane could move to.
-func (e *Engine) wanted(id int32) (first, end int32) {
+// targets returns the lanes that the head of a waiting lane could move to.
+func (e *Engine) targets(id int32) (first, end int32) {
 	p := e.headOf(id)
-	return p.output<<e.laneShift + int32(p.vcs.First), p.output<<e.laneShift + int32(p.vcs.End)
+	return e.laneOf(p.output, 0) + int32(p.vcs.First), e.laneOf(p.output, 0) + int32(p.vcs.End)
 }
 
 // stuckLanes marks the largest set of lanes whose heads fit into no lane that they may use, all of those being in
@@ -49,7 +49,7 @@ func (e *Engine) stuckLanes() []bool {
 	var suspects []int32
 	for input := range int32(len(e.links)) {
 		for vcs := e.links[input].waitingVCs; vcs != 0; vcs &= vcs - 1 {
-			if id := input<<e.laneShift | int32(bits.TrailingZeros64(vcs)); e.fitsNowhere(id) {
+			if id := e.laneOf(input, int32(bits.TrailingZeros64(vcs))); e.fitsNowhere(id) {
 				suspects = append(suspects, id)
 			}
 		}
@@ -65,7 +65,7 @@ func (e *Engine) stuckLanes() []bool {
 		count = len(suspects)
 		kept := suspects[:0]
 		for _, id := range suspects {
-			for target, end := e.wanted(id); target < end; target++ {
+			for target, end := e.targets(id); target < end; target++ {
 				stuck[id] = stuck[id] && stuck[target]
 			}
 			if stuck[id] {
@@ -80,13 +80,14 @@ func (e *Engine) stuckLanes() []bool {
 	return stuck
 }
 
-// fitsNowhere goes by what the buffers hold, since credits on their way will arrive.
+// fitsNowhere reports whether the head of a waiting lane fits into none of its targets. It goes by what the buffers
+// hold, since credits on their way will arrive.
 func (e *Engine) fitsNowhere(id int32) bool {
 	p := e.headOf(id)
 	if p.course == adaptive || e.links[p.output].ejects {
 		return false
 	}
-	for target, end := e.wanted(id); target < end; target++ {
+	for target, end := e.targets(id); target < end; target++ {
 		room := e.buffer - p.bytes
 		if e.lanes[target].used <= room {
 			return false

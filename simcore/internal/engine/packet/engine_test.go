@@ -6,7 +6,7 @@ import (
 
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/families"
 	"github.com/netdse/netdse/simcore/internal/policy/qos"
 	"github.com/netdse/netdse/simcore/internal/routing"
@@ -20,14 +20,14 @@ import (
 )
 
 // torus gives two jobs a traffic class each.
-func torus(power model.Power, detour route.Detour, dims []int, jobs ...measure.Job) *Engine {
+func torus(power model.Power, detour route.Detour, dims []int, jobs ...engine.Job) *Engine {
 	request := topology.Request{Params: param.Values{"dims": param.Ints(dims...), "p": param.Int(1)}, Ties: route.Split}
 	built := testkit.Must(testkit.Must(families.Builtin()[0].Fit(request)).Build())
 	cabled := built.Fabric.WithCables(func(int32) fabric.Cable {
 		return fabric.Cable{Parallel: 1, Rate: 10 * unit.Gbps, Latency: 10 * unit.Nanosecond}
 	})
 	network := &model.Network{Switch: model.Switch{VCs: 4, Buffer: 16 * unit.KiB, Latency: 100 * unit.Nanosecond, Speedup: 1}, Power: power}
-	config := measure.Config{
+	config := engine.Config{
 		Plan: routing.Plan{Fabric: cabled, Router: built.Minimal, Detour: detour}, Network: network,
 		Jobs: jobs, RouteLinks: 4, PacketBytes: 1500,
 	}
@@ -44,19 +44,19 @@ func torus(power model.Power, detour route.Detour, dims []int, jobs ...measure.J
 type script []workload.Message
 
 // uniform returns a job on all of so many endpoints, with its own cursor unless given one.
-func uniform(endpoints int, cursor workload.Cursor) measure.Job {
+func uniform(endpoints int, cursor workload.Cursor) engine.Job {
 	plan := &workload.Plan{Job: traffic.Job{Packet: traffic.Sizes{Sizes: []unit.Bytes{1500}}}, Rate: 3 * unit.Gbps, MTU: 1500}
 	plan.Pattern = testkit.Must(traffic.Builtin()[0].New(traffic.Ranks{Count: endpoints}, nil))
 	plan.Endpoint = testkit.Must(traffic.Placement{}.Place(endpoints, endpoints))
 	if cursor == nil {
 		cursor = plan.Start(1)
 	}
-	return measure.Job{Plan: plan, Cursor: cursor, Meter: new(measure.Meter)}
+	return engine.Job{Plan: plan, Cursor: cursor, Meter: new(engine.Meter)}
 }
 
 func (s *script) Next(endpoint int32) workload.Message {
 	if endpoint != 0 || len(*s) == 0 {
-		return workload.Message{Created: workload.Never}
+		return workload.Message{Created: unit.Never}
 	}
 	next := (*s)[0]
 	*s = (*s)[1:]
@@ -77,7 +77,7 @@ func TestASleepingLinkStartsEachPacketOfTheTraceOnTime(t *testing.T) {
 			t.Fatal(err)
 		}
 		sending := unit.Time(row.Number("bytes") * 800)
-		if got, want := e.links[e.Fabric.Injection(0)].freeAt-sending, microseconds(row.Number("tx_start_us")); got != want {
+		if got, want := e.links[e.cables.Fabric.Injection(0)].freeAt-sending, microseconds(row.Number("tx_start_us")); got != want {
 			t.Errorf("packet %d starts at %s, want %s", len(messages), got, want)
 		}
 	}

@@ -1,39 +1,41 @@
 package packet
 
 import (
+	"math/bits"
 	"unsafe"
 
+	"github.com/netdse/netdse/simcore/internal/engine/links"
 	"github.com/netdse/netdse/simcore/internal/policy/qos"
-	"github.com/netdse/netdse/simcore/internal/workload"
-	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
+// inject sends an endpoint's next packet, or arranges to try again when it may be able to.
 func (e *Engine) inject(endpoint int32, now unit.Time) {
-	s := &e.Sources[endpoint]
-	if s.DueAt != now {
+	s := &e.endpoints.Sources[endpoint]
+	if s.DueAt != now { // the event is stale
 		return
 	}
-	s.DueAt = workload.Never
+	s.DueAt = unit.Never
 	start := now
-	if s.Link == none {
-		s.Link = e.cable(e.Fabric.Injection(endpoint), now)
-		if e.Sleeps() {
-			start = e.rouse(s.Link, now)
+	if s.Cable == none {
+		s.Cable = e.cables.Cable(e.cables.Fabric.Injection(endpoint), now)
+		if e.cables.Sleeps() {
+			start = e.wake(s.Cable, now)
 		}
 	}
-	o := &e.links[s.Link]
-	o.waiting.first = 0 // keeps the cable awake
+	o := &e.links[s.Cable]
+	o.flags |= sourceWaits
 	if o.freeAt > start {
-		e.Remind(endpoint, o.freeAt)
+		e.endpoints.Remind(endpoint, o.freeAt)
 		return
 	}
 	id := s.Oldest
 	vc := int32(none)
 	w := &e.wires[o.wire]
-	if q := &e.Queues[id]; s.Another > now { // it has no rival
-		vc = e.pickVC(s.Link, w.Ranges[q.Class], q.NextBytes(), start)
-		if vc != none && e.classes != nil && !e.admit(s.Link, q.Class, q.NextBytes(), true, now) {
+	if s.Another > now { // the oldest queue has no rival
+		q := &e.endpoints.Queues[id]
+		vc = e.pickVC(s.Cable, w.Ranges[q.Class], q.NextBytes(), start)
+		if vc != none && e.classes != nil && !e.admit(s.Cable, q.Class, q.NextBytes(), true, now) {
 			vc = none
 		}
 	}
@@ -41,82 +43,75 @@ func (e *Engine) inject(endpoint int32, now unit.Time) {
 		id, vc = e.pickQueue(endpoint, start, now)
 	}
 	if vc == none {
-		e.awaitRoom(s.Link, now)
+		e.awaitRoom(s.Cable, now)
 		if start > now {
-			e.Remind(endpoint, start)
+			e.endpoints.Remind(endpoint, start)
 		}
 		return
 	}
+
 	if e.freePacket == 0 {
 		e.addPacket()
 	}
-	handle, q := e.freePacket, &e.Queues[id]
+	handle := e.freePacket
 	p := &e.packets[handle]
 	e.freePacket = p.next
+	q := &e.endpoints.Queues[id]
 	p.created = q.Created
 	p.ready = q.Created
-	p.src = endpoint
-	p.dst = q.Dst
-	p.via = none
+	p.journey = links.Journey{Src: endpoint, Dst: q.Dst, Via: none}
 	p.hops = 0
-	p.state = 0
 	p.bytes = q.NextBytes()
 	p.class = q.Class
-	if e.Plan.Detour != route.NoDetour {
-		p.via = e.Detour(endpoint, p.dst, now)
-	}
-	if e.Learns() {
-		e.routeParts[handle] = e.RoutePart(endpoint, p.via, p.dst)
-	}
-	e.send(handle, s.Link, vc, w.Serialisation(p.bytes), now)
-	var closes bool
-	p.message, closes = e.Cut(q, now)
+	e.cables.Begin(&p.journey, handle, now)
+	e.send(handle, s.Cable, vc, w.Serialisation(p.bytes), now)
+	record, closes := e.endpoints.Cut(q, now)
+	p.record = record
 	if closes {
-		e.Sent(p.message, o.freeAt)
+		e.endpoints.Sent(record, o.freeAt)
 	}
-	o.waiting.first = none
-	s.Link = none
-	if e.Trunked {
-		e.Renew(endpoint, now)
-	} else {
-		e.Renew(endpoint, o.freeAt)
+
+	o.flags &^= sourceWaits
+	s.Cable = none
+	next := o.freeAt
+	if e.cables.Trunked() { // another cable may be free sooner
+		next = now
 	}
+	e.endpoints.Renew(endpoint, next)
 }
 
+// addPacket puts a new packet on the free list, which is empty.
 func (e *Engine) addPacket() {
 	e.freePacket = int32(len(e.packets))
 	e.packets = append(e.packets, packet{})
-	e.Hold(unit.Bytes(unsafe.Sizeof(packet{})))
+	e.endpoints.Hold(unit.Bytes(unsafe.Sizeof(packet{})))
 	if e.ledger != nil {
-		e.ledger.addPacket()
-	}
-	for e.Learns() && len(e.routeParts) < len(e.packets) {
-		e.routeParts = append(e.routeParts, 0)
+		e.ledger.AddPacket()
 	}
 }
 
 // pickQueue returns the queue that a NIC serves now, and its packet's virtual channel or none. The scheduler picks the
 // class, and the jobs of a class take turns.
 func (e *Engine) pickQueue(endpoint int32, start, now unit.Time) (id, vc int32) {
-	s := &e.Sources[endpoint]
-	o := &e.links[s.Link]
-	ready, next := e.Ready(endpoint, now, &e.turns)
+	out := e.endpoints.Sources[endpoint].Cable
+	o := &e.links[out]
+	ranges := e.wires[o.wire].Ranges
+	ready, next := e.endpoints.Ready(endpoint, now, &e.turns)
 	var active uint32
-	for class, ranges := 0, e.wires[o.wire].Ranges; ready>>class != 0; class++ {
-		if g := &e.grants[class]; ready>>class&1 != 0 {
-			e.heads[class] = e.Queues[e.turns[class]].NextBytes()
-			g.vc = e.pickVC(s.Link, ranges[class], e.heads[class], start)
-			if g.vc != none {
-				active |= 1 << class
-			}
+	for ; ready != 0; ready &= ready - 1 {
+		class := bits.TrailingZeros32(ready) & 31
+		e.heads[class] = e.endpoints.Queues[e.turns[class]].NextBytes()
+		e.grants[class].vc = e.pickVC(out, ranges[class], e.heads[class], start)
+		if e.grants[class].vc != none {
+			active |= 1 << class
 		}
 	}
 	class := 0
 	if active != 0 && e.classes != nil {
-		class = e.pick(s.Link, active, o.freeAt != now, true)
+		class = e.pickClass(out, active, o.freeAt != now, true)
 	}
 	if active == 0 || class == qos.None {
-		e.Remind(endpoint, next)
+		e.endpoints.Remind(endpoint, next)
 		return none, none
 	}
 	return e.turns[class], e.grants[class].vc

@@ -17,13 +17,10 @@ type Heads [model.MaxClasses]int32
 
 // Ports holds the schedulers of one simulation.
 type Ports struct {
-	// Forgiving has a bit for each class that Admit always serves, and of whose packets only the last before a rival's
-	// needs to be charged, since an idle link clears the account.
-	Forgiving uint32
-
-	plan    *Plan
-	classes int
-	ports   []port
+	forgiving uint32
+	plan      *Plan
+	classes   int
+	ports     []port
 	// counters holds for each port and class its deficit, or the weight that it has left.
 	counters []int32
 	heads    Heads // scratch space
@@ -45,7 +42,7 @@ type port struct {
 func (p *Plan) Start(ports int) *Ports {
 	classes := len(p.Resolved.Classes)
 	forgiving := map[rule]uint32{roundRobin: math.MaxUint32, priority: math.MaxUint32, deficit: p.port.low.classes}[p.rule]
-	return &Ports{Forgiving: forgiving, plan: p, classes: classes, ports: make([]port, ports), counters: make([]int32, ports*classes)}
+	return &Ports{forgiving: forgiving, plan: p, classes: classes, ports: make([]port, ports), counters: make([]int32, ports*classes)}
 }
 
 // Pick returns the class that a free port sends now, and charges it. active has a bit for each class with a packet that
@@ -78,6 +75,10 @@ func (s *Ports) Admit(id int32, class uint8, bytes int32, nic bool) bool {
 	s.heads[class&31] = bytes
 	return s.Pick(id, 1<<class, &s.heads, true, nic) != None
 }
+
+// Forgives reports whether Admit always serves a class, and an idle link clears its account. Of the packets that such a
+// class sends without a rival, only the last needs to be told to Admit, and only before the next Pick.
+func (s *Ports) Forgives(class uint8) bool { return s.forgiving>>(class&31)&1 != 0 }
 
 // following returns the next class in turn among some.
 func following(class uint8, among uint32) uint8 {

@@ -6,47 +6,43 @@ import (
 )
 
 // Lessons holds what the links of a network have learnt, and carries it from one run to the next. Each run must ask
-// for its links and groups in the same order. With a nil Lessons everything starts afresh.
+// for its cables and groups in the same order. With a nil Lessons everything starts afresh.
 type Lessons struct {
-	links  []lesson
+	cables []*lesson
 	groups []*Group
-	// The links and the groups that the current run has asked for.
-	linksTaken, groupsTaken int
+	// The cables and the groups that the current run has asked for.
+	cablesTaken, groupsTaken int
 }
 
+// lesson is what one cable has learnt.
 type lesson struct {
-	policy *PerfBound
-	// idle returns how long the link has had nothing to do, in the current run.
-	idle func(now unit.Time) unit.Time
+	past    Past
+	learner Learner
+	// idleBefore is the part of the current gap that lay in earlier runs.
+	idleBefore unit.Time
+	// idleFor returns how long the cable has had nothing to do, in the current run.
+	idleFor func(now unit.Time) unit.Time
 }
 
-// Link returns the policy of the next link that learns, and how long after the start of the run the link begins to
-// sleep if nothing wants it. That is negative if it is asleep already. The function gives the link's idle time.
-func (l *Lessons) Link(p *model.Power, routeLinks float64, idle func(now unit.Time) unit.Time) (*PerfBound, unit.Time) {
+// next returns the lesson of the next cable that learns.
+func (l *Lessons) next(p *model.Power, routeLinks float64) *lesson {
 	if l == nil {
-		return NewPerfBound(p), FirstThreshold(p, routeLinks)
+		return newLesson(p, routeLinks)
 	}
-	if l.linksTaken == len(l.links) {
-		policy := NewPerfBound(p)
-		policy.threshold = FirstThreshold(p, routeLinks)
-		l.links = append(l.links, lesson{policy: policy})
+	if l.cablesTaken == len(l.cables) {
+		l.cables = append(l.cables, newLesson(p, routeLinks))
 	}
-	link := &l.links[l.linksTaken]
-	l.linksTaken++
-	link.idle = idle
-	if link.policy.unused() && link.policy.idleBefore > 0 {
-		return link.policy, LongAsleep(p.Profile)
-	}
-	return link.policy, link.policy.threshold - link.policy.idleBefore
+	l.cablesTaken++
+	return l.cables[l.cablesTaken-1]
 }
 
 // Group returns the state of the next of POWAR's groups.
 func (l *Lessons) Group(size int32, r *model.Routing) *Group {
 	if l == nil {
-		return new(NewGroup(size, r))
+		return NewGroup(size, r)
 	}
 	if l.groupsTaken == len(l.groups) {
-		l.groups = append(l.groups, new(NewGroup(size, r)))
+		l.groups = append(l.groups, NewGroup(size, r))
 	}
 	l.groupsTaken++
 	return l.groups[l.groupsTaken-1]
@@ -54,24 +50,60 @@ func (l *Lessons) Group(size int32, r *model.Routing) *Group {
 
 // EndRun ends a run at the given time, which becomes time 0 of the next.
 func (l *Lessons) EndRun(r *model.Routing, now unit.Time) {
-	for i, link := range l.links {
-		link.policy.rewind(now, link.idle(now))
-		l.links[i].idle = nil // it holds the whole engine
+	for _, cable := range l.cables {
+		cable.endRun(now)
 	}
 	for _, group := range l.groups {
 		group.rewind(r, now)
 	}
-	l.linksTaken = 0
+	l.cablesTaken = 0
 	l.groupsTaken = 0
 }
 
-// Mature ends the learning at the given time. A link that has had less time than it needs gets the threshold that it is
-// heading for.
+// Mature ends the time for learning. A link that has had less than it needs gets the threshold that it is heading for.
 func (l *Lessons) Mature(now unit.Time) {
-	for i := 0; l != nil && i < len(l.links); i++ {
-		l.links[i].policy.extrapolate(now)
+	if l == nil {
+		return
+	}
+	for _, cable := range l.cables {
+		cable.past.Threshold = cable.learner.Mature(cable.past, now)
 	}
 }
 
-// LongAsleep returns a threshold at which an idle link has reached its deepest mode already.
-func LongAsleep(p *model.Profile) unit.Time { return -descent(p) }
+func newLesson(p *model.Power, routeLinks float64) *lesson {
+	learning := policyOf(p).Learning
+	return &lesson{past: Past{Threshold: learning.First(p, routeLinks)}, learner: learning.New(p)}
+}
+
+// firstThreshold returns how long after the start of a run the cable begins to sleep if nothing wants it. That is
+// negative if it is asleep already.
+func (l *lesson) firstThreshold(profile *model.Profile) unit.Time {
+	if l.past.Packets == 0 && l.idleBefore > 0 { // a whole run has not used it, and neither would any number
+		return -descent(profile)
+	}
+	return l.past.Threshold - l.idleBefore
+}
+
+// learn notes an idle gap that ends now, and returns the next threshold.
+func (l *lesson) learn(idle, now unit.Time) unit.Time {
+	if idle == now { // the gap began in an earlier run
+		idle += l.idleBefore
+	}
+	l.idleBefore = 0
+	l.past.Threshold = l.learner.Learn(l.past, idle, now)
+	return l.past.Threshold
+}
+
+func (l *lesson) endRun(now unit.Time) {
+	idle := l.idleFor(now)
+	l.idleFor = nil // it holds the whole engine
+	if idle < now {
+		l.idleBefore = 0
+	}
+	l.idleBefore += max(0, idle)
+	// A run ends by waiting for its slowest rank, which no round does. So a link that is awake starts its gap afresh.
+	if l.past.Packets > 0 && l.idleBefore <= l.past.Threshold {
+		l.idleBefore = 0
+	}
+	l.learner.Rewind(now)
+}

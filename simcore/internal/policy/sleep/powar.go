@@ -9,15 +9,16 @@ import (
 // their load needs, so that the others can sleep.
 type Group struct {
 	// Selectable is how many of the first links may be chosen.
-	Selectable, size int32
+	Selectable int32
+	size       int32
 	// Due is the end of the current period.
 	Due  unit.Time
 	sent unit.Time // by the start of the period
 }
 
 // NewGroup returns a group of the given size at time 0.
-func NewGroup(size int32, r *model.Routing) Group {
-	g := Group{Selectable: 1, size: size, Due: r.Period}
+func NewGroup(size int32, r *model.Routing) *Group {
+	g := &Group{Selectable: 1, size: size, Due: r.Period}
 	if *r.ThresholdOn == 0 {
 		g.Selectable = size
 	}

@@ -1,4 +1,4 @@
-package measure
+package engine
 
 import (
 	"github.com/netdse/netdse/simcore/internal/algo/random"
@@ -6,12 +6,13 @@ import (
 	"github.com/netdse/netdse/simcore/internal/policy/qos"
 	"github.com/netdse/netdse/simcore/internal/policy/sleep"
 	"github.com/netdse/netdse/simcore/internal/routing"
+	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 )
 
 // Config is what an Engine simulates.
 type Config struct {
-	// Plan's fabric has its cables' rates and latencies.
+	// Plan is the routing. Its fabric states the rate and the latency of every cable.
 	Plan    routing.Plan
 	Network *model.Network
 	// QoS is nil without traffic classes.
@@ -26,13 +27,25 @@ type Config struct {
 	Scale int
 	// Budget limits the memory of the traffic in flight; nil for no limit.
 	Budget *memory.Budget
-	// Explain tells the meters what delayed each packet.
+	// Explain asks the engine to tell the meters what delayed each packet.
 	Explain bool
 	// Lessons holds what the links have learnt; nil unless some do.
 	Lessons *sleep.Lessons
 	// Endless says that the traffic is taken to have run for ever when the window opens, so that a link which the
 	// warm-up has not used is asleep, however long its threshold.
 	Endless bool
-	// Chance is to be told if the engine draws anything from Seed.
+	// Chance is to be told if the engine draws anything from Seed. It may be nil.
 	Chance *random.Witness
+	// PortOwners is set by nic.WithPortQueues. The last so many endpoints of the fabric each feed one port of an
+	// accelerator, and it holds the real endpoint of each.
+	PortOwners []int32
+}
+
+// Job is one job's part in one run.
+type Job struct {
+	*workload.Plan
+	// Cursor releases its messages. It is a workload.Application if the job ends.
+	Cursor workload.Cursor
+	// Meter is to be told of all that the job sends and receives.
+	Meter *Meter
 }

@@ -41,8 +41,8 @@ func TestPOWARSettlesHigherFromAboveThanFromBelow(t *testing.T) {
 func TestPerfBoundEqualsACountOverItsWindow(t *testing.T) {
 	const window, bound, routeLinks = 50, 0.1, 4
 	for _, ageing := range []string{"none", "clear", "ring"} {
-		p := &model.Power{Policy: model.PerfBound, Profile: &model.Profile{Wake: unit.Microsecond}, Bound: bound, Ageing: ageing, Window: window}
-		b := NewPerfBound(p)
+		p := &model.Power{Policy: "perfbound", Profile: &model.Profile{Wake: unit.Microsecond}, Bound: bound, Ageing: ageing, Window: window}
+		b := perfBound.Learning.New(p)
 		rng := rand.New(rand.NewPCG(1, 2))
 		var gaps []unit.Time
 		var now unit.Time
@@ -60,8 +60,8 @@ func TestPerfBoundEqualsACountOverItsWindow(t *testing.T) {
 				wakes := slices.DeleteFunc(slices.Clone(gaps), func(gap unit.Time) bool { return gap < edge })
 				return float64(len(wakes))*float64(unit.Microsecond) <= covered*bound/routeLinks
 			})]
-			b.Count(1.0 / routeLinks)
-			if got := b.Learn(gaps[len(gaps)-1], now, 0); got != want {
+			past := Past{Packets: 1, RouteShares: 1.0 / routeLinks}
+			if got := b.Learn(past, gaps[len(gaps)-1], now); got != want {
 				t.Fatalf("%s: after gap %d the threshold is %s, want %s", ageing, i, got, want)
 			}
 		}
