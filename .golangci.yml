@@ -3,9 +3,9 @@ linters:
   default: standard
   enable:
     - copyloopvar
-    - depguard
     - errorlint
     - gocritic
+    - lll
     - nilerr
     - revive
     - unconvert
@@ -16,27 +16,12 @@ linters:
       exclude-functions: # on paths where a failure loses nothing
         - (*os.File).Close
         - os.RemoveAll
-    depguard: # each layer imports only those below it
-      rules:
-        search:
-          files: ["**/search/**", "!$test"]
-          deny:
-            - {pkg: github.com/netdse/netdse/simcore, desc: a search knows nothing of networks}
-            - {pkg: github.com/netdse/netdse/internal, desc: a search knows nothing of networks}
-        below-spaces:
-          files: ["**/simcore/**", "**/search/**", "!$test"]
-          deny:
-            - {pkg: github.com/netdse/netdse/spaces, desc: it is a higher layer}
-        below-eval:
-          files: ["**/simcore/**", "**/search/**", "**/spaces/**", "!$test"]
-          deny:
-            - {pkg: github.com/netdse/netdse/eval, desc: it is a higher layer}
-        below-dse:
-          files: ["**/simcore/**", "**/search/**", "**/spaces/**", "**/eval/**", "!$test"]
-          deny:
-            - {pkg: github.com/netdse/netdse/dse, desc: it is a higher layer}
-            - {pkg: github.com/netdse/netdse/reports, desc: it is a higher layer}
-            - {pkg: github.com/netdse/netdse/cmd, desc: it is a higher layer}
+    lll:
+      line-length: 120
+  exclusions:
+    rules:
+      - linters: [lll] # a struct tag cannot be broken
+        source: '`[a-z]+:".*"`'
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0

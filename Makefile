@@ -1,10 +1,18 @@
-.PHONY: build test race lint bench profile dist fuzz
+.PHONY: build test test-long docs race lint bench profile dist fuzz
 
 build:
 	CGO_ENABLED=0 go build -o bin/netdse ./cmd/netdse
 
 test:
 	go test ./...
+
+# The same, with the tests that need large networks or many seeds.
+test-long:
+	NETDSE_LONG=1 go test ./...
+
+# Writes the manual's tables and drawings again from the declarations.
+docs:
+	go run ./cmd/internal/manual
 
 # The tests that share work between goroutines.
 race:
@@ -24,7 +32,8 @@ lint: $(GOLANGCI)
 	mkdir -p bin && cat reports/web/*.js > bin/page.js # as the page joins them
 	npx --yes @biomejs/biome@2.6.11 lint --error-on-warnings bin/page.js reports/web/page.css
 
-# BOOKSIM and CNSIM are the paths of those simulators' binaries. TABLES picks among those that cmd/internal/bench names; all by default.
+# BOOKSIM and CNSIM are the paths of those simulators' binaries.
+# TABLES picks among those that cmd/internal/bench names; all by default.
 bench: build
 	CGO_ENABLED=0 go run -pgo=cmd/netdse/default.pgo ./cmd/internal/bench $(TABLES)
 

@@ -32,8 +32,10 @@ var autoNetworks = []string{
 
 func TestAutoUsesFlowOnlyWithinATenthOfPacket(t *testing.T) {
 	jobs := []string{
-		"collective: all-reduce, size: 8MiB, compute: 50us", "collective: all-reduce, size: 4MiB, algorithm: ring, placement: random",
-		"collective: all-gather, size: 256KiB, algorithm: halving-doubling", "collective: broadcast, size: 4MiB, algorithm: ring, splits: 8",
+		"collective: all-reduce, size: 8MiB, compute: 50us",
+		"collective: all-reduce, size: 4MiB, algorithm: ring, placement: random",
+		"collective: all-gather, size: 256KiB, algorithm: halving-doubling",
+		"collective: broadcast, size: 4MiB, algorithm: ring, splits: 8",
 		"collective: all-to-all, size: 2MiB, algorithm: ring", "application: stencil, size: 256KiB, repeat: 2",
 		"application: transformer, layers: 2, hidden: 512, sequence: 256, tensor_parallel: 2, pipeline_parallel: 2",
 	}
@@ -43,11 +45,14 @@ func TestAutoUsesFlowOnlyWithinATenthOfPacket(t *testing.T) {
 		"topology: {family: torus, dims: [4, 4]}, power: {profile: 400g-deep-sleep, threshold: 500ns}",
 		"topology: {family: torus, dims: [4, 4]}, power: {threshold: 5us}, link: {tiers: {dim0: {parallel: 3}}}",
 		"topology: {family: fattree, radix: 8}, power: {profile: 400g-deep-sleep, threshold: 1us}",
-		"topology: {family: fattree, radix: 8}, power: {profile: 400g-deep-sleep, threshold: 7us, sleep: direction}, routing: random",
+		"topology: {family: fattree, radix: 8}, routing: random, " +
+			"power: {profile: 400g-deep-sleep, threshold: 7us, sleep: direction}",
 		"topology: {family: fattree, radix: 8}, link: {latency: 1us}, switch: {buffer: 8KiB}",
-		"topology: {family: torus, dims: [4, 4]}, power: {threshold: 1us}", "topology: {family: fattree, radix: 8}, power: {threshold: 600ns}",
+		"topology: {family: torus, dims: [4, 4]}, power: {threshold: 1us}",
+		"topology: {family: fattree, radix: 8}, power: {threshold: 600ns}",
 		"topology: {family: fattree, radix: 8, planes: 2}, faults: {fraction: 0.1}",
-		"topology: {family: slimfly}, qos: {classes: [a], header: 64B}", "topology: {family: ndt, n: 2}", "topology: {family: jellyfish}",
+		"topology: {family: slimfly}, qos: {classes: [a], header: 64B}",
+		"topology: {family: ndt, n: 2}", "topology: {family: jellyfish}",
 	}
 	for _, network := range slices.Concat(autoNetworks, others) {
 		for _, job := range jobs {
@@ -68,8 +73,12 @@ func TestAutoUsesFlowOnlyWithinATenthOfPacket(t *testing.T) {
 }
 
 func TestAScaledJobIsWithinATenthOfTheWhole(t *testing.T) {
+	jobs := []string{
+		"collective: all-to-all, size: 20MiB",
+		"application: stencil, size: 16MiB, repeat: 1, ranks: 8, placement: spread",
+	}
 	for _, network := range autoNetworks {
-		for _, job := range []string{"collective: all-to-all, size: 20MiB", "application: stencil, size: 16MiB, repeat: 1, ranks: 8, placement: spread"} {
+		for _, job := range jobs {
 			s := build(t, "{endpoints: 16, %s, workload: {%s}}", network, job)
 			scaled := testkit.Must(s.RunAsLarge(t.Context(), s.Trial, 1<<14))
 			if scaled.Model == model.Flow {
@@ -82,7 +91,8 @@ func TestAScaledJobIsWithinATenthOfTheWhole(t *testing.T) {
 			}
 			t.Logf("%.3f  %s", microseconds(scaled)/microseconds(whole), name)
 			testkit.Near(t, name+": run time", microseconds(scaled)/microseconds(whole), 1, 0.1)
-			testkit.Near(t, name+": bytes delivered", scaled.Accepted.Mean*microseconds(scaled)/(whole.Accepted.Mean*microseconds(whole)), 1, 1e-3)
+			delivered := scaled.Accepted.Mean * microseconds(scaled) / (whole.Accepted.Mean * microseconds(whole))
+			testkit.Near(t, name+": bytes delivered", delivered, 1, 1e-3)
 		}
 	}
 }
@@ -103,7 +113,8 @@ func TestALinkThatWaitsForCreditsKeepsItsPaceAtAnyScale(t *testing.T) {
 }
 
 func TestAJobIsNotScaledWhereLinksSleepWhileABufferDrains(t *testing.T) {
-	s := build(t, "{endpoints: 16, topology: {family: fattree, radix: 8, taper: 3}, power: {threshold: 1us}, workload: {collective: all-to-all, size: 16MiB}}")
+	s := build(t, "{endpoints: 16, topology: {family: fattree, radix: 8, taper: 3}, power: {threshold: 1us}, "+
+		"workload: {collective: all-to-all, size: 16MiB}}")
 	if c := testkit.Must(s.RunAsLarge(t.Context(), s.Trial, 1<<10)); c.Runtime != s.run(t).Runtime {
 		t.Errorf("it ran in %s, divided by %d", c.Model, c.Scale)
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 func ExampleRegistry_Fit() {
-	study, err := spaces.Read(strings.NewReader("{endpoints: 128, topology: {family: fattree, radix: 16}}"), "tree", spaces.Options{})
+	const text = "{endpoints: 128, topology: {family: fattree, radix: 16}}"
+	study, err := spaces.Read(strings.NewReader(text), "tree", spaces.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

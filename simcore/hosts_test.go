@@ -38,7 +38,9 @@ func milliseconds(t *testing.T, format string, args ...any) float64 {
 
 var everyModel = []string{"packet", "flit", "flow", "ideal"}
 
-const oneHost = "{endpoints: %d, topology: {family: fattree}, host: {xpus: %[1]d, bandwidth: 100GB/s, contention: %s}, workload: {%s}, simulation: {model: %s}}"
+const oneHost = "{endpoints: %d, topology: {family: fattree}, " +
+	"host: {xpus: %[1]d, bandwidth: 100GB/s, contention: %s}, " +
+	"workload: {%s}, simulation: {model: %s}}"
 
 func TestATransferInsideAHostTakesItsSizeOverItsShareOfTheBandwidth(t *testing.T) {
 	for _, name := range everyModel {
@@ -72,14 +74,18 @@ func TestOnlyRingSharePutsASynchronisationFlowOnTheFabric(t *testing.T) {
 }
 
 func TestCollectivesStopImprovingOnceTheFabricLimitsThem(t *testing.T) {
-	const study = "{endpoints: 16, topology: {family: fattree}, link: {rate: 10GB/s}, host: {xpus: 4, bandwidth: %dGB/s, contention: %s}, " +
+	const study = "{endpoints: 16, topology: {family: fattree}, link: {rate: 10GB/s}, " +
+		"host: {xpus: 4, bandwidth: %dGB/s, contention: %s}, " +
 		"workload: {size: 4MB, %s}, simulation: {model: %s}}"
 	for _, name := range []string{"packet", "flow"} {
 		for _, contention := range []string{"fair", "ring-share"} {
 			for _, work := range []string{"collective: all-reduce, rings: 4", "collective: broadcast, algorithm: direct"} {
 				at := func(bandwidth int) float64 { return milliseconds(t, study, bandwidth, contention, work, name) }
-				if slow, enough, more := at(1)/at(200), at(200), at(800); slow < 1.1 && strings.Contains(work, "rings") || more < 0.97*enough {
-					t.Errorf("%s %s %s: 1 GB/s takes %.3g times as long as 200, which takes %.4g ms against %.4g at 800", name, contention, work, slow, enough, more)
+				enough, more := at(200), at(800)
+				slow := at(1) / enough
+				if slow < 1.1 && strings.Contains(work, "rings") || more < 0.97*enough {
+					t.Errorf("%s %s %s: 1 GB/s takes %.3g times as long as 200, which takes %.4g ms against %.4g at 800",
+						name, contention, work, slow, enough, more)
 				}
 			}
 		}
@@ -88,7 +94,8 @@ func TestCollectivesStopImprovingOnceTheFabricLimitsThem(t *testing.T) {
 
 func TestRingShareWarnsOfANICFasterThanTheXPUs(t *testing.T) {
 	for bandwidth, want := range map[int]bool{200: true, 400: false} {
-		r := judge(t, false, "{endpoints: 8, topology: {family: fattree}, host: {xpus: 4, bandwidth: %dGbps, contention: ring-share}}", bandwidth)
+		r := judge(t, false, "{endpoints: 8, topology: {family: fattree}, "+
+			"host: {xpus: 4, bandwidth: %dGbps, contention: ring-share}}", bandwidth)
 		if got := strings.Contains(strings.Join(r.Notes, ""), "exceeds the xPU bandwidth"); got != want {
 			t.Errorf("at %d Gb/s the notes are %q", bandwidth, r.Notes)
 		}
@@ -96,7 +103,8 @@ func TestRingShareWarnsOfANICFasterThanTheXPUs(t *testing.T) {
 }
 
 func TestSteadyTrafficInsideAHostLeavesTheFabricAlone(t *testing.T) {
-	const study = "{endpoints: 16, topology: {family: xgft, m: [%d]}, host: {xpus: 4, nics: %d, bandwidth: %s}, workload: {load: %s}}"
+	const study = "{endpoints: 16, topology: {family: xgft, m: [%d]}, host: {xpus: 4, nics: %d, bandwidth: %s}, " +
+		"workload: {load: %s}}"
 	for _, c := range []struct {
 		nics      int
 		bandwidth string
@@ -105,7 +113,11 @@ func TestSteadyTrafficInsideAHostLeavesTheFabricAlone(t *testing.T) {
 		r := judge(t, true, study, 4*c.nics, c.nics, c.bandwidth, "0.01")
 		testkit.Near(t, "throughput_bound", r.Metrics["throughput_bound"], c.bound, 1e-9)
 		testkit.Near(t, "accepted_gbps", r.Metrics["accepted_gbps"], float64(c.nics), 0.03*float64(c.nics))
-		testkit.Near(t, "latency_ns", r.Metrics["latency_ns"], r.Metrics["zero_load_latency_ns"], 0.03*r.Metrics["latency_ns"])
+		latency := r.Metrics["latency_ns"]
+		if latency == 0 {
+			t.Fatalf("there is no latency: %s", r.Reason)
+		}
+		testkit.Near(t, "latency_ns", latency, r.Metrics["zero_load_latency_ns"], 0.03*latency)
 	}
 	if r := judge(t, true, study, 16, 4, "40Gbps", "0.6"); r.Status != model.Saturated {
 		t.Errorf("with the hosts' links overloaded the status is %s", r.Status)
@@ -114,7 +126,8 @@ func TestSteadyTrafficInsideAHostLeavesTheFabricAlone(t *testing.T) {
 
 func TestXPUsAndTheirBandwidthArePaidFor(t *testing.T) {
 	cost := func(host string) float64 {
-		return judge(t, false, "{endpoints: 128, topology: {family: fattree, radix: 32}, host: {%s}}", host).Metrics["cost_usd"]
+		const study = "{endpoints: 128, topology: {family: fattree, radix: 32}, host: {%s}}"
+		return judge(t, false, study, host).Metrics["cost_usd"]
 	}
 	none := cost("xpus: 1")
 	testkit.Near(t, "the price of 100 GB/s for 128 xPUs", cost("xpus: 8, bandwidth: 100GB/s")-none, 128*100*(4+13), 1e-6)
@@ -125,13 +138,14 @@ func TestXPUsAndTheirBandwidthArePaidFor(t *testing.T) {
 }
 
 func TestNodePowerIsThatOfAHost(t *testing.T) {
-	const node = "catalogue: {node: {idle_watts: 800}}"
-	r := judge(t, true, "{endpoints: 16, topology: {family: fattree}, host: {xpus: 4}, workload: {collective: barrier}, "+node+"}")
+	r := judge(t, true, "{endpoints: 16, topology: {family: fattree}, host: {xpus: 4}, workload: {collective: barrier}, "+
+		"catalogue: {node: {idle_watts: 800}}}")
 	testkit.Near(t, "the nodes' draw", r.Metrics["system_power_w"]-r.Metrics["power_w"], 4*800, 1e-6)
 }
 
 func TestAsManyRingsAsNICsFillThemAll(t *testing.T) {
-	const study = "{endpoints: 16, topology: {family: fattree}, link: {rate: 10GB/s}, host: {xpus: 8, nics: %d, bandwidth: 800GB/s}, " +
+	const study = "{endpoints: 16, topology: {family: fattree}, link: {rate: 10GB/s}, " +
+		"host: {xpus: 8, nics: %d, bandwidth: 800GB/s}, " +
 		"workload: {collective: all-reduce, size: 800MB, rings: %[1]d}, simulation: {model: flow}}"
 	for _, nics := range []int{1, 2, 4, 8} {
 		const leavingMB = 2 * 800 * 15.0 / 16

@@ -14,7 +14,8 @@ func TestASketchOfAnyFamilyIsLegibleAndWhole(t *testing.T) {
 			if family.Explicit {
 				continue
 			}
-			m := testkit.Must(fit(t, "{endpoints: %d, topology: {family: %s, radix: %d}}", endpoints, family.Name, radix).Build())
+			blueprint := fit(t, "{endpoints: %d, topology: {family: %s, radix: %d}}", endpoints, family.Name, radix)
+			m := testkit.Must(blueprint.Build())
 			sketch, chips := m.Sketch(), 0
 			joined := make([]bool, len(sketch.Nodes))
 			for _, edge := range sketch.Edges {

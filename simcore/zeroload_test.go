@@ -15,13 +15,18 @@ const (
 	slowFabric = "link: {tiers: {level1: {rate: 100Gbps}}}"
 	smallMTU   = "qos: {header: 64B, classes: [{name: all, mtu: 1KiB}]}"
 	grouped    = "switch: {architecture: hierarchical}"
+	twins      = "switch: {architecture: twin}, link: {tiers: {internal: {rate: 800Gbps}}}"
+	manySizes  = "packet: {distribution: exponential, mean: 1KiB}"
+
+	trunkedTree = "topology: {family: xgft, m: [3, 3]}, link: {tiers: {level1: {parallel: 3}}}"
+	trunkedRing = "topology: {family: torus, dims: [4]}, link: {tiers: {endpoint: {parallel: 2}, dim0: {parallel: 2}}}"
 )
 
 // Packets hardly ever meet at this load, so the simulation times each alone.
 func TestZeroLoadLatencyIsThatOfAnEmptyNetwork(t *testing.T) {
 	for name, c := range map[string]struct{ network, job string }{
 		"groups":                {network: "endpoints: 16, topology: {family: torus}, " + grouped},
-		"groups and trunks":     {network: "topology: {family: xgft, m: [3, 3]}, link: {tiers: {level1: {parallel: 3}}}, " + grouped},
+		"groups and trunks":     {network: trunkedTree + ", " + grouped},
 		"groups, slow hosts":    {network: smallTree + ", " + slowHosts + ", " + grouped, job: "packet: 256B"},
 		"groups, Valiant":       {network: "topology: {family: dragonfly, p: 2}, routing: valiant, " + grouped},
 		"groups, adaptive":      {network: "topology: {family: mesh, dims: [4, 4]}, routing: adaptive, " + grouped},
@@ -30,14 +35,14 @@ func TestZeroLoadLatencyIsThatOfAnEmptyNetwork(t *testing.T) {
 		"slow fabric":           {network: smallTree + ", " + slowFabric},
 		"one slow dimension":    {network: "topology: {family: torus, dims: [2, 6]}, link: {tiers: {dim0: {rate: 50Gbps}}}"},
 		"headers":               {network: smallTree + ", " + smallMTU},
-		"pieces of many sizes":  {network: smallTree + ", " + smallMTU, job: "packet: {distribution: exponential, mean: 1KiB}"},
+		"pieces of many sizes":  {network: smallTree + ", " + smallMTU, job: manySizes},
 		"pieces, slow hosts":    {network: smallTree + ", " + smallMTU + ", " + slowHosts},
 		"pieces, slow fabric":   {network: smallTree + ", " + smallMTU + ", " + slowFabric},
-		"pieces on a trunk":     {network: "topology: {family: torus, dims: [4]}, link: {tiers: {endpoint: {parallel: 2}, dim0: {parallel: 2}}}, " + smallMTU, job: "packet: 3904B"},
+		"pieces on a trunk":     {network: trunkedRing + ", " + smallMTU, job: "packet: 3904B"},
 		"hosts":                 {network: smallTree + ", host: {xpus: 8}"},
 		"hosts that share NICs": {network: smallTree + ", host: {xpus: 4, nics: 1}, " + grouped + ", " + smallMTU},
 		"planes":                {network: "topology: {family: fattree, radix: 8, levels: 2, planes: 4}, host: {xpus: 4}"},
-		"twin switches":         {network: smallTree + ", switch: {architecture: twin}, link: {tiers: {internal: {rate: 800Gbps}}}"},
+		"twin switches":         {network: smallTree + ", " + twins},
 		"hammingmesh":           {network: "topology: {family: hammingmesh, x: 2, y: 2}"},
 		"railonly":              {network: "topology: {family: railonly, domains: 4, k: 4}"},
 		"two cables":            {network: dualToR(t, 2, 4, 100, false)},
@@ -49,7 +54,8 @@ func TestZeroLoadLatencyIsThatOfAnEmptyNetwork(t *testing.T) {
 			if model == "flit" && name != "slow hosts" && name != "two cables" {
 				continue
 			}
-			study := fmt.Sprintf("{%s, simulation: {model: %s, precision: 0.3%%}, workload: {load: 0.0001, %s}}", c.network, model, c.job)
+			study := fmt.Sprintf("{%s, simulation: {model: %s, precision: 0.3%%}, workload: {load: 0.0001, %s}}",
+				c.network, model, c.job)
 			result, err := reference.Evaluate(t.Context(), study, nil, eval.Options{})
 			if err != nil || result.Metrics["latency_ns"] == 0 {
 				t.Fatalf("%s: %v %s", study, err, result.Reason)
@@ -75,8 +81,8 @@ func TestZeroLoadLatencyOfWormsInPiecesIsALowerBound(t *testing.T) {
 
 // On one switch of two groups of four, 4 of every 7 packets change group. Each group offers 16/7 to one central link.
 func TestTheBoundCountsTheCentralLinksOfAHierarchicalSwitch(t *testing.T) {
-	const study = `{topology: {family: xgft, m: [8]}, switch: {architecture: hierarchical, central_links: 1, central_speedup: 1},
-		workload: {load: saturate}}`
+	const study = `{topology: {family: xgft, m: [8]}, workload: {load: saturate},
+		switch: {architecture: hierarchical, central_links: 1, central_speedup: 1}}`
 	m := build(t, study)
 	routes := m.Trial.Routes
 	testkit.Near(t, "the bound", routes.Bound, 7.0/16, 1e-9)

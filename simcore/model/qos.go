@@ -96,7 +96,8 @@ func (q QoS) Validate() error {
 	}
 	var levels []int
 	for i, c := range q.Classes {
-		if slices.ContainsFunc(q.Classes[:i], func(other Class) bool { return input.Fold(other.Name) == input.Fold(c.Name) }) {
+		sameName := func(other Class) bool { return input.Fold(other.Name) == input.Fold(c.Name) }
+		if slices.ContainsFunc(q.Classes[:i], sameName) {
 			return fmt.Errorf("two classes are named %s", input.Quote(c.Name))
 		}
 		if c.MTU <= q.Header {
@@ -141,7 +142,8 @@ func (s *Share) UnmarshalText(text []byte) error {
 	x, err := unit.ParseNumber(string(text))
 	*s = Share(x)
 	if err != nil || x < 1e-6 || x > 1 {
-		return fmt.Errorf("a share is a fraction above 0 and up to 1, a percentage such as 30%%, or rest; %s is not", input.Quote(string(text)))
+		return fmt.Errorf("a share is a fraction above 0 and up to 1, a percentage such as 30%%, or rest; %s is not",
+			input.Quote(string(text)))
 	}
 	return nil
 }
@@ -167,7 +169,8 @@ func (e *Entry) UnmarshalText(text []byte) error {
 	colon := strings.LastIndex(string(text), ":")
 	weight, err := unit.ParseInt(strings.TrimSpace(string(text[colon+1:])))
 	if colon < 1 || err != nil || weight < 0 || weight > heaviest {
-		return fmt.Errorf("an entry is class:weight, with a whole weight from 0 to %d, and %s is not", heaviest, input.Quote(string(text)))
+		return fmt.Errorf("an entry is class:weight, with a whole weight from 0 to %d, and %s is not",
+			heaviest, input.Quote(string(text)))
 	}
 	*e = Entry{Class: strings.TrimSpace(string(text[:colon])), Weight: weight}
 	return nil

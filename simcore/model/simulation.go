@@ -27,6 +27,8 @@ const (
 // Traits describes a model to those who choose one, or read its results.
 type Traits struct {
 	Name, Help string
+	// Detail orders the models by how much they resolve: the higher, the finer.
+	Detail int
 	// Estimates says that it computes its figures by formulas, and runs nothing.
 	Estimates bool
 	// CarriesMessages says that it carries messages whole, and knows no packets.

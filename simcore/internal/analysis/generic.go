@@ -19,7 +19,9 @@ const (
 // Generic returns the network and the scenarios whose Survey serves this design, and all that differ from it only in
 // their rate, buffers, virtual channels, switch timing, link sleep or schedulers, or in the load, sizes and timing of
 // steady packets.
-func Generic(b *network.Blueprint, scenarios []traffic.Scenario, own model.Particulars) (*network.Blueprint, []traffic.Scenario) {
+func Generic(
+	b *network.Blueprint, scenarios []traffic.Scenario, own model.Particulars,
+) (*network.Blueprint, []traffic.Scenario) {
 	g := b.AlwaysOn()
 	stalls := canStall(b, scenarios)
 	keepsTiming := stalls || b.Chassis() != nil

@@ -9,7 +9,8 @@ import (
 
 var analyticModel = &Model{
 	Traits: model.Traits{
-		Name: model.Analytic, Help: "formulas for the queues at each link, under steady traffic", Estimates: true,
+		Name: model.Analytic, Detail: 1,
+		Help: "formulas for the queues at each link, under steady traffic", Estimates: true,
 	},
 	Supports: commonAnd(steadyTraffic, architecture(model.Hierarchical)),
 	Lacks: map[Feature]*model.Refusal{

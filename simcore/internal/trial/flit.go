@@ -14,7 +14,8 @@ import (
 
 var flitModel = &Model{
 	Traits: model.Traits{
-		Name: model.Flit, Help: "wormhole switching, with buffers that may be smaller than a packet", Wormhole: true,
+		Name: model.Flit, Detail: 5,
+		Help: "wormhole switching, with buffers that may be smaller than a packet", Wormhole: true,
 	},
 	Supports: append(commonAnd(everyWorkload...), choice(route.BySelector)),
 	Lacks: map[Feature]*model.Refusal{

@@ -16,7 +16,8 @@ import (
 
 var flowModel = &Model{
 	Traits: model.Traits{
-		Name: model.Flow, Help: "messages that share the links of their routes at max-min fair rates",
+		Name: model.Flow, Detail: 3,
+		Help:            "messages that share the links of their routes at max-min fair rates",
 		CarriesMessages: true,
 	},
 	// It has steady traffic only as a fluid beside an application, and only where a fluid is true to it.
@@ -34,13 +35,15 @@ var flowModel = &Model{
 
 var idealModel = &Model{
 	Traits: model.Traits{
-		Name: model.Ideal, Help: "as flow, with neither links nor memory shared: a lower bound on the run time",
+		Name: model.Ideal, Detail: 2,
+		Help:            "as flow, with neither links nor memory shared: a lower bound on the run time",
 		CarriesMessages: true, Unshared: true,
 	},
 	Supports: commonAnd(jobsThatEnd, architecture(model.Hierarchical)),
 	Lacks: map[Feature]*model.Refusal{
 		steadyTraffic: needsPackets(model.Ideal, hasNoQueues),
-		background:    needsPackets(model.Ideal, "shares nothing, so steady traffic beside an application would have no effect"),
+		background: needsPackets(model.Ideal,
+			"shares nothing, so steady traffic beside an application would have no effect"),
 	},
 	New: func(config measure.Config, _ *flow.Caution) measure.Engine { return flow.NewIdeal(config) },
 	Notes: func(*network.Machine, traffic.Workload, []model.States) []string {

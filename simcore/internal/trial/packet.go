@@ -17,7 +17,8 @@ var everyWorkload = []Feature{
 
 var packetModel = &Model{
 	Traits: model.Traits{
-		Name: model.Packet, Help: "every packet, with queues, credits, arbiters and the power states of links",
+		Name: model.Packet, Detail: 4,
+		Help: "every packet, with queues, credits, arbiters and the power states of links",
 	},
 	Supports: append(commonAnd(everyWorkload...), architecture(model.Hierarchical), choice(route.BySelector)),
 	Check:    checkPacket,
@@ -39,7 +40,8 @@ func checkPacket(p *network.Placement, s model.Simulation) error {
 	b := p.Blueprint
 	for _, job := range p.Workload.All() {
 		if b.ExceedsBuffer(job) {
-			largest, buffer := b.LargestPacket(job), b.Network.Switch.Buffer
+			largest := b.LargestPacket(job)
+			buffer := b.Network.Switch.Buffer
 			return model.Refusef("a packet exceeds the buffer", float64(largest)/float64(buffer)-1,
 				"a packet of %s does not fit a buffer of %s: that needs wormhole switching, which is "+
 					"simulation.model: flit", largest, buffer)

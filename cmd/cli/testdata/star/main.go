@@ -32,7 +32,8 @@ func fit(r topology.Request) (topology.Shape, error) {
 	leaves := r.Params.Int("leaves")
 	s := star{leaves, (r.Endpoints + leaves - 1) / leaves}
 	return topology.Shape{
-		Params: r.Params, Endpoints: leaves * s.perLeaf, Chips: leaves + 1, Links: leaves, Radix: max(leaves, s.perLeaf+1), Build: s.build,
+		Params: r.Params, Endpoints: leaves * s.perLeaf, Chips: leaves + 1, Links: leaves,
+		Radix: max(leaves, s.perLeaf+1), Build: s.build,
 	}, nil
 }
 
