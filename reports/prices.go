@@ -7,7 +7,7 @@ import (
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/spaces"
+	"github.com/netdse/netdse/spaces/catalogue"
 )
 
 // pricesMatter reports whether the catalogue's ranges move any objective, or any design across a constraint.
@@ -24,7 +24,7 @@ func pricesMatter(r *dse.Ranking) bool {
 
 // offTheFront returns the price levels at which a design is not on the front.
 func offTheFront(d eval.Result) (levels []string) {
-	for _, level := range spaces.PriceLevels() {
+	for _, level := range catalogue.PriceLevels() {
 		if repriced, known := d.Prices[level]; known && repriced.Front != 1 {
 			levels = append(levels, level)
 		}
@@ -40,7 +40,7 @@ func remarks(d eval.Result, prices bool) (list []string) {
 	if d.TiedWith > 0 {
 		list = append(list, unbroken(fmt.Sprint("tie with ", d.TiedWith)))
 	}
-	for _, level := range spaces.PriceLevels() {
+	for _, level := range catalogue.PriceLevels() {
 		repriced, known := d.Prices[level]
 		if on := repriced.Front == 1; prices && known && on != (d.Front == 1) {
 			list = append(list, unbroken(map[bool]string{false: "off", true: "on"}[on]+" at "+level))
@@ -52,7 +52,7 @@ func remarks(d eval.Result, prices bool) (list []string) {
 // untried counts the designs that a constraint dismissed unsimulated, and would pass at other prices.
 func untried(r *dse.Ranking) (count int) {
 	for _, d := range r.Dismissed {
-		if !d.Simulated && slices.ContainsFunc(spaces.PriceLevels(), func(level string) bool { return d.Prices[level].Status == model.OK }) {
+		if !d.Simulated && slices.ContainsFunc(catalogue.PriceLevels(), func(level string) bool { return d.Prices[level].Status == model.OK }) {
 			count++
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/eval"
-	"github.com/netdse/netdse/spaces"
+	"github.com/netdse/netdse/spaces/catalogue"
 )
 
 // resultRows returns a row for each result, with every figure in full. Columns that no result fills are left out.
@@ -63,7 +63,7 @@ func resultRows(results []eval.Result) grid {
 		column(path, func(i int, _ *eval.Result) string { return settings[i][path].String() })
 	}
 	column("baseline", func(_ int, r *eval.Result) string { return map[bool]string{true: "true"}[r.Baseline] })
-	for _, level := range spaces.PriceLevels() {
+	for _, level := range catalogue.PriceLevels() {
 		column("front_at_"+level+"_prices", func(_ int, r *eval.Result) string { return positive(r.Prices[level].Front) })
 		column("cost_usd_at_"+level+"_prices", func(_ int, r *eval.Result) string { return cell(r.Prices[level].Metrics, "cost_usd") })
 	}

@@ -19,7 +19,7 @@ func rankedMetrics(r *dse.Ranking) []eval.Metric {
 	}
 	var distinct []eval.Metric // cost and system_cost_usd may both be objectives
 	for _, m := range metrics {
-		if !slices.Contains(distinct, m) {
+		if !slices.ContainsFunc(distinct, func(o eval.Metric) bool { return o.Name == m.Name }) {
 			distinct = append(distinct, m)
 		}
 	}
@@ -30,7 +30,7 @@ func rankedMetrics(r *dse.Ranking) []eval.Metric {
 func decisiveMetrics(r *dse.Ranking) []eval.Metric {
 	metrics := r.Metrics()
 	for _, m := range rankedMetrics(r) {
-		if !slices.Contains(metrics, m) {
+		if !slices.ContainsFunc(metrics, func(o eval.Metric) bool { return o.Name == m.Name }) {
 			metrics = append(metrics, m)
 		}
 	}

@@ -69,7 +69,7 @@ func (a *app) run(ctx context.Context, args []string) int {
 	root.AddCommand(a.explore(), a.simulate(), a.sweep(), a.inspect(), a.report(), a.export(), a.ports(), a.importer(), a.example(), a.list())
 	root.AddCommand(a.schema(), a.version())
 	root.AddCommand(a.slurmJob(), a.slurmWorker())
-	complete(root)
+	a.complete(root)
 	a.args = args
 	root.SetArgs(args)
 	root.SetOut(a.stdout)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,13 +12,13 @@ import (
 )
 
 // complete tells the shell the values of a command's flags and arguments, and of its subcommands'.
-func complete(command *cobra.Command) {
+func (a *app) complete(command *cobra.Command) {
 	for flag, values := range map[string]func() []string{
 		"format":     func() []string { return []string{"table", "json", "csv", "markdown"} },
 		"example":    spaces.Examples,
 		"to":         export.Formats,
-		"over":       keyPaths,
-		"set":        keyPaths,
+		"over":       a.keyPaths,
+		"set":        a.keyPaths,
 		"objectives": metricNames,
 	} {
 		if command.LocalFlags().Lookup(flag) == nil {
@@ -38,12 +39,12 @@ func complete(command *cobra.Command) {
 		command.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	}
 	for _, subcommand := range command.Commands() {
-		complete(subcommand)
+		a.complete(subcommand)
 	}
 }
 
-func keyPaths() (paths []string) {
-	for _, key := range spaces.Keys() {
+func (a *app) keyPaths() (paths []string) {
+	for _, key := range slices.Concat(spaces.Keys(), spaces.DeclaredKeys(a.registry)) {
 		if !strings.Contains(key.Path, "NAME") {
 			paths = append(paths, key.Path)
 		}

@@ -54,33 +54,33 @@ type Assignment struct {
 
 // mixer is a routing's view of mixed wirings.
 type mixer interface {
+	// algorithm names the routing in a study.
+	algorithm() string
 	bestSingle(ctx context.Context) (twin.Mask, error)
+	// bestMixed does no worse than the best single wiring, which it is given.
 	bestMixed(ctx context.Context, single twin.Mask) (masks []twin.Mask, method string, err error)
+	// measure leaves out what does not depend on the routing: the name, and which wirings are used.
 	measure(masks []twin.Mask) Assignment
+	// conclude sets the fields of a result that belong to this routing, given the totals of the best mixed wiring and
+	// the best single one.
+	conclude(r *Mixed, mixed, single float64)
+	// crossings returns the paths over all internal links, or 0 if they are not counted.
+	crossings(a Assignment) float64
 }
 
 // PerNode gives each node its own wiring.
 func (q NDT) PerNode(ctx context.Context, m Mixing) (*Mixed, error) {
-	const mostDimensions = 10
-	if len(q.Sides) > mostDimensions {
-		return nil, input.Errorf("a wiring for each node can be found in at most %d dimensions", mostDimensions)
+	if err := m.check(q); err != nil {
+		return nil, err
 	}
 	m.Effort = max(m.Effort, 1)
-	if m.Shortest && 2*(twin.Torus{Sides: q.Sides}).Nodes() > mostCards {
-		return nil, input.Errorf("a wiring for shortest paths can be sought for at most %d cards", mostCards)
-	}
-	if m.Shortest && q.Order != "" {
-		return nil, input.Errorf("shortest paths take the dimensions in any order, so --order does not go with them")
-	}
 	t, err := newTorus(q, true)
 	if err != nil {
 		return nil, err
 	}
-	r := &Mixed{Subject: t.subject()}
-	algorithm := "minimal"
-	routing := mixer(&ordered{t, m})
+	var routing mixer = &ordered{torus: t, mixing: m}
 	if m.Shortest {
-		r.Ties, algorithm, routing = "", "shortest", newShortest(t, m)
+		routing = newShortest(t, m)
 	}
 	single, err := routing.bestSingle(ctx)
 	if err != nil {
@@ -90,55 +90,80 @@ func (q NDT) PerNode(ctx context.Context, m Mixing) (*Mixed, error) {
 	if err != nil {
 		return nil, err
 	}
+	r := &Mixed{Subject: t.subject()}
 	r.Method = method
 	if method == Genetic {
-		r.Notes = append(r.Notes, "a search cannot prove that its best is the optimum; --effort lets it run longer")
+		r.notef("a search cannot prove that its best is the optimum; --effort lets it run longer")
 	}
 	for node := range masks {
 		masks[node] = t.normal(masks[node])
 		r.Masks = append(r.Masks, uint64(masks[node]))
 	}
 	trials := []trial{
-		{name: "per node", masks: masks}, {name: "best single", masks: t.everywhere(single)},
-		{name: "canonical", masks: t.everywhere(t.Order.Canonical(t.n))}, {name: "random", masks: t.randomMasks()},
+		{name: "per node", masks: masks},
+		{name: "best single", masks: t.everywhere(single)},
+		{name: "canonical", masks: t.everywhere(t.shape.Order.Canonical(t.n))},
+		{name: "random", masks: t.randomMasks()},
 	}
-	for i, tr := range trials {
-		a := routing.measure(tr.masks)
-		a.Name, a.Distinct = tr.name, len(distinct(tr.masks))
-		if a.Distinct == 1 {
-			a.Mask, a.Card0 = uint64(tr.masks[0]), tr.masks[0].String()
-		}
+	for i := range trials {
+		a := assess(routing, trials[i])
 		r.Compared = append(r.Compared, a)
-		if !m.Shortest {
-			trials[i].crossings = a.Total
-		}
+		trials[i].crossings = routing.crossings(a)
 	}
-	if best, alike := r.Compared[0].Total, r.Compared[1].Total; m.Shortest {
-		r.DistanceSum = best
-		r.BestSingleDistanceSum = alike
-	} else {
-		fewest := t.overAll(t.turns.Cross(t.turns.Best()).Total())
-		r.Crossings = &best
-		r.BestSingleCrossings = &fewest
-	}
+	routing.conclude(r, r.Compared[0].Total, r.Compared[1].Total)
 	if q.Simulate {
-		for _, a := range r.Compared {
-			t.design.Switch.VCs = max(t.design.Switch.VCs, min(a.Diameter, mostVCs))
-		}
-		r.Simulations, err = t.simulate(ctx, algorithm, trials)
+		t.allowVCs(r.Compared)
+		r.Simulations, err = newSimulator(t, routing.algorithm()).all(ctx, trials)
 	}
 	return r, err
 }
 
-const mostVCs = 64
+func (m Mixing) check(q NDT) error {
+	const mostDimensions = 10
+	cards := 2 * twin.Torus{Sides: q.Sides}.Nodes()
+	switch {
+	case len(q.Sides) > mostDimensions:
+		return input.Errorf("a wiring for each node can be found in at most %d dimensions", mostDimensions)
+	case m.Shortest && cards > mostCards:
+		return input.Errorf("a wiring for shortest paths can be sought for at most %d cards", mostCards)
+	case m.Shortest && q.Order != "":
+		return input.Errorf("shortest paths take the dimensions in any order, so --order does not go with them")
+	}
+	return nil
+}
 
+// allows reports whether the masks keep within the cap on different wirings.
+func (m Mixing) allows(masks []twin.Mask) bool {
+	return m.Distinct == 0 || len(distinct(masks)) <= m.Distinct
+}
+
+func assess(routing mixer, tr trial) Assignment {
+	a := routing.measure(tr.masks)
+	a.Name = tr.name
+	a.Distinct = len(distinct(tr.masks))
+	if a.Distinct == 1 {
+		a.Mask = uint64(tr.masks[0])
+		a.Card0 = tr.masks[0].String()
+	}
+	return a
+}
+
+// allowVCs gives the switches a virtual channel for each hop of the longest shortest path.
+func (t *torus) allowVCs(assignments []Assignment) {
+	const mostVCs = 64
+	for _, a := range assignments {
+		t.setup.design.Switch.VCs = max(t.setup.design.Switch.VCs, min(a.Diameter, mostVCs))
+	}
+}
+
+// everywhere gives every node the same wiring.
 func (t *torus) everywhere(mask twin.Mask) []twin.Mask {
-	return slices.Repeat([]twin.Mask{mask}, int(t.Nodes()))
+	return slices.Repeat([]twin.Mask{mask}, int(t.shape.Nodes()))
 }
 
 func (t *torus) randomMasks() []twin.Mask {
 	rng := rand.New(rand.NewPCG(uint64(t.question.Seed), 0))
-	masks := make([]twin.Mask, int(t.Nodes()))
+	masks := make([]twin.Mask, int(t.shape.Nodes()))
 	for node := range masks {
 		for _, port := range rng.Perm(2 * t.n)[:t.n] {
 			masks[node] |= 1 << port

@@ -5,13 +5,10 @@ import (
 	"math"
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/netdse/netdse/dse/ports"
-	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/internal/testkit/reference"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology/twin"
@@ -41,7 +38,10 @@ func TestWiringEachNodeEqualsTheReference(t *testing.T) {
 			singleMax = min(singleMax, w.BusiestNode)
 		}
 		got := want
-		got.Flows, got.Canonical, got.PerNode, got.PerNodeMax = r.Paths, r.Compared[2].Total, *r.Crossings, r.Compared[0].BusiestNode
+		got.Flows = r.Paths
+		got.Canonical = r.Compared[2].Total
+		got.PerNode = *r.Crossings
+		got.PerNodeMax = r.Compared[0].BusiestNode
 		got.Single = *r.BestSingleCrossings
 		got.SingleMask = float64(r.Compared[1].Mask)
 		got.SingleMax = singleMax
@@ -66,6 +66,10 @@ func TestShortestPathWiringsMatchOrBeatAnnealing(t *testing.T) {
 		Diameter   int     `json:"best_homogeneous_diameter"`
 		Mixed      float64 `json:"hetero_sum"`
 	}](t, "testdata/coupled.json") {
+		const mostQuickNodes = 16
+		if math.Pow(float64(want.K), float64(want.N)) > mostQuickNodes && !testkit.IsLong() {
+			continue
+		}
 		q := cube(want.N, want.K, "")
 		r := testkit.Must(q.PerNode(t.Context(), ports.Mixing{Shortest: true}))
 		got := want
@@ -74,12 +78,13 @@ func TestShortestPathWiringsMatchOrBeatAnnealing(t *testing.T) {
 		got.Single = r.BestSingleDistanceSum
 		got.SingleMask = r.Compared[1].Mask
 		got.Diameter = r.Compared[1].Diameter
-		if proven := want.Method == "exhaustive"; got != want || r.DistanceSum > 1.01*want.Mixed || proven && r.DistanceSum != want.Mixed {
+		proven := want.Method == "exhaustive"
+		if got != want || r.DistanceSum > 1.01*want.Mixed || proven && r.DistanceSum != want.Mixed {
 			t.Errorf("the mixed wiring has %v:\n got %+v\nwant %+v", r.DistanceSum, got, want)
 		}
-		study := fmt.Sprintf("{topology: {family: ndt, k: %s, ports: %s}, simulation: {duration: 1us}}", param.Ints(q.Sides...), strings.Trim(fmt.Sprint(r.Masks), "[]"))
-		built := testkit.Must(reference.Evaluate(t.Context(), study, nil, eval.Options{})).Metrics
-		testkit.Near(t, "the distances in the network built from the masks", built["mean_distance"]*r.Paths, r.DistanceSum, 1e-3)
+		study := fmt.Sprintf("topology: {family: ndt, k: %s, ports: %s}", param.Ints(q.Sides...), spaced(r.Masks))
+		built := inspected(t, study)("mean_distance") * r.Paths
+		testkit.Near(t, "the distances in the network built from the masks", built, r.DistanceSum, 1e-3)
 	}
 }
 
@@ -100,11 +105,13 @@ func TestACapOnDistinctWiringsFindsTheBestPalette(t *testing.T) {
 	for pick := range 20 * 20 * 20 {
 		var total float64
 		for _, node := range tally.PerNode {
-			total += min(node.Cross(wirings[pick%20]).Total(), node.Cross(wirings[pick/20%20]).Total(), node.Cross(wirings[pick/400]).Total())
+			crossings := func(wiring int) float64 { return node.Cross(wirings[wiring%20]).Total() }
+			total += min(crossings(pick), crossings(pick/20), crossings(pick/400))
 		}
 		want = min(want, total)
 	}
-	if r := testkit.Must(q.PerNode(t.Context(), ports.Mixing{Distinct: 3})); *r.Crossings != want || r.Compared[0].Distinct != 3 || r.Method != ports.Genetic {
+	r := testkit.Must(q.PerNode(t.Context(), ports.Mixing{Distinct: 3}))
+	if *r.Crossings != want || r.Compared[0].Distinct != 3 || r.Method != ports.Genetic {
 		t.Errorf("%s search gives %v with %d wirings, want %v with 3", r.Method, *r.Crossings, r.Compared[0].Distinct, want)
 	}
 }

@@ -3,48 +3,60 @@ package ports_test
 import (
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/netdse/netdse/dse/ports"
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology/twin"
 	"github.com/netdse/netdse/spaces"
 )
 
 // walked returns a design's routes as the walker finds them, which shares no code with the counting of paths.
-func walked(t *testing.T, format string, args ...any) simcore.Routes {
+func walked(t *testing.T, format string, args ...any) model.Routes {
 	t.Helper()
-	study, err := spaces.Read(strings.NewReader(fmt.Sprintf(format, args...)), "test", spaces.Options{})
+	text := fmt.Sprintf(format, args...)
+	study, err := spaces.Read(strings.NewReader(text), "test", spaces.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	design := testkit.Must(study.Only())
-	machine := testkit.Must(testkit.Must(simcore.Builtin().Fit(design.Network, design.Jobs(), design.Simulation.Memory)).Build())
-	routes := testkit.Must(machine.Routes(t.Context(), *design.Workload))
+	blueprint := testkit.Must(simcore.Builtin().Fit(design.Network, design.Jobs(), design.Simulation.Memory))
+	routes := testkit.Must(testkit.Must(blueprint.Build()).Inspect(t.Context(), blueprint.Place(*design.Workload)))
 	if routes.Unsafe != nil {
-		t.Fatalf("%s: %v", fmt.Sprintf(format, args...), routes.Unsafe)
+		t.Fatalf("%s: %v", text, routes.Unsafe)
 	}
 	return routes
 }
 
+// spaced writes numbers as a study lists ports.
+func spaced[T int | uint64](numbers []T) string { return strings.Trim(fmt.Sprint(numbers), "[]") }
+
 func TestNoSingleWiringBeatsTheOptimalOne(t *testing.T) {
 	t.Parallel()
+	const study = "{topology: {family: ndt, k: %s, ports: %v}, switch: {vcs: 16}, %s}"
 	uses := []string{
-		"workload: {pattern: uniform}", "workload: {pattern: complement}", "workload: {pattern: shuffle}", "workload: {pattern: tornado}",
-		"workload: {pattern: random-permutation}, routing: {ties: parity}", "workload: {pattern: hotspot, fraction: 0.03}",
-		"workload: {ranks: 17}, routing: {ties: positive}", "workload: {ranks: 20, placement: random}, routing: {ties: parity}",
-		"workload: {pattern: shuffle}, link: {tiers: {internal: {parallel: 2}}}", "workload: {pattern: uniform}, host: {xpus: 4, nics: 2}",
+		"workload: {pattern: uniform}",
+		"workload: {pattern: complement}",
+		"workload: {pattern: shuffle}",
+		"workload: {pattern: tornado}",
+		"workload: {pattern: random-permutation}, routing: {ties: parity}",
+		"workload: {pattern: hotspot, fraction: 0.03}",
+		"workload: {ranks: 17}, routing: {ties: positive}",
+		"workload: {ranks: 20, placement: random}, routing: {ties: parity}",
+		"workload: {pattern: shuffle}, link: {tiers: {internal: {parallel: 2}}}",
+		"workload: {pattern: uniform}, host: {xpus: 4, nics: 2}",
 		"workload: {jobs: [{pattern: complement, load: 0.2}, {pattern: neighbour, load: 0.1}]}",
-		"workload: {pattern: shuffle}, routing: valiant", "workload: {pattern: shuffle}, routing: shortest", "workload: {pattern: shuffle}, faults: 3%",
+		"workload: {pattern: shuffle}, routing: valiant",
+		"workload: {pattern: shuffle}, routing: shortest",
+		"workload: {pattern: shuffle}, faults: 3%",
 	}
 	for _, sides := range [][]int{{4, 6}, {3, 5}, {4, 4, 3}, {5, 3, 4}} {
 		for _, use := range uses {
-			bound := func(wiring any) float64 {
-				return walked(t, "{topology: {family: ndt, k: [%s], ports: %v}, switch: {vcs: 16}, %s}", list(sides), wiring, use).Bound
-			}
+			bound := func(wiring any) float64 { return walked(t, study, param.Ints(sides...), wiring, use).Bound }
 			var best float64
 			for mask := range twin.Wirings(len(sides), true) {
 				best = max(best, bound(uint64(mask)))
@@ -55,10 +67,6 @@ func TestNoSingleWiringBeatsTheOptimalOne(t *testing.T) {
 			}
 		}
 	}
-}
-
-func list(numbers []int) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", ")
 }
 
 func TestTheBusiestLinkDecidesWhereTransitMisleads(t *testing.T) {
@@ -76,8 +84,11 @@ func checkRanked(t *testing.T, wirings []ports.Wiring) {
 	t.Helper()
 	for i, w := range wirings[1:] {
 		before := wirings[i]
-		if tie := math.Abs(w.ThroughputBound-before.ThroughputBound) < 1e-12; tie && w.Transit < before.Transit ||
-			!tie && w.ThroughputBound > before.ThroughputBound {
+		better := w.ThroughputBound > before.ThroughputBound
+		if math.Abs(w.ThroughputBound-before.ThroughputBound) < 1e-12 {
+			better = w.Transit < before.Transit
+		}
+		if better {
 			t.Errorf("%+v ranks after %+v", w, before)
 		}
 	}
@@ -96,10 +107,13 @@ func TestNoOrderOfDimensionsBeatsTheOptimalOne(t *testing.T) {
 				testkit.Near(t, fmt.Sprint(pattern, order, w.Card0, ": hops"), w.MeanHops, routes.Hops, 1e-9)
 				best = max(best, routes.Bound)
 			}
-			walked(t, "{topology: {family: ndt, k: [4, 6, 5], order: %s, ports: canonical}, switch: {vcs: 2}, workload: {ranks: 2}}", order)
+			const twoVCsSuffice = `{topology: {family: ndt, k: [4, 6, 5], order: %s, ports: canonical},
+				switch: {vcs: 2}, workload: {ranks: 2}}`
+			walked(t, twoVCsSuffice, order)
 		}
 		q := ports.NDT{Sides: []int{3, 6, 4}, Order: "optimal", Options: ports.Options{Traffic: pattern}}
-		testkit.Near(t, pattern+" by ports ndt", testkit.Must(q.Rank(t.Context(), 1, "")).Wirings[0].ThroughputBound, best, 1e-9)
+		leader := testkit.Must(q.Rank(t.Context(), 1, "")).Wirings[0]
+		testkit.Near(t, pattern+" by ports ndt", leader.ThroughputBound, best, 1e-9)
 		testkit.Near(t, pattern+" in a study", walked(t, study, "optimal", "optimal", pattern).Bound, best, 1e-9)
 	}
 }
@@ -107,14 +121,15 @@ func TestNoOrderOfDimensionsBeatsTheOptimalOne(t *testing.T) {
 func TestTheOptimalOrderOfUnequalRingsIsAsGoodAsListingThemSo(t *testing.T) {
 	const study = "topology: {family: ndt, %s}"
 	testkit.Near(t, "4x8x4", walked(t, study, "k: [4, 8, 4]").Bound, 0.44, 0.005)
-	testkit.Near(t, "4x8x4 in its best order", walked(t, study, "k: [4, 8, 4], order: optimal").Bound, walked(t, study, "k: [4, 4, 8]").Bound, 1e-9)
+	reordered := walked(t, study, "k: [4, 8, 4], order: optimal")
+	testkit.Near(t, "4x8x4 in its best order", reordered.Bound, walked(t, study, "k: [4, 4, 8]").Bound, 1e-9)
 }
 
 func TestNoSplitOfATwinSwitchBeatsTheOptimalOne(t *testing.T) {
 	t.Parallel()
 	var splits []string
 	for mask := range twin.Wirings(3, false) {
-		splits = append(splits, strings.Trim(fmt.Sprint(mask.Split(3).Ports()), "[]"))
+		splits = append(splits, spaced(mask.Split(3).Ports()))
 	}
 	for seed := range 4 {
 		const study = `{topology: {family: xgft, m: [3, 3, 3]}, switch: {architecture: twin, split: "%s"},
@@ -128,27 +143,14 @@ func TestNoSplitOfATwinSwitchBeatsTheOptimalOne(t *testing.T) {
 		testkit.Near(t, fmt.Sprint("seed ", seed), walked(t, study, "optimal", seed).Bound, best, 1e-9)
 
 		q := ports.Tree{K: 3, N: 3, Options: ports.Options{
-			Traffic: "random-permutation", Set: []string{fmt.Sprint("workload.seed=", seed), "link.tiers.internal.rate=100Gbps"},
+			Traffic: "random-permutation",
+			Set:     []string{fmt.Sprint("workload.seed=", seed), "link.tiers.internal.rate=100Gbps"},
 		}}
 		var found []string
 		for _, stage := range testkit.Must(q.Split(t.Context())).Stages {
-			found = append(found, strings.Trim(fmt.Sprint(stage.Chip0), "[]"))
+			found = append(found, spaced(stage.Chip0))
 		}
-		testkit.Near(t, fmt.Sprint("ports twin, seed ", seed), walked(t, study, strings.Join(found, " / "), seed).Bound, best, 1e-9)
-	}
-}
-
-func TestExchangingPortsRelievesTheBusiestOfManyLargeSwitches(t *testing.T) {
-	const k = 12
-	// Many switches load one pair of ports a little, and a single one loads the first half's pairs across a lot.
-	quiet, busy := twin.NewTurns(k), twin.NewTurns(k)
-	for port := range k {
-		quiet.Add(port, (port+1)%k, 1)
-		quiet.Add(k+port, k+(port+1)%k, 1)
-		busy.Add(port, k+port, 1)
-	}
-	contest := twin.NewSwitchContest(append(slices.Repeat([]twin.Turns{quiet}, 50), busy), 1)
-	if fewest, best := busy.Cut(contest.Total.Extreme(twin.Fewest)), contest.BestSplit(); fewest != k || busy.Cut(best) > k/2 {
-		t.Errorf("the busy switch has %v crossings, and %v under the split with the fewest in all", busy.Cut(best), fewest)
+		advised := walked(t, study, strings.Join(found, " / "), seed)
+		testkit.Near(t, fmt.Sprint("ports twin, seed ", seed), advised.Bound, best, 1e-9)
 	}
 }

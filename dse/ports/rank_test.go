@@ -1,10 +1,8 @@
 package ports_test
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -12,14 +10,34 @@ import (
 	"github.com/netdse/netdse/dse/ports"
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/internal/testkit/reference"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/route"
+	"github.com/netdse/netdse/spaces"
 )
 
 // cube takes the tie rule as the reference files spell it.
 func cube(n, k int, tie string) ports.NDT {
-	return ports.NDT{Sides: slices.Repeat([]int{k}, n), Ties: route.Ties(strings.TrimPrefix(tie, "none")), Options: ports.Options{Seed: 1}}
+	return ports.NDT{
+		Sides:   slices.Repeat([]int{k}, n),
+		Ties:    route.Ties(strings.TrimPrefix(tie, "none")),
+		Options: ports.Options{Seed: 1},
+	}
+}
+
+// inspected returns the metrics of a study's one design, as these are found without simulating.
+func inspected(t *testing.T, text string) (metric func(name string) float64) {
+	t.Helper()
+	study := testkit.Must(spaces.Read(strings.NewReader(text), "test", spaces.Options{}))
+	evaluator := testkit.Must(eval.New(study, eval.Options{}))
+	result := testkit.Must(evaluator.Inspect(t.Context(), evaluator.Resolve(testkit.Must(study.Only()))))
+	return func(name string) float64 {
+		value, has := result.Value(name)
+		if !has {
+			t.Fatalf("%s is %s (%s), without %s", text, result.Status, result.Reason, name)
+		}
+		return value
+	}
 }
 
 func find(r *ports.Ranking, mask uint64) ports.Wiring {
@@ -31,7 +49,8 @@ func matrix(t testing.TB, endpoints int, weight func(src, dst int) int) string {
 	var text strings.Builder
 	text.WriteString("src,dst,bytes\n")
 	for pair := range endpoints * endpoints {
-		if src, dst := pair/endpoints, pair%endpoints; weight(src, dst) > 0 {
+		src, dst := pair/endpoints, pair%endpoints
+		if weight(src, dst) > 0 {
 			fmt.Fprintf(&text, "%d,%d,%d\n", src, dst, weight(src, dst))
 		}
 	}
@@ -45,23 +64,25 @@ func TestEveryWiringEqualsTheReference(t *testing.T) {
 		cases[name] = append(cases[name], row)
 	}
 	for name, rows := range cases {
-		r := testkit.Must(cube(int(rows[0].Number("n")), int(rows[0].Number("k")), rows[0]["tie"]).Rank(t.Context(), 0, ""))
+		q := cube(int(rows[0].Number("n")), int(rows[0].Number("k")), rows[0]["tie"])
+		r := testkit.Must(q.Rank(t.Context(), 0, ""))
 		if len(r.Wirings) != len(rows) || r.Method != ports.Exhaustive {
 			t.Fatalf("%s: %d wirings by %s search, want %d", name, len(r.Wirings), r.Method, len(rows))
 		}
 		checkRanked(t, r.Wirings)
 		least := slices.MinFunc(rows, func(a, b testkit.Row) int { return int(a.Number("transit") - b.Number("transit")) })
 		testkit.Near(t, name+": the best mask", float64(r.Wirings[0].Mask), least.Number("mask"), 0)
-		for i, row := range rows {
+		for _, row := range rows {
 			w := find(r, uint64(row.Number("mask")))
 			for column, got := range map[string]float64{
-				"mask": float64(w.Mask), "split_dims": float64(w.SplitDims), "transit": w.Transit, "start": w.Start, "end": w.End,
-				"local": w.Local, "load01": w.Load01, "load10": w.Load10, "dor_diameter": float64(w.Diameter),
+				"mask": float64(w.Mask), "split_dims": float64(w.SplitDims), "dor_diameter": float64(w.Diameter),
+				"transit": w.Transit, "start": w.Start, "end": w.End, "local": w.Local,
+				"load01": w.Load01, "load10": w.Load10,
 			} {
-				testkit.Near(t, fmt.Sprintf("%s, rank %d: %s", name, w.Rank, column), got, rows[i].Number(column), 0)
+				testkit.Near(t, fmt.Sprintf("%s, rank %d: %s", name, w.Rank, column), got, row.Number(column), 0)
 			}
-			if w.Card0 != rows[i]["card0"] {
-				t.Errorf("%s: mask %d is %q, want %q", name, w.Mask, w.Card0, rows[i]["card0"])
+			if w.Card0 != row["card0"] {
+				t.Errorf("%s: mask %d is %q, want %q", name, w.Mask, w.Card0, row["card0"])
 			}
 		}
 	}
@@ -88,19 +109,23 @@ func TestHopsAndBoundsOfTheCanonicalWiringEqualTheReference(t *testing.T) {
 
 // The walker follows the simulator's own router, which shares no code with the counting.
 func TestCountsEqualAWalkOfEveryRoute(t *testing.T) {
+	const text = "{topology: {family: ndt, k: %s, ports: %d}, routing: {ties: %s}, workload: {%s, load: 0.001}}"
+	uneven := matrix(t, 2*24, func(src, dst int) int { return max(0, (src*7+dst*dst)%11-7) })
+	workloads := map[string]string{
+		"uniform": "pattern: uniform",
+		"tornado": "pattern: tornado",
+		"hotspot": "pattern: hotspot",
+		uneven:    "matrix: " + uneven,
+	}
 	for _, sides := range [][]int{{4, 6}, {5, 3, 4}} {
-		uneven := matrix(t, 2*24, func(src, dst int) int { return max(0, (src*7+dst*dst)%11-7) })
 		for _, ties := range []route.Ties{route.Split, route.Positive, route.Parity} {
-			for traffic, workload := range map[string]string{
-				"uniform": "pattern: uniform", "tornado": "pattern: tornado", "hotspot": "pattern: hotspot", uneven: "matrix: " + uneven,
-			} {
+			for traffic, workload := range workloads {
 				q := ports.NDT{Sides: sides, Ties: ties, Options: ports.Options{Traffic: traffic}}
 				for _, w := range testkit.Must(q.Rank(t.Context(), 0, "")).Wirings {
-					study := fmt.Sprintf("{topology: {family: ndt, k: %s, ports: %d}, routing: {ties: %s}, workload: {%s, load: 0.001}, simulation: {duration: 1ms}}",
-						param.Ints(sides...), w.Mask, ties, workload)
-					walked := testkit.Must(reference.Evaluate(t.Context(), study, nil, eval.Options{})).Metrics
-					testkit.Near(t, study+": bound", w.ThroughputBound, walked["throughput_bound"], 1e-9)
-					testkit.Near(t, study+": VCs", float64(w.VCsNeeded), walked["vcs_needed"], 0)
+					study := fmt.Sprintf(text, param.Ints(sides...), w.Mask, ties, workload)
+					metric := inspected(t, study)
+					testkit.Near(t, study+": bound", w.ThroughputBound, metric("throughput_bound"), 1e-9)
+					testkit.Near(t, study+": VCs", float64(w.VCsNeeded), metric("vcs_needed"), 0)
 				}
 			}
 		}
@@ -108,10 +133,12 @@ func TestCountsEqualAWalkOfEveryRoute(t *testing.T) {
 }
 
 func TestGeneticSearchFindsWhatTryingAllDoes(t *testing.T) {
-	for _, q := range []ports.NDT{cube(8, 4, "split"), cube(7, 3, ""), cube(7, 6, "positive"), {Sides: []int{3, 9, 4, 4, 7, 3, 12, 5}}} {
+	uneven := ports.NDT{Sides: []int{3, 9, 4, 4, 7, 3, 12, 5}}
+	for _, q := range []ports.NDT{cube(8, 4, "split"), cube(7, 3, ""), cube(7, 6, "positive"), uneven} {
 		got := testkit.Must(q.Rank(t.Context(), 10, ports.Genetic))
 		want := testkit.Must(q.Rank(t.Context(), 10, ports.Exhaustive))
-		if got.Method != ports.Genetic || !reflect.DeepEqual(got.Wirings, want.Wirings) || got.Worst.Crossings != want.Worst.Crossings {
+		same := slices.Equal(got.Wirings, want.Wirings) && got.Worst.Crossings == want.Worst.Crossings
+		if got.Method != ports.Genetic || !same {
 			t.Errorf("%v:\n got %v\nwant %v", q.Sides, got, want)
 		}
 	}
@@ -130,31 +157,45 @@ func TestSixteenDimensionsReachTheClosedForm(t *testing.T) {
 
 func TestTheEngineConfirmsTheCounts(t *testing.T) {
 	t.Parallel()
-	for traffic, n := range map[string]int{"uniform": 3, "bit-reversal": 2} {
-		q := cube(n, 4, "")
-		q.Simulate = true
-		q.Traffic = traffic
-		q.Set = []string{"switch.buffer=8KiB", "simulation.precision=5%"}
-		runs := testkit.Must(q.Rank(t.Context(), 1, "")).Simulations
-		for _, s := range runs {
-			testkit.Near(t, traffic+", "+s.Wiring, s.Utilisation, s.CountedUtilisation, 0.03*s.CountedUtilisation)
-		}
-		carried := slices.MaxFunc(runs, func(a, b ports.Simulation) int { return cmp.Compare(a.SaturationLoad, b.SaturationLoad) }).SaturationLoad
-		q.Simulate = false
-		for _, w := range testkit.Must(q.Rank(t.Context(), 0, "")).Wirings {
-			ran := slices.ContainsFunc(runs, func(s ports.Simulation) bool { return strings.HasSuffix(s.Wiring, w.Card0) })
-			if w.ThroughputBound > carried && !ran {
-				t.Errorf("%s: %s could carry more than %v, and was not simulated", traffic, w.Card0, carried)
-			}
-		}
-		if best, worst := runs[0], runs[len(runs)-1]; traffic == "uniform" && best.SaturationLoad < 1.1*worst.SaturationLoad {
-			t.Errorf("the best wiring saturates at %v, and the worst at %v", best.SaturationLoad, worst.SaturationLoad)
-		}
+	simulateContenders(t, 2, "bit-reversal")
+}
+
+func TestTheBestWiringCarriesMoreThanTheWorst(t *testing.T) {
+	testkit.Long(t)
+	t.Parallel()
+	runs := simulateContenders(t, 3, "uniform")
+	best := runs[0].SaturationLoad
+	if worst := runs[len(runs)-1].SaturationLoad; worst == 0 || best < 1.1*worst {
+		t.Errorf("the best wiring saturates at %v, and the worst at %v", best, worst)
 	}
 }
 
+// simulateContenders checks that the links are as busy as was counted, and that every wiring that could win is run.
+func simulateContenders(t *testing.T, n int, traffic string) []ports.Simulation {
+	q := cube(n, 4, "")
+	q.Traffic = traffic
+	q.Set = []string{"switch.buffer=8KiB", "simulation.precision=5%"}
+	q.Simulate = true
+	ranking := testkit.Must(q.Rank(t.Context(), 0, ""))
+	var carried float64
+	for _, s := range ranking.Simulations {
+		if s.Status != model.OK || s.CountedUtilisation == 0 {
+			t.Errorf("%s was not measured: %+v", s.Wiring, s)
+		}
+		testkit.Near(t, s.Wiring, s.Utilisation, s.CountedUtilisation, 0.03*s.CountedUtilisation)
+		carried = max(carried, s.SaturationLoad)
+	}
+	for _, w := range ranking.Wirings {
+		ofThis := func(s ports.Simulation) bool { return strings.HasSuffix(s.Wiring, w.Card0) }
+		if w.ThroughputBound > carried && !slices.ContainsFunc(ranking.Simulations, ofThis) {
+			t.Errorf("%s could carry more than %v, and was not simulated", w.Card0, carried)
+		}
+	}
+	return ranking.Simulations
+}
+
 func BenchmarkRank(b *testing.B) {
-	for _, c := range []struct{ n, top int }{{10, 0}, {16, 10}} {
+	for _, c := range []struct{ n, top int }{{n: 10}, {n: 16, top: 10}} {
 		b.Run(fmt.Sprint("n=", c.n), func(b *testing.B) {
 			for b.Loop() {
 				testkit.Must(cube(c.n, 4, "").Rank(b.Context(), c.top, ""))

@@ -36,145 +36,191 @@ type Simulation struct {
 
 // trial is a wiring to simulate: one mask for all nodes, or one for each.
 type trial struct {
-	name      string
-	masks     []twin.Mask
+	name  string
+	masks []twin.Mask
+	// crossings counts the paths over all internal links; 0 if the routing does not count them.
 	crossings float64
 }
 
-// simulateContenders runs the wirings that could win, and the worst. They are the best few, the one with the shortest routes,
-// and then every other whose bound lies above the highest load that one of those has carried.
-func (t *torus) simulateContenders(ctx context.Context, r *Ranking, bounded, all []twin.Standing) error {
-	const fewBest, mostMore = 3, 16
-	trialsOf := func(ranks []int) (trials []trial) {
-		for _, i := range ranks {
-			trials = append(trials, trial{fmt.Sprintf("rank %d: %s", i+1, all[i].Mask), []twin.Mask{all[i].Mask}, t.overAll(all[i].Crossings)})
-		}
-		return trials
+// simulator runs wirings of a torus in the packet engine, under one routing algorithm.
+type simulator struct {
+	torus     *torus
+	algorithm string
+
+	// planned and finished count the evaluations, for NDT.Progress.
+	mutex             sync.Mutex
+	planned, finished int
+}
+
+func newSimulator(t *torus, algorithm string) *simulator {
+	return &simulator{torus: t, algorithm: algorithm}
+}
+
+// all runs some wirings at a load that suits them.
+func (s *simulator) all(ctx context.Context, trials []trial) ([]Simulation, error) {
+	load, err := s.commonLoad(ctx, trials)
+	if err != nil {
+		return nil, err
 	}
-	shortest := slices.MinFunc(all, func(a, b twin.Standing) int { return cmp.Compare(a.Crossings, b.Crossings) })
-	var first []int
-	for i, s := range all {
-		if i < fewBest || s == shortest || i == len(all)-1 {
-			first = append(first, i)
-		}
-	}
-	load, err := t.commonLoad(ctx, "minimal", trialsOf(first))
+	return s.at(ctx, trials, load)
+}
+
+// contenders runs the wirings that could win, and the worst. They are the best few, the one with the shortest routes,
+// and then every other whose bound lies above the highest load that one of those has carried. The first so many of all
+// have their bound.
+func (s *simulator) contenders(ctx context.Context, r *Ranking, all []twin.Standing, bounded int) error {
+	const mostMore = 16
+	first := favourites(all)
+	load, err := s.commonLoad(ctx, s.trialsOf(all, first))
 	if err != nil {
 		return err
 	}
-	runs, err := t.simulateAt(ctx, "minimal", trialsOf(first), load)
+	runs, err := s.at(ctx, s.trialsOf(all, first), load)
 	if err != nil {
 		return err
 	}
-	byRank, carried := map[int]Simulation{}, 0.0
-	for i, run := range runs {
-		byRank[first[i]], carried = run, max(carried, run.SaturationLoad)
+	var carried float64
+	for _, run := range runs {
+		carried = max(carried, run.SaturationLoad)
 	}
 	var more []int
-	for i, s := range bounded {
-		if t.pathsPerLoad*t.width("internal")/s.Load > carried && !slices.Contains(first, i) {
-			more = append(more, i)
+	capacity := s.torus.setup.pathsPerLoad * s.torus.setup.width(internalTier)
+	for place, standing := range all[:bounded] {
+		if capacity/standing.Load > carried && !slices.Contains(first, place) {
+			more = append(more, place)
 		}
 	}
-	if len(more) > mostMore {
-		r.Notes = append(r.Notes, fmt.Sprintf("%d further wirings have a bound above the best saturation load, and were not simulated", len(more)-mostMore))
+	if left := len(more) - mostMore; left > 0 {
+		r.notef("%d further wirings have a bound above the best saturation load, and were not simulated", left)
 		more = more[:mostMore]
 	}
-	if runs, err = t.simulateAt(ctx, "minimal", trialsOf(more), load); err != nil {
+	moreRuns, err := s.at(ctx, s.trialsOf(all, more), load)
+	if err != nil {
 		return err
 	}
-	for i, run := range runs {
-		byRank[more[i]] = run
-	}
-	for _, rank := range slices.Sorted(maps.Keys(byRank)) {
-		r.Simulations = append(r.Simulations, byRank[rank])
+	runs = append(runs, moreRuns...)
+	places := slices.Concat(first, more)
+	for _, place := range slices.Sorted(slices.Values(places)) {
+		r.Simulations = append(r.Simulations, runs[slices.Index(places, place)])
 	}
 	return nil
 }
 
-func (t *torus) simulate(ctx context.Context, algorithm string, trials []trial) ([]Simulation, error) {
-	load, err := t.commonLoad(ctx, algorithm, trials)
-	if err != nil {
-		return nil, err
-	}
-	return t.simulateAt(ctx, algorithm, trials, load)
-}
-
-func (t *torus) simulateAt(ctx context.Context, algorithm string, trials []trial, load traffic.Load) ([]Simulation, error) {
-	evaluator, err := eval.New(t.study, eval.Options{Workers: t.question.Workers, Links: true})
-	if err != nil {
-		return nil, err
-	}
-	candidates := t.candidates(evaluator, algorithm, trials, load)
-	var mutex sync.Mutex
-	t.planned += 2 * len(trials)
-	done := func(eval.Result) {
-		mutex.Lock()
-		defer mutex.Unlock()
-		t.finished++
-		if t.question.Progress != nil {
-			t.question.Progress(t.finished, t.planned)
+// favourites returns the places of the best few wirings, of the one with the fewest crossings, and of the worst.
+func favourites(all []twin.Standing) (places []int) {
+	const fewBest = 3
+	shortest := slices.MinFunc(all, func(a, b twin.Standing) int { return cmp.Compare(a.Crossings, b.Crossings) })
+	for place, standing := range all {
+		if place < fewBest || standing == shortest || place == len(all)-1 {
+			places = append(places, place)
 		}
 	}
-	results, err := evaluator.All(ctx, candidates, done)
+	return places
+}
+
+func (s *simulator) trialsOf(all []twin.Standing, places []int) (trials []trial) {
+	for _, place := range places {
+		mask := all[place].Mask
+		trials = append(trials, trial{
+			name:      fmt.Sprintf("rank %d: %s", place+1, mask),
+			masks:     []twin.Mask{mask},
+			crossings: s.torus.overAll(all[place].Crossings),
+		})
+	}
+	return trials
+}
+
+// at measures each wiring at one load, and finds its saturation load.
+func (s *simulator) at(ctx context.Context, trials []trial, load traffic.Load) ([]Simulation, error) {
+	t := s.torus
+	evaluator, err := eval.New(t.setup.study, eval.Options{Workers: t.question.Workers, Links: true})
 	if err != nil {
 		return nil, err
 	}
-	saturations, err := evaluator.Saturations(ctx, candidates, done)
+	candidates := s.candidates(evaluator, trials, load)
+	s.planned += 2 * len(trials)
+	results, err := evaluator.All(ctx, candidates, s.finish)
 	if err != nil {
 		return nil, err
 	}
+	saturations, err := evaluator.Saturations(ctx, candidates, s.finish)
+	if err != nil {
+		return nil, err
+	}
+	internalCapacity := 2 * t.shape.Nodes() * t.setup.width(internalTier)
 	simulations := make([]Simulation, len(trials))
 	for i, r := range results {
 		offered := r.Metrics["offered_load"]
 		simulations[i] = Simulation{
-			Wiring: trials[i].name, Status: r.Status, Reason: r.Reason, Load: offered, Latency: r.Metrics["latency_ns"],
+			Wiring:             trials[i].name,
+			Status:             r.Status,
+			Reason:             r.Reason,
+			Load:               offered,
+			Latency:            r.Metrics["latency_ns"],
 			Utilisation:        internalUtilisation(r.Links),
-			CountedUtilisation: offered * trials[i].crossings / t.pathsPerLoad / (2 * t.Nodes() * t.width("internal")),
-			ThroughputBound:    r.Metrics["throughput_bound"], SaturationLoad: saturations[i].Metrics["saturation_load"],
+			CountedUtilisation: offered * trials[i].crossings / t.setup.pathsPerLoad / internalCapacity,
+			ThroughputBound:    r.Metrics["throughput_bound"],
+			SaturationLoad:     saturations[i].Metrics["saturation_load"],
 		}
 	}
 	return simulations, nil
 }
 
-// commonLoad returns the load that was set, or else one that every wiring carries with ease.
-func (t *torus) commonLoad(ctx context.Context, algorithm string, trials []trial) (traffic.Load, error) {
-	const shareOfBound = 0.4
-	load := t.design.Workload.Load
-	evaluator, err := eval.New(t.study, eval.Options{})
-	if err != nil || !load.Saturate {
-		return load, err
+// finish counts one evaluation. Workers may call it at once.
+func (s *simulator) finish(eval.Result) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.finished++
+	if progress := s.torus.question.Progress; progress != nil {
+		progress(s.finished, s.planned)
 	}
-	lowest := 1 / t.design.Workload.Burst.Peak()
-	for _, c := range t.candidates(evaluator, algorithm, trials, load) {
-		r, err := evaluator.Inspect(ctx, c)
-		if err != nil {
-			return load, err
-		}
-		if bound, known := r.Metrics["throughput_bound"]; known {
-			lowest = min(lowest, bound/t.design.Workload.Burst.Peak())
-		} else {
-			return load, input.Errorf("it cannot be simulated: %s", r.Reason)
-		}
-	}
-	twoDigits := math.Pow(10, 1-math.Floor(math.Log10(shareOfBound*lowest)))
-	return traffic.Load{Fraction: math.Round(shareOfBound*lowest*twoDigits) / twoDigits}, nil
 }
 
-func (t *torus) candidates(e *eval.Evaluator, algorithm string, trials []trial, load traffic.Load) []*eval.Candidate {
+// commonLoad returns the load that was set, or else one that every wiring carries with ease.
+func (s *simulator) commonLoad(ctx context.Context, trials []trial) (traffic.Load, error) {
+	const shareOfBound = 0.4
+	workload := s.torus.setup.design.Workload
+	evaluator, err := eval.New(s.torus.setup.study, eval.Options{})
+	if err != nil || !workload.Load.Saturate {
+		return workload.Load, err
+	}
+	lowest := 1 / workload.Burst.Peak()
+	for _, c := range s.candidates(evaluator, trials, workload.Load) {
+		r, err := evaluator.Inspect(ctx, c)
+		if err != nil {
+			return traffic.Load{}, err
+		}
+		bound, known := r.Metrics["throughput_bound"]
+		if !known {
+			return traffic.Load{}, input.Errorf("it cannot be simulated: %s", r.Reason)
+		}
+		lowest = min(lowest, bound/workload.Burst.Peak())
+	}
+	return traffic.Load{Fraction: twoDigits(shareOfBound * lowest)}, nil
+}
+
+func twoDigits(x float64) float64 {
+	scale := math.Pow(10, 1-math.Floor(math.Log10(x)))
+	return math.Round(x*scale) / scale
+}
+
+func (s *simulator) candidates(e *eval.Evaluator, trials []trial, load traffic.Load) []*eval.Candidate {
 	candidates := make([]*eval.Candidate, len(trials))
 	for i, tr := range trials {
-		design := t.design.WithJobs(func(job *traffic.Job) { job.Load = load })
-		design.Routing.Algorithm, design.Topology.Params = algorithm, maps.Clone(design.Topology.Params)
-		design.Topology.Params["ports"] = param.Text(strings.Trim(fmt.Sprintf("%d", tr.masks), "[]"))
-		if t.Order != nil {
-			design.Topology.Params["order"] = param.Text(t.Order.String())
+		design := s.torus.setup.design.WithJobs(func(job *traffic.Job) { job.Load = load })
+		design.Routing.Algorithm = s.algorithm
+		params := maps.Clone(design.Topology.Params)
+		params["ports"] = param.Text(strings.Trim(fmt.Sprintf("%d", tr.masks), "[]"))
+		if order := s.torus.shape.Order; order != nil {
+			params["order"] = param.Text(order.String())
 		}
+		design.Topology.Params = params
 		candidates[i] = e.Resolve(design)
 	}
 	return candidates
 }
 
+// internalUtilisation returns the mean over the links inside nodes.
 func internalUtilisation(links []model.LinkUse) float64 {
 	var sum, count float64
 	for _, l := range links {

@@ -31,7 +31,8 @@ type Splits struct {
 type Stage struct {
 	// Stage counts from 0 at the leaves.
 	Stage int `json:"stage"`
-	// Chip0 lists the ports on chip 0 in the best split: that whose busiest link is least busy, and then with the fewest crossings.
+	// Chip0 lists the ports on chip 0 in the best split: that whose busiest link is least busy, and then with the
+	// fewest crossings.
 	Chip0 []int `json:"chip0"`
 	// Crossings is for that split, Worst and Mean are over all, and DownVsUp is for all down ports on one chip.
 	Crossings float64 `json:"crossings"`
@@ -51,12 +52,19 @@ type Stage struct {
 func (q Tree) Split(ctx context.Context) (*Splits, error) {
 	const mostPorts, mostStages = 128, 12
 	if q.K < 2 || q.K > mostPorts || q.N < 1 || q.N > mostStages {
-		return nil, input.Errorf("a k-ary n-tree has k from 2 to %d and n from 1 to %d, not %d and %d", mostPorts, mostStages, q.K, q.N)
+		return nil, input.Errorf("a k-ary n-tree has k from 2 to %d and n from 1 to %d, not %d and %d",
+			mostPorts, mostStages, q.K, q.N)
 	}
 	tree := twin.Tree{K: q.K, Stages: q.N}
 	// The study needs the tier of the internal links, and any split that takes no search.
-	sections := fmt.Sprintf("topology: {family: xgft, m: %s}\nswitch: {architecture: twin, split: worst}", param.Ints(slices.Repeat([]int{q.K}, q.N)...))
-	s, err := newSetup(q.Options, network{sections: sections, endpoints: float64(q.K) * tree.Switches(), twins: tree.Switches(), ports: 2 * q.K})
+	const sections = "topology: {family: xgft, m: %s}\nswitch: {architecture: twin, split: worst}"
+	children := slices.Repeat([]int{q.K}, q.N)
+	s, err := newSetup(q.Options, network{
+		sections:  fmt.Sprintf(sections, param.Ints(children...)),
+		endpoints: float64(q.K) * tree.Switches(),
+		twins:     tree.Switches(),
+		ports:     2 * q.K,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -76,29 +84,40 @@ func (q Tree) Split(ctx context.Context) (*Splits, error) {
 	return r, ctx.Err()
 }
 
+// describe finds the best split for the switches of one stage.
 func (q Tree) describe(ctx context.Context, switches []twin.Turns, setup *setup) Stage {
-	contest := twin.NewSwitchContest(switches, setup.width("internal"))
-	all, kinds := contest.Total, contest.Kinds
+	contest := twin.NewSwitchContest(switches, setup.width(internalTier))
+	all := contest.Total
 	mean := func(paths float64) float64 { return twin.Tidy(paths) / float64(len(switches)) }
 	best := contest.BestSplit()
-	downVsUp := append(make(twin.Split, q.K), slices.Repeat(twin.Split{1}, q.K)...)
-	s := Stage{Chip0: best.Ports(), Crossings: mean(all.Cut(best)), Worst: mean(all.Cut(all.Extreme(twin.Most))), DownVsUp: mean(all.Cut(downVsUp))}
-	var paths float64
+	var paths, busiest float64
 	for port := range 2 * q.K {
 		paths += all.Leaving(port)
 	}
-	// Any two ports are apart in k of every 2k-1 splits.
-	s.Paths, s.Mean = mean(paths), mean(paths)*float64(q.K)/float64(2*q.K-1)
+	for _, kind := range contest.Kinds {
+		into := kind.Into(best)
+		busiest = max(busiest, into[0], into[1])
+	}
+	return Stage{
+		Chip0:     best.Ports(),
+		Crossings: mean(all.Cut(best)),
+		Worst:     mean(all.Cut(all.Extreme(twin.Most))),
+		// Any two ports are apart in k of every 2k-1 splits.
+		Mean:         mean(paths) * float64(q.K) / float64(2*q.K-1),
+		DownVsUp:     mean(all.Cut(twin.Halves(q.K))),
+		Paths:        mean(paths),
+		InternalLoad: busiest / setup.pathsPerLoad,
+		OwnSplit:     q.busiestUnderOwnSplit(ctx, contest.Kinds, best),
+	}
+}
+
+// busiestUnderOwnSplit lets each switch also take the common split, since the search in a large one may miss that.
+func (q Tree) busiestUnderOwnSplit(ctx context.Context, kinds []twin.Turns, common twin.Split) float64 {
 	own := make([]float64, len(kinds))
 	inParallel(len(kinds), q.workers(), func(i int) {
 		if ctx.Err() == nil {
-			own[i] = min(kinds[i].Cut(best), kinds[i].Cut(kinds[i].Extreme(twin.Fewest)))
+			own[i] = min(kinds[i].Cut(common), kinds[i].Cut(kinds[i].Extreme(twin.Fewest)))
 		}
 	})
-	for _, kind := range kinds {
-		into := kind.Into(best)
-		s.InternalLoad = max(s.InternalLoad, max(into[0], into[1])/setup.pathsPerLoad)
-	}
-	s.OwnSplit = twin.Tidy(slices.Max(own))
-	return s
+	return twin.Tidy(slices.Max(own))
 }

@@ -24,8 +24,9 @@ func TestSplitsEqualTheReference(t *testing.T) {
 		Complement  *float64    `json:"complement_min_max_over_switches"`
 	}](t, "testdata/tswitch.json") {
 		q := ports.Tree{K: want.K, N: want.N}
-		r, got := testkit.Must(q.Split(t.Context())), want
+		r := testkit.Must(q.Split(t.Context()))
 		s := r.Stages[want.Stage]
+		got := want
 		got.Count = r.Count
 		got.Paths = s.Paths
 		got.Least = s.Crossings
@@ -55,7 +56,9 @@ func TestSplitsEqualTheReference(t *testing.T) {
 func TestLocalSearchReachesTheClosedFormOnLargeSwitches(t *testing.T) {
 	for _, k := range []float64{12, 18, 32} {
 		r := testkit.Must(ports.Tree{K: int(k), N: 3}.Split(t.Context()))
-		for stage, want := range [][2]float64{{k * k * k * k / 2, 2 * k * k * (k*k - 1)}, {k * k * k * k / 2, 2 * k * k * (k*k - k)}, {0, k * k * k * k / 2}} {
+		half := k * k * k * k / 2
+		bestAndWorst := [][2]float64{{half, 2 * k * k * (k*k - 1)}, {half, 2 * k * k * (k*k - k)}, {0, half}}
+		for stage, want := range bestAndWorst {
 			if s := r.Stages[stage]; [2]float64{s.Crossings, s.Worst} != want || r.Method != ports.Local {
 				t.Errorf("k=%v by %s: %+v, want a best and a worst of %v", k, r.Method, s, want)
 			}

@@ -3,6 +3,7 @@ package ports
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 
@@ -34,11 +35,12 @@ const maxSide = 4096
 
 // torus is an NDT with its paths counted.
 type torus struct {
-	*setup
-	twin.Torus
 	question NDT
-	n        int
-	// turns adds up the paths of so many nodes: of all, or of one where that could overflow the exact range.
+	setup    *setup
+	shape    twin.Torus
+	// n is the number of dimensions.
+	n int
+	// turns adds up the paths of as many nodes as covered says: of all, or of one where the sum could be inexact.
 	turns   twin.Turns
 	covered float64
 	// kinds holds the turns of each different node, or nothing if there are too many.
@@ -50,30 +52,26 @@ type torus struct {
 	paths, externalHops float64
 	// otherLoad is the busiest link that no wiring changes, as a multiple of the load.
 	otherLoad float64
-	// planned and finished count simulations.
-	planned, finished int
 }
 
+// newTorus counts the paths of a question, and those of each node if eachNode is set.
 func newTorus(q NDT, eachNode bool) (*torus, error) {
-	n := len(q.Sides)
-	if n < 2 || n > MaxDimensions {
-		return nil, input.Errorf("an nD Twin torus has 2 to %d dimensions, not %d", MaxDimensions, n)
-	}
-	if low, high := slices.Min(q.Sides), slices.Max(q.Sides); low < 3 || high > maxSide {
-		return nil, input.Errorf("a ring has 3 to %d nodes, and the sides are %s", maxSide, param.Ints(q.Sides...))
-	}
-	rules := []string{string(route.Split), string(route.Positive), string(route.Parity)}
-	rule, err := input.Match("rule for ties", string(cmp.Or(q.Ties, route.Split)), rules)
+	shape, err := q.shape()
 	if err != nil {
-		return nil, input.Errorf("%w", err)
+		return nil, err
 	}
-	t := &torus{Torus: twin.Torus{Sides: q.Sides, Ties: route.Ties(rules[rule])}, question: q, n: n}
+	t := &torus{question: q, shape: shape, n: len(q.Sides)}
 	const usualVCs = 8
-	sections := fmt.Sprintf("topology: {family: ndt, k: %s, ports: canonical}\nrouting: {ties: %s}\nswitch: {vcs: %d}",
-		param.Ints(q.Sides...), t.Ties, max(usualVCs, 2*n+1))
-	if t.setup, err = newSetup(q.Options, network{
-		sections: sections, endpoints: 2 * t.Nodes(), twins: t.Nodes(), ports: 2 * n, eachTwin: eachNode, simulated: q.Simulate,
-	}); err != nil {
+	const sections = "topology: {family: ndt, k: %s, ports: canonical}\nrouting: {ties: %s}\nswitch: {vcs: %d}"
+	t.setup, err = newSetup(q.Options, network{
+		sections:  fmt.Sprintf(sections, param.Ints(q.Sides...), shape.Ties, max(usualVCs, 2*t.n+1)),
+		endpoints: 2 * shape.Nodes(),
+		twins:     shape.Nodes(),
+		ports:     2 * t.n,
+		eachTwin:  eachNode,
+		simulated: q.Simulate,
+	})
+	if err != nil {
 		return nil, err
 	}
 	orders, err := t.orders()
@@ -84,18 +82,38 @@ func newTorus(q NDT, eachNode bool) (*torus, error) {
 	return t, nil
 }
 
+// shape checks the sides and the rule for ties.
+func (q NDT) shape() (twin.Torus, error) {
+	if n := len(q.Sides); n < 2 || n > MaxDimensions {
+		return twin.Torus{}, input.Errorf("an nD Twin torus has 2 to %d dimensions, not %d", MaxDimensions, n)
+	}
+	if slices.Min(q.Sides) < 3 || slices.Max(q.Sides) > maxSide {
+		return twin.Torus{}, input.Errorf("a ring has 3 to %d nodes, and the sides are %s", maxSide, param.Ints(q.Sides...))
+	}
+	rules := []string{string(route.Split), string(route.Positive), string(route.Parity)}
+	rule, err := input.Match("rule for ties", string(cmp.Or(q.Ties, route.Split)), rules)
+	if err != nil {
+		return twin.Torus{}, input.Errorf("%w", err)
+	}
+	return twin.Torus{Sides: q.Sides, Ties: route.Ties(rules[rule])}, nil
+}
+
 // orders returns those that the question allows.
 func (t *torus) orders() ([]twin.Order, error) {
 	switch input.Fold(t.question.Order) {
 	case "":
 		return []twin.Order{nil}, nil
 	case "optimal":
-		return twin.Orders(t.n, func(a, b int) bool {
-			return t.uniform() && t.Sides[a] == t.Sides[b] && t.width(dimensionTier(a)) == t.width(dimensionTier(b))
-		})
+		return twin.Orders(t.n, t.alike)
 	}
 	order, err := twin.ParseOrder(t.question.Order, t.n)
 	return []twin.Order{order}, err
+}
+
+// alike reports whether nothing changes if two dimensions change places.
+func (t *torus) alike(a, b int) bool {
+	sameWidth := t.setup.width(dimensionTier(a)) == t.setup.width(dimensionTier(b))
+	return t.setup.uniform() && t.shape.Sides[a] == t.shape.Sides[b] && sameWidth
 }
 
 func dimensionTier(d int) string { return "dim" + strconv.Itoa(d) }
@@ -118,15 +136,16 @@ func (t *torus) bestOrder(orders []twin.Order, eachNode bool) twin.Order {
 
 // count follows the paths under an order.
 func (t *torus) count(order twin.Order) {
-	t.Order = order
-	if t.design == nil {
+	t.shape.Order = order
+	if t.setup.design == nil {
 		const mostKinds = 1 << 12
 		t.covered = 1
-		t.turns, t.kinds = t.Uniform(mostKinds)
+		t.turns, t.kinds = t.shape.Uniform(mostKinds)
 	} else {
-		t.tally = t.NewTally()
-		t.Count(t.tally, t.flows)
-		t.turns, t.covered = t.tally.Total, t.Nodes()
+		t.tally = t.shape.NewTally()
+		t.shape.Count(t.tally, t.setup.flows)
+		t.turns = t.tally.Total
+		t.covered = t.shape.Nodes()
 		t.kinds, t.kindOf = twin.Kinds(t.tally.PerNode)
 	}
 	t.addUp()
@@ -134,7 +153,8 @@ func (t *torus) count(order twin.Order) {
 
 // contest lets the mean node stand for all where their kinds are too many.
 func (t *torus) contest() twin.Contest {
-	c := twin.Contest{Total: t.turns, Kinds: t.kinds, Floor: t.otherLoad * t.pathsPerLoad * t.width("internal")}
+	floor := t.otherLoad * t.setup.pathsPerLoad * t.setup.width(internalTier)
+	c := twin.Contest{Total: t.turns, Kinds: t.kinds, Floor: floor}
 	if c.Kinds == nil {
 		c.Kinds = []twin.Turns{t.turns}
 	}
@@ -143,24 +163,32 @@ func (t *torus) contest() twin.Contest {
 
 // leader returns the best single wiring.
 func (t *torus) leader() twin.Standing {
-	return t.contest().Leaders(twin.Wirings(t.n, !t.uniform()), 1)[0]
+	return t.contest().Leaders(t.wirings(), 1)[0]
 }
 
+// wirings yields those that differ. Under uniform traffic a wiring's mirror image does not.
+func (t *torus) wirings() iter.Seq[twin.Mask] { return twin.Wirings(t.n, !t.setup.uniform()) }
+
+// addUp derives from the turns all that no wiring changes.
 func (t *torus) addUp() {
 	t.paths = t.overAll(t.turns.Leaving(t.turns.Endpoint(0)) + t.turns.Leaving(t.turns.Endpoint(1)))
-	t.otherLoad = t.endpointLoad
+	t.otherLoad = t.setup.endpointLoad
 	t.externalHops = 0
 	for port := range 2 * t.n {
 		t.externalHops += t.overAll(t.turns.Leaving(port))
-		capacity := t.pathsPerLoad * t.width(dimensionTier(port/2))
+		capacity := t.setup.pathsPerLoad * t.setup.width(dimensionTier(port/2))
 		for _, kind := range t.kinds {
 			t.otherLoad = max(t.otherLoad, kind.Leaving(port)/capacity)
 		}
 	}
 }
 
-// overAll turns a count from t.turns into one for the whole torus, and perNode into the mean of a node.
-func (t *torus) overAll(paths float64) float64 { return twin.Tidy(paths) * (t.Nodes() / t.covered) }
+// overAll turns a count from t.turns into one for the whole torus.
+func (t *torus) overAll(paths float64) float64 {
+	return twin.Tidy(paths) * (t.shape.Nodes() / t.covered)
+}
+
+// perNode turns a count from t.turns into the mean of a node.
 func (t *torus) perNode(paths float64) float64 { return twin.Tidy(paths) / t.covered }
 
 func (t *torus) meanHops(crossings float64) float64 { return (t.externalHops + crossings) / t.paths }
@@ -169,17 +197,18 @@ func (t *torus) meanHops(crossings float64) float64 { return (t.externalHops + c
 type peak struct{ both, oneWay float64 }
 
 func (p *peak) add(c twin.Crossings) {
-	p.both, p.oneWay = max(p.both, c.Total()), max(p.oneWay, c.Peak())
+	p.both = max(p.both, c.Total())
+	p.oneWay = max(p.oneWay, c.Peak())
 }
 
 // bound returns the load at which the busiest link is full, given the internal link's width.
 func (t *torus) bound(p peak, width float64) float64 {
-	return 1 / max(t.otherLoad, p.oneWay/(t.pathsPerLoad*width))
+	return 1 / max(t.otherLoad, p.oneWay/(t.setup.pathsPerLoad*width))
 }
 
 // normal returns the mask that stands for a wiring. Under uniform traffic its mirror image is the same.
 func (t *torus) normal(m twin.Mask) twin.Mask {
-	if t.uniform() && m&1 == 0 {
+	if t.setup.uniform() && m&1 == 0 {
 		return m.Mirror(t.n)
 	}
 	return m
@@ -204,10 +233,20 @@ type Subject struct {
 	Simulations []Simulation `json:"simulations,omitempty"`
 }
 
+func (s *Subject) notef(format string, args ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+}
+
 func (t *torus) subject() Subject {
-	s := Subject{Sides: t.Sides, Nodes: t.Nodes(), Order: t.Order, Traffic: t.name, Paths: t.paths}
-	if slices.ContainsFunc(t.Sides, func(side int) bool { return side%2 == 0 }) {
-		s.Ties = t.Ties
+	s := Subject{
+		Sides:   t.shape.Sides,
+		Nodes:   t.shape.Nodes(),
+		Order:   t.shape.Order,
+		Traffic: t.setup.name,
+		Paths:   t.paths,
+	}
+	if slices.ContainsFunc(t.shape.Sides, func(side int) bool { return side%2 == 0 }) {
+		s.Ties = t.shape.Ties
 	}
 	return s
 }
