@@ -2,23 +2,18 @@ package spaces
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
-// transformerAccelerator is what a transformer trains on unless the study names another.
-const transformerAccelerator = "h100"
-
-func isTransformer(job traffic.Job) bool { return job.Application == "transformer" }
+// usualAccelerator is what a job that needs accelerators runs on, unless the study names another.
+const usualAccelerator = "h100"
 
 // defaultAccelerator returns the name of the accelerator that the workload calls for; "" if it runs on plain nodes.
 func (d *Design) defaultAccelerator() string {
-	for _, s := range d.Jobs() {
-		if slices.ContainsFunc(s.Workload.All(), isTransformer) {
-			return transformerAccelerator
-		}
+	if d.hasJob(traffic.Job.Accelerated) {
+		return usualAccelerator
 	}
 	return ""
 }
@@ -41,7 +36,7 @@ func (d *Design) ChosenAccelerator() string {
 	return ""
 }
 
-// equipHosts fills in what follows from the accelerator. A transformer's tflops is 0 if the study left it out.
+// equipHosts fills in what follows from the accelerator. A job's speed is 0 if the study left it out.
 func (d *decoder) equipHosts(design *Design) error {
 	name := design.Accelerator()
 	if name == "" {
@@ -53,26 +48,28 @@ func (d *decoder) equipHosts(design *Design) error {
 		return place.Errorf("host.accelerator: %w", err)
 	}
 	if host := design.Host; host != nil {
-		if host.Accelerator != "" || design.Catalogue.Node.IsZero() { // naming it would set the catalogue's node aside
+		// Naming an accelerator that the study has not named would set the catalogue's node aside.
+		if host.Accelerator != "" || design.Catalogue.Node.IsZero() {
 			host.Accelerator = part.Name
 		}
 		host.XPUs = cmp.Or(host.XPUs, part.XPUs)
 		host.UsualBandwidth = part.Bandwidth
 		if err := host.Validate(); err != nil {
-			return combination{d.place("host").Errorf("host: %w", err)}
+			return combination{error: d.place("host").Errorf("host: %w", err)}
 		}
 	}
 	if design.defaultAccelerator() == "" {
 		return nil
 	}
 	*design = *design.WithJobs(func(job *traffic.Job) {
-		if isTransformer(*job) && job.TFLOPS == 0 {
-			job.TFLOPS = part.TrainingTFLOPS()
-			if job.TFLOPS == 0 {
-				err = place.Errorf("the accelerator %s has no tflops; give it in the catalogue, or in the workload",
-					input.Quote(part.Name))
-			}
+		if !job.Accelerated() || job.Speed() != 0 {
+			return
 		}
+		if part.TrainingTFLOPS() == 0 {
+			err = place.Errorf("the accelerator %s has no tflops; give it in the catalogue, or in the workload",
+				input.Quote(part.Name))
+		}
+		*job = job.WithSpeed(part.TrainingTFLOPS())
 	})
 	return err
 }

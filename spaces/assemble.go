@@ -12,7 +12,8 @@ import (
 // tree of the baseline, or nil.
 func (s *Study) assemble() (baseline *document.Node, err error) {
 	if s.written.Kind != document.Map {
-		return nil, s.written.Place.Errorf("a study is a mapping with at least a topology, and this is %s; see netdse example", s.written.Describe())
+		return nil, s.written.Place.Errorf("a study is a mapping with at least a topology, and this is %s; "+
+			"see netdse example", s.written.Describe())
 	}
 	for _, e := range s.written.Entries {
 		if _, err := input.Match("key", e.Key, names(schema.Fields(studyType))); err != nil {
@@ -26,8 +27,8 @@ func (s *Study) assemble() (baseline *document.Node, err error) {
 	keysOf := func(t reflect.Type) *document.Node {
 		return all.Without(func(e document.Entry) bool { return schema.Child(t, e.Key).Type == nil })
 	}
-	plan := s.newDecoder(nil)
-	if err := plan.decode(keysOf(reflect.TypeFor[Plan]()), reflect.ValueOf(&s.Plan).Elem(), schema.Field{}, ""); err != nil {
+	plan := reflect.ValueOf(&s.Plan).Elem()
+	if err := s.newDecoder(nil).decode(keysOf(plan.Type()), plan, schema.Field{}, ""); err != nil {
 		return nil, err
 	}
 	base := keysOf(designType)
@@ -46,9 +47,11 @@ func (s *Study) assemble() (baseline *document.Node, err error) {
 		if baseline, err = x.expand(baseline, schema.Field{Type: designType}); err != nil {
 			return nil, err
 		}
-		defer s.number(baseline)
 	}
 	s.number(s.root)
+	if baseline != nil { // its own choices take the last genes
+		s.number(baseline)
+	}
 	if err := x.unusedKey(); err != nil {
 		return nil, err
 	}
@@ -68,7 +71,8 @@ func (s *Study) withVariants(base, variants *document.Node) (*document.Node, err
 		return base, nil
 	}
 	if len(variants.Entries) == 0 {
-		return nil, variants.Place.Errorf("variants maps each label to an overlay of sections, such as {small: {switch: {vcs: 2}}}")
+		return nil, variants.Place.Errorf("variants maps each label to an overlay of sections, such as {small: " +
+			"{switch: {vcs: 2}}}")
 	}
 	var options []*document.Node
 	for _, e := range variants.Entries {
@@ -82,17 +86,7 @@ func (s *Study) withVariants(base, variants *document.Node) (*document.Node, err
 	return document.NewChoice(variants.Place, options), nil
 }
 
-func (s *Study) baselineTree(base, variants, overlay *document.Node) (*document.Node, error) {
-	if overlay.Kind == document.Scalar {
-		i, err := input.Match("variant", overlay.Text, s.variants)
-		if err != nil {
-			return nil, overlay.Place.Errorf("baseline is an overlay of sections, or a variant's label: %w", err)
-		}
-		return overlaid(base, variants.Entries[i].Value, false)
-	}
-	return overlaid(base, overlay, true)
-}
-
+// overlaid lays a variant, or with fix the baseline, over the study's sections.
 func overlaid(base, overlay *document.Node, fix bool) (*document.Node, error) {
 	switch {
 	case overlay.Kind == document.Null:

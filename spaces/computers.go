@@ -8,10 +8,12 @@ import (
 
 // Computers is all the xPUs or plain nodes of a design, with their hosts. The figures are for all of them.
 type Computers struct {
+	// Name describes one of them, for a parts list.
 	Name                      string
 	XPUs                      int
 	USD, IdleWatts, BusyWatts float64
-	Source                    string
+	// Source says where the figures come from.
+	Source string
 }
 
 // Computers returns the price and the draw of so many xPUs, or plain nodes, of the design's kind.
@@ -65,7 +67,7 @@ func (d *Design) UnfairHostChoice(path string) string {
 	return ""
 }
 
+// computesForAGivenTime reports whether some job's computing does not follow from the accelerator's speed.
 func (d *Design) computesForAGivenTime() bool {
-	timed := func(job traffic.Job) bool { return job.Trace != nil || job.Ends() && job.ComputeTime() > 0 }
-	return slices.ContainsFunc(d.Jobs(), func(s traffic.Scenario) bool { return slices.ContainsFunc(s.Workload.All(), timed) })
+	return d.hasJob(func(job traffic.Job) bool { return job.Trace != nil || job.Ends() && job.ComputeTime() > 0 })
 }

@@ -39,7 +39,17 @@ func (d *Design) Jobs() []traffic.Scenario {
 	return d.Scenarios
 }
 
-// WithWorkloads returns a copy of the design in which change has been applied to each of Jobs.
+// hasJob reports whether a job of any scenario passes a test.
+func (d *Design) hasJob(test func(traffic.Job) bool) bool {
+	for _, scenario := range d.Jobs() {
+		if slices.ContainsFunc(scenario.Workload.All(), test) {
+			return true
+		}
+	}
+	return false
+}
+
+// WithWorkloads returns a copy of the design in which change has been applied to the workload of each scenario.
 func (d *Design) WithWorkloads(change func(scenario int, w traffic.Workload) traffic.Workload) *Design {
 	out := *d
 	if d.Workload != nil {

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/spaces/internal/document"
 )
@@ -21,8 +22,16 @@ type recipe struct {
 
 func (r recipe) newDecoder() *decoder { return r.study.newDecoder(r.genome) }
 
+// newDecoderWithPlaces returns a decoder that notes where each key was written, for messages.
+func (r recipe) newDecoderWithPlaces() *decoder {
+	d := r.newDecoder()
+	d.places = map[string]input.Place{"": r.root.Place}
+	return d
+}
+
 // Together returns copies of studies that are compared with each other, as the steps of a sweep are. What must hold for
-// all designs of a study, such as equal pairs of ranks, or for some, such as that a key has an effect, then spans them all.
+// all designs of a study, such as equal pairs of ranks, or for some, such as that a key has an effect, then spans them
+// all.
 func Together(studies []*Study) []*Study {
 	peers := make([]*Study, len(studies))
 	for i, study := range studies {
@@ -38,8 +47,8 @@ func Together(studies []*Study) []*Study {
 	return peers
 }
 
-// Designs yields the sample and the baseline, and then every design of a small space or a fixed selection from a large one.
-// A design may come more than once.
+// Designs yields the sample and the baseline, and then every design of a small space or a fixed selection from a large
+// one. A design may come more than once.
 func (s *Study) Designs() iter.Seq[*Design] {
 	return func(yield func(*Design) bool) {
 		for r := range s.recipes() {
@@ -54,7 +63,7 @@ func (s *Study) Designs() iter.Seq[*Design] {
 func (s *Study) recipes() iter.Seq[recipe] {
 	return func(yield func(recipe) bool) {
 		for _, peer := range s.peers {
-			for _, r := range peer.survey.recipes {
+			for _, r := range peer.findings.recipes {
 				if !yield(r) {
 					return
 				}
@@ -62,7 +71,7 @@ func (s *Study) recipes() iter.Seq[recipe] {
 		}
 		for _, peer := range s.peers {
 			for genome := range peer.genomes(mostLookedAt / len(s.peers)) {
-				if !yield(recipe{peer, peer.root, genome}) {
+				if !yield(recipe{study: peer, root: peer.root, genome: genome}) {
 					return
 				}
 			}
@@ -70,7 +79,8 @@ func (s *Study) recipes() iter.Seq[recipe] {
 	}
 }
 
-// genomes yields all ways to make the choices or, if there are more, so many at random. Without a choice it yields none.
+// genomes yields all ways to make the choices or, if there are more, so many at random. Without a choice it yields
+// none.
 func (s *Study) genomes(most int) iter.Seq[search.Genome] {
 	return func(yield func(search.Genome) bool) {
 		genome := make(search.Genome, len(s.decisions))
@@ -104,4 +114,20 @@ func (s *Study) advance(genome search.Genome) bool {
 		genome[gene] = 0
 	}
 	return false
+}
+
+// Sample returns designs among which each option of each choice occurs, long ranges aside.
+func (s *Study) Sample() []*Design {
+	sample := make([]*Design, len(s.findings.sample))
+	for i, design := range s.findings.sample {
+		sample[i] = s.pairs.settle(design)
+	}
+	return sample
+}
+
+func (s *Study) sampleOfPeers() (sample []*Design) {
+	for _, peer := range s.peers {
+		sample = append(sample, peer.findings.sample...)
+	}
+	return sample
 }

@@ -24,6 +24,7 @@ type files struct {
 	parameters map[string]param.Value
 }
 
+// mention is a path as it stands in the study.
 type mention struct {
 	place input.Place
 	text  string
@@ -45,12 +46,12 @@ func (f *files) path(n *document.Node) (path string, err error) {
 	if f.paths == nil {
 		f.paths = map[mention]string{}
 	}
-	f.paths[mention{n.Place, n.Text}] = path
+	f.paths[mention{place: n.Place, text: n.Text}] = path
 	return path, nil
 }
 
 // once returns what read makes of the file that a node names.
-func once[T any](f *files, cache *map[string]T, n *document.Node, read func(path string) (T, error)) (value T, err error) {
+func once[T any](f *files, cache *map[string]T, n *document.Node, read func(string) (T, error)) (value T, err error) {
 	path, err := f.path(n)
 	if err != nil {
 		return value, err
@@ -79,7 +80,7 @@ func (f *files) matrix(n *document.Node) (*traffic.Matrix, error) {
 func (f *files) absolute(n *document.Node) string {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	if path, ok := f.paths[mention{n.Place, n.Text}]; ok {
+	if path, ok := f.paths[mention{place: n.Place, text: n.Text}]; ok {
 		return path
 	}
 	return n.Text

@@ -17,9 +17,9 @@ import (
 	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
-// hostBook looks the host lists of placements up in the fabrics that a study reads from files. A list stands for the same endpoints
-// in every design, so that all carry equal work.
-type hostBook struct {
+// hostDirectory looks the host lists of placements up in the fabrics that a study reads from files. A list stands for
+// the same endpoints in every design, so that all carry equal work.
+type hostDirectory struct {
 	study *Study
 	// fabrics holds the endpoints of each host, for each file that has names.
 	fabrics map[*topology.Names]map[string][]int
@@ -27,43 +27,44 @@ type hostBook struct {
 	sharedNICs bool
 }
 
-// lookUpHosts replaces each host list, in the space and in the baseline that it returns, by the endpoints of those hosts if a file
-// names them. The baseline may be nil.
+// lookUpHosts replaces each host list, in the space and in the baseline that it returns, by the endpoints of those
+// hosts if a file names them. The baseline may be nil.
 func (s *Study) lookUpHosts(baseline *document.Node) (_ *document.Node, err error) {
-	book := hostBook{study: s, fabrics: map[*topology.Names]map[string][]int{}}
-	book.collect(s.root)
+	directory := hostDirectory{study: s, fabrics: map[*topology.Names]map[string][]int{}}
+	directory.collect(s.root)
 	if baseline != nil {
-		book.collect(baseline)
+		directory.collect(baseline)
 	}
-	if len(book.fabrics) == 0 {
+	if len(directory.fabrics) == 0 {
 		return baseline, nil
 	}
-	if s.root, err = book.replace(s.root, false); err != nil || baseline == nil {
+	if s.root, err = directory.replace(s.root, false); err != nil || baseline == nil {
 		return nil, err
 	}
-	return book.replace(baseline, false)
+	return directory.replace(baseline, false)
 }
 
-func (b *hostBook) collect(n *document.Node) {
+// collect reads every fabric file that is named under a node.
+func (h *hostDirectory) collect(n *document.Node) {
 	if family, path := n.Get("family"), n.Get("path"); family != nil && path != nil {
-		b.open(family.Text, path, n.Get("format"))
+		h.open(family.Text, path, n.Get("format"))
 	}
-	b.sharedNICs = b.sharedNICs || n.Get("nics") != nil
+	h.sharedNICs = h.sharedNICs || n.Get("nics") != nil
 	for _, item := range n.Items {
-		b.collect(item)
+		h.collect(item)
 	}
 	for _, e := range n.Entries {
-		b.collect(e.Value)
+		h.collect(e.Value)
 	}
 }
 
 // open passes over any fault, which probing reports with its design.
-func (b *hostBook) open(familyName string, path, format *document.Node) {
+func (h *hostDirectory) open(familyName string, path, format *document.Node) {
 	for _, option := range path.Items {
-		b.open(familyName, option, format)
+		h.open(familyName, option, format)
 	}
-	family, familyErr := b.study.Registry.Family(familyName)
-	value, pathErr := b.study.newDecoder(nil).path(path, "")
+	family, familyErr := h.study.Registry.Family(familyName)
+	value, pathErr := h.study.newDecoder(nil).path(path, "")
 	if familyErr != nil || pathErr != nil || !slices.ContainsFunc(family.Params, isPath) {
 		return
 	}
@@ -72,7 +73,7 @@ func (b *hostBook) open(familyName string, path, format *document.Node) {
 		given["format"] = param.Text(format.Text)
 	}
 	shape, err := family.Fit(topology.Request{Params: param.WithDefaults(family.Params, given)})
-	if err != nil || shape.Names == nil || b.fabrics[shape.Names] != nil {
+	if err != nil || shape.Names == nil || h.fabrics[shape.Names] != nil {
 		return
 	}
 	hosts := map[string][]int{}
@@ -82,26 +83,27 @@ func (b *hostBook) open(familyName string, path, format *document.Node) {
 		}
 	}
 	if len(hosts) > 0 {
-		b.fabrics[shape.Names] = hosts
+		h.fabrics[shape.Names] = hosts
 	}
 }
 
-func (b *hostBook) replace(n *document.Node, placement bool) (*document.Node, error) {
+// replace returns a node with endpoints in place of its host lists. Placement says that it is the value of that key.
+func (h *hostDirectory) replace(n *document.Node, placement bool) (*document.Node, error) {
 	switch {
 	case n.Kind == document.Map:
 		return n.EachEntry(func(e document.Entry) (*document.Node, error) {
-			return b.replace(e.Value, schema.Same(e.Key, "placement"))
+			return h.replace(e.Value, schema.Same(e.Key, "placement"))
 		})
 	case n.Kind != document.Scalar:
 		return n.EachItem(func(item *document.Node) (*document.Node, error) {
-			return b.replace(item, placement && n.Kind == document.Choice)
+			return h.replace(item, placement && n.Kind == document.Choice)
 		})
 	}
 	var rule traffic.Placement
 	if !placement || rule.UnmarshalText([]byte(n.Text)) == nil && rule.Rule != "" {
 		return n, nil
 	}
-	endpoints, err := b.endpoints(n.Text)
+	endpoints, err := h.endpoints(n.Text)
 	if err != nil {
 		return nil, n.Place.Errorf("placement: %w", err)
 	}
@@ -110,30 +112,34 @@ func (b *hostBook) replace(n *document.Node, placement bool) (*document.Node, er
 	}
 	list := &document.Node{Kind: document.List, Place: n.Place, Chosen: n.Chosen}
 	for _, endpoint := range endpoints {
-		list.Items = append(list.Items, &document.Node{Kind: document.Scalar, Place: n.Place, Text: strconv.Itoa(endpoint)})
+		item := &document.Node{Kind: document.Scalar, Place: n.Place, Text: strconv.Itoa(endpoint)}
+		list.Items = append(list.Items, item)
 	}
 	return list, nil
 }
 
-// endpoints returns nil for a list that gives endpoints by their numbers, as "node[0-3]" does where no host is named so.
-func (b *hostBook) endpoints(list string) ([]int, error) {
+// endpoints returns nil for a list that gives endpoints by their numbers, as "node[0-3]" does where no host is named
+// so.
+func (h *hostDirectory) endpoints(list string) ([]int, error) {
 	names, err := hostlist.Expand(list)
 	if err != nil {
 		return nil, err
 	}
 	var found []int
-	for i, hosts := range slices.Collect(maps.Values(b.fabrics)) {
+	for i, hosts := range slices.Collect(maps.Values(h.fabrics)) {
 		endpoints, err := endpointsOf(names, hosts)
-		if err != nil && len(b.fabrics) == 1 {
+		if err != nil && len(h.fabrics) == 1 {
 			return nil, err
 		}
 		if err != nil || i > 0 && !slices.Equal(endpoints, found) {
-			return nil, errors.New("the hosts are not the same endpoints in all the study's files; list the endpoints by number, as [0, 1, 2]")
+			return nil, errors.New("the hosts are not the same endpoints in all the study's files; " +
+				"list the endpoints by number, as [0, 1, 2]")
 		}
 		found = endpoints
 	}
-	if found != nil && b.sharedNICs {
-		return nil, errors.New("with host.nics the ranks' places are not the file's endpoints; list the places by number, as [0, 1, 2]")
+	if found != nil && h.sharedNICs {
+		return nil, errors.New("with host.nics the ranks' places are not the file's endpoints; " +
+			"list the places by number, as [0, 1, 2]")
 	}
 	return found, nil
 }

@@ -2,16 +2,16 @@ package spaces
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
-// pairing gives the designs of a study the same pairs of ranks, in jobs whose pairs would follow each design's own shape.
-// A nil pairing changes nothing.
+// pairing gives the designs of a study the same pairs of ranks, in jobs whose pairs would follow each design's own
+// shape. A nil pairing changes nothing.
 type pairing struct {
 	registry simcore.Registry
 	shapes   *shapes
@@ -22,15 +22,16 @@ type pairing struct {
 
 // arrangement is a layout of so many ranks.
 type arrangement struct {
-	layout *traffic.Layout
+	layout *program.Layout
 	ranks  int
 }
 
 // openJob is a job that leaves its layout to the study.
 type openJob struct {
-	arrangement
+	arrangement   arrangement
 	scenario, job int
-	own           param.Value
+	// own is the value of the layout's key that the design's own shape gives.
+	own param.Value
 }
 
 // newPairing compares the shapes of the study's designs. It returns nil if no job depends on them.
@@ -62,18 +63,14 @@ func (s *Study) newPairing() *pairing {
 // adopt makes the study's designs follow a pairing.
 func (s *Study) adopt(p *pairing) {
 	s.pairs = p
-	if s.survey.baseline != nil {
-		s.Baseline = p.settle(s.survey.baseline)
+	if s.findings.baseline != nil {
+		s.Baseline = p.settle(s.findings.baseline)
 	}
 }
 
 // openLayout returns the layout that a job leaves to the study, or nil.
-func (p *pairing) openLayout(job traffic.Job) *traffic.Layout {
-	layout := traffic.ApplicationLayout(job.Application)
-	if job.Pattern != "" {
-		kind, _ := p.registry.Pattern(job.Pattern) // the decoder has found it
-		layout = kind.Layout
-	}
+func (p *pairing) openLayout(job traffic.Job) *program.Layout {
+	layout := layoutOf(p.registry, job)
 	if layout == nil || !layout.Open(job.Params) {
 		return nil
 	}
@@ -81,9 +78,7 @@ func (p *pairing) openLayout(job traffic.Job) *traffic.Layout {
 }
 
 func (p *pairing) hasOpenJob(design *Design) bool {
-	return slices.ContainsFunc(design.Jobs(), func(s traffic.Scenario) bool {
-		return slices.ContainsFunc(s.Workload.All(), func(job traffic.Job) bool { return p.openLayout(job) != nil })
-	})
+	return design.hasJob(func(job traffic.Job) bool { return p.openLayout(job) != nil })
 }
 
 // openJobs lists none for a design that cannot hold its jobs.
@@ -102,7 +97,8 @@ func (p *pairing) openJobs(design *Design) (open []openJob) {
 		}
 		for n, ranks := range all {
 			if layout := p.openLayout(scenario.Workload.All()[n]); layout != nil && ranks.Count > 0 {
-				open = append(open, openJob{arrangement{layout, ranks.Count}, i, n, layout.Own(ranks)})
+				arranged := arrangement{layout: layout, ranks: ranks.Count}
+				open = append(open, openJob{arrangement: arranged, scenario: i, job: n, own: layout.Own(ranks)})
 			}
 		}
 	}
@@ -118,7 +114,7 @@ func (p *pairing) settle(design *Design) *Design {
 	for _, open := range p.openJobs(design) {
 		value, seen := p.agreed[open.arrangement]
 		if !seen || p.contested[open.arrangement] {
-			value = open.layout.Common(open.ranks)
+			value = open.arrangement.layout.Common(open.arrangement.ranks)
 		} else if value.String() == open.own.String() {
 			continue
 		}
@@ -132,10 +128,7 @@ func withJobKey(design *Design, open openJob, value param.Value) *Design {
 		index := 0
 		return w.With(func(job *traffic.Job) {
 			if scenario == open.scenario && index == open.job {
-				params := param.Values{}
-				maps.Copy(params, job.Params)
-				params[open.layout.Key.Name] = value
-				job.Params = params
+				job.Params = job.Params.With(open.arrangement.layout.Key.Name, value)
 			}
 			index++
 		})
@@ -149,8 +142,9 @@ func (s *Study) Notes() (notes []string) {
 	}
 	for a := range s.pairs.contested {
 		key := a.layout.Key.Name
-		notes = append(notes, fmt.Sprintf("the designs differ in shape, so all get the same pairs of ranks, those of %s: %s; "+
-			"give the job its %s for other pairs, or pairs: per-design for each design's own", key, a.layout.Common(a.ranks), key))
+		notes = append(notes, fmt.Sprintf("the designs differ in shape, so all get the same pairs of ranks, "+
+			"those of %s: %s; give the job its %s for other pairs, or pairs: per-design for each design's own",
+			key, a.layout.Common(a.ranks), key))
 	}
 	return slices.Compact(slices.Sorted(slices.Values(notes)))
 }

@@ -17,27 +17,33 @@ import (
 	"github.com/netdse/netdse/spaces/internal/document"
 )
 
-// survey is what probing a space has found. A space can be too large to list, so each option of each choice is
+// findings is what probing a space has shown. A space can be too large to list, so each option of each choice is
 // tried once, with the other choices at their first.
-type survey struct {
+type findings struct {
 	// viable says that some design makes sense; otherwise fault says what is wrong with the first.
 	viable bool
 	fault  error
-	// tiers holds the tiers that the study names and no design so far has; offered, those that designs have.
-	tiers   map[string]input.Place
-	found   map[string]bool
-	offered []string
 
+	// missingTiers holds the tiers that the study names and no design so far has, and foundTiers the others that it
+	// names.
+	missingTiers map[string]input.Place
+	foundTiers   map[string]bool
+	// offeredTiers lists those that designs have.
+	offeredTiers []string
+
+	// first is the design with which the work of the others is compared, and unequal the first difference.
 	first   *Design
 	unequal error
+
 	// sample and baseline are as they were read, before their pairs were settled. recipes holds those of the sample.
 	sample   []*Design
 	baseline *Design
 	recipes  []recipe
 }
 
+// probe tries enough designs to find a mistake in the study before any is simulated.
 func (s *Study) probe() error {
-	s.survey = survey{tiers: map[string]input.Place{}, found: map[string]bool{}}
+	s.findings = findings{missingTiers: map[string]input.Place{}, foundTiers: map[string]bool{}}
 	genome := make(search.Genome, len(s.decisions))
 	if err := s.try(s.root, genome); err != nil {
 		return err
@@ -47,7 +53,7 @@ func (s *Study) probe() error {
 	}
 	// What is still missing may need several choices to meet.
 	rng := rand.New(rand.NewPCG(1, 1))
-	for tries := min(2000, 10*(s.Size()-1)); tries > 0 && (!s.survey.viable || len(s.survey.tiers) > 0); tries-- {
+	for tries := min(2000, 10*(s.Size()-1)); tries > 0 && s.findings.isIncomplete(); tries-- {
 		for i, d := range s.decisions {
 			genome[i] = rng.IntN(d.Size)
 		}
@@ -55,21 +61,47 @@ func (s *Study) probe() error {
 			return err
 		}
 	}
-	if !s.survey.viable {
-		return s.survey.fault
+	if !s.findings.viable {
+		return s.findings.fault
 	}
-	return s.survey.unknownTier()
+	return s.findings.unknownTier()
 }
 
-func (v *survey) unknownTier() error {
-	for _, name := range slices.Sorted(maps.Keys(v.tiers)) {
-		if len(v.offered) > 0 { // else no design could be fitted, and that will be said
-			return v.tiers[name].Errorf("%w", input.Unknown("tier", name, append([]string{"endpoint"}, v.offered...)))
+// isIncomplete reports whether a design that makes sense, or one with some named tier, has yet to be found.
+func (f *findings) isIncomplete() bool { return !f.viable || len(f.missingTiers) > 0 }
+
+func (f *findings) unknownTier() error {
+	if len(f.missingTiers) == 0 || len(f.offeredTiers) == 0 { // if no design could be fitted, that will be said
+		return nil
+	}
+	name := slices.Min(slices.Collect(maps.Keys(f.missingTiers)))
+	unknown := input.Unknown("tier", name, append([]string{"endpoint"}, f.offeredTiers...))
+	return f.missingTiers[name].Errorf("%w", unknown)
+}
+
+// noteNamedTiers adds the tiers that a design names to the missing ones, unless some design has them.
+func (f *findings) noteNamedTiers(design *Design, d *decoder) {
+	for name := range design.Link.Tiers {
+		if _, named := f.missingTiers[name]; !named && !f.foundTiers[name] {
+			f.missingTiers[name] = d.place("link.tiers." + name)
 		}
 	}
-	return nil
 }
 
+// noteOfferedTiers takes note of the tiers that a design has.
+func (f *findings) noteOfferedTiers(tiers []string) {
+	for name := range f.missingTiers {
+		if model.HasTier(tiers, name) {
+			f.foundTiers[name] = true
+			delete(f.missingTiers, name)
+		}
+	}
+	f.offeredTiers = append(f.offeredTiers, tiers...)
+	slices.Sort(f.offeredTiers)
+	f.offeredTiers = slices.Compact(f.offeredTiers)
+}
+
+// visit tries each option of each choice under a node, and leaves the genome as it found it.
 func (s *Study) visit(n *document.Node, genome search.Genome) error {
 	for _, e := range n.Entries {
 		if err := s.visit(e.Value, genome); err != nil {
@@ -102,31 +134,29 @@ func (s *Study) visit(n *document.Node, genome search.Genome) error {
 
 // try decodes one design. It returns only the errors that no other choice can mend.
 func (s *Study) try(root *document.Node, genome search.Genome) error {
-	v, d := &s.survey, s.newDecoder(genome)
-	d.places = map[string]input.Place{"": root.Place}
+	f := &s.findings
+	tried := recipe{study: s, root: root, genome: slices.Clone(genome)}
+	d := tried.newDecoderWithPlaces()
 	design, err := d.design(root)
 	if err != nil && !errors.As(err, new(combination)) {
 		return err
 	}
 	if err == nil {
-		if _, err := s.fitFile(design); input.IsError(err) { // unlike a senseless design, a bad file is never passed over
+		// Unlike a senseless design, a bad file is never passed over.
+		if _, err := s.fitFile(design); input.IsError(err) {
 			return err
 		}
-		v.noteWork(design, d)
-		v.sample = append(v.sample, design)
-		v.recipes = append(v.recipes, recipe{s, root, slices.Clone(genome)})
-		for name := range design.Link.Tiers {
-			if _, named := v.tiers[name]; !named && !v.found[name] {
-				v.tiers[name] = d.place("link.tiers." + name)
-			}
-		}
-		if !v.viable || len(v.tiers) > 0 {
-			err = s.fit(design, d)
+		f.noteWork(design, d)
+		f.sample = append(f.sample, design)
+		f.recipes = append(f.recipes, tried)
+		f.noteNamedTiers(design, d)
+		if f.isIncomplete() {
+			err = s.checkSense(design, d)
 		}
 	}
-	v.viable = v.viable || err == nil
-	if v.fault == nil {
-		v.fault = err
+	f.viable = f.viable || err == nil
+	if f.fault == nil {
+		f.fault = err
 	}
 	return nil
 }
@@ -160,85 +190,48 @@ func (d *decoder) place(path string) input.Place {
 	}
 }
 
-// fit returns what makes a design senseless, as opposed to infeasible.
-func (s *Study) fit(design *Design, d *decoder) error {
+// checkSense returns what makes a design senseless, as opposed to infeasible.
+func (s *Study) checkSense(design *Design, d *decoder) error {
 	blueprint, err := s.Registry.Fit(design.Network, design.Jobs(), design.Simulation.Memory)
-	if wrong := (*topology.ParamError)(nil); errors.As(err, &wrong) {
+	if wrong, ok := errors.AsType[*topology.ParamError](err); ok {
 		return d.place("topology."+wrong.Name).Errorf("topology: %w", err)
 	}
-	if infeasible := (*model.Refusal)(nil); errors.As(err, &infeasible) {
-		switch infeasible.Cause {
-		case model.TooLarge:
-			return d.place("topology").Errorf("the design is too large: %w", err)
-		case model.BadSplit:
-			return d.place("switch.split").Errorf("switch.split: %w", err)
-		}
-	}
-	if blueprint == nil {
+	switch {
+	case refusalFor(model.TooLarge, err) != nil:
+		return d.place("topology").Errorf("the design is too large: %w", err)
+	case refusalFor(model.BadSplit, err) != nil:
+		return d.place("switch.split").Errorf("switch.split: %w", err)
+	case blueprint == nil:
 		return nil
 	}
-	if infeasible := (*model.Refusal)(nil); err == nil && design.Faults != nil && len(design.Faults.Links) > 0 {
-		if _, err := blueprint.Build(); errors.As(err, &infeasible) && infeasible.Cause == model.NoSuchLink {
+	feasible := err == nil
+	if feasible && design.Faults != nil && len(design.Faults.Links) > 0 {
+		if _, err := blueprint.Build(); refusalFor(model.NoSuchLink, err) != nil {
 			return d.place("faults.links").Errorf("%w", err)
 		}
 	}
-	v := &s.survey
-	maps.DeleteFunc(v.tiers, func(name string, _ input.Place) bool {
-		v.found[name] = simcore.HasTier(blueprint.Shape.Tiers, name)
-		return v.found[name]
-	})
-	v.offered = slices.Compact(slices.Sorted(slices.Values(append(v.offered, blueprint.Shape.Tiers...))))
+	s.findings.noteOfferedTiers(blueprint.Shape.Tiers)
 	for i, scenario := range design.Jobs() {
-		infeasible := (*model.Refusal)(nil)
 		for n, job := range scenario.Workload.All() {
-			if errors.As(blueprint.CheckJob(job), &infeasible) && infeasible.Cause == model.AboveLink {
-				return d.place(jobPath(design, i, n)+".load").Errorf("%w", infeasible)
+			if refusal := refusalFor(model.AboveLink, blueprint.CheckJob(job)); refusal != nil {
+				return d.place(jobPath(design, i, n)+".load").Errorf("%w", refusal)
 			}
 		}
-		if err == nil && errors.As(blueprint.CheckModel(scenario.Workload, design.Simulation), &infeasible) && infeasible.Cause == model.TooLong {
-			return d.place(jobPath(design, i, 0)).Errorf("%w", infeasible)
+		if !feasible {
+			continue
+		}
+		err := blueprint.Place(scenario.Workload).CheckModel(design.Simulation)
+		if refusal := refusalFor(model.TooLong, err); refusal != nil {
+			return d.place(jobPath(design, i, 0)).Errorf("%w", refusal)
 		}
 	}
 	return nil
 }
 
-// Sample returns designs among which each option of each choice occurs, long ranges aside.
-func (s *Study) Sample() []*Design {
-	sample := make([]*Design, len(s.survey.sample))
-	for i, design := range s.survey.sample {
-		sample[i] = s.pairs.settle(design)
+// refusalFor returns the refusal that an error is, if it has the given cause; otherwise nil.
+func refusalFor(cause string, err error) *model.Refusal {
+	if refusal, ok := errors.AsType[*model.Refusal](err); ok && refusal.Cause == cause {
+		return refusal
 	}
-	return sample
-}
-
-func (s *Study) sampleOfPeers() (sample []*Design) {
-	for _, peer := range s.peers {
-		sample = append(sample, peer.survey.sample...)
-	}
-	return sample
-}
-
-// fixBaseline makes the baseline. A choice that it leaves open is harmless only if it has no effect.
-func (s *Study) fixBaseline(root *document.Node) error {
-	s.survey.viable = false
-	s.survey.fault = nil
-	genome := make(search.Genome, len(s.decisions))
-	if err := s.try(root, genome); err != nil {
-		return err
-	}
-	if !s.survey.viable {
-		return s.survey.fault
-	}
-	d := s.newDecoder(genome)
-	s.survey.baseline, _ = d.design(root)
-	fixed := s.spell(s.survey.baseline)
-	for _, gene := range d.active {
-		for genome[gene] = range s.decisions[gene].Size {
-			if other, err := s.newDecoder(genome).design(root); err != nil || s.spell(other) != fixed {
-				return root.Place.Errorf("the baseline must be one design, but it leaves open the choice at %s", s.decisions[gene].Place)
-			}
-		}
-		genome[gene] = 0
-	}
-	return s.survey.unknownTier()
+	return nil
 }

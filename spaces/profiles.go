@@ -17,6 +17,7 @@ type profileUse struct {
 	rates   []unit.Rate
 }
 
+// misfits returns the rates that the profile is not for.
 func (u profileUse) misfits() []unit.Rate {
 	return slices.DeleteFunc(slices.Clone(u.rates), u.profile.Suits)
 }
@@ -55,7 +56,7 @@ func (s *Study) profileUses(design *Design) (uses []profileUse) {
 		rates[path] = append(rates[path], blueprint.TierRate(tier))
 	}
 	for _, path := range slices.Sorted(maps.Keys(named)) {
-		uses = append(uses, profileUse{path, named[path], rates[path]})
+		uses = append(uses, profileUse{path: path, profile: named[path], rates: rates[path]})
 	}
 	return uses
 }
@@ -68,13 +69,15 @@ func (d *decoder) checkListedProfiles(design *Design) error {
 	for _, use := range d.study.profileUses(design) {
 		place, listed := d.listedProfiles[use.path]
 		if misfits := use.misfits(); listed && len(misfits) > 0 && len(misfits) == len(use.rates) {
-			return combination{place.Errorf("the profile %s is for links of %s, and these have %s", use.profile.Name, use.profile.Links, misfits[0])}
+			return combination{error: place.Errorf("the profile %s is for links of %s, and these have %s",
+				use.profile.Name, use.profile.Links, misfits[0])}
 		}
 	}
 	return nil
 }
 
-// misplacedProfiles warns of each profile that is named for links of another rate. It is a what-if, which papers use too.
+// misplacedProfiles warns of each profile that is named for links of another rate. It is a what-if, which papers use
+// too.
 func (s *Study) misplacedProfiles() (warnings []warning) {
 	type mention struct {
 		place input.Place
@@ -86,8 +89,7 @@ func (s *Study) misplacedProfiles() (warnings []warning) {
 		return nil
 	}
 	for r := range s.recipes() {
-		d := r.newDecoder()
-		d.places = map[string]input.Place{"": r.root.Place}
+		d := r.newDecoderWithPlaces()
 		design, err := d.design(r.root)
 		if err != nil {
 			continue
@@ -103,15 +105,16 @@ func (s *Study) misplacedProfiles() (warnings []warning) {
 		uses := s.profileUses(design)
 		checked[key] = uses != nil
 		for _, use := range uses {
-			at := mention{d.place(use.path), use.profile.Name}
+			at := mention{place: d.place(use.path), name: use.profile.Name}
 			misfits := use.misfits()
 			if len(misfits) == 0 || warned[at] {
 				continue
 			}
 			warned[at] = true
-			warnings = append(warnings, warning{at.place, fmt.Sprintf(
-				"the profile %s is for links of %s, and is used here on links of %s; leave %s out to get the one for each rate, here %s",
-				at.name, use.profile.Links, misfits[0], use.path, model.ProfileFor(misfits[0]).Name)})
+			message := fmt.Sprintf("the profile %s is for links of %s, and is used here on links of %s; "+
+				"leave %s out to get the one for each rate, here %s",
+				at.name, use.profile.Links, misfits[0], use.path, model.ProfileFor(misfits[0]).Name)
+			warnings = append(warnings, warning{place: at.place, message: message})
 		}
 	}
 	return warnings

@@ -58,7 +58,9 @@ type Phrase struct {
 }
 
 // NewPhrase returns a phrase that does not stand in a study. The source names it in messages.
-func NewPhrase(text, source string) Phrase { return Phrase{text, input.Place{Source: source}} }
+func NewPhrase(text, source string) Phrase {
+	return Phrase{Text: text, place: input.Place{Source: source}}
+}
 
 // Errorf returns a bad-input error at the phrase's place.
 func (p Phrase) Errorf(format string, args ...any) error { return p.place.Errorf(format, args...) }
@@ -76,7 +78,7 @@ type Study struct {
 	decisions []*document.Decision
 	genes     map[*document.Decision]int
 	files     *files
-	survey    survey
+	findings  findings
 	peers     []*Study // this study, and those that are Together with it
 	pairs     *pairing
 }
@@ -182,7 +184,8 @@ func (s *Study) Only() (*Design, error) {
 	design, active, err := s.Design(make(search.Genome, len(s.decisions)))
 	for _, gene := range active {
 		if d := s.decisions[gene]; d.Size > 1 {
-			return nil, d.Place.Errorf("this command takes one design, and here is a choice of %d; fix it with --set, or use explore or sweep", d.Size)
+			return nil, d.Place.Errorf("this command takes one design, and here is a choice of %d; "+
+				"fix it with --set, or use explore or sweep", d.Size)
 		}
 	}
 	return design, err

@@ -16,7 +16,8 @@ func (d *Design) Text() string {
 	return document.Format(nextNode(decoder), func(n *document.Node) string { return n.Text })
 }
 
-// nextNode is far quicker than the YAML parser, which counts in a report of thousands of designs.
+// nextNode reads the next value of a JSON text. It is far quicker than the YAML parser, which counts in a report of
+// thousands of designs.
 func nextNode(decoder *json.Decoder) *document.Node {
 	token, _ := decoder.Token()
 	n := &document.Node{Kind: document.List}
@@ -24,7 +25,8 @@ func nextNode(decoder *json.Decoder) *document.Node {
 	case nil:
 		return &document.Node{}
 	case json.Delim('{'):
-		for n.Kind = document.Map; decoder.More(); {
+		n.Kind = document.Map
+		for decoder.More() {
 			key := nextNode(decoder).Text
 			n.Entries = append(n.Entries, document.Entry{Key: key, Value: nextNode(decoder)})
 		}

@@ -17,10 +17,10 @@ type warning struct {
 	message string
 }
 
-// Warnings lists, each with its place, the keys that have no effect in any design and the link profiles that are for other
-// links than they are used on. It fits some of the designs.
+// Warnings lists, each with its place, the keys that have no effect in any design and the link profiles that are for
+// other links than they are used on. It fits some of the designs.
 func (s *Study) Warnings() (texts []string) {
-	warnings := slices.Concat(s.voidKeys(), s.unusedVariables(), s.unusedSearchKeys(), s.misplacedProfiles())
+	warnings := slices.Concat(s.ineffectiveKeys(), s.unusedVariables(), s.unusedSearchKeys(), s.misplacedProfiles())
 	slices.SortStableFunc(warnings, func(a, b warning) int {
 		return cmp.Or(cmp.Compare(a.place.Line, b.place.Line), cmp.Compare(a.place.Column, b.place.Column))
 	})
@@ -71,7 +71,7 @@ func (s *Study) unusedVariables() (warnings []warning) {
 	}
 	for _, peer := range s.peers {
 		visit(peer.root)
-		visit(peer.survey.recipes[len(peer.survey.recipes)-1].root) // the baseline's, if there is one
+		visit(peer.findings.recipes[len(peer.findings.recipes)-1].root) // the baseline's, if there is one
 	}
 	for _, constraint := range s.Constraints {
 		for _, name := range identifiers().FindAllString(constraint.Text, -1) {
@@ -80,7 +80,8 @@ func (s *Study) unusedVariables() (warnings []warning) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(declared)) {
 		if !used[input.Fold(name)] {
-			warnings = append(warnings, warning{declared[name], "variables." + name + " has no effect in any design (no expression names it)"})
+			message := "variables." + name + " has no effect in any design (no expression names it)"
+			warnings = append(warnings, warning{place: declared[name], message: message})
 		}
 	}
 	return warnings
@@ -104,7 +105,8 @@ func (s *Study) unusedSearchKeys() (warnings []warning) {
 	for _, e := range section.Entries {
 		key := input.Fold(e.Key)
 		if why, found := unused[key]; found && e.Value.Kind != document.Null {
-			warnings = append(warnings, warning{e.Place, "search." + key + " has no effect (" + why + ")"})
+			message := "search." + key + " has no effect (" + why + ")"
+			warnings = append(warnings, warning{place: e.Place, message: message})
 		}
 	}
 	return warnings

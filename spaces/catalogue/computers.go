@@ -6,7 +6,7 @@ import "fmt"
 type Computer struct {
 	USD       float64 `json:"usd" min:"0" max:"1e12" help:"the price of one"`
 	Low       float64 `json:"low" min:"0.001" max:"1" help:"its lowest likely price, as a multiple of usd"`
-	High      float64 `json:"high" min:"1" max:"1000" help:"its highest likely price, likewise"`
+	High      float64 `json:"high" min:"1" max:"1000" help:"its highest likely price, as a multiple of usd"`
 	IdleWatts float64 `json:"idle_watts" min:"0" max:"1e9" help:"its draw while it waits"`
 	BusyWatts float64 `json:"busy_watts" min:"0" max:"1e9" help:"its draw while it computes"`
 	Source    string  `json:"source" help:"where the figures come from"`

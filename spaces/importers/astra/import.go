@@ -12,6 +12,7 @@ import (
 
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/output"
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
@@ -74,7 +75,7 @@ func Import(o Options) (Imported, error) {
 	if system.err != nil {
 		return Imported{}, system.err
 	}
-	trace, err := replay.LoadTrace(m.Workload)
+	trace, err := simcore.LoadTrace(m.Workload, replay)
 	if err != nil {
 		return Imported{}, err
 	}

@@ -68,6 +68,14 @@ func NewChoice(place input.Place, options []*Node) *Node {
 // Path returns a scalar as the name of a file.
 func (n *Node) Path() string { return cmp.Or(n.Verbatim, n.Text) }
 
+// Varies reports whether the node is a choice or an expression, as opposed to a value that is written out.
+func (n *Node) Varies() bool { return n.Kind == Choice || n.Kind == All || n.Kind == Computed }
+
+// IsEmpty reports whether the node is null, or a list or a mapping with nothing in it.
+func (n *Node) IsEmpty() bool {
+	return n.Kind == Null || n.Kind == Map && len(n.Entries) == 0 || n.Kind == List && len(n.Items) == 0
+}
+
 // Get returns the value of a key of a mapping; nil if it is absent or empty.
 func (n *Node) Get(key string) *Node {
 	if i := n.index(key); i >= 0 && n.Entries[i].Value.Kind != Null {

@@ -1,7 +1,6 @@
 package spaces
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -35,57 +34,60 @@ func (k writtenKey) id() keyID {
 	if k.place.Line == 0 { // each step of a sweep sets the key in an argument of its own
 		return keyID{name: k.path}
 	}
-	return keyID{k.place, k.path[strings.LastIndex(k.path, ".")+1:]}
+	return keyID{place: k.place, name: k.path[strings.LastIndex(k.path, ".")+1:]}
 }
 
 // noteKey records a key of a section, if keys are being collected.
 func (d *decoder) noteKey(e document.Entry, path, help string) {
-	isEmpty := e.Value.Kind == document.Null || (e.Value.Kind == document.Map || e.Value.Kind == document.List) && len(e.Value.Entries)+len(e.Value.Items) == 0
-	if !d.collectsKeys || isEmpty {
+	if !d.collectsKeys || e.Value.IsEmpty() {
 		return
 	}
 	place := e.Place
-	if e.Value.Place.Source != place.Source || e.Value.Place.Line != place.Line { // an overlay may have replaced the value
+	// An overlay may have replaced the value.
+	if e.Value.Place.Source != place.Source || e.Value.Place.Line != place.Line {
 		place = e.Value.Place
 	}
-	d.keys = append(d.keys, writtenKey{path, place, help})
+	d.keys = append(d.keys, writtenKey{path: path, place: place, help: help})
 }
 
 // leaves returns the collected keys that hold no others.
 func (d *decoder) leaves() []writtenKey {
 	return slices.DeleteFunc(slices.Clone(d.keys), func(key writtenKey) bool {
-		return slices.ContainsFunc(d.keys, func(other writtenKey) bool { return strings.HasPrefix(other.path, key.path+".") })
+		isInside := func(other writtenKey) bool { return strings.HasPrefix(other.path, key.path+".") }
+		return slices.ContainsFunc(d.keys, isInside)
 	})
 }
 
-// voidKeys returns a warning for each key that has no effect in any design: fitting drops it, and another value of it gives
-// the same design. That holds for any key, so a setting that is dropped where it is not used needs nothing more.
-func (s *Study) voidKeys() (warnings []warning) {
-	void := map[keyID]writtenKey{}
+// ineffectiveKeys returns a warning for each key that has no effect in any design: fitting drops it, and another value
+// of it gives the same design. That holds for any key, so a setting that is dropped where it is not used needs nothing
+// more.
+func (s *Study) ineffectiveKeys() (warnings []warning) {
+	ineffective := map[keyID]writtenKey{}
 	effective := map[keyID]bool{}
 	sampled := 0
 	for _, peer := range s.peers {
-		sampled += len(peer.survey.recipes)
+		sampled += len(peer.findings.recipes)
 	}
 	for r := range s.recipes() {
 		sampled--
-		if sampled < 0 && len(void) == 0 {
+		if sampled < 0 && len(ineffective) == 0 {
 			break
 		}
-		r.judgeKeys(void, effective)
+		r.judgeKeys(ineffective, effective)
 	}
-	for _, key := range slices.SortedFunc(maps.Values(void), func(a, b writtenKey) int { return cmp.Compare(a.path, b.path) }) {
+	byPath := func(a, b writtenKey) int { return cmp.Compare(a.path, b.path) }
+	for _, key := range slices.SortedFunc(maps.Values(ineffective), byPath) {
 		message := key.path + " has no effect in any design"
 		if key.help != "" {
 			message += " (" + key.help + ")"
 		}
-		warnings = append(warnings, warning{key.place, message})
+		warnings = append(warnings, warning{place: key.place, message: message})
 	}
 	return warnings
 }
 
 // judgeKeys sorts the keys of one design, except those that are known to have an effect.
-func (r recipe) judgeKeys(void map[keyID]writtenKey, effective map[keyID]bool) {
+func (r recipe) judgeKeys(ineffective map[keyID]writtenKey, effective map[keyID]bool) {
 	d := r.newDecoder()
 	d.collectsKeys = true
 	design, err := d.design(r.root)
@@ -104,9 +106,9 @@ func (r recipe) judgeKeys(void map[keyID]writtenKey, effective map[keyID]bool) {
 	for _, key := range doubtful {
 		if effective[key.id()] || kept[key.path] || r.reactsTo(key.path, resolved) {
 			effective[key.id()] = true
-			delete(void, key.id())
-		} else if _, known := void[key.id()]; !known {
-			void[key.id()] = key
+			delete(ineffective, key.id())
+		} else if _, known := ineffective[key.id()]; !known {
+			ineffective[key.id()] = key
 		}
 	}
 }
@@ -147,7 +149,7 @@ func pathsOf(data string) map[string]bool {
 			add(e.Value, prefix+e.Key+".")
 		}
 	}
-	add(nextNode(json.NewDecoder(bytes.NewReader([]byte(data)))), "")
+	add(nextNode(json.NewDecoder(strings.NewReader(data))), "")
 	return paths
 }
 

@@ -1,10 +1,8 @@
 package spaces
 
 import (
-	"slices"
 	"sync"
 
-	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 )
@@ -35,12 +33,12 @@ func (s *shapes) of(design *Design) *simcore.Blueprint {
 // unequalRanks returns a job whose ranks are all that a design has, and two such numbers that designs of the sample
 // differ by. The path is empty if there is no such job among those that end or, unless ending, among the steady ones.
 func (s *Study) unequalRanks(ending bool) (path string, fewer, more int) {
-	if len(s.survey.sample) == 1 || s.survey.sample[0].Endpoints > 0 {
+	if len(s.findings.sample) == 1 || s.findings.sample[0].Endpoints > 0 {
 		return "", 0, 0
 	}
 	shapes := &shapes{registry: s.Registry}
 	first := map[string]int{}
-	for _, design := range s.survey.sample {
+	for _, design := range s.findings.sample {
 		blueprint := shapes.of(design)
 		for i := 0; blueprint != nil && i < len(design.Jobs()); i++ {
 			w := design.Jobs()[i].Workload
@@ -50,8 +48,8 @@ func (s *Study) unequalRanks(ending bool) (path string, fewer, more int) {
 				if first[path] == 0 {
 					first[path] = ranks.Count
 				}
-				if counts := []int{first[path], ranks.Count}; counts[0] != counts[1] && w.All()[n].Ends() == ending {
-					return path, slices.Min(counts), slices.Max(counts)
+				if first[path] != ranks.Count && w.All()[n].Ends() == ending {
+					return path, min(first[path], ranks.Count), max(first[path], ranks.Count)
 				}
 			}
 		}
@@ -59,7 +57,8 @@ func (s *Study) unequalRanks(ending bool) (path string, fewer, more int) {
 	return "", 0, 0
 }
 
-// SizesDiffer reports whether the study leaves endpoints open, and its designs offer steady traffic to different numbers of them.
+// SizesDiffer reports whether the study leaves endpoints open, and its designs offer steady traffic to different
+// numbers of them.
 func (s *Study) SizesDiffer() bool {
 	path, _, _ := s.unequalRanks(false)
 	return path != ""
@@ -71,10 +70,10 @@ func (s *Study) checkEqualRanks() error {
 	if path == "" {
 		return nil
 	}
-	r := s.survey.recipes[0]
-	d := r.newDecoder()
-	d.places = map[string]input.Place{"": r.root.Place}
+	r := s.findings.recipes[0]
+	d := r.newDecoderWithPlaces()
 	_, _ = d.design(r.root) // for its places
-	return d.place(path).Errorf("the job has %d ranks on one design and %d on another, and the design given least would win; "+
+	return d.place(path).Errorf("the job has %d ranks on one design and %d on another, "+
+		"and the design given least would win; "+
 		"set endpoints or %s.ranks, or use netdse sweep", fewer, more, path)
 }
