@@ -5,6 +5,7 @@ package simcore
 import (
 	"github.com/netdse/netdse/simcore/internal/families"
 	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/internal/policy/sleep"
 	"github.com/netdse/netdse/simcore/internal/routing/algorithms"
 	"github.com/netdse/netdse/simcore/internal/trial"
 	"github.com/netdse/netdse/simcore/internal/workload/apps"
@@ -51,6 +52,14 @@ func (r Registry) Routing(name string) (route.Algorithm, error) {
 
 // App finds an application by its name or an alias.
 func (r Registry) App(name string) (program.App, error) { return network.Registry(r).App(name) }
+
+// SleepPolicies describes the values of power.policy, which are the same in every registry.
+func (Registry) SleepPolicies() (all []model.SleepPolicy) {
+	for _, p := range sleep.Policies() {
+		all = append(all, model.SleepPolicy{Name: p.Name, Help: p.Help, ImpliedBy: p.ImpliedBy})
+	}
+	return all
+}
 
 // Models describes the values of simulation.model other than auto.
 func Models() (all []model.Traits) {

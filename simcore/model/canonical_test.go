@@ -31,7 +31,8 @@ func TestCanonicalSectionsKeepOnlyTheKeysThatHaveAnEffect(t *testing.T) {
 	same(t, "a crossbar", chip.Canonical(), model.Switch{Latency: 80})
 	same(t, "a hierarchical switch", grouped.Canonical(),
 		model.Switch{Latency: 80, Architecture: model.Hierarchical, GroupPorts: 4, GroupLatency: new(unit.Time(50))})
-	same(t, "a tree's tiers", tiers.Canonical([]string{"level#"}).Tiers, map[string]model.Tier{"level2": {Parallel: 2}})
+	same(t, "a tree's tiers", tiers.Canonical([]string{"level#"}, nil).Tiers,
+		map[string]model.Tier{"level2": {Parallel: 2}})
 	same(t, "the tiers that were given", len(tiers.Tiers), 2)
 	same(t, "a host of one xPU", (&model.Host{XPUs: 1, Bandwidth: unit.Gbps}).Canonical(false), nil)
 	same(t, "a host's NICs", (&model.Host{XPUs: 4}).Canonical(false), &model.Host{XPUs: 4, NICs: 4})

@@ -25,14 +25,15 @@ type Tier struct {
 	Power    *Power     `json:"power,omitempty" help:"how this tier's links sleep, in place of the power section and with the same keys"`
 }
 
-// Canonical leaves out the exceptions for tiers that the network lacks, and their keys without effect.
-func (l Link) Canonical(tiers []string) Link {
+// Canonical leaves out the exceptions for tiers that the network lacks, and passes their power sections
+// through the function power.
+func (l Link) Canonical(tiers []string, power func(Power) Power) Link {
 	l.Tiers = maps.Clone(l.Tiers)
 	for name, tier := range l.Tiers {
 		if !HasTier(tiers, name) {
 			delete(l.Tiers, name)
 		} else if tier.Power != nil {
-			tier.Power = new(usedOf(*tier.Power))
+			tier.Power = new(power(*tier.Power))
 			l.Tiers[name] = tier
 		}
 	}
@@ -43,20 +44,4 @@ func (l Link) Canonical(tiers []string) Link {
 func HasTier(tiers []string, name string) bool {
 	stem := strings.TrimRight(name, "0123456789")
 	return name == fabric.EndpointTier || slices.Contains(tiers, name) || stem != name && slices.Contains(tiers, stem+"#")
-}
-
-func usedOf(p Power) Power {
-	switch {
-	case !p.Sleeps():
-		return Power{Policy: p.Policy}
-	case !p.Learns():
-		p.Bound = 0
-		p.Ageing = ""
-		p.Window = 0
-		return p
-	case p.Ageing == "none":
-		p.Window = 0
-	}
-	p.Threshold = nil
-	return p
 }

@@ -29,14 +29,15 @@ type Network struct {
 	SwitchSizes SwitchSizes `json:"-"`
 }
 
-// Canonical returns the network in one spelling, given its routing algorithm and its fitted shape. Each section leaves
+// Canonical returns the network in one spelling, given its routing algorithm, its fitted shape, and the canonical form
+// of a power section, which only its policy knows. Each section leaves
 // out its keys without effect, so that they make no new design. The qos section is resolved where its tables are built.
-func (n Network) Canonical(algorithm route.Algorithm, shape topology.Shape) Network {
+func (n Network) Canonical(algorithm route.Algorithm, shape topology.Shape, power func(Power) Power) Network {
 	n.Topology = n.Topology.Canonical()
 	n.Routing = n.Routing.Canonical(algorithm, shape.HasTies)
 	n.Switch = n.Switch.Canonical()
-	n.Link = n.Link.Canonical(shape.Tiers)
-	n.Power = usedOf(n.Power)
+	n.Link = n.Link.Canonical(shape.Tiers, power)
+	n.Power = power(n.Power)
 	n.Host = n.Host.Canonical(shape.Host != nil)
 	n.Faults = n.Faults.Canonical()
 	return n

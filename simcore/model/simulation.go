@@ -38,3 +38,10 @@ type Traits struct {
 	// Unshared says that transfers contend for neither links nor memory.
 	Unshared bool
 }
+
+// SleepPolicy describes a value of power.policy.
+type SleepPolicy struct {
+	Name, Help string
+	// ImpliedBy lists the keys that select the policy in a section that names none. The later policy wins.
+	ImpliedBy []string
+}

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"sync"
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/policy/qos"
+	"github.com/netdse/netdse/simcore/internal/policy/sleep"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/route"
@@ -36,6 +39,9 @@ func (f Fitter) Fit(network model.Network, scenarios []traffic.Scenario, memory 
 	if err != nil {
 		return nil, err
 	}
+	if err := checkPolicies(&network); err != nil {
+		return nil, err
+	}
 	b := &Blueprint{Network: network, Algorithm: algorithm, MemoryLimit: memory, fitter: f}
 	if b.Shape, err = fitFamily(b, family, scenarios); err != nil {
 		return nil, err
@@ -51,6 +57,15 @@ func (f Fitter) Fit(network model.Network, scenarios []traffic.Scenario, memory 
 	resolve(b, family)
 	b.occupied = sync.OnceValue(func() []bool { return occupy(b, scenarios) })
 	return b, cmp.Or(fitQoS(b), checkSize(b, b.Shape), checkSparing(b), checkHosts(b))
+}
+
+// checkPolicies reports a sleep policy that does not exist.
+func checkPolicies(n *model.Network) error {
+	err := sleep.Check(&n.Power)
+	for _, name := range slices.Sorted(maps.Keys(n.Link.Tiers)) {
+		err = cmp.Or(err, sleep.Check(n.Tier(name).Power))
+	}
+	return err
 }
 
 func fitFamily(b *Blueprint, family topology.Family, scenarios []traffic.Scenario) (topology.Shape, error) {

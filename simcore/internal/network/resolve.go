@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/policy/sleep"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/unit"
@@ -36,7 +37,7 @@ func resolve(b *Blueprint, family topology.Family) {
 	resolveHosts(b)
 	n.Topology.Family = family.Name
 	n.Topology.Params = shape.Params
-	*n = n.Canonical(b.Algorithm, *shape)
+	*n = n.Canonical(b.Algorithm, *shape, sleep.Canonical)
 	resolveProfiles(b)
 }
 

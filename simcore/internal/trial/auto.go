@@ -7,6 +7,7 @@ import (
 
 	"github.com/netdse/netdse/simcore/internal/engine/flow"
 	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/internal/policy/sleep"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -129,6 +130,7 @@ func sleepsBetweenPackets(m *network.Machine, w traffic.Workload) bool {
 		}
 	}
 	return slices.ContainsFunc(m.Tiers, func(t model.Tier) bool {
-		return t.Power.Learns() || t.Power.Sleeps() && *t.Power.Threshold < gap
+		threshold, fixed := sleep.FixedThreshold(t.Power)
+		return sleep.Learns(t.Power) || fixed && threshold < gap
 	})
 }

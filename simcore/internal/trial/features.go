@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/internal/policy/sleep"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -25,10 +26,14 @@ const (
 	backgroundWithDetours Feature = "detours by congestion for steady traffic beside a job that ends"
 )
 
-// The features of networks. A key that names a mechanism is a feature for each of its values, so that no model takes a
-// new value for one that it knows.
+// The features of links that sleep. Every policy works through one contract, so none is a feature of its own.
+const (
+	linkSleep           Feature = "links that sleep"
+	sleepWithoutFormula Feature = "a formula for this power.policy"
+)
 
-const linkSleep Feature = "links that sleep"
+// A key that names a mechanism is a feature for each of its values, so that no model takes a new value for one that it
+// knows.
 
 func architecture(name string) Feature { return Feature("switch.architecture: " + name) }
 func scheduler(name string) Feature    { return Feature("qos.scheduler: " + name) }
@@ -64,8 +69,11 @@ func networkFeatures(b *network.Blueprint) []Feature {
 	if n.Host != nil {
 		features = append(features, contention(cmp.Or(n.Host.Contention, model.Fair)))
 	}
-	if sleeps(n) {
+	if anyPower(n, (*model.Power).Sleeps) {
 		features = append(features, linkSleep)
+	}
+	if anyPower(n, func(p *model.Power) bool { return !sleep.HasFormula(p) }) {
+		features = append(features, sleepWithoutFormula)
 	}
 	return features
 }
@@ -83,7 +91,7 @@ func workloadFeatures(b *network.Blueprint, w traffic.Workload) []Feature {
 	if slices.ContainsFunc(w.All(), func(job traffic.Job) bool { return steady(job) && job.Burst != nil }) {
 		features = append(features, burstyBackground)
 	}
-	if sleeps(&b.Network) {
+	if anyPower(&b.Network, (*model.Power).Sleeps) {
 		features = append(features, backgroundWithSleep)
 	}
 	if b.Algorithm.Detour == route.DetourIfCongested {
@@ -94,12 +102,12 @@ func workloadFeatures(b *network.Blueprint, w traffic.Workload) []Feature {
 
 func steady(job traffic.Job) bool { return !job.Ends() }
 
-// sleeps reports whether the links of some tier may sleep.
-func sleeps(n *model.Network) bool {
+// anyPower reports whether the power settings of some tier meet a condition.
+func anyPower(n *model.Network, condition func(*model.Power) bool) bool {
 	for name := range n.Link.Tiers {
-		if n.Tier(name).Power.Sleeps() {
+		if condition(n.Tier(name).Power) {
 			return true
 		}
 	}
-	return n.Power.Sleeps()
+	return condition(&n.Power)
 }

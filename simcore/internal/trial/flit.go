@@ -1,13 +1,12 @@
 package trial
 
 import (
-	"github.com/netdse/netdse/simcore/internal/engine/doors"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/engine/flit"
 	"github.com/netdse/netdse/simcore/internal/engine/flow"
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine/nic"
 	"github.com/netdse/netdse/simcore/internal/network"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -17,15 +16,15 @@ var flitModel = &Model{
 		Name: model.Flit, Detail: 5,
 		Help: "wormhole switching, with buffers that may be smaller than a packet", Wormhole: true,
 	},
-	Supports: append(commonAnd(everyWorkload...), choice(route.BySelector)),
+	Supports: commonAnd(packetFeatures...),
 	Lacks: map[Feature]*model.Refusal{
 		architecture(model.Hierarchical): model.Refusef("no flit model of a hierarchical switch", 1,
 			"the flit model has no hierarchical switch; use switch.architecture: crossbar, "+
 				"or the packet model with a buffer that holds a packet"),
 	},
 	Check: checkFlit,
-	New: func(config measure.Config, _ *flow.Caution) measure.Engine {
-		return doors.Open(config, func(c measure.Config) measure.Engine { return flit.New(c) })
+	New: func(config engine.Config, _ *flow.Caution) engine.Engine {
+		return nic.WithPortQueues(config, func(c engine.Config) engine.Engine { return flit.New(c) })
 	},
 }
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/engine/flow"
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
 	"github.com/netdse/netdse/simcore/internal/network"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
@@ -21,7 +21,7 @@ var flowModel = &Model{
 		CarriesMessages: true,
 	},
 	// It has steady traffic only as a fluid beside an application, and only where a fluid is true to it.
-	Supports: commonAnd(jobsThatEnd, background, architecture(model.Hierarchical)),
+	Supports: commonAnd(jobsThatEnd, sleepWithoutFormula, background, architecture(model.Hierarchical)),
 	Lacks: map[Feature]*model.Refusal{
 		steadyTraffic:         needsPackets(model.Flow, hasNoQueues),
 		burstyBackground:      needsPackets(model.Flow, takesAFluid+", which has no bursts"),
@@ -29,7 +29,7 @@ var flowModel = &Model{
 		backgroundWithDetours: needsPackets(model.Flow, "chooses a detour for a message, and steady traffic has none"),
 	},
 	Check: checkFluids,
-	New:   func(config measure.Config, caution *flow.Caution) measure.Engine { return flow.New(config, caution) },
+	New:   func(config engine.Config, caution *flow.Caution) engine.Engine { return flow.New(config, caution) },
 	Notes: flowNotes,
 }
 
@@ -39,13 +39,13 @@ var idealModel = &Model{
 		Help:            "as flow, with neither links nor memory shared: a lower bound on the run time",
 		CarriesMessages: true, Unshared: true,
 	},
-	Supports: commonAnd(jobsThatEnd, architecture(model.Hierarchical)),
+	Supports: commonAnd(jobsThatEnd, sleepWithoutFormula, architecture(model.Hierarchical)),
 	Lacks: map[Feature]*model.Refusal{
 		steadyTraffic: needsPackets(model.Ideal, hasNoQueues),
 		background: needsPackets(model.Ideal,
 			"shares nothing, so steady traffic beside an application would have no effect"),
 	},
-	New: func(config measure.Config, _ *flow.Caution) measure.Engine { return flow.NewIdeal(config) },
+	New: func(config engine.Config, _ *flow.Caution) engine.Engine { return flow.NewIdeal(config) },
 	Notes: func(*network.Machine, traffic.Workload, []model.States) []string {
 		return []string{"the ideal model shares neither links nor memory, so its run time is a lower bound"}
 	},

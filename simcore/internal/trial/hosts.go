@@ -3,15 +3,15 @@ package trial
 import (
 	"slices"
 
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/engine/host"
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
 	"github.com/netdse/netdse/simcore/internal/network"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
 // newEngine returns the model's engine, which is given only what leaves the hosts. The configuration's
 // applications are replaced by those that it runs.
-func (r run) newEngine(config measure.Config, placed []network.Job) (_ measure.Engine, notes []string, err error) {
+func (r run) newEngine(config engine.Config, placed []network.Job) (_ engine.Engine, notes []string, err error) {
 	b := r.Machine.Blueprint
 	scaleDown(&config)
 	if placed[0].Hosted == nil {
@@ -19,7 +19,7 @@ func (r run) newEngine(config measure.Config, placed []network.Job) (_ measure.E
 	}
 	links := b.HostLinks()
 	outside := slices.Clone(config.Jobs)
-	inside := make([]measure.Job, len(placed))
+	inside := make([]engine.Job, len(placed))
 	links.Unshared = r.model.Unshared
 	if config.Scale > 1 {
 		links.Rate /= unit.Rate(config.Scale)
@@ -48,7 +48,7 @@ func (r run) newEngine(config measure.Config, placed []network.Job) (_ measure.E
 			outside[i].Cursor, in.Pattern = host.Backlog(outside[i], s.Inward, float64(links.Rate/b.PlaneRate()))
 		}
 		if in.Senders() > 0 {
-			inside[i] = measure.Job{Plan: &in, Meter: job.Meter, Cursor: in.Start(^seed)}
+			inside[i] = engine.Job{Plan: &in, Meter: job.Meter, Cursor: in.Start(^seed)}
 		}
 	}
 	config.Jobs = outside

@@ -13,7 +13,7 @@ import (
 )
 
 // The rehearsal of a job stops at so many messages, or passages through a switch, which take about a second.
-// PerfBound's thresholds are then extrapolated.
+// The links' thresholds are then extrapolated.
 const rehearsedMessages, rehearsedTraversals = 3e5, 5e6
 
 // learnAndRun measures links that learn after they have learnt.
@@ -40,10 +40,10 @@ func (r run) learnAndRun(ctx context.Context) (model.Counters, error) {
 	return counters, err
 }
 
-// learningTime returns how long PerfBound takes to learn its thresholds; 0 if no link runs it.
+// learningTime returns how long links take to learn their thresholds; 0 if none does.
 func (r run) learningTime() (longest unit.Time) {
 	for _, tier := range r.Machine.Tiers {
-		if tier.Power.Learns() {
+		if sleep.Learns(tier.Power) {
 			longest = max(longest, sleep.Doze(tier.Power, r.routeLinks()), 1)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/engine/flow"
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
 	"github.com/netdse/netdse/simcore/internal/network"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -21,7 +21,7 @@ type Model struct {
 	// Check, if set, refuses what exceeds the model's limits.
 	Check func(*network.Placement, model.Simulation) error
 	// New builds the engine of one run. It is nil in a model that Estimates. The caution may be nil.
-	New func(measure.Config, *flow.Caution) measure.Engine
+	New func(engine.Config, *flow.Caution) engine.Engine
 	// Notes, if set, says how a run may mislead, given the use of each link.
 	Notes func(*network.Machine, traffic.Workload, []model.States) []string
 }

@@ -1,18 +1,19 @@
 package trial
 
 import (
-	"github.com/netdse/netdse/simcore/internal/engine/doors"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/engine/flow"
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine/nic"
 	"github.com/netdse/netdse/simcore/internal/engine/packet"
 	"github.com/netdse/netdse/simcore/internal/network"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 )
 
-// everyWorkload is what a model supports that follows each packet.
-var everyWorkload = []Feature{
+// packetFeatures are those of a model that follows each packet.
+var packetFeatures = []Feature{
 	steadyTraffic, jobsThatEnd, background, burstyBackground, backgroundWithSleep, backgroundWithDetours,
+	sleepWithoutFormula, choice(route.BySelector),
 }
 
 var packetModel = &Model{
@@ -20,10 +21,10 @@ var packetModel = &Model{
 		Name: model.Packet, Detail: 4,
 		Help: "every packet, with queues, credits, arbiters and the power states of links",
 	},
-	Supports: append(commonAnd(everyWorkload...), architecture(model.Hierarchical), choice(route.BySelector)),
+	Supports: append(commonAnd(packetFeatures...), architecture(model.Hierarchical)),
 	Check:    checkPacket,
-	New: func(config measure.Config, _ *flow.Caution) measure.Engine {
-		return doors.Open(config, func(c measure.Config) measure.Engine { return packet.New(c) })
+	New: func(config engine.Config, _ *flow.Caution) engine.Engine {
+		return nic.WithPortQueues(config, func(c engine.Config) engine.Engine { return packet.New(c) })
 	},
 }
 

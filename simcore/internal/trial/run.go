@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/internal/algo/random"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/engine/measure"
 	"github.com/netdse/netdse/simcore/internal/network"
 	"github.com/netdse/netdse/simcore/internal/policy/sleep"
@@ -50,9 +51,9 @@ func (r run) once(ctx context.Context, seed uint64, lessons *sleep.Lessons) (mod
 }
 
 // config returns what the engine of one plane simulates.
-func (r run) config(jobs []network.Job, seed uint64, lessons *sleep.Lessons) measure.Config {
+func (r run) config(jobs []network.Job, seed uint64, lessons *sleep.Lessons) engine.Config {
 	m, w := r.Machine, r.Placement.Workload
-	config := measure.Config{
+	config := engine.Config{
 		Plan:       m.Routing.Plan,
 		Network:    &m.Blueprint.Network,
 		QoS:        m.Blueprint.QoS,
@@ -71,7 +72,7 @@ func (r run) config(jobs []network.Job, seed uint64, lessons *sleep.Lessons) mea
 		if application, ok := cursor.(workload.Application); ok && planes > 1 {
 			cursor = striped{application, unit.Bytes(planes)}
 		}
-		config.Jobs = append(config.Jobs, measure.Job{Plan: &job.Plan, Meter: new(measure.Meter), Cursor: cursor})
+		config.Jobs = append(config.Jobs, engine.Job{Plan: &job.Plan, Meter: new(engine.Meter), Cursor: cursor})
 		config.PacketBytes += job.PacketBytes() / float64(len(jobs))
 	}
 	return config
@@ -81,7 +82,7 @@ func (r run) config(jobs []network.Job, seed uint64, lessons *sleep.Lessons) mea
 func (r run) routeLinks() float64 { return r.Routes.Hops + model.EndpointLinks }
 
 // settings returns what the rule for stopping needs to know.
-func (r run) settings(config measure.Config) measure.Settings {
+func (r run) settings(config engine.Config) measure.Settings {
 	m, w := r.Machine, r.Placement.Workload
 	b := m.Blueprint
 	s := measure.Settings{
@@ -123,7 +124,7 @@ func (r run) drawsTraffic() bool {
 // nothing about the network.
 func limitError(err error, s model.Simulation) error {
 	switch {
-	case errors.Is(err, measure.ErrFull):
+	case errors.Is(err, engine.ErrFull):
 		return outgrown(s)
 	case errors.Is(err, measure.ErrTooLong):
 		return model.Refusef(model.TooLong, 1, "%v", err)

@@ -4,8 +4,9 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/engine/measure"
+	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/internal/policy/sleep"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
@@ -46,7 +47,8 @@ func scaleFor(m *network.Machine, w traffic.Workload, size jobSize, packets floa
 func sleepsInStalls(m *network.Machine) bool {
 	return slices.ContainsFunc(m.Tiers, func(t model.Tier) bool {
 		draining := float64(m.Blueprint.Network.Switch.Buffer) * float64(t.VCs) * t.Rate.PicosecondsPerByte()
-		return t.Power.Policy == model.PDT && float64(*t.Power.Threshold) < draining
+		threshold, fixed := sleep.FixedThreshold(t.Power)
+		return fixed && float64(threshold) < draining
 	})
 }
 
@@ -61,7 +63,7 @@ func longestPacketTime(m *network.Machine, w traffic.Workload) (longest float64)
 }
 
 // scaleDown applies the scale of a configuration, whose jobs all end.
-func scaleDown(config *measure.Config) {
+func scaleDown(config *engine.Config) {
 	if config.Scale <= 1 {
 		return
 	}
