@@ -3,10 +3,10 @@ package spaces
 import (
 	"cmp"
 	"encoding"
+	"errors"
 	"fmt"
 	"math"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -14,209 +14,203 @@ import (
 
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces/internal/document"
 	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
-// decode fills v, the value of field f at the given path, from a node. An empty node leaves the default.
+// slot is where the value of one key goes.
+type slot struct {
+	value reflect.Value
+	field schema.Field
+	path  string
+}
+
+func slotOf[T any](target *T, field schema.Field, path string) slot {
+	return slot{value: reflect.ValueOf(target).Elem(), field: field, path: path}
+}
+
+// pointerTo returns the variable of a slot, which must be of type T.
+func pointerTo[T any](s slot) *T { return s.value.Addr().Interface().(*T) }
+
+// decode fills v, the value of field f at the given path, from a node.
 func (d *decoder) decode(n *document.Node, v reflect.Value, f schema.Field, path string) error {
+	return d.read(n, slot{value: v, field: f, path: path})
+}
+
+// read fills a slot from a node, which may be a choice or an expression. An empty node leaves the default.
+func (d *decoder) read(n *document.Node, into slot) error {
 	computedBefore := d.computed
-	n, err := d.resolve(n, path)
-	if err == nil && path == d.altered && path != "" {
-		n = d.study.another(n, f)
-	}
-	switch {
-	case err != nil:
+	n, err := d.settle(n, into.field, into.path)
+	if err != nil {
 		return err
-	case n.Kind == document.Null:
-		return d.absent(n.Place, v, f, path)
 	}
-	if d.places != nil {
-		d.places[path] = n.Place
+	if n.Kind == document.Null {
+		return d.absent(n.Place, into)
 	}
-	err = d.fill(n, v, f, path)
-	if err != nil && !input.IsError(err) {
-		err = n.Place.Errorf("%s: %w", path, err)
+	err = d.fill(n, into)
+	if err == nil {
+		return nil
 	}
-	if err != nil && d.computed > computedBefore && n.Kind != document.Map {
+	if !input.IsError(err) {
+		err = n.Place.Errorf("%s: %w", into.path, err)
+	}
+	if d.computed > computedBefore && n.Kind != document.Map {
 		return combination{err}
 	}
 	return err
 }
 
-func (d *decoder) absent(place input.Place, v reflect.Value, f schema.Field, path string) error {
+// settle returns the value that a key has in this design, and notes its place.
+func (d *decoder) settle(n *document.Node, f schema.Field, path string) (*document.Node, error) {
+	n, err := d.resolve(n, path)
+	if err != nil {
+		return nil, err
+	}
+	if path == d.altered && path != "" {
+		n = d.study.another(n, f)
+	}
+	if d.places != nil && n.Kind != document.Null {
+		d.places[path] = n.Place
+	}
+	return n, nil
+}
+
+// absent fills a slot whose key is left out of the mapping at a place.
+func (d *decoder) absent(place input.Place, into slot) error {
+	byDefault := cmp.Or(d.defaults[into.path], into.field.Default)
 	switch {
-	case f.Required:
-		return place.Errorf("%s is missing", path)
-	case f.Default != "" || d.defaults[path] != "":
-		f.Min = ""
-		f.Max = ""
-		return d.fill(&document.Node{Kind: document.Scalar, Place: place, Text: cmp.Or(d.defaults[path], f.Default)}, v, f, path)
-	case f.Name == "":
-		return place.Errorf("%s is empty", path)
-	case v.Kind() == reflect.Struct:
-		return d.fill(&document.Node{Kind: document.Map, Place: place}, v, f, path)
+	case into.field.Required:
+		return place.Errorf("%s is missing", into.path)
+	case byDefault != "":
+		into.field.Min = "" // a default is in range, and every design reads many
+		into.field.Max = ""
+		return d.fill(&document.Node{Kind: document.Scalar, Place: place, Text: byDefault}, into)
+	case into.field.Name == "":
+		return place.Errorf("%s is empty", into.path)
+	case into.value.Kind() == reflect.Struct:
+		return d.fill(&document.Node{Kind: document.Map, Place: place}, into)
 	}
 	return nil
 }
 
-func (d *decoder) fill(n *document.Node, v reflect.Value, f schema.Field, path string) (err error) {
-	switch target := v.Addr().Interface().(type) {
-	case **traffic.Matrix:
-		*target, err = d.study.files.matrix(n)
-		return err
-	case *traffic.Trace: // read once the job's other keys are known
-		file, err := d.study.files.path(n)
-		return cmp.Or(err, target.UnmarshalText([]byte(file)))
-	case *traffic.Path:
-		file, err := d.study.files.path(n)
-		*target = traffic.Path(file)
-		return err
-	case *Catalogue:
-		*target, err = d.catalogue(n, path)
-		return err
-	case *model.Profile:
-		if n.Listed {
-			d.listedProfiles = withEntry(d.listedProfiles, path, n.Place)
-		}
-	case *unit.Rate:
-		if _, suffix, _ := unit.Split(n.Text); unit.CountsBytes(suffix) {
-			d.byteRates = withEntry(d.byteRates, path, strings.ReplaceAll(n.Text, " ", ""))
-		}
-	case *Phrase:
-		target.place = n.Place
-		return d.fill(n, reflect.ValueOf(&target.Text).Elem(), f, path)
-	case *traffic.Workload:
-		return d.workload(n, target, path)
-	case *model.Entry:
-		if n.Kind == document.Map && len(n.Entries) == 1 { // "voice: 7" is a mapping in YAML
-			var weight string
-			err = d.decode(n.Entries[0].Value, reflect.ValueOf(&weight).Elem(), schema.Field{}, path)
-			return cmp.Or(err, target.UnmarshalText([]byte(n.Entries[0].Key+":"+weight)))
-		}
-	case *traffic.Placement:
-		if n.Kind == document.List {
-			return d.fill(n, reflect.ValueOf(&target.Endpoints).Elem(), schema.Field{Min: "0"}, path)
-		}
+// fill is read for a node that is a scalar, a list or a mapping.
+func (d *decoder) fill(n *document.Node, into slot) error {
+	if read := formOf(into.value.Type()).read; read != nil {
+		return read(d, n, into)
 	}
-	switch _, textual := v.Addr().Interface().(encoding.TextUnmarshaler); {
+	return d.plain(n, into)
+}
+
+// plain fills a slot by the kind of its type and by its tags.
+func (d *decoder) plain(n *document.Node, into slot) error {
+	v := into.value
+	_, textual := v.Addr().Interface().(encoding.TextUnmarshaler)
+	switch {
 	case v.Kind() == reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
-		return d.fill(n, v.Elem(), f, path)
+		into.value = v.Elem()
+		return d.fill(n, into)
 	case schema.Fields(v.Type()) != nil && (n.Kind == document.Map || !textual):
-		return d.section(n, v, path)
+		return d.section(n, v, into.path)
 	case v.Kind() == reflect.Slice:
-		return d.list(n, v, f, path)
+		return d.list(n, into)
 	case v.Kind() == reflect.Map:
-		return d.mapping(n, v, path)
+		return d.mapping(n, into)
 	case n.Kind != document.Scalar:
 		return notOneValue(n)
 	}
-	if err := d.scalar(n.Text, v, f); err != nil {
+	if err := d.scalar(n.Text, into); err != nil {
 		return err
 	}
-	return checkRange(n.Text, f.Min, f.Max)
-}
-
-// withEntry adds to a map that most designs leave nil.
-func withEntry[T any](m map[string]T, path string, value T) map[string]T {
-	if m == nil {
-		m = map[string]T{}
-	}
-	m[path] = value
-	return m
+	return checkRange(n.Text, into.field.Min, into.field.Max)
 }
 
 func notOneValue(n *document.Node) error {
-	if n.Kind == document.List {
-		return fmt.Errorf("it takes one value, not a list; to try several write {choose: [...]}")
-	}
-	for _, e := range n.Entries {
-		return e.Place.Errorf("%w", input.Unknown("key", e.Key, document.Keywords))
+	switch {
+	case n.Kind == document.List:
+		return errors.New("it takes one value, not a list; to try several write {choose: [...]}")
+	case len(n.Entries) > 0:
+		first := n.Entries[0]
+		return first.Place.Errorf("%w", input.Unknown("key", first.Key, document.Keywords))
 	}
 	return fmt.Errorf("it takes one value, not %s", n.Describe())
 }
 
-func (d *decoder) list(n *document.Node, v reflect.Value, f schema.Field, path string) error {
+// list takes a node that is no list as a list of one.
+func (d *decoder) list(n *document.Node, into slot) error {
 	items := n.Items
 	if n.Kind != document.List {
 		items = []*document.Node{n}
 	}
-	v.Set(reflect.MakeSlice(v.Type(), len(items), len(items)))
+	into.value.Set(reflect.MakeSlice(into.value.Type(), len(items), len(items)))
+	bounds := schema.Field{Min: into.field.Min, Max: into.field.Max}
 	for i, item := range items {
-		if err := d.decode(item, v.Index(i), schema.Field{Min: f.Min, Max: f.Max}, path+"."+strconv.Itoa(i)); err != nil {
+		path := into.path + "." + strconv.Itoa(i)
+		if err := d.read(item, slot{value: into.value.Index(i), field: bounds, path: path}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (d *decoder) mapping(n *document.Node, v reflect.Value, path string) error {
+func (d *decoder) mapping(n *document.Node, into slot) error {
 	if n.Kind != document.Map {
 		return fmt.Errorf("it takes a mapping, not %s", n.Describe())
 	}
-	v.Set(reflect.MakeMap(v.Type()))
+	t := into.value.Type()
+	into.value.Set(reflect.MakeMap(t))
 	for _, e := range n.Entries {
 		key := strings.ToLower(e.Key)
-		value := reflect.New(v.Type().Elem()).Elem()
-		if err := d.decode(e.Value, value, schema.Field{Name: key}, path+"."+key); err != nil {
+		item := slot{value: reflect.New(t.Elem()).Elem(), field: schema.Field{Name: key}, path: into.path + "." + key}
+		if err := d.read(e.Value, item); err != nil {
 			return err
 		}
-		v.SetMapIndex(reflect.ValueOf(key), value)
+		into.value.SetMapIndex(reflect.ValueOf(key), item.value)
 		if d.places != nil {
-			d.places[path+"."+key] = e.Place
+			d.places[item.path] = e.Place
 		}
 	}
 	return nil
 }
 
-var booleans = []string{"false", "true", "no", "yes", "off", "on"}
-
-func (d *decoder) scalar(text string, v reflect.Value, f schema.Field) (err error) {
-	switch target := v.Addr().Interface().(type) {
+func (d *decoder) scalar(text string, into slot) (err error) {
+	switch target := into.value.Addr().Interface().(type) {
 	case encoding.TextUnmarshaler:
-		return target.UnmarshalText([]byte(text))
+		err = target.UnmarshalText([]byte(text))
 	case *time.Duration:
-		text = strings.NewReplacer(" ", "", "min", "m").Replace(strings.ToLower(text))
-		if *target, err = time.ParseDuration(text); err != nil || *target <= 0 {
-			return fmt.Errorf("%s is not a time such as 90s, 10min or 2h", input.Quote(text))
-		}
+		*target, err = parseWallTime(text)
 	case *int:
 		*target, err = unit.ParseInt(text)
 	case *float64:
 		*target, err = unit.ParseNumber(text)
 	case *bool:
-		var i int
-		if i, err = input.Match("truth value", text, booleans); err == nil {
-			*target = i%2 == 1
-		}
+		*target, err = parseBool(text)
 	default:
-		if text, err = d.study.canonicalWord(text, f); err == nil {
-			v.SetString(text)
-		}
+		text, err = d.study.canonicalWord(text, into.field)
+		into.value.SetString(text)
 	}
 	return err
 }
 
-func (s *Study) canonicalWord(text string, f schema.Field) (string, error) {
-	if f.Name == "algorithm" && len(f.Options) == 0 {
-		algorithm, err := s.Registry.Routing(text)
-		return algorithm.Name, err
+func parseWallTime(text string) (time.Duration, error) {
+	text = strings.NewReplacer(" ", "", "min", "m").Replace(strings.ToLower(text))
+	length, err := time.ParseDuration(text)
+	if err != nil || length <= 0 {
+		return 0, fmt.Errorf("%s is not a time such as 90s, 10min or 2h", input.Quote(text))
 	}
-	return canonicalOption(text, f)
+	return length, nil
 }
 
-func canonicalOption(text string, f schema.Field) (string, error) {
-	if len(f.Options) == 0 || slices.Contains(f.Options, text) {
-		return text, nil
-	}
-	i, err := input.Match(f.Name, text, f.Options)
-	return f.Options[i], err
+// booleans lists the truth values in pairs, the false one first.
+var booleans = []string{"false", "true", "no", "yes", "off", "on"}
+
+func parseBool(text string) (bool, error) {
+	i, err := input.Match("truth value", text, booleans)
+	return i%2 == 1, err
 }
 
+// checkRange compares a valid quantity with bounds that are written as a study would write them, or are empty.
 func checkRange(text, low, high string) error {
 	if low == "" && high == "" {
 		return nil

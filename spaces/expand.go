@@ -6,9 +6,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
-	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces/internal/document"
 	"github.com/netdse/netdse/spaces/internal/schema"
 )
@@ -18,20 +16,27 @@ import (
 type expander struct {
 	study *Study
 	lists map[string]*document.Node
-	// A key that a section's family or pattern lacks is dropped. It is an error only if no other has it.
+	// A key that a section's family, pattern or the like lacks is dropped. It is an error only if no other has it.
 	used    map[input.Place]bool
-	dropped []*input.Error
-	budget  int
+	dropped []droppedKey
+	// budget is how many more nodes may be made.
+	budget int
+}
+
+type droppedKey struct {
+	place input.Place
+	why   error
 }
 
 func newExpander(s *Study) *expander {
 	return &expander{study: s, lists: map[string]*document.Node{}, used: map[input.Place]bool{}, budget: 2_000_000}
 }
 
+// unusedKey returns the error of the first key that every section has dropped.
 func (x *expander) unusedKey() error {
-	for _, err := range x.dropped {
-		if !x.used[err.Place] {
-			return err
+	for _, key := range x.dropped {
+		if !x.used[key.place] {
+			return key.why
 		}
 	}
 	return nil
@@ -45,74 +50,47 @@ func (x *expander) spend(place input.Place, nodes int) error {
 	return nil
 }
 
+// expand returns the node of a key with every "choose: all" in it listed.
 func (x *expander) expand(n *document.Node, f schema.Field) (*document.Node, error) {
 	if err := x.spend(n.Place, 1); err != nil {
 		return nil, err
 	}
 	switch n.Kind {
 	case document.All:
-		if words := x.study.words(f); words != nil {
-			return x.list(n, x.withoutExplicit(f, words)), nil
+		if words := x.wordsOfAll(f); words != nil {
+			return x.list(n, words), nil
 		}
 	case document.Choice:
-		return n.EachItem(func(item *document.Node) (*document.Node, error) { return x.expand(item, f) })
+		return x.expandItems(n, f)
 	case document.List:
-		return n.EachItem(func(item *document.Node) (*document.Node, error) { return x.expand(item, schema.Child(f.Type, "0")) })
+		return x.expandItems(n, schema.Child(f.Type, "0"))
 	case document.Map:
-		n, err := n.EachEntry(func(e document.Entry) (*document.Node, error) { return x.expand(e.Value, schema.Child(f.Type, e.Key)) })
-		if err != nil || kindKey(f.Type) == "" {
-			return n, err
+		n, err := n.EachEntry(func(e document.Entry) (*document.Node, error) {
+			return x.expand(e.Value, schema.Child(f.Type, e.Key))
+		})
+		if err != nil {
+			return nil, err
 		}
 		return x.section(n, f.Type)
 	}
 	return n, nil
 }
 
-// withoutExplicit drops, from the names of all families, those that cannot size themselves.
-func (x *expander) withoutExplicit(f schema.Field, words []string) []string {
-	if f.Name != "family" && kindKey(f.Type) != "family" {
-		return words
-	}
-	return slices.DeleteFunc(words, func(name string) bool {
-		family, _ := x.study.Registry.Family(name)
-		return family.Explicit
-	})
+func (x *expander) expandItems(n *document.Node, f schema.Field) (*document.Node, error) {
+	return n.EachItem(func(item *document.Node) (*document.Node, error) { return x.expand(item, f) })
 }
 
-// words returns all values of a key that takes one of a few words; nil for other keys.
-func (s *Study) words(f schema.Field) (words []string) {
-	switch t := schema.Deref(f.Type); {
-	case t == nil:
-	case len(f.Options) > 0:
-		return f.Options
-	case t.Kind() == reflect.Bool:
-		return []string{"false", "true"}
-	case t == reflect.TypeFor[traffic.Placement]():
-		return []string{"linear", "spread", "random"}
-	case t == reflect.TypeFor[model.Profile]():
-		for _, p := range model.Profiles() {
-			words = append(words, p.Name)
-		}
-	case f.Name == "family":
-		for _, family := range s.Registry.Families {
-			words = append(words, family.Name)
-		}
-	case f.Name == "pattern":
-		for _, pattern := range s.Registry.Patterns {
-			words = append(words, pattern.Name)
-		}
-	case f.Name == "algorithm":
-		for _, algorithm := range s.Registry.Routings {
-			words = append(words, algorithm.Name)
-		}
-	case schema.Shorthand(t) != "":
-		return s.words(schema.Child(t, schema.Shorthand(t)))
+// wordsOfAll returns the words of a key, without the entries that must be asked for by name.
+func (x *expander) wordsOfAll(f schema.Field) []string {
+	if f.Words == "" {
+		return x.study.words(f)
 	}
-	return words
+	return namesOfEntries(slices.DeleteFunc(x.study.entriesFor(f), func(e entry) bool { return e.explicit }))
 }
 
 // list returns the choice among words that stands for all, the same one each time.
 func (x *expander) list(all *document.Node, words []string) *document.Node {
+	const mostWrittenOut = 100
 	key := fmt.Sprint(all.Place, words)
 	if x.lists[key] == nil {
 		options := make([]*document.Node, len(words))
@@ -120,32 +98,77 @@ func (x *expander) list(all *document.Node, words []string) *document.Node {
 			options[i] = &document.Node{Kind: document.Scalar, Place: all.Place, Text: word, Chosen: true, Listed: true}
 		}
 		x.lists[key] = document.NewChoice(all.Place, options)
-		x.lists[key].Decision.Generated = len(words) > 100
+		x.lists[key].Decision.Generated = len(words) > mostWrittenOut
 	}
 	return x.lists[key]
 }
 
+// section expands the keys that a section's family, pattern or the like declares.
 func (x *expander) section(n *document.Node, t reflect.Type) (*document.Node, error) {
-	key := kindKey(t)
-	kind := n.Get(key)
-	if kind != nil && kind.Kind == document.Choice {
-		return x.hoist(n, t, key)
-	}
-	if kind == nil || kind.Kind != document.Scalar {
+	kind, dependent := x.kindOf(n, t)
+	if !dependent {
 		return n, nil
 	}
-	name, decls, err := x.study.declarations(t, kind.Text)
-	if err != nil {
-		return nil, kind.Place.Errorf("%w", err)
+	name := n.Get(kind.Name)
+	if name.Kind == document.Choice {
+		return x.hoist(n, t, kind.Name)
 	}
-	n = n.Without(func(e document.Entry) bool {
-		_, err := matchKey(e.Key, t, decls, name)
-		x.used[e.Place] = x.used[e.Place] || err == nil
+	if name.Kind != document.Scalar {
+		return n, nil
+	}
+	named, err := vocabularies[kind.Words].find(x.study.Registry, name.Text)
+	if err != nil {
+		return nil, name.Place.Errorf("%w", err)
+	}
+	return x.listDeclared(x.withoutForeignKeys(n, t, named), t, named.params)
+}
+
+// kindOf returns the key that names a section's entry, and whether the section's other keys depend on it.
+func (x *expander) kindOf(n *document.Node, t reflect.Type) (schema.Field, bool) {
+	for _, kind := range slices.Backward(schema.SectionOf(t).Kinds) {
+		if n.Get(kind.Name) != nil {
+			return kind, vocabularies[kind.Words].namesSection || x.givesKeyOfAnEntry(n, kind)
+		}
+	}
+	return schema.Field{}, false
+}
+
+// givesKeyOfAnEntry reports whether a section has a key that cannot be read without knowing which entry it names.
+func (x *expander) givesKeyOfAnEntry(n *document.Node, kind schema.Field) bool {
+	for _, e := range x.study.entriesFor(kind) {
+		for _, decl := range e.params {
+			value := n.Get(decl.Name)
+			if value == nil {
+				continue
+			}
+			ignorable := e.othersIgnore && indexOfKey(e.claimed, decl.Name) >= 0
+			if !ignorable || value.Kind == document.All {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (x *expander) withoutForeignKeys(n *document.Node, t reflect.Type, named entry) *document.Node {
+	return n.Without(func(e document.Entry) bool {
+		if schema.Child(t, e.Key).Type != nil || indexOfKey(named.params, e.Key) >= 0 {
+			x.used[e.Place] = true
+			return false
+		}
+		err := x.study.checkForeignKey(e, t, named.params, named.name)
+		if err == nil && e.Value.Kind == document.All {
+			err = e.Place.Errorf("%s has no values to list for %s, which ignores it", e.Key, named.name)
+		}
 		if err != nil {
-			x.dropped = append(x.dropped, &input.Error{Place: e.Place, Cause: err})
+			x.dropped = append(x.dropped, droppedKey{place: e.Place, why: err})
 		}
 		return err != nil
 	})
+}
+
+// listDeclared lists the values of each declared key that is "choose: all".
+func (x *expander) listDeclared(n *document.Node, t reflect.Type, decls []param.Decl) (*document.Node, error) {
 	for _, decl := range decls {
 		all := n.Get(decl.Name)
 		if all == nil || all.Kind != document.All {
@@ -157,10 +180,10 @@ func (x *expander) section(n *document.Node, t reflect.Type) (*document.Node, er
 			}
 		}
 		words, err := x.declaredValues(n, decl, decls)
-		if err == nil {
-			err = x.spend(all.Place, len(words))
-		}
 		if err != nil {
+			return nil, err
+		}
+		if err := x.spend(all.Place, len(words)); err != nil {
 			return nil, err
 		}
 		if len(words) > 0 {
@@ -170,6 +193,7 @@ func (x *expander) section(n *document.Node, t reflect.Type) (*document.Node, er
 	return n, nil
 }
 
+// hoist turns a section in which a key is a choice into a choice of sections.
 func (x *expander) hoist(n *document.Node, t reflect.Type, key string) (*document.Node, error) {
 	return n.Get(key).EachItem(func(option *document.Node) (*document.Node, error) {
 		if err := x.spend(option.Place, len(n.Entries)); err != nil {
@@ -180,26 +204,15 @@ func (x *expander) hoist(n *document.Node, t reflect.Type, key string) (*documen
 }
 
 func (x *expander) declaredValues(section *document.Node, decl param.Decl, decls []param.Decl) ([]string, error) {
-	if decl.All == nil {
+	switch {
+	case decl.All == nil && decl.Kind == param.BoolKind:
+		return x.study.words(declaredField(decl)), nil
+	case decl.All == nil:
 		return decl.Options, nil
 	}
-	given := param.Values{}
-	for _, need := range decl.Needs {
-		value := section.Get(need)
-		declared := param.Decl{Name: need}
-		if value == nil {
-			continue
-		}
-		if i := slices.IndexFunc(decls, func(d param.Decl) bool { return d.Name == need }); i >= 0 {
-			declared = decls[i]
-		}
-		if value.Kind == document.Computed || value.Count() > 1 {
-			return nil, value.Place.Errorf("to list all of %s, %s must be a value or a choice of values", decl.Name, need)
-		}
-		var err error
-		if given[need], err = x.study.newDecoder(nil).parameter(value, declared, need); err != nil {
-			return nil, err
-		}
+	given, err := x.needsOf(section, decl, decls)
+	if err != nil {
+		return nil, err
 	}
 	values, err := decl.All(given)
 	if err != nil {
@@ -210,4 +223,28 @@ func (x *expander) declaredValues(section *document.Node, decl param.Decl, decls
 		words[i] = value.String()
 	}
 	return words, nil
+}
+
+// needsOf reads the keys that a declaration's All needs. One that is a fixed key of the section is a whole number.
+func (x *expander) needsOf(section *document.Node, decl param.Decl, decls []param.Decl) (param.Values, error) {
+	given := param.Values{}
+	for _, need := range decl.Needs {
+		node := section.Get(need)
+		if node == nil {
+			continue
+		}
+		if node.Kind == document.Computed || node.Count() > 1 {
+			return nil, node.Place.Errorf("to list all of %s, %s must be a value or a choice of values", decl.Name, need)
+		}
+		needed := param.Decl{Name: need}
+		if i := indexOfKey(decls, need); i >= 0 {
+			needed = decls[i]
+		}
+		value, err := x.study.newDecoder(nil).parameter(node, needed, need)
+		if err != nil {
+			return nil, err
+		}
+		given[need] = value
+	}
+	return given, nil
 }

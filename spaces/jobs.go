@@ -4,157 +4,192 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces/internal/document"
 	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
-const mostJobs = 64
+var jobType = reflect.TypeFor[traffic.Job]()
 
-// workload reads one job, a list of jobs, or such a list under the key jobs.
-func (d *decoder) workload(n *document.Node, w *traffic.Workload, path string) error {
+// readWorkload reads one job, a list of jobs, or such a list under the key jobs.
+func readWorkload(d *decoder, n *document.Node, into slot) error {
+	w := pointerTo[traffic.Workload](into)
 	list := n.Get("jobs")
 	switch {
 	case n.Kind == document.List:
 		list = n
 	case list == nil:
-		return d.section(n.Without(func(e document.Entry) bool { return schema.Same(e.Key, "jobs") }), reflect.ValueOf(&w.Job).Elem(), path)
+		job := n.Without(func(e document.Entry) bool { return schema.Same(e.Key, "jobs") })
+		return readJob(d, job, slotOf(&w.Job, into.field, into.path))
 	}
 	for _, e := range n.Entries {
 		if e.Value != list && e.Value.Kind != document.Null {
 			return e.Place.Errorf("%s stands beside jobs; give it in each job", input.Quote(e.Key))
 		}
 	}
-	if err := d.decode(list, reflect.ValueOf(&w.Jobs).Elem(), schema.Field{Name: "jobs"}, path+".jobs"); err != nil {
+	if err := d.read(list, slotOf(&w.Jobs, schema.Field{Name: "jobs"}, into.path+".jobs")); err != nil {
 		return err
 	}
-	if len(w.Jobs) == 0 || len(w.Jobs) > mostJobs {
-		return fmt.Errorf("there are %d jobs, and there must be 1 to %d", len(w.Jobs), mostJobs)
+	return nameJobs(w.Jobs)
+}
+
+func workloadShapes(w schemaWriter, t reflect.Type) []*jsonschema.Schema {
+	job := schema.Field{Type: jobType}
+	return []*jsonschema.Schema{w.section(t), w.value(job), listOf(w.value(job))}
+}
+
+// nameJobs gives each job of a list a name of its own.
+func nameJobs(jobs []traffic.Job) error {
+	const mostJobs = 64
+	if len(jobs) == 0 || len(jobs) > mostJobs {
+		return fmt.Errorf("there are %d jobs, and there must be 1 to %d", len(jobs), mostJobs)
 	}
-	for i := range w.Jobs {
-		job := &w.Jobs[i]
+	taken := map[string]bool{}
+	for i := range jobs {
+		job := &jobs[i]
 		if job.Name == "" {
 			job.Name = "job" + strconv.Itoa(i+1)
 		}
-		if slices.ContainsFunc(w.Jobs[:i], func(other traffic.Job) bool { return input.Fold(other.Name) == input.Fold(job.Name) }) {
+		if taken[input.Fold(job.Name)] {
 			return fmt.Errorf("two jobs are named %s", input.Quote(job.Name))
 		}
+		taken[input.Fold(job.Name)] = true
 	}
 	return nil
 }
 
-func (d *decoder) finishJob(n *document.Node, job *traffic.Job, prefix string) (err error) {
-	if !gives(n, "tflops") {
-		job.TFLOPS = 0 // it follows the accelerator; see equipHosts
+// readJob reads a job, checks that its keys go together, and leaves it in its canonical form.
+func readJob(d *decoder, n *document.Node, into slot) error {
+	job := pointerTo[traffic.Job](into)
+	apps := d.study.Registry.Apps
+	if err := d.section(n, into.value, into.path); err != nil {
+		return err
+	}
+	if err := checkOneKindOfWork(n, *job); err != nil {
+		return err
 	}
 	if err := d.finishTrace(n, job); err != nil {
 		return err
 	}
-	if job.Ends() {
-		if err := d.finishLayout(n, job, prefix); err != nil {
-			return err
-		}
-		return finishApplication(n, job)
-	}
-	for _, keys := range [][]string{keysOf[traffic.Program](), keysOf[traffic.Parallelism](), keysOf[traffic.Collectives]()} {
-		if err := refuseKeys(n, keys, "a job that ends, and this one names no application, collective or trace"); err != nil {
-			return err
-		}
-	}
-	job.Program, job.Parallelism, job.Collectives = traffic.Program{}, traffic.Parallelism{}, traffic.Collectives{}
-	if job.Arrivals != "bernoulli" {
-		job.Slot = 0
-	}
-	switch {
-	case job.Matrix != nil && job.Pattern != "":
-		return errors.New("give either a pattern or a matrix")
-	case job.Matrix != nil:
-		return nil
-	case job.Pattern == "":
-		job.Pattern = "uniform"
-	}
-	job.Pattern, job.Params, err = d.parameters(n, reflect.TypeFor[traffic.Job](), job.Pattern, prefix)
-	return err
-}
-
-// finishLayout reads the keys that arrange the ranks of an application, and refuses those that it does not have.
-func (d *decoder) finishLayout(n *document.Node, job *traffic.Job, prefix string) (err error) {
-	if job.Pattern != "" { // which is refused in its own words
-		return nil
-	}
-	owner := strings.TrimSuffix(prefix, ".")
-	jobType := reflect.TypeFor[traffic.Job]()
-	layout := traffic.ApplicationLayout(job.Application)
-	if layout == nil {
-		_, err = d.declared(n, jobType, nil, owner, prefix)
+	if err := d.refuseOthersKeys(n, *job); err != nil {
 		return err
 	}
-	job.Params, err = d.declared(n, jobType, layout.Params(), owner, prefix)
-	return err
+	given := func(key string) bool { return n.Get(key) != nil }
+	if !given(program.SpeedKey) {
+		*job = job.WithSpeed(0) // equipHosts sets it from the accelerator
+	}
+	*job = job.WithOwnDefaults(apps, given).Canonical(apps)
+	if job.Ends() {
+		return d.checkEnding(n, *job)
+	}
+	return d.finishSteady(job)
 }
 
-func (d *decoder) checkJobs(design *Design, root *document.Node) error {
-	scenarios := root.Get("scenarios")
+func checkOneKindOfWork(n *document.Node, job traffic.Job) error {
 	switch {
-	case design.Scenarios == nil && design.Workload == nil:
-		design.Combine = ""
-		design.Workload = new(traffic.Workload)
-		return d.workload(&document.Node{Kind: document.Map}, design.Workload, "workload")
-	case design.Scenarios == nil:
-		design.Combine = ""
-	case design.Workload != nil || len(design.Scenarios) == 0:
-		return scenarios.Place.Errorf("give either a workload or a list of one or more scenarios")
-	}
-	if design.Endpoints == 0 {
-		design.Endpoints = tracedEndpoints(design)
-	}
-	for i, s := range design.Jobs() {
-		for _, earlier := range design.Jobs()[:i] {
-			if earlier.Name == s.Name {
-				return scenarios.Place.Errorf("two scenarios are named %s", input.Quote(s.Name))
-			}
-		}
-		for n, job := range s.Workload.All() {
-			if _, err := design.QoS.Find(job.Class); err != nil {
-				return combination{d.place(jobPath(design, i, n)+".class").Errorf("%w", err)}
-			}
-		}
-	}
-	if design.Simulation.Duration > 0 && !slices.ContainsFunc(design.Jobs(), func(s traffic.Scenario) bool { return !s.Workload.Ends() }) {
-		return d.place("simulation.duration").Errorf("an application runs to its end, so simulation.duration has no use; set its repeat")
+	case job.Trace != nil && (job.Application != "" || job.Collective != ""):
+		return n.Get("trace").Place.Errorf("give only one of a trace, an application and a collective")
+	case job.Application != "" && job.Collective != "":
+		return n.Get("collective").Place.Errorf("give either an application or a collective")
 	}
 	return nil
 }
 
-func jobPath(design *Design, scenario, job int) string {
-	path := "workload"
-	if design.Workload == nil {
-		path = fmt.Sprintf("scenarios.%d.workload", scenario)
+// refuseOthersKeys returns an error for the first key that is given and belongs to another kind of job.
+func (d *decoder) refuseOthersKeys(n *document.Node, job traffic.Job) error {
+	for _, e := range n.Entries {
+		if e.Value.Kind == document.Null {
+			continue
+		}
+		key := schema.Child(jobType, e.Key).Name
+		owner := job.OwnerOf(key, d.study.Registry.Apps)
+		if key == "" && !job.Ends() {
+			// The decoder has let pass the keys of an application that others ignore, but only jobs that end do.
+			if c, claimed := d.study.claimOn(e.Key, jobType); claimed && !job.Params.Has(c.decl.Name) {
+				key = c.decl.Name
+				owner = c.kind + ": " + c.entry.name
+			}
+		}
+		if owner != "" {
+			return e.Value.Place.Errorf("%s is a key of %s", key, owner)
+		}
 	}
-	if design.Jobs()[scenario].Workload.Jobs != nil {
-		path += ".jobs." + strconv.Itoa(job)
+	return nil
+}
+
+// finishSteady gives steady traffic the default pattern, if it has neither a pattern nor a matrix.
+func (d *decoder) finishSteady(job *traffic.Job) error {
+	switch {
+	case job.Matrix != nil && job.Pattern != "":
+		return errors.New("give either a pattern or a matrix")
+	case job.Matrix != nil || job.Pattern != "":
+		return nil
 	}
-	return path
+	uniform, err := d.study.Registry.Pattern("uniform")
+	job.Pattern = uniform.Name
+	job.Params = param.Canonical(uniform.Params, nil)
+	return err
+}
+
+// checkEnding holds a job that ends to its limits.
+func (d *decoder) checkEnding(n *document.Node, job traffic.Job) error {
+	const mostDimensions = 16
+	algorithms := n.Get("algorithm")
+	switch {
+	case len(job.Packet.Sizes) != 1:
+		return n.Get("packet").Place.Errorf("an application's packet is one size, to which its messages are cut")
+	case d.statedTime(job) > program.LongestTime/unit.Time(job.Repeat):
+		return combination{n.Place.Errorf("%d rounds of this application last longer than the limit of %s",
+			job.Repeat, program.LongestTime)}
+	case algorithms != nil && len(job.Algorithm) == 0:
+		return algorithms.Place.Errorf("algorithm needs at least one value")
+	case len(job.Dimensions) > mostDimensions:
+		return n.Get("dimensions").Place.Errorf("there are %d dimensions, and the limit is %d",
+			len(job.Dimensions), mostDimensions)
+	}
+	return nil
+}
+
+// statedTime adds up the times that a job gives for one round: compute, and any among its application's own keys.
+func (d *decoder) statedTime(job traffic.Job) unit.Time {
+	total := job.ComputeTime()
+	for _, decl := range appOf(d.study.Registry, job).Params {
+		if decl.Kind == param.TimeKind {
+			total += job.Params.Time(decl.Name)
+		}
+	}
+	return total
+}
+
+// appOf returns the application that a decoded job names; the zero App if it names none.
+func appOf(registry simcore.Registry, job traffic.Job) program.App {
+	if job.Application == "" {
+		return program.App{}
+	}
+	app, _ := job.App(registry.Apps) // the decoder has found it
+	return app
 }
 
 // layoutOf returns the layout of a job's pattern or application; nil if it has none.
 func layoutOf(registry simcore.Registry, job traffic.Job) *program.Layout {
-	if job.Pattern != "" {
-		kind, _ := registry.Pattern(job.Pattern) // the decoder has found it
-		return kind.Layout
+	if job.Pattern == "" {
+		return appOf(registry, job).Layout
 	}
-	return traffic.ApplicationLayout(job.Application)
+	kind, _ := registry.Pattern(job.Pattern) // the decoder has found it
+	return kind.Layout
 }
 
 // keyOfUnequalWork returns a key other than the load by which two jobs differ in their work, or "".
-func keyOfUnequalWork(_ simcore.Registry, a, b traffic.Job) string {
+func keyOfUnequalWork(registry simcore.Registry, a, b traffic.Job) string {
 	switch {
 	case (a.Trace == nil) != (b.Trace == nil) || a.Trace != nil && a.Trace.Digest() != b.Trace.Digest():
 		return "trace"
@@ -163,9 +198,16 @@ func keyOfUnequalWork(_ simcore.Registry, a, b traffic.Job) string {
 	case a.Start != b.Start:
 		return "start"
 	}
-	for _, f := range schema.Fields(reflect.TypeFor[traffic.Program]()) {
-		if !reflect.DeepEqual(reflect.ValueOf(a.Program).FieldByIndex(f.Index).Interface(), reflect.ValueOf(b.Program).FieldByIndex(f.Index).Interface()) {
+	for _, f := range schema.Fields(reflect.TypeFor[traffic.Rounds]()) {
+		first := reflect.ValueOf(a.Rounds).FieldByIndex(f.Index)
+		second := reflect.ValueOf(b.Rounds).FieldByIndex(f.Index)
+		if !reflect.DeepEqual(first.Interface(), second.Interface()) {
 			return f.Name
+		}
+	}
+	for _, decl := range appOf(registry, a).Params {
+		if a.Params.Text(decl.Name) != b.Params.Text(decl.Name) {
+			return decl.Name
 		}
 	}
 	return ""

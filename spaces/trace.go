@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces/internal/document"
 )
@@ -12,18 +13,17 @@ import (
 // finishTrace reads the trace that a job names, if it names one, and gives the job its ranks.
 func (d *decoder) finishTrace(n *document.Node, job *traffic.Job) (err error) {
 	if job.Trace == nil {
-		return refuseKeys(n, keysOf[traffic.Replay](), "a trace, and this job names none")
+		return nil
 	}
 	place := n.Get("trace").Place
-	if job.Application != "" || job.Collective != "" {
-		return place.Errorf("give only one of a trace, an application and a collective")
-	}
-	if job.Trace, err = d.study.files.trace(job.Replay); err != nil {
+	job.Trace, err = d.study.files.trace(job.Replay)
+	if err != nil {
 		return place.Errorf("%w", err)
 	}
 	ranks := job.Trace.Ranks()
 	if given := cmp.Or(job.Ranks, len(job.Placement.Endpoints)); ranks > 0 && given > 0 && given != ranks {
-		return place.Errorf("the trace has %d ranks, but the job's ranks or placement say %d; to let one rank stand for all, set replicate", ranks, given)
+		return place.Errorf("the trace has %d ranks, but the job's ranks or placement say %d; "+
+			"to let one rank stand for all, set replicate", ranks, given)
 	}
 	job.Ranks = cmp.Or(ranks, job.Ranks)
 	return nil
@@ -31,14 +31,14 @@ func (d *decoder) finishTrace(n *document.Node, job *traffic.Job) (err error) {
 
 // trace reads a trace of which only the path is known, once for each way of reading it.
 func (f *files) trace(r traffic.Replay) (*traffic.Trace, error) {
-	path, _ := r.Trace.MarshalText()
+	path := r.Trace.Path()
 	key := fmt.Sprintf("%q %q %q %q %t", path, r.Format, r.Groups, r.Custom, r.Replicate)
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if read, known := f.traces[key]; known {
 		return read, nil
 	}
-	read, err := r.LoadTrace(string(path))
+	read, err := simcore.LoadTrace(path, r)
 	if err != nil {
 		return nil, err
 	}

@@ -89,3 +89,12 @@ func Canonical(decls []Decl, values Values) Values {
 	}
 	return filled
 }
+
+// Names returns the name of each declaration.
+func Names(decls []Decl) []string {
+	names := make([]string, len(decls))
+	for i, d := range decls {
+		names[i] = d.Name
+	}
+	return names
+}

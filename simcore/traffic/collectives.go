@@ -67,21 +67,3 @@ func (c Collectives) AlgorithmOf(collective string) []Algorithm {
 	}
 	return c.Algorithm
 }
-
-// Transformer is the model that the application of that name trains.
-type Transformer struct {
-	Layers   int     `json:"layers,omitempty" default:"24" min:"1" max:"4096" help:"a transformer's layers"`
-	Hidden   int     `json:"hidden,omitempty" default:"2048" min:"1" max:"262144" help:"a transformer's hidden size"`
-	Sequence int     `json:"sequence,omitempty" default:"2048" min:"1" max:"16777216" help:"the tokens in one of a transformer's sequences"`
-	Batch    int     `json:"batch,omitempty" min:"1" max:"16777216" help:"the sequences in one step, over all ranks; by default one for each rank"`
-	TFLOPS   float64 `json:"tflops,omitempty" default:"400" min:"0.001" max:"1000000000" help:"the TFLOP/s that one rank sustains on a transformer; the default is that of an h100, and follows host.accelerator"`
-}
-
-// Parallelism divides a transformer's step among the ranks. It changes the messages, and not the sum of the computing.
-type Parallelism struct {
-	DataParallel     int `json:"data_parallel,omitempty" min:"1" max:"16777216" help:"the copies of a transformer; by default as many as the ranks allow"`
-	TensorParallel   int `json:"tensor_parallel,omitempty" default:"1" min:"1" max:"16777216" help:"the ranks that share each of a transformer's layers"`
-	PipelineParallel int `json:"pipeline_parallel,omitempty" default:"1" min:"1" max:"4096" help:"the stages among which a transformer's layers are divided"`
-	MicroBatches     int `json:"micro_batches,omitempty" min:"1" max:"4096" help:"the parts in which a copy's sequences pass through the pipeline; by default up to one for each stage"`
-	Buckets          int `json:"buckets,omitempty" default:"1" min:"1" max:"4096" help:"the all-reduces of a stage's gradients; all but the last overlap with computing"`
-}

@@ -23,6 +23,9 @@ type Placement struct {
 	Draw uint64
 }
 
+// PlacementRules returns the values of Placement.Rule.
+func PlacementRules() []string { return []string{"linear", "spread", "random"} }
+
 // Place returns the endpoint of each rank in a machine of the given size.
 func (p Placement) Place(ranks, endpoints int) ([]int32, error) {
 	list := p.Endpoints
@@ -65,7 +68,7 @@ func (p *Placement) UnmarshalText(text []byte) error {
 		}
 		return nil
 	}
-	rules := []string{"linear", "spread", "random"}
+	rules := PlacementRules()
 	i, err := input.Match("placement", string(text), rules)
 	*p = Placement{Rule: rules[i]}
 	return err

@@ -27,7 +27,7 @@ type Roofline struct {
 
 // RemoteMemory serves the loads and stores of a trace.
 type RemoteMemory struct {
-	Bandwidth unit.Rate `json:"bandwidth" required:"true" min:"1Mbps" help:"of one access"`
-	Latency   unit.Time `json:"latency,omitempty" default:"0ns" max:"1s" help:"of one access"`
+	Bandwidth unit.Rate `json:"bandwidth" required:"true" min:"1Mbps" help:"the bandwidth of one access"`
+	Latency   unit.Time `json:"latency,omitempty" default:"0ns" max:"1s" help:"the latency of one access"`
 	SharedBy  int       `json:"shared_by,omitempty" min:"1" max:"16777216" help:"the neighbouring ranks whose accesses one memory serves in turn; by default each has its own"`
 }

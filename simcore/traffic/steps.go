@@ -34,7 +34,7 @@ func (j Job) Steps(apps []program.App, ranks Ranks) (*program.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return app.Graph(program.Request{Ranks: ranks, Params: j.appParams(), Size: j.Size, Compute: j.ComputeTime()})
+	return app.Graph(program.Request{Ranks: ranks, Params: j.Params, Size: j.Size, Compute: j.ComputeTime()})
 }
 
 // builder returns the job's application, or one that stands for its collective or its trace. That of steady traffic
@@ -44,7 +44,7 @@ func (j Job) builder(apps []program.App) (program.App, error) {
 	switch {
 	case j.Trace != nil:
 		reads := program.Reads{Algorithms: true}
-		return program.App{Name: "a trace", Reads: reads, Defaults: once, HasCollectives: true}, nil
+		return program.App{Reads: reads, Defaults: once, HasCollectives: true}, nil
 	case j.Application != "":
 		return j.App(apps)
 	case j.Collective == "":
@@ -91,5 +91,5 @@ func (j Job) AppValues(apps []program.App, ranks int) param.Values {
 	if err != nil {
 		return nil
 	}
-	return app.Values(ranks, j.appParams())
+	return app.Values(ranks, j.Params)
 }

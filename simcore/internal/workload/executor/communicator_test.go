@@ -75,7 +75,7 @@ func TestOverlappingCollectivesNeverStallAndSendWhatWasSurveyed(t *testing.T) {
 	for range 400 {
 		shape := [][]int{{5}, {2, 3}, {3, 2, 2}, {4, 2}}[rng.IntN(4)]
 		n := 1
-		job := traffic.Job{Program: traffic.Program{Repeat: 2}}
+		job := traffic.Job{Rounds: traffic.Rounds{Repeat: 2}}
 		for _, side := range shape {
 			n *= side
 			job.Algorithm = append(job.Algorithm, algorithms[rng.IntN(len(algorithms))])
@@ -126,7 +126,7 @@ func TestThePatternListsWhatEachRankSends(t *testing.T) {
 // BenchmarkRingMessage times the cursor alone, with ranks in step.
 func BenchmarkRingMessage(b *testing.B) {
 	const n = 512
-	job := traffic.Job{Program: traffic.Program{Repeat: 1_000_000}, Collectives: traffic.Collectives{Splits: 4, EndpointDelay: 10 * ns, MemoryBandwidth: 400 * unit.Gbps}}
+	job := traffic.Job{Rounds: traffic.Rounds{Repeat: 1_000_000}, Collectives: traffic.Collectives{Splits: 4, EndpointDelay: 10 * ns, MemoryBandwidth: 400 * unit.Gbps}}
 	c := start(b, alike(n, func(b *program.Builder) { b.Add(call(program.AllReduce, unit.GiB)) }), job, true)
 	b.ReportAllocs()
 	for rank := int32(0); b.Loop(); rank = (rank + 1) % n {
