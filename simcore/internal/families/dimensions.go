@@ -18,31 +18,59 @@ var dimensionsFamily = topology.Family{
 	Tiers:    []string{"dim#"},
 	Explicit: true,
 	Params: []param.Decl{
-		{Name: "dims", Kind: param.IntsKind, Min: 1, Max: maxSide, Help: "accelerators along each dimension; fitted to endpoints"},
-		{Name: "kinds", Kind: param.TextKind, Default: param.Text(switchRow), Help: "ring, clique or switch: one for each dimension, or one for all",
-			Check: func(v param.Value) error { _, err := rowKinds(v.String()); return err }},
+		{
+			Name: "dims", Kind: param.IntsKind, Min: 1, Max: maxSide,
+			Help: "the number of accelerators along each dimension; by default fitted to endpoints",
+		},
+		{
+			Name: "kinds", Kind: param.TextKind, Default: param.Text(switchRow.String()), Check: checkRowKinds,
+			Help: "how the accelerators of a row are joined: ring, clique (each to every other) or switch; " +
+				"one word for each dimension, or one for all",
+		},
 	},
 	Fit: fitDimensions,
 }
 
-// The ways in which the accelerators of a row are joined.
+// rowKind is a way in which the accelerators of a row are joined.
+type rowKind int
+
 const (
-	ringRow   = "ring"
-	cliqueRow = "clique"
-	switchRow = "switch"
+	ringRow rowKind = iota
+	cliqueRow
+	switchRow
 )
 
-func rowKinds(text string) (kinds []string, err error) {
-	known := []string{ringRow, cliqueRow, switchRow}
+var rowKindNames = []string{ringRow: "ring", cliqueRow: "clique", switchRow: "switch"}
+
+func (k rowKind) String() string { return rowKindNames[k] }
+
+// ports returns those with which an accelerator joins a row of so many.
+func (k rowKind) ports(side int) int {
+	switch k {
+	case ringRow:
+		return portsInRow(side)
+	case cliqueRow:
+		return side - 1
+	default:
+		return min(side-1, 1)
+	}
+}
+
+func checkRowKinds(value param.Value) error {
+	_, err := parseRowKinds(value.String())
+	return err
+}
+
+func parseRowKinds(text string) (kinds []rowKind, err error) {
 	for word := range strings.FieldsSeq(strings.ReplaceAll(text, ",", " ")) {
-		if input.Fold(word) == input.Fold("FullyConnected") {
-			word = cliqueRow
+		if input.Fold(word) == input.Fold("FullyConnected") { // ASTRA-sim's word
+			word = cliqueRow.String()
 		}
-		i, err := input.Match("kind", word, known)
+		kind, err := input.Match("kind", word, rowKindNames)
 		if err != nil {
 			return nil, err
 		}
-		kinds = append(kinds, known[i])
+		kinds = append(kinds, rowKind(kind))
 	}
 	if len(kinds) == 0 || len(kinds) > maxDimensions {
 		return nil, fmt.Errorf("there are %d kinds, and there must be 1 to %d", len(kinds), maxDimensions)
@@ -51,7 +79,7 @@ func rowKinds(text string) (kinds []string, err error) {
 }
 
 func fitDimensions(r topology.Request) (topology.Shape, error) {
-	kinds, err := rowKinds(r.Params.Text("kinds"))
+	kinds, err := parseRowKinds(r.Params.Text("kinds"))
 	if err != nil {
 		return topology.Shape{}, paramErrorf("kinds", "%v", err)
 	}
@@ -66,78 +94,87 @@ func fitDimensions(r topology.Request) (topology.Shape, error) {
 	case len(kinds) == 1:
 		kinds = slices.Repeat(kinds, len(sides))
 	case len(kinds) != len(sides):
-		return topology.Shape{}, paramErrorf("kinds", "dims lists %d dimensions, but kinds lists %d", len(sides), len(kinds))
+		const mismatch = "dims lists %d dimensions, but kinds lists %d"
+		return topology.Shape{}, paramErrorf("kinds", mismatch, len(sides), len(kinds))
 	}
-	count := product(sides...)
+	return dimensionsShape(sides, kinds, r.Ties), nil
+}
+
+func dimensionsShape(sides []int, kinds []rowKind, ties route.Ties) topology.Shape {
+	accelerators := product(sides...)
 	shape := topology.Shape{
-		Params:    param.Values{"dims": param.Ints(sides...), "kinds": param.Text(strings.Join(kinds, " "))},
-		Endpoints: count, Chips: count, Grid: sides, Dimensions: sides, Group: 1, Tiers: []string{},
-		Build: func() (*topology.Network, error) { return buildDimensions(sides, kinds, r.Ties) },
+		Endpoints:  accelerators,
+		Chips:      accelerators,
+		Grid:       sides,
+		Dimensions: sides,
+		Group:      1,
+		Tiers:      []string{},
+		Build:      func() (*topology.Network, error) { return buildDimensions(sides, kinds, ties) },
 	}
-	var labels []string
+	var names, labels []string
 	for d, side := range sides {
-		labels = append(labels, fmt.Sprintf("%s(%d)", kinds[d], side))
-		shape.Rows = append(shape.Rows, topology.Row{Ring: kinds[d] == ringRow, Clique: kinds[d] == cliqueRow, Tier: dimensionTier(d)})
+		kind := kinds[d]
+		tier := dimensionTier(d)
+		names = append(names, kind.String())
+		labels = append(labels, fmt.Sprintf("%s(%d)", kind, side))
+		shape.Rows = append(shape.Rows, topology.Row{Ring: kind == ringRow, Clique: kind == cliqueRow, Tier: tier})
 		if side == 1 {
 			continue
 		}
-		shape.Tiers = append(shape.Tiers, dimensionTier(d))
-		shape.HasTies = shape.HasTies || kinds[d] == ringRow && side%2 == 0 && side > 2
-		ends := product(count, rowPorts(kinds[d], side))
-		if kinds[d] == switchRow {
-			shape.Chips += count / side
+		shape.Tiers = append(shape.Tiers, tier)
+		shape.HasTies = shape.HasTies || kind == ringRow && side%2 == 0 && side > 2
+		if kind == switchRow {
+			shape.Chips += accelerators / side
+			shape.Links += accelerators
 			shape.Radix = max(shape.Radix, side)
-			ends *= 2
+		} else {
+			shape.Links += product(accelerators, kind.ports(side)) / 2
 		}
-		shape.Links += ends / 2
 	}
+	shape.Params = param.Values{"dims": param.Ints(sides...), "kinds": param.Text(strings.Join(names, " "))}
 	shape.Label = strings.Join(labels, "x")
-	return shape, nil
+	return shape
 }
 
-// rowPorts returns the ports with which an accelerator joins its row.
-func rowPorts(kind string, side int) int {
-	return min(side-1, map[string]int{ringRow: 2, cliqueRow: side - 1, switchRow: 1}[kind])
-}
-
-// The switches follow the accelerators, dimension by dimension.
-func buildDimensions(sides []int, kinds []string, ties route.Ties) (*topology.Network, error) {
+// buildDimensions numbers the accelerators first, and then the switches, dimension by dimension.
+func buildDimensions(sides []int, kinds []rowKind, ties route.Ties) (*topology.Network, error) {
 	r := &dimensionsRouter{grid: newGrid(sides), kinds: slices.Clone(kinds), ties: ties}
-	count, ports := len(r.packed), 0
+	g := &r.grid
+	accelerators := len(g.packed)
 	firstSwitch := make([]int, len(sides))
+	ports := 0
 	for d, side := range sides {
 		if kinds[d] == ringRow && side <= 3 {
 			r.kinds[d] = cliqueRow // the same graph
 		}
-		r.axes[d].port = int32(ports)
-		ports += rowPorts(kinds[d], side)
-		firstSwitch[d] = count + len(r.switchAxis)
+		g.axes[d].firstPort = int32(ports)
+		ports += kinds[d].ports(side)
+		firstSwitch[d] = accelerators + len(r.axisOfSwitch)
 		if kinds[d] == switchRow && side > 1 {
-			r.switchAxis = append(r.switchAxis, slices.Repeat([]uint8{uint8(d)}, count/side)...)
+			r.axisOfSwitch = append(r.axisOfSwitch, slices.Repeat([]uint8{uint8(d)}, accelerators/side)...)
 		}
 	}
-	b := fabric.NewBuilder(count+len(r.switchAxis), func(chip int) fabric.Chip {
-		if chip >= count {
-			return fabric.Chip{Ports: sides[r.switchAxis[chip-count]]}
+	b := fabric.NewBuilder(accelerators+len(r.axisOfSwitch), func(chip int) fabric.Chip {
+		if chip >= accelerators {
+			return fabric.Chip{Ports: sides[r.axisOfSwitch[chip-accelerators]]}
 		}
 		return fabric.Chip{Ports: ports, Endpoints: 1, Group: chip/sides[0] + 1, Role: fabric.Accelerator}
 	})
-	for chip, packed := range r.packed {
-		for d := range r.axes {
-			a := &r.axes[d]
-			x, stride := a.of(packed), int(a.stride)
-			at := func(chip int, offset int32) fabric.Port { return fabric.Port{Chip: chip, Port: int(a.port + offset)} }
+	for chip, packed := range g.packed {
+		for d := range g.axes {
+			a := &g.axes[d]
+			x := a.of(packed)
 			switch {
 			case a.side == 1:
 			case r.kinds[d] == ringRow:
-				b.Connect(at(chip, 0), at(r.moved(chip, a, (x+1)%a.side), 1), a.tier)
+				neighbour := g.moved(chip, a, (x+1)%a.side)
+				b.Connect(portOf(chip, a.firstPort), portOf(neighbour, a.fallingPort()), a.tier)
 			case r.kinds[d] == cliqueRow:
-				for y := x + 1; y < a.side; y++ {
-					b.Connect(at(chip, cliquePort(x, y)), at(r.moved(chip, a, y), cliquePort(y, x)), a.tier)
-				}
+				connectToLaterInRow(b, g, a, chip)
 			default:
+				stride := int(a.stride)
 				row := chip/(stride*sides[d])*stride + chip%stride
-				b.Connect(at(chip, 0), fabric.Port{Chip: firstSwitch[d] + row, Port: int(x)}, a.tier)
+				b.Connect(portOf(chip, a.firstPort), portOf(firstSwitch[d]+row, x), a.tier)
 			}
 		}
 	}
@@ -145,17 +182,22 @@ func buildDimensions(sides []int, kinds []string, ties route.Ties) (*topology.Ne
 	return &topology.Network{Fabric: f, Minimal: r}, err
 }
 
-// dimensionsRouter routes in dimension order. On a ring, a packet that has yet to wrap round has a class of its own.
+// dimensionsRouter routes in dimension order. On a ring, a packet that has yet to wrap round has class 1, and any other
+// class 0. A route thus leaves class 1 on the link that wraps and never takes that link in class 0, so neither class
+// closes a cycle.
 type dimensionsRouter struct {
-	*grid
-	kinds      []string
-	ties       route.Ties
-	switchAxis []uint8
+	grid         grid
+	kinds        []rowKind // by dimension
+	ties         route.Ties
+	axisOfSwitch []uint8
 }
 
 func (r *dimensionsRouter) Classes(chip, port int32) int {
-	for d := range r.axes {
-		if offset := port - r.axes[d].port; r.kinds[d] == ringRow && int(chip) < len(r.packed) && offset >= 0 && offset < 2 {
+	if int(chip) >= len(r.grid.packed) {
+		return 1
+	}
+	for d, a := range r.grid.axes {
+		if r.kinds[d] == ringRow && (port == a.firstPort || port == a.fallingPort()) {
 			return 2
 		}
 	}
@@ -163,30 +205,36 @@ func (r *dimensionsRouter) Classes(chip, port int32) int {
 }
 
 func (r *dimensionsRouter) Next(hops []route.Hop, chip, dst int32, _ route.State) []route.Hop {
-	there := r.packed[dst]
-	if index := int(chip) - len(r.packed); index >= 0 {
-		return append(hops, route.Hop{Port: r.axes[r.switchAxis[index]].of(there)})
+	g := &r.grid
+	there := g.packed[dst]
+	if index := int(chip) - len(g.packed); index >= 0 {
+		return append(hops, route.Hop{Port: g.axes[r.axisOfSwitch[index]].of(there)})
 	}
-	d := r.firstAxis(r.packed[chip] ^ there)
-	a := &r.axes[d]
-	x, y := a.of(r.packed[chip]), a.of(there)
-	switch r.kinds[d] {
-	case switchRow:
-		return append(hops, route.Hop{Port: a.port})
-	case cliqueRow:
-		return append(hops, route.Hop{Port: a.port + cliquePort(x, y)})
+	here := g.packed[chip]
+	d := g.firstAxis(here ^ there)
+	a := &g.axes[d]
+	x := a.of(here)
+	y := a.of(there)
+	if r.kinds[d] == switchRow {
+		return append(hops, route.Hop{Port: a.firstPort})
 	}
-	var risingClass, fallingClass uint8 = 0, 1
-	if x > y {
-		risingClass = 1
-		fallingClass = 0
+	if r.kinds[d] == cliqueRow {
+		return append(hops, route.Hop{Port: a.firstPort + cliquePort(x, y)})
 	}
 	rising, falling := r.ties.Ways(x, y, a.side)
 	if rising {
-		hops = append(hops, route.Hop{Port: a.port, Class: risingClass})
+		hops = append(hops, route.Hop{Port: a.firstPort, Class: classIf(y < x)})
 	}
 	if falling {
-		hops = append(hops, route.Hop{Port: a.port + 1, Class: fallingClass})
+		hops = append(hops, route.Hop{Port: a.fallingPort(), Class: classIf(y > x)})
 	}
 	return hops
+}
+
+// classIf returns class 1 if a condition holds, and otherwise class 0.
+func classIf(condition bool) uint8 {
+	if condition {
+		return 1
+	}
+	return 0
 }

@@ -12,26 +12,29 @@ import (
 	"github.com/netdse/netdse/simcore/topology"
 )
 
-func fromFiles() []topology.Family { return []topology.Family{fileFamily} }
-
 // fileTier holds the links between switches, unless the file names their tiers.
 const fileTier = "fabric"
 
 var fileFamily = topology.Family{
-	Name: "file", Help: "a network that a file lists cable by cable", Explicit: true,
+	Name:     "file",
+	Help:     "a network that a file lists cable by cable",
+	Tiers:    []string{fileTier},
+	Explicit: true,
 	Params: []param.Decl{
-		{Name: "path", Kind: param.PathKind, Help: "the file, relative to the study"},
+		{Name: "path", Kind: param.PathKind, Help: "the path of the file, relative to the study"},
 		{
-			Name: "format", Kind: param.TextKind, Check: func(v param.Value) error { return fabricfile.CheckFormat(v.String()) },
-			Help: "one of " + strings.Join(fabricfile.Formats(), ", ") + "; by default the extension tells, or else the contents",
+			Name: "format", Kind: param.TextKind,
+			Help: "the format of the file, one of " + strings.Join(fabricfile.Formats(), ", ") +
+				"; by default its extension tells, or else its contents",
+			Check: func(v param.Value) error { return fabricfile.CheckFormat(v.String()) },
 		},
 		{
-			Name: "p", Min: 1, Max: 65536,
-			Help: "makes each node of a graph that marks no endpoints a switch with so many; in a graph of switches alone, by default as few as reach endpoints",
+			Name: "p", Min: 1, Max: maxPorts,
+			Help: "the number of endpoints on each node of a graph that marks no endpoints, which makes those " +
+				"nodes switches; in a graph of switches alone, by default as few as reach endpoints",
 		},
 	},
-	Tiers: []string{fileTier},
-	Fit:   fitFile,
+	Fit: fitFile,
 }
 
 // fileKey tells apart the networks that one file gives.
@@ -40,28 +43,31 @@ type fileKey struct {
 	perSwitch int
 }
 
+// fitFile reads the file, and works out its shape, only once for all the designs of a study.
 func fitFile(r topology.Request) (topology.Shape, error) {
 	if !r.Params.Has("path") {
 		return topology.Shape{}, paramErrorf("", "the family file needs a path")
 	}
 	path := r.Params["path"]
-	format := r.Params.Text("format")
-	perSwitch := r.Params.Int("p")
-	graph, err := param.Read(path, format, func(path string) (*fabricfile.Graph, error) { return fabricfile.Load(path, format) })
+	key := fileKey{format: r.Params.Text("format"), perSwitch: r.Params.Int("p")}
+	graph, err := param.Read(path, key.format, func(path string) (*fabricfile.Graph, error) {
+		return fabricfile.Load(path, key.format)
+	})
 	if err != nil {
 		return topology.Shape{}, badFile(err)
 	}
-	if graph.Bare && perSwitch == 0 {
-		perSwitch = max(1, ceilDiv(r.Endpoints, graph.Switches()))
+	if graph.Bare && key.perSwitch == 0 {
+		key.perSwitch = max(1, ceilDiv(r.Endpoints, graph.Switches()))
 	}
-	shape, err := param.Read(path, fileKey{format, perSwitch}, func(string) (topology.Shape, error) { return fileShape(graph, perSwitch) })
+	shape, err := param.Read(path, key, func(string) (topology.Shape, error) { return fileShape(graph, key.perSwitch) })
 	if err != nil {
 		return topology.Shape{}, err
 	}
 	shape.Params = param.Values{"path": path, "format": param.Text(graph.Format)}
 	shape.Label = filepath.Base(path.String())
-	if perSwitch > 0 {
-		shape.Params["p"], shape.Label = param.Int(perSwitch), fmt.Sprintf("%s p=%d", shape.Label, perSwitch)
+	if key.perSwitch > 0 {
+		shape.Params["p"] = param.Int(key.perSwitch)
+		shape.Label += fmt.Sprint(" p=", key.perSwitch)
 	}
 	return shape, nil
 }
@@ -84,10 +90,17 @@ func fileShape(graph *fabricfile.Graph, perSwitch int) (shape topology.Shape, er
 		return topology.Shape{}, paramErrorf("path", "%v", err)
 	}
 	shape = topology.Shape{
-		Identity: "file " + graph.Digest(), Endpoints: graph.Endpoints, Chips: len(w.chips), Links: w.links, Radix: w.radix(),
-		Tiers: w.tiers, Notes: w.notes(), Names: w.names(), Build: w.build,
+		Identity:  "file " + graph.Digest(),
+		Endpoints: graph.Endpoints,
+		Chips:     len(w.chips),
+		Links:     w.links,
+		Radix:     w.radix(),
+		Tiers:     w.tiers,
+		Notes:     w.notes(),
+		Names:     w.names(),
+		Build:     w.build,
 	}
-	shape.EndpointRate, _ = w.endpointRate()
+	shape.EndpointRate, _ = w.usualEndpointRate()
 	if s := graph.Server; s != nil {
 		shape.Host = &topology.Host{XPUs: s.Endpoints, Bandwidth: s.Rate, Latency: new(s.Latency)}
 	}

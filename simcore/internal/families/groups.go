@@ -5,67 +5,87 @@ import (
 	"github.com/netdse/netdse/simcore/route"
 )
 
-// seat places a switch in its group; gate places a global link in its group.
-type (
-	seat struct{ group, index int32 }
-	gate struct{ index, port int32 }
-)
-
-// hop leaves a clique by the gate, or heads for the switch that has it.
-func (g gate) hop(from seat) route.Hop {
-	if g.index == from.index {
-		return route.Hop{Port: g.port}
+// cliquePort numbers the ports of a member of a clique by the member that they lead to, skipping itself.
+func cliquePort(from, to int32) int32 {
+	if to > from {
+		return to - 1
 	}
-	return route.Hop{Port: cliquePort(from.index, g.index)}
+	return to
 }
 
-// globalCopies is the number of links between two groups that have so many global ports each. Ports that are left
-// over stay unwired.
-func globalCopies(ports, groups int) int {
+// connectToLaterInGroup joins one of the switches of a fully connected group to all those that follow it.
+func connectToLaterInGroup(b *fabric.Builder, firstChip, index, switches int32) {
+	for other := index + 1; other < switches; other++ {
+		near := portOf(firstChip+index, cliquePort(index, other))
+		far := portOf(firstChip+other, cliquePort(other, index))
+		b.Connect(near, far, localTier)
+	}
+}
+
+// groupMember places a switch: its group, and its index there.
+type groupMember struct{ group, index int32 }
+
+// globalPort places one end of a global link in its group: the index of the switch, and the port of that switch.
+type globalPort struct{ index, port int32 }
+
+// hopFrom returns the hop of a switch in a fully connected group: over the global link if that is its own, and
+// otherwise to the switch that has it.
+func (g globalPort) hopFrom(index int32) route.Hop {
+	if g.index == index {
+		return route.Hop{Port: g.port}
+	}
+	return route.Hop{Port: cliquePort(index, g.index)}
+}
+
+// linksPerPair is the number of links between two groups that have so many global ports each. Ports that are left over
+// stay unwired.
+func linksPerPair(ports, groups int) int {
 	if groups == 1 {
 		return 0
 	}
 	return ports / (groups - 1)
 }
 
-// globalLinks joins every two groups by equally many links.
+// globalLinks joins every two groups by equally many links. All groups are wired alike, if each numbers the others as a
+// member of a clique does.
 type globalLinks struct {
-	others, copies int32
-	gates          []gate
+	others, perPair int32
+	ports           []globalPort // by other group, then by round
 }
 
 // newGlobalLinks deals a group's links out in rounds, one to each other group. They fill its switches in order, on h
 // ports of each from the given one on.
 func newGlobalLinks(groups, switches, h, firstPort int) globalLinks {
-	l := globalLinks{others: int32(groups - 1), copies: int32(globalCopies(switches*h, groups))}
-	l.gates = make([]gate, l.others*l.copies)
-	for t := range l.gates {
-		other := int32(t) % l.others
-		round := int32(t) / l.others
-		l.gates[other*l.copies+round] = gate{index: int32(t / h), port: int32(firstPort + t%h)}
+	l := globalLinks{others: int32(groups - 1), perPair: int32(linksPerPair(switches*h, groups))}
+	l.ports = make([]globalPort, l.others*l.perPair)
+	for dealt := range l.ports {
+		other := int32(dealt) % l.others
+		round := int32(dealt) / l.others
+		l.ports[other*l.perPair+round] = globalPort{index: int32(dealt / h), port: int32(firstPort + dealt%h)}
 	}
 	return l
 }
 
-// gatesTo lists the global links from one group to another, by rising switch.
-func (l *globalLinks) gatesTo(group, other int32) []gate {
-	return l.gates[cliquePort(group, other)*l.copies:][:l.copies]
+// portsTo lists the global links from one group to another, by rising switch.
+func (l *globalLinks) portsTo(group, other int32) []globalPort {
+	return l.ports[cliquePort(group, other)*l.perPair:][:l.perPair]
 }
 
-// connect wires a group to all later ones.
-func (l *globalLinks) connect(b *fabric.Builder, group int32, port func(group, index, port int32) fabric.Port) {
+// connectToLater wires a group to all those that follow it. The function firstChip returns the chip of a group that
+// has index 0.
+func (l *globalLinks) connectToLater(b *fabric.Builder, group int32, firstChip func(group int32) int32) {
 	for other := group + 1; other <= l.others; other++ {
-		for round, near := range l.gatesTo(group, other) {
-			far := l.gatesTo(other, group)[round]
-			b.Connect(port(group, near.index, near.port), port(other, far.index, far.port), "global")
+		for round, near := range l.portsTo(group, other) {
+			far := l.portsTo(other, group)[round]
+			b.Connect(portOf(firstChip(group)+near.index, near.port), portOf(firstChip(other)+far.index, far.port), globalTier)
 		}
 	}
 }
 
-// detourByGroup serves route.Detourer, given the groups of the three endpoints. It counts global links only, since they
-// are the scarce ones, and never detours inside a group.
-func detourByGroup(src, drawn, from, to, by int32) (via, direct, around int32) {
-	if to == from || by == from {
+// detourByGroup serves route.Detourer, given the groups of the source, the destination and the drawn endpoint. It
+// counts global links only, since they are the scarce ones, and never detours inside a group.
+func detourByGroup(src, drawn, srcGroup, dstGroup, drawnGroup int32) (via, direct, around int32) {
+	if dstGroup == srcGroup || drawnGroup == srcGroup {
 		return src, 0, 0
 	}
 	return drawn, 1, 2

@@ -12,55 +12,97 @@ import (
 
 const boardTier = "board"
 
-// hammingMeshFamily is after Hoefler and others, SC 2022.
 var hammingMeshFamily = topology.Family{
-	Name: "hammingmesh", Aliases: []string{"hxmesh"},
-	Help:  "a grid of boards, each a mesh of accelerators, with a switch or a fat tree along every row and column",
-	Tiers: []string{boardTier, "dim#", "level#"},
+	Name:    "hammingmesh",
+	Aliases: []string{"hxmesh"},
+	Help:    "a grid of boards, each a mesh of accelerators, with a switch or a fat tree along every row and column",
+	Tiers:   []string{boardTier, "dim#", "level#"},
 	Params: []param.Decl{
-		{Name: "a", Default: param.Int(2), Min: 1, Max: 64, Help: "accelerators along each side of a board"},
-		{Name: "x", Min: 1, Max: maxPorts, Help: "boards in a row; fitted to endpoints, or else half the radix"},
-		{Name: "y", Min: 1, Max: maxPorts, Help: "boards in a column; fitted to endpoints, or else half the radix"},
+		{
+			Name: "a", Default: param.Int(2), Min: 1, Max: 64,
+			Help: "the number of accelerators along each side of a board",
+		},
+		{
+			Name: "x", Min: 1, Max: maxPorts,
+			Help: "the number of boards in a row; by default fitted to endpoints, or else half the radix",
+		},
+		{
+			Name: "y", Min: 1, Max: maxPorts,
+			Help: "the number of boards in a column; by default fitted to endpoints, or else half the radix",
+		},
 	},
 	Fit: fitHammingMesh,
 }
 
+// hammingMesh is the network of Hoefler and others (SC 2022). A line is a row of accelerators through all boards, in
+// dimension 0, or such a column, in dimension 1. A tree joins the two ends that a line has on each board.
+type hammingMesh struct {
+	side   int     // of a board
+	boards [2]int  // by dimension
+	trees  [2]tree // by dimension; nil where one board spans it
+}
+
 func fitHammingMesh(r topology.Request) (topology.Shape, error) {
-	a := r.Params.Int("a")
-	x := r.Params.Int("x")
-	y := r.Params.Int("y")
-	switch boards := ceilDiv(r.Endpoints, a*a); {
-	case boards > 0 && x == 0 && y == 0:
-		sides := evenSides(boards, 2, r.Exact)
-		x = sides[0]
-		y = sides[1]
-	case boards > 0:
-		other := ceilDiv(boards, max(x, y))
-		x = cmp.Or(x, other)
-		y = cmp.Or(y, other)
-	default:
-		x, y = cmp.Or(x, y, r.Radix/2), cmp.Or(y, x, r.Radix/2)
-	}
-	if x == 0 {
+	h := hammingMesh{side: r.Params.Int("a")}
+	h.boards = fitBoards(r, h.side*h.side)
+	if h.boards[0] == 0 {
 		return topology.Shape{}, paramErrorf("", "a hammingmesh needs x and y, or endpoints or radix to fit them to")
 	}
-	count, boards := product(a, a, x, y), [2]int{x, y}
-	shape := topology.Shape{
-		Params: param.Values{"a": param.Int(a), "x": param.Int(x), "y": param.Int(y)}, Label: fmt.Sprintf("%dx%d a=%d", x, y, a),
-		Endpoints: count, Chips: count, Links: product(2*a*(a-1), x, y), Grid: boards[:], Group: a * a, Tiers: []string{}, Packs: true,
+	for d, boards := range h.boards {
+		if boards > 1 {
+			h.trees[d] = smallestTree(2*boards, r.Radix)
+		}
 	}
-	if a > 1 {
+	return h.shape(), nil
+}
+
+// fitBoards returns the keys x and y, or zeros if nothing settles them.
+func fitBoards(r topology.Request, perBoard int) [2]int {
+	x := r.Params.Int("x")
+	y := r.Params.Int("y")
+	boards := ceilDiv(r.Endpoints, perBoard)
+	switch {
+	case boards == 0:
+		return [2]int{cmp.Or(x, y, r.Radix/2), cmp.Or(y, x, r.Radix/2)}
+	case x == 0 && y == 0:
+		return [2]int(evenSides(boards, 2, r.Exact))
+	}
+	other := ceilDiv(boards, max(x, y))
+	return [2]int{cmp.Or(x, other), cmp.Or(y, other)}
+}
+
+// lines returns how many run along a dimension.
+func (h hammingMesh) lines(d int) int { return h.side * h.boards[1-d] }
+
+func (h hammingMesh) accelerators() int { return product(h.side, h.side, h.boards[0], h.boards[1]) }
+
+func (h hammingMesh) shape() topology.Shape {
+	x := h.boards[0]
+	y := h.boards[1]
+	shape := topology.Shape{
+		Params:    param.Values{"a": param.Int(h.side), "x": param.Int(x), "y": param.Int(y)},
+		Label:     fmt.Sprintf("%dx%d a=%d", x, y, h.side),
+		Identity:  fmt.Sprint("hammingmesh ", h.side, h.boards, h.trees),
+		Endpoints: h.accelerators(),
+		Chips:     h.accelerators(),
+		Links:     product(2*h.side*(h.side-1), x, y),
+		Grid:      []int{x, y},
+		Group:     h.side * h.side,
+		Tiers:     []string{},
+		Packs:     true,
+		Tours:     h.tours,
+		Build:     h.build,
+	}
+	if h.side > 1 {
 		shape.Tiers = append(shape.Tiers, boardTier)
 	}
-	var trees [2]tree // nil where one board spans the dimension
-	for d := range trees {
-		if boards[d] == 1 {
+	for d, t := range h.trees {
+		if t == nil {
 			continue
 		}
-		trees[d] = smallestTree(2*boards[d], r.Radix)
-		line, lines := trees[d].shape(), a*boards[1-d]
-		shape.Chips += product(lines, line.Chips)
-		shape.Links += product(lines, line.Links+2*boards[d])
+		line := t.shape()
+		shape.Chips += product(h.lines(d), line.Chips)
+		shape.Links += product(h.lines(d), line.Links+2*h.boards[d])
 		shape.Radix = max(shape.Radix, line.Radix)
 		for _, tier := range append(line.Tiers, dimensionTier(d)) {
 			if !slices.Contains(shape.Tiers, tier) {
@@ -68,21 +110,19 @@ func fitHammingMesh(r topology.Request) (topology.Shape, error) {
 			}
 		}
 	}
-	shape.Identity = fmt.Sprint("hammingmesh ", a, boards, trees)
-	shape.Build = func() (*topology.Network, error) { return buildHammingMesh(a, boards, trees) }
-	shape.Tours = func() [][]int32 { return hammingTours(a, boards) }
-	return shape, nil
+	return shape
 }
 
-// hammingTours takes the accelerators for a torus. One tour runs along its rows, and starts each a place further back than the
+// tours takes the accelerators for a torus. One tour runs along its rows, and starts each a place further back than the
 // last. The other runs down the columns likewise, so that it changes column by the links that the first has left out.
-func hammingTours(a int, boards [2]int) [][]int32 {
-	columns, rows := a*boards[0], a*boards[1]
+func (h hammingMesh) tours() [][]int32 {
+	rows := h.lines(0)
+	columns := h.lines(1)
 	at := func(column, row int) int32 {
 		column = (column%columns + columns) % columns
 		row = (row%rows + rows) % rows
-		board := row/a*boards[0] + column/a
-		return int32(board*a*a + row%a*a + column%a)
+		board := row/h.side*h.boards[0] + column/h.side
+		return int32((board*h.side+row%h.side)*h.side + column%h.side)
 	}
 	var along, down []int32
 	for row := range rows {
@@ -98,56 +138,72 @@ func hammingTours(a int, boards [2]int) [][]int32 {
 	return [][]int32{along, down}
 }
 
-// The accelerators come board by board. Port 2d of one leads down dimension d, and port 2d+1 up it. The switches of
-// the rows follow, and then those of the columns.
-func buildHammingMesh(a int, boards [2]int, trees [2]tree) (_ *topology.Network, err error) {
-	count := a * a * boards[0] * boards[1]
-	r := hammingRouter{side: int32(a), places: make([][2]place, count)}
-	chips := count
-	for d := range trees {
-		r.first[d] = int32(chips)
-		if trees[d] != nil {
-			if r.lines[d], err = newSubtree(trees[d]); err != nil {
-				return nil, err
-			}
-			chips += a * boards[1-d] * r.lines[d].chips()
+// build numbers the accelerators board by board. Port 2d of one leads down dimension d, and port 2d+1 up it. The
+// switches of the rows follow, and then those of the columns.
+func (h hammingMesh) build() (_ *topology.Network, err error) {
+	r := hammingRouter{side: int32(h.side), places: h.places()}
+	chips := h.accelerators()
+	for d, t := range h.trees {
+		r.firstSwitch[d] = int32(chips)
+		if t == nil {
+			continue
 		}
+		if r.trees[d], err = newSubtree(t); err != nil {
+			return nil, err
+		}
+		chips += h.lines(d) * r.trees[d].chips()
 	}
 	b := fabric.NewBuilder(chips, func(chip int) fabric.Chip {
-		if chip < count {
-			return fabric.Chip{Ports: 4, Endpoints: 1, Group: chip/(a*a) + 1, Role: fabric.Accelerator}
+		if chip < len(r.places) {
+			return fabric.Chip{Ports: 4, Endpoints: 1, Group: chip/(h.side*h.side) + 1, Role: fabric.Accelerator}
 		}
 		d, index := r.switchAt(int32(chip))
-		return r.lines[d].chip(int(index))
+		return r.trees[d].chip(int(index))
 	})
 	for chip := range r.places {
-		board, at := chip/(a*a), &r.places[chip]
-		at[0] = place{board: int32(board % boards[0]), at: int32(chip % a)}
-		at[1] = place{board: int32(board / boards[0]), at: int32(chip / a % a)}
-		for d, stride := range [2]int{1, a} {
-			down := fabric.Port{Chip: chip, Port: 2 * d}
-			up := fabric.Port{Chip: chip, Port: 2*d + 1}
-			if at[d].at < r.side-1 {
-				b.ConnectInside(up, fabric.Port{Chip: chip + stride, Port: 2 * d}, boardTier)
-			}
-			if trees[d] == nil {
-				continue
-			}
-			line := r.lines[d]
-			first := int(r.first[d]) + int(at[1-d].board*r.side+at[1-d].at)*line.chips()
-			if at[d] == (place{}) {
-				line.wire(b, first)
-			}
-			if at[d].at == 0 {
-				b.Connect(down, line.port(first, 2*int(at[d].board)), dimensionTier(d))
-			}
-			if at[d].at == r.side-1 {
-				b.Connect(up, line.port(first, 2*int(at[d].board)+1), dimensionTier(d))
-			}
-		}
+		r.connect(b, chip, 0, chip+1)
+		r.connect(b, chip, 1, chip+h.side)
 	}
 	f, err := b.Fabric()
 	diverse := r
 	diverse.diverse = true
 	return &topology.Network{Fabric: f, Minimal: &r, Diverse: &diverse}, err
+}
+
+// places returns where each accelerator is, by dimension.
+func (h hammingMesh) places() [][2]boardPlace {
+	places := make([][2]boardPlace, h.accelerators())
+	for chip := range places {
+		board := chip / (h.side * h.side)
+		places[chip][0] = boardPlace{board: int32(board % h.boards[0]), offset: int32(chip % h.side)}
+		places[chip][1] = boardPlace{board: int32(board / h.boards[0]), offset: int32(chip / h.side % h.side)}
+	}
+	return places
+}
+
+// connect wires an accelerator along one dimension: to the next on its board, and from an edge to its line's tree. The
+// first accelerator of a line wires that tree too.
+func (r *hammingRouter) connect(b *fabric.Builder, chip, d, nextOnBoard int) {
+	along := r.places[chip][d]
+	across := r.places[chip][1-d]
+	down := portOf(chip, 2*d)
+	up := portOf(chip, 2*d+1)
+	if along.offset < r.side-1 {
+		b.ConnectInside(up, portOf(nextOnBoard, 2*d), boardTier)
+	}
+	t := r.trees[d]
+	if t == nil {
+		return
+	}
+	line := int(across.board*r.side + across.offset)
+	firstChip := int(r.firstSwitch[d]) + line*t.chips()
+	if along == (boardPlace{}) {
+		t.connect(b, firstChip)
+	}
+	if along.offset == 0 {
+		b.Connect(down, t.memberPort(firstChip, 2*int(along.board)), dimensionTier(d))
+	}
+	if along.offset == r.side-1 {
+		b.Connect(up, t.memberPort(firstChip, 2*int(along.board)+1), dimensionTier(d))
+	}
 }

@@ -151,7 +151,7 @@ func TestSizesLeftOutAreFitted(t *testing.T) {
 }
 
 func TestFittingTheResultAgainChangesNothing(t *testing.T) {
-	for _, family := range highRadix() {
+	for _, family := range Builtin()[7:13] {
 		for _, r := range []topology.Request{{Endpoints: 1}, {Endpoints: 97}, {Endpoints: 1000, Exact: true}, {Endpoints: 5000, Radix: 48}, {Endpoints: 1 << 24}} {
 			r.Params = param.WithDefaults(family.Params, nil)
 			first := testkit.Must(family.Fit(r))
@@ -240,7 +240,7 @@ func TestAJellyfishIsAsRandomAsItsSeed(t *testing.T) {
 }
 
 func BenchmarkFitAndBuild100k(b *testing.B) {
-	for _, family := range highRadix() {
+	for _, family := range Builtin()[7:13] {
 		b.Run(family.Name+"/fit", func(b *testing.B) {
 			for b.Loop() {
 				testkit.Must(fitted(family.Name + " endpoints=100000"))

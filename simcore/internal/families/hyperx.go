@@ -12,20 +12,32 @@ import (
 )
 
 var hyperXFamily = topology.Family{
-	Name: "hyperx", Aliases: []string{"flattened-butterfly"},
-	Help:  "a grid in which the switches of every row are fully connected",
-	Tiers: []string{"dim#"},
+	Name:    "hyperx",
+	Aliases: []string{"flattened-butterfly"},
+	Help:    "a grid in which each switch is joined to every other switch of its rows",
+	Tiers:   []string{"dim#"},
 	Params: []param.Decl{
-		{Name: "dims", Kind: param.IntsKind, Min: 1, Max: maxPorts, Help: "switches along each dimension; by default fitted to endpoints"},
-		{Name: "n", Min: 1, Max: maxDimensions, Help: "number of dimensions; by default the fewest that the radix allows, or 2"},
-		{Name: "p", Min: 1, Max: maxPorts, Help: "endpoints on each switch; at most the shortest side when dims are fitted too"},
+		{
+			Name: "dims", Kind: param.IntsKind, Min: 1, Max: maxPorts,
+			Help: "the number of switches along each dimension; by default fitted to endpoints",
+		},
+		{
+			Name: "n", Min: 1, Max: maxDimensions,
+			Help: "the number of dimensions; by default the fewest that the radix allows, or 2",
+		},
+		{
+			Name: "p", Min: 1, Max: maxPorts,
+			Help: "the number of endpoints on each switch; by default fitted to endpoints, " +
+				"and no more than the shortest side if dims is fitted too",
+		},
 	},
 	Fit: fitHyperX,
 }
 
 func fitHyperX(r topology.Request) (topology.Shape, error) {
 	sides, err := givenSides(r.Params, "dims")
-	p, n := r.Params.Int("p"), r.Params.Int("n")
+	p := r.Params.Int("p")
+	n := r.Params.Int("n")
 	switch {
 	case err != nil:
 		return topology.Shape{}, err
@@ -36,25 +48,34 @@ func fitHyperX(r topology.Request) (topology.Shape, error) {
 	case r.Endpoints == 0 && r.Radix == 0:
 		return topology.Shape{}, paramErrorf("", "a hyperx needs dims, or endpoints or radix to fit them to")
 	case r.Endpoints == 0:
-		n = cmp.Or(n, 2)
-		side := (r.Radix + n) / (n + 1)
-		if p > 0 {
-			side = max(1, (r.Radix-p)/n+1)
-		}
-		return hyperXShape(slices.Repeat([]int{side}, n), cmp.Or(p, side)), nil
+		return largestHyperX(r.Radix, cmp.Or(n, 2), p), nil
 	case n > 0 || r.Radix == 0:
 		return balancedHyperX(r, cmp.Or(n, 2)), nil
 	}
-	closest := balancedHyperX(r, 1)
-	for n = 2; closest.Radix > r.Radix && n <= maxDimensions; n++ {
-		if shape := balancedHyperX(r, n); shape.Radix < closest.Radix {
-			closest = shape
-		}
-	}
-	return closest, nil
+	return flattestHyperX(r), nil
 }
 
-// balancedHyperX takes the most endpoints a switch that do not exceed the shortest side, the balance of the
+// largestHyperX has n equal sides, as long as the radix allows. If p is 0, it equals a side.
+func largestHyperX(radix, n, p int) topology.Shape {
+	side := (radix + n) / (n + 1)
+	if p > 0 {
+		side = max(1, (radix-p)/n+1)
+	}
+	return hyperXShape(slices.Repeat([]int{side}, n), cmp.Or(p, side))
+}
+
+// flattestHyperX has the fewest dimensions that keep within the radix or, if none do, comes nearest to it.
+func flattestHyperX(r topology.Request) topology.Shape {
+	nearest := balancedHyperX(r, 1)
+	for n := 2; nearest.Radix > r.Radix && n <= maxDimensions; n++ {
+		if shape := balancedHyperX(r, n); shape.Radix < nearest.Radix {
+			nearest = shape
+		}
+	}
+	return nearest
+}
+
+// balancedHyperX gives each switch the most endpoints that do not exceed the shortest side, which is the balance of the
 // flattened butterfly.
 func balancedHyperX(r topology.Request, n int) topology.Shape {
 	sidesFor := func(p int) []int { return evenSides(ceilDiv(r.Endpoints, p), n, r.Exact) }
@@ -73,7 +94,7 @@ func hyperXShape(sides []int, p int) topology.Shape {
 	degree := sum(sides) - len(sides)
 	shape.Radix += degree
 	shape.Links = product(shape.Chips, degree) / 2
-	if wired := slices.DeleteFunc(slices.Clone(sides), func(side int) bool { return side == 1 }); len(wired) > 0 && slices.Min(wired)%2 == 0 {
+	if wired := wiredSides(sides); len(wired) > 0 && slices.Min(wired)%2 == 0 { // the cut halves the shortest rows
 		shape.Bisection = shape.Chips * slices.Min(wired) / 4
 	}
 	shape.Build = func() (*topology.Network, error) { return buildHyperX(sides, p) }
@@ -81,46 +102,42 @@ func hyperXShape(sides []int, p int) topology.Shape {
 }
 
 func buildHyperX(sides []int, p int) (*topology.Network, error) {
-	h := &hyperX{grid: newGrid(sides), perChip: int32(p)}
-	h.targets = h.grid.targets(p)
-	var ports int32
-	for d := range h.axes {
-		h.axes[d].port = ports
-		ports += h.axes[d].side - 1
-		if sides[d] > 1 {
-			h.stages++
-		}
+	h := &hyperX{grid: newGrid(sides), perChip: int32(p), wiredAxes: len(wiredSides(sides))}
+	g := &h.grid
+	h.endpoints = g.byEndpoint(p)
+	ports := 0
+	for d, side := range sides {
+		g.axes[d].firstPort = int32(ports)
+		ports += side - 1
 	}
-	b := fabric.NewBuilder(len(h.packed), func(chip int) fabric.Chip {
-		return fabric.Chip{Ports: int(ports), Endpoints: p, Group: chip/sides[0] + 1}
+	b := fabric.NewBuilder(len(g.packed), func(chip int) fabric.Chip {
+		return fabric.Chip{Ports: ports, Endpoints: p, Group: chip/sides[0] + 1}
 	})
-	for chip, packed := range h.packed {
-		for d := range h.axes {
-			a := &h.axes[d]
-			for x, y := a.of(packed), a.of(packed)+1; y < a.side; y++ {
-				b.Connect(fabric.Port{Chip: chip, Port: int(a.port + cliquePort(x, y))},
-					fabric.Port{Chip: h.moved(chip, a, y), Port: int(a.port + cliquePort(y, x))}, a.tier)
-			}
+	for chip := range g.packed {
+		for d := range g.axes {
+			connectToLaterInRow(b, g, &g.axes[d], chip)
 		}
 	}
 	f, err := b.Fabric()
-	return &topology.Network{Fabric: f, Minimal: h, Diverse: hyperXAnyOrder{h}, Steps: h}, err
+	return &topology.Network{Fabric: f, Minimal: h, Diverse: hyperXAnyOrder{hyperX: h}, Steps: h}, err
 }
 
-// cliquePort numbers the ports of a member of a clique by the member that they lead to, skipping itself.
-func cliquePort(from, to int32) int32 {
-	if to > from {
-		return to - 1
+// connectToLaterInRow joins a chip to all those of its row that have higher coordinates.
+func connectToLaterInRow(b *fabric.Builder, g *grid, a *axis, chip int) {
+	x := a.of(g.packed[chip])
+	for y := x + 1; y < a.side; y++ {
+		near := portOf(chip, a.firstPort+cliquePort(x, y))
+		far := portOf(g.moved(chip, a, y), a.firstPort+cliquePort(y, x))
+		b.Connect(near, far, a.tier)
 	}
-	return to
 }
 
-// hyperX routes in dimension order.
+// hyperX routes in dimension order, with one hop for each dimension. That needs only one class.
 type hyperX struct {
-	*grid
-	targets []uint64
-	perChip int32
-	stages  int
+	grid      grid
+	endpoints []uint64 // the packed coordinates of each
+	perChip   int32
+	wiredAxes int
 }
 
 func (h *hyperX) RoutesByChip() bool { return true }
@@ -128,16 +145,18 @@ func (h *hyperX) RoutesByChip() bool { return true }
 func (h *hyperX) Classes(_, _ int32) int { return 1 }
 
 func (h *hyperX) Next(hops []route.Hop, chip, dst int32, _ route.State) []route.Hop {
-	here, there := h.packed[chip], h.targets[dst]
-	a := &h.axes[h.firstAxis(here^there)]
-	return append(hops, route.Hop{Port: a.port + cliquePort(a.of(here), a.of(there))})
+	here := h.grid.packed[chip]
+	there := h.endpoints[dst]
+	a := &h.grid.axes[h.grid.firstAxis(here^there)]
+	return append(hops, route.Hop{Port: a.firstPort + cliquePort(a.of(here), a.of(there))})
 }
 
 func (h *hyperX) Steps(hops []route.Hop, chip, dst int32) []route.Hop {
-	here, there := h.packed[chip], h.targets[dst]
+	here := h.grid.packed[chip]
+	there := h.endpoints[dst]
 	for diff := here ^ there; diff != 0; {
-		a := &h.axes[h.firstAxis(diff)]
-		hops = append(hops, route.Hop{Port: a.port + cliquePort(a.of(here), a.of(there))})
+		a := &h.grid.axes[h.grid.firstAxis(diff)]
+		hops = append(hops, route.Hop{Port: a.firstPort + cliquePort(a.of(here), a.of(there))})
 		diff &^= a.mask
 	}
 	return hops
@@ -145,32 +164,30 @@ func (h *hyperX) Steps(hops []route.Hop, chip, dst int32) []route.Hop {
 
 // Detour leaves the direct route only in dimensions that the packet must cross anyway (Kim, Dally and Abts, 2007).
 func (h *hyperX) Detour(src, dst, drawn int32) (via, direct, around int32) {
-	from := h.targets[src]
-	to := h.targets[dst]
-	by := h.targets[drawn]
-	for d := range h.axes {
-		a := &h.axes[d]
-		x := a.of(from)
-		y := a.of(to)
-		v := a.of(by)
-		if x == y {
-			via += x * a.stride
+	var viaChip int32
+	for d := range h.grid.axes {
+		a := &h.grid.axes[d]
+		from := a.of(h.endpoints[src])
+		to := a.of(h.endpoints[dst])
+		if from == to {
+			viaChip += from * a.stride
 			continue
 		}
-		via += v * a.stride
+		by := a.of(h.endpoints[drawn])
+		viaChip += by * a.stride
 		direct++
 		around++
-		if v != x && v != y {
+		if by != from && by != to {
 			around++
 		}
 	}
-	return via * h.perChip, direct, around
+	return viaChip * h.perChip, direct, around
 }
 
-// hyperXAnyOrder corrects the dimensions in any order, with a class for each hop.
+// hyperXAnyOrder corrects the dimensions in any order. A packet's state and class are the hops that it has taken.
 type hyperXAnyOrder struct{ *hyperX }
 
-func (h hyperXAnyOrder) Classes(_, _ int32) int { return h.stages }
+func (h hyperXAnyOrder) Classes(_, _ int32) int { return h.wiredAxes }
 
 func (h hyperXAnyOrder) Next(hops []route.Hop, chip, dst int32, state route.State) []route.Hop {
 	start := len(hops)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/topology/twin"
@@ -15,34 +16,54 @@ import (
 
 const (
 	maxTwinDimensions = 12
+	minTwinSide       = 3
 	maxTwinSide       = 4096
+	internalTier      = "internal"
 )
 
-var wiringRules = []string{"optimal", "canonical", "per-node"}
+// The words that the keys ports and order take in place of a wiring. Only optimal is for both.
+const (
+	optimalRule   = "optimal"
+	canonicalRule = "canonical"
+	perNodeRule   = "per-node"
+)
+
+var wiringRules = []string{optimalRule, canonicalRule, perNodeRule}
 
 var ndtFamily = topology.Family{
-	Name:  "ndt",
-	Help:  "the nD Twin torus: each node is two cards of n+1 ports, joined by an internal link, with an endpoint on each",
-	Tiers: []string{"dim#", "internal"},
+	Name: "ndt",
+	Help: "the nD Twin torus: each node is two cards of n+1 ports, joined by an internal link, " +
+		"with an endpoint on each",
+	Tiers: []string{"dim#", internalTier},
 	Params: []param.Decl{
-		{Name: "n", Min: 2, Max: maxTwinDimensions, Help: "number of dimensions; by default 3, or 2 if the radix is too small"},
-		{Name: "k", Kind: param.IntsKind, Min: 3, Max: maxTwinSide, Help: "nodes in a ring, or a list with one for each dimension; fitted to endpoints"},
 		{
-			Name: "ports", Kind: param.TextKind, Default: param.Text("optimal"),
-			Help:  `card 0's ports ("0+ 0- 1+" or a mask), a mask for each node, canonical, optimal or per-node`,
+			Name: "n", Min: 2, Max: maxTwinDimensions,
+			Help: "the number of dimensions; by default 3, or 2 if the radix is too small",
+		},
+		{
+			Name: "k", Kind: param.IntsKind, Min: minTwinSide, Max: maxTwinSide,
+			Help: "the number of nodes in each ring, or a list with one for each dimension; " +
+				"by default fitted to endpoints",
+		},
+		{
+			Name: "ports", Kind: param.TextKind, Default: param.Text(optimalRule),
+			Help: `the directions that the first card of a node serves: a list such as "0+ 0- 1+", a bit mask, ` +
+				"a mask for each node, canonical, optimal or per-node",
 			Check: checkWiring, All: allWirings, Needs: []string{"n", "k", "radix"},
 		},
-		{Name: "order", Kind: param.TextKind, Help: "the dimensions in the order in which routes correct them, or optimal; by default rising"},
+		{
+			Name: "order", Kind: param.TextKind,
+			Help: "the order in which a route crosses the dimensions, or optimal; by default 0, 1, 2 and so on",
+		},
 	},
 	Fit: fitNDT,
 }
 
 func checkWiring(value param.Value) error {
-	_, unknown := input.Match("wiring", value.String(), wiringRules)
-	if unknown == nil || !strings.ContainsAny(value.String(), "0123456789+") {
-		return unknown
+	_, err := input.Match("wiring", value.String(), wiringRules)
+	if err != nil && strings.ContainsAny(value.String(), "0123456789+") {
+		_, err = twin.ParseMasks(value.String())
 	}
-	_, err := twin.ParseMasks(value.String())
 	return err
 }
 
@@ -65,11 +86,14 @@ func twinDimensions(values param.Values, radix int) int {
 		return values.Int("n")
 	case listed > 1:
 		return listed
-	case radix > 0 && radix < 5:
+	case radix > 0 && radix < cardRadix(3):
 		return 2
 	}
 	return 3
 }
+
+// cardRadix counts a card's half of the node's 2n ports, its internal link and its endpoint.
+func cardRadix(n int) int { return n + 2 }
 
 func twinSides(r topology.Request) ([]int, error) {
 	n := twinDimensions(r.Params, r.Radix)
@@ -82,10 +106,10 @@ func twinSides(r topology.Request) ([]int, error) {
 	case r.Endpoints == 0:
 		return nil, paramErrorf("", "an ndt needs k, or endpoints to fit it to")
 	}
-	nodes := max(ceilDiv(r.Endpoints, 2), int(math.Pow(3, float64(n))))
+	nodes := max(ceilDiv(r.Endpoints, 2), int(math.Pow(minTwinSide, float64(n))))
 	sides = evenSides(nodes, n, r.Exact)
-	if sides[0] < 3 {
-		sides = slices.Repeat([]int{3}, n)
+	if sides[0] < minTwinSide { // then the least torus grows, from its last side on
+		sides = slices.Repeat([]int{minTwinSide}, n)
 		for d := 0; product(sides...) < nodes; d++ {
 			sides[n-1-d%n]++
 		}
@@ -98,19 +122,7 @@ func fitNDT(r topology.Request) (topology.Shape, error) {
 	if err != nil {
 		return topology.Shape{}, err
 	}
-	n, nodes := len(sides), product(sides...)
-	shape := topology.Shape{
-		Params: param.Values{"n": param.Int(n), "k": param.Ints(sides...)},
-		Chips:  2 * nodes, Endpoints: 2 * nodes, Links: product(nodes, n+1), Radix: n + 2,
-		Grid: sides, Group: 2, Tiers: []string{"internal"},
-	}
-	if slices.Min(sides) == slices.Max(sides) {
-		shape.Params["k"] = param.Int(sides[0])
-	}
-	for d, side := range sides {
-		shape.Tiers = append(shape.Tiers, dimensionTier(d))
-		shape.HasTies = shape.HasTies || side%2 == 0
-	}
+	shape := unwiredNDTShape(sides)
 	found, err := resolveWiring(r, shape)
 	if err != nil {
 		return topology.Shape{}, err
@@ -134,4 +146,58 @@ func fitNDT(r topology.Request) (topology.Shape, error) {
 		return buildNDT(twin.Torus{Sides: sides, Ties: r.Ties, Order: found.order}, masks)
 	}
 	return shape, nil
+}
+
+// unwiredNDTShape is the part of the shape that does not depend on which card has which port.
+func unwiredNDTShape(sides []int) topology.Shape {
+	n := len(sides)
+	nodes := product(sides...)
+	shape := topology.Shape{
+		Params:    param.Values{"n": param.Int(n), "k": param.Ints(sides...)},
+		Chips:     2 * nodes,
+		Endpoints: 2 * nodes,
+		Links:     product(nodes, n+1),
+		Radix:     cardRadix(n),
+		Grid:      sides,
+		Group:     2,
+		Tiers:     []string{internalTier},
+	}
+	if slices.Min(sides) == slices.Max(sides) {
+		shape.Params["k"] = param.Int(sides[0])
+	}
+	for d, side := range sides {
+		shape.Tiers = append(shape.Tiers, dimensionTier(d))
+		shape.HasTies = shape.HasTies || side%2 == 0
+	}
+	return shape
+}
+
+// buildNDT takes one mask for all nodes or one for each. Chip and endpoint 2v+c are card c of node v. Port 2d of a node
+// leads up dimension d, and port 2d+1 down it.
+func buildNDT(torus twin.Torus, masks []twin.Mask) (*topology.Network, error) {
+	n := len(torus.Sides)
+	r := newNDTRouter(torus, masks)
+	b := fabric.NewBuilder(len(r.cards), func(chip int) fabric.Chip {
+		return fabric.Chip{Ports: n + 1, Endpoints: 1, Group: chip/2 + 1}
+	})
+	nodePort := func(node, port int) fabric.Port {
+		chip := 2*node + masks[node%len(masks)].Card(port)
+		return portOf(chip, r.cards[chip].ownPort[port])
+	}
+	for node, packed := range r.grid.packed {
+		b.ConnectInside(portOf(2*node, r.internalPort), portOf(2*node+1, r.internalPort), internalTier)
+		for d := range r.grid.axes {
+			a := &r.grid.axes[d]
+			neighbour := r.grid.moved(node, a, (a.of(packed)+1)%a.side)
+			b.Connect(nodePort(node, 2*d), nodePort(neighbour, 2*d+1), a.tier)
+		}
+	}
+	f, err := b.Fabric()
+	network := &topology.Network{Fabric: f, Minimal: r, Steps: r}
+	if len(masks) == 1 && torus.Order.BySteps(masks[0]).IsCanonical(n) {
+		frugal := *r
+		frugal.commonCrossing = new(byDimension(twin.Two(n), torus.Order))
+		network.Frugal = &frugal
+	}
+	return network, err
 }

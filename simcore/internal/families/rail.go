@@ -11,96 +11,123 @@ import (
 	"github.com/netdse/netdse/simcore/topology"
 )
 
-var railParams = []param.Decl{
-	{Name: "domains", Min: 1, Max: maxSide, Help: "hosts, or scale-up domains; fitted to endpoints, or else the radix"},
-	{Name: "k", Min: 1, Max: maxPorts, Help: "rails, and NICs in a host; by default as in the host section, or else 8"},
-}
-
 var railFamily = topology.Family{
-	Name: "rail", Aliases: []string{"rail-optimised", "rail-optimized"},
-	Help:  "a fat tree in which each leaf serves one rail: the NICs of the same number in neighbouring hosts",
-	Tiers: []string{"level#", fabric.HostTier},
-	Params: append(railParams[:2:2], param.Decl{
-		Name: "taper", Kind: param.FloatKind, Default: param.Float(1), Min: 1, Max: 1024, Help: "the most ports down that a leaf has for each port up",
-	}),
-	Fit: fitRail,
+	Name:    "rail",
+	Aliases: []string{"rail-optimised", "rail-optimized"},
+	Help:    "a fat tree in which each leaf serves one rail: the NICs of the same number in neighbouring hosts",
+	Tiers:   []string{"level#", fabric.HostTier},
+	Params:  []param.Decl{domainsParam, railsParam, taperParam},
+	Fit:     fitRail,
 }
 
-// railShape starts the shape of either kind of railed network.
-func railShape(r topology.Request) (shape topology.Shape, domains, k int, err error) {
+// Both kinds of railed network have these keys.
+var (
+	domainsParam = param.Decl{
+		Name: "domains", Min: 1, Max: maxSide,
+		Help: "the number of hosts, or scale-up domains; by default fitted to endpoints, or else equal to the radix",
+	}
+	railsParam = param.Decl{
+		Name: "k", Min: 1, Max: maxPorts,
+		Help: "the number of rails, which is that of the NICs in a host; by default as in the host section, or else 8",
+	}
+)
+
+// railSize is that of either kind of railed network. Endpoint d*rails + i is NIC i of domain d.
+type railSize struct{ domains, rails int }
+
+func fitRailSize(r topology.Request) (railSize, error) {
 	const usualRails = 8
-	k = cmp.Or(r.Params.Int("k"), r.NICs, usualRails)
-	domains = cmp.Or(r.Params.Int("domains"), ceilDiv(r.Endpoints, k), r.Radix)
+	rails := cmp.Or(r.Params.Int("k"), r.NICs, usualRails)
+	domains := cmp.Or(r.Params.Int("domains"), ceilDiv(r.Endpoints, rails), r.Radix)
 	switch {
 	case domains == 0:
-		err = paramErrorf("", "a railed network needs domains, or endpoints or radix to fit them to")
-	case r.NICs != 0 && r.NICs != k:
-		err = paramErrorf("k", "k is %d, but by the host section a host has %d NICs", k, r.NICs)
+		return railSize{}, paramErrorf("", "a railed network needs domains, or endpoints or radix to fit them to")
+	case r.NICs != 0 && r.NICs != rails:
+		return railSize{}, paramErrorf("k", "k is %d, but by the host section a host has %d NICs", rails, r.NICs)
 	}
-	return topology.Shape{
-		Params: param.Values{"domains": param.Int(domains), "k": param.Int(k)}, Label: fmt.Sprintf("%dx%d", domains, k),
-		Endpoints: product(domains, k), Group: k, Host: &topology.Host{XPUs: k}, Packs: true,
-	}, domains, k, err
+	return railSize{domains: domains, rails: rails}, nil
 }
 
+// shape starts the shape of that size.
+func (s railSize) shape() topology.Shape {
+	return topology.Shape{
+		Params:    param.Values{"domains": param.Int(s.domains), "k": param.Int(s.rails)},
+		Label:     fmt.Sprintf("%dx%d", s.domains, s.rails),
+		Endpoints: product(s.domains, s.rails),
+		Group:     s.rails,
+		Host:      &topology.Host{XPUs: s.rails},
+		Packs:     true,
+	}
+}
+
+// fitRail parts the domains into units, each of which has one leaf for every rail.
 func fitRail(r topology.Request) (topology.Shape, error) {
-	const usualRadix = 64
-	shape, domains, k, err := railShape(r)
+	s, err := fitRailSize(r)
 	if err != nil {
 		return topology.Shape{}, err
 	}
+	shape := s.shape()
 	c := clos{radix: cmp.Or(r.Radix, usualRadix), taper: r.Params.Float("taper")}
-	t := tree{{children: shape.Endpoints}}
-	unit := domains // a unit is the domains that share k leaves
+	t := oneSwitch(shape.Endpoints)
+	domainsPerUnit := s.domains
 	if shape.Endpoints > c.radix && c.radix >= 4 {
-		units := ceilDiv(domains, max(1, c.leafDown()))
-		unit = ceilDiv(domains, units)
-		leaves := product(units, k)
-		t = c.over(max(2, c.fewestLevels(product(leaves, c.leafDown()))), leaves, unit, false)
+		units := ceilDiv(s.domains, max(1, c.leafDown()))
+		domainsPerUnit = ceilDiv(s.domains, units)
+		leaves := product(units, s.rails)
+		levels := max(2, c.fewestLevels(product(leaves, c.leafDown())))
+		t = c.treeOver(levels, leaves, domainsPerUnit, false)
 	}
 	whole := t.shape()
+	shape.Params["taper"] = param.Float(c.taper)
+	shape.Label += c.taperLabel(len(t))
+	shape.Identity = fmt.Sprint("rail ", s.domains, s.rails, t)
 	shape.Chips = whole.Chips
 	shape.Links = whole.Links
 	shape.Radix = whole.Radix
-	shape.Tiers, shape.Identity = slices.Concat(whole.Tiers, []string{fabric.HostTier}), fmt.Sprint("rail ", domains, k, t)
-	shape.Rails = &topology.Rails{Stages: len(t), Endpoints: unit * k}
-	shape.Params["taper"] = param.Float(c.taper)
-	if c.taper != 1 && len(t) > 1 {
-		shape.Label += fmt.Sprintf(" %g:1", c.taper)
-	}
-	shape.Build = func() (*topology.Network, error) { return buildRail(t, domains, k, unit) }
+	shape.Tiers = slices.Concat(whole.Tiers, []string{fabric.HostTier})
+	shape.Rails = &topology.Rails{Stages: len(t), Endpoints: domainsPerUnit * s.rails}
+	shape.Build = func() (*topology.Network, error) { return buildRail(s, t, domainsPerUnit) }
 	return shape, nil
 }
 
-func buildRail(t tree, domains, k, unit int) (*topology.Network, error) {
-	s, err := newSubtree(t)
+// buildRail plugs the endpoints into the slots of a fat tree, unit by unit and in a unit rail by rail.
+func buildRail(s railSize, t tree, domainsPerUnit int) (*topology.Network, error) {
+	plain, err := newSubtree(t)
 	if err != nil {
 		return nil, err
 	}
-	slots := make([]int32, domains*k)
-	attached := make([]int, s.chips())
+	slots := make([]int32, s.domains*s.rails)
+	attached := make([]int, plain.chips())
 	for endpoint := range slots {
-		domain, rail := endpoint/k, endpoint%k
-		slots[endpoint] = int32((domain/unit*k+rail)*unit + domain%unit)
-		attached[s.Fabric.Home(slots[endpoint])]++
+		domain := endpoint / s.rails
+		rail := endpoint % s.rails
+		unit := domain / domainsPerUnit
+		slots[endpoint] = int32((unit*s.rails+rail)*domainsPerUnit + domain%domainsPerUnit)
+		attached[plain.leafOf(slots[endpoint])]++
 	}
-	b := fabric.NewBuilder(s.chips(), func(chip int) fabric.Chip {
-		return fabric.Chip{Ports: s.Fabric.Chip(int32(chip)).Ports, Endpoints: attached[chip]}
+	b := fabric.NewBuilder(plain.chips(), func(chip int) fabric.Chip {
+		return fabric.Chip{Ports: plain.fabric.Chip(int32(chip)).Ports, Endpoints: attached[chip]}
 	})
 	for endpoint, slot := range slots {
-		b.Attach(endpoint, int(s.Fabric.Home(slot)))
+		b.Attach(endpoint, int(plain.leafOf(slot)))
 	}
-	s.wire(b, 0)
+	plain.connect(b, 0)
 	f, err := b.Fabric()
-	return &topology.Network{Fabric: f, Minimal: renumbered{s.Minimal, slots}, Diverse: renumbered{s.Diverse, slots}}, err
+	return &topology.Network{
+		Fabric:  f,
+		Minimal: renumbered{bySlot: plain.minimal, slots: slots},
+		Diverse: renumbered{bySlot: plain.diverse, slots: slots},
+	}, err
 }
 
 // renumbered routes to each endpoint as another router does to the slot in which it sits.
 type renumbered struct {
-	route.Router
-	slots []int32
+	bySlot route.Router
+	slots  []int32 // by endpoint
 }
 
+func (r renumbered) Classes(chip, port int32) int { return r.bySlot.Classes(chip, port) }
+
 func (r renumbered) Next(hops []route.Hop, chip, dst int32, state route.State) []route.Hop {
-	return r.Router.Next(hops, chip, r.slots[dst], state)
+	return r.bySlot.Next(hops, chip, r.slots[dst], state)
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// fileWiring maps the nodes of a file to chips: the switches, the endpoints that forward, and the other endpoints with several cables.
+// fileWiring maps the nodes of a file to chips: first the switches, then the endpoints that forward, and then the other
+// endpoints with several cables.
 type fileWiring struct {
 	graph *fabricfile.Graph
 	chips []fabric.Chip
@@ -26,37 +27,48 @@ type fileWiring struct {
 func newFileWiring(g *fabricfile.Graph) (*fileWiring, error) {
 	const mostTiers = 64
 	w := &fileWiring{graph: g, chipOf: make([]int, len(g.Nodes)), tiers: []string{}}
+	w.addChips()
+	for _, l := range g.Links {
+		w.addLink(l)
+		if len(w.tiers) > mostTiers {
+			return nil, fmt.Errorf("the file names more than the limit of %d tiers", mostTiers)
+		}
+	}
+	return w, nil
+}
+
+func (w *fileWiring) addChips() {
+	g := w.graph
 	for node := g.Endpoints; node < len(g.Nodes); node++ {
 		w.addChip(node, fabric.Chip{Group: g.Nodes[node].Rack, Bought: g.Nodes[node].Ports})
 	}
-	degrees, forwards := g.Degrees(), g.Forwarding()
+	forwards := g.Forwarding()
 	for node := range g.Endpoints {
 		if forwards[node] {
 			w.addChip(node, fabric.Chip{Endpoints: 1, Role: fabric.Accelerator})
 		}
 	}
+	degrees := g.Degrees()
 	for node := range g.Endpoints {
 		if !forwards[node] && degrees[node] > 1 {
 			w.addChip(node, fabric.Chip{Endpoints: 1, Role: fabric.Adapter})
 		}
 	}
-	for _, l := range g.Links {
-		if w.isPlug(l) {
-			w.chipOf[l.A] = w.chipOf[l.B]
-			w.chips[w.chipOf[l.B]].Endpoints++
-			continue
-		}
-		w.links++
-		w.chips[w.chipOf[l.A]].Ports++
-		w.chips[w.chipOf[l.B]].Ports++
-		if tier := w.tier(l); !slices.Contains(w.tiers, tier) {
-			w.tiers = append(w.tiers, tier)
-			if len(w.tiers) > mostTiers {
-				return nil, fmt.Errorf("the file names more than the limit of %d tiers", mostTiers)
-			}
-		}
+}
+
+// addLink counts the ports that a link takes, or the endpoint that it attaches.
+func (w *fileWiring) addLink(l fabricfile.Link) {
+	if w.isEndpointLink(l) {
+		w.chipOf[l.A] = w.chipOf[l.B]
+		w.chips[w.chipOf[l.B]].Endpoints++
+		return
 	}
-	return w, nil
+	w.links++
+	w.chips[w.chipOf[l.A]].Ports++
+	w.chips[w.chipOf[l.B]].Ports++
+	if tier := w.tier(l); !slices.Contains(w.tiers, tier) {
+		w.tiers = append(w.tiers, tier)
+	}
 }
 
 func (w *fileWiring) addChip(node int, chip fabric.Chip) {
@@ -65,8 +77,8 @@ func (w *fileWiring) addChip(node int, chip fabric.Chip) {
 	w.nodeOf = append(w.nodeOf, node)
 }
 
-// isPlug reports whether a link is the only one of an endpoint, to a switch.
-func (w *fileWiring) isPlug(l fabricfile.Link) bool {
+// isEndpointLink reports whether a link is the only one of an endpoint, to a switch.
+func (w *fileWiring) isEndpointLink(l fabricfile.Link) bool {
 	return w.graph.IsEndpoint(l.A) && w.chipOf[l.A] < w.graph.Switches() && !w.graph.IsEndpoint(l.B)
 }
 
@@ -89,8 +101,8 @@ func (w *fileWiring) radix() (radix int) {
 	return radix
 }
 
-// endpointRate returns the rate that most endpoints have on all their cables together, and how many have it.
-func (w *fileWiring) endpointRate() (usual unit.Rate, endpoints int) {
+// usualEndpointRate returns the rate that most endpoints have on all their cables together, and how many have it.
+func (w *fileWiring) usualEndpointRate() (usual unit.Rate, endpoints int) {
 	sums := make([]unit.Rate, len(w.graph.Nodes))
 	for _, l := range w.graph.Links {
 		sums[l.A] += l.Rate
@@ -124,12 +136,15 @@ func (w *fileWiring) names() *topology.Names {
 // notes adds to the file's what the model makes of its endpoints.
 func (w *fileWiring) notes() []string {
 	notes := slices.Clone(w.graph.Notes)
-	if usual, count := w.endpointRate(); usual > 0 && count < w.graph.Endpoints {
-		notes = append(notes, fmt.Sprintf("the endpoints' links differ in rate; a load that is a fraction is one of %s, which %d of the %d have",
-			usual, count, w.graph.Endpoints))
+	if usual, count := w.usualEndpointRate(); usual > 0 && count < w.graph.Endpoints {
+		const unequal = "the endpoints' links differ in rate; " +
+			"a load that is a fraction is one of %s, which %d of the %d have"
+		notes = append(notes, fmt.Sprintf(unequal, usual, count, w.graph.Endpoints))
 	}
 	if slices.ContainsFunc(w.chips, func(c fabric.Chip) bool { return c.Role == fabric.Accelerator }) {
-		notes = append(notes, "an endpoint with a cable to another forwards like a switch, with a hop and a switch.latency of its own")
+		const forwards = "an endpoint with a cable to another forwards like a switch, " +
+			"with a hop and a switch.latency of its own"
+		notes = append(notes, forwards)
 	}
 	return notes
 }
@@ -140,20 +155,20 @@ func (w *fileWiring) build() (*topology.Network, error) {
 		b.Attach(endpoint, w.chipOf[endpoint])
 	}
 	used := make([]int, len(w.chips))
-	port := func(node int32) fabric.Port {
+	nextPort := func(node int32) fabric.Port {
 		chip := w.chipOf[node]
 		used[chip]++
-		return fabric.Port{Chip: chip, Port: used[chip] - 1}
+		return portOf(chip, used[chip]-1)
 	}
 	for i, l := range w.graph.Links {
 		timing := fabric.Timing{Rate: l.Rate}
 		if l.Latency != fabricfile.Unstated {
 			timing.Latency = &w.graph.Links[i].Latency
 		}
-		if w.isPlug(l) {
+		if w.isEndpointLink(l) {
 			b.PlugBy(int(l.A), timing)
 		} else {
-			b.ConnectBy(port(l.A), port(l.B), w.tier(l), timing)
+			b.ConnectBy(nextPort(l.A), nextPort(l.B), w.tier(l), timing)
 		}
 	}
 	built, err := b.Fabric()
