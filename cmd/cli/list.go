@@ -50,6 +50,7 @@ var listKinds = []struct {
 	{name: "routings", usual: true, listing: listRoutings},
 	{name: "patterns", usual: true, listing: listPatterns},
 	{name: "metrics", usual: true, listing: listMetrics},
+	{name: "applications", listing: listApplications},
 	{name: "profiles", listing: listProfiles},
 	{name: "parts", listing: listParts},
 	{name: "keys", listing: listKeys},
@@ -94,6 +95,10 @@ func listFamilies(registry simcore.Registry) reports.Listing {
 
 func listPatterns(registry simcore.Registry) reports.Listing {
 	return listWithKeys(declared.Patterns(registry))
+}
+
+func listApplications(registry simcore.Registry) reports.Listing {
+	return listWithKeys(declared.Applications(registry))
 }
 
 // listWithKeys has a row for each entry, followed by one for each of its keys.
@@ -151,9 +156,9 @@ func listParts(simcore.Registry) reports.Listing {
 	return l
 }
 
-func listKeys(simcore.Registry) reports.Listing {
+func listKeys(registry simcore.Registry) reports.Listing {
 	l := reports.Listing{Header: []string{"key", "default", "range", "help"}}
-	for _, key := range declared.Keys() {
+	for _, key := range declared.AllKeys(registry) {
 		l.Rows = append(l.Rows, []string{key.Name, key.Default, key.Range, key.Help})
 	}
 	return l

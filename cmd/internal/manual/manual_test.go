@@ -56,20 +56,28 @@ func TestEveryKeyAndMetricHasOneRow(t *testing.T) {
 	}
 }
 
-func TestEveryKeyOfAFamilyHasOneRow(t *testing.T) {
-	for _, family := range declared.Families(simcore.Builtin()) {
-		rows := rowsOf(func(r region) bool { return r.kind == "family" && slices.Contains(r.selectors, family.Name) })
-		for _, key := range family.Keys {
-			wantOneRow(t, rows, "family "+family.Name, key.Name)
-		}
-	}
-}
-
-func TestEveryKeyOfAPatternHasOneRow(t *testing.T) {
-	rows := rowsOfKind("patterns")
-	for _, pattern := range declared.Patterns(simcore.Builtin()) {
-		for _, key := range pattern.Keys {
-			wantOneRow(t, rows, "patterns", pattern.Name, key.Name)
+// The keys of an entry stand in a table of its own, which a family must have, or else in that of all such entries.
+func TestEveryKeyOfAnEntryHasOneRow(t *testing.T) {
+	registry := simcore.Builtin()
+	for _, c := range []struct {
+		ownKind, commonKind string
+		entries             []declared.Entry
+	}{
+		{ownKind: "family", commonKind: "families", entries: declared.Families(registry)},
+		{ownKind: "application", commonKind: "applications", entries: declared.Applications(registry)},
+		{commonKind: "patterns", entries: declared.Patterns(registry)},
+		{commonKind: "routings", entries: declared.Routings(registry)},
+	} {
+		common := rowsOfKind(c.commonKind)
+		for _, entry := range c.entries {
+			own := rowsOf(func(r region) bool { return r.kind == c.ownKind && slices.Contains(r.selectors, entry.Name) })
+			for _, key := range entry.Keys {
+				if own == "" && c.ownKind != "family" {
+					wantOneRow(t, common, c.commonKind, entry.Name, key.Name)
+				} else {
+					wantOneRow(t, own, c.ownKind+" "+entry.Name, key.Name)
+				}
+			}
 		}
 	}
 }

@@ -28,9 +28,13 @@ func (t tables) fill(r region) (string, error) {
 	case "patterns":
 		return overviewWithKeys("Pattern", declared.Patterns(t.registry)), nil
 	case "routings":
-		return overview("Algorithm", declared.Routings(t.registry)), nil
-	case "applications", "application", "policies":
-		return "", nil
+		return overviewWithKeys("Algorithm", declared.Routings(t.registry)), nil
+	case "applications":
+		return overviewWithKeys("Application", t.applications()), nil
+	case "application":
+		return sharedKeys(declared.Applications(t.registry), r.selectors)
+	case "policies":
+		return overview("Policy", declared.Policies(t.registry)), nil
 	case "profiles":
 		return profiles(), nil
 	case "metrics":
@@ -70,6 +74,18 @@ func (t tables) closestSelector(key string) string {
 	return closest
 }
 
+// applications returns them all, but without the keys of those that have a region of their own.
+func (t tables) applications() []declared.Entry {
+	entries := declared.Applications(t.registry)
+	for i, entry := range entries {
+		isOwn := func(r region) bool { return r.kind == "application" && slices.Contains(r.selectors, entry.Name) }
+		if slices.ContainsFunc(t.regions, isOwn) {
+			entries[i].Keys = nil
+		}
+	}
+	return entries
+}
+
 // sharedKeys returns the keys of the entries that are named, which must all have the same ones.
 func sharedKeys(entries []declared.Entry, names []string) (string, error) {
 	var keys []declared.Key
@@ -107,13 +123,16 @@ func overview(noun string, entries []declared.Entry) string {
 	return t.String()
 }
 
-// overviewWithKeys follows the overview by one table of all the entries' keys.
+// overviewWithKeys follows the overview by one table of all the entries' keys, if they have any.
 func overviewWithKeys(noun string, entries []declared.Entry) string {
 	t := newTable(noun, "Key", "Default", "Values", "Meaning")
 	for _, e := range entries {
 		for _, key := range e.Keys {
 			t.add(append([]string{code(e.Name)}, keyCells(key)...)...)
 		}
+	}
+	if len(t.rows) == 0 {
+		return overview(noun, entries)
 	}
 	return overview(noun, entries) + "\n" + t.String()
 }

@@ -27,10 +27,18 @@ type Entry struct {
 }
 
 // Keys returns the keys of a study that belong to no entry. Each is named by its whole path.
-func Keys() []Key {
+func Keys() []Key { return byPath(spaces.Keys()) }
+
+// AllKeys returns Keys, and then those that the registry's applications and routing algorithms add to a study.
+func AllKeys(registry simcore.Registry) []Key {
+	return append(Keys(), byPath(spaces.DeclaredKeys(registry))...)
+}
+
+func byPath(studyKeys []spaces.Key) []Key {
 	var keys []Key
-	for _, k := range spaces.Keys() {
-		keys = append(keys, Key{Name: k.Path, Default: k.Default, Range: rangeOf(k.Min, k.Max, k.Options), Help: k.Help})
+	for _, k := range studyKeys {
+		key := Key{Name: k.Path, Default: k.Default, Range: rangeOf(k.Min, k.Max, k.Options), Help: k.Help}
+		keys = append(keys, key)
 	}
 	return keys
 }
@@ -59,7 +67,25 @@ func Patterns(registry simcore.Registry) []Entry {
 func Routings(registry simcore.Registry) []Entry {
 	var entries []Entry
 	for _, r := range registry.Routings {
-		entries = append(entries, Entry{Name: r.Name, Aliases: r.Aliases, Help: r.Help})
+		entries = append(entries, Entry{Name: r.Name, Aliases: r.Aliases, Help: r.Help, Keys: keysOf(r.Params)})
+	}
+	return entries
+}
+
+// Applications returns the registry's applications.
+func Applications(registry simcore.Registry) []Entry {
+	var entries []Entry
+	for _, a := range registry.Apps {
+		entries = append(entries, Entry{Name: a.Name, Aliases: a.Aliases, Help: a.Help, Keys: keysOf(a.Keys())})
+	}
+	return entries
+}
+
+// Policies returns the policies of link sleep. Their keys are those of the power section.
+func Policies(registry simcore.Registry) []Entry {
+	var entries []Entry
+	for _, p := range registry.SleepPolicies() {
+		entries = append(entries, Entry{Name: p.Name, Help: p.Help})
 	}
 	return entries
 }
@@ -67,13 +93,7 @@ func Routings(registry simcore.Registry) []Entry {
 func keysOf(decls []param.Decl) []Key {
 	var keys []Key
 	for _, d := range decls {
-		var low, high string
-		if d.Kind != param.TextKind && d.Kind != param.PathKind {
-			low = param.Float(d.Min).String()
-		}
-		if d.Max != 0 {
-			high = param.Float(d.Max).String()
-		}
+		low, high := d.Range()
 		key := Key{Name: d.Name, Default: d.Default.String(), Range: rangeOf(low, high, d.Options), Help: d.Help}
 		keys = append(keys, key)
 	}

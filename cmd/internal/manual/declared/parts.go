@@ -5,6 +5,7 @@ import (
 
 	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces"
+	"github.com/netdse/netdse/spaces/catalogue"
 )
 
 // Part is one thing that the catalogue prices.
@@ -40,7 +41,7 @@ func Parts() []Part {
 		parts = append(parts, part)
 	}
 	for _, a := range c.Accelerators {
-		part := partOf(spaces.Part{Name: a.Name, USD: a.USD, Low: a.Low, High: a.High, Watts: a.Watts, Source: a.Source})
+		part := partOf(catalogue.Part{Name: a.Name, USD: a.USD, Low: a.Low, High: a.High, Watts: a.Watts, Source: a.Source})
 		gigabytes := float64(a.Bandwidth/unit.Gbps) / 8
 		part.Limit = fmt.Sprintf("%g TFLOP/s, %g GB/s, %d in a host", a.TFLOPS, gigabytes, a.XPUs)
 		parts = append(parts, part)
@@ -54,7 +55,7 @@ func Parts() []Part {
 	return parts
 }
 
-func partOf(p spaces.Part) Part {
+func partOf(p catalogue.Part) Part {
 	return Part{
 		Name:   p.Name,
 		USD:    fmt.Sprint(p.USD),
@@ -64,8 +65,8 @@ func partOf(p spaces.Part) Part {
 	}
 }
 
-func computerPart(name, limit string, c spaces.Computer) Part {
-	part := partOf(spaces.Part{Name: name, USD: c.USD, Low: c.Low, High: c.High, Watts: c.BusyWatts, Source: c.Source})
+func computerPart(name, limit string, c catalogue.Computer) Part {
+	part := partOf(catalogue.Part{Name: name, USD: c.USD, Low: c.Low, High: c.High, Watts: c.BusyWatts, Source: c.Source})
 	part.Limit = limit
 	part.Watts += fmt.Sprintf(" busy, %g idle", c.IdleWatts)
 	return part
