@@ -1,25 +1,19 @@
 package bisection
 
-import (
-	"container/heap"
-	"slices"
+import "github.com/netdse/netdse/simcore/internal/algo/heap"
 
-	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/internal/algo/random"
-)
-
-// cut is a set of chips.
+// cut is a set of chips, which is empty at first.
 type cut struct {
-	*graph
-	inside   []bool
-	gain     []float64 // by chip: the capacity saved if it changed sides
-	capacity float64
-	count    int // of the endpoints inside
-	work     int
+	graph           *graph
+	inside          []bool    // by chip
+	gain            []float64 // by chip: the capacity saved if it changed sides
+	capacity        float64   // of the arcs that leave the set
+	endpointsInside int
+	work            int // arcs looked at
 }
 
 func newCut(g *graph) *cut {
-	c := &cut{graph: g, inside: make([]bool, len(g.arcs)), gain: make([]float64, len(g.arcs))}
+	c := &cut{graph: g, inside: make([]bool, g.chips()), gain: make([]float64, g.chips())}
 	for chip, arcs := range g.arcs {
 		for _, a := range arcs {
 			c.gain[chip] -= a.capacity
@@ -28,159 +22,59 @@ func newCut(g *graph) *cut {
 	return c
 }
 
-func (c *cut) cost() float64 { return c.capacity + float64(c.strays(c.count)*c.rates[c.total-1]) }
+// excess returns how many more endpoints are inside than outside.
+func (c *cut) excess() int { return 2*c.endpointsInside - c.graph.endpoints }
 
+// misplaced returns how many endpoints must be cut off from their chips to make the halves equal.
+func (c *cut) misplaced() float64 { return float64(max(c.excess(), -c.excess()) / 2) }
+
+// cost returns a capacity that is enough to halve the endpoints.
+func (c *cut) cost() float64 { return c.capacity + float64(c.misplaced()*c.graph.fastestRate()) }
+
+// flip moves a chip to the other side.
 func (c *cut) flip(chip int32) {
 	c.capacity -= c.gain[chip]
 	c.gain[chip] = -c.gain[chip]
 	c.inside[chip] = !c.inside[chip]
 	if c.inside[chip] {
-		c.count += c.endpoints[chip]
+		c.endpointsInside += c.graph.endpointsOf[chip]
 	} else {
-		c.count -= c.endpoints[chip]
+		c.endpointsInside -= c.graph.endpointsOf[chip]
 	}
-	for _, a := range c.arcs[chip] {
+	arcs := c.graph.arcs[chip]
+	for _, a := range arcs {
 		if c.inside[a.to] == c.inside[chip] {
 			c.gain[a.to] -= 2 * a.capacity
 		} else {
 			c.gain[a.to] += 2 * a.capacity
 		}
 	}
-	c.work += len(c.arcs[chip])
+	c.work += len(arcs)
 }
 
-// bestCut improves on a known cut, starting from planes of the grid, from the order of the chips, and from balls around some
-// of them. It stops if it meets the lower bound.
-func (g *graph) bestCut(f *fabric.Fabric, hints Hints, lower, known float64) float64 {
-	const budget, mostBalls = 1 << 22, 48
-	hosts, stream := g.hosts(), random.New(0, 0)
-	starts := append(planes(f, hints), hosts)
-	for i, work := 0, 0; known > lower && i < len(starts)+mostBalls && (i < len(starts) || work < budget); i++ {
-		var c *cut
-		if i < len(starts) {
-			c = g.firstHalf(starts[i])
-		} else {
-			ball, _ := g.breadthFirst([]int32{hosts[random.Below(stream.Uint64(), int32(len(hosts)))]})
-			c = g.firstHalf(ball)
-		}
-		for c.work < budget/len(starts) && c.cost() > lower && c.improve() {
-			continue
-		}
-		known = min(known, c.cost())
-		work += c.work
-	}
-	return known
-}
-
-// planes lists the endpoints' chips along each dimension of the grid.
-func planes(f *fabric.Fabric, hints Hints) (orders [][]int32) {
-	stride := max(1, hints.Group)
-	for _, side := range hints.Grid {
-		layers := make([][]int32, side)
-		for e := range f.Endpoints() {
-			layers[e/stride%side] = append(layers[e/stride%side], f.Home(int32(e)))
-		}
-		orders = append(orders, slices.Concat(layers...))
-		stride *= side
-	}
-	return orders
-}
-
-func (g *graph) hosts() (chips []int32) {
-	for chip, count := range g.endpoints {
-		if count > 0 {
-			chips = append(chips, int32(chip))
-		}
-	}
-	return chips
-}
-
-// breadthFirst returns the chips that can be reached from some, the nearest first, and their distances counted from 1.
-func (g *graph) breadthFirst(starts []int32) (order, depth []int32) {
-	order = slices.Clone(starts)
-	depth = make([]int32, len(g.arcs))
-	for _, chip := range starts {
-		depth[chip] = 1
-	}
-	for i := 0; i < len(order); i++ {
-		for _, a := range g.arcs[order[i]] {
-			if depth[a.to] == 0 {
-				depth[a.to] = depth[order[i]] + 1
-				order = append(order, a.to)
-			}
-		}
-	}
-	return order, depth
-}
-
-// firstHalf takes chips with endpoints in the given order until it has half of those, and then each chip without any that is
-// mostly joined to the inside from below.
-func (g *graph) firstHalf(chips []int32) *cut {
-	c := newCut(g)
-	for _, chip := range chips {
-		if count := g.endpoints[chip]; count > 0 && !c.inside[chip] && 2*c.count+count <= g.total {
-			c.flip(chip)
-		}
-	}
-	order, height := g.breadthFirst(g.hosts())
-	for _, chip := range order {
-		var lead float64
-		for _, a := range g.arcs[chip] {
-			if height[a.to] < height[chip] && c.inside[a.to] {
-				lead += a.capacity
-			} else if height[a.to] < height[chip] {
-				lead -= a.capacity
-			}
-		}
-		if lead > 0 {
-			c.flip(chip)
-		}
-	}
-	c.work += g.arcCount
-	return c
-}
-
-// The kinds of chip that improve tells apart.
-const (
-	hostOutside = iota
-	hostInside
-	relay
-)
-
-// improve is one pass of Fiduccia and Mattheyses (1982): it moves the best chip of the larger side again and again, each at
-// most once, and goes back to the best cut that it passed. It reports whether that is better than the one it started from.
+// improve is one pass of Fiduccia and Mattheyses (1982): it moves the best chip of the larger side again and again,
+// each at most once, and goes back to the best cut that it passed. It reports whether that is better than the one from
+// which it started.
 func (c *cut) improve() bool {
-	const patience = 256
-	var queues [relay + 1]moves
-	offer := func(chip int32) {
-		kind := hostOutside
-		if c.endpoints[chip] == 0 {
-			kind = relay
-		} else if c.inside[chip] {
-			kind = hostInside
-		}
-		heap.Push(&queues[kind], move{chip, c.gain[chip]})
+	const patience = 256 // moves without a better cut
+	moves := moveQueue{cut: c, locked: make([]bool, c.graph.chips())}
+	for chip := range int32(c.graph.chips()) {
+		moves.offer(chip)
 	}
-	for chip := range int32(len(c.arcs)) {
-		offer(chip)
-	}
-	c.work += len(c.arcs)
+	c.work += c.graph.chips()
 	var moved []int32
-	locked := make([]bool, len(c.arcs))
 	best := c.cost()
 	kept := 0
 	for len(moved) < kept+patience {
-		chip, ok := c.nextMove(&queues, locked)
+		chip, ok := moves.best()
 		if !ok {
 			break
 		}
 		c.flip(chip)
-		locked[chip] = true
+		moves.locked[chip] = true
 		moved = append(moved, chip)
-		for _, a := range c.arcs[chip] {
-			if !locked[a.to] {
-				offer(a.to)
-			}
+		for _, a := range c.graph.arcs[chip] {
+			moves.offer(a.to)
 		}
 		if c.cost() < best {
 			best = c.cost()
@@ -193,39 +87,56 @@ func (c *cut) improve() bool {
 	return kept > 0
 }
 
-func (c *cut) nextMove(queues *[relay + 1]moves, locked []bool) (chip int32, ok bool) {
-	var best move
-	for kind := range queues {
-		if kind == hostOutside && 2*c.count > c.total || kind == hostInside && 2*c.count < c.total {
+// The kinds of chip, by what moving one does to the balance.
+const (
+	hostOutside = iota
+	hostInside
+	withoutEndpoints
+	chipKinds
+)
+
+// moveQueue holds the chips that may still move, by falling gain. A chip is offered again whenever its gain changes,
+// and its stale entries are dropped when they come up.
+type moveQueue struct {
+	cut    *cut
+	locked []bool // by chip: whether it has moved
+	byKind [chipKinds]heap.Min[float64, int32]
+}
+
+func (q *moveQueue) offer(chip int32) {
+	if q.locked[chip] {
+		return
+	}
+	kind := hostOutside
+	if q.cut.graph.endpointsOf[chip] == 0 {
+		kind = withoutEndpoints
+	} else if q.cut.inside[chip] {
+		kind = hostInside
+	}
+	q.byKind[kind].Push(heap.Entry[float64, int32]{Key: -q.cut.gain[chip], Value: chip})
+}
+
+// best returns the chip that gains most, among those that would not add to the larger side.
+func (q *moveQueue) best() (chip int32, ok bool) {
+	c := q.cut
+	for kind := range q.byKind {
+		if kind == hostOutside && c.excess() > 0 || kind == hostInside && c.excess() < 0 {
 			continue
 		}
-		q := &queues[kind]
-		for len(*q) > 0 && (locked[(*q)[0].chip] || c.gain[(*q)[0].chip] != (*q)[0].gain) {
-			heap.Pop(q)
-		}
-		if len(*q) > 0 && (!ok || (*q)[0].gain > best.gain) {
-			best = (*q)[0]
+		if first, found := q.firstOf(kind); found && (!ok || c.gain[first] > c.gain[chip]) {
+			chip = first
 			ok = true
 		}
 	}
-	return best.chip, ok
+	return chip, ok
 }
 
-type move struct {
-	chip int32
-	gain float64
-}
-
-// moves is a heap with the highest gain first.
-type moves []move
-
-func (m moves) Len() int           { return len(m) }
-func (m moves) Less(i, j int) bool { return m[i].gain > m[j].gain }
-func (m moves) Swap(i, j int)      { m[i], m[j] = m[j], m[i] }
-func (m *moves) Push(item any)     { *m = append(*m, item.(move)) }
-
-func (m *moves) Pop() any {
-	last := (*m)[len(*m)-1]
-	*m = (*m)[:len(*m)-1]
-	return last
+func (q *moveQueue) firstOf(kind int) (chip int32, ok bool) {
+	for entries := &q.byKind[kind]; len(*entries) > 0; entries.Pop() {
+		first := (*entries)[0]
+		if !q.locked[first.Value] && first.Key == -q.cut.gain[first.Value] {
+			return first.Value, true
+		}
+	}
+	return 0, false
 }

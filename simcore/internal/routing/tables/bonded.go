@@ -2,171 +2,109 @@ package tables
 
 import (
 	"math"
-	"math/bits"
 
-	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/route"
 )
 
-// A bonded host is an endpoint with several cables. Each of them is an inlet, with a route of its own from every switch,
-// as each port of an InfiniBand adapter has its own address. Any other destination has just inlet 0.
-
-// inlets is a set of one destination's inlets. Ports beyond its size share them.
-type inlets uint32
-
-const mostInlets = 32
-
-// HasBondedHosts reports whether some endpoint of a fabric has several cables.
-func HasBondedHosts(f *fabric.Fabric) bool {
-	for chip := range int32(f.Chips()) {
-		if isBonded(f, chip) {
-			return true
-		}
-	}
-	return false
-}
-
-func isBonded(f *fabric.Fabric, chip int32) bool {
-	c := f.Chip(chip)
-	return c.Role.IsEndpoint() && c.Ports > 1
-}
-
-// inletCount returns how many inlets the endpoints of a chip have.
-func (g *graph) inletCount(home int32) int {
-	if isBonded(g.Fabric, home) {
-		return min(g.Chip(home).Ports, mostInlets)
-	}
-	return 1
-}
-
-// inletCapacity returns that of the cable which an inlet stands for.
-func (g *graph) inletCapacity(home int32, inlet int) float64 {
-	if isBonded(g.Fabric, home) {
-		return capacity(g.Link(g.Out(home, int32(inlet))))
-	}
-	return 1
-}
-
-// inletsBy returns the inlets that a link leads on to, given those that each chip reaches.
-func (g *graph) inletsBy(link, home int32, reach []inlets) inlets {
-	switch {
-	case g.peer[link] != home:
-		return reach[g.peer[link]]
-	case isBonded(g.Fabric, home):
-		return 1 << ((g.Link(link).Reverse - g.Out(home, 0)) % mostInlets)
-	}
-	return 1
-}
-
-// inletsReached returns, for each chip, the inlets at which its routes can end. The search must be spent.
-func (s *search) inletsReached() []inlets {
-	reach := make([]inlets, s.Chips())
-	var hops []route.Hop
-	for _, chip := range s.order[1:] {
-		hops = s.next(hops[:0], s.table, chip, s.home)
-		for _, hop := range hops {
-			for port := hop.Port; port < hop.Port+hop.Ports; port++ {
-				reach[chip] |= s.inletsBy(s.Out(chip, port), s.home, reach)
-			}
-		}
-	}
-	return reach
-}
-
-// addressing gives one route to each inlet of each endpoint.
-type addressing interface {
-	route.Router
-	// reached returns the inlets of an endpoint to which a chip has a route.
-	reached(chip, dst int32) inlets
-	// towards appends the hop for one of those.
-	towards(hops []route.Hop, chip, dst int32, inlet int) []route.Hop
-}
-
 // bonding shares a bonded host's packets among its cables by their rates, both those that it sends and those that it
-// receives. A packet's state is 0 at its source, then undecided, and then one more than its inlet.
+// receives. A packet picks an address of its destination at its first switch, and keeps to it.
 type bonding struct {
-	addressing
-	paths *Router
+	single addressRouter
+	all    *Router
 }
 
-const undecided route.State = mostInlets + 1
+// A packet's state is atSource, then undecided, and then that of its address.
+const (
+	atSource  route.State = 0
+	undecided route.State = mostAddresses + 1
+)
 
-func (b bonding) Tables() routing.Tables { return routing.TablesOf(b.addressing) }
+func stateOf(address int) route.State { return route.State(address + 1) }
+
+func addressOf(state route.State) int { return int(state) - 1 }
+
+func (b bonding) Classes(chip, port int32) int { return b.single.Classes(chip, port) }
+
+func (b bonding) Tables() routing.Tables { return routing.TablesOf(b.single) }
 
 func (b bonding) Next(hops []route.Hop, chip, dst int32, state route.State) []route.Hop {
 	switch {
-	case state == 0 && isBonded(b.paths.graph.Fabric, chip):
-		return b.leave(hops, chip, dst)
-	case state == 0 || state == undecided:
-		return b.pickInlet(hops, chip, dst)
+	case state == atSource && isBonded(b.all.graph.fabric, chip):
+		return b.leaveHost(hops, chip, dst)
+	case state == atSource || state == undecided:
+		return b.pickAddress(hops, chip, dst)
 	}
-	return b.keepTo(hops, chip, dst, int(state)-1)
+	return b.keepTo(hops, chip, dst, addressOf(state))
 }
 
-// leave offers each of a host's own cables that starts a shortest path.
-func (b bonding) leave(hops []route.Hop, chip, dst int32) []route.Hop {
-	g, start := b.paths.graph, len(hops)
-	hops = b.paths.Next(hops, chip, dst, 0)
-	end, slowest := len(hops), math.Inf(1)
+// leaveHost offers each of a host's own cables that starts a shortest path.
+func (b bonding) leaveHost(hops []route.Hop, chip, dst int32) []route.Hop {
+	g := b.all.graph
+	start := len(hops)
+	hops = b.all.Next(hops, chip, dst, 0)
+	end := len(hops)
+	slowest := math.Inf(1)
 	for _, hop := range hops[start:end] {
 		for port := hop.Port; port < hop.Port+hop.Ports; port++ {
-			slowest = min(slowest, capacity(g.Link(g.Out(chip, port))))
+			slowest = min(slowest, g.capacity(g.fabric.Out(chip, port)))
 		}
 	}
-	for i := start; i < end; i++ {
-		hop := hops[i]
+	for _, hop := range hops[start:end] {
 		for port := hop.Port; port < hop.Port+hop.Ports; port++ {
 			hops = append(hops, route.Hop{Port: port, Class: hop.Class, State: undecided})
-			hops = repeatLast(hops, capacity(g.Link(g.Out(chip, port)))/slowest)
+			hops = repeatLast(hops, g.capacity(g.fabric.Out(chip, port))/slowest)
 		}
 	}
-	hops = append(hops[:start], hops[end:]...)
+	hops = dropBetween(hops, start, end)
 	b.pairCables(hops[start:], chip, dst)
 	return hops
 }
 
-// pairCables gives each cable of a source its own inlet, if they are as many, all alike, and each can reach every one.
-// Taking the cables in turn then takes the inlets in turn too.
+// pairCables gives each cable of a source its own address, if they are as many, all alike, and each can reach every
+// one. Taking the cables in turn then takes the addresses in turn too.
 func (b bonding) pairCables(hops []route.Hop, chip, dst int32) {
-	g := b.paths.graph
-	home := g.Home(dst)
-	count := g.inletCount(home)
+	g := b.all.graph
+	home := g.fabric.Home(dst)
+	count := g.addressCount(home)
 	if len(hops) != count {
 		return
 	}
-	for inlet, hop := range hops {
-		peer := g.peer[g.Out(chip, hop.Port)]
-		if peer == home || b.reached(peer, dst) != 1<<count-1 || g.inletCapacity(home, inlet) != g.inletCapacity(home, 0) {
+	for address, hop := range hops {
+		peer := g.peersOf(chip)[hop.Port]
+		if peer == home || b.single.reached(peer, dst) != 1<<count-1 {
+			return
+		}
+		if g.addressCapacity(home, address) != g.addressCapacity(home, 0) {
 			return
 		}
 	}
 	for i := range hops {
-		hops[i].State = route.State((i+int(chip))%count + 1) // neighbouring sources differ, so that all routes are used
+		hops[i].State = stateOf((i + int(chip)) % count) // neighbouring sources differ, so that all routes are used
 	}
 }
 
-func (b bonding) pickInlet(hops []route.Hop, chip, dst int32) []route.Hop {
-	g := b.paths.graph
-	home, reached := g.Home(dst), b.reached(chip, dst)
+// pickAddress offers the way to each address that can be reached from a chip.
+func (b bonding) pickAddress(hops []route.Hop, chip, dst int32) []route.Hop {
+	g := b.all.graph
+	home := g.fabric.Home(dst)
+	reached := b.single.reached(chip, dst)
 	slowest := math.Inf(1)
-	for rest := reached; rest != 0; rest &= rest - 1 {
-		slowest = min(slowest, g.inletCapacity(home, rest.first()))
+	for rest := reached; rest != 0; rest = rest.withoutFirst() {
+		slowest = min(slowest, g.addressCapacity(home, rest.first()))
 	}
-	for rest := reached; rest != 0; rest &= rest - 1 {
+	for rest := reached; rest != 0; rest = rest.withoutFirst() {
 		hops = b.keepTo(hops, chip, dst, rest.first())
-		hops = repeatLast(hops, g.inletCapacity(home, rest.first())/slowest)
+		hops = repeatLast(hops, g.addressCapacity(home, rest.first())/slowest)
 	}
 	return hops
 }
 
-func (b bonding) keepTo(hops []route.Hop, chip, dst int32, inlet int) []route.Hop {
-	hops = b.towards(hops, chip, dst, inlet)
-	hops[len(hops)-1].State = route.State(inlet + 1)
+func (b bonding) keepTo(hops []route.Hop, chip, dst int32, address int) []route.Hop {
+	hops = b.single.towards(hops, chip, dst, address)
+	hops[len(hops)-1].State = stateOf(address)
 	return hops
 }
-
-func (s inlets) first() int { return bits.TrailingZeros32(uint32(s)) }
 
 // repeatLast makes the last hop about so many times as likely to be taken.
 func repeatLast(hops []route.Hop, times float64) []route.Hop {

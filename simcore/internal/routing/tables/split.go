@@ -22,45 +22,60 @@ type Split struct {
 	From, To int32
 }
 
-// FindSplit returns nil if a route joins every two endpoints. Switches that no endpoint needs may be cut off, and so may
-// whole networks be from each other, as long as every two hosts have ports on a common one.
+// FindSplit returns nil if a route joins every two endpoints. Switches that no endpoint needs may be cut off, and so
+// may whole networks be from each other, as long as every two hosts have ports on a common one.
 func FindSplit(f *fabric.Fabric) *Split {
-	g := unordered(f)
+	g := newGraph(f)
 	parts, partsOf := g.parts()
 	if slices.ContainsFunc(parts, func(p Part) bool { return p.Endpoints == f.Endpoints() }) {
 		return nil
 	}
-	var unlike []int32 // hosts that differ in their parts
-	seen := map[string]bool{}
+	from, to, found := g.unjoinedHosts(partsOf)
+	if !found {
+		return nil
+	}
+	parts = slices.DeleteFunc(parts, func(p Part) bool { return p.Endpoints == 0 })
+	slices.SortStableFunc(parts, func(a, b Part) int { return b.Endpoints - a.Endpoints })
+	return &Split{Parts: parts, From: from, To: to}
+}
+
+// unjoinedHosts finds two chips with endpoints that share neither a part nor a cable. Of the hosts that are on the same
+// parts it tries only one.
+func (g *graph) unjoinedHosts(partsOf [][]int) (from, to int32, found bool) {
+	var tried []int32
+	represented := map[string]bool{}
 	for _, host := range g.hosts {
 		key := fmt.Sprint(partsOf[host])
-		if seen[key] {
+		if represented[key] {
 			continue
 		}
-		for _, other := range unlike {
-			shared := slices.ContainsFunc(partsOf[host], func(part int) bool { return slices.Contains(partsOf[other], part) })
-			if !shared && !slices.Contains(g.peersOf(host), other) {
-				slices.SortStableFunc(parts, func(a, b Part) int { return b.Endpoints - a.Endpoints })
-				return &Split{Parts: slices.DeleteFunc(parts, func(p Part) bool { return p.Endpoints == 0 }), From: other, To: host}
+		for _, other := range tried {
+			if !overlap(partsOf[host], partsOf[other]) && !slices.Contains(g.peersOf(host), other) {
+				return other, host, true
 			}
 		}
 		// A cable between two adapters serves only them, so neither can stand for another host.
-		seen[key] = !slices.ContainsFunc(g.peersOf(host), func(peer int32) bool { return peer != none && !g.relays[peer] && !g.relays[host] })
-		unlike = append(unlike, host)
+		represented[key] = g.relays[host] || !slices.ContainsFunc(g.peersOf(host), g.isAdapter)
+		tried = append(tried, host)
 	}
-	return nil
+	return 0, 0, false
+}
+
+func (g *graph) isAdapter(chip int32) bool { return chip != none && !g.relays[chip] }
+
+func overlap(a, b []int) bool {
+	return slices.ContainsFunc(a, func(part int) bool { return slices.Contains(b, part) })
 }
 
 // parts returns the parts and, for each chip, those that it belongs to or has ports on.
 func (g *graph) parts() (parts []Part, partsOf [][]int) {
-	partsOf = make([][]int, g.Chips())
-	depth := slices.Repeat([]int32{none}, g.Chips())
-	for chip := range int32(g.Chips()) {
-		if !g.relays[chip] || depth[chip] != none {
+	partsOf = make([][]int, g.chips())
+	trees := g.newForest()
+	for chip := range int32(g.chips()) {
+		if !g.relays[chip] || trees.depth[chip] != none {
 			continue
 		}
-		depth[chip] = 0
-		members := g.flood([]int32{chip}, depth, func(_, _ int32) {})
+		members := g.grow(trees, chip)
 		own := []int{len(parts)}
 		for _, member := range members {
 			partsOf[member] = own
@@ -77,12 +92,13 @@ func (g *graph) parts() (parts []Part, partsOf [][]int) {
 			parts = append(parts, Part{Chips: []int32{host}})
 		}
 		for _, part := range partsOf[host] {
-			parts[part].Endpoints += g.Chip(host).Endpoints
+			parts[part].Endpoints += g.fabric.Chip(host).Endpoints
 		}
 	}
 	return parts, partsOf
 }
 
+// partsBeside returns those of the switches to which an adapter has cables.
 func (g *graph) partsBeside(adapter int32, partsOf [][]int) (beside []int) {
 	for _, peer := range g.peersOf(adapter) {
 		if peer != none && g.relays[peer] {

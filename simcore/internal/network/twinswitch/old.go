@@ -1,5 +1,0 @@
-package twinswitch
-
-type Plan = Partition
-
-var NewPlan = ParsePartition
