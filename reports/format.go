@@ -30,9 +30,12 @@ const (
 	Markdown Format = "markdown"
 )
 
+// Formats returns the names of the formats.
+func Formats() []string { return []string{string(Table), string(JSON), string(CSV), string(Markdown)} }
+
 // ParseFormat reads the name of a format.
 func ParseFormat(name string) (Format, error) {
-	names := []string{string(Table), string(JSON), string(CSV), string(Markdown)}
+	names := Formats()
 	i, err := input.Match("format", name, names)
 	return Format(names[i]), err
 }

@@ -15,7 +15,8 @@ import (
 func pretendedLab(t *testing.T, nodes, cpus string) *lab {
 	t.Parallel()
 	stubs := testkit.Must(filepath.Abs("testdata/slurm"))
-	return newLab(t, "PATH="+stubs+":"+os.Getenv("PATH"), "SLURM_JOB_ID=7", "SLURM_JOB_NODELIST="+nodes, "SLURM_JOB_CPUS_PER_NODE="+cpus)
+	path := "PATH=" + stubs + ":" + os.Getenv("PATH")
+	return newLab(t, path, "SLURM_JOB_ID=7", "SLURM_JOB_NODELIST="+nodes, "SLURM_JOB_CPUS_PER_NODE="+cpus)
 }
 
 func TestSeveralNodesGiveTheLocalResultsThoughAWorkerIsKilled(t *testing.T) {
@@ -33,7 +34,10 @@ func TestADesignThatKillsEveryWorkerFailsAndIsNotJournalled(t *testing.T) {
 	ranking := l.run(explore("out", "--slurm")...).ranking()
 	for _, d := range append(ranking.Designs, ranking.Dismissed...) {
 		poisoned := strings.HasPrefix(d.Label, "trap 9")
-		if poisoned != (d.Status == model.Failed) || poisoned != strings.Contains(d.Reason, "3 workers died") || poisoned == strings.Contains(l.read("out/journal.jsonl"), d.ID) {
+		failed := d.Status == model.Failed
+		explained := strings.Contains(d.Reason, "3 workers died")
+		journalled := strings.Contains(l.read("out/journal.jsonl"), d.ID)
+		if failed != poisoned || explained != poisoned || journalled == poisoned {
 			t.Errorf("%s is %s: %s", d.Label, d.Status, d.Reason)
 		}
 	}
@@ -45,7 +49,8 @@ func TestADesignThatKillsEveryWorkerFailsAndIsNotJournalled(t *testing.T) {
 }
 
 func TestAWorkerIsRefusedOnceAFileHasChanged(t *testing.T) {
-	for file, text := range map[string]string{"traffic.csv": "0,1,1\n1,0,1\n1,1,0", "studies/prices.yaml": "usd_per_kwh: 0.3"} {
+	changes := map[string]string{"traffic.csv": "0,1,1\n1,0,1\n1,1,0", "studies/prices.yaml": "usd_per_kwh: 0.3"}
+	for file, text := range changes {
 		t.Run(filepath.Base(file), func(t *testing.T) {
 			l := pretendedLab(t, "a", "2")
 			l.write("hold", "")
@@ -63,7 +68,7 @@ func TestAnInterruptInAnAllocationLeavesARunThatResumes(t *testing.T) {
 	l.write("hold", "")
 	run := l.start("", explore("out", "--slurm")...)
 	worker := run.midway("out")
-	testkit.Must(0, run.Process.Signal(os.Interrupt))
+	run.interrupt()
 	run.exits(130, "resume")
 	if syscall.Kill(worker, 0) == nil {
 		t.Error("the worker lives on")
@@ -75,12 +80,12 @@ func TestAnInterruptInAnAllocationLeavesARunThatResumes(t *testing.T) {
 func TestMisuseOfSlurmIsBadInput(t *testing.T) {
 	t.Parallel()
 	for want, c := range map[string]struct{ env, args []string }{
-		"sbatch is not installed":         {nil, []string{"--slurm"}},
-		"srun is not installed":           {[]string{"SLURM_JOB_ID=7"}, []string{"--slurm"}},
-		"need --slurm":                    {nil, []string{"--", "--nodes=2"}},
-		`"--array=1-4" cannot be passed`:  {nil, []string{"--slurm", "--", "--array=1-4"}},
-		"accepts at most 1 arg":           {nil, []string{"--slurm", "other.yaml", "--", "-n2"}},
-		"unknown flag: --partition; see ": {nil, []string{"--slurm", "--partition=p"}},
+		"sbatch is not installed":         {args: []string{"--slurm"}},
+		"srun is not installed":           {env: []string{"SLURM_JOB_ID=7"}, args: []string{"--slurm"}},
+		"need --slurm":                    {args: []string{"--", "--nodes=2"}},
+		`"--array=1-4" cannot be passed`:  {args: []string{"--slurm", "--", "--array=1-4"}},
+		"accepts at most 1 arg":           {args: []string{"--slurm", "other.yaml", "--", "-n2"}},
+		"unknown flag: --partition; see ": {args: []string{"--slurm", "--partition=p"}},
 	} {
 		l := newLab(t, append(c.env, "PATH=")...)
 		l.start("", explore("out", c.args...)...).exits(2, want)

@@ -14,18 +14,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/version"
 	"github.com/netdse/netdse/reports"
 	"github.com/netdse/netdse/simcore"
-)
-
-// The exit codes.
-const (
-	exitFailed      = 1
-	exitBadInput    = 2
-	exitInfeasible  = 3
-	exitInterrupted = 130
+	"github.com/netdse/netdse/spaces"
 )
 
 // Main runs the command that the program's arguments give, and exits.
@@ -36,6 +28,7 @@ func Main(registry simcore.Registry) {
 	os.Exit(a.run(ctx, os.Args[1:]))
 }
 
+// app is what all commands share.
 type app struct {
 	registry       simcore.Registry
 	stdin          io.Reader
@@ -46,36 +39,14 @@ type app struct {
 	submitted *studyCopy
 }
 
-// exit is an outcome that has its own exit code. It has no message if that has been said.
-type exit struct {
-	code    int
-	message string
-}
-
-func (e exit) Error() string { return e.message }
-
+// run carries out a command line, and returns the exit code.
 func (a *app) run(ctx context.Context, args []string) int {
-	started := false
-	root := &cobra.Command{
-		Use:   "netdse",
-		Short: "Find the interconnection networks that are best on latency, energy and cost",
-		Example: "  netdse explore --example cluster\n  netdse example cluster > mine.yaml\n" +
-			"  netdse explore mine.yaml --set endpoints=2048",
-		Version:       version.Program(),
-		SilenceErrors: true, SilenceUsage: true,
-		PersistentPreRun: func(*cobra.Command, []string) { started = true },
-	}
-	root.PersistentFlags().Var(&a.format, "format", "table, json, csv or markdown")
-	root.AddCommand(a.explore(), a.simulate(), a.sweep(), a.inspect(), a.report(), a.export(), a.ports(), a.importer(), a.example(), a.list())
-	root.AddCommand(a.schema(), a.version())
-	root.AddCommand(a.slurmJob(), a.slurmWorker())
-	a.complete(root)
 	a.args = args
+	root := a.root()
 	root.SetArgs(args)
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
+	started := false // an error before that is one in the command line
+	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
 	command, err := root.ExecuteContextC(ctx)
-	outcome := exit{code: exitFailed}
 	switch {
 	case err == nil:
 		return 0
@@ -83,18 +54,41 @@ func (a *app) run(ctx context.Context, args []string) int {
 		a.sayf("netdse: interrupted")
 		return exitInterrupted
 	case !started:
-		a.sayf("netdse: %s; see %s --help", strings.Join(strings.Fields(err.Error()), " "), command.CommandPath())
+		oneLine := strings.Join(strings.Fields(err.Error()), " ")
+		a.sayf("netdse: %s; see %s --help", oneLine, command.CommandPath())
 		return exitBadInput
-	case input.IsError(err):
-		outcome.code = exitBadInput
-	default:
-		errors.As(err, &outcome)
 	}
 	if err.Error() != "" {
 		a.sayf("netdse: %s", err)
 	}
-	return outcome.code
+	return exitCodeOf(err)
 }
+
+// root returns the tree of all commands.
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "netdse",
+		Short: "Find the interconnection networks that are best on latency, energy and cost",
+		Example: "  netdse explore --example cluster\n" +
+			"  netdse example cluster > mine.yaml\n" +
+			"  netdse explore mine.yaml --set endpoints=2048",
+		Version:       version.Program(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.PersistentFlags().Var(&a.format, "format", "table, json, csv or markdown")
+	example := a.example()
+	example.ValidArgsFunction = cobra.FixedCompletions(spaces.Examples(), cobra.ShellCompDirectiveNoFileComp)
+	root.AddCommand(a.explore(), a.simulate(), a.sweep(), a.inspect(), a.report(), a.export(), a.ports())
+	root.AddCommand(a.importer(), example, a.list(), a.schema(), a.version())
+	root.AddCommand(a.slurmJob(), a.slurmWorker())
+	a.completeFlags(root)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	return root
+}
+
+func (a *app) reportOptions() reports.Options { return reports.Options{Format: a.format.Format} }
 
 // sayf writes a line to standard error.
 func (a *app) sayf(format string, args ...any) {
@@ -107,12 +101,9 @@ func (a *app) warn(warnings []string) {
 	}
 }
 
-type formatFlag struct{ reports.Format }
-
-func (f *formatFlag) String() string { return string(f.Format) }
-func (f *formatFlag) Type() string   { return "FORMAT" }
-
-func (f *formatFlag) Set(name string) (err error) {
-	f.Format, err = reports.ParseFormat(name)
-	return err
+// warnIfCSV prints the notes for which CSV has no place. The other formats hold them.
+func (a *app) warnIfCSV(notes []string) {
+	if a.format.Format == reports.CSV {
+		a.warn(notes)
+	}
 }

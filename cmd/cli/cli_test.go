@@ -30,15 +30,17 @@ func exitCode(err error) int {
 	return 0
 }
 
+// exits is the scripts' command "exits CODE COMMAND...".
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	if got := exitCode(ts.Exec(args[1], args[2:]...)); strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit code %d, want %s", got, args[0])
+	}
+}
+
 func TestScripts(t *testing.T) {
 	t.Parallel()
-	testscript.Run(t, testscript.Params{Dir: "testdata/script", Cmds: map[string]func(*testscript.TestScript, bool, []string){
-		"exits": func(ts *testscript.TestScript, _ bool, args []string) { // exits CODE COMMAND...
-			if got := exitCode(ts.Exec(args[1], args[2:]...)); strconv.Itoa(got) != args[0] {
-				ts.Fatalf("exit code %d, want %s", got, args[0])
-			}
-		},
-	}})
+	commands := map[string]func(*testscript.TestScript, bool, []string){"exits": exits}
+	testscript.Run(t, testscript.Params{Dir: "testdata/script", Cmds: commands})
 }
 
 func ranking(t *testing.T, command *exec.Cmd) (r dse.Ranking) {
@@ -56,16 +58,19 @@ func ranking(t *testing.T, command *exec.Cmd) (r dse.Ranking) {
 func TestAStoppedRunResumesToTheSameRanking(t *testing.T) {
 	t.Parallel()
 	explore := func(dir string) *exec.Cmd {
-		return exec.Command("netdse", "explore", "--example", "cluster", "--set", "endpoints=64", "--format", "json", "--out", dir)
+		return exec.Command("netdse", "explore", "--example", "cluster", "--set", "endpoints=32",
+			"--set", "simulation.precision=5%", "--format", "json", "--out", dir)
 	}
-	unbroken, dir := t.TempDir(), t.TempDir()
+	unbroken := t.TempDir()
+	dir := t.TempDir()
 	want := ranking(t, explore(unbroken))
 	finished := func(dir string) int {
 		journal, _ := os.ReadFile(filepath.Join(dir, "journal.jsonl")) // it may not be there yet
 		return bytes.Count(journal, []byte("\n")) - 1
 	}
 	for signal, code := range map[os.Signal]int{os.Kill: -1, os.Interrupt: 130} {
-		run, before := explore(dir), finished(dir)
+		before := finished(dir)
+		run := explore(dir)
 		testkit.Must(0, run.Start())
 		for finished(dir) < before+5 {
 			time.Sleep(time.Millisecond)
@@ -79,10 +84,7 @@ func TestAStoppedRunResumesToTheSameRanking(t *testing.T) {
 	if finished(dir) != finished(unbroken) {
 		t.Errorf("the stopped runs took %d simulations in all, want %d", finished(dir), finished(unbroken))
 	}
-	got.Simulations = want.Simulations
-	if !bytes.Equal(testkit.Must(json.Marshal(got)), testkit.Must(json.Marshal(want))) {
-		t.Error("the resumed run gives another ranking")
-	}
+	checkResumed(t, got, want)
 }
 
 func TestAnotherModuleAddsATopology(t *testing.T) {
@@ -92,17 +94,19 @@ func TestAnotherModuleAddsATopology(t *testing.T) {
 	testkit.Must(0, os.CopyFS(dir, os.DirFS("testdata/star")))
 	run := func(args ...string) *exec.Cmd {
 		command := exec.Command("go", args...)
-		command.Dir, command.Env = dir, append(os.Environ(), "GOFLAGS=", "GOWORK=")
+		command.Dir = dir
+		command.Env = append(os.Environ(), "GOWORK=")
 		return command
 	}
 	for _, args := range [][]string{{"mod", "init", "example.com/star"}, {"work", "init", ".", root}} {
 		testkit.Must(run(args...).Output())
 	}
-	got := ranking(t, run("run", ".", "explore", "study.yaml", "--format", "json"))
+	// GOFLAGS is kept, so that the packages that were built for this test serve again. A workspace refuses -mod=mod.
+	got := ranking(t, run("run", "-mod=readonly", ".", "explore", "study.yaml", "--format", "json"))
 	// Of the 11 others, those on another leaf are two links away.
 	want := map[string]float64{"star leaves=2": 2 * 6.0 / 11, "star leaves=4": 2 * 9.0 / 11}
 	for _, d := range got.Designs {
-		testkit.Near(t, d.Label, d.Metrics["mean_distance"], want[d.Label], 1e-9)
+		testkit.Near(t, d.Label, metricOf(t, d, "mean_distance"), want[d.Label], 1e-9)
 	}
 	if len(got.Designs) != len(want) || got.Designs[1].Rank != 2 {
 		t.Errorf("got %d designs, want %d, all ranked", len(got.Designs), len(want))

@@ -7,42 +7,42 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/reports"
 	"github.com/netdse/netdse/reports/export"
 	"github.com/netdse/netdse/spaces"
 )
 
-// complete tells the shell the values of a command's flags and arguments, and of its subcommands'.
-func (a *app) complete(command *cobra.Command) {
-	for flag, values := range map[string]func() []string{
-		"format":     func() []string { return []string{"table", "json", "csv", "markdown"} },
-		"example":    spaces.Examples,
-		"to":         export.Formats,
-		"over":       a.keyPaths,
-		"set":        a.keyPaths,
-		"objectives": metricNames,
+// completeFolders completes an argument that is a results folder.
+var completeFolders = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+
+// completeFlags tells the shell the values of a command's flags, and of its subcommands'.
+func (a *app) completeFlags(command *cobra.Command) {
+	const word = cobra.ShellCompDirectiveNoFileComp
+	for flag, complete := range map[string]cobra.CompletionFunc{
+		"format":     among(reports.Formats, word),
+		"example":    among(spaces.Examples, word),
+		"to":         among(export.Formats, word),
+		"over":       among(a.keyPaths, word),
+		"set":        among(a.keyPaths, word|cobra.ShellCompDirectiveNoSpace), // "=VALUE" follows
+		"objectives": among(objectiveNames, word),
 	} {
-		if command.LocalFlags().Lookup(flag) == nil {
-			continue
+		if command.LocalFlags().Lookup(flag) != nil {
+			_ = command.RegisterFlagCompletionFunc(flag, complete) // it fails only for a flag that is missing
 		}
-		directive := cobra.ShellCompDirectiveNoFileComp
-		if flag == "set" { // "=VALUE" follows
-			directive |= cobra.ShellCompDirectiveNoSpace
-		}
-		_ = command.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-			return values(), directive
-		}) // it fails only for a flag that is missing
-	}
-	switch command.Name() {
-	case "example":
-		command.ValidArgsFunction = cobra.FixedCompletions(spaces.Examples(), cobra.ShellCompDirectiveNoFileComp)
-	case "report", "export":
-		command.ValidArgsFunction = cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	}
 	for _, subcommand := range command.Commands() {
-		a.complete(subcommand)
+		a.completeFlags(subcommand)
 	}
 }
 
+// among lists the values only when the shell asks for them.
+func among(values func() []string, directive cobra.ShellCompDirective) cobra.CompletionFunc {
+	return func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return values(), directive
+	}
+}
+
+// keyPaths leaves out the keys whose path holds a name of the user's.
 func (a *app) keyPaths() (paths []string) {
 	for _, key := range slices.Concat(spaces.Keys(), spaces.DeclaredKeys(a.registry)) {
 		if !strings.Contains(key.Path, "NAME") {
@@ -52,7 +52,7 @@ func (a *app) keyPaths() (paths []string) {
 	return paths
 }
 
-func metricNames() []string {
+func objectiveNames() []string {
 	names := []string{"latency", "energy", "cost", "throughput"}
 	for _, m := range eval.Metrics() {
 		names = append(names, m.Name)

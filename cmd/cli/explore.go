@@ -6,9 +6,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -19,123 +17,107 @@ import (
 	"github.com/netdse/netdse/spaces"
 )
 
-// runFlags is what explore and sweep share.
-type runFlags struct {
-	out     string
-	workers countFlag
-}
-
-func (f *runFlags) add(command *cobra.Command, outHelp string) {
-	command.Flags().StringVar(&f.out, "out", "", outHelp)
-	command.Flags().Var(&f.workers, "workers", "designs to evaluate at once; by default one for each processor")
-}
-
-const resumeAdvice = "The finished simulations are kept in %s; run the same command to resume."
-
-// inFolder runs work with a progress display and, if a folder is named, with its journal.
-func (a *app) inFolder(ctx context.Context, f runFlags, study *spaces.Study, work func(dse.Options) error) (err error) {
-	options := dse.Options{Workers: int(f.workers)}
-	if f.out != "" {
-		if options.Folder, err = dse.OpenFolder(f.out); err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, options.Folder.Close()) }()
-		a.warn(options.Folder.Warnings())
-		if err := options.Folder.WriteStudy(study); err != nil {
-			return err
-		}
-	}
-	display := a.newProgress()
-	options.Progress = display.show
-	err = work(options)
-	display.end()
-	if ctx.Err() != nil && f.out != "" {
-		a.sayf(resumeAdvice, f.out)
-	}
-	return err
-}
-
-func defaultFolder(name string) string {
-	const longest = 50
-	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N) && !strings.ContainsRune("._-", r) })
-	runes := []rune(strings.Trim(strings.Join(words, "-"), ".-"))
-	if len(runes) == 0 {
-		return "study.results"
-	}
-	return string(runes[:min(len(runes), longest)]) + ".results"
+// exploreFlags is the command line of explore.
+type exploreFlags struct {
+	source *studySource
+	run    runFlags
+	shown  rankingFlags
+	dryRun bool
+	slurm  *slurmFlag
 }
 
 func (a *app) explore() *cobra.Command {
+	var f exploreFlags
 	command := &cobra.Command{
-		Use:     "explore STUDY [--slurm [-- SBATCH_OPTION...]]",
-		Short:   "Search a space of designs and rank them; run again, it resumes",
-		Example: "  netdse explore --example cluster\n  netdse explore mine.yaml --slurm -- --nodes=4 --exclusive --time=2:00:00",
+		Use:   "explore STUDY [--slurm [-- SBATCH_OPTION...]]",
+		Short: "Search a space of designs and rank them; run again, it resumes",
+		Example: "  netdse explore --example cluster\n" +
+			"  netdse explore mine.yaml --slurm -- --nodes=4 --exclusive --time=2:00:00",
+		RunE: func(command *cobra.Command, args []string) error { return a.runExplore(command.Context(), args, f) },
 	}
-	source := a.studyFlags(command)
-	var flags runFlags
-	var shown rankingFlags
-	flags.add(command, "the results folder `DIR`; by default the study's name with .results")
-	shown.add(command)
-	dryRun := command.Flags().Bool("dry-run", false, "check the study, and print the size of its space and the time to expect")
-	cluster := addSlurmFlag(command)
-	command.RunE = func(command *cobra.Command, args []string) error {
-		study, err := cluster.load(source, args)
-		if err != nil {
-			return err
-		}
-		if *dryRun {
-			plan, err := dse.Expect(command.Context(), study, dse.Options{Workers: int(flags.workers)})
-			if err != nil {
-				return err
-			}
-			return reports.Plan(a.stdout, plan, reports.Options{Format: a.format.Format})
-		}
-		plan, err := dse.NewPlan(study)
-		if err != nil {
-			return err
-		}
-		if flags.out == "" {
-			flags.out = defaultFolder(study.Name)
-		}
-		switch ctx := command.Context(); {
-		case !cluster.wanted:
-			return a.runExploration(ctx, study, flags, shown, dse.Run)
-		case slurm.Allocation() == "":
-			return a.submit(ctx, cluster, flags)
-		default:
-			run, err := a.inAllocation(ctx, cluster, plan)
-			if err != nil {
-				return err
-			}
-			return a.runExploration(ctx, study, flags, shown, run)
-		}
-	}
+	f.source = a.studyFlags(command)
+	f.run.add(command, "the results folder `DIR`; by default the study's name with .results")
+	f.shown.add(command)
+	command.Flags().BoolVar(&f.dryRun, "dry-run", false,
+		"check the study, and print the size of its space and the time to expect")
+	f.slurm = addSlurmFlag(command)
 	return command
+}
+
+func (a *app) runExplore(ctx context.Context, args []string, f exploreFlags) error {
+	study, err := f.slurm.load(f.source, args)
+	if err != nil {
+		return err
+	}
+	if f.dryRun {
+		plan, err := dse.Expect(ctx, study, dse.Options{Workers: int(f.run.workers)})
+		if err != nil {
+			return err
+		}
+		return reports.Plan(a.stdout, plan, a.reportOptions())
+	}
+	plan, err := dse.NewPlan(study)
+	if err != nil {
+		return err
+	}
+	if f.run.out == "" {
+		f.run.out = defaultFolder(study.Name)
+	}
+	if !f.slurm.wanted {
+		return a.exploreWith(ctx, dse.Run, study, f)
+	}
+	if slurm.Allocation() == "" {
+		return a.submit(ctx, f.slurm, f.run)
+	}
+	onCluster, err := a.inAllocation(ctx, f.slurm, plan)
+	if err != nil {
+		return err
+	}
+	return a.exploreWith(ctx, onCluster, study, f)
 }
 
 // explorer is dse.Run, here or on a cluster.
 type explorer func(context.Context, *spaces.Study, dse.Options) (*dse.Ranking, error)
 
-func (a *app) runExploration(ctx context.Context, study *spaces.Study, flags runFlags, shown rankingFlags, run explorer) error {
+// pageFile is the web page in a results folder.
+const pageFile = "report.html"
+
+// exploreWith explores a study into its results folder, and prints the ranking.
+func (a *app) exploreWith(ctx context.Context, run explorer, study *spaces.Study, f exploreFlags) error {
 	start := time.Now()
 	var ranking *dse.Ranking
-	err := a.inFolder(ctx, flags, study, func(o dse.Options) (err error) {
-		if ranking, err = run(ctx, study, o); err != nil {
+	err := a.inFolder(ctx, f.run, study, func(o dse.Options) (err error) {
+		ranking, err = run(ctx, study, o)
+		if err != nil {
 			return err
 		}
-		return errors.Join(o.Folder.Save(ranking),
-			o.Folder.Write("report.html", func(w io.Writer) error { return reports.HTML(w, ranking) }),
-			o.Folder.Write("designs.csv", func(w io.Writer) error { return reports.Designs(w, slices.Concat(ranking.Designs, ranking.Dismissed)) }),
-			o.Folder.Write("front.csv", func(w io.Writer) error { return reports.Designs(w, ranking.Front()) }))
+		return saveRanking(o.Folder, ranking)
 	})
 	if err != nil {
 		return err
 	}
 	// Nothing is known of a design that is too large, so the study cannot be said to have none that is feasible.
 	if i := slices.IndexFunc(ranking.Dismissed, beyondLimits); i >= 0 && len(ranking.Designs) == 0 {
-		return input.Errorf("no design can be simulated; for %s, %s", ranking.Dismissed[i].Label, ranking.Dismissed[i].Reason)
+		tooLarge := ranking.Dismissed[i]
+		return input.Errorf("no design can be simulated; for %s, %s", tooLarge.Label, tooLarge.Reason)
 	}
-	designs := map[bool]string{true: "design", false: "designs"}[ranking.Simulations == 1]
-	a.sayf("Simulated %d %s in %s; open %s to explore the results.", ranking.Simulations, designs, time.Since(start).Round(time.Second/10), filepath.Join(flags.out, "report.html"))
-	return a.printRanking(ranking, shown)
+	noun := "designs"
+	if ranking.Simulations == 1 {
+		noun = "design"
+	}
+	taken := time.Since(start).Round(time.Second / 10)
+	page := filepath.Join(f.run.out, pageFile)
+	a.sayf("Simulated %d %s in %s; open %s to explore the results.", ranking.Simulations, noun, taken, page)
+	return a.printRanking(ranking, f.shown)
+}
+
+// saveRanking writes each file that it can, though another fails.
+func saveRanking(folder *dse.Folder, ranking *dse.Ranking) error {
+	all := slices.Concat(ranking.Designs, ranking.Dismissed)
+	return errors.Join(
+		folder.Save(ranking),
+		folder.Write(pageFile, func(w io.Writer) error { return reports.HTML(w, ranking) }),
+		folder.Write("designs.csv", func(w io.Writer) error { return reports.Designs(w, all) }),
+		folder.Write("front.csv", func(w io.Writer) error { return reports.Designs(w, ranking.Front()) }),
+	)
 }

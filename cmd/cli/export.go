@@ -12,51 +12,67 @@ import (
 	"github.com/netdse/netdse/reports/export"
 )
 
+// exportFlags is the command line of export.
+type exportFlags struct {
+	to, id string
+	rank   int
+}
+
 func (a *app) export() *cobra.Command {
-	var to, id string
-	var rank int
-	formats := strings.Join(export.Formats(), ", ")
+	var f exportFlags
 	command := &cobra.Command{
-		Use: "export DIR --to FORMAT", Short: "Print one design of a results folder in another tool's format", Args: cobra.ExactArgs(1),
-		Example: "  netdse export cluster.results --to cables > cables.csv\n  netdse export cluster.results --to study --rank 3 > third.yaml",
+		Use:   "export DIR --to FORMAT",
+		Short: "Print one design of a results folder in another tool's format",
+		Example: "  netdse export cluster.results --to cables > cables.csv\n" +
+			"  netdse export cluster.results --to study --rank 3 > third.yaml",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeFolders,
+		RunE:              func(command *cobra.Command, args []string) error { return a.runExport(command, args[0], f) },
 	}
 	flags := command.Flags()
-	flags.StringVar(&to, "to", "", "the `FORMAT`: "+formats)
-	flags.IntVar(&rank, "rank", 1, "the design's place `N` in the ranking")
-	flags.StringVar(&id, "id", "", "in place of --rank: the `ID` of any stored design, or the start of it")
-	command.RunE = func(command *cobra.Command, args []string) error {
-		switch _, unknown := input.Match("export format", to, export.Formats()); {
-		case to == "":
-			return input.Errorf("--to is missing; use one of: %s", formats)
-		case unknown != nil:
-			return input.Errorf("%w", unknown)
-		case flags.Changed("rank") && flags.Changed("id"):
-			return input.Errorf("give --rank or --id, not both")
-		case flags.Changed("format"):
-			return input.Errorf("export takes no --format; --to names the format")
-		}
-		ranking, err := dse.Open(command.Context(), args[0], a.registry)
-		if err != nil {
-			return err
-		}
-		// The ranks are those that report shows, also for results that were stored under another rule.
-		if ranking, err = ranking.Ask(dse.Query{Registry: a.registry}); err != nil {
-			return err
-		}
-		source := export.Source{Name: ranking.Name, Objectives: ranking.Objectives, Registry: a.registry}
-		if flags.Changed("id") {
-			source.Result, err = designWithID(ranking, id)
-		} else {
-			source.Result, err = designAtRank(ranking, rank)
-		}
-		if err != nil {
-			return err
-		}
-		warnings, err := export.Write(command.Context(), a.stdout, to, source)
-		a.warn(slices.Concat(ranking.Notes, warnings))
+	flags.StringVar(&f.to, "to", "", "the `FORMAT`: "+strings.Join(export.Formats(), ", "))
+	flags.IntVar(&f.rank, "rank", 1, "the design's place `N` in the ranking")
+	flags.StringVar(&f.id, "id", "", "in place of --rank: the `ID` of any stored design, or the start of it")
+	return command
+}
+
+func (f exportFlags) check(command *cobra.Command) error {
+	if f.to == "" {
+		return input.Errorf("--to is missing; use one of: %s", strings.Join(export.Formats(), ", "))
+	}
+	if _, err := input.Match("export format", f.to, export.Formats()); err != nil {
+		return input.Errorf("%w", err)
+	}
+	given := command.Flags().Changed
+	if given("rank") && given("id") {
+		return input.Errorf("give --rank or --id, not both")
+	}
+	if given("format") {
+		return input.Errorf("export takes no --format; --to names the format")
+	}
+	return nil
+}
+
+func (a *app) runExport(command *cobra.Command, dir string, f exportFlags) error {
+	if err := f.check(command); err != nil {
 		return err
 	}
-	return command
+	ranking, err := a.openRanking(command.Context(), dir, dse.Query{})
+	if err != nil {
+		return err
+	}
+	source := export.Source{Name: ranking.Name, Objectives: ranking.Objectives, Registry: a.registry}
+	if command.Flags().Changed("id") {
+		source.Result, err = designWithID(ranking, f.id)
+	} else {
+		source.Result, err = designAtRank(ranking, f.rank)
+	}
+	if err != nil {
+		return err
+	}
+	warnings, err := export.Write(command.Context(), a.stdout, f.to, source)
+	a.warn(slices.Concat(ranking.Notes, warnings))
+	return err
 }
 
 func designAtRank(ranking *dse.Ranking, rank int) (eval.Result, error) {
@@ -68,11 +84,13 @@ func designAtRank(ranking *dse.Ranking, rank int) (eval.Result, error) {
 		}
 	}
 	if ranked == 0 {
-		return eval.Result{}, exit{exitInfeasible, "no design is feasible, so none has a rank; --id exports any stored design"}
+		const message = "no design is feasible, so none has a rank; --id exports any stored design"
+		return eval.Result{}, exit{code: exitInfeasible, message: message}
 	}
 	return eval.Result{}, input.Errorf("no design has the rank %d; the ranks are 1 to %d", rank, ranked)
 }
 
+// designWithID returns the one design whose id starts with a prefix.
 func designWithID(ranking *dse.Ranking, prefix string) (found eval.Result, _ error) {
 	start := strings.ToLower(strings.TrimSpace(prefix))
 	for _, d := range slices.Concat(ranking.Designs, ranking.Dismissed) {
@@ -80,7 +98,8 @@ func designWithID(ranking *dse.Ranking, prefix string) (found eval.Result, _ err
 			continue
 		}
 		if found.ID != "" {
-			return found, input.Errorf("several ids start with %s, such as %s and %s; give more of it", input.Quote(prefix), found.ID, d.ID)
+			return found, input.Errorf("several ids start with %s, such as %s and %s; give more of it",
+				input.Quote(prefix), found.ID, d.ID)
 		}
 		found = d
 	}

@@ -11,9 +11,10 @@ import (
 
 // follower shows what a submitted job prints.
 type follower struct {
-	*app
+	app *app
 	job slurm.Job
 	box mailbox
+	// out is the results folder.
 	out string
 	// relayed counts the bytes of the job's standard error that have been shown.
 	relayed int64
@@ -23,18 +24,21 @@ type follower struct {
 	nextQuery time.Time
 }
 
+// follow ends as the job does. If the context ends first, it cancels the job.
 func (f *follower) follow(ctx context.Context) error {
 	const readEvery = 100 * time.Millisecond
-	for start := time.Now(); ; {
+	start := time.Now()
+	for {
 		// The state is older than the exit code, and that than the streams, so a job that has ended is read whole.
 		code, finished := f.box.exitCode()
-		var err error
-		if f.relayed, err = f.box.relay(f.stderr, stderrFile, f.relayed); err != nil {
+		relayed, err := f.box.relay(f.app.stderr, stderrFile, f.relayed)
+		if err != nil {
 			return errors.Join(err, f.cancel())
 		}
+		f.relayed = relayed
 		switch {
 		case finished:
-			if _, err := f.box.relay(f.stdout, stdoutFile, 0); err != nil {
+			if _, err := f.box.relay(f.app.stdout, stdoutFile, 0); err != nil {
 				return err
 			}
 			return exit{code: code}
@@ -44,9 +48,9 @@ func (f *follower) follow(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			if err := f.cancel(); err != nil {
-				f.sayf("warning: %v", err)
+				f.app.sayf("warning: %v", err)
 			}
-			f.sayf(resumeAdvice, f.out)
+			f.app.sayf(resumeAdvice, f.out)
 			return ctx.Err()
 		case <-time.After(readEvery):
 			f.query(ctx, time.Since(start))
@@ -54,7 +58,8 @@ func (f *follower) follow(ctx context.Context) error {
 	}
 }
 
-// query asks for the job's state if that is due: the longer the job has taken, the more seldom, to spare the controller.
+// query asks for the job's state if that is due: the longer the job has taken, the more seldom, to spare the
+// controller.
 func (f *follower) query(ctx context.Context, age time.Duration) {
 	const soonest, latest = time.Second, 30 * time.Second
 	if age < soonest || time.Now().Before(f.nextQuery) {
@@ -65,11 +70,11 @@ func (f *follower) query(ctx context.Context, age time.Duration) {
 	switch {
 	case ctx.Err() != nil:
 	case err != nil: // the controller may be away for a while, and the job run on
-		f.sayf("warning: the state of job %s is not known: %v", f.job.ID, err)
+		f.app.sayf("warning: the state of job %s is not known: %v", f.job.ID, err)
 		f.nextQuery = time.Now().Add(latest)
 	default:
 		if state == slurm.Pending && reason != f.reason && reason != "None" {
-			f.sayf("Job %s waits in the queue: %s.", f.job.ID, reason)
+			f.app.sayf("Job %s waits in the queue: %s.", f.job.ID, reason)
 		}
 		f.state = state
 		f.reason = reason
@@ -81,11 +86,12 @@ func (f *follower) unfinished() error {
 	const resume = "run the same command to resume"
 	switch {
 	case f.state == slurm.Timeout:
-		return exit{exitInterrupted, fmt.Sprintf("job %s reached its time limit; %s", f.job.ID, resume)}
+		return exitf(exitInterrupted, "job %s reached its time limit; %s", f.job.ID, resume)
 	case f.state.Stopped():
-		return exit{exitInterrupted, fmt.Sprintf("job %s ended as %s; %s", f.job.ID, f.state, resume)}
+		return exitf(exitInterrupted, "job %s ended as %s; %s", f.job.ID, f.state, resume)
 	case f.relayed == 0:
-		return fmt.Errorf("job %s ended as %s without a word; its nodes must be able to write to %s", f.job.ID, f.state, f.box)
+		return fmt.Errorf("job %s ended as %s without a word; its nodes must be able to write to %s",
+			f.job.ID, f.state, f.box)
 	}
 	return fmt.Errorf("job %s ended as %s before it had finished; %s", f.job.ID, f.state, resume)
 }
@@ -98,12 +104,14 @@ func (f *follower) cancel() error {
 	if err := f.job.Cancel(ctx); err != nil {
 		return fmt.Errorf("job %s could not be cancelled: %w", f.job.ID, err)
 	}
-	f.sayf("Cancelled job %s.", f.job.ID)
+	f.app.sayf("Cancelled job %s.", f.job.ID)
 	for pause := askEvery; ; pause += askEvery {
 		time.Sleep(pause)
-		if state, _, err := f.job.State(ctx); err != nil {
+		state, _, err := f.job.State(ctx)
+		if err != nil {
 			return fmt.Errorf("job %s may still be ending: %w", f.job.ID, err)
-		} else if state.Ended() {
+		}
+		if state.Ended() {
 			return nil
 		}
 	}

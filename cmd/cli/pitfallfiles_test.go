@@ -28,12 +28,19 @@ func TestPitfallsOfInputFiles(t *testing.T) {
 			l.on("inspect", fromFile).exits(2, "2 components")
 		},
 		"routes that fail in a deep hierarchy": func(l *lab) {
-			r := l.simulate(torus4x4, "topology={family: xgft, m: [2, 2, 2, 2], w: [1, 1, 1, 1]}", "workload.load=0.02")
+			const binaryTree = "topology={family: xgft, m: [2, 2, 2, 2], w: [1, 1, 1, 1]}"
+			r := l.simulate(torus4x4, binaryTree, "workload.load=0.02")
 			l.has(r, "hops", (2*2+4*4+8*6)/15.0, 0.02)
 		},
 		"a dump that the parser trips over": func(l *lab) {
-			dump := "vendid=0x2c9\nSwitch\t8 \"S-1\"\t\t# \"leaf [1]\" enhanced port 0 lid 1 lmc 0\n[1]\t\"H-2\"[1](3) \t\t# \"a HCA-1\" lid 2 4xEDR\n[2]\t\"H-4\"[1](5) # \"b\" lid 3 4xEDR\n\n" +
-				"Ca\t1 \"H-2\"\t\t# \"a HCA-1\"\n[1](3) \t\"S-1\"[1]\t\t# lid 2 lmc 0 \"leaf [1]\" lid 1 4xEDR\n\nCa 1 \"H-4\" # \"b\"\n[1](5) \"S-1\"[2] # 4xEDR\n"
+			dump := "vendid=0x2c9\n" +
+				"Switch\t8 \"S-1\"\t\t# \"leaf [1]\" enhanced port 0 lid 1 lmc 0\n" +
+				"[1]\t\"H-2\"[1](3) \t\t# \"a HCA-1\" lid 2 4xEDR\n" +
+				"[2]\t\"H-4\"[1](5) # \"b\" lid 3 4xEDR\n\n" +
+				"Ca\t1 \"H-2\"\t\t# \"a HCA-1\"\n" +
+				"[1](3) \t\"S-1\"[1]\t\t# lid 2 lmc 0 \"leaf [1]\" lid 1 4xEDR\n\n" +
+				"Ca 1 \"H-4\" # \"b\"\n" +
+				"[1](5) \"S-1\"[2] # 4xEDR\n"
 			l.write("network", dump)
 			l.has(l.inspect(fromFile), "endpoints", 2, 0)
 			l.write("network", strings.Replace(dump, "[2]\t", "[two]\t", 1))
@@ -47,7 +54,8 @@ func TestPitfallsOfInputFiles(t *testing.T) {
 			l.chakra(2, allReduce(1, 1000))
 			l.write("network", "3 1 2\n2\n0 2 8Gbps 0ms 0\n1 2 8Gbps 0ms 0")
 			l.write("logical.json", `{"dims": ["2"]}`)
-			l.importASTRA("", ring, "--logical-topology-configuration=logical.json").exits(2, "logical.json", "logical-dims")
+			imported := l.importASTRA("", ring, "--logical-topology-configuration=logical.json")
+			imported.exits(2, "logical.json", "logical-dims")
 		},
 		"the output paths of an imported configuration": func(l *lab) {
 			l.chakra(2, allReduce(1, 1000))
@@ -79,24 +87,28 @@ func TestPitfallsOfTraces(t *testing.T) {
 		"groups that are not read": func(l *lab) {
 			l.write("groups.json", `{"1": [0, 1], "2": [2, 3]}`)
 			for rank := range 4 {
-				l.write(fmt.Sprintf("job.%d.et", rank), string(kit.Chakra(allReduce(1, 4000, kit.Text("pg_name", fmt.Sprint(1+rank/2))))))
+				group := kit.Text("pg_name", fmt.Sprint(1+rank/2))
+				l.write(fmt.Sprintf("job.%d.et", rank), string(kit.Chakra(allReduce(1, 4000, group))))
 			}
 			l.has(l.simulate(bare(4, "trace: job, groups: groups.json")), "runtime_ns", ringAllReduce(2, 4000), 0)
 		},
 		"control edges to absent nodes": func(l *lab) {
-			l.chakra(2, kit.Node{ID: 2, Type: kit.ComputeNode, Micros: 5, Control: []uint64{1}}, allReduce(3, 1000).After(2))
+			orphan := kit.Node{ID: 2, Type: kit.ComputeNode, Micros: 5, Control: []uint64{1}}
+			l.chakra(2, orphan, allReduce(3, 1000).After(2))
 			r := l.simulate(bare(2, "trace: job"))
 			l.has(r, "runtime_ns", 6000, 0)
 			l.holds(strings.Contains(strings.Join(r.Notes, " "), "ctrl_deps"), "the notes are %q", r.Notes)
 		},
 		"kernels that nothing orders but their stream": func(l *lab) {
 			stream := kit.Int("stream", 7)
-			l.chakra(2, kit.Node{ID: 1, Type: kit.ComputeNode, Micros: 5, Attributes: [][]byte{stream}}, allReduce(2, 1000, stream))
+			kernel := kit.Node{ID: 1, Type: kit.ComputeNode, Micros: 5, Attributes: [][]byte{stream}}
+			l.chakra(2, kernel, allReduce(2, 1000, stream))
 			l.has(l.simulate(bare(2, "trace: job")), "runtime_ns", 6000, 0)
 		},
 		"a strategy that is refused without the others": func(l *lab) {
 			l.write("table.txt", "HYBRID_TRANSFORMER_FWD_IN_BCKWD\n1\nlayer -1 0 NONE 0 0 NONE 0 0 ALLREDUCE 4 0")
-			l.on("simulate", bare(2, "trace: table.txt, format: layers")).exits(2, "HYBRID_TRANSFORMER_FWD_IN_BCKWD", "DATA", "MODEL")
+			study := bare(2, "trace: table.txt, format: layers")
+			l.on("simulate", study).exits(2, "HYBRID_TRANSFORMER_FWD_IN_BCKWD", "DATA", "MODEL")
 		},
 	})
 }
@@ -108,7 +120,8 @@ func TestPitfallsOfASTRASimRuns(t *testing.T) {
 			l.chakra(6, allReduce(1, size))
 			r := l.importASTRA("6", `"all-reduce-implementation": ["`+name+`"]`).simulated()
 			l.has(r, "bytes_moved", 2*5*size, 0)
-			l.holds(r.Metrics["runtime_ns"] > 0 && r.Metrics["runtime_ns"] < mostTime*size/gibibyte, "it takes %v ns", r.Metrics["runtime_ns"])
+			runtime := metricOf(l.T, r, "runtime_ns")
+			l.holds(runtime > 0 && runtime < mostTime*size/gibibyte, "it takes %v ns", runtime)
 		}
 	}
 	pitfalls(t, map[string]func(*lab){
@@ -116,12 +129,14 @@ func TestPitfallsOfASTRASimRuns(t *testing.T) {
 		"trees on six ranks":            withAlgorithm("doubleBinaryTree", 6),
 		"an empty all-gather": func(l *lab) {
 			l.chakra(4, kit.Collective(1, 2, 0))
-			l.has(l.simulate(bare(4, "trace: job, algorithm: ring"), "link.latency=1us"), "runtime_ns", 3*3000, 0.001)
+			r := l.simulate(bare(4, "trace: job, algorithm: ring"), "link.latency=1us")
+			l.has(r, "runtime_ns", 3*3000, 0.001)
 		},
 		"settings that are missing or unknown, and a gzipped trace": func(l *lab) {
 			l.chakra(4, allReduce(1, size))
 			l.write("job.0.et", string(kit.Gzip(kit.Must(os.ReadFile(l.path("job.0.et"))))))
-			imported := l.importASTRA("4", ring+`, "track-local-mem": 1`).exits(0, "preferred-dataset-splits", "local-mem-bw")
+			imported := l.importASTRA("4", ring+`, "track-local-mem": 1`)
+			imported.exits(0, "preferred-dataset-splits", "local-mem-bw")
 			l.has(imported.simulated(), "runtime_ns", ringAllReduce(4, size)/gibibyte, 1e-6)
 		},
 		"more algorithms than dimensions": func(l *lab) {
@@ -136,7 +151,8 @@ func TestPitfallsOfASTRASimRuns(t *testing.T) {
 		"a group named 0": func(l *lab) {
 			l.chakra(4, allReduce(1, size, kit.Text("pg_name", "0")))
 			l.write("groups.json", `{"0": [0, 1, 2, 3]}`)
-			l.has(l.importASTRA("4", ring, "--comm-group-configuration=groups.json").simulated(), "runtime_ns", ringAllReduce(4, size)/gibibyte, 1e-6)
+			r := l.importASTRA("4", ring, "--comm-group-configuration=groups.json").simulated()
+			l.has(r, "runtime_ns", ringAllReduce(4, size)/gibibyte, 1e-6)
 		},
 		"more ranks than NPUs": func(l *lab) {
 			l.chakra(8, allReduce(1, size))

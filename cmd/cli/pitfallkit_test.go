@@ -49,9 +49,17 @@ func (l *lab) inspect(study string, set ...string) eval.Result {
 // has checks a metric to within a fraction of the right value.
 func (l *lab) has(r eval.Result, metric string, want, within float64) {
 	l.Helper()
-	got, ok := r.Metrics[metric]
-	l.holds(ok, "%s is %s (%s), without %s", r.Label, r.Status, r.Reason, metric)
-	testkit.Near(l, metric, got, want, want*max(within, 1e-9))
+	testkit.Near(l, metric, metricOf(l.T, r, metric), want, want*max(within, 1e-9))
+}
+
+// metricOf fails the test unless a result has the metric.
+func metricOf(t *testing.T, r eval.Result, metric string) float64 {
+	t.Helper()
+	value, has := r.Metrics[metric]
+	if !has {
+		t.Fatalf("%s is %s (%s), without %s", r.Label, r.Status, r.Reason, metric)
+	}
+	return value
 }
 
 func (l *lab) holds(condition bool, format string, args ...any) {
@@ -81,8 +89,8 @@ func (l *lab) chakra(ranks int, nodes ...testkit.Node) {
 
 // bare is a network on which a byte takes a nanosecond, and nothing else takes any time.
 func bare(ranks int, workload string) string {
-	return fmt.Sprintf(`{topology: {family: hyperx, dims: [%d], p: 1}, link: {rate: 8Gbps, latency: 0ns}, switch: {latency: 0ns},
-		simulation: {model: ideal}, workload: {%s}}`, ranks, workload)
+	return fmt.Sprintf(`{topology: {family: hyperx, dims: [%d], p: 1}, link: {rate: 8Gbps, latency: 0ns},
+		switch: {latency: 0ns}, simulation: {model: ideal}, workload: {%s}}`, ranks, workload)
 }
 
 // ringAllReduce is the time of one on such a network.
@@ -95,7 +103,8 @@ func (l *lab) importASTRA(npus, system string, flags ...string) *process {
 		l.write("network", fmt.Sprintf("{topology: [Ring], npus_count: [%s], bandwidth: [1], latency: [0]}", npus))
 	}
 	return l.start("", append([]string{
-		"netdse", "import", "astra", "--workload-configuration=job", "--system-configuration=system.json", "--network-configuration=network",
+		"netdse", "import", "astra",
+		"--workload-configuration=job", "--system-configuration=system.json", "--network-configuration=network",
 	}, flags...)...)
 }
 

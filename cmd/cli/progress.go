@@ -31,7 +31,8 @@ func (a *app) newProgress() *progress {
 	p := &progress{app: a, start: time.Now(), lastLine: time.Now()}
 	if file, ok := a.stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		p.container = mpb.New(mpb.WithOutput(file), mpb.WithWidth(40))
-		p.bar = p.container.AddBar(0, mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return p.String() })))
+		caption := decor.Any(func(decor.Statistics) string { return p.String() })
+		p.bar = p.container.AddBar(0, mpb.AppendDecorators(caption))
 	}
 	return p
 }
@@ -41,7 +42,7 @@ func (p *progress) String() string {
 	defer p.mutex.Unlock()
 	text := strings.TrimSpace(fmt.Sprintf("%s %d of %d designs", p.state.Step, p.state.Done, p.state.Total))
 	if paced := p.state.Done - p.replayed; paced > 0 {
-		const longest = 1e9
+		const longest = 1e9 // seconds, which a time.Duration still holds
 		seconds := time.Since(p.start).Seconds() / float64(paced) * float64(p.state.Total-p.state.Done)
 		text += fmt.Sprintf(", about %s left", time.Duration(min(seconds+0.5, longest))*time.Second)
 	}
@@ -53,7 +54,8 @@ func (p *progress) show(state dse.Progress) {
 	p.mutex.Lock()
 	p.state = state
 	if state.Fresh == 0 { // as at the start of each step
-		p.replayed, p.start = state.Done, time.Now()
+		p.replayed = state.Done
+		p.start = time.Now()
 	}
 	p.mutex.Unlock()
 	if p.bar != nil {

@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"context"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,7 +12,6 @@ import (
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/output"
 	"github.com/netdse/netdse/reports"
-	"github.com/netdse/netdse/simcore/model"
 )
 
 // rankingFlags says how much of a ranking explore and report print.
@@ -26,88 +25,98 @@ func (f *rankingFlags) add(command *cobra.Command) {
 	command.Flags().BoolVar(&f.all, "all", false, "also list the designs that were not simulated")
 }
 
+// printRanking returns the ranking's outcome, unless it cannot be written.
 func (a *app) printRanking(ranking *dse.Ranking, f rankingFlags) error {
-	if a.format.Format == reports.CSV {
-		a.warn(ranking.Notes)
-	}
-	if err := reports.Ranking(a.stdout, ranking, reports.Options{Format: a.format.Format, Top: int(f.top), All: f.all}); err != nil {
+	a.warnIfCSV(ranking.Notes)
+	options := reports.Options{Format: a.format.Format, Top: int(f.top), All: f.all}
+	if err := reports.Ranking(a.stdout, ranking, options); err != nil {
 		return err
 	}
-	if misses := ranking.NearestMisses; len(misses) > 0 {
-		if misses[0].Status == model.Deadlocked {
-			return outcomeOf(misses[0])
-		}
-		return exit{exitInfeasible, "no design is feasible; the nearest is " + misses[0].Label + ": " + misses[0].Reason}
-	}
-	return nil
+	return outcomeOfRanking(ranking)
 }
 
-// figureFlag lists the files to draw. A wrong name is refused before any work is done.
-type figureFlag []string
-
-func (f *figureFlag) String() string { return "" }
-func (f *figureFlag) Type() string   { return "FILE" }
-
-func (f *figureFlag) Set(path string) error {
-	*f = append(*f, path)
-	_, err := reports.FigureFormat(path)
-	return err
-}
-
-func drawFigures[T any](paths figureFlag, draw func(io.Writer, string, T) error, subject T) error {
-	for _, path := range paths {
-		format, _ := reports.FigureFormat(path) // Set has checked it
-		if err := output.Replace(path, func(w io.Writer) error { return draw(w, format, subject) }); err != nil {
-			return err
-		}
-	}
-	return nil
+// reportFlags is the command line of report.
+type reportFlags struct {
+	shown                      rankingFlags
+	objectives, weights, where []string
+	figures                    figureFlag
+	html                       string
 }
 
 func (a *app) report() *cobra.Command {
+	var f reportFlags
 	command := &cobra.Command{
-		Use: "report DIR", Args: cobra.ExactArgs(1), Short: "Rank the results of a folder again, without simulating",
+		Use:   "report DIR",
+		Short: "Rank the results of a folder again, without simulating",
 		Example: "  netdse report cluster.results --objectives latency_p99_ns,cost --weights cost=3\n" +
 			"  netdse report cluster.results --where 'cost_usd < 3e6' --figure front.pdf",
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: completeFolders,
+		RunE: func(command *cobra.Command, args []string) error {
+			return a.runReport(command.Context(), args[0], f)
+		},
 	}
-	var shown rankingFlags
-	var figures figureFlag
-	var objectives, weights, where []string
-	shown.add(command)
-	command.Flags().StringArrayVar(&objectives, "objectives", nil, "rank by these `METRICS`, between commas")
-	command.Flags().StringArrayVar(&weights, "weights", nil, "order each front by these `WEIGHTS`: 2,1,1 or cost=3")
-	command.Flags().StringArrayVar(&where, "where", nil, "keep only the designs that satisfy the expression `EXPR`; repeatable")
-	command.Flags().Var(&figures, "figure", "draw the front, or a sweep's curves, as .svg, .pdf or .png; repeatable")
-	html := command.Flags().String("html", "", "write this ranking's web page to `FILE`")
-	command.RunE = func(command *cobra.Command, args []string) error {
-		query := dse.Query{Objectives: splitList(objectives), Weights: splitList(weights), Where: where, Registry: a.registry}
-		if objectives != nil && query.Objectives == nil || weights != nil && query.Weights == nil {
-			return input.Errorf("--objectives and --weights need at least one value")
-		}
-		if *html != "" && !strings.HasPrefix(strings.ToLower(filepath.Ext(*html)), ".htm") {
-			return input.Place{Source: *html}.Errorf("a page's name ends in .html")
-		}
-		if len(slices.Concat(objectives, weights, where)) == 0 && *html == "" {
-			if curves, err := dse.OpenCurves(args[0]); err != nil {
-				return err
-			} else if curves != nil {
-				return a.printCurves(curves, figures)
-			}
-		}
-		ranking, err := dse.Open(command.Context(), args[0], a.registry)
-		if err == nil {
-			ranking, err = ranking.Ask(query)
-		}
-		if err == nil && *html != "" {
-			err = output.Replace(*html, func(w io.Writer) error { return reports.HTML(w, ranking) })
-		}
-		if err == nil {
-			err = a.printRanking(ranking, shown)
-		}
+	f.shown.add(command)
+	flags := command.Flags()
+	flags.StringArrayVar(&f.objectives, "objectives", nil, "rank by these `METRICS`, between commas")
+	flags.StringArrayVar(&f.weights, "weights", nil, "order each front by these `WEIGHTS`: 2,1,1 or cost=3")
+	flags.StringArrayVar(&f.where, "where", nil, "keep only the designs that satisfy the expression `EXPR`; repeatable")
+	flags.Var(&f.figures, "figure", "draw the front, or a sweep's curves, as .svg, .pdf or .png; repeatable")
+	flags.StringVar(&f.html, "html", "", "write this ranking's web page to `FILE`")
+	return command
+}
+
+func (f reportFlags) check() error {
+	if isEmptyList(f.objectives) || isEmptyList(f.weights) {
+		return input.Errorf("--objectives and --weights need at least one value")
+	}
+	if f.html != "" && !strings.HasPrefix(strings.ToLower(filepath.Ext(f.html)), ".htm") {
+		return input.Place{Source: f.html}.Errorf("a page's name ends in .html")
+	}
+	return nil
+}
+
+// needRanking reports whether a flag is given that a sweep's folder cannot serve.
+func (f reportFlags) needRanking() bool {
+	return f.objectives != nil || f.weights != nil || f.where != nil || f.html != ""
+}
+
+func (a *app) runReport(ctx context.Context, dir string, f reportFlags) error {
+	if err := f.check(); err != nil {
+		return err
+	}
+	if !f.needRanking() {
+		curves, err := dse.OpenCurves(dir)
 		if err != nil {
 			return err
 		}
-		return drawFigures(figures, reports.FrontFigure, ranking)
+		if curves != nil {
+			return a.printCurves(curves, f.figures)
+		}
 	}
-	return command
+	query := dse.Query{Objectives: splitList(f.objectives), Weights: splitList(f.weights), Where: f.where}
+	ranking, err := a.openRanking(ctx, dir, query)
+	if err != nil {
+		return err
+	}
+	if f.html != "" {
+		if err := output.Replace(f.html, func(w io.Writer) error { return reports.HTML(w, ranking) }); err != nil {
+			return err
+		}
+	}
+	if err := a.printRanking(ranking, f.shown); err != nil {
+		return err
+	}
+	return drawFigures(f.figures, reports.FrontFigure, ranking)
+}
+
+// openRanking ranks the results of a folder afresh, even for an empty query, since they may have been stored under
+// another rule.
+func (a *app) openRanking(ctx context.Context, dir string, query dse.Query) (*dse.Ranking, error) {
+	stored, err := dse.Open(ctx, dir, a.registry)
+	if err != nil {
+		return nil, err
+	}
+	query.Registry = a.registry
+	return stored.Ask(query)
 }

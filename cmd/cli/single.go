@@ -2,14 +2,12 @@ package cli
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/reports"
-	"github.com/netdse/netdse/simcore/model"
 )
 
 func (a *app) simulate() *cobra.Command {
@@ -20,12 +18,17 @@ func (a *app) simulate() *cobra.Command {
 }
 
 func (a *app) inspect() *cobra.Command {
-	command := &cobra.Command{Use: "inspect STUDY", Short: "Report one design's size, distances, bound, parts and deadlock check, without simulating"}
+	command := &cobra.Command{
+		Use:   "inspect STUDY",
+		Short: "Report one design's size, distances, bound, parts and deadlock check, without simulating",
+	}
 	return a.single(command, &eval.Options{Parts: true}, (*eval.Evaluator).Inspect)
 }
 
+// evaluation is the method of an evaluator that a command applies to its design.
 type evaluation func(*eval.Evaluator, context.Context, *eval.Candidate) (eval.Result, error)
 
+// single completes a command that reports on a study's only design.
 func (a *app) single(command *cobra.Command, options *eval.Options, evaluate evaluation) *cobra.Command {
 	source := a.studyFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
@@ -48,29 +51,10 @@ func (a *app) single(command *cobra.Command, options *eval.Options, evaluate eva
 		if beyondLimits(result) {
 			return input.Errorf("the design cannot be simulated: %s", result.Reason)
 		}
-		if err := reports.Result(a.stdout, result, reports.Options{Format: a.format.Format}); err != nil {
+		if err := reports.Result(a.stdout, result, a.reportOptions()); err != nil {
 			return err
 		}
 		return outcomeOf(result)
 	}
 	return command
-}
-
-// beyondLimits reports whether a limit of the simulation, and nothing in the design's merit, left it without figures.
-func beyondLimits(r eval.Result) bool {
-	return r.Status == model.Infeasible && (r.Cause == model.TooLarge || r.Cause == model.TooLong)
-}
-
-func outcomeOf(r eval.Result) error {
-	message := fmt.Sprintf("the design is %s: %s", r.Status, r.Reason)
-	switch r.Status {
-	case model.OK, model.Saturated:
-		return nil
-	case model.Infeasible:
-		return exit{exitInfeasible, message}
-	case model.Failed:
-		return exit{exitFailed, "the evaluation failed: " + r.Reason}
-	default:
-		return exit{exitFailed, message}
-	}
 }

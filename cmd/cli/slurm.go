@@ -7,10 +7,8 @@ import (
 	"encoding/gob"
 	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,45 +17,9 @@ import (
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
 )
-
-// studyCopy is all that another process needs to read a study as this one did, though its file has been edited since.
-type studyCopy struct {
-	Example string
-	// Source names Text in messages, and its paths are relative to Dir.
-	Text, Source, Dir string
-	Set               []string
-}
-
-func (s *studySource) copy(args []string) (c studyCopy, err error) {
-	c = studyCopy{Example: s.example, Set: s.set}
-	switch {
-	case (len(args) == 0) == (s.example == ""):
-		_, err = s.load(args) // which says what is wrong
-	case s.example != "":
-	case args[0] == "-":
-		c.Source = "stdin"
-		c.Text, err = input.Read(s.app.stdin, c.Source, spaces.MaxStudyBytes)
-	default:
-		c.Source = args[0]
-		c.Text, err = input.ReadFile(c.Source, spaces.MaxStudyBytes)
-	}
-	if err == nil {
-		c.Dir, err = filepath.Abs(filepath.Dir(c.Source))
-	}
-	return c, err
-}
-
-func (c studyCopy) load(registry simcore.Registry) (*spaces.Study, error) {
-	options := spaces.Options{Registry: registry, Set: c.Set, Dir: c.Dir}
-	if c.Example != "" {
-		return spaces.Example(c.Example, options)
-	}
-	return spaces.Read(strings.NewReader(c.Text), c.Source, options)
-}
 
 // slurmFlag is explore's --slurm, with what goes with it.
 type slurmFlag struct {
@@ -65,13 +27,15 @@ type slurmFlag struct {
 	wanted  bool
 	// options are for sbatch.
 	options []string
-	study   studyCopy
+	// study is what a job or a worker is sent.
+	study studyCopy
 }
 
 func addSlurmFlag(command *cobra.Command) *slurmFlag {
 	f := &slurmFlag{command: command}
 	checkStudy := command.Args
-	command.Flags().BoolVar(&f.wanted, "slurm", false, "run on the Slurm allocation that this is in, or else submit a job with the options after --")
+	command.Flags().BoolVar(&f.wanted, "slurm", false,
+		"run on the Slurm allocation that this is in, or else submit a job with the options after --")
 	command.Args = func(command *cobra.Command, args []string) error {
 		study, _ := f.split(args)
 		if !f.wanted && len(args) > 1 && command.ArgsLenAtDash() >= 0 {
@@ -82,6 +46,7 @@ func addSlurmFlag(command *cobra.Command) *slurmFlag {
 	return f
 }
 
+// split parts the arguments at "--".
 func (f *slurmFlag) split(args []string) (study, options []string) {
 	if dash := f.command.ArgsLenAtDash(); f.wanted && dash >= 0 {
 		return args[:dash], args[dash:]
@@ -90,26 +55,30 @@ func (f *slurmFlag) split(args []string) (study, options []string) {
 }
 
 // load reads the study, and keeps a copy if other processes will need one.
-func (f *slurmFlag) load(source *studySource, args []string) (_ *spaces.Study, err error) {
-	switch a := source.app; {
-	case !f.wanted:
+func (f *slurmFlag) load(source *studySource, args []string) (*spaces.Study, error) {
+	a := source.app
+	if !f.wanted {
 		return source.load(args)
-	case a.submitted != nil:
+	}
+	if a.submitted != nil {
 		f.study = *a.submitted
-	default:
+	} else {
+		var err error
 		args, f.options = f.split(args)
-		if f.study, err = source.copy(args); err != nil {
+		f.study, err = source.copy(args)
+		if err != nil {
 			return nil, err
 		}
 	}
-	study, err := f.study.load(source.app.registry)
+	study, err := f.study.load(a.registry)
 	if err != nil {
 		return nil, err
 	}
-	source.app.warn(study.Warnings())
+	a.warn(study.Warnings())
 	return study, nil
 }
 
+// identity is what the driver and a worker must agree on.
 func identity(evaluator *eval.Evaluator) workers.Identity {
 	return workers.Identity{Model: model.Version, Study: evaluator.Fingerprint()}
 }
@@ -133,7 +102,8 @@ func (a *app) inAllocation(ctx context.Context, f *slurmFlag, plan dse.Plan) (ex
 		a.sayf("warning: the options after -- have no effect, since this already runs in a job")
 	}
 	if plan.Population < cpus && float64(plan.Population) < plan.SpaceSize {
-		a.sayf("warning: the search evaluates %d designs at a time, so some CPUs stay idle; raise search.population", plan.Population)
+		a.sayf("warning: the search evaluates %d designs at a time, so some CPUs stay idle; raise search.population",
+			plan.Population)
 	}
 	var setup bytes.Buffer
 	if err := gob.NewEncoder(&setup).Encode(f.study); err != nil {
@@ -144,7 +114,12 @@ func (a *app) inAllocation(ctx context.Context, f *slurmFlag, plan dse.Plan) (ex
 		if err != nil {
 			return nil, err
 		}
-		pool := workers.Pool{Nodes: nodes, Setup: setup.Bytes(), Identity: identity(evaluator), Warn: func(message string) { a.sayf("warning: %s", message) }}
+		pool := workers.Pool{
+			Nodes:    nodes,
+			Setup:    setup.Bytes(),
+			Identity: identity(evaluator),
+			Warn:     func(message string) { a.sayf("warning: %s", message) },
+		}
 		err = pool.Run(ctx, func(ctx context.Context, do workers.Do) (err error) {
 			// Some designs are in transit, or wait for work that they share with others.
 			const designsPerCPU = 8
@@ -161,13 +136,17 @@ const workerCommand = "slurm-worker"
 
 func (a *app) slurmWorker() *cobra.Command {
 	return &cobra.Command{
-		Use: workerCommand, Short: "Work for explore --slurm, which starts this", Hidden: true, Args: cobra.NoArgs,
+		Use:    workerCommand,
+		Short:  "Work for explore --slurm, which starts this",
+		Hidden: true,
+		Args:   cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			return workers.Serve(command.Context(), a.stdin, a.stdout, a.setUpWorker)
 		},
 	}
 }
 
+// setUpWorker reads the study that the driver has sent.
 func (a *app) setUpWorker(setup []byte) (workers.Service, error) {
 	memory, err := slurm.Memory()
 	if err != nil {
@@ -185,9 +164,7 @@ func (a *app) setUpWorker(setup []byte) (workers.Service, error) {
 	if err != nil {
 		return workers.Service{}, err
 	}
-	service := workers.Service{Identity: identity(evaluator), Perform: evaluator.Perform}
-	service.Memory = limitHeap(memory)
-	return service, nil
+	return workers.Service{Identity: identity(evaluator), Perform: evaluator.Perform, Memory: limitHeap(memory)}, nil
 }
 
 // limitHeap holds this process's garbage within a node's memory, and returns the part of that which tasks may take.
@@ -195,8 +172,11 @@ func limitHeap(memory int64) int64 {
 	var stats runtime.MemStats
 	runtime.GC()
 	runtime.ReadMemStats(&stats)
-	files := int64(stats.HeapAlloc) // the driver holds them too, perhaps on this node
+	// The heap holds the files that the study names. The driver holds them too, perhaps on this node.
+	files := int64(stats.HeapAlloc)
 	const heapShare, taskShare = 0.85, 0.7
-	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), max(int64(heapShare*float64(memory))-files, 2*files)))
+	limit := max(int64(heapShare*float64(memory))-files, 2*files)
+	usersLimit := debug.SetMemoryLimit(-1) // which only reads it
+	debug.SetMemoryLimit(min(usersLimit, limit))
 	return max(0, int64(taskShare*float64(memory))-2*files)
 }

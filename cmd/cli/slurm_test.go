@@ -14,10 +14,12 @@ import (
 func needCluster(t *testing.T) string {
 	t.Helper()
 	conf := os.Getenv("NETDSE_SLURM_CONF")
+	const advice = "there is no test cluster; run the tests under .ci/slurm"
 	if conf == "" && os.Getenv("NETDSE_CI") != "" {
-		t.Fatal("there is no test cluster; run the tests under .ci/slurm")
-	} else if conf == "" {
-		t.Skip("there is no test cluster; run the tests under .ci/slurm")
+		t.Fatal(advice)
+	}
+	if conf == "" {
+		t.Skip(advice)
 	}
 	return conf
 }
@@ -36,7 +38,8 @@ func (l *lab) submit(options ...string) []string {
 
 // queue returns a field, in squeue's notation, of the test's jobs.
 func (l *lab) queue(field string) string {
-	return strings.TrimSpace(l.run("squeue", "--noheader", "--states=all", "--name", l.Name(), "--format", field).stdout.String())
+	squeue := l.run("squeue", "--noheader", "--states=all", "--name", l.Name(), "--format", field)
+	return strings.TrimSpace(squeue.stdout.String())
 }
 
 // Slurm looks for jobs past their limit twice a minute, so this test comes first.
@@ -55,17 +58,21 @@ func TestSlurmGivesTheLocalResultsThoughAWorkerIsKilled(t *testing.T) {
 	l := slurmLab(t)
 	local := l.run(explore("local")...)
 	l.write("hold", "")
-	run := l.start("", l.submit("--ntasks-per-node=2", "--cpus-per-task=2", "--mem=1G", "--comment", "it's $(touch harm)")...)
+	const comment = "it's $(touch harm)"
+	run := l.start("", l.submit("--ntasks-per-node=2", "--cpus-per-task=2", "--mem=1G", "--comment", comment)...)
 	run.killWorkerMidway("out")
 	run.exits(0, "4 CPU(s) on 1 node(s)").equalsLocal(local, "out")
-	if got := l.queue("%k"); got != "it's $(touch harm)" {
+	if got := l.queue("%k"); got != comment {
 		t.Errorf("the job's comment is %q", got)
 	}
 }
 
 func TestSlurmAllocationsOfEveryKindGiveTheLocalResults(t *testing.T) {
 	l := slurmLab(t)
-	args := []string{"netdse", "explore", "--example", "ndt-ports", "--set", "topology.k=3", "--set", "simulation={warmup: 0ns, duration: 5us}", "--format=csv", "--out"}
+	args := []string{
+		"netdse", "explore", "--example", "ndt-ports", "--set", "topology.k=3",
+		"--set", "simulation={warmup: 0ns, duration: 5us}", "--format=csv", "--out",
+	}
 	local := l.run(append(args, "local")...)
 	for out, launcher := range map[string][]string{
 		"salloc": {"salloc", "--ntasks=3"},
@@ -77,11 +84,13 @@ func TestSlurmAllocationsOfEveryKindGiveTheLocalResults(t *testing.T) {
 
 func TestSlurmEndsAsALocalRunDoesForAStudyFromStandardInput(t *testing.T) {
 	l := slurmLab(t)
-	study := "endpoints: 3\ntopology: {family: file, format: anynet, path: fabric.txt}\nworkload: {matrix: traffic.csv}\nsimulation: {precision: 0.1}"
+	study := `{endpoints: 3, topology: {family: file, format: anynet, path: fabric.txt},
+		workload: {matrix: traffic.csv}, simulation: {precision: 0.1}}`
 	l.write("fabric.txt", "router 0 node 0 node 1 router 1\nrouter 1 node 2")
 	args := []string{"netdse", "explore", "-", "--set", "constraints=[latency_ns < 1]", "--out"}
 	local := l.start(study, append(args, "local")...).exits(3)
-	l.start(study, append(args, "out", "--slurm", "--workers=2")...).exits(3, "2 CPU(s)", "no design is feasible").equalsLocal(local, "out")
+	submitted := l.start(study, append(args, "out", "--slurm", "--workers=2")...)
+	submitted.exits(3, "2 CPU(s)", "no design is feasible").equalsLocal(local, "out")
 }
 
 func TestSlurmRunsTheStudyAsItWasSubmitted(t *testing.T) {
@@ -104,7 +113,7 @@ func TestSlurmJobIsCancelledByAnInterrupt(t *testing.T) {
 		if option != "--hold" {
 			run.midway("out")
 		}
-		testkit.Must(0, run.Process.Signal(os.Interrupt))
+		run.interrupt()
 		run.exits(130, "Cancelled job")
 	}
 	if got := strings.Fields(l.queue("%T")); !slices.Equal(got, []string{"CANCELLED", "CANCELLED"}) {
@@ -116,10 +125,12 @@ func TestSlurmJobIsCancelledByAnInterrupt(t *testing.T) {
 
 func TestSlurmSaysWhyItTookNoJob(t *testing.T) {
 	l := slurmLab(t)
-	for option, want := range map[string]string{"--partition=absent": "invalid partition", "stray.sh": "not permitted"} {
+	reasons := map[string]string{"--partition=absent": "invalid partition", "stray.sh": "not permitted"}
+	for option, want := range reasons {
 		l.start("", l.submit(option)...).exits(1, "the job was not submitted", want)
 	}
-	if left := fmt.Sprint(testkit.Must(os.ReadDir(l.path("out")))); strings.Contains(left, "slurm-") || l.queue("%i") != "" {
+	left := fmt.Sprint(testkit.Must(os.ReadDir(l.path("out"))))
+	if strings.Contains(left, "slurm-") || l.queue("%i") != "" {
 		t.Errorf("a job or some of the files %s are left", left)
 	}
 }

@@ -1,14 +1,14 @@
 package cli
 
 import (
-	"errors"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/spaces"
 )
 
@@ -21,6 +21,7 @@ type studySource struct {
 	piped *string
 }
 
+// studyFlags lets a command take a study.
 func (a *app) studyFlags(command *cobra.Command) *studySource {
 	s := &studySource{app: a}
 	command.Args = cobra.MaximumNArgs(1)
@@ -53,11 +54,21 @@ func (s *studySource) loadSteps(args []string, path string, values []string) (st
 	return studies, nil
 }
 
+// check refuses arguments that name no study, or two.
+func (s *studySource) check(args []string) error {
+	if (len(args) == 0) == (s.example == "") {
+		return input.Errorf("name one study: a file, - for standard input, or --example NAME (try --example cluster)")
+	}
+	return nil
+}
+
+// read returns the study with more assignments after those of --set.
 func (s *studySource) read(args []string, more ...string) (*spaces.Study, error) {
+	if err := s.check(args); err != nil {
+		return nil, err
+	}
 	options := spaces.Options{Registry: s.app.registry, Set: slices.Concat(s.set, more)}
 	switch {
-	case (len(args) == 0) == (s.example == ""):
-		return nil, input.Errorf("name one study: a file, - for standard input, or --example NAME (try --example cluster)")
 	case s.example != "":
 		return spaces.Example(s.example, options)
 	case args[0] != "-":
@@ -73,17 +84,40 @@ func (s *studySource) read(args []string, more ...string) (*spaces.Study, error)
 	return spaces.Read(strings.NewReader(*s.piped), "stdin", options)
 }
 
-// countFlag is a whole number above 0; it stays 0 if the flag is not given.
-type countFlag int
+// studyCopy is all that another process needs to read a study as this one did, though its file has been edited since.
+type studyCopy struct {
+	Example string
+	// Source names Text in messages, and its paths are relative to Dir.
+	Text, Source, Dir string
+	Set               []string
+}
 
-func (c *countFlag) String() string { return strconv.Itoa(int(*c)) }
-func (c *countFlag) Type() string   { return "N" }
-
-func (c *countFlag) Set(text string) error {
-	n, err := strconv.Atoi(text)
-	*c = countFlag(n)
-	if err != nil || n < 1 {
-		return errors.New("it takes a whole number of 1 or more")
+func (s *studySource) copy(args []string) (studyCopy, error) {
+	if err := s.check(args); err != nil {
+		return studyCopy{}, err
 	}
-	return nil
+	c := studyCopy{Example: s.example, Set: s.set}
+	var err error
+	switch {
+	case s.example != "": // every process has the examples
+	case args[0] == "-":
+		c.Source = "stdin"
+		c.Text, err = input.Read(s.app.stdin, c.Source, spaces.MaxStudyBytes)
+	default:
+		c.Source = args[0]
+		c.Text, err = input.ReadFile(c.Source, spaces.MaxStudyBytes)
+	}
+	if err != nil {
+		return studyCopy{}, err
+	}
+	c.Dir, err = filepath.Abs(filepath.Dir(c.Source))
+	return c, err
+}
+
+func (c studyCopy) load(registry simcore.Registry) (*spaces.Study, error) {
+	options := spaces.Options{Registry: registry, Set: c.Set, Dir: c.Dir}
+	if c.Example != "" {
+		return spaces.Example(c.Example, options)
+	}
+	return spaces.Read(strings.NewReader(c.Text), c.Source, options)
 }

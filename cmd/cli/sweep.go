@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,129 +11,127 @@ import (
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/reports"
-	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
 )
 
+// sweepFlags is the command line of sweep.
 type sweepFlags struct {
-	runFlags
+	source        *studySource
+	run           runFlags
 	over          string
 	loads, values []string
 	figures       figureFlag
 }
 
 func (a *app) sweep() *cobra.Command {
+	var f sweepFlags
 	command := &cobra.Command{
-		Use:     "sweep STUDY",
-		Short:   "Give one curve for each design of a small space: latency against load, or any key against its values",
-		Example: "  netdse sweep mine.yaml --loads 0.1,0.2,0.4\n  netdse sweep mine.yaml --over switch.vcs --values 2,4,8",
+		Use:   "sweep STUDY",
+		Short: "Give one curve for each design of a small space: latency against load, or any key against its values",
+		Example: "  netdse sweep mine.yaml --loads 0.1,0.2,0.4\n" +
+			"  netdse sweep mine.yaml --over switch.vcs --values 2,4,8",
+		RunE: func(command *cobra.Command, args []string) error { return a.runSweep(command.Context(), args, f) },
 	}
-	source := a.studyFlags(command)
-	var flags sweepFlags
-	flags.add(command, "keep the journal and the curves in the folder `DIR`")
-	command.Flags().StringArrayVar(&flags.loads, "loads", nil, "the `LOADS`, between commas; by default a spread up to saturation")
-	command.Flags().StringVar(&flags.over, "over", "", "sweep the key at this `PATH` in place of the load")
-	command.Flags().StringArrayVar(&flags.values, "values", nil, "the `VALUES` of that key, between commas")
-	command.Flags().Var(&flags.figures, "figure", "draw the curves as .svg, .pdf or .png; repeatable")
-	command.RunE = func(command *cobra.Command, args []string) error {
-		study, run, err := flags.prepare(source, args)
-		if err != nil {
-			return err
-		}
-		if _, err := eval.New(study, eval.Options{}); err != nil {
-			return err
-		}
-		for _, note := range study.Notes() {
-			a.sayf("note: %s", note)
-		}
-		var curves *dse.Curves
-		err = a.inFolder(command.Context(), flags.runFlags, study, func(o dse.Options) (err error) {
-			if curves, err = run(command.Context(), o); err != nil || o.Folder == nil {
-				return err
-			}
-			return errors.Join(o.Folder.SaveCurves(curves),
-				o.Folder.Write("sweep.csv", func(w io.Writer) error { return reports.Curves(w, curves, reports.Options{Format: reports.CSV}) }))
-		})
-		if err != nil {
-			return err
-		}
-		return a.printCurves(curves, flags.figures)
-	}
+	f.source = a.studyFlags(command)
+	f.run.add(command, "keep the journal and the curves in the folder `DIR`")
+	flags := command.Flags()
+	flags.StringArrayVar(&f.loads, "loads", nil, "the `LOADS`, between commas; by default a spread up to saturation")
+	flags.StringVar(&f.over, "over", "", "sweep the key at this `PATH` in place of the load")
+	flags.StringArrayVar(&f.values, "values", nil, "the `VALUES` of that key, between commas")
+	flags.Var(&f.figures, "figure", "draw the curves as .svg, .pdf or .png; repeatable")
 	return command
 }
 
+func (a *app) runSweep(ctx context.Context, args []string, f sweepFlags) error {
+	study, run, err := f.prepare(args)
+	if err != nil {
+		return err
+	}
+	if _, err := eval.New(study, eval.Options{}); err != nil { // so that a faulty study leaves no folder
+		return err
+	}
+	for _, note := range study.Notes() {
+		a.sayf("note: %s", note)
+	}
+	var curves *dse.Curves
+	err = a.inFolder(ctx, f.run, study, func(o dse.Options) (err error) {
+		curves, err = run(ctx, o)
+		if err != nil || o.Folder == nil {
+			return err
+		}
+		return saveCurves(o.Folder, curves)
+	})
+	if err != nil {
+		return err
+	}
+	return a.printCurves(curves, f.figures)
+}
+
+func saveCurves(folder *dse.Folder, curves *dse.Curves) error {
+	asCSV := func(w io.Writer) error { return reports.Curves(w, curves, reports.Options{Format: reports.CSV}) }
+	return errors.Join(folder.SaveCurves(curves), folder.Write("sweep.csv", asCSV))
+}
+
+// printCurves returns the sweep's outcome, unless it cannot be written. It draws only a sweep that has figures.
 func (a *app) printCurves(curves *dse.Curves, figures figureFlag) error {
-	if err := cmp.Or(reports.Curves(a.stdout, curves, reports.Options{Format: a.format.Format}), outcomeOfSweep(curves)); err != nil {
+	if err := reports.Curves(a.stdout, curves, a.reportOptions()); err != nil {
+		return err
+	}
+	if err := outcomeOfSweep(curves); err != nil {
 		return err
 	}
 	return drawFigures(figures, reports.CurvesFigure, curves)
 }
 
+// sweeper runs a sweep that has been prepared.
 type sweeper func(context.Context, dse.Options) (*dse.Curves, error)
 
-func (f *sweepFlags) prepare(source *studySource, args []string) (*spaces.Study, sweeper, error) {
+// prepare returns the sweep that the flags ask for, and its study at the first point.
+func (f sweepFlags) prepare(args []string) (*spaces.Study, sweeper, error) {
 	const mostPoints = 1000
-	loadTexts := splitList(f.loads)
+	loads := splitList(f.loads)
 	values := splitList(f.values)
+	ofKey := f.over != "" && values != nil && f.loads == nil
+	ofLoad := f.over == "" && values == nil && !isEmptyList(f.loads)
 	switch {
-	case (f.over == "") != (len(values) == 0) || f.over != "" && f.loads != nil || f.loads != nil && len(loadTexts) == 0:
+	case !ofKey && !ofLoad:
 		return nil, nil, input.Errorf("give either --loads with its loads, or both --over and --values")
-	case len(loadTexts)+len(values) > mostPoints:
+	case len(loads)+len(values) > mostPoints:
 		return nil, nil, input.Errorf("a curve has at most %d points", mostPoints)
-	case f.over != "":
-		studies, err := source.loadSteps(args, f.over, values)
-		if err != nil {
-			return nil, nil, err
-		}
-		steps := make([]dse.Step, len(values))
-		for i, value := range values {
-			steps[i] = dse.Step{Value: value, Study: studies[i]}
-		}
-		return steps[0].Study, func(ctx context.Context, o dse.Options) (*dse.Curves, error) {
-			return dse.SweepKey(ctx, f.over, steps, o)
-		}, nil
+	case ofKey:
+		return f.prepareKey(args, values)
 	}
+	return f.prepareLoad(args, loads)
+}
+
+func (f sweepFlags) prepareKey(args, values []string) (*spaces.Study, sweeper, error) {
+	studies, err := f.source.loadSteps(args, f.over, values)
+	if err != nil {
+		return nil, nil, err
+	}
+	steps := make([]dse.Step, len(values))
+	for i, value := range values {
+		steps[i] = dse.Step{Value: value, Study: studies[i]}
+	}
+	run := func(ctx context.Context, o dse.Options) (*dse.Curves, error) {
+		return dse.SweepKey(ctx, f.over, steps, o)
+	}
+	return studies[0], run, nil
+}
+
+func (f sweepFlags) prepareLoad(args, texts []string) (*spaces.Study, sweeper, error) {
 	var loads []traffic.Load
-	for _, text := range loadTexts {
+	for _, text := range texts {
 		var load traffic.Load
 		if err := load.UnmarshalText([]byte(text)); err != nil {
 			return nil, nil, input.Place{Source: "--loads"}.Errorf("%w", err)
 		}
 		loads = append(loads, load)
 	}
-	study, err := source.load(args)
-	return study, func(ctx context.Context, o dse.Options) (*dse.Curves, error) {
+	study, err := f.source.load(args)
+	run := func(ctx context.Context, o dse.Options) (*dse.Curves, error) {
 		return dse.SweepLoad(ctx, study, loads, o)
-	}, err
-}
-
-// splitList cuts at the commas that stand outside brackets.
-func splitList(lists []string) (items []string) {
-	for _, list := range lists {
-		depth, start := 0, 0
-		for i, r := range list + "," {
-			depth += strings.Count("[{", string(r)) - strings.Count("]}", string(r))
-			if r != ',' || depth > 0 && i < len(list) {
-				continue
-			}
-			if item := strings.TrimSpace(list[start:i]); item != "" {
-				items = append(items, item)
-			}
-			start = i + 1
-		}
 	}
-	return items
-}
-
-// outcomeOfSweep is that of its first point, unless some point could be simulated.
-func outcomeOfSweep(curves *dse.Curves) error {
-	for _, curve := range curves.Curves {
-		for _, point := range curve.Points {
-			if point.Status == model.OK || point.Status == model.Saturated {
-				return nil
-			}
-		}
-	}
-	return outcomeOf(curves.Curves[0].Points[0].Result)
+	return study, run, err
 }

@@ -83,8 +83,9 @@ func TestShortestPathWiringsMatchOrBeatAnnealing(t *testing.T) {
 			t.Errorf("the mixed wiring has %v:\n got %+v\nwant %+v", r.DistanceSum, got, want)
 		}
 		study := fmt.Sprintf("topology: {family: ndt, k: %s, ports: %s}", param.Ints(q.Sides...), spaced(r.Masks))
-		built := inspected(t, study)("mean_distance") * r.Paths
-		testkit.Near(t, "the distances in the network built from the masks", built, r.DistanceSum, 1e-3)
+		machine, _ := built(t, study)
+		distances := machine.Structure().MeanDistance * r.Paths
+		testkit.Near(t, "the distances in the network built from the masks", distances, r.DistanceSum, 1e-3)
 	}
 }
 

@@ -18,18 +18,25 @@ import (
 // walked returns a design's routes as the walker finds them, which shares no code with the counting of paths.
 func walked(t *testing.T, format string, args ...any) model.Routes {
 	t.Helper()
-	text := fmt.Sprintf(format, args...)
+	_, routes := built(t, fmt.Sprintf(format, args...))
+	return routes
+}
+
+// built returns the network of a study's one design, and its routes.
+func built(t *testing.T, text string) (*simcore.Machine, model.Routes) {
+	t.Helper()
 	study, err := spaces.Read(strings.NewReader(text), "test", spaces.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	design := testkit.Must(study.Only())
 	blueprint := testkit.Must(simcore.Builtin().Fit(design.Network, design.Jobs(), design.Simulation.Memory))
-	routes := testkit.Must(testkit.Must(blueprint.Build()).Inspect(t.Context(), blueprint.Place(*design.Workload)))
+	machine := testkit.Must(blueprint.Build())
+	routes := testkit.Must(machine.Inspect(t.Context(), blueprint.Place(*design.Workload)))
 	if routes.Unsafe != nil {
 		t.Fatalf("%s: %v", text, routes.Unsafe)
 	}
-	return routes
+	return machine, routes
 }
 
 // spaced writes numbers as a study lists ports.

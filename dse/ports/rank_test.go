@@ -8,12 +8,10 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/dse/ports"
-	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/route"
-	"github.com/netdse/netdse/spaces"
 )
 
 // cube takes the tie rule as the reference files spell it.
@@ -22,21 +20,6 @@ func cube(n, k int, tie string) ports.NDT {
 		Sides:   slices.Repeat([]int{k}, n),
 		Ties:    route.Ties(strings.TrimPrefix(tie, "none")),
 		Options: ports.Options{Seed: 1},
-	}
-}
-
-// inspected returns the metrics of a study's one design, as these are found without simulating.
-func inspected(t *testing.T, text string) (metric func(name string) float64) {
-	t.Helper()
-	study := testkit.Must(spaces.Read(strings.NewReader(text), "test", spaces.Options{}))
-	evaluator := testkit.Must(eval.New(study, eval.Options{}))
-	result := testkit.Must(evaluator.Inspect(t.Context(), evaluator.Resolve(testkit.Must(study.Only()))))
-	return func(name string) float64 {
-		value, has := result.Value(name)
-		if !has {
-			t.Fatalf("%s is %s (%s), without %s", text, result.Status, result.Reason, name)
-		}
-		return value
 	}
 }
 
@@ -123,9 +106,9 @@ func TestCountsEqualAWalkOfEveryRoute(t *testing.T) {
 				q := ports.NDT{Sides: sides, Ties: ties, Options: ports.Options{Traffic: traffic}}
 				for _, w := range testkit.Must(q.Rank(t.Context(), 0, "")).Wirings {
 					study := fmt.Sprintf(text, param.Ints(sides...), w.Mask, ties, workload)
-					metric := inspected(t, study)
-					testkit.Near(t, study+": bound", w.ThroughputBound, metric("throughput_bound"), 1e-9)
-					testkit.Near(t, study+": VCs", float64(w.VCsNeeded), metric("vcs_needed"), 0)
+					machine, routes := built(t, study)
+					testkit.Near(t, study+": bound", w.ThroughputBound, routes.Bound, 1e-9)
+					testkit.Near(t, study+": VCs", float64(w.VCsNeeded), float64(machine.Structure().VCsNeeded), 0)
 				}
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,7 +32,8 @@ func research() {
 	trap.Aliases = nil
 	trap.Fit = func(r topology.Request) (topology.Shape, error) {
 		shape, err := mesh.Fit(r)
-		if build := shape.Build; shape.Chips == 9 && slices.Contains(os.Args, "slurm-worker") {
+		build := shape.Build
+		if shape.Chips == 9 && slices.Contains(os.Args, "slurm-worker") {
 			shape.Build = func() (*topology.Network, error) {
 				spring(os.Getenv("TRAP"))
 				return build()
@@ -79,12 +81,12 @@ search: {method: genetic, evaluations: 14, population: 6, seed: 3}
 `
 )
 
+var variableOfSlurm = regexp.MustCompile(`^(SLURM|SBATCH|SALLOC|SRUN)_`)
+
 func newLab(t *testing.T, env ...string) *lab {
 	l := &lab{T: t, dir: filepath.Join(t.TempDir(), "it's `touch harm`\n#SBATCH --hold %j $HOME\\")}
-	l.env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return slices.ContainsFunc([]string{"SLURM_", "SBATCH_", "SALLOC_", "SRUN_"}, func(prefix string) bool { return strings.HasPrefix(variable, prefix) })
-	})
-	l.env = append(append(l.env, "TRAP="+l.dir), env...)
+	inherited := slices.DeleteFunc(os.Environ(), variableOfSlurm.MatchString)
+	l.env = slices.Concat(inherited, []string{"TRAP=" + l.dir}, env)
 	l.write("studies/"+studyFile, trapStudy)
 	l.write("studies/prices.yaml", "usd_per_kwh: 0.2")
 	l.write("traffic.csv", "0,1,2\n1,0,1\n3,1,0")
@@ -117,27 +119,32 @@ func (l *lab) journalled(out string) int {
 
 // explore returns the command that explores the lab's study.
 func explore(out string, more ...string) []string {
-	return append([]string{"research", "explore", "studies/" + studyFile, "--format=json", "--all", "--out", out}, more...)
+	command := []string{"research", "explore", "studies/" + studyFile, "--format=json", "--all", "--out", out}
+	return append(command, more...)
 }
 
 // process is a command that has been started.
 type process struct {
 	*lab
-	*exec.Cmd
+	command        *exec.Cmd
 	stdout, stderr bytes.Buffer
 	ended          chan struct{}
 }
 
 func (l *lab) start(stdin string, args ...string) *process {
-	p := &process{lab: l, Cmd: exec.Command(args[0], args[1:]...), ended: make(chan struct{})}
-	p.Dir, p.Env, p.Stdin, p.Stdout, p.Stderr = l.dir, l.env, strings.NewReader(stdin), &p.stdout, &p.stderr
-	testkit.Must(0, p.Start())
+	p := &process{lab: l, command: exec.Command(args[0], args[1:]...), ended: make(chan struct{})}
+	p.command.Dir = l.dir
+	p.command.Env = l.env
+	p.command.Stdin = strings.NewReader(stdin)
+	p.command.Stdout = &p.stdout
+	p.command.Stderr = &p.stderr
+	testkit.Must(0, p.command.Start())
 	go func() {
-		_ = p.Wait() // exits looks at the code
+		_ = p.command.Wait() // exits looks at the code
 		close(p.ended)
 	}()
 	l.Cleanup(func() {
-		_ = p.Process.Signal(os.Interrupt) // it has ended, unless the test has failed
+		_ = p.command.Process.Signal(os.Interrupt) // it has ended, unless the test has failed
 		<-p.ended
 	})
 	return p
@@ -145,16 +152,18 @@ func (l *lab) start(stdin string, args ...string) *process {
 
 func (l *lab) run(args ...string) *process { return l.start("", args...).exits(0) }
 
+func (p *process) interrupt() { testkit.Must(0, p.command.Process.Signal(os.Interrupt)) }
+
 // exits waits for the end, and checks the exit code and some of the messages.
 func (p *process) exits(code int, messages ...string) *process {
 	p.Helper()
 	<-p.ended
-	if got := p.ProcessState.ExitCode(); got != code {
-		p.Fatalf("%v: exit code %d, want %d\n%s", p.Args, got, code, &p.stderr)
+	if got := p.command.ProcessState.ExitCode(); got != code {
+		p.Fatalf("%v: exit code %d, want %d\n%s", p.command.Args, got, code, &p.stderr)
 	}
 	for _, want := range messages {
 		if !strings.Contains(p.stderr.String(), want) {
-			p.Errorf("%v does not say %q:\n%s", p.Args, want, &p.stderr)
+			p.Errorf("%v does not say %q:\n%s", p.command.Args, want, &p.stderr)
 		}
 	}
 	return p
@@ -165,7 +174,7 @@ func (p *process) await(what string, holds func() bool) {
 	for !holds() {
 		select {
 		case <-p.ended:
-			p.Fatalf("%v ended before %s:\n%s", p.Args, what, &p.stderr)
+			p.Fatalf("%v ended before %s:\n%s", p.command.Args, what, &p.stderr)
 		case <-time.After(20 * time.Millisecond):
 		}
 	}
@@ -191,11 +200,12 @@ func (p *process) ranking() (r dse.Ranking) {
 	return r
 }
 
-// equalsLocal checks the output and the results folder, byte for byte, against a run on this machine into the folder local.
+// equalsLocal checks the output and the results folder, byte for byte, against a run on this machine into the folder
+// local.
 func (p *process) equalsLocal(local *process, out string) {
 	p.Helper()
 	if p.stdout.String() != local.stdout.String() || p.stdout.Len() == 0 {
-		p.Errorf("%v prints\n%s\nwant\n%s", p.Args, &p.stdout, &local.stdout)
+		p.Errorf("%v prints\n%s\nwant\n%s", p.command.Args, &p.stdout, &local.stdout)
 	}
 	files := func(dir string) (all []string) {
 		for _, file := range testkit.Must(os.ReadDir(p.path(dir))) {
@@ -208,11 +218,12 @@ func (p *process) equalsLocal(local *process, out string) {
 		return all
 	}
 	if !slices.Equal(files(out), files("local")) {
-		p.Errorf("%v leaves another results folder", p.Args)
+		p.Errorf("%v leaves another results folder", p.command.Args)
 	}
 }
 
-// resumes checks that a command simulates only what the journal in the folder out lacks, and comes to the local ranking.
+// resumes checks that a command simulates only what the journal in the folder out lacks, and comes to the local
+// ranking.
 func (l *lab) resumes(args ...string) {
 	l.Helper()
 	done := l.journalled("out")
@@ -221,8 +232,14 @@ func (l *lab) resumes(args ...string) {
 	if done == 0 || got.Simulations == 0 || l.journalled("out") != l.journalled("local") {
 		l.Errorf("%d simulations in all after %d of %d had finished", l.journalled("out"), done, l.journalled("local"))
 	}
+	checkResumed(l.T, got, want)
+}
+
+// checkResumed compares the ranking of a resumed run, which has simulated less, with that of an unbroken one.
+func checkResumed(t *testing.T, got, want dse.Ranking) {
+	t.Helper()
 	got.Simulations = want.Simulations
 	if !bytes.Equal(testkit.Must(json.Marshal(got)), testkit.Must(json.Marshal(want))) {
-		l.Error("the resumed run gives another ranking")
+		t.Error("the resumed run gives another ranking")
 	}
 }
