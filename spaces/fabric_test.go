@@ -16,7 +16,8 @@ import (
 	"github.com/netdse/netdse/spaces"
 )
 
-const twoLeaves = "host1 x 100Gbps 10ns\nhost2 x 100Gbps 10ns\nhost3 y 100Gbps 10ns\nhost4 y 100Gbps 10ns\nx y 50Gbps 1us\n"
+const twoLeaves = "host1 x 100Gbps 10ns\nhost2 x 100Gbps 10ns\nhost3 y 100Gbps 10ns\nhost4 y 100Gbps 10ns\n" +
+	"x y 50Gbps 1us\n"
 
 // besideFabric reads a study that lies beside the file net.txt, whose path it returns.
 func besideFabric(t *testing.T, fabric, study string) (*spaces.Study, string, error) {
@@ -49,7 +50,8 @@ func TestAFilesRatesAndDelaysAreThoseOfTheDesign(t *testing.T) {
 	stated := inspectFabric(t, twoLeaves, ofFile+"link: {rate: 400Gbps, latency: 1ns}")
 	testkit.Near(t, "the bound", stated.Metrics["throughput_bound"], 0.5/(2*2.0/3), 1e-9)
 	longer := inspectFabric(t, strings.Replace(twoLeaves, "1us", "4us", 1), ofFile)
-	testkit.Near(t, "the added latency", longer.Metrics["zero_load_latency_ns"]-stated.Metrics["zero_load_latency_ns"], 3000*2.0/3, 1e-6)
+	testkit.Near(t, "the added latency", longer.Metrics["zero_load_latency_ns"]-stated.Metrics["zero_load_latency_ns"],
+		3000*2.0/3, 1e-6)
 	doubled := inspectFabric(t, twoLeaves+"x y 50Gbps 1us\n", ofFile)
 	overridden := inspectFabric(t, twoLeaves, ofFile+"link: {tiers: {fabric: {rate: 100Gbps}}}")
 	for _, r := range []eval.Result{doubled, overridden} {
@@ -59,7 +61,8 @@ func TestAFilesRatesAndDelaysAreThoseOfTheDesign(t *testing.T) {
 
 func TestADesignsIDHoldsTheContentsOfItsFileAndNotItsPath(t *testing.T) {
 	id := inspectFabric(t, twoLeaves, ofFile).ID
-	if elsewhere := inspectFabric(t, "# a copy\n"+twoLeaves, "topology: {family: file, path: ./net.txt, format: CSV}").ID; elsewhere != id {
+	if elsewhere := inspectFabric(t, "# a copy\n"+twoLeaves,
+		"topology: {family: file, path: ./net.txt, format: CSV}").ID; elsewhere != id {
 		t.Errorf("a copy has the id %s, want %s", elsewhere, id)
 	}
 	if inspectFabric(t, strings.Replace(twoLeaves, "50Gbps", "25Gbps", 1), ofFile).ID == id {
@@ -68,7 +71,8 @@ func TestADesignsIDHoldsTheContentsOfItsFileAndNotItsPath(t *testing.T) {
 }
 
 func TestAGraphOfSwitchesGetsItsEndpoints(t *testing.T) {
-	for study, want := range map[string]float64{ofFile: 3, ofFile + "endpoints: 10": 12, "topology: {family: file, path: net.txt, p: 5}": 15} {
+	for study, want := range map[string]float64{ofFile: 3, ofFile + "endpoints: 10": 12,
+		"topology: {family: file, path: net.txt, p: 5}": 15} {
 		testkit.Near(t, study, inspectFabric(t, "0 1\n1 2\n2 0\n", study).Metrics["endpoints"], want, 0)
 	}
 }
@@ -76,15 +80,18 @@ func TestAGraphOfSwitchesGetsItsEndpoints(t *testing.T) {
 func TestFaultsAroundAFileAreBadInput(t *testing.T) {
 	for _, c := range []struct{ fabric, study, want string }{
 		{twoLeaves + "z\n", ofFile, "net.txt:6: "},
-		{twoLeaves + "z\n", "endpoints: 4\ntopology: {choose: [{family: torus}, {family: file, path: net.txt}]}", "net.txt:6: "},
-		{twoLeaves + "z\n", "topology: {family: torus, dims: [4]}\nbaseline: {topology: {family: file, path: net.txt}}", "net.txt:6: "},
+		{twoLeaves + "z\n", "endpoints: 4\ntopology: {choose: [{family: torus}, {family: file, path: net.txt}]}",
+			"net.txt:6: "},
+		{twoLeaves + "z\n", "topology: {family: torus, dims: [4]}\nbaseline: {topology: {family: file, path: net.txt}}",
+			"net.txt:6: "},
 		{twoLeaves, "topology: {family: file, path: absent}", "absent: cannot read the file"},
 		{twoLeaves, "topology: {family: file}", "study.yaml:1:11: topology: the family file needs a path"},
 		{twoLeaves, "topology: {family: file, path: net.txt, format: anynett}", `did you mean "anynet"?`},
 		{"router 0 node 0", "topology: {family: file, path: net.txt, p: 2}", "endpoints of its own"},
 		{twoLeaves, ofFile + `workload: {placement: "host[4-5]"}`, `unknown host "host5"`},
 	} {
-		if _, _, err := besideFabric(t, c.fabric, c.study); !input.IsError(err) || !strings.Contains(err.Error(), c.want) {
+		if _, _, err := besideFabric(t, c.fabric, c.study); !input.IsError(err) ||
+			!strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q gives %v, want %s", c.study, err, c.want)
 		}
 	}
@@ -93,7 +100,8 @@ func TestFaultsAroundAFileAreBadInput(t *testing.T) {
 func TestABaselineFromAFileTakesNoKeysOfTheOtherTopologies(t *testing.T) {
 	const baseline = "endpoints: 4\nbaseline: {topology: {family: file, path: net.txt}}\n"
 	for _, topology := range []string{
-		"{family: torus, n: 1, p: 2, radix: 2}", "{family: {choose: [torus, hyperx]}, p: 4, radix: {choose: [2, 8]}}", "{family: {choose: all}, radix: 2}",
+		"{family: torus, n: 1, p: 2, radix: 2}", "{family: {choose: [torus, hyperx]}, p: 4, radix: {choose: [2, 8]}}",
+		"{family: {choose: all}, radix: 2}",
 		"{choose: [{family: torus, radix: 2}, {family: mesh, radix: 2}]}",
 	} {
 		s, _, err := besideFabric(t, twoLeaves, baseline+"topology: "+topology)
@@ -110,7 +118,8 @@ func TestABaselineFromAFileTakesNoKeysOfTheOtherTopologies(t *testing.T) {
 }
 
 func TestAllFamiliesAreThoseThatSizeThemselves(t *testing.T) {
-	s := testkit.Must(spaces.Read(strings.NewReader("endpoints: 8192\ntopology: {family: {choose: all}, radix: 64}"), "all", spaces.Options{}))
+	s := testkit.Must(spaces.Read(strings.NewReader("endpoints: 8192\ntopology: {family: {choose: all}, radix: 64}"),
+		"all", spaces.Options{}))
 	for _, family := range s.Registry.Families {
 		chosen := slices.ContainsFunc(s.Sample(), func(d *spaces.Design) bool { return d.Topology.Family == family.Name })
 		if chosen == family.Explicit || family.Name == "file" && chosen {
@@ -120,7 +129,8 @@ func TestAllFamiliesAreThoseThatSizeThemselves(t *testing.T) {
 }
 
 func TestAHostListStandsForTheSameEndpointsInEveryDesign(t *testing.T) {
-	const study = "topology: {family: torus, dims: [4]}\nbaseline: {topology: {family: file, path: net.txt}}\nworkload: {placement: %q}"
+	const study = "topology: {family: torus, dims: [4]}\nbaseline: {topology: {family: file, path: net.txt}}\n" +
+		"workload: {placement: %q}"
 	for list, want := range map[string][]int{"host[3-4],host1": {2, 3, 0}, "node[1-2]": {1, 2}} {
 		s, _, err := besideFabric(t, twoLeaves, fmt.Sprintf(study, list))
 		if err != nil {
@@ -142,12 +152,14 @@ routing: adaptive
 workload: {load: 100Gbps}
 baseline: {topology: {family: file, path: %q}}
 `, testkit.Sample(t, "fabrics/ndr-leafspine-40switch.ibnetdiscover"))
-	ranking := testkit.Must(dse.Run(t.Context(), testkit.Must(spaces.Read(strings.NewReader(study), "ours", spaces.Options{})), dse.Options{}))
+	ranking := testkit.Must(dse.Run(t.Context(), testkit.Must(spaces.Read(strings.NewReader(study), "ours",
+		spaces.Options{})), dse.Options{}))
 	baseline := ranking.Baseline()
 	if baseline.Status != model.OK || baseline.Rank == 0 || len(ranking.Designs) != 3 {
 		t.Fatalf("the baseline is %s, at rank %d of %d", baseline.Status, baseline.Rank, len(ranking.Designs))
 	}
-	for metric, want := range map[string]float64{"endpoints": 542, "switches": 40, "links": 532, "radix": 64, "diameter": 2} {
+	for metric, want := range map[string]float64{"endpoints": 542, "switches": 40, "links": 532, "radix": 64,
+		"diameter": 2} {
 		testkit.Near(t, metric, baseline.Metrics[metric], want, 0)
 	}
 	// Its leaves are little more than half full, so a fat tree of the same switch needs fewer.

@@ -35,10 +35,14 @@ func changed(pairs ...string) string { return strings.NewReplacer(pairs...).Repl
 func TestAStudyMayBeSavedOrTypedInAnyUsualWay(t *testing.T) {
 	want := testkit.Must(designOf(cleanStudy))
 	for _, text := range []string{
-		"\ufeff" + cleanStudy, testkit.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(cleanStudy)),
-		changed("\n", "\r\n"), changed("\n", "\r"), changed("\n", " \t\n\n"), changed("  ", "\t"), changed(": ", ":\t"), changed(" ", "\u00a0"),
-		changed("topology", "Topology", "fattree", "FatTree", "uniform", "UNIFORM"), changed("1024", "1,024"), changed("1024", "1.024e3"),
-		changed("radix: 10", "radix: 010"), changed("400Gbps", "400 Gb/s"), changed("400Gbps", "50 GB/s"), changed("1Gbps", "1e9 bps"),
+		"\ufeff" + cleanStudy, testkit.Must(unicode.UTF16(unicode.LittleEndian,
+			unicode.UseBOM).NewEncoder().String(cleanStudy)),
+		changed("\n", "\r\n"), changed("\n", "\r"), changed("\n", " \t\n\n"), changed("  ", "\t"), changed(": ",
+			":\t"), changed(" ", "\u00a0"),
+		changed("topology", "Topology", "fattree", "FatTree", "uniform", "UNIFORM"), changed("1024",
+			"1,024"), changed("1024", "1.024e3"),
+		changed("radix: 10", "radix: 010"), changed("400Gbps", "400 Gb/s"), changed("400Gbps",
+			"50 GB/s"), changed("1Gbps", "1e9 bps"),
 	} {
 		if got, err := designOf(text); got != want {
 			t.Errorf("%q gives %v and\n%s", text, err, got)
@@ -64,7 +68,8 @@ func TestAStudyThatIsUnclearIsRefusedWithTheCause(t *testing.T) {
 		"bytes":                      changed("400Gbps", "400gb/s"),
 		"with tabs and with spaces":  changed("  radix", "\tradix"),
 		"remove the lines of":        "```yaml\n" + cleanStudy + "```\n",
-		"not a text file":            testkit.Must(unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(cleanStudy)),
+		"not a text file": testkit.Must(unicode.UTF16(unicode.LittleEndian,
+			unicode.IgnoreBOM).NewEncoder().String(cleanStudy)),
 	} {
 		if _, err := designOf(text); !input.IsError(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want bad input that says %q", err, want)
@@ -75,7 +80,8 @@ func TestAStudyThatIsUnclearIsRefusedWithTheCause(t *testing.T) {
 func TestInputPastALimitIsRefusedWithTheLimit(t *testing.T) {
 	bomb := "a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1, 1]\n"
 	for level := '1'; level <= '9'; level++ {
-		bomb += "a" + string(level) + ": &a" + string(level) + " [" + strings.Repeat("*a"+string(level-1)+", ", 8) + "1]\n"
+		bomb += "a" + string(level) + ": &a" + string(level) + " [" + strings.Repeat("*a"+string(level-1)+", ", 8) +
+			"1]\n"
 	}
 	for want, text := range map[string]string{
 		"4 MiB":                     strings.Repeat("# a comment\n", 400_000),
@@ -83,10 +89,12 @@ func TestInputPastALimitIsRefusedWithTheLimit(t *testing.T) {
 		"with its aliases expanded": bomb,
 		"500000 values":             "topology: [" + strings.Repeat("1,", 1_000_000) + "]",
 		"1000 keys":                 strings.Repeat("key: 1\n", 100_000),
-		"100000":                    "{topology: torus, endpoints: 4, switch: {buffer: {from: 1KiB, to: 1GiB, step: 1B}}}",
-		"above the limit":           "{topology: torus, endpoints: 1e12}",
+		"100000": "{topology: torus, endpoints: 4, switch: {buffer: {from: 1KiB, to: 1GiB, " +
+			"step: 1B}}}",
+		"above the limit": "{topology: torus, endpoints: 1e12}",
 	} {
-		if _, err := spaces.Read(strings.NewReader(text), "study", spaces.Options{}); !input.IsError(err) || !strings.Contains(err.Error(), want) {
+		if _, err := spaces.Read(strings.NewReader(text), "study", spaces.Options{}); !input.IsError(err) ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("got %.300v, want bad input that says %q", err, want)
 		}
 	}

@@ -53,39 +53,56 @@ func TestAStudyGivesItsDesigns(t *testing.T) {
 		study, paths, want string
 		set                []string
 	}{
-		"defaults":     {study: ring, paths: "switch.vcs link.rate routing.algorithm workload.pattern", want: "8 400Gbps minimal uniform"},
-		"steps":        {study: ring + "switch: {vcs: {from: 2, to: 7, step: 2}}", paths: "switch.vcs", want: "2|4|6"},
-		"factors":      {study: ring + "switch: {buffer: {from: 8KiB, to: 32 KiB, times: 2}}", paths: "switch.buffer", want: "16KiB|32KiB|8KiB"},
-		"real steps":   {study: ring + "workload: {load: {from: 0.1, to: 0.3, step: 0.1}}", paths: "workload.load", want: "0.1|0.2|0.3"},
-		"a plain list": {study: "topology: {family: mesh, dims: [2, {choose: [3, 4]}]}", paths: "topology.dims", want: "2x3|2x4"},
-		"all":          {study: "topology: {family: ndt, n: 2, k: 4, ports: {choose: all}}", paths: "topology.ports", want: "0+ 0-|0+ 1+|0+ 1-"},
-		"units":        {study: ring + "link: {rate: 50 GB/s, latency: 1.5µs}", paths: "link.rate link.latency", want: "400Gbps 1.5us"},
-		"any case":     {study: "Topology: {Family: Flattened-Butterfly, DIMS: 4x4}\nrouting: DOR", paths: "topology.family topology.dims routing.algorithm", want: "hyperx 4x4 minimal"},
-		"JSON":         {study: `{"topology": {"family": "mesh", "dims": {"choose": [[2], [3]]}}}`, paths: "topology.dims", want: "2|3"},
+		"defaults": {study: ring, paths: "switch.vcs link.rate routing.algorithm workload.pattern",
+			want: "8 400Gbps minimal uniform"},
+		"steps": {study: ring + "switch: {vcs: {from: 2, to: 7, step: 2}}", paths: "switch.vcs", want: "2|4|6"},
+		"factors": {study: ring + "switch: {buffer: {from: 8KiB, to: 32 KiB, times: 2}}", paths: "switch.buffer",
+			want: "16KiB|32KiB|8KiB"},
+		"real steps": {study: ring + "workload: {load: {from: 0.1, to: 0.3, step: 0.1}}", paths: "workload.load",
+			want: "0.1|0.2|0.3"},
+		"a plain list": {study: "topology: {family: mesh, dims: [2, {choose: [3, 4]}]}", paths: "topology.dims",
+			want: "2x3|2x4"},
+		"all": {study: "topology: {family: ndt, n: 2, k: 4, ports: {choose: all}}", paths: "topology.ports",
+			want: "0+ 0-|0+ 1+|0+ 1-"},
+		"units": {study: ring + "link: {rate: 50 GB/s, latency: 1.5µs}", paths: "link.rate link.latency",
+			want: "400Gbps 1.5us"},
+		"any case": {study: "Topology: {Family: Flattened-Butterfly, DIMS: 4x4}\nrouting: DOR",
+			paths: "topology.family topology.dims routing.algorithm", want: "hyperx 4x4 minimal"},
+		"JSON": {study: `{"topology": {"family": "mesh", "dims": {"choose": [[2], [3]]}}}`,
+			paths: "topology.dims", want: "2|3"},
 		"branches": {
 			study: "topology: {choose: [{family: torus, dims: [4], p: {from: 1, to: 2}}, {family: dragonfly, h: 2}]}",
 			paths: "topology.family topology.p topology.h", want: "dragonfly 2|torus 1|torus 2",
 		},
 		"variables": {
-			study: "variables: {h: {choose: [1, 2]}}\ntopology: {family: dragonfly, h: {expr: h}, p: {expr: h}, a: {expr: 2 * h}}",
+			study: "variables: {h: {choose: [1, 2]}}\ntopology: {family: dragonfly, h: {expr: h}, p: {expr: h}, a: " +
+				"{expr: 2 * h}}",
 			paths: "topology.h topology.a", want: "1 2|2 4",
 		},
 		"a computed value out of range": {
 			study: ring + "variables: {v: {choose: [1, 40]}}\nswitch: {vcs: {expr: 2 * v}}", paths: "switch.vcs", want: "2|invalid",
 		},
 		"variants": {
-			study: ring + "switch: {vcs: 4}\nvariants: {plain: {}, fly: {topology: {family: dragonfly, h: 1}, routing: ugal}}",
-			paths: "topology.family topology.dims routing.algorithm switch.vcs", want: "dragonfly ugal 4|torus 4 minimal 4",
+			study: ring + "switch: {vcs: 4}\nvariants: {plain: {}, fly: {topology: {family: dragonfly, h: 1}, " +
+				"routing: ugal}}",
+			paths: "topology.family topology.dims routing.algorithm switch.vcs", want: "dragonfly ugal 4|torus 4 " +
+				"minimal 4",
 		},
 		"presets": {
-			study: ring + "switch: {preset: {choose: all}, vcs: 4}", paths: "link.rate topology.radix switch.architecture switch.vcs",
+			study: ring + "switch: {preset: {choose: all}, vcs: 4}", paths: "link.rate topology.radix " +
+				"switch.architecture switch.vcs",
 			want: "100Gbps 48 hierarchical 4|400Gbps 64 crossbar 4",
 		},
-		"set adds":            {study: ring, set: []string{"link.tiers.dim0.parallel=2"}, paths: "link.tiers.dim0.parallel", want: "2"},
-		"set indexes":         {study: "topology: {family: mesh, dims: [2, 3]}", set: []string{"topology.dims.1=5"}, paths: "topology.dims", want: "2x5"},
-		"set fixes a choice":  {study: ring + "switch: {vcs: {choose: [2, 4]}}", set: []string{"switch.vcs=3"}, paths: "switch.vcs", want: "3"},
-		"set opens a choice":  {study: ring, set: []string{"switch.vcs={choose: [2, 4]}"}, paths: "switch.vcs", want: "2|4"},
-		"set reaches options": {study: "topology: {choose: [{family: mesh, dims: [2]}, {family: torus, dims: [3]}]}", set: []string{"topology.p=2"}, paths: "topology.p", want: "2|2"},
+		"set adds": {study: ring, set: []string{"link.tiers.dim0.parallel=2"},
+			paths: "link.tiers.dim0.parallel", want: "2"},
+		"set indexes": {study: "topology: {family: mesh, dims: [2, 3]}", set: []string{"topology.dims.1=5"},
+			paths: "topology.dims", want: "2x5"},
+		"set fixes a choice": {study: ring + "switch: {vcs: {choose: [2, 4]}}", set: []string{"switch.vcs=3"},
+			paths: "switch.vcs", want: "3"},
+		"set opens a choice": {study: ring, set: []string{"switch.vcs={choose: [2, 4]}"}, paths: "switch.vcs",
+			want: "2|4"},
+		"set reaches options": {study: "topology: {choose: [{family: mesh, dims: [2]}, {family: torus, dims: [3]}]}",
+			set: []string{"topology.p=2"}, paths: "topology.p", want: "2|2"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			study, err := read(c.study, c.set...)
@@ -128,7 +145,8 @@ func TestBadInputNamesItsPlaceAndCause(t *testing.T) {
 		{ring + "workload: {repeat: 3}", "s.yaml:2:20", "key of a job that ends"},
 		{ring + "workload: {load: 0.1, jobs: [{}]}", "s.yaml:2:12", "beside jobs"},
 		{ring + "workload: [{name: a}, {name: A}]", "s.yaml:2:", "two jobs"},
-		{ring + "workload: {application: stencil, size: 100GiB, repeat: 1000}\nsimulation: {model: packet}", "s.yaml:2:", "limit"},
+		{ring + "workload: {application: stencil, size: 100GiB, repeat: 1000}\nsimulation: {model: packet}",
+			"s.yaml:2:", "limit"},
 		{ring + "qos: {classes: [voice]}\nworkload: {class: vioce}", "s.yaml:3:19", `"voice"`},
 		{ring + "qos: {classes: [{name: a, share: 30}]}", "s.yaml:2:34", "30%"},
 		{ring + "qos: {scheduler: dtable, classes: [a], table: ['b:4']}", "s.yaml:2:", "b:4"},

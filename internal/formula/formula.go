@@ -4,7 +4,6 @@ package formula
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/expr-lang/expr"
@@ -16,6 +15,7 @@ import (
 
 // Formula is a compiled expression. It is safe for concurrent use.
 type Formula struct {
+	// Text is the expression as it was written.
 	Text string
 	// Names lists the dotted names that it reads.
 	Names []string
@@ -23,11 +23,12 @@ type Formula struct {
 	// source is the text that was parsed, with calls in place of its quantities.
 	source  string
 	program *vm.Program
-	// gap computes the two sides of a formula that is one comparison.
-	gap *vm.Program
+	// sides computes the two sides of a formula that is one comparison.
+	sides *vm.Program
 }
 
-// Spelling returns the proper spelling of a quoted word that is compared with a name, or says why it can never be equal.
+// Spelling returns the proper spelling of a quoted word that is compared with a name, or says why it can never be
+// equal.
 type Spelling func(name, word string) (string, error)
 
 // Lookup returns the value of a name: a float64, a string, a bool or a list of them.
@@ -42,7 +43,8 @@ func Compile(text string) (*Formula, error) {
 	return newFormula(text, root, nil)
 }
 
-// Conditions reads an expression as the conditions that it joins with &&, which may be only one. Each has the whole Text.
+// Conditions reads an expression as the conditions that it joins with &&, which may be only one. Each has the whole
+// Text.
 func Conditions(text string, spelling Spelling) (conditions []*Formula, _ error) {
 	root, err := parse(text)
 	if err != nil {
@@ -89,12 +91,12 @@ func newFormula(text string, node ast.Node, spelling Spelling) (_ *Formula, err 
 	if r.err != nil {
 		return nil, r.err
 	}
-	ast.Walk(&node, nameCollector{f})
+	ast.Walk(&node, nameCollector{formula: f})
 	if f.program, err = compile(node); err != nil {
 		return nil, explain(text, err)
 	}
 	if isBinary && comparisons[root.Operator] != nil {
-		f.gap, err = compile(&ast.ArrayNode{Nodes: []ast.Node{root.Left, root.Right}})
+		f.sides, err = compile(&ast.ArrayNode{Nodes: []ast.Node{root.Left, root.Right}})
 	}
 	return f, err
 }
@@ -141,10 +143,10 @@ func (f *Formula) run(program *vm.Program, lookup Lookup) (any, error) {
 
 // Sides returns the two numbers that the formula compares, if it is a single comparison of numbers.
 func (f *Formula) Sides(lookup Lookup) (left, right float64, ok bool) {
-	if f.gap == nil {
+	if f.sides == nil {
 		return 0, 0, false
 	}
-	value, err := f.run(f.gap, lookup)
+	value, err := f.run(f.sides, lookup)
 	if err != nil {
 		return 0, 0, false
 	}
@@ -162,50 +164,3 @@ func Number(value any) (float64, bool) {
 	x, ok := value.(float64)
 	return x, ok
 }
-
-// environment is what a rewritten formula calls.
-type environment struct {
-	Value func(name string) (any, error)
-}
-
-// comparisons decide from the sign of left minus right.
-var comparisons = map[string]func(sign float64) bool{
-	"==": func(s float64) bool { return s == 0 }, "!=": func(s float64) bool { return s != 0 },
-	"<": func(s float64) bool { return s < 0 }, "<=": func(s float64) bool { return s <= 0 },
-	">": func(s float64) bool { return s > 0 }, ">=": func(s float64) bool { return s >= 0 },
-}
-
-// Compare takes numbers as equal if only rounding can have parted them.
-func (environment) Compare(operator string, left, right any) (bool, error) {
-	const tolerance = 1e-9
-	a, isLeft := Number(left)
-	b, isRight := Number(right)
-	switch {
-	case isLeft && isRight:
-		if math.Abs(a-b) <= tolerance*min(math.Abs(a), math.Abs(b)) {
-			a = 0
-			b = 0
-		}
-		return comparisons[operator](a - b), nil
-	case operator == "==" || operator == "!=":
-		return strings.EqualFold(fmt.Sprint(left), fmt.Sprint(right)) == (operator == "=="), nil
-	}
-	return false, fmt.Errorf("%s compares numbers, not %v and %v", operator, left, right)
-}
-
-// Math applies the functions and operators that the library lacks for real numbers.
-func (environment) Math(name string, operands ...any) (float64, error) {
-	x := make([]float64, len(operands))
-	for i, operand := range operands {
-		var ok bool
-		if x[i], ok = Number(operand); !ok {
-			return 0, fmt.Errorf("%s needs numbers, not %v", name, operand)
-		}
-	}
-	if name == "%" {
-		return math.Mod(x[0], x[1]), nil
-	}
-	return functions[name](x[0]), nil
-}
-
-var functions = map[string]func(float64) float64{"sqrt": math.Sqrt, "log2": math.Log2}

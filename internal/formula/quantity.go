@@ -24,15 +24,15 @@ func ParseQuantity(text string) (Quantity, error) {
 	case strings.HasSuffix(suffix, "/s") || strings.HasSuffix(suffix, "bps"):
 		var rate unit.Rate
 		err = rate.UnmarshalText([]byte(text))
-		return Quantity{float64(rate / unit.Gbps), "Gbps"}, err
+		return Quantity{Value: float64(rate / unit.Gbps), Unit: "Gbps"}, err
 	case strings.HasSuffix(suffix, "b"):
 		var size unit.Bytes
 		err = size.UnmarshalText([]byte(text))
-		return Quantity{float64(size), "B"}, err
+		return Quantity{Value: float64(size), Unit: "B"}, err
 	case strings.HasSuffix(suffix, "s"):
 		var time unit.Time
 		err = time.UnmarshalText([]byte(text))
-		return Quantity{time.Nanoseconds(), "ns"}, err
+		return Quantity{Value: time.Nanoseconds(), Unit: "ns"}, err
 	}
 	number, err := unit.ParseNumber(text)
 	return Quantity{Value: number}, err

@@ -34,6 +34,7 @@ func nameOf(node ast.Node) string {
 	return ""
 }
 
+// Visit rewrites one node.
 func (r *rewriter) Visit(node *ast.Node) {
 	switch n := (*node).(type) {
 	case *ast.IdentifierNode:
@@ -69,6 +70,7 @@ func (r *rewriter) Visit(node *ast.Node) {
 	}
 }
 
+// respell gives the words that a name is compared with their proper spelling.
 func (r *rewriter) respell(name, other ast.Node) {
 	switch other := other.(type) {
 	case *ast.StringNode:
@@ -82,8 +84,10 @@ func (r *rewriter) respell(name, other ast.Node) {
 	}
 }
 
+// nameCollector fills in a formula's Names.
 type nameCollector struct{ formula *Formula }
 
+// Visit notes the name that a node reads.
 func (c nameCollector) Visit(node *ast.Node) {
 	if name := nameOf(*node); name != "" && !slices.Contains(c.formula.Names, name) {
 		c.formula.Names = append(c.formula.Names, name)

@@ -1,4 +1,4 @@
-// Package output writes the files that netdse makes.
+// Package output holds what the writers of netdse's files share: replacing a file as a whole, and writing YAML.
 package output
 
 import (
@@ -15,7 +15,10 @@ import (
 )
 
 // A draft is the new file until it is whole. Its name is no user's, and no other writer's.
-const draftPrefix, draftSuffix = ".netdse-", ".part"
+const (
+	draftPrefix = ".netdse-"
+	draftSuffix = ".part"
+)
 
 // Replace writes a file as a whole, so that a kill, a full disk or a power cut leaves the old one or the new.
 // It keeps the old file's permissions, and writes through a symbolic link.
@@ -35,7 +38,8 @@ func Replace(path string, write func(io.Writer) error) error {
 		_ = file.Chmod(old.Mode().Perm()) // some file systems have no permissions
 	}
 	buffered := bufio.NewWriter(file)
-	if err = cmp.Or(write(buffered), buffered.Flush(), file.Sync(), file.Close()); err == nil {
+	err = cmp.Or(write(buffered), buffered.Flush(), file.Sync(), file.Close())
+	if err == nil {
 		err = os.Rename(draft, target)
 	}
 	if err != nil {

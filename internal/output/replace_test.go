@@ -43,7 +43,10 @@ func TestTheOldFileStaysUntilTheNewIsWhole(t *testing.T) {
 
 func TestTwoWritersDoNotMix(t *testing.T) {
 	path := testkit.File(t, "front.csv", "old")
-	testkit.Must(0, output.Replace(path, writes("last", func() error { return output.Replace(path, writes("in between", succeed)) })))
+	testkit.Must(0, output.Replace(path, writes("last", func() error {
+		return output.Replace(path,
+			writes("in between", succeed))
+	})))
 	holds(t, path, "last")
 }
 

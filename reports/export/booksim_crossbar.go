@@ -9,7 +9,8 @@ import (
 //
 // That stage is no pipeline. It takes all the flits that wait, holds them for S = st_final_delay cycles, and takes no
 // others meanwhile (IQRouter::_SwitchEvaluate). No throughput is lost, but a packet that spans two batches leaves
-// 2S - 1 cycles after it came. Every packet of S flits or more does, and so does one that starts a batch in an idle stage.
+// 2S - 1 cycles after it came. Every packet of S flits or more does, and so does one that starts a batch in an idle
+// stage.
 type crossbar struct {
 	packets packets
 	// arrivals is the packets that reach a router in a cycle, and utilisation is that of an output.

@@ -16,10 +16,10 @@ import (
 
 // booksimModel is a design in BookSim's terms.
 type booksimModel struct {
-	net      native
-	function routingFunction
-	job      traffic.Job
-	clock
+	net          native
+	function     routingFunction
+	job          traffic.Job
+	clock        clock
 	packets      packets
 	vcs, speedup int
 	// wormhole says that a packet exceeds the buffer.
@@ -40,6 +40,7 @@ type routeCycles struct {
 	perRouter, perOutput float64
 }
 
+// fit works out the router and the packets, with the largest flit that keeps the design's times and sizes.
 func (b *booksimModel) fit(ctx context.Context, d *design, m *simcore.Machine) error {
 	s := m.Network.Switch
 	b.vcs = s.VCs
@@ -53,7 +54,7 @@ func (b *booksimModel) fit(ctx context.Context, d *design, m *simcore.Machine) e
 	if b.function.tierVCs != nil {
 		b.vcs = b.function.vcs
 	}
-	ours, err := m.Routes(ctx, traffic.Workload{Job: b.job})
+	ours, err := m.Inspect(ctx, m.Place(traffic.Workload{Job: b.job}))
 	if err != nil {
 		return err
 	}
@@ -61,27 +62,25 @@ func (b *booksimModel) fit(ctx context.Context, d *design, m *simcore.Machine) e
 	if err != nil {
 		return err
 	}
-	for b.flit = usualFlit; !b.scale(s, ours.Jobs[0], theirs) && b.flit > 1; {
-		b.flit /= 2
+	for b.clock.flit = usualFlit; ; b.clock.flit /= 2 {
+		b.scale(s, ours.Jobs[0], theirs)
+		if b.clock.flit == 1 || b.isFineEnough(s) {
+			return nil
+		}
 	}
-	return nil
 }
 
 // route walks BookSim's network, on a clock of 1 ns and without the routers' delay.
 func (b booksimModel) route(ctx context.Context, d *design) (routeCycles, error) {
 	b.clock = clock{flit: usualFlit, rate: unit.Rate(8*usualFlit) * unit.Gbps}
-	b.packets = packets{[]int{1}, []int{1}}
+	b.packets = packets{flits: []int{1}, weights: []int{1}}
 	b.buffer = 1
 	like := b.likeness(d)
-	blueprint, err := d.registry.Fit(like.Network, like.Jobs(), like.Simulation.Memory)
+	m, err := d.machineOf(like)
 	if err != nil {
 		return routeCycles{}, err
 	}
-	m, err := blueprint.Build()
-	if err != nil {
-		return routeCycles{}, err
-	}
-	routes, err := m.Routes(ctx, *like.Workload)
+	routes, err := m.Inspect(ctx, m.Place(*like.Workload))
 	if err != nil {
 		return routeCycles{}, err
 	}
@@ -92,49 +91,91 @@ func (b booksimModel) route(ctx context.Context, d *design) (routeCycles, error)
 	return r, nil
 }
 
-// scale works out the times for the present flit, and reports whether that flit is fine enough. BookSim's links have
-// fixed latencies, so the routers' delay makes up the rest of the design's latency in an empty network.
-func (b *booksimModel) scale(s model.Switch, ours simcore.Path, theirs routeCycles) bool {
-	// A VC rests for a cycle at least between two packets, which a long packet hides. A rest of more than two would
-	// delay other packets too, since routing and VC allocation work in batches as the crossbar does.
-	const longestRest, longPacket, tolerance = 2, 16, 0.02
-	b.packets = packetsOf(b.job.Packet, b.clock)
-	flits := b.packets.sizes(b.clock).Average() / float64(b.flit)
-	b.buffer, b.turnaround = max(int(s.Buffer/b.flit), slices.Max(b.packets.flits)), min(max(1, b.whole(s.Turnaround)), longestRest)
-	if b.wormhole {
-		b.buffer = max(1, int(s.Buffer/b.flit))
-	}
+// scale works out the times for the present flit. BookSim's links have fixed latencies, so the routers' delay makes up
+// the rest of the design's latency in an empty network.
+func (b *booksimModel) scale(s model.Switch, ours model.Path, theirs routeCycles) {
+	// A rest of more than two cycles between packets would delay other packets too, since routing and VC allocation
+	// work in batches as the crossbar does.
+	const longestRest = 2
 	const switchAllocation = 1
-	stage := crossbar{b.packets, b.load() * theirs.perRouter / flits, min(1, b.load()*theirs.perOutput), theirs.routers}
+	b.packets = packetsOf(b.job.Packet, b.clock)
+	flits := b.meanFlits()
+	b.turnaround = min(max(1, b.clock.whole(s.Turnaround)), longestRest)
+	b.buffer = max(int(s.Buffer/b.clock.flit), slices.Max(b.packets.flits))
+	if b.wormhole {
+		b.buffer = max(1, int(s.Buffer/b.clock.flit))
+	}
+	stage := crossbar{
+		packets:     b.packets,
+		arrivals:    b.load() * theirs.perRouter / flits,
+		utilisation: min(1, b.load()*theirs.perOutput),
+		routers:     theirs.routers,
+	}
 	before := float64(b.turnaround + switchAllocation)
-	b.traversal = stage.setting((b.cycles(ours.HeadLatency)-theirs.links)/theirs.routers - before)
+	b.traversal = stage.setting((b.clock.cycles(ours.HeadLatency)-theirs.links)/theirs.routers - before)
 	b.delay = before + stage.delay(b.traversal)
 	// A credit's way back is longer by the cable that went into the router's delay.
-	b.creditDelay = b.whole(s.CreditDelay) + max(0, int(math.Round(b.delay-b.cycles(s.Latency))))
-	unstalled := simcore.Path{HeadLatency: ours.HeadLatency, PicosecondsPerByte: ours.PicosecondsPerByte} // the waits for credits carry over by themselves
-	b.empty, b.designed = b.delay*theirs.routers+theirs.links+flits, b.cycles(unstalled.ZeroLoadLatency(b.job))
-	return math.Abs(b.empty/b.designed-1) <= tolerance && math.Abs(flits*float64(b.flit)/b.job.Packet.Average()-1) <= tolerance &&
-		(flits >= longPacket || b.whole(s.Turnaround) > 0)
+	b.creditDelay = b.clock.whole(s.CreditDelay) + max(0, int(math.Round(b.delay-b.clock.cycles(s.Latency))))
+	// The waits for credits carry over by themselves.
+	unstalled := model.Path{HeadLatency: ours.HeadLatency, PicosecondsPerByte: ours.PicosecondsPerByte}
+	b.empty = b.delay*theirs.routers + theirs.links + flits
+	b.designed = b.clock.cycles(unstalled.ZeroLoadLatency(b.job))
 }
+
+// isFineEnough reports whether the present flit keeps the design's latency and its packets' size.
+func (b *booksimModel) isFineEnough(s model.Switch) bool {
+	const tolerance = 0.02
+	// A VC rests for a cycle at least between two packets, which a long packet hides.
+	const longPacket = 16
+	flits := b.meanFlits()
+	keepsLatency := math.Abs(b.empty/b.designed-1) <= tolerance
+	keepsSize := math.Abs(flits*float64(b.clock.flit)/b.job.Packet.Average()-1) <= tolerance
+	return keepsLatency && keepsSize && (flits >= longPacket || b.clock.whole(s.Turnaround) > 0)
+}
+
+func (b *booksimModel) meanFlits() float64 {
+	return b.packets.sizes(b.clock).Average() / float64(b.clock.flit)
+}
+
+// linkLatency returns the time that BookSim gives the links of a tier.
+func (b *booksimModel) linkLatency(tier string) unit.Time {
+	return b.clock.time(max(1, b.net.cycles[tier]))
+}
+
+// bias returns UGAL's, or 0 under another routing.
+func (b *booksimModel) bias() unit.Bytes { return unit.Bytes(b.function.bias) * b.clock.flit }
 
 // likeness returns the design that the config describes, with all that changed on the way.
 func (b *booksimModel) likeness(d *design) *spaces.Design {
-	like, job := *d.Design, b.job
-	job.Packet, job.Arrivals, job.Slot, job.Self, job.Burst, job.Start = b.packets.sizes(b.clock), "bernoulli", max(1, b.time(1)), true, nil, 0
+	job := b.job
+	job.Packet = b.packets.sizes(b.clock)
+	job.Arrivals = "bernoulli"
+	job.Slot = max(1, b.clock.time(1))
+	job.Self = true
+	job.Burst = nil
+	job.Start = 0
+	like := *d.Design
 	like.Workload = &traffic.Workload{Job: job}
 	like.Scenarios = nil
 	like.Power = model.Power{Policy: model.AlwaysOn}
-	like.Routing = model.Routing{Algorithm: cmp.Or(b.function.actsAs, b.function.algorithm), Ties: route.Split, Bias: new(unit.Bytes(b.function.bias) * b.flit)}
+	algorithm := cmp.Or(b.function.actsAs, b.function.algorithm)
+	like.Routing = model.Routing{Algorithm: algorithm, Ties: route.Split, Bias: new(b.bias())}
 	like.Switch = model.Switch{
-		VCs: b.vcs, Buffer: unit.Bytes(b.buffer) * b.flit, Speedup: float64(b.speedup), Architecture: model.Crossbar,
-		Latency: b.fraction(b.delay), Turnaround: b.time(b.turnaround), CreditDelay: b.time(b.creditDelay), Interleave: b.interleaves,
+		Architecture: model.Crossbar,
+		VCs:          b.vcs,
+		Buffer:       unit.Bytes(b.buffer) * b.clock.flit,
+		Speedup:      float64(b.speedup),
+		Latency:      b.clock.fraction(b.delay),
+		Turnaround:   b.clock.time(b.turnaround),
+		CreditDelay:  b.clock.time(b.creditDelay),
+		Interleave:   b.interleaves,
 	}
 	if b.wormhole {
-		like.Switch.Flit = b.flit
+		like.Switch.Flit = b.clock.flit
 	}
-	like.Link = model.Link{Rate: b.rate, Latency: new(b.time(1)), Tiers: map[string]model.Tier{}}
+	like.Link = model.Link{Rate: b.clock.rate, Latency: new(b.clock.time(1)), Tiers: map[string]model.Tier{}}
 	for tier, vcs := range b.function.tierVCs {
-		like.Link.Tiers[tier] = model.Tier{VCs: vcs, Latency: new(b.time(max(1, b.net.cycles[tier])))}
+		like.Link.Tiers[tier] = model.Tier{VCs: vcs, Latency: new(b.linkLatency(tier))}
 		like.Switch.VCs = max(like.Switch.VCs, vcs)
 	}
 	return &like

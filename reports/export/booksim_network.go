@@ -1,13 +1,13 @@
 package export
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -39,84 +39,132 @@ type routingFunction struct {
 	unlike string
 }
 
+// BookSim's topologies have different routing functions. Where one lacks an algorithm that takes shortest routes,
+// another such takes its place. Nothing can stand for a detour.
+var (
+	shortestRoutings = []string{"minimal", "random", "ecmp", "adaptive", "shortest", "up-down", model.POWAR}
+	detourRoutings   = []string{"valiant", "ugal"}
+)
+
 // natives returns the networks of BookSim that a shape may be.
-func natives(m *simcore.Machine) (list []native) {
-	shape := m.Shape
-	spelt := func(family string, params param.Values) model.Topology {
-		return model.Topology{Family: family, Params: params}
+func natives(shape topology.Shape) (list []native) {
+	if shape.Stages > 0 {
+		return []native{nativeFatTree(shape.Group, shape.Stages)}
 	}
-	if k, n := shape.Group, shape.Stages; n > 0 {
-		sides := slices.Repeat([]int{k}, n)
-		return []native{{
-			name: "fattree", k: k, n: n, equal: spelt("xgft", param.Values{"m": param.Ints(sides...)}),
-			functions: []routingFunction{
-				{name: "nca", algorithm: "random"},
-				// It draws two ports and takes the emptier, which under uniform traffic does about as well as drawing one.
-				{name: "anca", algorithm: "adaptive", actsAs: "random"},
+	if h := shape.Params.Int("h"); h > 0 {
+		list = append(list, nativeDragonfly(h))
+	}
+	return append(list, nativeGrids(shape)...)
+}
+
+func nativeFatTree(k, n int) native {
+	children := param.Ints(slices.Repeat([]int{k}, n)...)
+	return native{
+		name: "fattree", k: k, n: n,
+		equal: model.Topology{Family: "xgft", Params: param.Values{"m": children}},
+		functions: []routingFunction{
+			{name: "nca", algorithm: "random"},
+			// It draws two ports and takes the emptier, which under uniform traffic does about as well as drawing one.
+			{name: "anca", algorithm: "adaptive", actsAs: "random"},
+		},
+	}
+}
+
+func nativeDragonfly(h int) native {
+	return native{
+		name: "dragonflynew", k: h, n: 1,
+		equal:  model.Topology{Family: "dragonfly", Params: param.Values{"h": param.Int(h)}},
+		cycles: map[string]int{"local": 10, "global": 100},
+		functions: []routingFunction{
+			{
+				name: "min", algorithm: "minimal",
+				vcs: 2, tierVCs: map[string]int{"endpoint": 2, "local": 2, "global": 1},
 			},
-		}}
-	}
-	if k := shape.Params.Int("h"); k > 0 {
-		list = append(list, native{
-			name: "dragonflynew", k: k, n: 1, cycles: map[string]int{"local": 10, "global": 100},
-			equal: spelt("dragonfly", param.Values{"h": param.Int(k)}),
-			functions: []routingFunction{
-				{name: "min", algorithm: "minimal", vcs: 2, tierVCs: map[string]int{"endpoint": 2, "local": 2, "global": 1}},
-				{name: "ugal", algorithm: "ugal", vcs: 3, tierVCs: map[string]int{"endpoint": 3, "local": 4, "global": 2}, bias: 30},
+			{
+				name: "ugal", algorithm: "ugal", bias: 30,
+				vcs: 3, tierVCs: map[string]int{"endpoint": 3, "local": 4, "global": 2},
 			},
-		})
+		},
 	}
-	sides := slices.DeleteFunc(slices.Clone(shape.Grid), func(side int) bool { return side == 1 })
+}
+
+// nativeGrids returns none unless the shape is a grid of equal sides.
+func nativeGrids(shape topology.Shape) (list []native) {
+	sides := withoutUnitSides(shape.Grid)
 	if len(sides) == 0 || slices.Min(sides) != slices.Max(sides) {
-		return list
+		return nil
 	}
-	grid := func(name, family string, c int, functions ...routingFunction) {
-		equal := spelt(family, param.Values{"dims": param.Ints(shape.Grid...), "p": param.Int(max(1, c))})
+	add := func(name, family string, c int, functions []routingFunction) {
+		params := param.Values{"dims": param.Ints(shape.Grid...), "p": param.Int(max(1, c))}
+		equal := model.Topology{Family: family, Params: params}
 		list = append(list, native{name: name, k: sides[0], n: len(sides), c: c, equal: equal, functions: functions})
 	}
 	// The mesh comes first, since BookSim's torus doubles the one link of a side of 2.
-	grid("mesh", "mesh", 0, routingFunction{name: "dim_order", algorithm: "minimal"},
-		routingFunction{name: "valiant", algorithm: "valiant", vcs: 2}, routingFunction{name: "min_adapt", algorithm: "adaptive", vcs: 2})
+	add("mesh", "mesh", 0, []routingFunction{
+		{name: "dim_order", algorithm: "minimal"},
+		{name: "valiant", algorithm: "valiant", vcs: 2},
+		{name: "min_adapt", algorithm: "adaptive", vcs: 2},
+	})
 	// The torus has a valiant too, but it fails one of BookSim's own assertions.
-	grid("torus", "torus", 0, routingFunction{name: "dim_order", algorithm: "minimal", vcs: 2}, routingFunction{name: "min_adapt", algorithm: "adaptive", vcs: 3})
+	add("torus", "torus", 0, []routingFunction{
+		{name: "dim_order", algorithm: "minimal", vcs: 2},
+		{name: "min_adapt", algorithm: "adaptive", vcs: 3},
+	})
 	if c := shape.Group; squareRoot(c) > 0 {
+		const shorter = "ends a detour that passes the destination's router, so its routes are shorter"
 		functions := []routingFunction{
-			{name: "ran_min", algorithm: "minimal"}, {name: "ugal", algorithm: "ugal", vcs: 2, bias: 2},
-			{name: "valiant", algorithm: "valiant", vcs: 2, unlike: "ends a detour that passes the destination's router, so its routes are shorter"},
+			{name: "ran_min", algorithm: "minimal"},
+			{name: "ugal", algorithm: "ugal", vcs: 2, bias: 2},
+			{name: "valiant", algorithm: "valiant", vcs: 2, unlike: shorter},
 		}
 		if len(sides) == 2 {
 			functions = append(functions, routingFunction{name: "xyyx", algorithm: "random", vcs: 2})
 		}
-		grid("flatfly", "hyperx", c, functions...)
+		add("flatfly", "hyperx", c, functions)
 	}
 	if len(sides) == 2 {
-		grid("cmesh", "mesh", 4, routingFunction{name: "dor_no_express", algorithm: "minimal"})
+		add("cmesh", "mesh", 4, []routingFunction{{name: "dor_no_express", algorithm: "minimal"}})
 	}
 	return list
 }
 
-// findNative goes by the identity of the shape, so that it finds a network under any of its spellings.
+// withoutUnitSides returns a grid without the dimensions that hold a single point.
+func withoutUnitSides(grid []int) []int {
+	return slices.DeleteFunc(slices.Clone(grid), func(side int) bool { return side == 1 })
+}
+
+// findNative goes by the identity of the shape, so that it finds a network under any of its spellings. BookSim's
+// networks are spelt in the built-in families, which the study's registry may lack or have replaced.
 func findNative(f *file, m *simcore.Machine) (native, error) {
-	for _, candidate := range natives(m) {
+	builtIn := simcore.Builtin()
+	for _, candidate := range natives(m.Shape) {
 		plain := model.Network{Topology: candidate.equal, Routing: model.Routing{Algorithm: "minimal"}}
-		if b, err := simcore.Builtin().Fit(plain, nil, unit.Bytes(math.MaxInt64)); err == nil && b.Shape.Identity == m.Shape.Identity {
+		blueprint, err := builtIn.Fit(plain, nil, unit.Bytes(math.MaxInt64))
+		if err == nil && blueprint.Shape.Identity == m.Shape.Identity {
 			return candidate, nil
 		}
 	}
-	return native{}, f.refusef("BookSim has no %s %s. It has tori and meshes with equal sides and p = 1 (or a 2D mesh with p = 4), hyperx with equal sides and a square p, "+
-		"k-ary n-trees (xgft with m: [k, ..., k]), and dragonflies with a = 2p = 2h and all their groups. For the wiring alone, export to anynet",
+	return native{}, f.refusef("BookSim has no %s %s. "+
+		"It has tori and meshes with equal sides and p = 1 (or a 2D mesh with p = 4), "+
+		"hyperx with equal sides and a square p, k-ary n-trees (xgft with m: [k, ..., k]), "+
+		"and dragonflies with a = 2p = 2h and all their groups. For the wiring alone, export to anynet",
 		m.Network.Topology.Family, m.Shape.Label)
 }
 
+// function returns the routing function that equals an algorithm, or that takes its place.
 func (net native) function(f *file, algorithm string) (routingFunction, error) {
-	if i := slices.IndexFunc(net.functions, func(r routingFunction) bool { return r.algorithm == algorithm }); i >= 0 {
-		return net.functions[i], nil
+	for _, function := range net.functions {
+		if function.algorithm == algorithm {
+			return function, nil
+		}
 	}
-	if algorithm == "valiant" || algorithm == "ugal" {
-		return routingFunction{}, f.refusef("BookSim's %s has no working %s routing, and no other takes such detours", net.name, algorithm)
+	if !slices.Contains(shortestRoutings, algorithm) {
+		return routingFunction{}, f.refusef("BookSim's %s has no working %s routing, and no other takes such detours",
+			net.name, algorithm)
 	}
 	shortest := net.functions[0]
-	f.warnf("BookSim's %s has no %s routing: %s takes its place, which netdse calls %s", net.name, algorithm, shortest.name, shortest.algorithm)
+	f.warnf("BookSim's %s has no %s routing: %s takes its place, which netdse calls %s",
+		net.name, algorithm, shortest.name, shortest.algorithm)
 	return shortest, nil
 }
 
@@ -141,7 +189,8 @@ func (net native) floor(placed []int32, anyOrder bool) (settings []string, inPla
 	if net.name == "flatfly" && (x == 0 || !numbers(x, side)) {
 		x = 1 // on a floor one router wide, terminals are in the order of endpoints
 	}
-	return []string{fmt.Sprint("c = ", net.c), fmt.Sprint("x = ", x), fmt.Sprint("y = ", x), fmt.Sprint("xr = ", side), fmt.Sprint("yr = ", side)}, numbers(x, side)
+	settings = []string{setting("c", net.c), setting("x", x), setting("y", x), setting("xr", side), setting("yr", side)}
+	return settings, numbers(x, side)
 }
 
 // squareRoot returns 0 unless n is a square.

@@ -16,7 +16,8 @@ import (
 // runBookSim returns one of the overall means that BookSim prints.
 func runBookSim(t *testing.T, config, figure string) float64 {
 	t.Helper()
-	output, _ := exec.CommandContext(t.Context(), os.Getenv("BOOKSIM"), testkit.File(t, "export.cfg", config)).CombinedOutput() // it exits with 255 on success
+	command := exec.CommandContext(t.Context(), os.Getenv("BOOKSIM"), testkit.File(t, "export.cfg", config))
+	output, _ := command.CombinedOutput() // it exits with 255 on success
 	found := regexp.MustCompile(`(?s)Overall Traffic Statistics.*?` + figure + ` average = (\S+)`).FindSubmatch(output)
 	if found == nil {
 		t.Fatalf("BookSim gave no result for:\n%s\n%s", config, output[max(0, len(output)-1000):])
@@ -32,7 +33,8 @@ func needBookSim(t *testing.T) {
 }
 
 func cycleOf(config string) float64 {
-	return testkit.Must(strconv.ParseFloat(regexp.MustCompile(`one cycle is (\S+) ns`).FindStringSubmatch(config)[1], 64))
+	return testkit.Must(strconv.ParseFloat(regexp.MustCompile(`one cycle is (\S+) ns`).FindStringSubmatch(config)[1],
+		64))
 }
 
 // The studies have netdse's defaults but for what they say.
@@ -47,8 +49,10 @@ var agreeing = []struct {
 	{"torus-10gbps", "torus, dims: [4, 4]", "link: {rate: 10Gbps}\nworkload: {packet: 1500B}", []float64{0.1, 0.4}},
 	{"torus-small-packets", "torus, dims: [4, 4]", "workload: {packet: 64B}", []float64{0.1, 0.5}},
 	{"torus-small-buffers", "torus, dims: [4, 4]", "switch: {vcs: 4, buffer: 8KiB}", []float64{0.1, 0.4}},
-	{"torus-mixed-sizes", "torus, dims: [4, 4]", "workload: {packet: {sizes: [256B, 4KiB], weights: [3, 1]}}", []float64{0.1, 0.4}},
-	{"torus-exponential", "torus, dims: [4, 4]", "workload: {packet: {distribution: exponential, mean: 1KiB}}", []float64{0.1, 0.4}},
+	{"torus-mixed-sizes", "torus, dims: [4, 4]", "workload: {packet: {sizes: [256B, 4KiB], weights: [3, 1]}}",
+		[]float64{0.1, 0.4}},
+	{"torus-exponential", "torus, dims: [4, 4]", "workload: {packet: {distribution: exponential, mean: 1KiB}}",
+		[]float64{0.1, 0.4}},
 	{"torus-256b", "torus, dims: [8, 8]", "workload: {packet: 256B}", []float64{0.05, 0.4}},
 	{"tree-256b", "xgft, m: [4, 4, 4]", "workload: {packet: 256B}", []float64{0.05, 0.4}},
 	{"hyperx-1kib", "hyperx, dims: [4, 4], p: 4", "workload: {packet: 1KiB}", []float64{0.02, 0.4}},
@@ -85,14 +89,17 @@ func TestBookSimAgreesUnlessTheExportSaysThatItWillNot(t *testing.T) {
 		for _, load := range c.loads {
 			t.Run(fmt.Sprint(c.name, "@", load), func(t *testing.T) {
 				t.Parallel()
-				source := simulated(t, "topology: {family: "+c.topology+"}\n"+c.rest, fmt.Sprint("workload.load=", load))
+				source := simulated(t, "topology: {family: "+c.topology+"}\n"+c.rest,
+					fmt.Sprint("workload.load=", load))
 				config, warnings := exported(t, "booksim", source)
 				got := runBookSim(t, config, "Packet latency") * cycleOf(config)
 				want := source.Result.Metrics["latency_ns"]
 				note := ""
-				if foreseen := regexp.MustCompile(disowned + `.* to (\S+) ns`).FindStringSubmatch(warnings); foreseen != nil {
+				foreseen := regexp.MustCompile(disowned + `.* to (\S+) ns`).FindStringSubmatch(warnings)
+				if foreseen != nil {
 					note = fmt.Sprintf("; it warned of %s ns", foreseen[1])
-					defer testkit.Near(t, "BookSim's latency over the one warned of", got/testkit.Must(strconv.ParseFloat(foreseen[1], 64)), 1, 0.1)
+					defer testkit.Near(t, "BookSim's latency over the one warned of",
+						got/testkit.Must(strconv.ParseFloat(foreseen[1], 64)), 1, 0.1)
 				} else if strings.Contains(warnings, "its routes are shorter") {
 					note = "; it warned of shorter routes"
 					if got >= want {
@@ -101,7 +108,8 @@ func TestBookSimAgreesUnlessTheExportSaysThatItWillNot(t *testing.T) {
 				} else if !(math.Abs(got/want-1) <= 0.1) {
 					t.Errorf("BookSim differs by more than 10%%, and the warnings are:\n%s", warnings)
 				}
-				t.Logf("%s: BookSim %.1f ns, netdse %.1f ns: %+.1f%%%s", t.Name()[strings.Index(t.Name(), "/")+1:], got, want, 100*(got/want-1), note)
+				t.Logf("%s: BookSim %.1f ns, netdse %.1f ns: %+.1f%%%s",
+					t.Name()[strings.Index(t.Name(), "/")+1:], got, want, 100*(got/want-1), note)
 			})
 		}
 	}
@@ -110,13 +118,16 @@ func TestBookSimAgreesUnlessTheExportSaysThatItWillNot(t *testing.T) {
 func TestBookSimRunsASaturatedJob(t *testing.T) {
 	needBookSim(t)
 	config, _ := exported(t, "booksim", inspected(t, torus+"workload: {pattern: neighbour, load: saturate}"))
-	testkit.Near(t, "the flits accepted where no two flows share a link", runBookSim(t, config, "Accepted flit rate"), 1, 0.1)
+	testkit.Near(t, "the flits accepted where no two flows share a link", runBookSim(t, config, "Accepted flit rate"),
+		1, 0.1)
 }
 
 func TestBookSimLoadsAnAnynetWithItsLatencies(t *testing.T) {
 	needBookSim(t)
-	network, _ := exported(t, "anynet", inspected(t, "topology: {family: mesh, dims: [2], p: 2}\nlink: {rate: 512Gbps, latency: 40ns}"))
-	config := "topology = anynet; routing_function = min; traffic = bitcomp; injection_rate = 0.01; network_file = " + testkit.File(t, "net", network) + ";"
+	network, _ := exported(t, "anynet", inspected(t, "topology: {family: mesh, dims: [2], p: 2}\n"+
+		"link: {rate: 512Gbps, latency: 40ns}"))
+	config := "topology = anynet; routing_function = min; traffic = bitcomp; injection_rate = 0.01; network_file = " +
+		testkit.File(t, "net", network) + ";"
 	// Two routers of 4 cycles by default, the link between them, and 3 cycles at the terminals.
 	testkit.Near(t, "the latency", runBookSim(t, config, "Packet latency"), 2*4+40+3, 0.5)
 }

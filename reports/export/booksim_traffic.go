@@ -24,49 +24,51 @@ func steadyJob(f *file, d *design) (job traffic.Job, err error) {
 	case d.QoS != nil:
 		err = f.refusef("the design has traffic classes, and BookSim has none of their schedulers" + instead)
 	case len(scenarios) > 1:
-		err = f.refusef("the design has %d scenarios, and a config holds one workload; export to study, and keep one", len(scenarios))
+		err = f.refusef("the design has %d scenarios, and a config holds one workload; export to study, and keep one",
+			len(scenarios))
 	case len(jobs) > 1:
 		err = f.refusef("the workload has %d jobs, and a config holds one"+instead, len(jobs))
 	case job.Ends():
-		err = f.refusef("the workload is an application, a collective or a trace, and BookSim offers only steady traffic" + instead)
+		err = f.refusef("the workload is an application, a collective or a trace, " +
+			"and BookSim offers only steady traffic" + instead)
 	case job.Matrix != nil:
 		err = f.refusef("the workload is a traffic matrix, which BookSim cannot read" + instead)
 	}
 	return job, err
 }
 
+// bitPatterns gives BookSim's names for the patterns that permute the bits of a rank.
+var bitPatterns = map[string]string{
+	"transpose": "transpose", "complement": "bitcomp", "bit-reversal": "bitrev", "shuffle": "shuffle",
+}
+
 // trafficSetting returns BookSim's name for the job's pattern among all endpoints.
-func trafficSetting(f *file, m *simcore.Machine, job traffic.Job) (string, error) {
-	ranks, params := m.Fabric.Endpoints(), job.Params
-	if kind, err := simcore.Builtin().Pattern(job.Pattern); err == nil {
-		params = param.WithDefaults(kind.Params, params)
+func trafficSetting(f *file, d *design, m *simcore.Machine, job traffic.Job) (string, error) {
+	kind, err := d.registry.Pattern(job.Pattern)
+	if err != nil {
+		return "", err
 	}
-	onBits := map[string]string{"transpose": "transpose", "complement": "bitcomp", "bit-reversal": "bitrev", "shuffle": "shuffle"}
-	switch name := job.Pattern; name {
-	case "uniform":
-		return name, nil
-	case "transpose", "complement", "bit-reversal", "shuffle":
+	params := param.WithDefaults(kind.Params, job.Params)
+	ranks := m.Fabric.Endpoints()
+	if name, onBits := bitPatterns[job.Pattern]; onBits {
 		if bits.OnesCount(uint(ranks)) != 1 {
-			return "", f.refusef("BookSim's %s needs a power of two of terminals, and there are %d", onBits[name], ranks)
+			return "", f.refusef("BookSim's %s needs a power of two of terminals, and there are %d", name, ranks)
 		}
-		return onBits[name], nil
-	case "tornado", "neighbour":
-		grid := m.Shape.Grid
-		if params.Has("dims") {
-			grid = params.Ints("dims")
-		} else if grid == nil {
-			grid = []int{ranks}
-		}
-		grid = slices.DeleteFunc(slices.Clone(grid), func(side int) bool { return side == 1 })
-		if len(slices.Compact(slices.Clone(grid))) != 1 || math.Pow(float64(grid[0]), float64(len(grid))) != float64(ranks) {
-			return "", f.refusef("BookSim's %s needs a grid of equal sides with one rank at each point", name)
-		}
-		return fmt.Sprintf("%s({%d,%d,1})", strings.Replace(name, "our", "or", 1), grid[0], len(grid)), nil
+		return name, nil
+	}
+	switch job.Pattern {
+	case "uniform":
+		return "uniform", nil
+	case "tornado":
+		return gridPattern(f, m, job.Pattern, "tornado", params)
+	case "neighbour":
+		return gridPattern(f, m, job.Pattern, "neighbor", params)
 	case "hotspot":
-		if params.Float("fraction") != 1 {
-			return "", f.refusef("BookSim's hotspots attract all the traffic, and these a fraction of %g", params.Float("fraction"))
+		if fraction := params.Float("fraction"); fraction != 1 {
+			return "", f.refusef("BookSim's hotspots attract all the traffic, and these a fraction of %g", fraction)
 		}
-		return "hotspot({" + braced(slices.Compact(slices.Sorted(slices.Values(params.Ints("hotspots"))))) + "})", nil
+		hotspots := slices.Compact(slices.Sorted(slices.Values(params.Ints("hotspots"))))
+		return "hotspot({" + braced(hotspots) + "})", nil
 	case "dragonfly-adversarial":
 		group := m.Shape.Group
 		if params.Has("group") {
@@ -80,6 +82,23 @@ func trafficSetting(f *file, m *simcore.Machine, job traffic.Job) (string, error
 		return "", f.refusef("BookSim would draw another permutation from the same seed")
 	}
 	return "", f.refusef("BookSim has no pattern %s", job.Pattern)
+}
+
+// gridPattern returns the setting for a pattern that shifts ranks along the dimensions of a grid.
+func gridPattern(f *file, m *simcore.Machine, ours, theirs string, params param.Values) (string, error) {
+	ranks := m.Fabric.Endpoints()
+	grid := m.Shape.Grid
+	if params.Has("dims") {
+		grid = params.Ints("dims")
+	} else if grid == nil {
+		grid = []int{ranks}
+	}
+	sides := withoutUnitSides(grid)
+	areEqual := len(sides) > 0 && slices.Min(sides) == slices.Max(sides)
+	if !areEqual || math.Pow(float64(sides[0]), float64(len(sides))) != float64(ranks) {
+		return "", f.refusef("BookSim's %s needs a grid of equal sides with one rank at each point", ours)
+	}
+	return fmt.Sprintf("%s({%d,%d,1})", theirs, sides[0], len(sides)), nil
 }
 
 func braced(numbers []int) string {
@@ -110,7 +129,8 @@ func packetsOf(sizes traffic.Sizes, c clock) (p packets) {
 		add(sizes.Draw((2*i+1)*(1<<63/quantiles)), 1)
 	}
 	scale := 1.0
-	if total := sum(sizes.Weights); total > resolution || slices.ContainsFunc(sizes.Weights, func(w float64) bool { return w != math.Round(w) }) {
+	isFraction := func(weight float64) bool { return weight != math.Round(weight) }
+	if total := sum(sizes.Weights); total > resolution || slices.ContainsFunc(sizes.Weights, isFraction) {
 		scale = resolution / total
 	}
 	for i, size := range sizes.Sizes {
@@ -134,7 +154,8 @@ func (p packets) sizes(c clock) (s traffic.Sizes) {
 
 func (p packets) settings() []string {
 	if len(p.flits) == 1 {
-		return []string{fmt.Sprint("packet_size = ", p.flits[0])}
+		return []string{setting("packet_size", p.flits[0])}
 	}
-	return []string{"packet_size = {" + braced(p.flits) + "}", "packet_size_rate = {" + braced(p.weights) + "}"} // of the one class
+	ofOneClass := func(numbers []int) string { return "{" + braced(numbers) + "}" }
+	return []string{setting("packet_size", ofOneClass(p.flits)), setting("packet_size_rate", ofOneClass(p.weights))}
 }

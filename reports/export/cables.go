@@ -27,8 +27,12 @@ func writeCables(ctx context.Context, f *file, d *design) error {
 		return f.refusef("the design has no parts list: %s", priced.Reason)
 	}
 	bought := boughtCables(f, m, priced.Parts)
-	partOf := func(tier string, l fabric.Link) cablePart { return bought[cableKind{tier, float64(l.Metres), l.Rate}] }
-	list := reports.Listing{Header: []string{"from", "from_port", "from_rack", "to", "to_port", "to_rack", "tier", "length_m", "medium", "rate_gbps"}}
+	partOf := func(tier string, l fabric.Link) cablePart {
+		return bought[cableKind{tier: tier, metres: float64(l.Metres), rate: l.Rate}]
+	}
+	list := reports.Listing{Header: []string{
+		"from", "from_port", "from_rack", "to", "to_port", "to_rack", "tier", "length_m", "medium", "rate_gbps",
+	}}
 	if m.Shape.Names != nil {
 		list.Header = append(list.Header, "from_name", "to_name")
 	}
@@ -36,13 +40,14 @@ func writeCables(ctx context.Context, f *file, d *design) error {
 		if !m.Bought(w.index) {
 			return 0
 		}
-		return int(w.Parallel) * partOf(tier, w.Link).gang
+		return int(w.link.Parallel) * partOf(tier, w.link).gang
 	}
 	for _, c := range cables(m, count) {
 		part := partOf(c.tier, c.link)
 		row := []string{
-			c.from.String(), strconv.Itoa(c.from.port), strconv.Itoa(c.from.rack), c.to.String(), strconv.Itoa(c.to.port), strconv.Itoa(c.to.rack),
-			c.tier, decimal(float64(c.link.Metres)), part.name, decimal(float64(c.link.Rate/unit.Gbps) / float64(part.gang)),
+			c.from.device.String(), strconv.Itoa(c.from.port), strconv.Itoa(c.from.rack),
+			c.to.device.String(), strconv.Itoa(c.to.port), strconv.Itoa(c.to.rack),
+			c.tier, decimal(float64(c.link.Metres)), part.name, decimal(gbps(c.link.Rate) / float64(part.gang)),
 		}
 		if m.Shape.Names != nil {
 			row = append(row, nameOf(m, c.from.device), nameOf(m, c.to.device))
@@ -69,10 +74,11 @@ func boughtCables(f *file, m *simcore.Machine, parts []eval.Purchase) map[cableK
 	parts = slices.DeleteFunc(slices.Clone(parts), func(p eval.Purchase) bool { return p.Tier == "" })
 	bought := map[cableKind]cablePart{}
 	for i, c := range m.Structure().Cables {
-		part := cablePart{parts[i].Part, parts[i].Count / c.Count}
-		bought[cableKind{c.Tier, c.Metres, c.Rate}] = part
+		part := cablePart{name: parts[i].Part, gang: parts[i].Count / c.Count}
+		bought[cableKind{tier: c.Tier, metres: c.Metres, rate: c.Rate}] = part
 		if part.gang > 1 {
-			f.warnf("no cable in the catalogue carries %s, so each %g m link of the tier %s is %d cables, each listed with ports of its own",
+			f.warnf("no cable in the catalogue carries %s, so each %g m link of the tier %s is %d cables, "+
+				"each listed with ports of its own",
 				c.Rate, c.Metres, c.Tier, part.gang)
 		}
 	}

@@ -40,32 +40,44 @@ func reread(f *file, source Source) (*design, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &design{Design: only, id: evaluator.Resolve(only).ID, source: source, registry: study.Registry, evaluator: evaluator}
+	id := evaluator.Resolve(only).ID
+	d := &design{Design: only, id: id, source: source, registry: study.Registry, evaluator: evaluator}
 	if d.id != stored.ID {
-		f.warnf("the design was stored as %s and now reads as %s: a file that it names, or netdse, has changed, so the stored figures may not hold for this export",
+		f.warnf("the design was stored as %s and now reads as %s: a file that it names, or netdse, has changed, "+
+			"so the stored figures may not hold for this export",
 			stored.ID, d.id)
 	}
 	return d, nil
 }
 
-func (d *design) build(f *file) (m *simcore.Machine, err error) {
-	blueprint, err := d.registry.Fit(d.Network, d.Jobs(), d.Simulation.Memory)
-	if err == nil {
-		m, err = blueprint.Build()
+// build returns one plane of the design's network, and warns of what that leaves out.
+func (d *design) build(f *file) (*simcore.Machine, error) {
+	m, err := d.machineOf(d.Design)
+	if refusal, ok := errors.AsType[*model.Refusal](err); ok {
+		return nil, f.refusef("the design cannot be built: %s", refusal.Reason)
 	}
-	if infeasible := (*model.Refusal)(nil); errors.As(err, &infeasible) {
-		return nil, f.refusef("the design cannot be built: %s", infeasible.Reason)
+	if err != nil {
+		return nil, err
 	}
-	if err == nil && m.Planes() > 1 {
+	if m.Planes() > 1 {
 		f.warnf("the file shows one of the %d planes", m.Planes())
 	}
-	if err == nil && m.Hosts().Count > 0 && !slices.Contains(m.Fabric.Tiers(), fabric.HostTier) {
+	if m.Hosts().Count > 0 && !slices.Contains(m.Fabric.Tiers(), fabric.HostTier) {
 		f.warnf("the file shows the fabric with a node for each NIC, and not the links inside the hosts")
 	}
-	if stored := d.source.Result; err == nil && stored.Reason != "" {
+	if stored := d.source.Result; stored.Reason != "" {
 		f.warnf("this design is %s: %s", stored.Status, stored.Reason)
 	}
-	return m, err
+	return m, nil
+}
+
+// machineOf builds this design or a variation of it, with the study's registry.
+func (d *design) machineOf(variation *spaces.Design) (*simcore.Machine, error) {
+	blueprint, err := d.registry.Fit(variation.Network, variation.Jobs(), variation.Simulation.Memory)
+	if err != nil {
+		return nil, err
+	}
+	return blueprint.Build()
 }
 
 // price returns the design with its parts list. An id holds no prices, so only this shows a changed catalogue.
@@ -73,8 +85,11 @@ func (d *design) price(ctx context.Context, f *file) (eval.Result, error) {
 	now, err := d.evaluator.Inspect(ctx, d.evaluator.Resolve(d.Design))
 	stored := d.source.Result
 	cost, priced := stored.Metrics["cost_usd"]
-	if err == nil && (priced && cost != now.Metrics["cost_usd"] || stored.Parts != nil && !slices.Equal(stored.Parts, now.Parts)) {
-		f.warnf("the catalogue has changed since the design was stored, so its stored cost and energy do not hold for this export")
+	otherCost := priced && cost != now.Metrics["cost_usd"]
+	otherParts := stored.Parts != nil && !slices.Equal(stored.Parts, now.Parts)
+	if err == nil && (otherCost || otherParts) {
+		f.warnf("the catalogue has changed since the design was stored, " +
+			"so its stored cost and energy do not hold for this export")
 	}
 	return now, err
 }

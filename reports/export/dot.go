@@ -5,7 +5,6 @@ import (
 
 	"github.com/netdse/netdse/reports"
 	"github.com/netdse/netdse/simcore"
-	"github.com/netdse/netdse/simcore/unit"
 )
 
 // writeDOT writes an edge for each cable. The graph is not strict, which would merge parallel ones.
@@ -19,7 +18,7 @@ func writeDOT(f *file, d *design, m *simcore.Machine) error {
 	}
 	for _, at := range devices(m) {
 		shape := "box"
-		if at.host {
+		if at.device.host {
 			shape = "ellipse"
 		}
 		var label string
@@ -31,7 +30,7 @@ func writeDOT(f *file, d *design, m *simcore.Machine) error {
 	for _, c := range cables(m, designed) {
 		f.linef(`  "%s" -- "%s" [from_port=%d, to_port=%d, tier=%s, rate_gbps=%s, latency_ns=%s, length_m=%s];`,
 			c.from.device, c.to.device, c.from.port, c.to.port, dotString(c.tier),
-			decimal(float64(c.link.Rate/unit.Gbps)), decimal(c.link.Latency.Nanoseconds()), decimal(float64(c.link.Metres)))
+			decimal(gbps(c.link.Rate)), decimal(c.link.Latency.Nanoseconds()), decimal(float64(c.link.Metres)))
 	}
 	f.linef("}")
 	return nil

@@ -3,11 +3,8 @@
 package export
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"io"
-	"strconv"
 
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
@@ -17,26 +14,32 @@ import (
 // Source is a design to export, with the study that it comes from.
 type Source struct {
 	// Result may have come back from JSON: the files that its design names are read again.
-	Result     eval.Result
+	Result eval.Result
+	// Name and Objectives are the study's.
 	Name       string
 	Objectives []string
 	// Registry is what the design may name; simcore.Builtin by default.
 	Registry simcore.Registry
 }
 
-var formats = []struct {
-	name  string
-	write func(context.Context, *file, *design) error
-}{
-	{"study", writeStudy},
-	{"booksim", writeBookSim},
-	{"anynet", wired(working(writeAnynet))},
-	{"ns3", wired(working(writeNS3))},
-	{"opensm", wired(writeOpenSM)},
-	{"slurm", wired(writeSlurm)},
-	{"graphml", wired(working(writeGraphML))},
-	{"dot", wired(working(writeDOT))},
-	{"cables", writeCables},
+// format is one kind of file that a design can be written as.
+type format struct {
+	name string
+	// write fills the file, or returns file.refusef. It is called only for a design that passes the check of features.
+	write    func(context.Context, *file, *design) error
+	features features
+}
+
+var formats = []format{
+	{name: "study", write: writeStudy, features: studyFeatures},
+	{name: "booksim", write: writeBookSim, features: booksimFeatures},
+	{name: "anynet", write: wired(working(writeAnynet)), features: anynetFeatures},
+	{name: "ns3", write: wired(working(writeNS3)), features: ns3Features},
+	{name: "opensm", write: wired(writeOpenSM), features: openSMFeatures},
+	{name: "slurm", write: wired(writeSlurm), features: wiringFeatures},
+	{name: "graphml", write: wired(working(writeGraphML)), features: wiringFeatures},
+	{name: "dot", write: wired(working(writeDOT)), features: wiringFeatures},
+	{name: "cables", write: writeCables, features: wiringFeatures},
 }
 
 // Formats returns the names that Write takes.
@@ -59,6 +62,9 @@ func Write(ctx context.Context, w io.Writer, format string, source Source) (warn
 	if err != nil {
 		return nil, err
 	}
+	if err := formats[i].features.check(f, d); err != nil {
+		return nil, err
+	}
 	if err := formats[i].write(ctx, f, d); err != nil {
 		return nil, err
 	}
@@ -66,8 +72,11 @@ func Write(ctx context.Context, w io.Writer, format string, source Source) (warn
 	return f.warnings, err
 }
 
+// machineWriter writes a format that needs the built network.
+type machineWriter func(*file, *design, *simcore.Machine) error
+
 // wired adapts a format that needs the built network, and no more.
-func wired(write func(*file, *design, *simcore.Machine) error) func(context.Context, *file, *design) error {
+func wired(write machineWriter) func(context.Context, *file, *design) error {
 	return func(_ context.Context, f *file, d *design) error {
 		m, err := d.build(f)
 		if err != nil {
@@ -78,7 +87,7 @@ func wired(write func(*file, *design, *simcore.Machine) error) func(context.Cont
 }
 
 // working adapts a format that shows the network as it runs, without the cables that have failed.
-func working(write func(*file, *design, *simcore.Machine) error) func(*file, *design, *simcore.Machine) error {
+func working(write machineWriter) machineWriter {
 	return func(f *file, d *design, m *simcore.Machine) error {
 		if failed := m.FailedCables(); failed > 0 {
 			f.warnf("the file leaves out the cables that have failed, %d in all", failed)
@@ -86,38 +95,3 @@ func working(write func(*file, *design, *simcore.Machine) error) func(*file, *de
 		return write(f, d, m.Working())
 	}
 }
-
-// warnOfFaults is for a format that shows the network as it was bought.
-func (f *file) warnOfFaults(m *simcore.Machine) {
-	if failed := m.FailedCables(); failed > 0 {
-		f.warnf("the file shows the network as it was bought, with the cables that have failed, %d in all", failed)
-	}
-}
-
-// file is an export in the making.
-type file struct {
-	bytes.Buffer
-	format   string
-	warnings []string
-}
-
-func (f *file) linef(format string, args ...any) {
-	f.WriteString(fmt.Sprintf(format, args...) + "\n")
-}
-
-func (f *file) warnf(format string, args ...any) {
-	f.warnings = append(f.warnings, fmt.Sprintf(format, args...))
-}
-
-func (f *file) refusef(format string, args ...any) error {
-	return input.Errorf("cannot export to %s: %s", f.format, fmt.Sprintf(format, args...))
-}
-
-// heading says where the file comes from. Users' text is quoted and cut short, since a newline would end the
-// comment, and so would a line longer than a reader's buffer.
-func (f *file) heading(comment string, d *design) {
-	f.linef("%s Exported by netdse from the study %s.", comment, input.Quote(d.source.Name))
-	f.linef("%s Design %s: %s", comment, d.id, input.Quote(d.source.Result.Label))
-}
-
-func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }

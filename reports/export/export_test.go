@@ -12,6 +12,8 @@ import (
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/internal/testkit/reference"
 	"github.com/netdse/netdse/reports/export"
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/spaces"
 )
 
@@ -63,7 +65,8 @@ func contains(t *testing.T, text string, parts ...string) {
 
 // settings returns a file without its comments.
 func settings(text, comment string) string {
-	return strings.Join(slices.DeleteFunc(strings.SplitAfter(text, "\n"), func(line string) bool { return strings.HasPrefix(line, comment) }), "")
+	isComment := func(line string) bool { return strings.HasPrefix(line, comment) }
+	return strings.Join(slices.DeleteFunc(strings.SplitAfter(text, "\n"), isComment), "")
 }
 
 const torus = "topology: {family: torus, dims: [4, 4]}\n"
@@ -74,10 +77,12 @@ func TestARefusalIsBadInputThatNamesItsCauseAndWritesNothing(t *testing.T) {
 	for _, c := range []struct{ format, study, want string }{
 		{"grapml", torus, `did you mean "graphml"`},
 		{"dot", "topology: {family: torus, dims: [4, 4], radix: 4}", "cannot be built: a switch needs 5 ports"},
-		{"cables", torus + "catalogue: {cables: [{name: stub, rate: 400Gbps, reach: 1, usd: 1, watts: 0}]}", "no cable of 400Gbps that reaches"},
+		{"cables", torus + "catalogue: {cables: [{name: stub, rate: 400Gbps, reach: 1, usd: 1, watts: 0}]}",
+			"no cable of 400Gbps that reaches"},
 		{"slurm", torus, "only trees"},
 		{"anynet", torus + "link: {tiers: {dim0: {parallel: 2}}}", "16 pairs of devices are joined by parallel cables"},
-		{"anynet", "endpoints: 16\ntopology: {family: fattree, radix: 8}", "8 pairs of devices are joined by parallel cables"},
+		{"anynet", "endpoints: 16\ntopology: {family: fattree, radix: 8}",
+			"8 pairs of devices are joined by parallel cables"},
 		{"anynet", torus + "link: {tiers: {dim1: {rate: 100Gbps}}}", "dim1 100Gbps"},
 		{"booksim", torus + "link: {tiers: {endpoint: {parallel: 2}}}", "parallel cables"},
 		{"booksim", torus + "link: {tiers: {endpoint: {rate: 100Gbps}}}", "unequal rates"},
@@ -105,14 +110,18 @@ func TestARefusalIsBadInputThatNamesItsCauseAndWritesNothing(t *testing.T) {
 		{"opensm", torus, "no qos section"},
 		{"opensm", torus + "qos: {scheduler: priority, " + three + "}", "two levels of priority"},
 		{"opensm", torus + "qos: {classes: [{name: a, sls: [16]}]}", "service level 16"},
-		{"opensm", torus + "switch: {vcs: 32}\nqos: {classes: [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]}", "16 classes"},
-		{"opensm", torus + "qos: {scheduler: vlarb, low: ['a:256'], " + three + "}", "qos.low has 1 entries and weights up to 256"},
-		{"opensm", torus + "qos: {scheduler: vlarb, low: ['a:1'], nic: {high: [" + strings.Repeat("'a:1', ", 64) + "'b:1']}, " + three + "}", "qos.nic.high has 65 entries"},
+		{"opensm", torus + "switch: {vcs: 32}\nqos: {classes: [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p]}",
+			"16 classes"},
+		{"opensm", torus + "qos: {scheduler: vlarb, low: ['a:256'], " + three + "}",
+			"qos.low has 1 entries and weights up to 256"},
+		{"opensm", torus + "qos: {scheduler: vlarb, low: ['a:1'], nic: {high: [" + strings.Repeat("'a:1', ", 64) +
+			"'b:1']}, " + three + "}", "qos.nic.high has 65 entries"},
 	} {
 		var file strings.Builder
 		_, err := export.Write(t.Context(), &file, c.format, inspected(t, c.study))
 		if !input.IsError(err) || !strings.Contains(err.Error(), c.want) || file.Len() > 0 {
-			t.Errorf("%s of %q wrote %d bytes, with the error %v; want none, and bad input that says %q", c.format, c.study, file.Len(), err, c.want)
+			t.Errorf("%s of %q wrote %d bytes, with the error %v; want none, and bad input that says %q",
+				c.format, c.study, file.Len(), err, c.want)
 		}
 	}
 }
@@ -132,7 +141,35 @@ func TestAFileThatChangedSinceTheRunIsReported(t *testing.T) {
 		contains(t, warnings, "was stored as "+source.Result.ID, "the catalogue has changed")
 	}
 	testkit.Must(0, os.Remove(matrix))
-	if _, err := export.Write(t.Context(), new(strings.Builder), "dot", source); !input.IsError(err) || !strings.Contains(err.Error(), "m.csv") {
+	_, err := export.Write(t.Context(), new(strings.Builder), "dot", source)
+	if !input.IsError(err) || !strings.Contains(err.Error(), "m.csv") {
 		t.Errorf("without its matrix the error is %v, want bad input that names the file", err)
+	}
+}
+
+func TestARoutingFromAnotherModuleIsNotTakenForOneOfBookSims(t *testing.T) {
+	for _, name := range []string{"mine", "random"} {
+		registry := simcore.Builtin()
+		registry.Routings = slices.DeleteFunc(registry.Routings, func(a route.Algorithm) bool { return a.Name == name })
+		registry.Routings = append(registry.Routings, route.Algorithm{Name: name, Detour: route.DetourAlways})
+		text := "topology: {family: xgft, m: [2, 2]}\nobjectives: [cost]\nrouting: " + name
+		study := testkit.Must(spaces.Read(strings.NewReader(text), "study", spaces.Options{Registry: registry}))
+		e := testkit.Must(eval.New(study, eval.Options{}))
+		source := stored(testkit.Must(e.Inspect(t.Context(), e.Resolve(testkit.Must(study.Only())))))
+		source.Registry = registry
+		_, err := export.Write(t.Context(), new(strings.Builder), "booksim", source)
+		if !input.IsError(err) || !strings.Contains(err.Error(), "no equal of routing.algorithm: "+name) {
+			t.Errorf("the routing %s gives %v, want a refusal that names it", name, err)
+		}
+		_, warnings := exported(t, "anynet", source)
+		contains(t, warnings, "in place of "+name+" routing")
+	}
+}
+
+func TestAFileOfLinksSaysWhatItLeavesOut(t *testing.T) {
+	source := inspected(t, torus+"switch: {architecture: hierarchical}\nqos: {classes: [a, b]}\npower: pdt")
+	for format, sleep := range map[string]string{"anynet": "power.policy: pdt is left out", "ns3": "link sleep"} {
+		_, warnings := exported(t, format, source)
+		contains(t, warnings, "architecture: hierarchical is left out", "scheduler: round-robin is left out", sleep)
 	}
 }

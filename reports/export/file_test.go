@@ -26,7 +26,8 @@ leafB,spine,800,70
 func TestPlacesWithoutAHostAreInTheGraphAndNotInTheCableList(t *testing.T) {
 	source := inspected(t, "topology: {family: fattree, radix: 8}\nendpoints: 50")
 	graph, _ := exported(t, "graphml", source)
-	back := inspected(t, fmt.Sprintf("endpoints: 50\ntopology: {family: file, path: %q}", testkit.File(t, "network", graph)))
+	back := inspected(t, fmt.Sprintf("endpoints: 50\ntopology: {family: file, path: %q}",
+		testkit.File(t, "network", graph)))
 	for _, metric := range []string{"endpoints", "switches", "links", "mean_distance", "cost_usd"} {
 		testkit.Near(t, metric, back.Result.Metrics[metric], source.Result.Metrics[metric], 1e-9)
 	}
@@ -41,18 +42,22 @@ func TestAnExportLoadsBackAsTheSameNetwork(t *testing.T) {
 		formats string
 	}{
 		{inspected(t, "topology: {family: fattree, radix: 8}\nendpoints: 64"), "graphml cables"},
-		{inspected(t, "topology: {family: dragonfly, p: 2, a: 4, h: 2}\nlink: {rate: 200Gbps}"), "graphml cables ns3 anynet"},
-		{inspected(t, "topology: {family: hyperx, dims: [3, 4], p: 2}\nlink: {tiers: {dim0: {rate: 100Gbps, latency: 1us}}}"), "graphml cables ns3"},
+		{inspected(t, "topology: {family: dragonfly, p: 2, a: 4, h: 2}\nlink: {rate: 200Gbps}"),
+			"graphml cables ns3 anynet"},
+		{inspected(t, "topology: {family: hyperx, dims: [3, 4], p: 2}\n"+
+			"link: {tiers: {dim0: {rate: 100Gbps, latency: 1us}}}"), "graphml cables ns3"},
 		{fromFile(t, owned), "graphml ns3"},
 	} {
 		for format := range strings.FieldsSeq(c.formats) {
 			text, _ := exported(t, format, c.source)
-			back, metrics := fromFile(t, text), wiring
+			back := fromFile(t, text)
+			metrics := wiring
 			if format != "anynet" { // which has no rates
 				metrics = append(metrics, "cost_usd")
 			}
 			for _, metric := range metrics {
-				testkit.Near(t, fmt.Sprint(metric, " of ", c.source.Result.Label, " as ", format), back.Result.Metrics[metric], c.source.Result.Metrics[metric], 1e-9)
+				testkit.Near(t, fmt.Sprint(metric, " of ", c.source.Result.Label, " as ", format),
+					back.Result.Metrics[metric], c.source.Result.Metrics[metric], 1e-9)
 			}
 			if format == "graphml" || format == "ns3" {
 				got, _ := exported(t, "ns3", back)
@@ -83,7 +88,8 @@ func sameLines(a, b string) bool {
 func TestExportsKeepTheNamesAndRatesOfAFile(t *testing.T) {
 	source := fromFile(t, owned)
 	slurm, _ := exported(t, "slurm", source)
-	contains(t, slurm, "SwitchName=s0 Nodes=host1,host2\nSwitchName=s1 Nodes=host2,host3\nSwitchName=s2 Switches=s[0-1]\n")
+	contains(t, slurm, "SwitchName=s0 Nodes=host1,host2\nSwitchName=s1 Nodes=host2,host3\n"+
+		"SwitchName=s2 Switches=s[0-1]\n")
 	graph, _ := exported(t, "graphml", source)
 	contains(t, graph, `<data key="device">spine</data>`, `<data key="host">host3</data>`)
 	cables, _ := exported(t, "cables", source)
@@ -91,10 +97,12 @@ func TestExportsKeepTheNamesAndRatesOfAFile(t *testing.T) {
 	for _, row := range testkit.Rows(t, testkit.File(t, "cables.csv", cables)) {
 		gbps[row["from_name"]+"-"+row["to_name"]] += row.Number("rate_gbps")
 	}
-	if got, want := fmt.Sprint(gbps), "map[host1-leafA:100 host2-leafA:100 host2-leafB:100 host3-leafB:200 leafA-spine:400 leafB-spine:800]"; got != want {
+	const want = "map[host1-leafA:100 host2-leafA:100 host2-leafB:100 host3-leafB:200 leafA-spine:400 leafB-spine:800]"
+	if got := fmt.Sprint(gbps); got != want {
 		t.Errorf("the cables carry %s, want %s", got, want)
 	}
-	if _, err := export.Write(t.Context(), new(strings.Builder), "anynet", source); err == nil || !strings.Contains(err.Error(), "unequal rates") {
+	_, err := export.Write(t.Context(), new(strings.Builder), "anynet", source)
+	if err == nil || !strings.Contains(err.Error(), "unequal rates") {
 		t.Errorf("the anynet export gives %v", err)
 	}
 }

@@ -7,22 +7,25 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/simcore"
-	"github.com/netdse/netdse/simcore/unit"
 )
 
-type graphMLKeySet struct{ owner, kind, names string }
-
-// ownersKeys hold what the file of a network that exists has said of its devices.
-var ownersKeys = []graphMLKeySet{{"node", "string", "device host"}, {"node", "int", "ports"}}
+// graphMLKeySet declares the keys of one kind of element that have one type.
+type graphMLKeySet struct{ element, dataType, names string }
 
 var graphMLKeys = []graphMLKeySet{
-	{"graph", "string", "name design label"},
-	{"node", "string", "kind"},
-	{"node", "int", "rack"},
+	{element: "graph", dataType: "string", names: "name design label"},
+	{element: "node", dataType: "string", names: "kind"},
+	{element: "node", dataType: "int", names: "rack"},
 	// A reader of an undirected graph may swap source and target, so an edge says whose ports it gives.
-	{"edge", "string", "from to tier"},
-	{"edge", "int", "from_port to_port"},
-	{"edge", "double", "rate_gbps latency_ns length_m"},
+	{element: "edge", dataType: "string", names: "from to tier"},
+	{element: "edge", dataType: "int", names: "from_port to_port"},
+	{element: "edge", dataType: "double", names: "rate_gbps latency_ns length_m"},
+}
+
+// namedDeviceKeys hold what the file of a network that exists has said of its devices.
+var namedDeviceKeys = []graphMLKeySet{
+	{element: "node", dataType: "string", names: "device host"},
+	{element: "node", dataType: "int", names: "ports"},
 }
 
 // writeGraphML writes every value as plain data, since NetworkX ignores GraphML's ports and defaults.
@@ -30,33 +33,35 @@ func writeGraphML(f *file, d *design, m *simcore.Machine) error {
 	f.linef(`%s<graphml xmlns="http://graphml.graphdrawing.org/xmlns">`, xml.Header)
 	declared := graphMLKeys
 	if m.Shape.Names != nil {
-		declared = slices.Concat(declared, ownersKeys)
+		declared = slices.Concat(declared, namedDeviceKeys)
 	}
 	for _, keys := range declared {
 		for name := range strings.FieldsSeq(keys.names) {
-			f.linef(`  <key id="%s" for="%s" attr.name="%[1]s" attr.type="%[3]s"/>`, name, keys.owner, keys.kind)
+			f.linef(`  <key id="%s" for="%s" attr.name="%[1]s" attr.type="%[3]s"/>`, name, keys.element, keys.dataType)
 		}
 	}
 	f.linef(`  <graph edgedefault="undirected">`)
 	f.linef("    %s", datum("name", d.source.Name)+datum("design", d.id)+datum("label", d.source.Result.Label))
 	for _, at := range devices(m) {
 		kind := "switch"
-		if at.host {
+		if at.device.host {
 			kind = "endpoint"
 		}
-		f.linef(`    <node id="%s">%s</node>`, at.device, datum("kind", kind)+datum("rack", at.rack)+ownersData(m, at.device))
+		data := datum("kind", kind) + datum("rack", at.rack) + namedDeviceData(m, at.device)
+		f.linef(`    <node id="%s">%s</node>`, at.device, data)
 	}
 	for i, c := range cables(m, designed) {
-		f.linef(`    <edge id="c%d" source="%s" target="%s">%s</edge>`, i, c.from.device, c.to.device,
-			datum("from", c.from.device)+datum("from_port", c.from.port)+datum("to", c.to.device)+datum("to_port", c.to.port)+
-				datum("tier", c.tier)+datum("rate_gbps", decimal(float64(c.link.Rate/unit.Gbps)))+
-				datum("latency_ns", decimal(c.link.Latency.Nanoseconds()))+datum("length_m", c.link.Metres))
+		data := datum("from", c.from.device) + datum("from_port", c.from.port) +
+			datum("to", c.to.device) + datum("to_port", c.to.port) +
+			datum("tier", c.tier) + datum("rate_gbps", decimal(gbps(c.link.Rate))) +
+			datum("latency_ns", decimal(c.link.Latency.Nanoseconds())) + datum("length_m", c.link.Metres)
+		f.linef(`    <edge id="c%d" source="%s" target="%s">%s</edge>`, i, c.from.device, c.to.device, data)
 	}
 	f.linef("  </graph>\n</graphml>")
 	return nil
 }
 
-func ownersData(m *simcore.Machine, d device) string {
+func namedDeviceData(m *simcore.Machine, d device) string {
 	if m.Shape.Names == nil {
 		return ""
 	}

@@ -23,6 +23,13 @@ const (
 	creditBytes   = 64
 )
 
+var openSMFeatures = features{
+	architectures: irrelevant,
+	routings:      anyValue, // the writer warns of any that needs several VCs
+	schedulers:    support{known: []string{model.RoundRobin, model.Priority, model.SBT, model.DTable, model.VLArb}},
+	policies:      irrelevant,
+}
+
 // arbitration is the pair of tables of one kind of port.
 type arbitration struct {
 	high, low table
@@ -53,7 +60,8 @@ func writeOpenSM(f *file, d *design, m *simcore.Machine) error {
 		f.linef("# VL %d is the class %s, with an MTU of %s.", vl, input.Quote(c.Name), c.MTU)
 	}
 	sizes := []int{1, 2, 4, usualVLs, dataVLs} // the only numbers of VLs that a port runs
-	f.linef("qos TRUE\nqos_max_vls %d", sizes[slices.IndexFunc(sizes, func(vls int) bool { return vls >= classes })])
+	enough, _ := slices.BinarySearch(sizes, classes)
+	f.linef("qos TRUE\nqos_max_vls %d", sizes[enough])
 	ports.write(f, "qos_")
 	f.linef("qos_sl2vl %s", strings.Trim(braced(sl2vl), "{}"))
 	if q.NIC != nil {
@@ -63,12 +71,14 @@ func writeOpenSM(f *file, d *design, m *simcore.Machine) error {
 		}
 		nics.write(f, "qos_ca_")
 	}
-	f.warnf("the options hold neither the classes' MTUs nor which traffic takes which service level: set those in the applications, or in a QoS policy file")
+	f.warnf("the options hold neither the classes' MTUs nor which traffic takes which service level: " +
+		"set those in the applications, or in a QoS policy file")
 	if classes > usualVLs {
 		f.warnf("the design needs %d VLs; on a port with fewer, OpenSM folds the classes together", classes)
 	}
 	if needed := m.Structure().VCsNeeded; needed > classes {
-		f.warnf("the routing needs %d VCs for each class to be free of deadlock, and these options give a class one VL. "+
+		f.warnf("the routing needs %d VCs for each class to be free of deadlock, "+
+			"and these options give a class one VL. "+
 			"A routing engine that assigns VLs itself, such as torus-2QoS, ignores qos_sl2vl", needed/classes)
 	}
 	return nil
@@ -78,20 +88,22 @@ func (a arbitration) write(f *file, prefix string) {
 	f.linef("%[1]shigh_limit %[2]d\n%[1]svlarb_high %[3]s\n%[1]svlarb_low %[4]s", prefix, a.highLimit, a.high, a.low)
 }
 
+// arbitrationOf returns the tables that act as the design's scheduler does, if each class sends packets of so many
+// credits.
 func arbitrationOf(f *file, m *simcore.Machine, packet []int) (a arbitration, err error) {
 	q := m.Network.QoS
 	switch {
 	case q.Scheduler == model.RoundRobin:
 		for vl := range q.Classes {
-			a.low = append(a.low, turn{vl, 1}) // the least weight sends one packet, whatever its size
+			a.low = append(a.low, turn{vl: vl, weight: 1}) // the least weight sends one packet, whatever its size
 		}
 	case q.Scheduler == model.Priority && len(q.Classes) > 2:
 		err = f.refusef("InfiniBand has two levels of priority, and the design has %d", len(q.Classes))
 	case q.Scheduler == model.Priority:
-		a.high = (table{{0, heaviest}})
+		a.high = table{{vl: 0, weight: heaviest}}
 		a.highLimit = noHighLimit
 		if len(q.Classes) > 1 {
-			a.low = table{{1, heaviest}}
+			a.low = table{{vl: 1, weight: heaviest}}
 		}
 	case len(q.High)+len(q.Low) > 0:
 		a, err = copied(f, q, q.Arbitration, "qos")
@@ -111,7 +123,8 @@ func copied(f *file, q *model.QoS, given model.Arbitration, path string) (arbitr
 		if t.fits() {
 			return nil
 		}
-		return f.refusef("%s.%s has %d entries and weights up to %d, and InfiniBand allows %d entries and weights up to %d",
+		return f.refusef("%s.%s has %d entries and weights up to %d, "+
+			"and InfiniBand allows %d entries and weights up to %d",
 			path, name, len(t), t.heaviest(), tableEntries, heaviest)
 	}
 	if len(a.high)+len(a.low) == 0 {
@@ -144,7 +157,8 @@ func mapLevels(f *file, q *model.QoS, ports arbitration) ([]int, error) {
 	for vl, c := range q.Classes {
 		for _, sl := range c.SLs {
 			if sl >= serviceLevels {
-				return nil, f.refusef("the class %s has the service level %d, and InfiniBand's end at %d", input.Quote(c.Name), sl, serviceLevels-1)
+				return nil, f.refusef("the class %s has the service level %d, and InfiniBand's end at %d",
+					input.Quote(c.Name), sl, serviceLevels-1)
 			}
 			sl2vl[sl] = vl
 		}
@@ -164,19 +178,22 @@ func mapLevels(f *file, q *model.QoS, ports arbitration) ([]int, error) {
 		if len(c.SLs) == 0 && sl < 0 {
 			f.warnf("no service level is left for the class %s, so no traffic reaches it", input.Quote(c.Name))
 		} else if len(c.SLs) == 0 {
-			sl2vl[sl], given = vl, append(given, fmt.Sprintf("SL %d for %s", sl, input.Quote(c.Name)))
+			sl2vl[sl] = vl
+			given = append(given, fmt.Sprintf("SL %d for %s", sl, input.Quote(c.Name)))
 		}
 	}
 	for sl, vl := range sl2vl {
 		if vl == free { // VL 15 would discard their packets without a word
-			sl2vl[sl], rest = last, append(rest, strconv.Itoa(sl))
+			sl2vl[sl] = last
+			rest = append(rest, strconv.Itoa(sl))
 		}
 	}
 	if given != nil {
 		f.warnf("the classes without sls are given service levels: %s", strings.Join(given, ", "))
 	}
 	if rest != nil {
-		f.warnf("the service levels of no class (%s) share the VL of %s", strings.Join(rest, ", "), input.Quote(q.Classes[last].Name))
+		f.warnf("the service levels of no class (%s) share the VL of %s",
+			strings.Join(rest, ", "), input.Quote(q.Classes[last].Name))
 	}
 	return sl2vl, nil
 }

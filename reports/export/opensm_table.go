@@ -21,7 +21,7 @@ type table []turn
 func tableOf(q *model.QoS, entries []model.Entry) (t table) {
 	for _, e := range entries {
 		if class, err := q.Find(e.Class); err == nil && e.Weight > 0 {
-			t = append(t, turn{class, e.Weight})
+			t = append(t, turn{vl: class, weight: e.Weight})
 		}
 	}
 	return t
@@ -74,7 +74,7 @@ func weighted(f *file, m *simcore.Machine, packet []int) table {
 	switch {
 	case q.Scheduler == model.SBT:
 		for vl, packets := range m.PacketWeights() {
-			own = append(own, turn{vl, int(packets) * packet[vl]})
+			own = append(own, turn{vl: vl, weight: int(packets) * packet[vl]})
 		}
 		want = own.shares(packet)
 	case own == nil:
@@ -86,18 +86,22 @@ func weighted(f *file, m *simcore.Machine, packet []int) table {
 	default:
 		want = own.shares(packet)
 	}
-	t, how := own, "keeps its weights"
+	t := own
+	how := "keeps its weights"
 	if !own.fits() || farthest(own.shares(packet), want) > closeEnough {
 		t = rebuilt(own, want, packet)
-		how = fmt.Sprintf("is rebuilt from %d entries, to fit %d with weights of at most %d", len(own), tableEntries, heaviest)
+		how = fmt.Sprintf("is rebuilt from %d entries, to fit %d with weights of at most %d",
+			len(own), tableEntries, heaviest)
 	}
 	var parts []string
+	entries := t.entries(len(packet))
 	for vl, share := range t.shares(packet) {
 		parts = append(parts, fmt.Sprintf("%s %.2f%% (design %.2f%%; %d entries, packets of %d B)",
-			input.Quote(q.Classes[vl].Name), 100*share, 100*want[vl], t.entries(len(packet))[vl], packet[vl]*creditBytes))
+			input.Quote(q.Classes[vl].Name), 100*share, 100*want[vl], entries[vl], packet[vl]*creditBytes))
 	}
-	f.warnf("the %s table %s. InfiniBand counts bytes, lets a turn's last packet overrun and keeps no deficit, so the shares of a full link are: %s. "+
-		"Other packet sizes give other shares, and the classes' latencies will differ from the design's", q.Scheduler, how, strings.Join(parts, ", "))
+	f.warnf("the %s table %s. InfiniBand counts bytes, lets a turn's last packet overrun and keeps no deficit, "+
+		"so the shares of a full link are: %s. Other packet sizes give other shares, "+
+		"and the classes' latencies will differ from the design's", q.Scheduler, how, strings.Join(parts, ", "))
 	return t
 }
 
@@ -171,7 +175,7 @@ func spread(packets, turns, packet []int) table {
 				slot++
 			}
 			count := packets[vl]*(i+1)/turns[vl] - packets[vl]*i/turns[vl]
-			ring[slot%tableEntries] = turn{vl, min(count*packet[vl], heaviest)}
+			ring[slot%tableEntries] = turn{vl: vl, weight: min(count*packet[vl], heaviest)}
 		}
 	}
 	return slices.DeleteFunc(ring, idle)

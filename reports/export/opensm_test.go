@@ -16,11 +16,15 @@ const oneSwitch = "topology: {family: xgft, m: [6]}\n"
 
 func TestSchedulersThatInfiniBandHasAreWrittenAsTheyAre(t *testing.T) {
 	for qos, want := range map[string]string{
-		"{classes: [a, b, c]}": "qos_max_vls 4\nqos_high_limit 0\nqos_vlarb_high 0:0\nqos_vlarb_low 0:1,1:1,2:1\nqos_sl2vl 0,1,2,2,2,2,2,2,2,2,2,2,2,2,2,2\n",
-		"{scheduler: priority, classes: [a, {name: b, sls: [0, 15]}]}": "qos_max_vls 2\nqos_high_limit 255\nqos_vlarb_high 0:255\nqos_vlarb_low 1:255\n" +
+		"{classes: [a, b, c]}": "qos_max_vls 4\nqos_high_limit 0\nqos_vlarb_high 0:0\nqos_vlarb_low 0:1,1:1,2:1\n" +
+			"qos_sl2vl 0,1,2,2,2,2,2,2,2,2,2,2,2,2,2,2\n",
+		"{scheduler: priority, classes: [a, {name: b, sls: [0, 15]}]}": "qos_max_vls 2\nqos_high_limit 255\n" +
+			"qos_vlarb_high 0:255\nqos_vlarb_low 1:255\n" +
 			"qos_sl2vl 1,0,1,1,1,1,1,1,1,1,1,1,1,1,1,1\n",
-		"{scheduler: vlarb, classes: [a, b], high: ['b:4', 'a:0'], low: ['a:255', 'b:64'], high_limit: 6, nic: {low: ['a:1', 'b:2']}}": "qos_max_vls 2\n" +
-			"qos_high_limit 6\nqos_vlarb_high 1:4\nqos_vlarb_low 0:255,1:64\nqos_sl2vl 0,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1\n" +
+		"{scheduler: vlarb, classes: [a, b], high: ['b:4', 'a:0'], low: ['a:255', 'b:64'], high_limit: 6, nic: {low: " +
+			"['a:1', 'b:2']}}": "qos_max_vls 2\n" +
+			"qos_high_limit 6\nqos_vlarb_high 1:4\nqos_vlarb_low 0:255,1:64\n" +
+			"qos_sl2vl 0,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1\n" +
 			"qos_ca_high_limit 0\nqos_ca_vlarb_high 0:0\nqos_ca_vlarb_low 0:1,1:2\n",
 	} {
 		text, _ := exported(t, "opensm", inspected(t, oneSwitch+"qos: "+qos))
@@ -28,7 +32,8 @@ func TestSchedulersThatInfiniBandHasAreWrittenAsTheyAre(t *testing.T) {
 			t.Errorf("%s gives\n%swant\n%s", qos, got, want)
 		}
 		section := testkit.Must(opensm.Import(strings.NewReader(text), "export")).Section
-		if again, _ := exported(t, "opensm", inspected(t, oneSwitch+section)); settings(again, "#") != settings(text, "#") {
+		again, _ := exported(t, "opensm", inspected(t, oneSwitch+section))
+		if settings(again, "#") != settings(text, "#") {
 			t.Errorf("imported and exported again, %s gives\n%s", qos, again)
 		}
 	}
@@ -41,7 +46,8 @@ func TestARoutingThatNeedsSeveralVCsIsWarnedOf(t *testing.T) {
 
 // The tables are imported again and simulated on a full link, which checks the shares that the warning gives.
 func TestARebuiltTableGivesTheSharesThatItsWarningSays(t *testing.T) {
-	const five = "classes: [{name: a, share: 10%, distance: 2, mtu: 128B}, {name: b, share: 30%, distance: 4, mtu: 256B}, {name: c, share: 50%, distance: 8, mtu: 512B}," +
+	const five = "classes: [{name: a, share: 10%, distance: 2, mtu: 128B}, {name: b, share: 30%, distance: 4, mtu: " +
+		"256B}, {name: c, share: 50%, distance: 8, mtu: 512B}," +
 		" {name: d, share: 5%, distance: 16, mtu: 1KiB}, {name: e, share: 5%, distance: 16, mtu: 1KiB}]"
 	sizes := []int{128, 256, 512, 1024, 1024}
 	for _, c := range []struct {
@@ -55,23 +61,28 @@ func TestARebuiltTableGivesTheSharesThatItsWarningSays(t *testing.T) {
 		{"scheduler: vlarb, " + five, sizes, []float64{10.14, 28.99, 49.28, 5.80, 5.80}},
 		{"scheduler: sbt, classes: [{name: a, share: 97%}, b]", []int{4096, 4096}, []float64{97, 3}},
 		{"scheduler: dtable, classes: [a, b], table: ['a:4', 'b:4']", []int{256, 4096}, []float64{50, 50}},
-		{"scheduler: dtable, classes: [{name: a, share: 50%, distance: 8}, {name: b, distance: 2}]", []int{4096, 4096}, []float64{50, 50}},
+		{"scheduler: dtable, classes: [{name: a, share: 50%, distance: 8}, {name: b, distance: 2}]", []int{4096, 4096},
+			[]float64{50, 50}},
 		{"scheduler: dtable, classes: [a, b], table: ['a:9000', 'b:1000']", []int{4096, 1500}, []float64{90, 10}},
 	} {
 		incast := func(class func(int) string) string {
 			var jobs []string
 			for i, size := range c.packets {
-				jobs = append(jobs, fmt.Sprintf("{class: %s, packet: %dB, pattern: hotspot, load: saturate, placement: [0, %d]}", class(i), size, i+1))
+				jobs = append(jobs, fmt.Sprintf("{class: %s, packet: %dB, pattern: hotspot, load: saturate, "+
+					"placement: [0, %d]}", class(i), size, i+1))
 			}
-			return oneSwitch + "workload: {jobs: [" + strings.Join(jobs, ", ") + "]}\nsimulation: {warmup: 10us, duration: 1ms}\nobjectives: [cost]\n"
+			return oneSwitch + "workload: {jobs: [" + strings.Join(jobs, ", ") +
+				"]}\nsimulation: {warmup: 10us, duration: 1ms}\nobjectives: [cost]\n"
 		}
-		text, warnings := exported(t, "opensm", inspected(t, incast(func(i int) string { return string(rune('a' + i)) })+"qos: {"+c.qos+"}"))
+		byName := incast(func(i int) string { return string(rune('a' + i)) })
+		byLevel := incast(func(i int) string { return fmt.Sprint("sl", i) })
+		text, warnings := exported(t, "opensm", inspected(t, byName+"qos: {"+c.qos+"}"))
 		imported := testkit.Must(opensm.Import(strings.NewReader(text), "export"))
 		said := regexp.MustCompile(`" (\S+)% \(design (\S+)%`).FindAllStringSubmatch(warnings, -1)
 		if imported.Warnings != nil || len(said) != len(c.want) {
 			t.Fatalf("%s\n%s\n%s\n%v", c.qos, text, warnings, imported.Warnings)
 		}
-		for i, class := range simulated(t, incast(func(i int) string { return fmt.Sprint("sl", i) })+imported.Section).Result.Classes {
+		for i, class := range simulated(t, byLevel+imported.Section).Result.Classes {
 			share := testkit.Must(strconv.ParseFloat(said[i][1], 64))
 			design := testkit.Must(strconv.ParseFloat(said[i][2], 64))
 			testkit.Near(t, c.qos+": the design's share", design, c.want[i], 0.011)
@@ -82,8 +93,10 @@ func TestARebuiltTableGivesTheSharesThatItsWarningSays(t *testing.T) {
 }
 
 func TestARebuiltTableKeepsTheDistances(t *testing.T) {
-	text, _ := exported(t, "opensm", inspected(t, oneSwitch+"workload: {packet: 256B}\nqos: {scheduler: dtable, classes: "+
-		"[{name: a, share: 20%, distance: 4, mtu: 256B}, {name: b, share: 50%, distance: 2, mtu: 256B}, {name: c, distance: 4, mtu: 1KiB}]}"))
+	text, _ := exported(t, "opensm", inspected(t, oneSwitch+"workload: {packet: 256B}\n"+
+		"qos: {scheduler: dtable, classes: "+
+		"[{name: a, share: 20%, distance: 4, mtu: 256B}, {name: b, share: 50%, distance: 2, mtu: 256B}, {name: c, "+
+		"distance: 4, mtu: 1KiB}]}"))
 	entries := strings.Split(regexp.MustCompile(`qos_vlarb_low (.*)`).FindStringSubmatch(text)[1], ",")
 	for i, entry := range entries {
 		entries[i], _, _ = strings.Cut(entry, ":")

@@ -38,7 +38,8 @@ func slurmTree(f *file, m *simcore.Machine) {
 		f.warnf("Slurm sees each twin switch as one: twinN stands for the chips s(2N) and s(2N+1)")
 	}
 	level := slurmLeaves(f, m, prefix, chips)
-	for placed := map[int32]bool{}; len(level) > 0; {
+	placed := map[int32]bool{}
+	for len(level) > 0 {
 		for _, s := range level {
 			placed[s] = true
 		}
@@ -59,7 +60,8 @@ func slurmTree(f *file, m *simcore.Machine) {
 
 // slurmLeaves writes, and returns, the switches that have endpoints. A switch is so many chips.
 func slurmLeaves(f *file, m *simcore.Machine, prefix string, chips int32) []int32 {
-	graph, hosts := m.Fabric, map[int32][]int32{}
+	graph := m.Fabric
+	hosts := map[int32][]int32{}
 	for endpoint := range int32(graph.Endpoints()) {
 		if !m.Bought(graph.Injection(endpoint)) { // Slurm knows no such node
 			continue
@@ -74,7 +76,8 @@ func slurmLeaves(f *file, m *simcore.Machine, prefix string, chips int32) []int3
 	return leaves
 }
 
-// slurmGroups keeps of any other network what a tree can say: which endpoints share a switch, and which switches a group.
+// slurmGroups keeps of any other network what a tree can say: which endpoints share a switch, and which switches a
+// group.
 func slurmGroups(f *file, m *simcore.Machine) error {
 	graph := m.Fabric
 	leaves := slurmLeaves(f, m, switchPrefix, 1)
@@ -91,13 +94,16 @@ func slurmGroups(f *file, m *simcore.Machine) error {
 			f.linef("SwitchName=group%d Switches=%s", i, hostList(switchPrefix, members[group]))
 		}
 		f.linef("SwitchName=root Switches=%s", hostList("group", groups))
-		f.warnf(lost+"The %d switches are leaves below %d made-up switches, one for each group, and a made-up root: Slurm takes all groups to be equally far apart",
+		f.warnf(lost+"The %d switches are leaves below %d made-up switches, one for each group, and a made-up root: "+
+			"Slurm takes all groups to be equally far apart",
 			len(leaves), len(groups))
 	case slices.ContainsFunc(leaves, func(leaf int32) bool { return graph.Chip(leaf).Endpoints > 1 }):
 		f.linef("SwitchName=root Switches=%s", hostList(switchPrefix, leaves))
-		f.warnf(lost+"The %d switches are leaves below a made-up root: Slurm takes all of them to be equally far apart", len(leaves))
+		f.warnf(lost+"The %d switches are leaves below a made-up root: Slurm takes all of them to be equally far apart",
+			len(leaves))
 	default:
-		return f.refusef("topology.conf holds only trees, and this %s has one endpoint on each switch, so a tree would say nothing of which are near each other",
+		return f.refusef("topology.conf holds only trees, and this %s has one endpoint on each switch, "+
+			"so a tree would say nothing of which are near each other",
 			m.Network.Topology.Family)
 	}
 	return nil
@@ -109,15 +115,17 @@ func hostList(prefix string, numbers []int32) string {
 		return fmt.Sprint(prefix, numbers[0])
 	}
 	var runs []string
-	for first, last := 0, 0; first < len(numbers); first = last + 1 {
-		for last = first; last+1 < len(numbers) && numbers[last+1] == numbers[last]+1; {
-			last++
+	for len(numbers) > 0 {
+		length := 1
+		for length < len(numbers) && numbers[length] == numbers[length-1]+1 {
+			length++
 		}
-		run := strconv.Itoa(int(numbers[first]))
-		if last > first {
-			run += fmt.Sprint("-", numbers[last])
+		run := strconv.Itoa(int(numbers[0]))
+		if length > 1 {
+			run += fmt.Sprint("-", numbers[length-1])
 		}
 		runs = append(runs, run)
+		numbers = numbers[length:]
 	}
 	return prefix + "[" + strings.Join(runs, ",") + "]"
 }

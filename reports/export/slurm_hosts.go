@@ -11,7 +11,8 @@ import (
 
 var slurmName = input.Pattern(`^[A-Za-z][\w.-]*$`)
 
-// slurmHosts writes a network whose file names its hosts. Each switch stands above those that are one link nearer to the hosts.
+// slurmHosts writes a network whose file names its hosts. Each switch stands above those that are one link nearer to
+// the hosts.
 func slurmHosts(f *file, m *simcore.Machine) {
 	f.linef("# For TopologyPlugin=topology/tree. A host with several adapters stands under the switch of each.")
 	hosts := map[int32][]string{}
@@ -38,7 +39,8 @@ func slurmHosts(f *file, m *simcore.Machine) {
 		placed[leaf] = true
 		if len(hosts[leaf]) > 0 {
 			level = append(level, leaf)
-			f.linef("SwitchName=%s%d Nodes=%s", switchPrefix, leaf, strings.Join(slices.Compact(slices.Sorted(slices.Values(hosts[leaf]))), ","))
+			names := slices.Compact(slices.Sorted(slices.Values(hosts[leaf])))
+			f.linef("SwitchName=%s%d Nodes=%s", switchPrefix, leaf, strings.Join(names, ","))
 		}
 	}
 	for len(level) > 0 {
@@ -61,6 +63,7 @@ func slurmHosts(f *file, m *simcore.Machine) {
 	if len(tops) > 1 {
 		slices.Sort(tops)
 		f.linef("SwitchName=root Switches=%s", hostList(switchPrefix, tops))
-		f.warnf("topology.conf holds only trees, so a made-up root stands above the %d highest switches, and links within a level are left out", len(tops))
+		f.warnf("topology.conf holds only trees, so a made-up root stands above the %d highest switches, "+
+			"and links within a level are left out", len(tops))
 	}
 }

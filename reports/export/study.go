@@ -6,6 +6,8 @@ import (
 	"github.com/netdse/netdse/internal/output"
 )
 
+var studyFeatures = features{architectures: anyValue, routings: anyValue, schedulers: anyValue, policies: anyValue}
+
 // studyPlan holds the keys of a study that are no part of its design.
 type studyPlan struct {
 	Version    int             `yaml:"version"`

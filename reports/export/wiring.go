@@ -2,19 +2,18 @@ package export
 
 import (
 	"cmp"
-	"fmt"
 	"iter"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/fabric"
-	"github.com/netdse/netdse/simcore/unit"
 )
 
 // Every format gives a device the same name. A job's placement reads these host names back.
-const hostPrefix, switchPrefix = "node", "s"
+const (
+	hostPrefix   = "node"
+	switchPrefix = "s"
+)
 
 // device is an endpoint or a chip.
 type device struct {
@@ -31,7 +30,7 @@ func (d device) String() string {
 
 // end is where a cable is plugged in.
 type end struct {
-	device
+	device     device
 	port, rack int
 }
 
@@ -56,7 +55,7 @@ func links(f *fabric.Fabric) iter.Seq2[int32, fabric.Link] {
 
 // wire is a two-way link between two devices.
 type wire struct {
-	fabric.Link
+	link     fabric.Link
 	index    int32
 	from, to device
 }
@@ -65,9 +64,9 @@ type wire struct {
 func wires(f *fabric.Fabric) iter.Seq[wire] {
 	return func(yield func(wire) bool) {
 		adapters := map[int32]device{}
-		deviceOf := func(chip int32) device { return cmp.Or(adapters[chip], device{false, chip}) }
+		deviceOf := func(chip int32) device { return cmp.Or(adapters[chip], device{index: chip}) }
 		for link, l := range links(f) {
-			w := wire{l, link, device{true, l.From}, deviceOf(l.To)}
+			w := wire{link: l, index: link, from: device{host: true, index: l.From}, to: deviceOf(l.To)}
 			if l.Kind != fabric.Injection {
 				w.from = deviceOf(l.From)
 				if w.to.host {
@@ -95,8 +94,8 @@ func switchCount(f *fabric.Fabric) int {
 
 // racksOf returns the racks of a wire's two devices.
 func racksOf(m *simcore.Machine, w wire) (from, to int) {
-	if w.to.index != w.To {
-		return m.RacksOf(w.Reverse)
+	if w.to.index != w.link.To {
+		return m.RacksOf(w.link.Reverse)
 	}
 	return m.RacksOf(w.index)
 }
@@ -111,33 +110,36 @@ func nameOf(m *simcore.Machine, d device) string {
 
 // cables gives every cable its own port at each end, counted from 0. The function says how many cables a link has.
 func cables(m *simcore.Machine, count func(tier string, w wire) int) (list []cable) {
-	tiers, used := m.Fabric.Tiers(), map[device]int{}
+	tiers := m.Fabric.Tiers()
+	used := map[device]int{}
 	plug := func(d device, rack int) end {
 		used[d]++
-		return end{d, used[d] - 1, rack}
+		return end{device: d, port: used[d] - 1, rack: rack}
 	}
 	for w := range wires(m.Fabric) {
 		fromRack, toRack := racksOf(m, w)
-		for range count(tiers[w.Tier], w) {
-			list = append(list, cable{plug(w.from, fromRack), plug(w.to, toRack), tiers[w.Tier], w.Link})
+		tier := tiers[w.link.Tier]
+		for range count(tier, w) {
+			list = append(list, cable{from: plug(w.from, fromRack), to: plug(w.to, toRack), tier: tier, link: w.link})
 		}
 	}
 	return list
 }
 
 // designed counts the cables of the design itself, whatever parts are bought for them.
-func designed(_ string, w wire) int { return int(w.Parallel) }
+func designed(_ string, w wire) int { return int(w.link.Parallel) }
 
 // devices returns the endpoints and then the chips, each in its rack.
 func devices(m *simcore.Machine) []end {
 	f := m.Fabric
 	list := make([]end, f.Endpoints()+switchCount(f))
 	for chip := range switchCount(f) { // faults may leave one without a link
-		list[f.Endpoints()+chip].index = int32(chip)
+		list[f.Endpoints()+chip].device.index = int32(chip)
 	}
 	for w := range wires(f) {
 		fromRack, toRack := racksOf(m, w)
-		list[w.from.number(f)], list[w.to.number(f)] = end{device: w.from, rack: fromRack}, end{device: w.to, rack: toRack}
+		list[w.from.number(f)] = end{device: w.from, rack: fromRack}
+		list[w.to.number(f)] = end{device: w.to, rack: toRack}
 	}
 	return list
 }
@@ -148,60 +150,4 @@ func (d device) number(f *fabric.Fabric) int {
 		return int(d.index)
 	}
 	return f.Endpoints() + int(d.index)
-}
-
-// bundle is all the cables between two devices.
-type bundle struct {
-	from, to device
-	cables   int
-	capacity unit.Rate
-	// latency is that of the slowest cable.
-	latency unit.Time
-}
-
-func bundles(f *fabric.Fabric) (list []bundle) {
-	index := map[[2]device]int{}
-	for l := range wires(f) {
-		i, seen := index[[2]device{l.from, l.to}]
-		if !seen {
-			i = len(list)
-			list = append(list, bundle{from: l.from, to: l.to})
-			index[[2]device{l.from, l.to}] = i
-		}
-		b := &list[i]
-		b.cables += int(l.Parallel)
-		b.capacity += unit.Rate(l.Parallel) * l.Rate
-		b.latency = max(b.latency, l.Latency)
-	}
-	return list
-}
-
-// parallel describes the bundles of more than one cable; it is empty if there is none.
-func parallel(all []bundle) string {
-	several := slices.DeleteFunc(slices.Clone(all), func(b bundle) bool { return b.cables == 1 })
-	if len(several) == 0 {
-		return ""
-	}
-	b := several[0]
-	return fmt.Sprintf("%d pairs of devices are joined by parallel cables, such as %s and %s by %d", len(several), b.from, b.to, b.cables)
-}
-
-// plainRate returns the rate of all links, and refuses what BookSim has no way to say: trunks and unequal rates.
-func plainRate(f *file, m *simcore.Machine) (unit.Rate, error) {
-	if found := parallel(bundles(m.Fabric)); found != "" {
-		return 0, f.refusef("%s, and BookSim would keep one of each; ns3 and graphml can hold this design", found)
-	}
-	var rates []string
-	equal, tiers := true, m.Fabric.Tiers()
-	const mostNamed = 20
-	for _, l := range links(m.Fabric) {
-		equal = equal && l.Rate == m.EndpointRate()
-		if rate := tiers[l.Tier] + " " + l.Rate.String(); len(rates) < mostNamed && !slices.Contains(rates, rate) {
-			rates = append(rates, rate)
-		}
-	}
-	if !equal {
-		return 0, f.refusef("the links have unequal rates (%s), and all of BookSim's carry one flit a cycle; ns3 and graphml can hold this design", strings.Join(rates, ", "))
-	}
-	return m.EndpointRate(), nil
 }

@@ -16,45 +16,57 @@ import (
 )
 
 // Two switches with two endpoints each, joined by a trunk of two cables.
-const pair = "topology: {family: mesh, dims: [2], p: 2}\nlink: {tiers: {dim0: {parallel: 2, rate: 100Gbps, latency: 500ns}}}"
+const pair = "topology: {family: mesh, dims: [2], p: 2}\nlink: {tiers: {dim0: {parallel: 2, rate: 100Gbps, latency: " +
+	"500ns}}}"
 
 func TestSmallNetworksGiveTheFilesWorkedOutByHand(t *testing.T) {
 	for _, c := range []struct{ format, study, want, warning string }{
 		{
-			"ns3", pair, "6 2 5\n4 5\n0 4 400Gbps 0.00001ms 0\n1 4 400Gbps 0.00001ms 0\n2 5 400Gbps 0.00001ms 0\n3 5 400Gbps 0.00001ms 0\n4 5 200Gbps 0.0005ms 0\n",
+			"ns3", pair, "6 2 5\n4 5\n0 4 400Gbps 0.00001ms 0\n1 4 400Gbps 0.00001ms 0\n2 5 400Gbps 0.00001ms 0\n" +
+				"3 5 400Gbps 0.00001ms 0\n4 5 200Gbps 0.0005ms 0\n",
 			"s0 and s1 by 2",
 		},
 		{
 			"anynet", "topology: {family: mesh, dims: [3]}\nlink: {rate: 256Gbps, latency: 20.6ns}",
 			"router 0 node 0 router 1 10\nrouter 1 node 1 router 0 10 router 2 10\nrouter 2 node 2 router 1 10\n",
-			"one cycle is 2 ns, and one flit is 64 bytes; rounding to whole cycles changes a link's latency by at most 0.6 ns",
+			"one cycle is 2 ns, and one flit is 64 bytes; rounding to whole cycles changes a link's latency by at " +
+				"most 0.6 ns",
 		},
 		{
 			"slurm", "topology: {family: xgft, m: [3, 2, 2], w: [1, 2, 1]}",
-			"SwitchName=s0 Nodes=node[0-2]\nSwitchName=s1 Nodes=node[3-5]\nSwitchName=s2 Nodes=node[6-8]\nSwitchName=s3 Nodes=node[9-11]\n" +
-				"SwitchName=s4 Switches=s[0-1]\nSwitchName=s5 Switches=s[0-1]\nSwitchName=s6 Switches=s[2-3]\nSwitchName=s7 Switches=s[2-3]\n" +
+			"SwitchName=s0 Nodes=node[0-2]\nSwitchName=s1 Nodes=node[3-5]\nSwitchName=s2 Nodes=node[6-8]\n" +
+				"SwitchName=s3 Nodes=node[9-11]\n" +
+				"SwitchName=s4 Switches=s[0-1]\nSwitchName=s5 Switches=s[0-1]\nSwitchName=s6 Switches=s[2-3]\n" +
+				"SwitchName=s7 Switches=s[2-3]\n" +
 				"SwitchName=s8 Switches=s[4,6]\nSwitchName=s9 Switches=s[5,7]\n", "",
 		},
 		{
 			"slurm", "topology: {family: xgft, m: [2, 2]}\nswitch: {architecture: twin}",
-			"SwitchName=twin0 Nodes=node[0-1]\nSwitchName=twin1 Nodes=node[2-3]\nSwitchName=twin2 Switches=twin[0-1]\nSwitchName=twin3 Switches=twin[0-1]\n",
+			"SwitchName=twin0 Nodes=node[0-1]\nSwitchName=twin1 Nodes=node[2-3]\n" +
+				"SwitchName=twin2 Switches=twin[0-1]\nSwitchName=twin3 Switches=twin[0-1]\n",
 			"each twin switch as one",
 		},
 		{
 			"slurm", "topology: {family: dragonfly, p: 1, a: 2, h: 1, groups: 2}",
-			"SwitchName=s0 Nodes=node0\nSwitchName=s1 Nodes=node1\nSwitchName=s2 Nodes=node2\nSwitchName=s3 Nodes=node3\n" +
-				"SwitchName=group0 Switches=s[0-1]\nSwitchName=group1 Switches=s[2-3]\nSwitchName=root Switches=group[0-1]\n", "below 2 made-up switches",
+			"SwitchName=s0 Nodes=node0\nSwitchName=s1 Nodes=node1\nSwitchName=s2 Nodes=node2\n" +
+				"SwitchName=s3 Nodes=node3\n" +
+				"SwitchName=group0 Switches=s[0-1]\nSwitchName=group1 Switches=s[2-3]\n" +
+				"SwitchName=root Switches=group[0-1]\n", "below 2 made-up switches",
 		},
-		{"slurm", pair, "SwitchName=s0 Nodes=node[0-1]\nSwitchName=s1 Nodes=node[2-3]\nSwitchName=root Switches=s[0-1]\n", "below a made-up root"},
+		{"slurm", pair, "SwitchName=s0 Nodes=node[0-1]\nSwitchName=s1 Nodes=node[2-3]\n" +
+			"SwitchName=root Switches=s[0-1]\n", "below a made-up root"},
 		{
-			"cables", pair + "\nlayout: {rack_endpoints: 2}\ncatalogue: {cables: [{name: copper, rate: 400Gbps, reach: 3, usd: 1, watts: 0}, {name: fibre, rate: 400Gbps, reach: 99, usd: 9, watts: 0}]}",
+			"cables", pair + "\nlayout: {rack_endpoints: 2}\ncatalogue: {cables: [{name: copper, rate: 400Gbps, " +
+				"reach: 3, usd: 1, watts: 0}, {name: fibre, rate: 400Gbps, reach: 99, usd: 9, watts: 0}]}",
 			"from,from_port,from_rack,to,to_port,to_rack,tier,length_m,medium,rate_gbps\n" +
-				"node0,0,0,s0,0,0,endpoint,2,copper,400\nnode1,0,0,s0,1,0,endpoint,2,copper,400\nnode2,0,1,s1,0,1,endpoint,2,copper,400\nnode3,0,1,s1,1,1,endpoint,2,copper,400\n" +
+				"node0,0,0,s0,0,0,endpoint,2,copper,400\nnode1,0,0,s0,1,0,endpoint,2,copper,400\n" +
+				"node2,0,1,s1,0,1,endpoint,2,copper,400\nnode3,0,1,s1,1,1,endpoint,2,copper,400\n" +
 				"s0,2,0,s1,2,1,dim0,5,fibre,100\ns0,3,0,s1,3,1,dim0,5,fibre,100\n", "",
 		},
 	} {
 		text, warnings := exported(t, c.format, inspected(t, c.study))
-		if got := settings(text, "#"); got != c.want || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
+		got := settings(text, "#")
+		if got != c.want || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
 			t.Errorf("%s of %q is\n%s%s\nwant\n%s%s", c.format, c.study, got, warnings, c.want, c.warning)
 		}
 	}
@@ -69,7 +81,8 @@ func TestSlurmsHostListsNameEveryEndpointOnce(t *testing.T) {
 		}
 	}
 	var p traffic.Placement
-	if err := p.UnmarshalText([]byte(strings.Join(lists, ","))); err != nil || len(p.Endpoints) != 60 || slices.Max(p.Endpoints) != 59 {
+	err := p.UnmarshalText([]byte(strings.Join(lists, ",")))
+	if err != nil || len(p.Endpoints) != 60 || slices.Max(p.Endpoints) != 59 {
 		t.Errorf("the lists %v give %v and %v, want the endpoints 0 to 59", lists, p.Endpoints, err)
 	}
 }
@@ -82,7 +95,8 @@ func TestSlurmIsToldOfNoSpareEndpoint(t *testing.T) {
 var wirings = []string{
 	pair,
 	"endpoints: 16\ntopology: {family: fattree, radix: 8}",
-	"topology: {family: dragonfly, h: 2, groups: 4}\nlayout: {rack_endpoints: 8}\nlink: {tiers: {endpoint: {parallel: 2}}}",
+	"topology: {family: dragonfly, h: 2, groups: 4}\nlayout: {rack_endpoints: 8}\n" +
+		"link: {tiers: {endpoint: {parallel: 2}}}",
 	"topology: {family: xgft, m: [4, 4]}\nswitch: {architecture: twin}",
 	"topology: {family: ndt, n: 3, k: 3}",
 }
@@ -98,7 +112,8 @@ func TestTheCablesAreThoseOfThePartsListEachOnItsOwnPorts(t *testing.T) {
 		rows := testkit.Rows(t, testkit.File(t, "cables.csv", text))
 		for _, row := range rows {
 			got[fmt.Sprint(row["tier"], row.Number("length_m"), row["medium"])]++
-			taken[row["from"]+":"+row["from_port"]], taken[row["to"]+":"+row["to_port"]] = true, true
+			taken[row["from"]+":"+row["from_port"]] = true
+			taken[row["to"]+":"+row["to_port"]] = true
 		}
 		for _, p := range source.Result.Parts {
 			if p.Tier != "" {
@@ -157,7 +172,8 @@ func graphviz(t *testing.T, source export.Source) (nodes, edges int, label strin
 	text, _ := exported(t, "dot", source)
 	var messages strings.Builder
 	command := exec.CommandContext(t.Context(), "dot", "-Tsvg")
-	command.Stdin, command.Stderr = strings.NewReader(text), &messages
+	command.Stdin = strings.NewReader(text)
+	command.Stderr = &messages
 	svg, err := command.Output()
 	if err != nil || messages.Len() > 0 {
 		t.Fatalf("dot: %v\n%s\n%s", err, &messages, text)
@@ -175,20 +191,26 @@ func TestGraphsHaveEveryDeviceAndEveryCable(t *testing.T) {
 		metrics := source.Result.Metrics
 		nodes := int(metrics["endpoints"] + metrics["switches"])
 		edges := int(metrics["links"]) + int(metrics["endpoints"])*source.Result.Design.Tier("endpoint").Parallel
-		g, ids := graphML(t, source), map[string]bool{}
+		g := graphML(t, source)
+		ids := map[string]bool{}
 		for _, e := range g.Edges {
-			ids[e.Source], ids[e.Target] = true, true
+			ids[e.Source] = true
+			ids[e.Target] = true
 		}
-		if len(g.Nodes) != nodes || len(ids) != nodes || len(g.Edges) != edges || slices.ContainsFunc(g.Nodes, func(n element) bool { return !ids[n.ID] }) {
-			t.Errorf("GraphML of %q has %d nodes and %d edges among %d, want %d and %d", study, len(g.Nodes), len(g.Edges), len(ids), nodes, edges)
+		anyUnwired := slices.ContainsFunc(g.Nodes, func(n element) bool { return !ids[n.ID] })
+		if len(g.Nodes) != nodes || len(ids) != nodes || len(g.Edges) != edges || anyUnwired {
+			t.Errorf("GraphML of %q has %d nodes and %d edges among %d, want %d and %d",
+				study, len(g.Nodes), len(g.Edges), len(ids), nodes, edges)
 		}
 		t.Run("dot", func(t *testing.T) {
 			if gotNodes, gotEdges, _ := graphviz(t, source); gotNodes != nodes || gotEdges != edges {
-				t.Errorf("Graphviz draws %d nodes and %d edges of %q, want %d and %d", gotNodes, gotEdges, study, nodes, edges)
+				t.Errorf("Graphviz draws %d nodes and %d edges of %q, want %d and %d",
+					gotNodes, gotEdges, study, nodes, edges)
 			}
 		})
 	}
-	const want = "[{from s0} {from_port 3} {to s1} {to_port 3} {tier dim0} {rate_gbps 100} {latency_ns 500} {length_m 2}]"
+	const want = "[{from s0} {from_port 3} {to s1} {to_port 3} {tier dim0} {rate_gbps 100} {latency_ns 500} " +
+		"{length_m 2}]"
 	if got := fmt.Sprint(graphML(t, inspected(t, pair)).Edges[5].Data); got != want {
 		t.Errorf("the second cable of the trunk is %s, want %s", got, want)
 	}

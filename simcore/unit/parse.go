@@ -59,41 +59,76 @@ func ParseInt(text string) (int, error) {
 	return int(number), nil
 }
 
+// dimension is a kind of quantity, with the units in which it may be written.
 type dimension struct {
 	noun    string
 	example string
-	names   []string
-	factors []float64
+	// multiples lists the spellings in the order in which a message offers them.
+	multiples []multiple
 	// ambiguous lists lower-cased units whose meaning rests on their letter case.
 	ambiguous []string
 	largest   float64
 }
 
+// multiple is a unit, with its size in picoseconds, bytes or bits a second.
+type multiple struct {
+	name string
+	size float64
+}
+
 var (
 	times = dimension{
 		noun: "time", example: "ns, us, ms or s", largest: 1e15,
-		names:   []string{"ps", "ns", "us", "µs", "μs", "ms", "s"},
-		factors: []float64{1, 1e3, 1e6, 1e6, 1e6, 1e9, 1e12},
+		multiples: []multiple{
+			{name: "ps", size: 1}, {name: "ns", size: 1e3},
+			{name: "us", size: 1e6}, {name: "µs", size: 1e6}, {name: "μs", size: 1e6}, // the micro sign, and mu
+			{name: "ms", size: 1e9}, {name: "s", size: 1e12},
+		},
 	}
 	sizes = dimension{
 		noun: "size", example: "B, kB, KiB, MB, MiB, GB or GiB", largest: 1 << 50,
-		names:     []string{"B", "kB", "KiB", "MB", "MiB", "GB", "GiB", "TB", "TiB"},
-		factors:   []float64{1, 1e3, 1 << 10, 1e6, 1 << 20, 1e9, 1 << 30, 1e12, 1 << 40},
+		multiples: []multiple{
+			{name: "B", size: 1},
+			{name: "kB", size: 1e3}, {name: "KiB", size: 1 << 10},
+			{name: "MB", size: 1e6}, {name: "MiB", size: 1 << 20},
+			{name: "GB", size: 1e9}, {name: "GiB", size: 1 << 30},
+			{name: "TB", size: 1e12}, {name: "TiB", size: 1 << 40},
+		},
 		ambiguous: []string{"b", "kb", "mb", "gb", "tb"},
 	}
 	rates = dimension{
 		noun: "rate", example: "Gbps, Gb/s, GB/s or GiB/s", largest: 1e15,
-		names: []string{
-			"Gbps", "Mbps", "Tbps", "kbps", "bps", "Gbit/s", "Mbit/s", "Tbit/s", "Gb/s", "Mb/s", "Tb/s",
-			"GB/s", "MB/s", "TB/s", "GBps", "MBps", "TBps", "GiB/s", "MiB/s",
-		},
-		factors: []float64{
-			1e9, 1e6, 1e12, 1e3, 1, 1e9, 1e6, 1e12, 1e9, 1e6, 1e12,
-			8e9, 8e6, 8e12, 8e9, 8e6, 8e12, 8 << 30, 8 << 20,
+		multiples: []multiple{
+			{name: "Gbps", size: 1e9}, {name: "Mbps", size: 1e6}, {name: "Tbps", size: 1e12},
+			{name: "kbps", size: 1e3}, {name: "bps", size: 1},
+			{name: "Gbit/s", size: 1e9}, {name: "Mbit/s", size: 1e6}, {name: "Tbit/s", size: 1e12},
+			{name: "Gb/s", size: 1e9}, {name: "Mb/s", size: 1e6}, {name: "Tb/s", size: 1e12},
+			{name: "GB/s", size: 8e9}, {name: "MB/s", size: 8e6}, {name: "TB/s", size: 8e12},
+			{name: "GBps", size: 8e9}, {name: "MBps", size: 8e6}, {name: "TBps", size: 8e12},
+			{name: "GiB/s", size: 8 << 30}, {name: "MiB/s", size: 8 << 20},
 		},
 		ambiguous: []string{"gb/s", "mb/s", "tb/s"},
 	}
 )
+
+// sizeOf returns the size of the unit in which a text is written. Letter case counts only where it decides the meaning.
+func (d dimension) sizeOf(unit, text string) (float64, error) {
+	for _, m := range d.multiples {
+		if m.name == unit {
+			return m.size, nil
+		}
+	}
+	if slices.Contains(d.ambiguous, strings.ToLower(unit)) {
+		return 0, fmt.Errorf("the unit of %s is ambiguous (bits or bytes, decimal or binary); write %s",
+			input.Quote(text), d.example)
+	}
+	var names []string
+	for _, m := range d.multiples {
+		names = append(names, m.name)
+	}
+	i, err := input.Match("unit of "+d.noun, unit, names)
+	return d.multiples[i].size, err
+}
 
 func (d dimension) parse(text string) (float64, error) {
 	number, unit, err := Split(text)
@@ -103,15 +138,11 @@ func (d dimension) parse(text string) (float64, error) {
 	if unit == "" {
 		return 0, fmt.Errorf("%s needs a unit of %s: %s", input.Quote(text), d.noun, d.example)
 	}
-	if !slices.Contains(d.names, unit) && slices.Contains(d.ambiguous, strings.ToLower(unit)) {
-		return 0, fmt.Errorf("the unit of %s is ambiguous (bits or bytes, decimal or binary); write %s",
-			input.Quote(text), d.example)
-	}
-	i, err := input.Match("unit of "+d.noun, unit, d.names)
+	size, err := d.sizeOf(unit, text)
 	if err != nil {
 		return 0, err
 	}
-	switch value := number * d.factors[i]; {
+	switch value := number * size; {
 	case value < 0:
 		return 0, fmt.Errorf("%s is negative", input.Quote(text))
 	case value > d.largest:
@@ -119,8 +150,4 @@ func (d dimension) parse(text string) (float64, error) {
 	default:
 		return value, nil
 	}
-}
-
-func errNotWholeBytes(text string) error {
-	return fmt.Errorf("%s is not a whole number of bytes", input.Quote(text))
 }

@@ -3,9 +3,12 @@
 package unit
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/netdse/netdse/internal/input"
 )
 
 // Time is a simulated instant or duration in picoseconds.
@@ -31,7 +34,7 @@ func (t Time) String() string {
 	for _, u := range []struct {
 		size Time
 		name string
-	}{{Second, "s"}, {Millisecond, "ms"}, {Microsecond, "us"}} {
+	}{{size: Second, name: "s"}, {size: Millisecond, name: "ms"}, {size: Microsecond, name: "us"}} {
 		if t >= u.size {
 			return decimal(float64(t)/float64(u.size)) + u.name
 		}
@@ -64,7 +67,7 @@ func (b Bytes) String() string {
 	for _, u := range []struct {
 		size Bytes
 		name string
-	}{{GiB, "GiB"}, {MiB, "MiB"}, {KiB, "KiB"}} {
+	}{{size: GiB, name: "GiB"}, {size: MiB, name: "MiB"}, {size: KiB, name: "KiB"}} {
 		if b != 0 && b%u.size == 0 {
 			return strconv.FormatInt(int64(b/u.size), 10) + u.name
 		}
@@ -79,7 +82,7 @@ func (b Bytes) MarshalText() ([]byte, error) { return []byte(b.String()), nil }
 func (b *Bytes) UnmarshalText(text []byte) error {
 	n, err := sizes.parse(string(text))
 	if err == nil && math.Abs(n-math.Round(n)) > 1e-6 {
-		return errNotWholeBytes(string(text))
+		return fmt.Errorf("%s is not a whole number of bytes", input.Quote(string(text)))
 	}
 	*b = Bytes(math.Round(n))
 	return err

@@ -89,7 +89,8 @@ func unphysical(row kit.Row, o astra.Options) string {
 	var system map[string]any
 	kit.Must(0, json.Unmarshal(kit.Must(os.ReadFile(o.System)), &system))
 	uses := func(op, algorithm string) bool {
-		return strings.Contains(row["workload"], op) && strings.Contains(fmt.Sprint(system[strings.ReplaceAll(op, "_", "-")+"-implementation"]), algorithm)
+		key := strings.ReplaceAll(op, "_", "-") + "-implementation"
+		return strings.Contains(row["workload"], op) && strings.Contains(fmt.Sprint(system[key]), algorithm)
 	}
 	switch {
 	case system["preferred-dataset-splits"] == 3.0:
@@ -118,7 +119,8 @@ func TestTheIdealModelAgreesWithASTRASim(t *testing.T) {
 		result, err := run(t, o, ideal)
 		switch {
 		case strings.Contains(row["network"], "dgx_v100"):
-			if err == nil || !strings.Contains(err.Error(), `dgx_v100_8gpu.yml:11:14: bandwidth: "tbd" is not a number`) {
+			const want = `dgx_v100_8gpu.yml:11:14: bandwidth: "tbd" is not a number`
+			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("%s: got %v", name, err)
 			}
 			continue
@@ -139,7 +141,11 @@ func TestTheIdealModelAgreesWithASTRASim(t *testing.T) {
 		}
 		compared++
 		worst = max(worst, math.Abs(off))
-		if tolerance := map[bool]float64{false: 0.01, true: 0.001}[want == 117780]; math.Abs(off) > tolerance {
+		tolerance := 0.01
+		if want == 117780 { // ASTRA-sim's own regression test
+			tolerance = 0.001
+		}
+		if math.Abs(off) > tolerance {
 			t.Errorf("%s: %.0f ns, want %.0f", name, result.Metrics["runtime_ns"], want)
 		}
 	}
@@ -179,7 +185,8 @@ func TestEveryMistakeGetsARightAnswerOrAClearError(t *testing.T) {
 		"issue 296 ring":                   {runtime: near(8926368)},
 		"issue 296 direct":                 {runtime: near(1275264)},
 		"8-rank trace on 4-NPU network":    {says: "has 8 ranks, but "},
-		"groups file not given":            {says: `pernode_validate.0.et: node 4: it names the communicator group "1", but no file of groups is given`},
+		"groups file not given": {says: `pernode_validate.0.et: node 4: ` +
+			`it names the communicator group "1", but no file of groups is given`},
 		// The device computes for 292.8 ms, and the host for 52.3 ms.
 		"real PyTorch rank 0 copied to 8 ranks": {[2]float64{292.8e6, 360e6}, "ignored, of which 1277 name no node"},
 		"legacy schema copied to 8 ranks":       {[2]float64{1_082_450, 11e6}, "read as the nanoseconds that they are"},
@@ -199,12 +206,14 @@ func TestEveryMistakeGetsARightAnswerOrAClearError(t *testing.T) {
 
 func TestEverySampleRunsOrIsRefusedForItsCause(t *testing.T) {
 	sample := func(path string) string { return shared(t, "samples/"+path) }
-	ring := astra.Options{Workload: sample("chakra/all_reduce_8"), System: sample("astra/system/Ring.json"), Network: sample("astra/network/Ring_8npus.yml")}
+	ring := astra.Options{Workload: sample("chakra/all_reduce_8"), System: sample("astra/system/Ring.json"),
+		Network: sample("astra/network/Ring_8npus.yml")}
 	check := func(refusal string, change func(*astra.Options), assignments ...string) {
 		t.Helper()
 		o := ring
 		change(&o)
-		if result, err := run(t, o, assignments...); refusal == "" && result.Metrics["runtime_ns"] <= 0 || !strings.Contains(fmt.Sprint(err), refusal) {
+		result, err := run(t, o, assignments...)
+		if refusal == "" && result.Metrics["runtime_ns"] <= 0 || !strings.Contains(fmt.Sprint(err), refusal) {
 			t.Errorf("%+v: got %v ns and %v, want %q", o, result.Metrics["runtime_ns"], err, refusal)
 		}
 	}
@@ -226,7 +235,8 @@ func TestEverySampleRunsOrIsRefusedForItsCause(t *testing.T) {
 	}
 	for _, path := range slices.Concat(files("astra/ns3"), files("simai")) {
 		check("", func(o *astra.Options) {
-			o.Network, o.LogicalTopology = path, sample("astra/logical/sample_8nodes_1D.json")
+			o.Network = path
+			o.LogicalTopology = sample("astra/logical/sample_8nodes_1D.json")
 		})
 	}
 	check("", func(o *astra.Options) {
@@ -235,19 +245,29 @@ func TestEverySampleRunsOrIsRefusedForItsCause(t *testing.T) {
 	})
 	check("", func(o *astra.Options) { o.Workload = sample("goal/schedule.goal") })
 	check("", func(o *astra.Options) {
-		o.Workload, o.Network = sample("goal/binary_tree_32.goal"), sample("astra/network/tpu_v3_32_2dtorus.yml")
+		o.Workload = sample("goal/binary_tree_32.goal")
+		o.Network = sample("astra/network/tpu_v3_32_2dtorus.yml")
 	})
 	check("", func(o *astra.Options) {
-		o.Workload, o.System = oneCollective(t, "all_reduce", 4096, 8), sample("astra/system/dgx_v100_8gpu.json")
-		o.Network, o.LogicalTopology = sample("astra/ns3/config.txt"), kit.File(t, "logical.json", `{"logical-dims": ["2", "2", "2"]}`)
+		o.Workload = oneCollective(t, "all_reduce", 4096, 8)
+		o.System = sample("astra/system/dgx_v100_8gpu.json")
+		o.Network = sample("astra/ns3/config.txt")
+		o.LogicalTopology = kit.File(t, "logical.json", `{"logical-dims": ["2", "2", "2"]}`)
 	})
 	for _, name := range []string{"sample_64nodes_1D.json", "sample_64nodes_2D.json"} {
 		check("has 64 ranks, but the network", func(o *astra.Options) {
-			o.Network, o.LogicalTopology = sample("astra/ns3/config.txt"), sample("astra/logical/"+name)
+			o.Network = sample("astra/ns3/config.txt")
+			o.LogicalTopology = sample("astra/logical/" + name)
 		})
 	}
-	check("a layout from before Chakra 0.0.4", func(o *astra.Options) { o.Workload = sample("chakra/legacy/transformer_2stack") })
-	check("set replicate", func(o *astra.Options) { o.Workload = sample("chakra/legacy/resnet50_DataParallel") })
-	check("custom_allreduce.0.et in the working folder", func(o *astra.Options) { o.System = sample("astra/system/custom_collective.json") })
-	check("does not start as a Chakra, VEF or GOAL trace", func(o *astra.Options) { o.Workload = sample("astra/regression_stdout.txt") })
+	for workload, refusal := range map[string]string{
+		"chakra/legacy/transformer_2stack":    "a layout from before Chakra 0.0.4",
+		"chakra/legacy/resnet50_DataParallel": "set replicate",
+		"astra/regression_stdout.txt":         "does not start as a Chakra, VEF or GOAL trace",
+	} {
+		check(refusal, func(o *astra.Options) { o.Workload = sample(workload) })
+	}
+	check("custom_allreduce.0.et in the working folder", func(o *astra.Options) {
+		o.System = sample("astra/system/custom_collective.json")
+	})
 }

@@ -9,7 +9,8 @@ import (
 )
 
 func FuzzImport(f *testing.F) {
-	f.Add("qos TRUE\nqos_max_vls 2\nqos_high_limit 4 # a comment\nqos_vlarb_high 0:4\nqos_ca_vlarb_low 0:0,1:64\nqos_sl2vl 0,1,15\n")
+	f.Add("qos TRUE\nqos_max_vls 2\nqos_high_limit 4 # a comment\nqos_vlarb_high 0:4\nqos_ca_vlarb_low 0:0,1:64\n" +
+		"qos_sl2vl 0,1,15\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		_, err := opensm.Import(strings.NewReader(text), "opensm.conf")
 		testkit.Refused(t, err)

@@ -31,6 +31,7 @@ func read(text string) (opensm.Imported, error) {
 func TestImportedTablesGiveTheirShares(t *testing.T) {
 	const study = `topology: {family: mesh, dims: [1], p: 2}
 workload: [{class: sl0, load: saturate}, {class: sl8, load: saturate}, {class: sl3, load: saturate}]
+simulation: {warmup: 10us, duration: 1ms}
 `
 	imported := testkit.Must(read(site))
 	if imported.Warnings != nil {
@@ -52,7 +53,8 @@ func TestSpellingsOfOneFileAgree(t *testing.T) {
 		"spaces":          strings.NewReplacer(",", " , ", ":", " : ").Replace(site),
 		"semicolons":      strings.ReplaceAll(site, ",", ";"),
 		"hexadecimal":     strings.ReplaceAll(site, "192", "0xc0"),
-		"each kind's own": strings.ReplaceAll(site, "qos_high_limit 3", "qos_high_limit 9\nqos_swe_high_limit 3") + "qos_ca_high_limit 3 # set again",
+		"each kind's own": strings.ReplaceAll(site, "qos_high_limit 3", "qos_high_limit 9\nqos_swe_high_limit 3") +
+			"qos_ca_high_limit 3 # set again",
 	} {
 		if got, err := read(text); err != nil || got.Section != want {
 			t.Errorf("%s: got %v\n%s", name, err, got.Section)
@@ -70,7 +72,8 @@ func TestWhatDiffersIsSaid(t *testing.T) {
 		"qos_high_limit 4":             "replaces line 4",
 		"qos_vlarb_low " + manyEntries: "only the first 64",
 	} {
-		if got := testkit.Must(read(site + extra)); !strings.Contains(got.Section+strings.Join(got.Warnings, "\n"), want) {
+		if got := testkit.Must(read(site + extra)); !strings.Contains(got.Section+strings.Join(got.Warnings, "\n"),
+			want) {
 			t.Errorf("%.40s: got %+v, want %q", extra, got, want)
 		}
 	}
@@ -90,7 +93,8 @@ func TestBadInputNamesItsPlaceAndCause(t *testing.T) {
 		{"qos_vlarb_low 0:0\nqos_vlarb_high 0:0", "o.conf:", "nothing could be sent"},
 		{strings.Repeat("#", opensm.MaxBytes+1), "o.conf", "limit"},
 	} {
-		if _, err := read(c.text); !input.IsError(err) || !strings.HasPrefix(err.Error(), c.place) || !strings.Contains(err.Error(), c.cause) {
+		if _, err := read(c.text); !input.IsError(err) || !strings.HasPrefix(err.Error(), c.place) ||
+			!strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%.40q: got %v, want bad input at %s about %s", c.text, err, c.place, c.cause)
 		}
 	}

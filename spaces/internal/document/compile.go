@@ -1,28 +1,33 @@
 package document
 
 import (
-	"math"
 	"slices"
-	"strconv"
 
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces/internal/schema"
 )
 
-const maxRange = 100_000
+// form is a kind of mapping that stands for something else.
+type form struct {
+	// keys lists all that it takes, and marks those of them by which it is known.
+	keys, marks []string
+}
 
-// forms lists the keys of each kind of mapping that stands for something else. Any of the first two marks it.
-var forms = [][]string{{"choose", "choose"}, {"from", "to", "step", "times"}, {"expr", "expr", "unit"}}
+var (
+	choiceForm     = &form{keys: []string{"choose"}, marks: []string{"choose"}}
+	rangeForm      = &form{keys: []string{"from", "to", "step", "times"}, marks: []string{"from", "to"}}
+	expressionForm = &form{keys: []string{"expr", "unit"}, marks: []string{"expr"}}
+)
 
 // Keywords are the keys that start a choice or a computed value.
 var Keywords = []string{"choose", "from", "expr"}
 
-func formOf(n *Node) []string {
-	for _, keys := range forms {
-		if n.index(keys[0]) >= 0 || n.index(keys[1]) >= 0 {
-			return slices.Compact(slices.Clone(keys))
+// formOf returns nil for a node that stands for itself.
+func formOf(n *Node) *form {
+	for _, f := range []*form{choiceForm, rangeForm, expressionForm} {
+		if slices.ContainsFunc(f.marks, func(key string) bool { return n.index(key) >= 0 }) {
+			return f
 		}
 	}
 	return nil
@@ -31,11 +36,14 @@ func formOf(n *Node) []string {
 // Compile turns the mappings that stand for choices and computed values into nodes of those kinds.
 func Compile(n *Node) (*Node, error) { return new(compiler).compile(n, false) }
 
-type compiler struct{ stepped int }
+type compiler struct {
+	// rangeOptions counts the options that ranges have made so far.
+	rangeOptions int
+}
 
 func (c *compiler) compile(n *Node, chosen bool) (*Node, error) {
-	keys := formOf(n)
-	if keys == nil {
+	form := formOf(n)
+	if form == nil {
 		out, err := n.EachItem(func(item *Node) (*Node, error) { return c.compile(item, chosen) })
 		if err != nil {
 			return nil, err
@@ -44,16 +52,18 @@ func (c *compiler) compile(n *Node, chosen bool) (*Node, error) {
 		return out.EachEntry(func(e Entry) (*Node, error) { return c.compile(e.Value, chosen) })
 	}
 	for _, e := range n.Entries {
-		if _, err := input.Match("key", e.Key, keys); err != nil && keys[0] == "choose" {
+		_, err := input.Match("key", e.Key, form.keys)
+		if err != nil && form == choiceForm {
 			return nil, e.Place.Errorf("%s cannot stand beside choose; put it inside each option", input.Quote(e.Key))
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, e.Place.Errorf("%w", err)
 		}
 	}
-	switch keys[0] {
-	case "choose":
+	switch form {
+	case choiceForm:
 		return c.listed(n.Entries[0].Value)
-	case "from":
+	case rangeForm:
 		return c.ranged(n)
 	}
 	return computed(n)
@@ -98,57 +108,4 @@ func computed(n *Node) (*Node, error) {
 		out.Text = name.Text
 	}
 	return out, nil
-}
-
-func (c *compiler) ranged(n *Node) (*Node, error) {
-	given := map[string]formula.Quantity{}
-	for _, e := range n.Entries {
-		if e.Value.Kind != Scalar {
-			return nil, e.Value.Place.Errorf("%s takes a number, not %s", e.Key, e.Value.Describe())
-		}
-		q, err := formula.ParseQuantity(e.Value.Text)
-		if err != nil {
-			return nil, e.Value.Place.Errorf("%w", err)
-		}
-		given[input.Fold(e.Key)] = q
-	}
-	if n.Get("from") == nil || n.Get("to") == nil || len(given) == 4 {
-		return nil, n.Place.Errorf("a range takes from and to, and either step or times")
-	}
-	from, to := given["from"], given["to"]
-	step, stepped := given["step"]
-	if _, suffix, _ := unit.Split(n.Get("from").Text); !stepped {
-		step, _ = formula.ParseQuantity("1 " + suffix)
-	}
-	times, geometric := given["times"]
-	steps := (to.Value - from.Value) / step.Value
-	value := func(i float64) float64 { return from.Value + float64(i*step.Value) }
-	if geometric {
-		steps, value = math.Log(to.Value/from.Value)/math.Log(times.Value), func(i float64) float64 { return from.Value * math.Pow(times.Value, i) }
-	}
-	steps = math.Floor(steps + 1e-9)
-	switch {
-	case to.Unit != from.Unit || step.Unit != from.Unit || times.Unit != "":
-		return nil, n.Place.Errorf("from, to and step need units of the same kind, and times has none")
-	case to.Value < from.Value:
-		return nil, n.Place.Errorf("the range is empty: from is above to")
-	case step.Value <= 0:
-		return nil, n.Get("step").Place.Errorf("step must be above 0")
-	case geometric && (times.Value <= 1 || from.Value <= 0):
-		return nil, n.Get("times").Place.Errorf("times must be above 1, and from above 0")
-	case steps == 0 && to.Value > from.Value && !stepped && !geometric:
-		return nil, n.Place.Errorf("the range needs a step: the default, 1, is wider than it")
-	case !(steps < maxRange) || c.stepped+int(steps) > MaxValues:
-		return nil, n.Place.Errorf("the range has %s values, and the limit is %d in a range and %d in all; take a larger step",
-			strconv.FormatFloat(steps+1, 'g', 12, 64), maxRange, MaxValues)
-	}
-	options := make([]*Node, int(steps)+1)
-	for i := range options {
-		text := formula.Quantity{Value: value(float64(i)), Unit: from.Unit}.Like(n.Get("from").Text)
-		options[i] = &Node{Kind: Scalar, Place: n.Place, Text: text, Chosen: true}
-	}
-	c.stepped += len(options)
-	choice := NewChoice(n.Place, options)
-	choice.Decision.Ordered = true
-	return choice, nil
 }

@@ -25,6 +25,7 @@ func word(text string) string {
 	return strconv.Quote(text)
 }
 
+// flow writes a node in brackets. Where that is too wide for a line, each part starts with the given line break.
 func flow(n *Node, text func(*Node) string, newline string) string {
 	const width = 100
 	var parts []string

@@ -40,6 +40,7 @@ func respace(text string) (string, layout) {
 	return out.String(), l
 }
 
+// mixed reports whether a line's depth is unclear.
 func (l layout) mixed(line int) bool {
 	_, found := slices.BinarySearch(l.unclear, line)
 	return found

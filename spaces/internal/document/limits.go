@@ -33,7 +33,8 @@ func secondDocument(place input.Place) error {
 
 // writtenValues estimates a text's values from its punctuation, since the lexer takes 200 bytes for each token.
 func writtenValues(text string) (count int) {
-	for _, mark := range []string{",", "[", "{", ":", ":", "- ", "-\n", "?", "&", "!"} { // a colon has a key and a value
+	// A colon counts twice, for its key and its value.
+	for _, mark := range []string{",", "[", "{", ":", ":", "- ", "-\n", "?", "&", "!"} {
 		count += strings.Count(text, mark)
 	}
 	return count
@@ -48,7 +49,8 @@ type level struct {
 	above, key int
 }
 
-// outline follows the nesting of tokens. The parser's time or memory grows with the square of each thing that it limits.
+// outline follows the nesting of tokens. The parser's time or memory grows with the square of each thing that it
+// limits.
 type outline struct {
 	open             []level
 	brackets         int
@@ -64,7 +66,8 @@ func (r *reader) checkTokens(tokens token.Tokens) error {
 		}
 		place := r.place(t.Position)
 		if o.brackets == 0 && r.layout.mixed(t.Position.Line) {
-			return place.Errorf("this line and the one above are indented differently, with tabs and with spaces, so the nesting is unclear; use spaces in both")
+			return place.Errorf("this line and the one above are indented differently, with tabs and with spaces, " +
+				"so the nesting is unclear; use spaces in both")
 		}
 		if err := o.add(t, previous, place); err != nil {
 			return err
@@ -103,7 +106,8 @@ func (o *outline) add(t, previous *token.Token, place input.Place) error {
 			return place.Errorf("a mapping has more than the limit of %d keys", maxKeys)
 		}
 		if in.above+in.key > maxKeyBytes {
-			return place.Errorf("the key %s, with those above it, is longer than the limit of %d characters", input.Quote(previous.Value), maxKeyBytes)
+			return place.Errorf("the key %s, with those above it, is longer than the limit of %d characters",
+				input.Quote(previous.Value), maxKeyBytes)
 		}
 	}
 	switch {
@@ -119,19 +123,26 @@ func (o *outline) add(t, previous *token.Token, place input.Place) error {
 
 // leavesEmpty reports whether a colon or a dash has no value before the next token.
 func (o *outline) leavesEmpty(mark, next *token.Token) bool {
-	ends := next.Type == token.CollectEntryType || next.Type == token.MappingEndType
-	switch {
-	case o.brackets > 0:
-		bare := mark.Prev != nil && (mark.Prev.Type == token.CollectEntryType || mark.Prev.Type == token.MappingStartType)
-		return ends && !o.open[len(o.open)-1].isList && (mark.Type == token.MappingValueType || bare)
-	case mark.Type != token.MappingValueType && mark.Type != token.SequenceEntryType || len(o.open) == 0 || next.Position.Line == mark.Position.Line:
+	if len(o.open) == 0 {
 		return false
 	}
 	in := o.open[len(o.open)-1]
-	return next.Position.Column < in.column || next.Position.Column == in.column && (in.isList || next.Type != token.SequenceEntryType)
+	isColon := mark.Type == token.MappingValueType
+	if o.brackets > 0 {
+		entryEnds := next.Type == token.CollectEntryType || next.Type == token.MappingEndType
+		isBareKey := mark.Prev != nil &&
+			(mark.Prev.Type == token.CollectEntryType || mark.Prev.Type == token.MappingStartType)
+		return entryEnds && !in.isList && (isColon || isBareKey)
+	}
+	if !isColon && mark.Type != token.SequenceEntryType || next.Position.Line == mark.Position.Line {
+		return false
+	}
+	startsItsList := !in.isList && next.Type == token.SequenceEntryType
+	return next.Position.Column < in.column || next.Position.Column == in.column && !startsItsList
 }
 
-// enter returns the list or the mapping to which an entry in a column belongs. A list may stand in the column of its key.
+// enter returns the list or the mapping to which an entry in a column belongs. A list may stand in the column of its
+// key.
 func (o *outline) enter(column int, isList bool) *level {
 	for ; len(o.open) > 0; o.open = o.open[:len(o.open)-1] {
 		in := &o.open[len(o.open)-1]

@@ -24,12 +24,14 @@ func Overlay(base, top *Node, t reflect.Type, fix bool) *Node {
 		return each(top, func(option *Node) *Node { return Overlay(base, option, t, fix) })
 	}
 	if top.Kind != Map {
-		if schema.Shorthand(t) == "" || len(top.Items) > 0 || base.Get("distribution") != nil || base.Get("weights") != nil {
+		isMixture := base.Get("distribution") != nil || base.Get("weights") != nil // of sizes, which one size replaces
+		if schema.Shorthand(t) == "" || len(top.Items) > 0 || isMixture {
 			return top
 		}
 		top = asSection(top, t)
 	}
-	switch key, kind := kindOf(top); {
+	key, kind := kindOf(top)
+	switch {
 	case kind != nil && top.Get("path") != nil && !sameKind(base.Get(key), kind):
 		return top // a network that exists takes no radix or size from those that are designed
 	case base.Kind == Choice && kind != nil:
@@ -45,7 +47,8 @@ func Overlay(base, top *Node, t reflect.Type, fix bool) *Node {
 			return top
 		}
 	}
-	if form := formOfWork(top); form != formOfWork(base) && (form != "" || top.Get("pattern") != nil || top.Get("matrix") != nil) {
+	namesWork := formOfWork(top) != "" || top.Get("pattern") != nil || top.Get("matrix") != nil
+	if namesWork && formOfWork(top) != formOfWork(base) {
 		return top
 	}
 	base = withoutReplacedKind(base, top, t)
@@ -67,6 +70,7 @@ func formOfWork(n *Node) string {
 	return ""
 }
 
+// kindOf returns the key that says what kind of thing a section is, with its value; that is nil if there is none.
 func kindOf(n *Node) (key string, kind *Node) {
 	for _, key := range kindKeys {
 		if kind := n.Get(key); kind != nil {
@@ -117,7 +121,8 @@ func sameKind(a, b *Node) bool {
 func withoutReplacedKind(base, top *Node, t reflect.Type) *Node {
 	key, kind := kindOf(top)
 	old := base.Get(key)
-	replaced := top.Get("matrix") != nil || old != nil && old.Kind == Scalar && kind.Kind == Scalar && !sameKind(old, kind)
+	otherKind := old != nil && old.Kind == Scalar && kind.Kind == Scalar && !sameKind(old, kind)
+	replaced := otherKind || top.Get("matrix") != nil
 	return base.Without(func(e Entry) bool {
 		return replaced && (schema.Child(t, e.Key).Type == nil || schema.Same(e.Key, "pattern")) ||
 			key == "pattern" && schema.Same(e.Key, "matrix")

@@ -29,10 +29,11 @@ func (r *reader) parse(text string) (*Node, error) {
 		return nil, err
 	}
 	file, err := parser.Parse(tokens, 0)
-	if placed := yaml.Error(nil); errors.As(err, &placed) && placed.GetToken() != nil {
+	if placed, ok := errors.AsType[yaml.Error](err); ok && placed.GetToken() != nil {
 		at := placed.GetToken().Position
 		return nil, r.place(at).Errorf("this is not valid YAML: %s%s", placed.GetMessage(), hint(text, at.Line))
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, whole.Errorf("this is not valid YAML: %w", err)
 	}
 	r.anchors = map[string]ast.Node{}
@@ -137,6 +138,7 @@ func scalar(text string, place input.Place) *Node {
 	return n
 }
 
+// thousandsGroup matches what is left of a number such as 1,024 once its comma has been taken for a list's.
 var thousandsGroup = input.Pattern(`^0\d\d\b`)
 
 func (r *reader) readList(place input.Place, n *ast.SequenceNode, depth int) (*Node, error) {
@@ -147,7 +149,8 @@ func (r *reader) readList(place input.Place, n *ast.SequenceNode, depth int) (*N
 			return nil, err
 		}
 		if i > 0 && n.IsFlowStyle && strings.HasPrefix(item.Text, "0") && thousandsGroup().MatchString(item.Text) {
-			return nil, item.Place.Errorf("inside [ ] a comma separates values; write %s%s without it", list.Items[i-1].Text, item.Text)
+			return nil, item.Place.Errorf("inside [ ] a comma separates values; write %s%s without it",
+				list.Items[i-1].Text, item.Text)
 		}
 		list.Items = append(list.Items, item)
 	}
@@ -158,7 +161,10 @@ func (r *reader) readMapping(place input.Place, n *ast.MappingNode, depth int) (
 	mapping := &Node{Kind: Map, Place: place}
 	var merged []*Node
 	given := map[string]bool{}
-	add := func(e Entry) { given[input.Fold(e.Key)], mapping.Entries = true, append(mapping.Entries, e) }
+	add := func(e Entry) {
+		given[input.Fold(e.Key)] = true
+		mapping.Entries = append(mapping.Entries, e)
+	}
 	for _, pair := range n.Values {
 		key, err := r.read(pair.Key, depth+1)
 		if err != nil {
@@ -173,11 +179,12 @@ func (r *reader) readMapping(place input.Place, n *ast.MappingNode, depth int) (
 		case key.Kind != Scalar:
 			return nil, key.Place.Errorf("a key must be a word")
 		case value.Kind == Null && n.IsFlowStyle && key.Text != "" && key.Text[0] >= '0' && key.Text[0] <= '9':
-			return nil, key.Place.Errorf("%s has no key: inside { } a comma ends a value, so write a number without one, and a list in [ ]", input.Quote(key.Text))
+			return nil, key.Place.Errorf("%s has no key: inside { } a comma ends a value, "+
+				"so write a number without one, and a list in [ ]", input.Quote(key.Text))
 		case given[input.Fold(key.Text)]:
 			return nil, key.Place.Errorf("the key %s is given twice", input.Quote(key.Text))
 		default:
-			add(Entry{key.Text, key.Place, value})
+			add(Entry{Key: key.Text, Place: key.Place, Value: value})
 		}
 	}
 	if !n.IsFlowStyle && len(mapping.Entries) > 0 {

@@ -26,18 +26,21 @@ func Set(root *Node, t reflect.Type, assignment string) (*Node, error) {
 	return assign(root, t, keys, value, place)
 }
 
+// assign returns a copy of a node, whose keys are those of type t, with a value at a path.
 func assign(n *Node, t reflect.Type, path []string, value *Node, place input.Place) (*Node, error) {
 	if len(path) == 0 {
 		return value, nil
 	}
-	key, rest := path[0], path[1:]
-	index, notIndex := strconv.Atoi(key)
+	key := path[0]
+	index, err := strconv.Atoi(key)
+	isIndex := err == nil
 	form := formOf(n)
-	switch options := n.Get("choose"); {
+	options := n.Get("choose")
+	switch {
 	case options != nil && options.Kind == List && !schema.Same(key, "choose") && schema.Fields(t) != nil:
 		options, err := options.EachItem(func(item *Node) (*Node, error) { return assign(item, t, path, value, place) })
 		return n.With(Entry{Key: "choose", Value: options}), err
-	case n.Kind == List && notIndex == nil:
+	case n.Kind == List && isIndex:
 		if index < 0 || index > len(n.Items) {
 			return nil, place.Errorf("the list has %d items, counted from 0, so it has no item %d", len(n.Items), index)
 		}
@@ -46,14 +49,13 @@ func assign(n *Node, t reflect.Type, path []string, value *Node, place input.Pla
 		if index == len(n.Items) {
 			out.Items = append(out.Items, &Node{Place: place})
 		}
-		var err error
-		out.Items[index], err = assign(out.Items[index], schema.Child(t, key).Type, rest, value, place)
+		out.Items[index], err = assign(out.Items[index], schema.Child(t, key).Type, path[1:], value, place)
 		return &out, err
-	case n.Kind == Null && notIndex == nil:
+	case n.Kind == Null && isIndex:
 		return assign(&Node{Kind: List, Place: place}, t, path, value, place)
 	case n.Kind == Null:
 		n = &Node{Kind: Map, Place: place}
-	case n.Kind != Map || form != nil && !slices.Contains(form, input.Fold(key)):
+	case n.Kind != Map || form != nil && !slices.Contains(form.keys, input.Fold(key)):
 		n = asSection(n, t)
 		if n == nil {
 			return nil, place.Errorf("the value before %s is not a mapping, so it has no keys", input.Quote(key))
@@ -67,8 +69,8 @@ func assign(n *Node, t reflect.Type, path []string, value *Node, place input.Pla
 	if schema.Same(key, "choose") && t != nil {
 		childType = reflect.SliceOf(t)
 	}
-	child, err := assign(child, childType, rest, value, place)
-	return n.With(Entry{key, place, child}), err
+	child, err = assign(child, childType, path[1:], value, place)
+	return n.With(Entry{Key: key, Place: place, Value: child}), err
 }
 
 // asSection spells out a section that was given by its shorthand; nil if the section has none.
@@ -77,5 +79,5 @@ func asSection(n *Node, t reflect.Type) *Node {
 	if key == "" {
 		return nil
 	}
-	return &Node{Kind: Map, Place: n.Place, Entries: []Entry{{key, n.Place, n}}}
+	return &Node{Kind: Map, Place: n.Place, Entries: []Entry{{Key: key, Place: n.Place, Value: n}}}
 }

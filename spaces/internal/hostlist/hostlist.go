@@ -16,7 +16,8 @@ var errTooMany = fmt.Errorf("the list names more than %d hosts", mostHosts)
 // item matches the first name of a list, with its ranges.
 var item = input.Pattern(`^\s*((?:[^\[\],\s]|\[[^\[\]]*\])+)\s*(,|$)`)
 
-// Expand returns the names of a list such as "rack[1-2]-n[01-03,12],login", in the order written. There is at least one.
+// Expand returns the names of a list such as "rack[1-2]-n[01-03,12],login", in the order written. There is at least
+// one.
 func Expand(list string) (names []string, _ error) {
 	const longestName = 255
 	for more := true; more; {

@@ -16,7 +16,8 @@ func TestExpand(t *testing.T) {
 		"n[0-999]x[0-999]":       "more than 262144 hosts",
 	} {
 		names, err := Expand(list)
-		if got := strings.Join(names, " "); err == nil && got != want || err != nil && !strings.Contains(err.Error(), want) {
+		if got := strings.Join(names, " "); err == nil && got != want ||
+			err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %q and %v, want %q", list, got, err, want)
 		}
 	}

@@ -11,11 +11,13 @@ import (
 )
 
 func TestEveryWayOfSavingGivesOneMatrix(t *testing.T) {
-	want := testkit.Must(traffic.NewMatrix("m", []traffic.Entry{{Src: 0, Dst: 1, Bytes: 1500}, {Src: 1, Dst: 3, Bytes: 2.5}, {Src: 3, Dst: 2, Bytes: 7}}))
+	want := testkit.Must(traffic.NewMatrix("m", []traffic.Entry{{Src: 0, Dst: 1, Bytes: 1500},
+		{Src: 1, Dst: 3, Bytes: 2.5}, {Src: 3, Dst: 2, Bytes: 7}}))
 	for name, text := range map[string]string{
-		"list":            "src,dst,bytes\n0,1,1500\n1,3,2.5\n3,2,7\n",
-		"other order":     "Bytes\tTo\tFrom\r\n1500\t1\t0\r\n2.5\t3\t1\r\n7\t2\t3",
-		"titled":          "\ufeffTraffic of run 3;;\n;;\nSource;Destination;Size (B)\n0;1;1500\n\n1;3;2,5\n3;2;7\n;;\n",
+		"list":        "src,dst,bytes\n0,1,1500\n1,3,2.5\n3,2,7\n",
+		"other order": "Bytes\tTo\tFrom\r\n1500\t1\t0\r\n2.5\t3\t1\r\n7\t2\t3",
+		"titled": "\ufeffTraffic of run 3;;\n;;\nSource;Destination;Size (B)\n0;1;1500\n\n1;3;2,5\n" +
+			"3;2;7\n;;\n",
 		"repeated pair":   "src,dst,bytes\n0,1,1000\n1,3,2.5\n3,2,7\n0,1,500\n",
 		"thousands":       "src,dst,bytes\n0,1,\"1,500\"\n1,3,2.5\n3,2,7\n",
 		"dense":           "0,1500,0,0\n0,0,0,2.5\n0,0,0,0\n0,0,7,0\n",
@@ -39,7 +41,8 @@ func TestADoubtfulFileIsRefused(t *testing.T) {
 		"src,dst,bytes\n#REF!,1,4\n0,1,4\n": "m.csv:2: src",
 		"hello\n":                           "no row of numbers",
 	} {
-		if _, err := matrix.Load(testkit.File(t, "m.csv", text)); !input.IsError(err) || !strings.Contains(err.Error(), want) {
+		if _, err := matrix.Load(testkit.File(t, "m.csv", text)); !input.IsError(err) ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
 	}

@@ -82,7 +82,8 @@ func readTable(text, source string) (*table, error) {
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			return t, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, input.Place{Source: source}.Errorf("%w", err)
 		}
 		r := row{written: len(cells)}
@@ -112,6 +113,7 @@ func readTable(text, source string) (*table, error) {
 	}
 }
 
+// number reads a cell, with the decimal mark that the table uses.
 func (t *table) number(cell string) (float64, error) {
 	switch {
 	case cell == "":
@@ -122,7 +124,8 @@ func (t *table) number(cell string) (float64, error) {
 		}
 		cell = strings.NewReplacer(".", "", ",", ".").Replace(cell)
 	case t.separator == ';' && eitherWay().MatchString(cell):
-		return 0, fmt.Errorf("the comma in %s could mark decimals or thousands; write the number without it", input.Quote(cell))
+		return 0, fmt.Errorf("the comma in %s could mark decimals or thousands; write the number without it",
+			input.Quote(cell))
 	}
 	x, err := unit.ParseNumber(cell)
 	if err == nil && (x < 0 || x > 1e30) {
