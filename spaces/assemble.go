@@ -28,7 +28,7 @@ func (s *Study) assemble() (baseline *document.Node, err error) {
 		return all.Without(func(e document.Entry) bool { return schema.Child(t, e.Key).Type == nil })
 	}
 	plan := reflect.ValueOf(&s.Plan).Elem()
-	if err := s.newDecoder(nil).decode(keysOf(plan.Type()), plan, schema.Field{}, ""); err != nil {
+	if err := s.newDecoder(nil).read(keysOf(plan.Type()), slot{value: plan}); err != nil {
 		return nil, err
 	}
 	base := keysOf(designType)

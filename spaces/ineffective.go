@@ -3,7 +3,6 @@ package spaces
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/spaces/internal/document"
 	"github.com/netdse/netdse/spaces/internal/schema"
 )
@@ -151,15 +149,6 @@ func pathsOf(data string) map[string]bool {
 	}
 	add(nextNode(json.NewDecoder(strings.NewReader(data))), "")
 	return paths
-}
-
-// fieldOf describes a declared parameter as the field that another needs.
-func fieldOf(decl param.Decl) schema.Field {
-	f := schema.Field{Name: decl.Name, Options: decl.Options}
-	if decl.Max != 0 {
-		f.Max = fmt.Sprint(decl.Max)
-	}
-	return f
 }
 
 // another returns a value of a key that differs from the given one: another word or number or, failing that, none.

@@ -80,7 +80,8 @@ func TestAStudyGivesItsDesigns(t *testing.T) {
 			paths: "topology.h topology.a", want: "1 2|2 4",
 		},
 		"a computed value out of range": {
-			study: ring + "variables: {v: {choose: [1, 40]}}\nswitch: {vcs: {expr: 2 * v}}", paths: "switch.vcs", want: "2|invalid",
+			study: ring + "variables: {v: {choose: [1, 40]}}\nswitch: {vcs: {expr: 2 * v}}",
+			paths: "switch.vcs", want: "2|invalid",
 		},
 		"variants": {
 			study: ring + "switch: {vcs: 4}\nvariants: {plain: {}, fly: {topology: {family: dragonfly, h: 1}, " +

@@ -52,7 +52,8 @@ func TestAKeyWithoutEffectDrawsOneWarningAtItsPlace(t *testing.T) {
 			"no effect",
 		"search: {method: grid, patience: 3}": "2:24: search.patience has " +
 			"no effect",
-		"link: {rate: {choose: [400Gbps, 10Gbps]}}\npower: {profile: 400g-deep-sleep}\n": "3:18: the profile 400g-deep-sleep is for links of 200Gbps and more",
+		"link: {rate: {choose: [400Gbps, 10Gbps]}}\npower: {profile: 400g-deep-sleep}\n": "3:18: the profile " +
+			"400g-deep-sleep is for links of 200Gbps and more",
 	} {
 		if got := warningsOf(t, smallTorus+section); len(got) != 1 || !strings.HasPrefix(got[0], "s.yaml:"+want) {
 			t.Errorf("%s: got %q, want only %q", section, got, want)
@@ -63,7 +64,8 @@ func TestAKeyWithoutEffectDrawsOneWarningAtItsPlace(t *testing.T) {
 func TestAKeyThatActsInSomeDesignOrSpellsADefaultDrawsNone(t *testing.T) {
 	for _, text := range []string{
 		smallTorus + "power: {policy: {choose: [perfbound, pdt]}, threshold: 1us}",
-		smallTorus + "power: {policy: {choose: [pdt, perfbound]}, ageing: {choose: [none, ring]}, window: 9}", // only two choices together
+		// Only two choices together give the window an effect.
+		smallTorus + "power: {policy: {choose: [pdt, perfbound]}, ageing: {choose: [none, ring]}, window: 9}",
 		smallTorus + "routing: {algorithm: minimal, bias: 4KiB}\nbaseline: {routing: {algorithm: ugal}}",
 		smallTorus + "switch: {flit: 64B, turnaround: 0ns, interleave: false}\nworkload: {self: false, start: 0ns}\n" +
 			"link: {tiers: {}}",

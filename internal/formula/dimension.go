@@ -77,14 +77,13 @@ func (c *unitChecker) of(node ast.Node) dimension {
 		if q, ok := quantityOf(n, n.Callee.String()); ok {
 			return dimension{unit: q.Unit, stated: true}
 		}
-		argument := c.alike(n.Arguments...)
-		if argument.unit != "" {
-			argument.unit = mixed
-		}
-		return argument
+		return c.ofPlainNumber(n.Arguments)
 	case *ast.BuiltinNode:
-		if n.Name == "len" {
+		switch n.Name {
+		case "len":
 			return dimension{}
+		case "log2":
+			return c.ofPlainNumber(n.Arguments)
 		}
 		return c.alike(n.Arguments...)
 	case *ast.UnaryNode:
@@ -98,6 +97,15 @@ func (c *unitChecker) of(node ast.Node) dimension {
 		return c.binary(n)
 	}
 	return dimension{bare: true}
+}
+
+// ofPlainNumber returns the unit of a function, such as a root, that keeps no unit of its argument.
+func (c *unitChecker) ofPlainNumber(arguments []ast.Node) dimension {
+	argument := c.alike(arguments...)
+	if argument.unit != "" {
+		argument.unit = mixed
+	}
+	return argument
 }
 
 func (c *unitChecker) named(name string) dimension {

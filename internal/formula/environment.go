@@ -48,7 +48,8 @@ func (environment) Math(name string, operands ...any) (float64, error) {
 	if name == "%" {
 		return math.Mod(x[0], x[1]), nil
 	}
-	return functions[name](x[0]), nil
+	return ownFunctions[name](x[0]), nil
 }
 
-var functions = map[string]func(float64) float64{"sqrt": math.Sqrt, "log2": math.Log2}
+// ownFunctions are those that the library lacks.
+var ownFunctions = map[string]func(float64) float64{"sqrt": math.Sqrt}

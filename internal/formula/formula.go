@@ -102,9 +102,11 @@ func newFormula(text string, node ast.Node, spelling Spelling) (_ *Formula, err 
 }
 
 func compile(node ast.Node) (*vm.Program, error) {
-	return expr.Compile(node.String(), expr.Env(environment{}), expr.DisableAllBuiltins(),
-		expr.EnableBuiltin("min"), expr.EnableBuiltin("max"), expr.EnableBuiltin("abs"), expr.EnableBuiltin("len"),
-		expr.EnableBuiltin("ceil"), expr.EnableBuiltin("floor"), expr.EnableBuiltin("round"), expr.EnableBuiltin("int"))
+	options := []expr.Option{expr.Env(environment{}), expr.DisableAllBuiltins()}
+	for _, name := range libraryFunctions {
+		options = append(options, expr.EnableBuiltin(name))
+	}
+	return expr.Compile(node.String(), options...)
 }
 
 func explain(text string, err error) error {

@@ -47,7 +47,8 @@ func lookUp(name string) (any, error) {
 func TestAFormulaHasTheValueWorkedOutByHand(t *testing.T) {
 	for text, want := range map[string]string{
 		"2 * h + 1": "9", "7 / 2": "3.5", "h ^ 2": "16", "5.5 % h": "1.5", "link.rate / h": "100",
-		"sqrt(h) + log2(8)": "5", "ceil(h / 3) * max(h, 5)": "10", "dims[1] * len(dims)": "16",
+		"sqrt(h) + log2(8)": "5", "log2(h)": "2", "abs(-h) + min(h, 1)": "5", "floor(2.7) + round(2.5) + int(1.9)": "6",
+		"ceil(h / 3) * max(h, 5)": "10", "dims[1] * len(dims)": "16",
 		"h > 3 ? [h, h] : [1]": "[4 4]", `family == "torus"`: "true",
 		"0.1 + 0.2 == 0.3": "true", "0.1 + 0.2 > 0.3": "false", "1.00001 > 1": "true",
 	} {
@@ -64,7 +65,7 @@ func TestAMistakeIsExplained(t *testing.T) {
 		"sqr(h)":                  `did you mean "sqrt"?`,
 		"sqrt(h, 2)":              "takes one number",
 		"now()":                   `unknown function "now"`,
-		"h < 3parsecs":            `"parsecs" is no unit`,
+		"h < 3feet":               `"feet" is no unit`,
 		"family < 3":              "compares numbers",
 		"2 * k":                   "there is no k",
 		strings.Repeat("h", 2001): "longer than the limit",
@@ -106,6 +107,7 @@ func TestAQuantityMeetsOnlyItsOwnKind(t *testing.T) {
 	for text, want := range map[string]string{
 		"latency < 4KiB": "a time meets a size",
 		"h + 1us":        "a plain number or a percentage meets a time",
+		"log2(4KiB)":     "a product or a quotient of different units",
 		"rate * 1us":     "a product or a quotient of different units",
 	} {
 		_, err := testkit.Must(formula.Compile(text)).Unit(unitOf)

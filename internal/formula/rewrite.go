@@ -2,6 +2,7 @@ package formula
 
 import (
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/expr-lang/expr/ast"
@@ -9,7 +10,11 @@ import (
 	"github.com/netdse/netdse/internal/input"
 )
 
-var functionNames = []string{"min", "max", "abs", "ceil", "floor", "round", "int", "len", "sqrt", "log2"}
+// A formula may call these of the library's functions, and those of ownFunctions.
+var (
+	libraryFunctions = []string{"min", "max", "abs", "ceil", "floor", "round", "int", "len", "log2"}
+	functionNames    = slices.Concat(libraryFunctions, slices.Sorted(maps.Keys(ownFunctions)))
+)
 
 // rewriter turns dotted names into calls of Value, and comparisons into calls of Compare. It sees children first.
 type rewriter struct {
@@ -49,7 +54,7 @@ func (r *rewriter) Visit(node *ast.Node) {
 			*node = &ast.FloatNode{Value: q.Value}
 			return
 		}
-		if functions[name] == nil {
+		if ownFunctions[name] == nil {
 			r.err = input.Unknown("function", name, functionNames)
 		} else if len(n.Arguments) != 1 {
 			r.err = errors.New(name + " takes one number")

@@ -50,7 +50,8 @@ func TestAnErrorShowsAsMuchOfItsPlaceAsIsKnown(t *testing.T) {
 }
 
 func TestQuoteCutsLongTextBetweenCharacters(t *testing.T) {
-	if got, want := input.Quote(strings.Repeat("é", 61)), `"`+strings.Repeat("é", 60)+`…"`; got != want {
+	want := `"` + strings.Repeat("é", 60) + `…"`
+	if got := input.Quote(strings.Repeat("é", 61)); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

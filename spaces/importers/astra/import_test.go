@@ -62,8 +62,10 @@ func TestSettingsBecomeTheirKeys(t *testing.T) {
 			`"Preferred_Dataset_Splits": "6"`),
 		"remote_memory: {bandwidth: 64GB/s, latency: 5ns, shared_by: 8}": {memory: `{"memory-type": "MEMORY_POOL",
 			"remote-mem-bw": 64, "remote-mem-latency": 5}`},
-		"remote_memory: {bandwidth: 64GB/s, latency: 0ns, shared_by: 4}": {memory: `{"memory-type": "PER_NODE_MEMORY_EXPANSION",
-			"remote-mem-bw": 64, "num-nodes": 2, "num-npus-per-node": 4}`},
+		"remote_memory: {bandwidth: 64GB/s, latency: 0ns, shared_by: 4}": {
+			memory: `{"memory-type": "PER_NODE_MEMORY_EXPANSION", "remote-mem-bw": 64,
+				"num-nodes": 2, "num-npus-per-node": 4}`,
+		},
 		"dimensions: [2, 2]": {ranks: 4, network: fourHosts,
 			logical: `{"logical-dims": ["2", 2]}`},
 		"the job takes the first 2 of the 4 hosts": {ranks: 2, network: fourHosts,

@@ -15,11 +15,11 @@ import (
 	"github.com/netdse/netdse/spaces/importers/booksim"
 )
 
-func sample(t *testing.T, name string) booksim.Imported {
+func sample(t *testing.T, name string, overrides ...string) booksim.Imported {
 	t.Helper()
 	file := testkit.Must(os.Open(testkit.Sample(t, "booksim/"+name)))
 	defer file.Close()
-	return testkit.Must(booksim.Import(file, name, nil))
+	return testkit.Must(booksim.Import(file, name, overrides))
 }
 
 func TestBookSimsExamplesImportAndRun(t *testing.T) {
@@ -38,6 +38,9 @@ func TestBookSimsExamplesImportAndRun(t *testing.T) {
 		"mesh88_lat":      {model.OK, "wait_for_tail_credit"},
 	} {
 		imported := sample(t, name)
+		if name == "dragonflyconfig" && !testkit.IsLong() {
+			imported = sample(t, name, "k=2") // 72 terminals in place of 1,056
+		}
 		if void := testkit.Must(spaces.Read(strings.NewReader(imported.Study), name,
 			spaces.Options{})).Warnings(); void != nil {
 			t.Errorf("the study draws the warnings %q", void)

@@ -31,7 +31,7 @@ func read(text string) (opensm.Imported, error) {
 func TestImportedTablesGiveTheirShares(t *testing.T) {
 	const study = `topology: {family: mesh, dims: [1], p: 2}
 workload: [{class: sl0, load: saturate}, {class: sl8, load: saturate}, {class: sl3, load: saturate}]
-simulation: {warmup: 10us, duration: 1ms}
+objectives: [cost]
 `
 	imported := testkit.Must(read(site))
 	if imported.Warnings != nil {
