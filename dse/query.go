@@ -39,11 +39,11 @@ func (r *Ranking) Ask(q Query) (_ *Ranking, err error) {
 		d.AddSystemCost()
 	}
 	if len(q.Objectives) > 0 {
-		if objectives, err = eval.Retarget(results, phrases("--objectives", q.Objectives)); err != nil {
+		if objectives, err = eval.Retarget(results, phrases("--objectives", q.Objectives), q.Registry); err != nil {
 			return nil, err
 		}
 	}
-	weights, err := parseWeights(q.Weights, objectives, results)
+	weights, err := parseWeights(q.Weights, objectives, results, q.Registry)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +80,7 @@ func phrases(source string, texts []string) (list []spaces.Phrase) {
 	return list
 }
 
-func parseWeights(texts []string, objectives []eval.Metric, results []eval.Result) ([]float64, error) {
+func parseWeights(texts []string, objectives []eval.Metric, results []eval.Result, registry simcore.Registry) ([]float64, error) {
 	if len(texts) == 0 {
 		return nil, nil
 	}
@@ -97,7 +97,7 @@ func parseWeights(texts []string, objectives []eval.Metric, results []eval.Resul
 			return nil, place.Errorf("give a number for each of %s, or NAME=NUMBER for some", strings.Join(names, ", "))
 		}
 		if named {
-			found, err := eval.Retarget(slices.Clone(results), phrases(place.Source, []string{name}))
+			found, err := eval.Retarget(slices.Clone(results), phrases(place.Source, []string{name}), registry)
 			if err != nil {
 				return nil, err
 			}

@@ -1,12 +1,15 @@
 package eval
 
 import (
+	"maps"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/netdse/netdse/eval/cost"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -22,19 +25,24 @@ func student(samples int, quantile float64) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: float64(samples - 1)}.Quantile(quantile)
 }
 
-// average adds the means of replicates to an outcome. Several give their interval by their spread. Each metric, and each
-// breakdown, is the mean over the replicates that have it, so breakdowns add up as they do in each.
+// average adds the means of replicates to an outcome. Several give their interval by their spread. Each metric, and
+// each breakdown, is the mean over the replicates that have it, so breakdowns add up as they do in each.
 func average(into *Outcome, replicates []Outcome) {
 	into.Status = replicates[0].Status
 	into.Reason = replicates[0].Reason
 	averageMetrics(into, replicates)
-	into.Classes = averageParts(replicates, func(o Outcome) []Outcome { return o.Classes })
-	into.Jobs = averageParts(replicates, func(o Outcome) []Outcome { return o.Jobs })
-	into.Energy = withoutNothing(averageEnergy(replicates))
+	into.Classes = averageParts(replicates, classesOf)
+	into.Jobs = averageParts(replicates, jobsOf)
+	into.Energy = averageEnergy(replicates)
 	into.LatencyParts = averageLatencyParts(replicates)
 }
 
 func averageMetrics(into *Outcome, replicates []Outcome) {
+	if len(replicates) == 1 { // as for every estimate
+		maps.Copy(into.Metrics, replicates[0].Metrics)
+		maps.Copy(into.Intervals, replicates[0].Intervals)
+		return
+	}
 	samples := map[string][]float64{}
 	for _, replicate := range replicates {
 		for name, value := range replicate.Metrics {
@@ -47,17 +55,17 @@ func averageMetrics(into *Outcome, replicates []Outcome) {
 	for name, values := range samples {
 		into.Metrics[name] = values[0]
 		if slices.Min(values) < slices.Max(values) {
-			into.set(name, MeanOf(values), 1)
+			into.figures().set(name, metric.Measured(MeanOf(values)))
 		}
 	}
 }
 
 // averageParts averages the classes, or the jobs, which are the same in every replicate.
-func averageParts(replicates []Outcome, of func(Outcome) []Outcome) (averaged []Outcome) {
-	for i, part := range of(replicates[0]) {
+func averageParts(replicates []Outcome, partsOf func(Outcome) []Outcome) (averaged []Outcome) {
+	for i, part := range partsOf(replicates[0]) {
 		runs := make([]Outcome, len(replicates))
 		for n, replicate := range replicates {
-			runs[n] = of(replicate)[i]
+			runs[n] = partsOf(replicate)[i]
 		}
 		mean := newOutcome(part.Name)
 		average(&mean, runs)
@@ -66,28 +74,30 @@ func averageParts(replicates []Outcome, of func(Outcome) []Outcome) (averaged []
 	return averaged
 }
 
-// averageEnergy counts a row that a replicate lacks as nothing.
-func averageEnergy(replicates []Outcome) (rows []Draw) {
+// averageEnergy counts a row that a replicate lacks as nothing, and leaves out those that draw nothing.
+func averageEnergy(replicates []Outcome) (rows []cost.Draw) {
+	const rounding = 1e-6 // watts
 	n := float64(len(replicates))
 	for _, replicate := range replicates {
 		for _, draw := range replicate.Energy {
-			i := slices.IndexFunc(rows, func(row Draw) bool { return row.Part == draw.Part && row.State == draw.State })
+			same := func(row cost.Draw) bool { return row.Part == draw.Part && row.State == draw.State }
+			i := slices.IndexFunc(rows, same)
 			if i < 0 {
 				i = len(rows)
-				rows = append(rows, Draw{Part: draw.Part, State: draw.State})
+				rows = append(rows, cost.Draw{Part: draw.Part, State: draw.State})
 			}
 			rows[i].Watts += draw.Watts / n
 			rows[i].Joules += draw.Joules / n
 		}
 	}
-	return rows
+	return slices.DeleteFunc(rows, func(d cost.Draw) bool { return d.Watts < rounding })
 }
 
 // averageLatencyParts returns nil unless every latency that goes into the mean has its parts.
 func averageLatencyParts(replicates []Outcome) *model.LatencyParts {
 	var timed []*model.LatencyParts
 	for _, replicate := range replicates {
-		if _, has := replicate.Metrics["latency_ns"]; has {
+		if _, has := replicate.Metrics[metric.Latency]; has {
 			timed = append(timed, replicate.LatencyParts)
 		}
 	}
@@ -107,14 +117,14 @@ func averageLatencyParts(replicates []Outcome) *model.LatencyParts {
 }
 
 // averageLinks returns the mean use of each link. Every run lists all links, in one order.
-func averageLinks(runs [][]model.LinkUse) []model.LinkUse {
-	mean := slices.Clone(runs[0])
+func averageLinks(runs []replicate) []model.LinkUse {
+	mean := slices.Clone(runs[0].counters.Links)
 	n := float64(len(runs))
 	for i := range mean {
 		sum := &mean[i].States
 		*sum = model.States{}
-		for _, links := range runs {
-			s := links[i].States
+		for r := range runs {
+			s := runs[r].counters.Links[i].States
 			sum.Utilisation += s.Utilisation / n
 			sum.Idle += s.Idle / n
 			sum.Entering += s.Entering / n

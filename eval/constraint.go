@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
@@ -17,7 +17,8 @@ import (
 type constraint struct {
 	phrase  spaces.Phrase
 	formula *formula.Formula
-	stage   stage
+	// stage is the latest of its metrics.
+	stage metric.Stage
 	// keys lists its names that are no metrics.
 	keys []string
 }
@@ -42,7 +43,8 @@ func compileConstraints(study *spaces.Study, offered offerings) (constraints []c
 	return constraints, nil
 }
 
-// settingsOf returns a result's settings, with the fitted values that the constraint names. It adds to known, if that is set.
+// settingsOf returns a result's settings, with the fitted values that the constraint names. It adds to known, if that
+// is set.
 func (c constraint) settingsOf(r *Result, known map[string]Setting, registry simcore.Registry) map[string]Setting {
 	if len(c.keys) == 0 || r.Design == nil {
 		return known
@@ -57,6 +59,7 @@ func (c constraint) settingsOf(r *Result, known map[string]Setting, registry sim
 // errAbsent says that a design lacks a value, so that a constraint which needs it does not apply.
 var errAbsent = errors.New("the design has no such value")
 
+// operand returns the setting as an expression takes it: a number, a truth value, a word, or a list of those.
 func (s Setting) operand() (any, error) {
 	values := make([]any, len(s.Words))
 	for i, word := range s.Words {
@@ -77,6 +80,7 @@ func (s Setting) operand() (any, error) {
 	return values, nil
 }
 
+// holds is test, except that a constraint holds for a design to which it does not apply.
 func (c constraint) holds(lookup formula.Lookup) (bool, error) {
 	holds, err := c.test(lookup)
 	if errors.Is(err, errAbsent) {
@@ -94,6 +98,7 @@ func (c constraint) test(lookup formula.Lookup) (bool, error) {
 	return holds, err
 }
 
+// lookup gives an expression the metrics of the result, and the settings of its design.
 func (r *Result) lookup(settings map[string]Setting) formula.Lookup {
 	return func(name string) (any, error) {
 		if value, ok := r.Value(name); ok {
@@ -105,22 +110,26 @@ func (r *Result) lookup(settings map[string]Setting) formula.Lookup {
 
 const breaks = "it breaks "
 
+// leastConstraintMiss is the miss of a design that only just fails a constraint.
+const leastConstraintMiss = 1e-9
+
 // missOf returns the gap between the sides of a comparison that fails, as a fraction of the right one.
 func missOf(left, right float64) float64 {
-	if gap := math.Abs(left-right) / math.Abs(right); gap < 1e12 {
-		return max(gap, 1e-9)
+	const meaningless = 1e12 // as where the limit is 0
+	if gap := math.Abs(left-right) / math.Abs(right); gap < meaningless {
+		return max(gap, leastConstraintMiss)
 	}
 	return 1
 }
 
 // constrain makes a result infeasible if it breaks any constraint that can be decided by a stage.
-func (e *Evaluator) constrain(r *Result, settings map[string]Setting, at stage) error {
+func (g *goals) constrain(r *Result, settings map[string]Setting, at metric.Stage) error {
 	var reasons []string
-	for _, c := range e.constraints {
+	for _, c := range g.constraints {
 		if c.stage > at {
 			continue
 		}
-		settings = c.settingsOf(r, settings, e.registry)
+		settings = c.settingsOf(r, settings, g.registry)
 		lookup := r.lookup(settings)
 		holds, err := c.holds(lookup)
 		if err != nil {
@@ -129,14 +138,13 @@ func (e *Evaluator) constrain(r *Result, settings map[string]Setting, at stage) 
 		if holds {
 			continue
 		}
-		miss, reason := 1.0, breaks+c.phrase.Text
+		miss := 1.0
+		reason := breaks + c.phrase.Text
 		if left, right, ok := c.formula.Sides(lookup); ok {
 			miss = missOf(left, right)
 			reason += fmt.Sprintf(" (%.7g against %.7g)", left, right)
 		}
-		if !slices.Contains(reasons, reason) {
-			reasons = append(reasons, reason)
-		}
+		reasons = appendNew(reasons, reason)
 		if r.Status == model.OK {
 			r.Status = model.Infeasible
 			r.Cause = breaks + c.phrase.Text

@@ -24,7 +24,8 @@ catalogue:
 
 func TestSystemEnergyEqualsASumByHand(t *testing.T) {
 	const awakeUS, asleepUS = 2 * (50 + 1.1), 2 * (50 + 2*4 + 1.1)
-	// In microseconds. A link into the switch ends 4.1 before the round does, and one out of it wakes 4.1 after the computing.
+	// In microseconds. A link into the switch ends 4.1 before the round does, and one out of it wakes 4.1 after the
+	// computing.
 	const lowIn, lowOut = (50 - 3) + (54.1 - 3) + (4.1 - 3), 2 * (54.1 - 3)
 	const computing = 2 * 100 * (300 - 100)
 	const network, networkAwake = 70*asleepUS - 0.75*20*(lowIn+lowOut), 70 * awakeUS

@@ -1,18 +1,22 @@
 // Package eval turns a design into its result: feasibility, simulation, cost and energy.
+//
+// An Evaluator resolves a design to a Candidate, and takes that through the steps in evaluation.go. What the steps find
+// becomes figures through the declarations of package metric. An Estimator does the same with the analytic model.
 package eval
 
 import (
 	"context"
-	"fmt"
 	"runtime"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/netdse/netdse/eval/internal/wire"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces"
 )
 
@@ -44,20 +48,21 @@ type Options struct {
 
 // Evaluator evaluates the designs of one study. It is safe for concurrent use.
 type Evaluator struct {
-	options     Options
-	study       *spaces.Study
-	registry    simcore.Registry
-	objectives  []Metric
-	constraints []constraint
-	// needsSaturation says that an objective or a constraint asks for the saturation load.
-	needsSaturation bool
+	options  Options
+	study    *spaces.Study
+	registry simcore.Registry
+	goals    *goals
+	memory   memoryBudget
+	known    knowledge
+}
 
-	memory      *semaphore.Weighted
-	memoryLimit int64
-	inspections memo[*inspection]
-	simulations memo[run]
+// knowledge holds the work that designs share. Simulations go by their keys, sketches by their contents, and the rest
+// by the key of the inspection.
+type knowledge struct {
+	inspections memo[*wire.Inspection]
+	analyses    map[metric.Analysis]*memo[wire.Answer]
+	simulations memo[simulation]
 	sketches    memo[*model.Sketch]
-	limits      limits
 }
 
 // New checks a study's objectives and constraints. An error is bad input.
@@ -65,55 +70,71 @@ func New(study *spaces.Study, o Options) (*Evaluator, error) {
 	if o.Workers <= 0 {
 		o.Workers = runtime.GOMAXPROCS(0)
 	}
-	first := study.Sample()[0]
-	e := &Evaluator{options: o, study: study, registry: study.Registry, memoryLimit: int64(first.Simulation.Memory)}
-	e.memory = semaphore.NewWeighted(e.memoryLimit)
-	var err error
-	offered := newOfferings(study.Sample())
-	if e.objectives, err = findObjectives(study.Objectives, first, offered); err != nil {
+	goals, err := newGoals(study)
+	if err != nil {
 		return nil, err
 	}
-	if e.constraints, err = compileConstraints(study, offered); err != nil {
-		return nil, err
+	e := &Evaluator{options: o, study: study, registry: study.Registry, goals: goals}
+	e.memory = newMemoryBudget(study.Sample()[0].Simulation.Memory)
+	e.known.analyses = map[metric.Analysis]*memo[wire.Answer]{}
+	for _, analysis := range analyses {
+		e.known.analyses[analysis.kind] = new(memo[wire.Answer])
 	}
-	e.creditSize()
-	e.needsSaturation = slices.ContainsFunc(e.objectives, func(m Metric) bool { return m.stage == swept }) ||
-		slices.ContainsFunc(e.constraints, func(c constraint) bool { return c.stage == swept })
 	return e, nil
 }
 
 // Objectives returns the metrics that the study's objectives stand for.
-func (e *Evaluator) Objectives() []Metric { return slices.Clone(e.objectives) }
+func (e *Evaluator) Objectives() []metric.Metric { return slices.Clone(e.goals.objectives) }
 
 // Inspect builds, checks and prices a design without simulating it.
 func (e *Evaluator) Inspect(ctx context.Context, c *Candidate) (Result, error) {
-	return e.evaluate(ctx, c, inspecting)
+	return e.evaluate(ctx, c, (*evaluation).inspectOnly, (*evaluation).reprice)
 }
 
 // Evaluate inspects a design and, if it is feasible, simulates it. Whatever is wrong with the design is a status;
 // an error is from the context, the store, or a constraint that cannot be evaluated.
 func (e *Evaluator) Evaluate(ctx context.Context, c *Candidate) (Result, error) {
-	return e.evaluate(ctx, c, judging)
+	return e.evaluate(ctx, c, (*evaluation).simulateIfFeasible, (*evaluation).reprice)
 }
 
 // Reference is Evaluate for a design that others are compared with: it is simulated even if it breaks a constraint.
 func (e *Evaluator) Reference(ctx context.Context, c *Candidate) (Result, error) {
-	return e.evaluate(ctx, c, referring)
+	return e.evaluate(ctx, c, (*evaluation).simulateAsReference, (*evaluation).reprice)
 }
 
 // All evaluates candidates on the pool of workers, and returns their results in the same order. It calls done,
 // if that is set, from the workers.
 func (e *Evaluator) All(ctx context.Context, candidates []*Candidate, done func(Result)) ([]Result, error) {
-	return e.each(ctx, candidates, judging, done)
+	return e.each(ctx, candidates, done, (*evaluation).simulateIfFeasible, (*evaluation).reprice)
 }
 
 // Saturations is like All, but finds only what inspection gives and the saturation load, whatever the constraints.
 func (e *Evaluator) Saturations(ctx context.Context, candidates []*Candidate, done func(Result)) ([]Result, error) {
-	return e.each(ctx, candidates, saturating, done)
+	return e.each(ctx, candidates, done, (*evaluation).saturateOnly)
 }
 
-func (e *Evaluator) each(ctx context.Context, candidates []*Candidate, purpose purpose, done func(Result)) ([]Result, error) {
-	// Designs that share an inspection would wait for each other, so one of each kind goes first.
+// each evaluates candidates by the same procedures, several at a time.
+func (e *Evaluator) each(
+	ctx context.Context, candidates []*Candidate, done func(Result), procedures ...procedure,
+) ([]Result, error) {
+	results := make([]Result, len(candidates))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(e.options.Workers)
+	for _, i := range distinctNetworksFirst(candidates) {
+		group.Go(func() (err error) {
+			results[i], err = e.evaluate(ctx, candidates[i], procedures...)
+			if err == nil && done != nil {
+				done(results[i])
+			}
+			return err
+		})
+	}
+	return results, group.Wait()
+}
+
+// distinctNetworksFirst returns an order for candidates. Those that share an inspection would wait for each other, so
+// one of each kind goes first.
+func distinctNetworksFirst(candidates []*Candidate) []int {
 	var first, later []int
 	seen := map[string]bool{}
 	for i, c := range candidates {
@@ -128,52 +149,24 @@ func (e *Evaluator) each(ctx context.Context, candidates []*Candidate, purpose p
 			seen[key] = true
 		}
 	}
-	results := make([]Result, len(candidates))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(e.options.Workers)
-	for _, i := range append(first, later...) {
-		group.Go(func() (err error) {
-			if results[i], err = e.evaluate(ctx, candidates[i], purpose); err == nil && done != nil {
-				done(results[i])
-			}
-			return err
-		})
-	}
-	return results, group.Wait()
+	return append(first, later...)
 }
 
-// guard turns a panic, which may be in a family or a pattern that netdse did not write, into an error.
-func guard(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error: %v", cause)
-		}
-	}()
-	return work()
+// memoryBudget lets only so many networks be built at once as fit into simulation.memory.
+type memoryBudget struct {
+	limit unit.Bytes
+	free  *semaphore.Weighted
 }
 
-// memo computes the value of each key once. Callers that ask meanwhile wait for it.
-type memo[T any] struct {
-	mutex   sync.Mutex
-	entries map[string]func() (T, error)
+func newMemoryBudget(limit unit.Bytes) memoryBudget {
+	return memoryBudget{limit: limit, free: semaphore.NewWeighted(int64(limit))}
 }
 
-func (m *memo[T]) get(ctx context.Context, key string, compute func() (T, error)) (T, error) {
-	m.mutex.Lock()
-	if m.entries == nil {
-		m.entries = map[string]func() (T, error){}
+// reserve waits until so much is free, or all of it.
+func (m memoryBudget) reserve(ctx context.Context, size unit.Bytes) (release func(), _ error) {
+	weight := int64(min(size, m.limit))
+	if err := m.free.Acquire(ctx, weight); err != nil {
+		return nil, err
 	}
-	entry := m.entries[key]
-	if entry == nil {
-		entry = sync.OnceValues(compute)
-		m.entries[key] = entry
-	}
-	m.mutex.Unlock()
-	value, err := entry()
-	if err != nil && ctx.Err() != nil { // an interruption says nothing about the key
-		m.mutex.Lock()
-		delete(m.entries, key)
-		m.mutex.Unlock()
-	}
-	return value, err
+	return func() { m.free.Release(weight) }, nil
 }

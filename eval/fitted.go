@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/fabric"
@@ -16,8 +17,8 @@ import (
 	"github.com/netdse/netdse/spaces"
 )
 
-// addFitted adds to a result's settings those of the names that its design has a value for without spelling it out, such as
-// the radix that it needs or the latency of its cables.
+// addFitted adds to a result's settings those of the names that its design has a value for without spelling it out,
+// such as the radix that it needs or the latency of its cables.
 func addFitted(settings map[string]Setting, names []string, r *Result, registry simcore.Registry) {
 	if r.Design == nil {
 		return
@@ -45,7 +46,7 @@ func (f fitting) value(path string) any {
 	d := f.design
 	switch path {
 	case "topology.radix":
-		if radix, known := f.metrics["radix"]; known {
+		if radix, known := f.metrics[metric.Radix]; known {
 			return radix
 		}
 		return nil
@@ -79,7 +80,8 @@ func (f fitting) value(path string) any {
 var zeroDefaults = sync.OnceValue(func() map[string]string {
 	defaults := map[string]string{}
 	for _, key := range spaces.Keys() {
-		if q, err := formula.ParseQuantity(key.Default); key.Default == "false" || err == nil && q.Value == 0 {
+		q, err := formula.ParseQuantity(key.Default)
+		if key.Default == "false" || err == nil && q.Value == 0 {
 			defaults[key.Path] = key.Default
 		}
 	}
@@ -155,7 +157,8 @@ func (f fitting) host(path string) any {
 }
 
 func (f fitting) workload(path string) any {
-	w, b := f.design.Workload, f.blueprint()
+	w := f.design.Workload
+	b := f.blueprint()
 	if w == nil || w.Jobs != nil || b == nil {
 		return nil
 	}
@@ -190,7 +193,8 @@ func (f fitting) tier(name, key string) any {
 	case "vcs":
 		return cmp.Or(own.VCs, f.design.Switch.VCs)
 	}
-	if general, known := f.settings[key]; known && strings.HasPrefix(key, "power.") && own.Power == nil && name != fabric.HostTier {
+	inheritsPower := strings.HasPrefix(key, "power.") && own.Power == nil && name != fabric.HostTier
+	if general, known := f.settings[key]; known && inheritsPower {
 		return general.String()
 	}
 	return nil

@@ -1,73 +1,139 @@
 package eval
 
 import (
-	"maps"
 	"slices"
 
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
 )
 
-func findObjectives(asked []spaces.Phrase, example *spaces.Design, offered offerings) ([]Metric, error) {
-	aliases := []string{"latency", "energy", "cost", "throughput"}
-	meanings := []string{"latency_ns", "energy_pj_per_bit", "cost_usd", "saturation_gbps"}
-	phrases := []spaces.Phrase{{Text: "latency"}, {Text: "energy"}, {Text: "cost"}}
-	scenarios := example.Jobs()
-	if offered["latency_ns"].lacking != nil {
-		phrases[0].Text = "throughput"
+// goals is a study's objectives and constraints, and what follows from them for every evaluation. It is immutable.
+type goals struct {
+	objectives  []metric.Metric
+	constraints []constraint
+	registry    simcore.Registry
+
+	// asked holds the metrics that they name, without their owners, and analyses what those need.
+	asked    map[string]bool
+	analyses map[metric.Analysis]bool
+	// needsSaturation says that they need the saturation load, and needsSettings that they name a key of the study.
+	needsSaturation, needsSettings bool
+}
+
+// newGoals reads those of a study. An error is bad input.
+func newGoals(study *spaces.Study) (*goals, error) {
+	offered := newOfferings(study.Sample(), study.Registry)
+	objectives, err := findObjectives(study.Objectives, study.Sample()[0], offered)
+	if err != nil {
+		return nil, err
 	}
-	if !slices.ContainsFunc(scenarios, func(s traffic.Scenario) bool { return !s.Workload.Ends() }) {
-		meanings[0], meanings[1], meanings[3] = "runtime_ns", "system_energy_j", "accepted_gbps"
+	constraints, err := compileConstraints(study, offered)
+	if err != nil {
+		return nil, err
 	}
-	if len(asked) > 0 {
-		phrases = asked
+	g := &goals{
+		objectives: objectives, constraints: constraints, registry: study.Registry,
+		asked: map[string]bool{}, analyses: map[metric.Analysis]bool{},
 	}
-	names := offered.names()
-	var list []Metric
-	for _, phrase := range phrases {
-		i, err := input.Match("objective", phrase.Text, slices.Concat(aliases, names))
+	for _, objective := range objectives {
+		g.ask(objective.Name, objective.Stage())
+	}
+	for _, c := range constraints {
+		for _, path := range c.formula.Names {
+			g.ask(path, c.stage)
+		}
+		g.needsSettings = g.needsSettings || len(c.keys) > 0
+	}
+	// Where designs carry different numbers of endpoints, the smallest would win the default objectives for doing least.
+	if len(study.Objectives) == 0 && !g.asksFor(metric.Endpoints) && study.SizesDiffer() {
+		g.objectives = append(g.objectives, metric.Find(metric.Endpoints))
+	}
+	return g, nil
+}
+
+func (g *goals) ask(path string, stage metric.Stage) {
+	m := metric.Find(path)
+	g.asked[m.Name] = true
+	g.analyses[m.Analysis] = true
+	g.needsSaturation = g.needsSaturation || stage == metric.Swept
+}
+
+// asksFor reports whether an objective or a constraint names a metric.
+func (g *goals) asksFor(name string) bool { return g.asked[name] }
+
+func (g *goals) constrainsSimulated() bool {
+	return slices.ContainsFunc(g.constraints, func(c constraint) bool { return c.stage == metric.Simulated })
+}
+
+// findObjectives returns the metrics that some phrases name, or the default ones if there are none. The workloads of
+// the example decide what a short word such as "latency" means.
+func findObjectives(asked []spaces.Phrase, example *spaces.Design, offered offerings) ([]metric.Metric, error) {
+	if len(asked) == 0 {
+		asked = defaultObjectives(offered)
+	}
+	words, meanings := wordsFor(example)
+	spellings := slices.Concat(words, offered.names())
+	paths := slices.Concat(meanings, offered.names())
+	var objectives []metric.Metric
+	for _, phrase := range asked {
+		i, err := input.Match("objective", phrase.Text, spellings)
 		if err != nil {
 			return nil, phrase.Errorf("%w", err)
 		}
-		metric := offered[slices.Concat(meanings, names)[i]]
-		switch {
-		case slices.Contains(list, metric.Metric):
-			return nil, phrase.Errorf("the objective %s is given twice", metric.Name)
-		case metric.lacking != nil:
-			return nil, phrase.Errorf("%s: %w", metric.Name, metric.lacking)
+		found := offered[paths[i]]
+		name := found.metric.Name
+		if slices.ContainsFunc(objectives, func(m metric.Metric) bool { return m.Name == name }) {
+			return nil, phrase.Errorf("the objective %s is given twice", name)
 		}
-		list = append(list, metric.Metric)
+		if found.lacking != nil {
+			return nil, phrase.Errorf("%s: %w", name, found.lacking)
+		}
+		objectives = append(objectives, found.metric)
 	}
-	return list, nil
+	return objectives, nil
 }
 
-// creditSize adds endpoints to the default objectives of a study whose designs carry different numbers of them, unless a
-// constraint says how many are needed. The smallest design would otherwise win for doing least.
-func (e *Evaluator) creditSize() {
-	if len(e.study.Objectives) == 0 && !e.asksFor("endpoints") && e.study.SizesDiffer() {
-		e.objectives = append(e.objectives, declared("endpoints"))
+func defaultObjectives(offered offerings) []spaces.Phrase {
+	speed := metric.LatencyWord
+	if offered[metric.Latency].lacking != nil {
+		speed = metric.ThroughputWord
 	}
+	return []spaces.Phrase{{Text: speed}, {Text: metric.EnergyWord}, {Text: metric.CostWord}}
 }
 
-// names lists the metrics of a whole result first, so that they are suggested first.
-func (o offerings) names() []string { return append(metricNames(), slices.Sorted(maps.Keys(o))...) }
+// wordsFor returns the objectives' short words, and the metric that each means for a design.
+func wordsFor(design *spaces.Design) (words, meanings []string) {
+	someSteady := slices.ContainsFunc(design.Jobs(), func(s traffic.Scenario) bool { return !s.Workload.Ends() })
+	for _, word := range metric.Words() {
+		words = append(words, word.Text)
+		if someSteady {
+			meanings = append(meanings, word.Steady)
+		} else {
+			meanings = append(meanings, word.Ending)
+		}
+	}
+	return words, meanings
+}
 
 const lacksObjective = "it lacks an objective"
 
 // promote copies the objectives that belong to a part of the result among its own metrics, where a ranking reads them.
-func (r *Result) promote(objectives []Metric) {
-	for _, objective := range objectives {
-		values, intervals, name := r.Find(objective.Name)
-		value, ok := values[name]
-		if !ok && r.Status == model.OK {
-			r.fail(&model.Refusal{Cause: lacksObjective, Reason: "it has no " + objective.Name, Miss: 1})
-		} else if ok {
-			r.Metrics[objective.Name] = value
+// It fails a result that lacks one.
+func (r *Result) promote(objectives []metric.Metric) {
+	for i := range objectives {
+		path := objectives[i].Name
+		values, intervals, name := r.Find(path)
+		if value, known := values[name]; known {
+			r.Metrics[path] = value
+		} else if r.Status == model.OK {
+			r.fail(&model.Refusal{Cause: lacksObjective, Reason: "it has no " + path, Miss: 1})
 		}
-		if halfWidth, ok := intervals[name]; ok {
-			r.Intervals[objective.Name] = halfWidth
+		if halfWidth, measured := intervals[name]; measured {
+			r.Intervals[path] = halfWidth
 		}
 	}
 }

@@ -1,99 +1,150 @@
 package eval
 
 import (
-	"context"
+	"cmp"
 	"slices"
 
+	"github.com/netdse/netdse/eval/cost"
+	"github.com/netdse/netdse/eval/internal/wire"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore/model"
 )
 
-// examine builds the network and walks its routes.
-func (s subject) examine(ctx context.Context, sketch bool) (*inspection, error) {
-	machine, err := s.machine()
+// facts is what inspection has found, in the form from which metrics take their values.
+type facts struct {
+	design    metric.Design
+	scenarios []metric.Scenario
+}
+
+// inspect builds the network and walks its routes, unless another design has, and buys its parts.
+func (v *evaluation) inspect() error {
+	found, err := v.known.inspections.get(v.ctx, v.candidate().inspectionKey(), v.inspectAnew)
+	if err != nil {
+		return err
+	}
+	return v.addInspection(found)
+}
+
+func (v *evaluation) inspectAnew() (*wire.Inspection, error) {
+	answer, err := v.site.do(v.ctx, wire.Task{Work: wire.Inspect, Sketch: v.options.Sketches})
 	if err != nil {
 		return nil, err
 	}
-	found := &inspection{structure: machine.Structure(), routes: make([]model.Routes, len(s.placements))}
-	for i, placement := range s.placements {
-		if found.routes[i], err = machine.Inspect(ctx, placement); err != nil {
-			return nil, err
-		}
+	found := answer.Inspection
+	if drawn := found.Sketch; drawn != nil { // equal sketches are kept, and stored, once
+		found.Sketch, err = v.known.sketches.get(v.ctx, digest(drawn), func() (*model.Sketch, error) { return drawn, nil })
 	}
-	if sketch {
-		found.sketch = new(machine.Sketch())
-	}
-	return found, nil
+	return found, err
 }
 
-func (v *evaluation) inspect() (err error) {
-	v.inspection, err = v.inspections.get(v.ctx, v.inspectionKey(), func() (*inspection, error) {
-		found, err := inspectionWork.on(v, v.options.Sketches)
-		if err == nil && found.sketch != nil {
-			found.sketch, err = v.sketches.get(v.ctx, digest(found.sketch), func() (*model.Sketch, error) { return found.sketch, nil })
+// addInspection buys the parts, and adds all figures that need no further work. A design that the catalogue has no part
+// for gets those that need no bill.
+func (v *evaluation) addInspection(found *wire.Inspection) error {
+	c := v.candidate()
+	machine := cost.Machine{Structure: found.Structure, Hosts: c.blueprint.Hosts(), XPUs: c.blueprint.XPUs()}
+	bill, unavailable := cost.NewBill(c.Design, machine)
+	v.facts.design = metric.Design{
+		Settings: c.Design, Blueprint: c.blueprint, Structure: found.Structure, Bill: bill, Asked: v.goals.asksFor,
+	}
+	r := &v.draft.result
+	r.Sketch = found.Sketch
+	r.Metrics = Values{}
+	r.Intervals = Values{}
+	for i, scenario := range v.draft.scenarios {
+		s := metric.Scenario{Design: &v.facts.design, Workload: scenario.Workload, Routes: found.Routes[i]}
+		if !s.Workload.Ends() {
+			s.Model = v.site.subject.placements[i].Model(c.Design.Simulation)
 		}
-		return found, err
-	})
-	if err != nil {
-		return err
+		v.facts.scenarios = append(v.facts.scenarios, s)
+		o := newOutcome(scenario.Name)
+		o.Bottleneck = new(s.Routes.Bottleneck)
+		v.draft.outcomes = append(v.draft.outcomes, o)
 	}
-	return v.addInspection()
-}
-
-// addInspection adds its metrics, and the bill.
-func (v *evaluation) addInspection() (err error) {
-	s, r := v.structure, &v.result
-	r.Sketch = v.sketch
-	r.Intervals, r.Metrics = Values{}, Values{
-		"endpoints": float64(s.Endpoints), "switches": float64(s.Chips), "links": float64(s.Links), "racks": float64(s.Racks),
-		"radix": float64(s.Radix), "network_ports": float64(s.NetworkPorts),
-		"diameter": float64(s.Diameter), "mean_distance": s.MeanDistance, "vcs_needed": float64(s.VCsNeeded),
+	v.addInspectedFigures(metric.NoAnalysis)
+	r.note(inspectionNotes(&v.facts)...)
+	if unavailable != nil {
+		return unavailable
 	}
-	r.Metrics["boxes"] = 0
-	for _, boxes := range s.Boxes {
-		r.Metrics["boxes"] += float64(boxes.Count)
-	}
-	for i, job := range v.jobs {
-		o := newOutcome(job.Name)
-		routes := v.routes[i]
-		link := v.blueprint.EndpointRate()
-		o.Metrics["throughput_bound"] = routes.Bound
-		if !job.Workload.Ends() {
-			timed := routes.In(v.placements[i].Model(v.Design.Simulation))
-			o.Metrics["offered_load"] = routes.Offered(job.Workload, link)
-			o.Metrics["zero_load_latency_ns"] = timed.ZeroLoadLatency(job.Workload, link)
-		}
-		o.Bottleneck = &routes.Bottleneck
-		v.scenarios = append(v.scenarios, o)
-	}
-	if v.Design.QoS != nil {
-		r.Metrics["table_bytes"] = v.blueprint.TableBytes()
-	}
-	v.combine()
-	v.noteLimits()
-	r.Estimates = slices.DeleteFunc(r.Estimates, func(name string) bool {
-		_, applies := r.Metrics[name]
-		return !applies
-	})
-	if v.bill, err = newBill(v.Design, s, v.blueprint.Hosts()); err != nil {
-		return err
-	}
-	v.bill.hosts = v.Design.Computers(v.blueprint.XPUs())
-	r.Metrics["cost_usd"], r.Metrics["peak_power_w"] = v.bill.usd, v.bill.watts
-	r.Metrics["fabric_cost_usd"], r.Metrics["system_cost_usd"] = v.bill.fabricUSD, v.bill.systemUSD()
 	if v.options.Parts {
-		r.Parts, r.Table = v.bill.parts, v.blueprint.Table()
-		r.Hosts = v.bill.hostsBought()
+		r.Parts = bill.Parts
+		r.Hosts = new(bill.Hosts())
+		r.Table = c.blueprint.Table()
 	}
 	return nil
 }
 
-// addInspectedOnly adds what a simulation would otherwise measure, where it is known without one.
-func (v *evaluation) addInspectedOnly() {
-	for i, s := range v.scenarios {
-		s.Metrics["hops"] = v.routes[i].Hops
-		if !v.bill.sleeps {
-			v.addPower(s, model.Estimate{Mean: v.bill.watts})
+// addInspectedFigures adds the metrics that an analysis has made known, and lists those that are not exact.
+func (v *evaluation) addInspectedFigures(analysis metric.Analysis) {
+	r := &v.draft.result
+	var inexact []string
+	add := func(to figures, m *metric.Metric, value metric.Value) {
+		to.set(m.Name, value)
+		if value.Known && value.Inexact {
+			inexact = appendNew(inexact, m.Name)
 		}
 	}
-	v.combine()
+	for m := range metricsOf(v.draft.design) {
+		if m.Analysis != analysis {
+			continue
+		}
+		if m.FromDesign != nil {
+			add(r.figures(), m, m.FromDesign(&v.facts.design))
+		}
+		if m.FromScenario != nil {
+			for i := range v.facts.scenarios {
+				add(v.draft.outcomes[i].figures(), m, m.FromScenario(&v.facts.scenarios[i]))
+			}
+		}
+	}
+	slices.Sort(inexact)
+	r.Estimates = append(r.Estimates, inexact...)
+	v.draft.combine()
+}
+
+// addFiguresWithoutRun adds what a simulation would otherwise measure, where it is known without one.
+func (v *evaluation) addFiguresWithoutRun() error {
+	for m := range metricsOf(v.draft.design) {
+		if m.WithoutRun == nil {
+			continue
+		}
+		for i := range v.facts.scenarios {
+			v.draft.outcomes[i].figures().set(m.Name, m.WithoutRun(&v.facts.scenarios[i]))
+		}
+	}
+	v.draft.combine()
+	return nil
+}
+
+// checkRunnable refuses a design that cannot be simulated, or that can deadlock unless the study forces it.
+func (v *evaluation) checkRunnable() error {
+	for i := range v.facts.scenarios {
+		if unsafe := v.facts.scenarios[i].Routes.Unsafe; unsafe != nil {
+			if !v.draft.design.Simulation.Force {
+				return unsafe
+			}
+			v.draft.result.note("simulated by force: " + unsafe.Reason)
+		}
+		if err := v.checkPlacement(i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkInspected refuses any design that can deadlock, and only notes that one cannot be simulated.
+func (v *evaluation) checkInspected() error {
+	for i := range v.facts.scenarios {
+		if unsafe := v.facts.scenarios[i].Routes.Unsafe; unsafe != nil {
+			return unsafe
+		}
+		if err := v.checkPlacement(i); err != nil {
+			v.draft.result.note("it cannot be simulated: " + err.Error())
+		}
+	}
+	return nil
+}
+
+func (v *evaluation) checkPlacement(scenario int) error {
+	placement := v.site.subject.placements[scenario]
+	return cmp.Or(placement.Check(), placement.CheckModel(v.draft.design.Simulation))
 }

@@ -66,7 +66,8 @@ func studyText(sections ...string) string {
 	return "{endpoints: 16, " + strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), ", ") + "}"
 }
 
-// eachWorking draws studies until so many have worked, and checks those. Others must be refused for a reason, and not fail.
+// eachWorking draws studies until so many have worked, and checks those. Others must be refused for a reason, and not
+// fail.
 func eachWorking(t *testing.T, count int, draw func(draws) string, check func(study string, r eval.Result)) {
 	t.Helper()
 	d := draws{rand.New(rand.NewPCG(13, uint64(count)))}
@@ -128,8 +129,8 @@ func TestARunTimeLiesBetweenItsBoundAndTheSumOfItsPhases(t *testing.T) {
 			t.Errorf("%s: it takes %.0f ns, below its bound of %.0f", study, runtime, least)
 		}
 		testkit.Near(t, study+": computing and waiting over the run time", (r.Metrics["compute_ns"]+r.Metrics["exposed_communication_ns"])/runtime, 1, 1e-6)
-		// Ranks that start apart meet other rivals than in one round alone, hence the margin. They can also wake a link more often
-		// than any round alone would, so these times are with links always on.
+		// Ranks that start apart meet other rivals than in one round alone, hence the margin. They can also wake a link
+		// more often than any round alone would, so these times are with links always on.
 		const margin = 1.25
 		awake := func(r eval.Result) float64 { return r.Metrics["runtime_ns"] / (1 + r.Metrics["slowdown"]) }
 		var alone float64

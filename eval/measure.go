@@ -1,108 +1,145 @@
 package eval
 
 import (
-	"math"
-	"slices"
+	"iter"
 
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
-	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces"
 )
 
+// metricsOf yields the metrics that a design has the sections for.
+func metricsOf(design *spaces.Design) iter.Seq[*metric.Metric] {
+	return func(yield func(*metric.Metric) bool) {
+		for m := range metric.Each() {
+			if hasSectionFor(m, design) && !yield(m) {
+				return
+			}
+		}
+	}
+}
+
+func hasSectionFor(m *metric.Metric, design *spaces.Design) bool {
+	return m.Section == nil || m.Section(design)
+}
+
+// figures is where the metrics of a result, or of one of its outcomes, are written.
+type figures struct{ means, intervals Values }
+
+func (r *Result) figures() figures { return figures{means: r.Metrics, intervals: r.Intervals} }
+
+func (o *Outcome) figures() figures { return figures{means: o.Metrics, intervals: o.Intervals} }
+
+func (f figures) set(name string, value metric.Value) {
+	if !value.Known {
+		return
+	}
+	f.means[name] = value.Mean
+	if value.Measured {
+		f.intervals[name] = value.HalfWidth
+	}
+}
+
+// hasMeasured reports whether a simulation has got far enough to give figures.
+func hasMeasured(c *model.Counters) bool {
+	return (c.Status == model.OK || c.Status == model.Saturated) && c.Duration > 0
+}
+
 // measure turns the counters of one run of a scenario into metrics. Those with links always on matter only if it ends.
-func (v *evaluation) measure(scenario int, c, alwaysOn model.Counters) Outcome {
-	o, w := newOutcome(""), v.jobs[scenario].Workload
+func measure(s *metric.Scenario, c, alwaysOn *model.Counters) Outcome {
+	o := newOutcome("")
 	o.Status = c.Status
 	o.Reason = c.Reason
-	if c.Status != model.OK && c.Status != model.Saturated || c.Duration == 0 {
+	if !hasMeasured(c) {
 		return o
 	}
-	v.addTraffic(o, c.Traffic, alwaysOn.Traffic)
-	v.addWork(o, c.Work, scenario, c, func(int) bool { return true })
-	v.noteIdleNetwork(scenario, c)
-	v.addParts(&o, scenario, c, alwaysOn)
-	o.LatencyParts = c.LatencyParts
-	delivered := c.Accepted
-	if link := v.blueprint.EndpointRate(); c.Status == model.OK && w.Paced() {
-		// A steady network delivers what it is offered, and that figure is free of the sample's noise.
-		delivered = model.Estimate{Mean: v.routes[scenario].Offered(w, link) * float64(link)}
+	whole := metric.Run{
+		Scenario: s, Counters: c, AlwaysOn: alwaysOn, Traffic: &c.Traffic, AlwaysOnTraffic: &alwaysOn.Traffic,
+		Jobs: jobsWhere(s.Workload, func(traffic.Job) bool { return true }),
 	}
-	power := v.bill.power(c)
-	v.addPower(o, power)
-	if delivered.Mean > 0 {
-		const picojoules = 1e12
-		relative := math.Hypot(power.HalfWidth/max(power.Mean, math.SmallestNonzeroFloat64), delivered.HalfWidth/delivered.Mean)
-		o.set("energy_pj_per_bit", model.Estimate{Mean: 1, HalfWidth: relative}, picojoules*power.Mean/delivered.Mean/float64(c.Senders))
-		if relative == 0 {
-			delete(o.Intervals, "energy_pj_per_bit")
-		}
-	}
-	o.Energy = v.bill.draws(c)
-	if w.Ends() {
-		v.addEnergy(&o, c, alwaysOn)
-		for _, part := range slices.Concat(o.Classes, o.Jobs, []Outcome{o}) {
-			clear(part.Intervals) // one run to the end has no batches to compare
-		}
+	addMeasured(&o, &whole, func(m *metric.Metric) func(*metric.Run) metric.Value { return m.FromRun })
+	o.Classes = measureClasses(whole)
+	o.Jobs = measureJobs(whole)
+	if s.Workload.Ends() {
+		o.Energy = s.Design.Bill.SystemDraws(c)
+	} else {
+		o.Energy = s.Design.Bill.NetworkDraws(c)
 	}
 	return o
 }
 
-func (v *evaluation) addTraffic(o Outcome, t, alwaysOn model.Traffic) {
-	o.set("accepted_load", t.Accepted, 1/float64(v.blueprint.EndpointRate()))
-	o.set("accepted_gbps", t.Accepted, 1/float64(unit.Gbps))
-	if t.Packets > 0 {
-		o.set("hops", t.Hops, 1)
+// addMeasured adds the value of each metric that has a source of some kind.
+func addMeasured(o *Outcome, run *metric.Run, sourceOf func(*metric.Metric) func(*metric.Run) metric.Value) {
+	o.LatencyParts = run.Traffic.LatencyParts
+	for m := range metricsOf(run.Scenario.Design.Settings) {
+		if source := sourceOf(m); source != nil {
+			o.figures().set(m.Name, source(run))
+		}
 	}
-	if t.Latency.Mean > 0 {
-		o.set("latency_ns", t.Latency, 1)
-		o.set("latency_p99_ns", t.LatencyP99, 1)
-	}
-	if t.Runtime > 0 {
-		o.Metrics["runtime_ns"] = unit.Time(t.Runtime).Nanoseconds()
-		o.Metrics["slowdown"] = float64(t.Runtime-alwaysOn.Runtime) / float64(alwaysOn.Runtime)
+	if run.Scenario.Workload.Ends() {
+		clear(o.Intervals) // one run to the end has no batches to compare
 	}
 }
 
-// addParts adds an outcome for each class, and for each job that has a name.
-func (v *evaluation) addParts(o *Outcome, scenario int, c, alwaysOn model.Counters) {
-	// volume is in bits for each second of the whole run.
-	volume := func(t model.Traffic, jobs []traffic.Job) float64 {
-		if t.Runtime > 0 && !slices.ContainsFunc(jobs, func(j traffic.Job) bool { return !j.Ends() }) {
-			return float64(t.Senders) * float64(t.Runtime) / float64(c.Duration)
-		}
-		return float64(t.Senders)
+func measureClasses(whole metric.Run) (classes []Outcome) {
+	qos := whole.Scenario.Design.Settings.QoS
+	for class := range whole.Counters.Classes {
+		part := whole
+		part.Jobs = jobsWhere(whole.Scenario.Workload, func(job traffic.Job) bool { return isOfClass(job, qos, class) })
+		part.Traffic = &whole.Counters.Classes[class]
+		part.AlwaysOnTraffic = &whole.AlwaysOn.Classes[class]
+		classes = append(classes, measurePart(qos.Classes[class].Name, &part))
 	}
-	w := v.jobs[scenario].Workload
-	link := v.blueprint.EndpointRate()
-	part := func(name string, t, awake model.Traffic, member func(job int) bool) Outcome {
-		p, offered := newOutcome(name), 0.0
-		p.LatencyParts = t.LatencyParts
-		var jobs []traffic.Job
-		for i, job := range w.All() {
-			if member(i) {
-				jobs, offered = append(jobs, job), offered+float64(float64(job.Load.Of(link)/link)*float64(v.routes[scenario].Jobs[i].Senders))
-			}
+	return classes
+}
+
+// measureJobs returns an outcome for each job that has a name.
+func measureJobs(whole metric.Run) (jobs []Outcome) {
+	for i, job := range whole.Scenario.Workload.All() {
+		if job.Name == "" {
+			continue
 		}
-		v.addWork(p, t.Work, scenario, c, member)
-		v.addTraffic(p, t, awake)
-		if t.Saturated {
-			p.Status = model.Saturated
-		}
-		if jobs != nil && (traffic.Workload{Jobs: jobs}).Paced() {
-			p.Metrics["offered_load"] = offered / float64(t.Senders)
-		}
-		p.set("delivered_share", t.Accepted, volume(t, jobs)/max(c.Accepted.Mean*volume(c.Traffic, w.All()), 1e-300))
-		return p
+		part := whole
+		part.Jobs = []int{i}
+		part.Traffic = &metric.TrafficOfJobs(whole.Counters)[i]
+		part.AlwaysOnTraffic = &metric.TrafficOfJobs(whole.AlwaysOn)[i]
+		jobs = append(jobs, measurePart(job.Name, &part))
 	}
-	for class, t := range c.Classes {
-		o.Classes = append(o.Classes, part(v.Design.QoS.Classes[class].Name, t, alwaysOn.Classes[class], func(job int) bool {
-			found, _ := v.Design.QoS.Find(w.All()[job].Class)
-			return found == class
-		}))
+	return jobs
+}
+
+func measurePart(name string, part *metric.Run) Outcome {
+	o := newOutcome(name)
+	if part.Traffic.Saturated {
+		o.Status = model.Saturated
 	}
+	addMeasured(&o, part, func(m *metric.Metric) func(*metric.Run) metric.Value { return m.FromPart })
+	return o
+}
+
+// jobsWhere returns the indices of some of a workload's jobs.
+func jobsWhere(w traffic.Workload, chosen func(traffic.Job) bool) (indices []int) {
 	for i, job := range w.All() {
-		if job.Name != "" {
-			o.Jobs = append(o.Jobs, part(job.Name, byJob(c)[i], byJob(alwaysOn)[i], func(job int) bool { return job == i }))
+		if chosen(job) {
+			indices = append(indices, i)
 		}
 	}
+	return indices
+}
+
+func isOfClass(job traffic.Job, qos *model.QoS, class int) bool {
+	found, _ := qos.Find(job.Class)
+	return found == class
+}
+
+// jobsOfClass returns the part of a workload that one class carries, which may have no job.
+func jobsOfClass(w traffic.Workload, qos *model.QoS, class int) traffic.Workload {
+	part := traffic.Workload{Jobs: []traffic.Job{}}
+	for _, job := range w.All() {
+		if isOfClass(job, qos, class) {
+			part.Jobs = append(part.Jobs, job)
+		}
+	}
+	return part
 }

@@ -1,10 +1,11 @@
 package eval
 
 import (
-	"errors"
+	"maps"
 	"slices"
-	"strings"
 
+	"github.com/netdse/netdse/eval/metric"
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
@@ -13,82 +14,64 @@ import (
 // offering is a metric of a result or of one of its parts. Without it, an objective or a constraint on a metric that
 // no design can have would pass in silence.
 type offering struct {
-	Metric
+	// metric has its whole path as its name.
+	metric metric.Metric
 	// lacking says why no design of the study has it; nil if some does.
 	lacking error
 }
 
-// offerings lists what objectives and constraints may name, by path.
+// offerings lists what objectives and constraints may name, by the identifier of its path.
 type offerings map[string]offering
 
-func newOfferings(designs []*spaces.Design) offerings {
+func newOfferings(designs []*spaces.Design, registry simcore.Registry) offerings {
 	o := offerings{}
 	for _, design := range designs {
 		for _, s := range design.Jobs() {
-			o.addScenario("", design, s.Workload)
+			whole := metric.Owner{Workload: s.Workload, Apps: registry.Apps}
+			o.addWithParts("", whole, design.QoS)
 			if s.Name != "" {
-				o.addScenario("scenario."+s.Name+".", design, s.Workload)
+				o.addWithParts("scenario."+s.Name+".", whole, design.QoS)
 			}
 		}
 	}
 	return o
 }
 
-func (o offerings) addScenario(prefix string, design *spaces.Design, w traffic.Workload) {
-	o.add(prefix, w, false)
-	for _, job := range w.All() {
+// addWithParts adds the metrics of a workload, and those of its named jobs and of the classes.
+func (o offerings) addWithParts(prefix string, whole metric.Owner, qos *model.QoS) {
+	o.add(prefix, whole)
+	part := func(w traffic.Workload) metric.Owner {
+		return metric.Owner{Workload: w, IsPart: true, Apps: whole.Apps}
+	}
+	for _, job := range whole.Workload.All() {
 		if job.Name != "" {
-			o.add(prefix+"job."+job.Name+".", traffic.Workload{Job: job}, true)
+			o.add(prefix+"job."+job.Name+".", part(traffic.Workload{Job: job}))
 		}
 	}
-	for i := 0; design.QoS != nil && i < len(design.QoS.Classes); i++ {
-		o.add(prefix+"class."+design.QoS.Classes[i].Name+".", jobsOfClass(w, design.QoS, i), true)
+	if qos == nil {
+		return
+	}
+	for i, class := range qos.Classes {
+		o.add(prefix+"class."+class.Name+".", part(jobsOfClass(whole.Workload, qos, i)))
 	}
 }
 
-// jobsOfClass returns the part of a workload that one class carries, which may have no job.
-func jobsOfClass(w traffic.Workload, q *model.QoS, class int) traffic.Workload {
-	return traffic.Workload{Jobs: slices.DeleteFunc(append([]traffic.Job{}, w.All()...), func(job traffic.Job) bool {
-		found, _ := q.Find(job.Class)
-		return found != class
-	})}
-}
-
-func (o offerings) add(prefix string, w traffic.Workload, isPart bool) {
-	for _, m := range metrics {
-		if isPart && !slices.Contains(perPart, m.Name) {
+func (o offerings) add(prefix string, owner metric.Owner) {
+	hasJobs := len(owner.Workload.All()) > 0
+	for m := range metric.Each() {
+		if owner.IsPart && !m.Scope().Has(metric.OfPart) {
 			continue
 		}
-		lacking := lacks(m, w, isPart)
-		m.Name = prefix + m.Name
-		if isPart {
-			m.stage = simulated
+		path := prefix + m.Name
+		// A class without a job says nothing of why another design's class lacks the metric.
+		if known, seen := o[identifier(path)]; seen && (known.lacking == nil || !hasJobs) {
+			continue
 		}
-		if known, ok := o[identifier(m.Name)]; !ok || known.lacking != nil && len(w.All()) > 0 {
-			o[identifier(m.Name)] = offering{m, lacking}
-		}
+		offer := offering{metric: *m, lacking: m.Lacking(owner)}
+		offer.metric.Name = path
+		o[identifier(path)] = offer
 	}
 }
 
-func lacks(m Metric, w traffic.Workload, isPart bool) error {
-	switch {
-	case len(w.All()) == 0:
-		return errors.New("no job has that class")
-	case m.Name == "delivered_share" && !isPart:
-		return errors.New("it is a metric of a class or a job, such as class.NAME.delivered_share")
-	case strings.HasPrefix(m.Name, "latency_") && w.Backlogged():
-		return errors.New("with load: saturate the sources are backlogged, so packets have no latency; give a load, or use throughput")
-	case m.work == ending && !w.Ends():
-		return errors.New("it needs a job that ends; give the workload an application, a collective or a trace")
-	case strings.HasSuffix(m.Name, "_bandwidth_gbps") && !slices.ContainsFunc(w.All(), mayHaveBandwidth):
-		return errors.New("it needs a job with a collective that carries data")
-	case m.work == steady && w.Ends():
-		return errors.New("it needs steady traffic, and an application has no set load")
-	case m.stage == swept && w.Ends(), m.Name == "offered_load" && isPart && !w.Paced():
-		return errors.New("it needs a set load for every job")
-	}
-	return nil
-}
-
-// Scalable reports whether a workload has one load that can be raised or lowered.
-func Scalable(w traffic.Workload) bool { return w.Paced() || len(w.All()) == 1 && !w.Ends() }
+// names lists the metrics of a whole result first, so that they are suggested first.
+func (o offerings) names() []string { return append(metric.Names(), slices.Sorted(maps.Keys(o))...) }

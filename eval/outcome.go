@@ -3,9 +3,10 @@ package eval
 import (
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 
+	"github.com/netdse/netdse/eval/cost"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -25,7 +26,7 @@ type Breakdown struct {
 	Classes []Outcome `json:"classes,omitempty"`
 	Jobs    []Outcome `json:"jobs,omitempty"`
 	// Energy adds up to power_w or, with the nodes of a workload that ends, to system_energy_j.
-	Energy []Draw `json:"energy,omitempty"`
+	Energy []cost.Draw `json:"energy,omitempty"`
 	// Bottleneck names the links that set throughput_bound.
 	Bottleneck   *model.Bottleneck   `json:"bottleneck,omitempty"`
 	LatencyParts *model.LatencyParts `json:"latency_parts,omitempty"`
@@ -67,10 +68,6 @@ func (o *Outcome) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-func (o Outcome) set(name string, e model.Estimate, factor float64) {
-	o.Metrics[name], o.Intervals[name] = e.Mean*factor, e.HalfWidth*factor
-}
-
 // Outcomes returns the result's scenarios, classes and jobs, and those of its scenarios, each named by its path, such
 // as "class.voice" or "scenario.night.job.backup".
 func (r Result) Outcomes() (all []Outcome) {
@@ -94,26 +91,25 @@ var identifier = strings.NewReplacer("-", "_", " ", "_").Replace
 
 // Value returns the metric that a path names, if the result has it.
 func (r Result) Value(path string) (float64, bool) {
-	values, _, metric := r.Find(path)
-	value, ok := values[metric]
+	values, _, name := r.Find(path)
+	value, ok := values[name]
 	return value, ok
 }
 
 // Find returns where to look for what a path such as "class.voice.latency_ns" names, and the metric to look for.
-func (r Result) Find(path string) (values, intervals Values, metric string) {
-	dot := strings.LastIndex(path, ".")
-	metric = path[dot+1:]
-	if dot < 0 {
-		return r.Metrics, r.Intervals, metric
+func (r Result) Find(path string) (values, intervals Values, name string) {
+	owner, name := metric.Split(path)
+	if name == path {
+		return r.Metrics, r.Intervals, name
 	}
 	for _, o := range r.Outcomes() {
-		if identifier(o.Name) != identifier(path[:dot]) {
+		if identifier(o.Name) != identifier(owner) {
 			continue
 		}
-		if !slices.Contains(perScenario, metric) { // that of the network, which all scenarios share
-			return r.Metrics, r.Intervals, metric
+		if !metric.Find(name).FollowsWorkload() { // that of the network, which all scenarios share
+			return r.Metrics, r.Intervals, name
 		}
-		return o.Metrics, o.Intervals, metric
+		return o.Metrics, o.Intervals, name
 	}
-	return nil, nil, metric
+	return nil, nil, name
 }

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
-	"github.com/netdse/netdse/spaces/catalogue"
 )
 
 // Outlook is what is known of a design short of a full simulation.
@@ -24,74 +24,46 @@ type Outlook struct {
 	Doubtful bool
 }
 
-// Outlook estimates a design. With described, the result has a label and choices and is judged at other prices too, which
-// takes longer. The errors are those of Estimate.
+// Outlook estimates a design. With described, the result has a label and choices and is judged at other prices too,
+// which takes longer. The errors are those of Estimate.
 func (e *Estimator) Outlook(ctx context.Context, c *Candidate, described bool) (Outlook, error) {
 	found, err := e.Estimate(ctx, c)
 	if err != nil {
 		return Outlook{}, err
 	}
+	goals := e.evaluator.goals
 	o := Outlook{Result: found.Result, Doubtful: found.Strain >= 1}
 	o.Stage = Inspected
 	o.Parts = nil
 	o.Table = nil
 	o.Energy = nil
 	var settings map[string]Setting
-	if c.Design != nil && (described || found.Estimated && e.needsSettings) {
+	if c.Design != nil && (described || found.Estimated && goals.needsSettings) {
 		settings = settingsAndVariables(c.Design)
 	}
 	if described {
-		o.Label, o.Choices = c.label(settings), c.choices(settings)
+		o.Label = c.label(settings)
+		o.Choices = c.choices(settings)
 	}
 	switch {
 	case o.Status == model.Failed || o.Cause == lacksObjective: // which only a simulation can tell
-		o.Status = model.OK
-		o.Cause = ""
-		o.Reason = ""
-		o.Miss = 0
+		o.SetStatus(model.OK, "", 0)
 	case found.Estimated:
 		o.Stage = Estimated
-		e.evaluator.foresee(&o, settings, estimateRange(&o.Result, found.Strain))
+		goals.foresee(&o, settings, estimateRange(&o.Result, found.Strain))
 	case described && strings.HasPrefix(o.Cause, breaks):
 		err = e.reprice(ctx, c, &o.Result)
 	}
 	return o, err
 }
 
-// reprice notes the prices at which a design that a constraint dismissed would pass.
-func (e *Estimator) reprice(ctx context.Context, c *Candidate, r *Result) error {
-	for _, level := range catalogue.PriceLevels() {
-		other, differs := c.pricedAt(level)
-		if !differs {
-			continue
-		}
-		again, err := e.Estimate(ctx, other)
-		if err != nil {
-			return err
-		}
-		if again.Status == model.OK {
-			r.setPrices(level, Repriced{Status: model.OK, Metrics: Values{
-				"cost_usd": again.Metrics["cost_usd"], "fabric_cost_usd": again.Metrics["fabric_cost_usd"],
-				"system_cost_usd": again.Metrics["system_cost_usd"],
-			}})
-		}
-	}
-	return nil
-}
-
 // Short simulates candidates once and to a coarse precision, as All does in full.
 func (e *Evaluator) Short(ctx context.Context, candidates []*Candidate, done func(Result)) ([]Outlook, error) {
-	const coarser, coarse = 5, 0.1
 	shortened := make([]*Candidate, len(candidates))
 	for i, c := range candidates {
-		shortened[i] = c.with(func(d *spaces.Design) {
-			s := &d.Simulation
-			s.Precision = min(1, max(coarse, coarser*s.Precision))
-			s.Replicates = 1
-			s.Duration = 0
-		})
+		shortened[i] = c.with(shorten)
 	}
-	results, err := e.each(ctx, shortened, glancing, done)
+	results, err := e.each(ctx, shortened, done, (*evaluation).simulateBriefly)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +72,7 @@ func (e *Evaluator) Short(ctx context.Context, candidates []*Candidate, done fun
 		o := &outlooks[i]
 		o.Result = r
 		if r.Status == model.OK {
-			e.foresee(o, settingsAndVariables(candidates[i].Design), shortRange(&r))
+			e.goals.foresee(o, settingsAndVariables(candidates[i].Design), shortRange(&r))
 		}
 		o.Design = candidates[i].Design
 		o.Parts = nil
@@ -115,73 +87,24 @@ func (e *Evaluator) Short(ctx context.Context, candidates []*Candidate, done fun
 	return outlooks, nil
 }
 
-// span returns the range in which a full simulation is taken to put a metric that has some value now.
-type span func(path string, value float64) (low, high float64)
-
-func (e *Evaluator) foresee(o *Outlook, settings map[string]Setting, within span) {
-	values := make([]float64, 2*len(e.objectives))
-	o.Likely = values[:len(e.objectives)]
-	o.Margin = values[len(e.objectives):]
-	for i, m := range e.objectives {
-		name := m.RankedBy(o.Metrics)
-		value, known := o.Metrics[name]
-		o.Likely[i] = m.Minimised(value)
-		if !known {
-			o.Likely[i] = math.NaN()
-		} else if m.stage > inspected {
-			low, high := within(name, value)
-			o.Margin[i] = o.Likely[i] - min(m.Minimised(low), m.Minimised(high))
-		}
-	}
-	lookup := o.lookup(settings)
-	for _, c := range e.constraints {
-		if c.stage == inspected {
-			continue
-		}
-		if holds, err := c.holds(lookup); holds || err != nil { // the full simulation reports an error
-			continue
-		}
-		o.Doubtful = true
-		if o.Status == model.OK && c.hopeless(&o.Result, settings, within) {
-			left, right, _ := c.formula.Sides(lookup)
-			o.Status, o.Cause, o.Miss = model.Screened, "it would break "+c.phrase.Text, missOf(left, right)
-			o.Reason = fmt.Sprintf("%s (about %.3g against %.7g)", o.Cause, left, right)
-		}
-	}
+func shorten(d *spaces.Design) {
+	const coarser, coarse = 5, 0.1
+	s := &d.Simulation
+	s.Precision = min(1, max(coarse, coarser*s.Precision))
+	s.Replicates = 1
+	s.Duration = 0
 }
 
-// hopeless reports whether a comparison with one uncertain metric fails over the whole of that metric's range.
-func (c constraint) hopeless(r *Result, settings map[string]Setting, within span) bool {
-	uncertain := slices.DeleteFunc(slices.Clone(c.formula.Names), func(name string) bool { return Describe(name).stage == inspected })
-	if len(uncertain) != 1 {
-		return false
-	}
-	value, _ := r.Value(uncertain[0])
-	low, high := within(uncertain[0], value)
-	lookup := r.lookup(settings)
-	sides := map[bool]bool{}
-	for _, end := range []float64{low, value, high} {
-		atEnd := func(name string) (any, error) {
-			if name == uncertain[0] {
-				return end, nil
-			}
-			return lookup(name)
-		}
-		left, right, compares := c.formula.Sides(atEnd)
-		if holds, err := c.holds(atEnd); holds || err != nil || !compares {
-			return false
-		}
-		sides[left < right] = true
-	}
-	return len(sides) == 1
-}
+// rangeOf returns the range in which a full simulation is taken to put a metric that has some value now.
+type rangeOf func(path string, value float64) (low, high float64)
 
-// shortRange allows three times the interval, which is itself uncertain in so short a run, and the noise of the full one.
-func shortRange(r *Result) span {
+// shortRange allows three times the interval, which is itself uncertain in so short a run, and the noise of the full
+// one.
+func shortRange(r *Result) rangeOf {
 	const intervals, noise = 3, 0.02
 	return func(path string, value float64) (low, high float64) {
-		_, halfWidths, metric := r.Find(path)
-		halfWidth, measured := halfWidths[metric]
+		_, halfWidths, name := r.Find(path)
+		halfWidth, measured := halfWidths[name]
 		if !measured {
 			return value, value
 		}
@@ -190,44 +113,15 @@ func shortRange(r *Result) span {
 	}
 }
 
-// estimateRange holds the margins of the analytic model. docs/search.md lists them.
-func estimateRange(r *Result, strain float64) span {
-	const noise, brink, unbounded = 0.03, 0.9, 1e6
-	const ofSaving, ofPeak, throughputFactor, shareFactor = 0.25, 0.02, 1.5, 2
+// estimateRange allows the margin that each metric declares for the analytic model.
+func estimateRange(r *Result, strain float64) rangeOf {
 	paced := !slices.ContainsFunc(r.Design.Jobs(), func(s traffic.Scenario) bool { return !s.Workload.Paced() })
 	return func(path string, value float64) (low, high float64) {
-		values, _, metric := r.Find(path)
-		saving, moreSaving := values["energy_saving"], 0.0
-		if sleeps(r.Design) {
-			moreSaving = float64(ofSaving*saving) + ofPeak
-		}
-		factor := float64(shareFactor)
-		switch metric {
-		case "latency_ns", "latency_p99_ns":
-			floor := min(value, values["zero_load_latency_ns"]) // which a class or a job lacks
-			low = floor
-			if strain < brink {
-				low = (floor + value) / 2
-			}
-			if metric == "latency_p99_ns" {
-				low = min(low, value/2)
-			}
-			return low * (1 - noise), value * unbounded
-		case "energy_saving":
-			return value - moreSaving, value + moreSaving
-		case "power_w", "tco_usd", "energy_pj_per_bit":
-			change := min(1, moreSaving/max(1-saving, ofPeak))
-			factor = 1
-			if metric == "energy_pj_per_bit" && !paced {
-				factor = throughputFactor
-			}
-			return value * (1 - change) / factor, value * (1 + change) * factor
-		case "accepted_load", "accepted_gbps", "saturation_load", "saturation_gbps":
-			if !strings.Contains(path, "class.") && !strings.Contains(path, "job.") {
-				factor = throughputFactor
-			}
-		}
-		return value / factor, value * factor
+		others, _, _ := r.Find(path)
+		return metric.Find(path).Range(metric.Estimate{
+			Value: value, Others: others, IsPart: metric.IsOfPart(path),
+			Strain: strain, Sleeps: sleeps(r.Design), Paced: paced,
+		})
 	}
 }
 
@@ -238,4 +132,69 @@ func sleeps(d *spaces.Design) bool {
 		}
 	}
 	return d.Power.Sleeps()
+}
+
+// foresee fills in what the figures of an outlook mean for the objectives and the constraints.
+func (g *goals) foresee(o *Outlook, settings map[string]Setting, within rangeOf) {
+	count := len(g.objectives)
+	values := make([]float64, 2*count) // one allocation, since a search keeps a million of these
+	o.Likely = values[:count]
+	o.Margin = values[count:]
+	for i := range g.objectives {
+		m := &g.objectives[i]
+		name := m.RankedBy(o.Metrics)
+		value, known := o.Metrics[name]
+		if !known {
+			o.Likely[i] = math.NaN()
+			continue
+		}
+		o.Likely[i] = m.Minimised(value)
+		if m.Stage() > metric.Inspected {
+			low, high := within(name, value)
+			o.Margin[i] = o.Likely[i] - min(m.Minimised(low), m.Minimised(high))
+		}
+	}
+	g.foreseeConstraints(o, settings, within)
+}
+
+func (g *goals) foreseeConstraints(o *Outlook, settings map[string]Setting, within rangeOf) {
+	lookup := o.lookup(settings)
+	for _, c := range g.constraints {
+		if c.stage == metric.Inspected {
+			continue
+		}
+		if holds, err := c.holds(lookup); holds || err != nil { // the full simulation reports an error
+			continue
+		}
+		o.Doubtful = true
+		if o.Status == model.OK && c.hopeless(&o.Result, settings, within) {
+			left, right, _ := c.formula.Sides(lookup)
+			o.SetStatus(model.Screened, "it would break "+c.phrase.Text, missOf(left, right))
+			o.Reason += fmt.Sprintf(" (about %.3g against %.7g)", left, right)
+		}
+	}
+}
+
+// hopeless reports whether a comparison with one uncertain metric fails over the whole of that metric's range.
+func (c constraint) hopeless(r *Result, settings map[string]Setting, within rangeOf) bool {
+	uncertain := slices.DeleteFunc(slices.Clone(c.formula.Names), func(path string) bool {
+		return metric.Find(path).Stage() == metric.Inspected
+	})
+	if len(uncertain) != 1 {
+		return false
+	}
+	path := uncertain[0]
+	value, _ := r.Value(path)
+	low, high := within(path, value)
+	var below, notBelow bool
+	for _, point := range []float64{low, value, high} {
+		lookup := withValue(r.lookup(settings), path, point)
+		left, right, compares := c.formula.Sides(lookup)
+		if holds, err := c.holds(lookup); holds || err != nil || !compares {
+			return false
+		}
+		below = below || left < right
+		notBelow = notBelow || !(left < right)
+	}
+	return below != notBelow // if the sides cross, an equality may hold between the points
 }

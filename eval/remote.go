@@ -3,13 +3,11 @@ package eval
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/netdse/netdse/eval/internal/wire"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces/catalogue"
 )
 
@@ -17,122 +15,73 @@ import (
 // The task takes about so many bytes of memory there. An error fails the designs that needed it, and is not stored.
 type Remote func(ctx context.Context, task []byte, memory int64) (answer []byte, err error)
 
-// operation is work for which a network has to be built. Its argument and its result are plain data, so that another
-// process can do it. An evaluation builds nothing but through one of these.
-type operation[A, R any] struct {
-	name string
-	do   func(subject, context.Context, A) (R, error)
-}
-
-var (
-	inspectionWork = operation[bool, *inspection]{"inspection", subject.examine}
-	simulationWork = operation[sentTrial, model.Counters]{"simulation", subject.runSent}
-	bisectionWork  = operation[none, [2]unit.Rate]{"bisection", subject.bisection}
-	worstWork      = operation[none, model.Congestion]{"worst permutation", subject.worstPermutation}
-	damageWork     = operation[none, damage]{"damage", subject.damage}
-
-	operations = []performer{inspectionWork, simulationWork, bisectionWork, worstWork, damageWork}
-)
-
-type none struct{}
-
-type performer interface {
-	called() string
-	perform(ctx context.Context, s subject, argument []byte) ([]byte, error)
-}
-
-// task is one operation on one design.
-type task struct {
-	Work string
-	// Genome picks the study's design, or if nil its baseline. Key is what the sender made of that.
-	Genome   search.Genome
-	Key      string
-	Argument []byte
-}
-
-type answer struct {
-	Result  []byte
-	Failure *failure
-}
-
-func (w operation[A, R]) called() string { return w.name }
-
-// on does the operation on an evaluation's design: in another process, if there is one.
-func (w operation[A, R]) on(v *evaluation, argument A) (result R, err error) {
-	if v.options.Remote == nil {
-		return w.do(v.subject, v.ctx, argument)
-	}
-	t := task{Work: w.name, Genome: v.Design.Genome, Key: v.inspectionKey()}
-	var argumentErr error
-	t.Argument, argumentErr = wire.Pack(argument)
-	data, err := wire.Pack(t)
-	if err := errors.Join(argumentErr, err); err != nil {
-		return result, fatal{err}
-	}
-	if data, err = v.options.Remote(v.ctx, data, int64(v.blueprint.Footprint)); err != nil {
-		return result, err
-	}
-	a, err := wire.Unpack[answer](data)
-	if a.Failure != nil {
-		return result, a.Failure.err()
-	}
-	result, resultErr := wire.Unpack[R](a.Result)
-	if err := errors.Join(err, resultErr); err != nil {
-		return result, fatal{err}
-	}
-	return result, nil
-}
-
-func (w operation[A, R]) perform(ctx context.Context, s subject, data []byte) ([]byte, error) {
-	argument, err := wire.Unpack[A](data)
+// send has a task done for a candidate, which must be the study's baseline or one of its designs.
+func (remote Remote) send(ctx context.Context, c *Candidate, task wire.Task) (wire.Answer, error) {
+	task.Genome = c.Design.Genome
+	task.Key = c.inspectionKey()
+	request, err := wire.Encode(task)
 	if err != nil {
-		return nil, fatal{err}
+		return wire.Answer{}, fatal{err}
 	}
-	result, err := w.do(s, ctx, argument)
+	reply, err := remote(ctx, request, int64(c.blueprint.Footprint))
 	if err != nil {
-		return nil, err
+		return wire.Answer{}, err
 	}
-	if data, err = wire.Pack(result); err != nil {
-		return nil, fatal{err}
+	answer, err := wire.Decode[wire.Answer](reply)
+	if err != nil {
+		return wire.Answer{}, fatal{err}
 	}
-	return data, nil
+	if answer.Failure != nil {
+		return wire.Answer{}, errorOf(answer.Failure)
+	}
+	return answer, nil
 }
 
-var errOtherStudy = errors.New("it makes another design of the same choices, so its study or files differ from the driver's")
+var errOtherStudy = errors.New(
+	"it makes another design of the same choices, so its study or files differ from the driver's")
 
 // Perform answers a task of another process's Remote. Whatever is wrong with the design is part of the answer; an error
 // is from the context, or says that the two processes do not have the same study and files.
-func (e *Evaluator) Perform(ctx context.Context, data []byte) ([]byte, error) {
-	t, err := wire.Unpack[task](data)
+func (e *Evaluator) Perform(ctx context.Context, request []byte) ([]byte, error) {
+	task, err := wire.Decode[wire.Task](request)
 	if err != nil {
 		return nil, err
 	}
-	c := e.candidateOf(t)
-	i := slices.IndexFunc(operations, func(w performer) bool { return w.called() == t.Work })
-	if c == nil || c.err != nil || c.inspectionKey() != t.Key {
+	c := e.candidateOf(task.Genome)
+	if c == nil || c.err != nil || c.inspectionKey() != task.Key {
 		return nil, errOtherStudy
 	}
-	var a answer
+	var answer wire.Answer
 	err = guard(func() (err error) {
-		a.Result, err = operations[i].perform(ctx, newSubject(c), t.Argument)
+		answer, err = perform(ctx, newSubject(c), task)
 		return err
 	})
-	var ending fatal
-	switch {
-	case ctx.Err() != nil:
-		return nil, ctx.Err()
-	case errors.As(err, &ending):
-		return nil, ending.error
-	case err != nil:
-		a.Failure = newFailure(err)
+	if ending := runEnding(ctx, err); ending != nil {
+		return nil, ending
 	}
-	return wire.Pack(a)
+	if err != nil {
+		answer = wire.Answer{Failure: failureOf(err)}
+	}
+	return wire.Encode(answer)
 }
 
-func (e *Evaluator) candidateOf(t task) *Candidate {
+func perform(ctx context.Context, s *subject, task wire.Task) (wire.Answer, error) {
+	if task.Work != wire.Simulate {
+		return s.examine(ctx, task)
+	}
+	t := s.place(*task.Trial)
+	if s.keyOf(t) != task.TrialKey {
+		return wire.Answer{}, fatal{errOtherStudy}
+	}
+	counters, err := s.simulate(ctx, t)
+	return wire.Answer{Counters: &counters}, err
+}
+
+// candidateOf returns the design that a genome picks, or the baseline for none. It is nil if there is no such design.
+func (e *Evaluator) candidateOf(genome search.Genome) *Candidate {
 	design := e.study.Baseline
-	if t.Genome != nil && len(t.Genome) == len(e.study.Genes()) {
-		design, _, _ = e.study.Design(t.Genome) // the key shows any fault
+	if genome != nil && len(genome) == len(e.study.Genes()) {
+		design, _, _ = e.study.Design(genome) // the task's key shows any fault
 	}
 	if design == nil {
 		return nil
@@ -150,25 +99,17 @@ func (e *Evaluator) Fingerprint() string {
 	return digest(parts)
 }
 
-// failure is an error, with what decides a design's status.
-type failure struct {
-	Text       string
-	Infeasible *model.Refusal
-	BadInput   bool
+func failureOf(err error) *wire.Failure {
+	refusal, _ := errors.AsType[*model.Refusal](err)
+	return &wire.Failure{Text: err.Error(), Refusal: refusal, BadInput: input.IsError(err)}
 }
 
-func newFailure(err error) *failure {
-	f := &failure{Text: err.Error(), BadInput: input.IsError(err)}
-	errors.As(err, &f.Infeasible)
-	return f
-}
-
-func (f *failure) err() error {
+func errorOf(f *wire.Failure) error {
 	switch {
 	case f.BadInput:
 		return input.Errorf("%s", f.Text)
-	case f.Infeasible != nil:
-		return &model.Refusal{Cause: f.Infeasible.Cause, Reason: f.Text, Miss: f.Infeasible.Miss}
+	case f.Refusal != nil:
+		return &model.Refusal{Cause: f.Refusal.Cause, Reason: f.Text, Miss: f.Refusal.Miss}
 	}
 	return errors.New(f.Text)
 }

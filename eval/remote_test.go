@@ -116,7 +116,7 @@ func TestOnlyWhatTheStoreLacksIsSentAndOnlyResultsAreStored(t *testing.T) {
 	}{{true, 2, model.Failed}, {false, 2, model.OK}, {true, 0, model.OK}} {
 		var sent atomic.Int64
 		results := everyDesign(t, evaluatorOf(twoTori, Options{Store: store, Remote: func(ctx context.Context, data []byte, memory int64) ([]byte, error) {
-			if testkit.Must(wire.Unpack[task](data)).Work == simulationWork.name {
+			if testkit.Must(wire.Decode[wire.Task](data)).Work == wire.Simulate {
 				sent.Add(1)
 				if step.lost {
 					return nil, errors.New("lost")

@@ -1,12 +1,16 @@
 package eval
 
 import (
+	"context"
+	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
+	"github.com/netdse/netdse/eval/internal/wire"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 )
 
 // replicate is a scenario's run under one seed.
@@ -18,29 +22,22 @@ type replicate struct {
 	work   int64
 }
 
-// replicates holds the runs of an evaluation, by scenario and then by seed. The seeds count up from the study's.
+// replicates runs a design under more and more seeds, which count up from the study's, and averages over any of them.
 type replicates struct {
-	*evaluation
-	awake subject
-	runs  [][]replicate
+	ctx       context.Context
+	site      *site
+	scenarios []metric.Scenario
+	// inspected holds the figures that the means are added to.
+	inspected *draft
+	// runs holds them by scenario, and then by seed.
+	runs [][]replicate
 }
 
-func newReplicates(v *evaluation) *replicates {
-	return &replicates{evaluation: v, awake: newSubject(v.alwaysOn()), runs: make([][]replicate, len(v.jobs))}
-}
-
-// extend runs each scenario under so many seeds. It leaves one as soon as a run of it is not OK or, unless the study
-// has fixed the replicates, has shown that the seed makes no difference.
+// extend runs each scenario under so many seeds, as far as more can show anything.
 func (p *replicates) extend(seeds int) error {
 	for scenario := range p.runs {
-		for n := len(p.runs[scenario]); n < seeds; n++ {
-			if n > 0 {
-				last := p.runs[scenario][n-1]
-				if last.outcome.Status != model.OK || !last.random && p.Design.Simulation.Replicates == 0 {
-					break
-				}
-			}
-			run, err := p.runSeed(scenario, n)
+		for len(p.runs[scenario]) < seeds && p.isWorthRepeating(scenario) {
+			run, err := p.runSeed(scenario, len(p.runs[scenario]))
 			if err != nil {
 				return err
 			}
@@ -50,35 +47,80 @@ func (p *replicates) extend(seeds int) error {
 	return nil
 }
 
-func (p *replicates) runSeed(scenario, n int) (replicate, error) {
-	trial := placedTrial{placement: p.placements[scenario]}
-	trial.Trial = simcore.Trial{
-		Routes: p.routes[scenario], Simulation: p.Design.Simulation,
-		Explain: p.options.Explain, AllLinks: scenario == 0 && p.options.Links,
+// isWorthRepeating is false once a run of a scenario is not OK or, unless the study has fixed the replicates, has shown
+// that the seed makes no difference.
+func (p *replicates) isWorthRepeating(scenario int) bool {
+	runs := p.runs[scenario]
+	if len(runs) == 0 {
+		return true
 	}
-	trial.Simulation.Seed += n
-	before := p.result.Work
-	counters, err := p.runOnce(p.subject, trial)
+	last := &runs[len(runs)-1]
+	return last.outcome.Status == model.OK && (last.random || p.inspected.design.Simulation.Replicates > 0)
+}
+
+func (p *replicates) runSeed(scenario, n int) (replicate, error) {
+	s := &p.scenarios[scenario]
+	t := p.site.subject.place(wire.Trial{
+		Scenario: scenario, Routes: s.Routes, Simulation: p.inspected.design.Simulation,
+		Explain: p.site.options.Explain, AllLinks: scenario == 0 && p.site.options.Links,
+	})
+	t.spec.Simulation.Seed += n
+	workBefore := p.site.work
+	counters, err := p.site.simulate(p.ctx, t)
 	if err != nil {
 		return replicate{}, err
 	}
-	alwaysOn, err := p.runAlwaysOn(p.awake, trial, counters)
+	alwaysOn, err := p.runAlwaysOn(t, counters)
 	if err != nil {
 		return replicate{}, err
 	}
 	if counters.Model == "" {
-		counters.Model = trial.placement.Model(trial.Simulation).Name
+		counters.Model = t.placement.Model(t.spec.Simulation).Name
 	}
-	run := replicate{counters: counters, random: counters.Random || alwaysOn.Random, work: p.result.Work - before}
+	run := replicate{counters: counters, random: counters.Random || alwaysOn.Random, work: p.site.work - workBefore}
 	if simcore.ModelTraits(counters.Model).CarriesMessages {
 		run.work *= messageWork
 	}
-	run.outcome = p.measure(scenario, counters, alwaysOn)
+	run.outcome = measure(s, &counters, &alwaysOn)
+	p.inspected.result.note(idleNetworkNotes(p.inspected.scenarios[scenario], &counters)...)
 	return run, nil
 }
 
-// used returns the runs of a scenario that stand for some seeds. One that is not OK stands alone, and so does the only
-// run of a scenario that is not random.
+// runAlwaysOn returns the run that sleep is measured against, for a workload that ends. Where the design neither lets
+// links sleep nor holds any back, that is its own.
+func (p *replicates) runAlwaysOn(t trial, own model.Counters) (model.Counters, error) {
+	design := p.scenarios[t.spec.Scenario].Design
+	saves := design.Bill.Sleeps || design.Blueprint.Algorithm.Choice == route.Sparing
+	if own.Runtime == 0 || !saves {
+		return own, nil
+	}
+	t.spec.AlwaysOn = true
+	t.spec.AllLinks = false
+	t.spec.Explain = false
+	if own.Scale > 0 { // a slowdown of one per cent would be lost in the difference between two methods
+		t.spec.Like = model.Method{Model: own.Model, Scale: own.Scale}
+	}
+	counters, err := p.site.simulate(p.ctx, t)
+	if err == nil && counters.Runtime == 0 {
+		err = fmt.Errorf("there is no run to compare with: with links always on, %s", counters.Reason)
+	}
+	return counters, err
+}
+
+// sampling returns what the first seed has shown.
+func (p *replicates) sampling() (s Sampling) {
+	for scenario, runs := range p.runs {
+		if first := &runs[0]; first.random {
+			s.Random = true
+			s.Repeated = s.Repeated || p.scenarios[scenario].Workload.Ends()
+			s.Work += first.work
+		}
+	}
+	return s
+}
+
+// used returns the runs of a scenario that stand for the seeds from first up to end. One that is not OK stands alone,
+// and so does the only run of a scenario that is not random.
 func (p *replicates) used(scenario, first, end int) []replicate {
 	runs := p.runs[scenario]
 	last := len(runs) - 1
@@ -88,37 +130,31 @@ func (p *replicates) used(scenario, first, end int) []replicate {
 	return runs[first:min(end, len(runs))]
 }
 
-// averageInto gives an evaluation the means over some seeds.
-func (p *replicates) averageInto(v *evaluation, first, end int) {
-	for scenario := range v.scenarios {
+// averageInto gives a draft the means over some seeds.
+func (p *replicates) averageInto(d *draft, first, end int) {
+	for scenario := range d.outcomes {
 		var outcomes []Outcome
 		for _, run := range p.used(scenario, first, end) {
 			outcomes = append(outcomes, run.outcome)
 		}
-		average(&v.scenarios[scenario], outcomes)
+		average(&d.outcomes[scenario], outcomes)
 	}
-	v.combine()
+	d.combine()
 }
 
-// summary returns the result that some seeds give, and leaves the evaluation's own as it is.
+// summary returns the result that some seeds give.
 func (p *replicates) summary(first, end int) Result {
-	v := *p.evaluation
-	v.result.Metrics, v.result.Intervals = maps.Clone(v.result.Metrics), maps.Clone(v.result.Intervals)
-	v.scenarios = slices.Clone(v.scenarios)
-	for i := range v.scenarios {
-		s := &v.scenarios[i]
-		s.Metrics, s.Intervals = maps.Clone(s.Metrics), maps.Clone(s.Intervals)
-	}
-	p.averageInto(&v, first, end)
-	return v.result
+	d := p.inspected.clone()
+	p.averageInto(d, first, end)
+	return d.result
 }
 
 // samples returns, seed by seed, each figure that an objective ranks by and that differs between seeds.
-func (p *replicates) samples(seeds int) map[string][]float64 {
+func (p *replicates) samples(seeds int, objectives []metric.Metric) map[string][]float64 {
 	samples := map[string][]float64{}
 	for n := range seeds {
 		r := p.summary(n, n+1)
-		for _, objective := range p.objectives {
+		for _, objective := range objectives {
 			name := objective.RankedBy(r.Metrics)
 			if value, known := r.Value(name); known && len(samples[name]) == n {
 				samples[name] = append(samples[name], value)
@@ -129,62 +165,4 @@ func (p *replicates) samples(seeds int) map[string][]float64 {
 		return len(values) < seeds || slices.Min(values) == slices.Max(values)
 	})
 	return samples
-}
-
-// report gives the evaluation its figures over so many seeds.
-func (p *replicates) report(seeds int) {
-	r := &p.result
-	r.Simulated = true
-	r.Stage = Full
-	if p.Design.Simulation.Model == model.Analytic {
-		r.Stage = Estimated
-	}
-	if seeds > 1 {
-		r.Samples = p.samples(seeds)
-	}
-	p.averageInto(p.evaluation, 0, seeds)
-	var models []string
-	for scenario, job := range p.jobs {
-		for _, run := range p.used(scenario, 0, seeds) {
-			models = appendNew(models, run.counters.Model)
-			r.addRun(run.counters)
-		}
-		p.noteSurprises(p.scenarios[scenario], job.Workload)
-	}
-	r.Model = strings.Join(models, ", ")
-	p.reportLinks(p.used(0, 0, seeds))
-	// The design says how many seeds these are, so that simulating it again gives the same figures.
-	r.Design = new(*p.Design)
-	r.Design.Simulation.Replicates = seeds
-}
-
-func (r *Result) addRun(c model.Counters) {
-	r.note(c.Notes...)
-	if r.Stage != Estimated {
-		r.Packets += c.Packets
-	}
-	if c.Scale > 1 {
-		r.Scale = max(r.Scale, c.Scale)
-	}
-	if c.Work != nil {
-		r.Collectives = appendNew(r.Collectives, c.Work.Collectives...)
-	}
-}
-
-func (p *replicates) reportLinks(runs []replicate) {
-	r := &p.result
-	if !p.options.Links {
-		if p.options.Parts {
-			r.Busiest = runs[0].counters.Links
-		}
-		return
-	}
-	var links [][]model.LinkUse
-	for _, run := range runs {
-		links = append(links, run.counters.Links)
-	}
-	r.Links = averageLinks(links)
-	if len(p.jobs) > 1 {
-		r.note("the use of links is that of the first scenario")
-	}
 }

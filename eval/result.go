@@ -3,7 +3,9 @@ package eval
 import (
 	"errors"
 	"slices"
+	"strings"
 
+	"github.com/netdse/netdse/eval/cost"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
 )
@@ -11,17 +13,22 @@ import (
 // Values maps the names of metrics to numbers. A metric that does not apply is absent.
 type Values map[string]float64
 
-// Result is all that is known of one design.
+// Result is all that is known of one design. Its fields stand in groups, in the order of its JSON.
 type Result struct {
 	// ID is a stable hash of the resolved design, without its load.
 	ID    string `json:"id"`
 	Label string `json:"label"`
-	// Rank and Front count from 1. They are set by a ranking, on OK designs only.
+
+	// Its place among others, which a ranking sets.
+
+	// Rank and Front count from 1. Only OK designs have them.
 	Rank  int `json:"rank,omitempty"`
 	Front int `json:"front,omitempty"`
 	// TiedWith is the rank of a better-placed design from which this one differs by no more than the intervals.
 	TiedWith int  `json:"tied_with,omitempty"`
 	Baseline bool `json:"baseline,omitempty"`
+
+	// Whether it works.
 
 	Status model.Status `json:"status"`
 	Reason string       `json:"reason,omitempty"`
@@ -29,10 +36,12 @@ type Result struct {
 	Cause string `json:"cause,omitempty"`
 	// Miss is how far the design is from feasible, as a fraction of what is allowed.
 	Miss float64 `json:"miss,omitempty"`
-	// Simulated says that the figures come from a full simulation.
-	Simulated bool `json:"simulated"`
-	// Stage says where the figures come from.
-	Stage Stage `json:"stage,omitempty"`
+
+	// Where its figures come from.
+
+	// Simulated says that they come from a full simulation.
+	Simulated bool  `json:"simulated"`
+	Stage     Stage `json:"stage,omitempty"`
 	// Confirmed occurs only in stored results. It says that the figures are from other seeds than those of the search.
 	Confirmed bool `json:"confirmed,omitempty"`
 	// Model is the model that simulated it or, where scenarios differ, a list with commas.
@@ -46,6 +55,8 @@ type Result struct {
 	// Check is set if the design was simulated again for search.check.
 	Check *Check `json:"check,omitempty"`
 
+	// The figures.
+
 	Metrics Values `json:"metrics,omitempty"`
 	// Intervals holds the 95% half-width of each measured metric.
 	Intervals Values `json:"intervals,omitempty"`
@@ -54,37 +65,50 @@ type Result struct {
 	// Estimates names the computed metrics that are not exact for this design.
 	Estimates []string `json:"estimates,omitempty"`
 	// VsBaseline holds each objective's change from the baseline, as a fraction of the baseline's value. For a metric
-	// that is a fraction itself, it is the difference.
+	// that is a fraction itself, it is the difference. A ranking sets it.
 	VsBaseline Values `json:"vs_baseline,omitempty"`
 	// Prices holds the result at the catalogue's "low" and "high" prices.
 	Prices map[string]Repriced `json:"prices,omitempty"`
+
+	// Its place in the space and in the search.
+
 	// Choices holds the family, the variant, the variables and every value that the study left open, by path.
 	Choices map[string]string `json:"choices,omitempty"`
 	// Found counts the designs that a search had simulated with this one.
 	Found int `json:"found,omitempty"`
-	// Notes lists what to know before relying on the figures.
+
+	// What explains the figures.
+
+	// Notes lists what to know before relying on them.
 	Notes     []string  `json:"notes,omitempty"`
 	Scenarios []Outcome `json:"scenarios,omitempty"`
 	// Breakdown combines the scenarios' classes and jobs by name, and leaves their energy to them.
 	Breakdown
-	Design *spaces.Design `json:"design,omitempty"`
-	Parts  []Purchase     `json:"parts,omitempty"`
+	Design *spaces.Design  `json:"design,omitempty"`
+	Parts  []cost.Purchase `json:"parts,omitempty"`
 	// Hosts is what system_cost_usd adds to the parts. Its watts are those while it computes.
-	Hosts *Purchase `json:"hosts,omitempty"`
+	Hosts *cost.Purchase `json:"hosts,omitempty"`
 	// Table is the arbitration table that was built from the classes' shares.
 	Table   []model.Entry   `json:"qos_table,omitempty"`
 	Busiest []model.LinkUse `json:"busiest_links,omitempty"`
 	Links   []model.LinkUse `json:"links,omitempty"`
-
-	// Sketch is shared by the designs of one topology.
+	// Sketch is shared by the designs of one topology, and stored apart.
 	Sketch *model.Sketch `json:"-"`
-	// Fresh says that this evaluation ran a simulation that the store did not hold beforehand.
+
+	// What this evaluation took, by which a search keeps its budgets. None of it is stored.
+
+	// Fresh says that it ran a simulation that the store did not hold beforehand.
 	Fresh bool `json:"-"`
 	// Work measures what its simulations took, as the passages of packets through switches.
 	Work int64 `json:"-"`
 	// Sampling is set by a simulation.
 	Sampling Sampling `json:"-"`
 }
+
+const modelSeparator = ", "
+
+// Models returns the names of the models that simulated the design.
+func (r *Result) Models() []string { return strings.Split(r.Model, modelSeparator) }
 
 // Stage is how far a design was taken.
 type Stage string
@@ -106,7 +130,8 @@ type Check struct {
 	Rank    int    `json:"rank,omitempty"`
 	Front   int    `json:"front,omitempty"`
 	Metrics Values `json:"metrics,omitempty"`
-	// Before is set where this model is the better one, so that the result itself has its figures. It holds those of the first.
+	// Before is set where this model is the better one, so that the result itself has its figures. It holds those of
+	// the first.
 	Before *Check `json:"before,omitempty"`
 }
 
@@ -133,12 +158,22 @@ func appendNew(list []string, items ...string) []string {
 	return list
 }
 
+// SetStatus gives a result a status, with a cause that is its whole reason.
+func (r *Result) SetStatus(status model.Status, cause string, miss float64) {
+	r.Status = status
+	r.Cause = cause
+	r.Reason = cause
+	r.Miss = miss
+}
+
+const failedCause = "the evaluation failed"
+
 // fail gives a result the status that an error calls for.
 func (r *Result) fail(err error) {
-	r.Status, r.Reason, r.Cause, r.Miss = model.Failed, err.Error(), "the evaluation failed", 1
-	if infeasible := (*model.Refusal)(nil); errors.As(err, &infeasible) {
-		r.Status = model.Infeasible
-		r.Cause = infeasible.Cause
-		r.Miss = infeasible.Miss
+	if refusal, refused := errors.AsType[*model.Refusal](err); refused {
+		r.SetStatus(model.Infeasible, refusal.Cause, refusal.Miss)
+	} else {
+		r.SetStatus(model.Failed, failedCause, 1)
 	}
+	r.Reason = err.Error()
 }

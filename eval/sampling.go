@@ -21,6 +21,11 @@ const (
 	messageWork = 16
 )
 
+// Affordable reports whether the budget allows so many seeds, each of which takes some work.
+func Affordable(seeds int, work int64) bool {
+	return seeds <= MostSeeds && int64(seeds)*work <= RepeatWork
+}
+
 // Sampling says how a result depends on its seeds.
 type Sampling struct {
 	// Seeds is how many its figures are over, and Needed how many settled its constraints, which may be more.
@@ -32,8 +37,8 @@ type Sampling struct {
 	Work int64
 }
 
-// Over returns the candidate with its figures to be taken over so many seeds, unless the study has fixed the replicates.
-// Its constraints may be judged on more. If the figures would belie that verdict, they are over those too.
+// Over returns the candidate with its figures to be taken over so many seeds, unless the study has fixed the
+// replicates. Its constraints may be judged on more. If the figures would belie that verdict, they are over those too.
 func (c *Candidate) Over(seeds int) *Candidate {
 	other := *c
 	other.seeds = seeds
@@ -54,5 +59,6 @@ func (r *Result) Differs(other *Result, name string) bool {
 	if len(own) < 2 || len(own) != len(others) {
 		return gap > r.Intervals[name]+other.Intervals[name]
 	}
-	return gap > MeanOf(floats.SubTo(make([]float64, len(own)), own, others)).HalfWidth
+	differences := floats.SubTo(make([]float64, len(own)), own, others)
+	return gap > MeanOf(differences).HalfWidth
 }

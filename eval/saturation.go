@@ -1,25 +1,92 @@
 package eval
 
 import (
+	"github.com/netdse/netdse/eval/internal/wire"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// dial raises and lowers the load of a steady workload, in the search for the most that a network carries. A load is
-// what a sending endpoint offers in all its jobs together, as a fraction of its link.
-type dial struct {
-	// least and most are the loads between which it turns.
+// findSaturation adds the metrics that follow from the highest load that each steady scenario carries.
+func (v *evaluation) findSaturation() error {
+	for i := range v.facts.scenarios {
+		if v.facts.scenarios[i].Workload.Ends() {
+			continue
+		}
+		load, err := v.bisectLoad(i)
+		if err != nil {
+			return err
+		}
+		v.addSaturation(i, metric.Measured(load))
+	}
+	v.draft.combine()
+	return nil
+}
+
+func (v *evaluation) addSaturation(scenario int, load metric.Value) {
+	for m := range metricsOf(v.draft.design) {
+		if m.FromSaturation != nil {
+			v.draft.outcomes[scenario].figures().set(m.Name, m.FromSaturation(&v.facts.scenarios[scenario], load))
+		}
+	}
+}
+
+// bisectLoad bisects a scenario's load between none and the most that the network could carry.
+func (v *evaluation) bisectLoad(scenario int) (model.Estimate, error) {
+	const finest, coarsest, mostTrials = 0.02, 0.05, 16
+	s := &v.facts.scenarios[scenario]
+	resolution := max(finest, min(coarsest, v.draft.design.Simulation.Precision))
+	spec := wire.Trial{Scenario: scenario, Routes: s.Routes, Simulation: v.draft.design.Simulation}
+	spec.Simulation.Precision = resolution
+	spec.Simulation.Warmup = nil
+	spec.Simulation.Duration = 0
+	loads := newLoadRange(s.Workload, s.Routes, s.Link())
+	carried := min(loads.least, loads.most)
+	refused := loads.most
+	for trials := 0; refused-carried > resolution*refused && trials < mostTrials; trials++ {
+		load := (carried + refused) / 2
+		spec.Load = &load
+		carries, err := v.carries(spec)
+		if err != nil {
+			return model.Estimate{}, err
+		}
+		if carries {
+			carried = load
+		} else {
+			refused = load
+		}
+	}
+	// The last verdict can be wrong, so the interval reaches one step further than the bracket.
+	return model.Estimate{Mean: (carried + refused) / 2, HalfWidth: refused - carried}, nil
+}
+
+// carries reports whether a trial's load can be offered at all, and is then delivered.
+func (v *evaluation) carries(spec wire.Trial) (bool, error) {
+	t := v.site.subject.place(spec)
+	if offerable := t.placement.Check() == nil; !offerable {
+		return false, nil
+	}
+	counters, err := v.site.simulate(v.ctx, t)
+	return counters.Status == model.OK, err
+}
+
+// Scalable reports whether a workload has one load that can be raised or lowered.
+func Scalable(w traffic.Workload) bool { return w.Paced() || len(w.All()) == 1 && !w.Ends() }
+
+// loadRange is a steady workload at any load between two. A load is what a sending endpoint offers in all its jobs
+// together, as a fraction of its link.
+type loadRange struct {
 	least, most float64
 	at          func(load float64) traffic.Workload
 }
 
-// newDial scales all jobs in proportion. If some of several saturate, it gives those one load in place of their backlog,
-// so that none of their senders gains from another's being blocked, and leaves the other jobs theirs.
-func newDial(w traffic.Workload, routes model.Routes, link unit.Rate) dial {
+// newLoadRange scales all jobs in proportion. If some of several saturate, it gives those one load in place of their
+// backlog, so that none of their senders gains from another's being blocked, and leaves the other jobs theirs.
+func newLoadRange(w traffic.Workload, routes model.Routes, link unit.Rate) loadRange {
 	if Scalable(w) {
 		now := routes.Offered(w, link)
-		return dial{
+		return loadRange{
 			most: min(routes.Limit, 1/w.Burst.Peak()),
 			at:   func(load float64) traffic.Workload { return w.AtLoad(traffic.Load{Fraction: load}, now, link) },
 		}
@@ -33,10 +100,10 @@ func newDial(w traffic.Workload, routes model.Routes, link unit.Rate) dial {
 	}
 	least := routes.Offered(paced(0), link)
 	slope := routes.Offered(paced(1), link) - least
-	d := dial{least: least, most: min(1, least+slope)}
-	d.at = func(load float64) traffic.Workload { return paced((load - least) / slope) }
+	loads := loadRange{least: least, most: min(1, least+slope)}
+	loads.at = func(load float64) traffic.Workload { return paced((load - least) / slope) }
 	if w.Backlogged() { // the jobs are then in the proportions for which the bound was found
-		d.most = min(d.most, routes.Limit)
+		loads.most = min(loads.most, routes.Limit)
 	}
-	return d
+	return loads
 }

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/internal/formula"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
@@ -23,12 +24,12 @@ func designsOf(results []Result) (designs []*spaces.Design) {
 }
 
 // Retarget readies finished results, in place, for a ranking on other objectives. An error is bad input.
-func Retarget(results []Result, objectives []spaces.Phrase) ([]Metric, error) {
+func Retarget(results []Result, objectives []spaces.Phrase, registry simcore.Registry) ([]metric.Metric, error) {
 	designs := designsOf(results)
 	if designs == nil {
 		return nil, objectives[0].Errorf("the results hold no design")
 	}
-	metrics, err := findObjectives(objectives, designs[0], newOfferings(designs))
+	metrics, err := findObjectives(objectives, designs[0], newOfferings(designs, registry))
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +40,8 @@ func Retarget(results []Result, objectives []spaces.Phrase) ([]Metric, error) {
 	}
 	for i := range results {
 		if r := &results[i]; r.Status == model.OK {
-			r.Metrics, r.Intervals = maps.Clone(r.Metrics), maps.Collect(maps.All(r.Intervals))
+			r.Metrics = maps.Clone(r.Metrics)
+			r.Intervals = maps.Collect(maps.All(r.Intervals)) // a stored result may have none
 			r.promote(metrics)
 		}
 	}
@@ -64,9 +66,11 @@ func measured(results []Result, path string) error {
 // Filtered is the status that Filter gives a working design which it drops.
 const Filtered model.Status = "filtered"
 
-// Filter parts the results, in place, into those for which all the expressions hold and the others, and judges them at other
-// prices too. A value that a design lacks equals nothing and lies in no range. An error is bad input.
-func Filter(results []Result, expressions []spaces.Phrase, registry simcore.Registry) (kept, dropped []Result, err error) {
+// Filter parts the results, in place, into those for which all the expressions hold and the others, and judges them at
+// other prices too. A value that a design lacks equals nothing and lies in no range. An error is bad input.
+func Filter(
+	results []Result, expressions []spaces.Phrase, registry simcore.Registry,
+) (kept, dropped []Result, _ error) {
 	filters, err := compileFilters(results, expressions, registry)
 	if err != nil {
 		return nil, nil, err
@@ -81,33 +85,34 @@ func Filter(results []Result, expressions []spaces.Phrase, registry simcore.Regi
 				r.Prices[level] = Repriced{Status: Filtered, Metrics: repriced.Metrics}
 			}
 		}
-		switch failed, err := firstFailed(filters, r.lookup(settings), nil); {
-		case err != nil:
+		failed, err := firstFailed(filters, r.lookup(settings), nil)
+		if err != nil {
 			return nil, nil, failed.Errorf("for %s: %w", r.Label, err)
-		case failed == nil:
-			kept = append(kept, r)
-		case r.Status == model.OK:
-			r.Status = Filtered
-			r.Cause = "it fails " + failed.Text
-			r.Reason = "it fails " + failed.Text
-			r.Miss = 1
-			fallthrough
-		default:
-			dropped = append(dropped, r)
 		}
+		if failed == nil {
+			kept = append(kept, r)
+			continue
+		}
+		if r.Status == model.OK {
+			r.SetStatus(Filtered, "it fails "+failed.Text, 1)
+		}
+		dropped = append(dropped, r)
 	}
 	return kept, dropped, nil
 }
 
-func compileFilters(results []Result, expressions []spaces.Phrase, registry simcore.Registry) (filters []constraint, _ error) {
-	v := vocabulary{study: &spaces.Study{Registry: registry}, metrics: newOfferings(designsOf(results)), filters: true}
+func compileFilters(results []Result, expressions []spaces.Phrase, registry simcore.Registry) ([]constraint, error) {
+	offered := newOfferings(designsOf(results), registry)
+	v := vocabulary{study: &spaces.Study{Registry: registry}, metrics: offered, filters: true}
 	v.examples = func(yield func(example) bool) {
 		for i := range results {
-			if r := &results[i]; r.Design != nil && !yield(example{r, r.Metrics != nil}) {
+			r := &results[i]
+			if r.Design != nil && !yield(example{result: r, fits: r.Metrics != nil}) {
 				return
 			}
 		}
 	}
+	var filters []constraint
 	for _, phrase := range expressions {
 		conditions, err := v.compile(phrase)
 		if err != nil {
@@ -140,9 +145,8 @@ func firstFailed(filters []constraint, lookup formula.Lookup, replaced Values) (
 			}
 			value, err := lookup(name)
 			if errors.Is(err, errAbsent) {
-				value = math.NaN()
-				err = nil
 				lacking = true
+				return math.NaN(), nil
 			}
 			return value, err
 		})

@@ -3,6 +3,8 @@ package eval
 import (
 	"maps"
 
+	"github.com/netdse/netdse/eval/cost"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/spaces"
 	"github.com/netdse/netdse/spaces/catalogue"
 )
@@ -10,32 +12,36 @@ import (
 // AddSystemCost gives a stored result of a job that ends the cost by which it is ranked, if it was stored without.
 // Its hosts then get the built-in prices, since its catalogue had none.
 func (r *Result) AddSystemCost() {
-	_, known := r.Metrics["system_cost_usd"]
-	if known || !r.Metrics.allEnd() || r.Design == nil {
+	_, known := r.Metrics[metric.SystemCost]
+	if known || !metric.AllEnd(r.Metrics) || r.Design == nil {
 		return
 	}
+	r.Metrics = r.withHosts(r.Metrics, spaces.DefaultCatalogue())
+	for level, repriced := range r.Prices {
+		prices, _ := spaces.DefaultCatalogue().At(level)
+		repriced.Metrics = r.withHosts(repriced.Metrics, prices)
+		r.Prices[level] = repriced
+	}
+}
+
+// withHosts returns the result's figures at some prices, with the costs that include the hosts.
+func (r *Result) withHosts(values Values, prices catalogue.Catalogue) Values {
+	network, priced := values[metric.Cost]
+	if !priced {
+		return values
+	}
 	design := *r.Design
+	design.Catalogue = prices
 	xpus := design.Endpoints
 	if host := design.Host; host != nil {
 		xpus = (xpus + host.XPUs - 1) / host.XPUs * host.XPUs
 	}
-	withHosts := func(values Values, prices catalogue.Catalogue) Values {
-		design.Catalogue = prices
-		hosts := design.Computers(xpus).USD
-		if _, priced := values["cost_usd"]; priced {
-			values = maps.Clone(values)
-			values["system_cost_usd"] = values["cost_usd"] + hosts
-			if tco, ok := values["tco_usd"]; ok {
-				hostWatts := r.Metrics["system_power_w"] - r.Metrics["power_w"]
-				values["system_tco_usd"] = tco + hosts + float64(hostWatts*usdPerWatt(prices))
-			}
-		}
-		return values
+	hosts := design.Computers(xpus).USD
+	values = maps.Clone(values)
+	values[metric.SystemCost] = network + hosts
+	if total, known := values[metric.TotalCost]; known {
+		hostWatts := r.Metrics[metric.SystemPower] - r.Metrics[metric.Power]
+		values[metric.SystemTotalCost] = total + hosts + float64(hostWatts*cost.USDPerWatt(prices))
 	}
-	r.Metrics = withHosts(r.Metrics, spaces.DefaultCatalogue())
-	for level, repriced := range r.Prices {
-		prices, _ := spaces.DefaultCatalogue().At(level)
-		repriced.Metrics = withHosts(repriced.Metrics, prices)
-		r.Prices[level] = repriced
-	}
+	return values
 }

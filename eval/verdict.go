@@ -2,9 +2,10 @@ package eval
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
-	"github.com/netdse/netdse/internal/formula"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -17,169 +18,214 @@ type verdict struct {
 	notes   []string
 }
 
-// standing is how a result stands to the constraints on simulated metrics, given its intervals.
-type standing struct {
-	// broken says that some constraint fails all over the intervals.
-	broken bool
-	// open is the first constraint that holds in one part of them and fails in another.
-	open *constraint
+// judge decides how many seeds a design needs, and whether they show it to meet the constraints.
+type judge struct {
+	runs     *replicates
+	goals    *goals
+	settings map[string]Setting
+	// wanted is how many seeds the other designs of a ranking have; 0 if the design stands alone.
+	wanted int
+	// keepsSeeds says that its figures stay over that many even if it fails, since the others are compared with it.
+	keepsSeeds bool
 }
 
-// judgeByMean gives the verdict for a study that has fixed the replicates.
-func (p *replicates) judgeByMean(seeds int, purpose purpose) (verdict, error) {
+// takeFirstSeed judges nothing.
+func (judge) takeFirstSeed() (verdict, error) { return verdict{seeds: 1}, nil }
+
+// decideForReference is decide for a design that others are compared with.
+func (j judge) decideForReference() (verdict, error) {
+	j.keepsSeeds = true
+	return j.decide()
+}
+
+// decide takes as many seeds as the study has fixed, or else as the precision and the constraints need.
+func (j judge) decide() (verdict, error) {
+	fixed := j.runs.inspected.design.Simulation.Replicates
+	if err := j.runs.extend(max(1, fixed)); err != nil {
+		return verdict{}, err
+	}
+	sampling := j.runs.sampling()
+	switch {
+	case fixed > 0:
+		return j.byMean(fixed)
+	case !sampling.Random:
+		return verdict{seeds: 1}, nil
+	case j.wanted > 0:
+		return j.byIntervals(j.wanted)
+	case !sampling.Repeated:
+		return j.byIntervals(1)
+	}
+	seeds, precise, err := j.seedsForPrecision()
+	if err != nil {
+		return verdict{}, err
+	}
+	found, err := j.byIntervals(seeds)
+	if !precise && found.seeds == seeds {
+		found.notes = append(found.notes, "the budget of seeds ended with an interval wider than simulation.precision; "+
+			"simulation.replicates sets their number")
+	}
+	return found, err
+}
+
+// budgetAllows reports whether an open verdict may have so many seeds.
+func (j judge) budgetAllows(seeds int) bool {
+	return seeds <= GrantedSeeds || Affordable(seeds, j.runs.sampling().Work)
+}
+
+// seedsForPrecision doubles the seeds of a random job that ends until its run time and the objectives are known to
+// simulation.precision. A quick job gets a few more, since the interval of two or four samples is itself unsure.
+func (j judge) seedsForPrecision() (seeds int, precise bool, _ error) {
+	for seeds = 2; ; seeds *= 2 {
+		if err := j.runs.extend(seeds); err != nil {
+			return 0, false, err
+		}
+		r := j.runs.summary(0, seeds)
+		if r.Status != model.OK {
+			return seeds, true, nil
+		}
+		precise = j.isPrecise(&r)
+		quick := seeds < GrantedSeeds && int64(2*seeds)*j.runs.sampling().Work <= RepeatWork/TrustedSeeds
+		if precise && !quick || !j.budgetAllows(2*seeds) {
+			return seeds, precise, nil
+		}
+	}
+}
+
+func (j judge) isPrecise(r *Result) bool {
+	precision := j.runs.inspected.design.Simulation.Precision
+	watched := append(slices.Clone(j.goals.objectives), metric.Find(metric.Runtime))
+	return !slices.ContainsFunc(watched, func(m metric.Metric) bool {
+		values, intervals, name := r.Find(m.Name)
+		return math.Abs(m.Log(values[name]+intervals[name])-m.Log(values[name])) > precision
+	})
+}
+
+// byMean gives the verdict for a study that has fixed the replicates.
+func (j judge) byMean(seeds int) (verdict, error) {
 	found := verdict{seeds: seeds}
-	if purpose == glancing || !p.constrainsSimulated() {
+	if !j.goals.constrainsSimulated() {
 		return found, nil
 	}
-	r, err := p.constrained(seeds)
+	r, err := j.constrained(seeds)
 	if err != nil || r.Status != model.OK {
 		return found, err
 	}
-	if open := p.standingOf(&r, 1).open; open != nil {
-		found.notes = []string{fmt.Sprintf("its mean meets %s, but its interval does not; without simulation.replicates it is repeated until that is sure", open.phrase.Text)}
+	if open := j.standing(&r, 1).open; open != nil {
+		found.notes = []string{"its mean meets " + open.phrase.Text + ", but its interval does not; " +
+			"without simulation.replicates it is repeated until that is sure"}
 	}
 	return found, nil
 }
 
-// judgeSurely adds seeds to those that the figures are to be over, until the intervals settle the constraints or the
+// byIntervals adds seeds to those that the figures are to be over, until the intervals settle the constraints or the
 // budget ends. A design passes only if the whole of its intervals does.
-func (p *replicates) judgeSurely(shown int, purpose purpose) (verdict, error) {
-	if !p.constrainsSimulated() {
+func (j judge) byIntervals(shown int) (verdict, error) {
+	if !j.goals.constrainsSimulated() {
 		return verdict{seeds: shown}, nil
 	}
-	needed, r, open, err := p.settle(shown)
+	settled, err := j.settle(shown)
 	if err != nil {
 		return verdict{}, err
 	}
-	found := verdict{seeds: needed}
-	if r.Status != model.OK && r.Status != model.Infeasible {
+	r := &settled.result
+	found := verdict{seeds: settled.seeds}
+	if !hasRunWell(r) {
 		return found, nil
 	}
-	broken := p.standingOf(&r, 0).broken // by the means
-	if !broken && open != nil {
-		found.failure = tooNear(open, &r, needed)
+	brokenByMeans := j.standing(r, 0).broken
+	if !brokenByMeans && settled.open != nil {
+		found.failure = tooNear(settled.open, r, settled.seeds)
 	}
-	switch {
-	case needed == shown || p.seeds == 0:
-	case !broken && open == nil:
-		return p.passOnFewer(shown, needed)
-	case purpose == referring: // others are compared with it, so it keeps their seeds
+	if settled.seeds == shown || j.wanted == 0 {
+		return found, nil
+	}
+	if !brokenByMeans && settled.open == nil {
+		return j.passOnFewer(shown, settled.seeds)
+	}
+	if j.keepsSeeds {
 		found.seeds = shown
-		if broken {
+		if brokenByMeans {
 			found.failure = &model.Refusal{Cause: r.Cause, Reason: r.Reason, Miss: r.Miss}
 		}
 	}
 	return found, nil
 }
 
+// hasRunWell reports whether nothing but a constraint is against a result.
+func hasRunWell(r *Result) bool { return r.Status == model.OK || r.Status == model.Infeasible }
+
 // passOnFewer is the verdict on a design that has needed more seeds to meet its constraints than the others of its
 // ranking have. It keeps to theirs, unless the means of those would break a constraint.
-func (p *replicates) passOnFewer(shown, needed int) (verdict, error) {
-	r, err := p.constrained(shown)
-	if err != nil || p.standingOf(&r, 0).broken {
+func (j judge) passOnFewer(shown, needed int) (verdict, error) {
+	r, err := j.constrained(shown)
+	if err != nil || j.standing(&r, 0).broken {
 		return verdict{seeds: needed, needed: needed}, err
 	}
-	const note = "it is shown to meet the constraints by more seeds than its figures are over, which are those of all ranked designs"
+	const note = "it is shown to meet the constraints by more seeds than its figures are over, " +
+		"which are those of all ranked designs"
 	return verdict{seeds: shown, needed: needed, notes: []string{note}}, nil
 }
 
-// settle doubles the seeds until the constraints are settled, or returns one that the budget has left open.
-func (p *replicates) settle(seeds int) (_ int, r Result, open *constraint, err error) {
+// settlement is the result over the seeds at which the doubling has ended.
+type settlement struct {
+	seeds  int
+	result Result
+	// open is a constraint that the budget has left open.
+	open *constraint
+}
+
+// settle doubles the seeds until the constraints are settled, or the budget ends.
+func (j judge) settle(seeds int) (settlement, error) {
 	const batches = 12 // from which a single run of steady traffic has its interval
-	if p.sampling().Repeated {
+	if j.runs.sampling().Repeated {
 		seeds = max(seeds, TrustedSeeds)
 	}
 	for ; ; seeds = max(2*seeds, TrustedSeeds) {
-		r, err = p.constrained(seeds)
-		if err != nil || r.Status != model.OK && r.Status != model.Infeasible {
-			return seeds, r, nil, err
+		r, err := j.constrained(seeds)
+		settled := settlement{seeds: seeds, result: r}
+		if err != nil || !hasRunWell(&r) {
+			return settled, err
 		}
-		if !p.budgetAllows(2 * seeds) {
-			return seeds, r, p.standingOf(&r, 1).open, nil
+		if !j.budgetAllows(2 * seeds) {
+			settled.open = j.standing(&r, 1).open
+			return settled, nil
 		}
 		samples := seeds
 		if seeds == 1 {
 			samples = batches
 		}
-		if s := p.standingOf(&r, EarlyFactor(samples)); s.broken || s.open == nil {
-			return seeds, r, nil, nil
+		if s := j.standing(&r, EarlyFactor(samples)); s.broken || s.open == nil {
+			return settled, nil
 		}
 	}
-}
-
-func (p *replicates) constrainsSimulated() bool {
-	return slices.ContainsFunc(p.constraints, func(c constraint) bool { return c.stage == simulated })
 }
 
 // constrained returns the result over so many seeds, judged by its means.
-func (p *replicates) constrained(seeds int) (Result, error) {
-	if err := p.extend(seeds); err != nil {
+func (j judge) constrained(seeds int) (Result, error) {
+	if err := j.runs.extend(seeds); err != nil {
 		return Result{}, err
 	}
-	r := p.summary(0, seeds)
+	r := j.runs.summary(0, seeds)
 	if r.Status != model.OK {
 		return r, nil
 	}
-	err := p.constrain(&r, p.settings, simulated)
+	err := j.goals.constrain(&r, j.settings, metric.Simulated)
 	return r, err
 }
 
-// standingOf tries each constraint at the means, and at the corners of the intervals, widened by a factor.
-func (p *replicates) standingOf(r *Result, factor float64) (s standing) {
-	atMeans := r.lookup(p.settings)
-	for i, c := range p.constraints {
-		if c.stage != simulated {
-			continue
-		}
-		var holds, fails bool
-		for _, lookup := range corners(r, c.formula.Names, factor, atMeans) {
-			ok, err := c.holds(lookup)
-			holds = holds || ok
-			fails = fails || !ok && err == nil
-		}
-		s.broken = s.broken || !holds
-		if holds && fails && s.open == nil {
-			s.open = &p.constraints[i]
-		}
-	}
-	return s
-}
-
-// corners returns the means, and each combination of the ends of the named metrics' intervals.
-func corners(r *Result, names []string, factor float64, atMeans formula.Lookup) []formula.Lookup {
-	const most = 1 << 10
-	lookups := []formula.Lookup{atMeans}
-	for _, name := range names {
-		values, intervals, metric := r.Find(name)
-		margin := float64(factor * intervals[metric])
-		if margin == 0 || len(lookups) >= most {
-			continue
-		}
-		var moved []formula.Lookup
-		for _, others := range lookups {
-			for _, end := range []float64{values[metric] - margin, values[metric] + margin} {
-				moved = append(moved, func(asked string) (any, error) {
-					if asked == name {
-						return end, nil
-					}
-					return others(asked)
-				})
-			}
-		}
-		lookups = moved
-	}
-	return append(lookups, atMeans)
+func (j judge) standing(r *Result, factor float64) standing {
+	return j.goals.standing(r, j.settings, factor)
 }
 
 // tooNear is the failure of a design whose means meet a constraint, but not surely.
 func tooNear(c *constraint, r *Result, seeds int) *model.Refusal {
-	const miss = 1e-9 // nearer than any design that breaks it
 	cause := "it is too near the limit to be sure of " + c.phrase.Text
 	reason := fmt.Sprintf("%s after %d seeds", cause, seeds)
-	for _, name := range c.formula.Names {
-		if values, intervals, metric := r.Find(name); intervals[metric] > 0 {
-			reason += fmt.Sprintf(" (%s is %.5g ± %.2g)", name, values[metric], intervals[metric])
+	for _, path := range c.formula.Names {
+		if values, intervals, name := r.Find(path); intervals[name] > 0 {
+			reason += fmt.Sprintf(" (%s is %.5g ± %.2g)", path, values[name], intervals[name])
 		}
 	}
-	return &model.Refusal{Cause: cause, Reason: reason + "; simulation.replicates judges by the mean of so many seeds", Miss: miss}
+	reason += "; simulation.replicates judges by the mean of so many seeds"
+	return &model.Refusal{Cause: cause, Reason: reason, Miss: leastConstraintMiss}
 }

@@ -1,0 +1,115 @@
+// Package cost gives the dollars and the watts of a design: it buys the parts from a catalogue, and applies their draws
+// to the counters of a simulation. Nothing here affects a simulation, so other prices need no new run.
+package cost
+
+import (
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/spaces"
+	"github.com/netdse/netdse/spaces/catalogue"
+)
+
+// Purchase is one line of a parts list.
+type Purchase struct {
+	Part string `json:"part"`
+	// Use says what it is for: a switch's ports, or a cable's tier and length.
+	Use string `json:"use"`
+	// Tier and Metres are those of a cable.
+	Tier   string  `json:"tier,omitempty"`
+	Metres float64 `json:"metres,omitempty"`
+	Count  int     `json:"count"`
+	// USD and Watts are for all of them, with every link awake.
+	USD    float64 `json:"usd"`
+	Watts  float64 `json:"watts"`
+	Source string  `json:"source"`
+}
+
+// Bill is what a design buys.
+type Bill struct {
+	// Parts lists the network's switches, NICs and cables, and the links and switches inside hosts.
+	Parts []Purchase
+	// USD and Watts are the sums over the parts.
+	USD, Watts float64
+	// FabricUSD is USD without the insides of hosts.
+	FabricUSD float64
+	// Computers are no part of the network, and so of none of the other fields.
+	Computers spaces.Computers
+	// Sleeps says that some link may sleep.
+	Sleeps bool
+
+	catalogue catalogue.Catalogue
+	byKind    wattsByKind
+	links     map[cableKind]linkDraw
+}
+
+// Machine is what has to be bought.
+type Machine struct {
+	Structure model.Structure
+	// Hosts are those whose insides are bought, and XPUs counts the xPUs or plain nodes.
+	Hosts model.Hosts
+	XPUs  int
+}
+
+// NewBill buys the cheapest parts of a design's catalogue that will do. The error is a *model.Refusal, which names the
+// part that the catalogue lacks.
+func NewBill(design *spaces.Design, machine Machine) (*Bill, error) {
+	b := &Bill{Computers: design.Computers(machine.XPUs), catalogue: design.Catalogue, links: map[cableKind]linkDraw{}}
+	ports, err := b.buySwitches(design.Switch, machine.Structure.Boxes)
+	if err != nil {
+		return nil, err
+	}
+	nicWatts, err := b.buyNICs(machine.Structure.Cables)
+	if err != nil {
+		return nil, err
+	}
+	for _, group := range machine.Structure.Cables {
+		cableWatts, err := b.buyCables(group)
+		if err != nil {
+			return nil, err
+		}
+		draws := endDraws{port: ports.least(group.Rate), nic: nicWatts[group.Rate]}
+		b.addLinks(group, cableWatts, draws, design.Tier(group.Tier).Power)
+	}
+	b.FabricUSD = b.USD
+	if err := b.buyInsides(machine.Hosts); err != nil {
+		return nil, err
+	}
+	return b, nil
+}
+
+// endDraws holds the watts of one switch port and of one NIC.
+type endDraws struct{ port, nic float64 }
+
+// addLinks notes the watts that follow the state of some cables: their own, and a share of those of their two ends.
+func (b *Bill) addLinks(group model.Cables, cableWatts float64, ends endDraws, power *model.Power) {
+	kind := cableKind{tier: group.Tier, metres: group.Metres}
+	link := b.links[kind]
+	link.watts[cables] += cableWatts
+	if !group.OnBoard {
+		share := b.catalogue.PortShare
+		link.watts[switches] += float64(float64(2*group.Count-group.NICs) * share * ends.port)
+		link.watts[nics] += float64(float64(group.NICs) * share * ends.nic)
+	}
+	if power.Sleeps() {
+		link.profile = power.Profile
+		b.Sleeps = true
+	}
+	b.links[kind] = link
+}
+
+// Hosts returns the computers as a line of a parts list. Its watts are those while they compute.
+func (b *Bill) Hosts() Purchase {
+	c := b.Computers
+	return Purchase{Part: c.Name, Use: "ranks", Count: c.XPUs, USD: c.USD, Watts: c.BusyWatts, Source: c.Source}
+}
+
+// SystemUSD returns the price of the network and the computers.
+func (b *Bill) SystemUSD() float64 { return b.USD + b.Computers.USD }
+
+// LifeHours returns the time over which a machine is written off.
+func LifeHours(c catalogue.Catalogue) float64 {
+	const hoursInAYear = 8766
+	return c.Years * hoursInAYear
+}
+
+// USDPerWatt returns the price of drawing one watt for that long.
+func USDPerWatt(c catalogue.Catalogue) float64 { return LifeHours(c) * c.USDPerKWh / 1000 }

@@ -1,0 +1,188 @@
+package eval
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// The keys by which designs share work. Each is a digest of the JSON of what that work depends on, in the one spelling
+// that the sections' Canonical methods have given it. Ids and the keys of simulations are stored, so the fields of
+// their types keep their names and their order.
+
+// The lengths of the stored keys, in hexadecimal digits.
+const idLength, simulationKeyLength = 12, 32
+
+// id tells a design from all others, whatever its load and its prices.
+func (c *Candidate) id() string {
+	type identity struct {
+		Network     networkKey
+		Radix       int             `json:",omitempty"`
+		Unfitted    *model.Topology `json:",omitempty"`
+		Accelerator string          `json:",omitempty"`
+		Jobs        []jobKey
+	}
+	withDraws := func(p model.Profile) model.Profile { return p }
+	id := identity{
+		Network: newNetworkKey(c.blueprint, c.Design.Simulated(withDraws)),
+		Radix:   c.spareRadix(), Accelerator: c.asked.ChosenAccelerator(),
+	}
+	id.Network.Chassis = nil // an id holds nothing of the catalogue
+	if c.err != nil {
+		id.Unfitted = &c.asked.Topology
+	}
+	for _, s := range c.asked.Jobs() {
+		id.Jobs = append(id.Jobs, keysOf(s.Workload, withoutLoad)...)
+	}
+	return strings.Clone(digest(id)[:idLength]) // so that a million ids do not keep their whole digests
+}
+
+// spareRadix returns the radix, or 0 if it only says what the design would buy anyway.
+func (c *Candidate) spareRadix() int {
+	radix := c.Design.Topology.Radix
+	for _, tier := range c.Design.Link.Tiers {
+		if tier.Parallel > 1 {
+			return radix
+		}
+	}
+	if c.blueprint != nil && radix == c.blueprint.Shape.Radix {
+		return 0
+	}
+	return radix
+}
+
+// networkKey is what a simulation depends on of a network, in one spelling.
+type networkKey struct {
+	Shape string
+	Grid  []int `json:",omitempty"`
+	Group int
+	model.Network
+	Chassis model.SwitchSizes `json:",omitempty"`
+}
+
+// newNetworkKey returns the key of a view of a network. The blueprint is nil if that could not be fitted.
+func newNetworkKey(b *simcore.Blueprint, view model.Network) networkKey {
+	if b == nil {
+		return networkKey{Network: view}
+	}
+	return networkKey{
+		Shape: b.Shape.Identity, Grid: b.Shape.Grid, Group: b.Shape.Group, Network: view, Chassis: b.Chassis(),
+	}
+}
+
+// jobKey is a job by the contents of its matrix or its trace, and with its load as a rate.
+type jobKey struct {
+	Job    traffic.Job
+	Matrix string `json:",omitempty"`
+	Trace  string `json:",omitempty"`
+	// Joins says that it runs together with the job before it.
+	Joins bool `json:",omitempty"`
+}
+
+// withoutLoad is the rate of a link with which keysOf leaves the loads out.
+const withoutLoad unit.Rate = 0
+
+// keysOf returns the keys of a workload's jobs, with their loads on a link of some rate.
+func keysOf(w traffic.Workload, link unit.Rate) (keys []jobKey) {
+	for i, job := range w.All() {
+		keys = append(keys, keyOfJob(job, link))
+		keys[i].Joins = i > 0
+	}
+	return keys
+}
+
+func keyOfJob(job traffic.Job, link unit.Rate) jobKey {
+	key := jobKey{Job: job}
+	if job.Matrix != nil {
+		key.Matrix = job.Matrix.Digest()
+	}
+	if job.Trace != nil {
+		key.Trace = job.Trace.Digest()
+		key.Job.Replay = traffic.Replay{Roofline: job.Roofline, RemoteMemory: job.RemoteMemory}
+	}
+	key.Job.Name = ""
+	key.Job.Matrix = nil
+	key.Job.Load = traffic.Load{}
+	if link != withoutLoad {
+		key.Job.Load = traffic.Load{Rate: job.Load.Of(link), Saturate: job.Load.Saturate}
+	}
+	return key
+}
+
+// inspectionKey is equal for candidates with the same structure and routes, which sleep and schedulers do not change.
+func (c *Candidate) inspectionKey() string {
+	type inspection struct {
+		Network        networkKey
+		Radix, Classes int
+		Jobs           []jobKey
+	}
+	network := newNetworkKey(c.blueprint, c.Design.Inspected())
+	key := inspection{Network: network, Radix: c.spareRadix(), Classes: c.Design.QoS.Count()}
+	for _, s := range c.Design.Jobs() {
+		link := withoutLoad
+		if len(s.Workload.Jobs) > 1 { // their proportions count
+			link = c.blueprint.EndpointRate()
+		}
+		key.Jobs = append(key.Jobs, keysOf(s.Workload, link)...)
+	}
+	return digest(key)
+}
+
+// simulationKey holds no prices and no watts, so that other ones need no new run.
+func (c *Candidate) simulationKey(t trial) string {
+	type run struct {
+		Model    int
+		Network  networkKey
+		Jobs     []jobKey
+		Settings model.Simulation
+		AllLinks bool         `json:",omitempty"`
+		Explain  bool         `json:",omitempty"`
+		Like     model.Method `json:",omitzero"`
+	}
+	workload := t.placement.Workload()
+	key := run{
+		Model:    model.Version,
+		Network:  newNetworkKey(c.blueprint, c.Design.Simulated(model.WithoutDraws)),
+		Jobs:     keysOf(workload, c.blueprint.EndpointRate()),
+		Settings: t.spec.Simulation, AllLinks: t.spec.AllLinks, Explain: t.spec.Explain, Like: t.spec.Like,
+	}
+	key.Settings.Replicates = 0
+	if !workload.Ends() { // for one that does, auto is no single model
+		key.Settings.Model = t.placement.Model(key.Settings).Name
+	}
+	return digest(key)[:simulationKeyLength]
+}
+
+// surveyKey is equal for the candidates that one survey of a generic network serves.
+func (c *Candidate) surveyKey(generic *simcore.Blueprint, scenarios []traffic.Scenario) string {
+	type survey struct {
+		Network        networkKey
+		Radix, Classes int
+		Jobs           []jobKey
+	}
+	view := generic.Network
+	view.QoS = nil
+	view.Topology.Params = nil // the shape stands for them
+	view.Topology.Radix = 0
+	key := survey{Network: newNetworkKey(generic, view), Radix: c.spareRadix(), Classes: generic.Network.QoS.Count()}
+	for _, s := range scenarios {
+		key.Jobs = append(key.Jobs, keysOf(s.Workload, 1)...)
+	}
+	return digest(key)
+}
+
+func digest[T any](value T) string {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(fmt.Sprintf("eval: a key cannot be written: %v", err))
+	}
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
