@@ -62,7 +62,8 @@ func (b *Builder) Add(step Step, after ...int32) int32 {
 	return index
 }
 
-// After makes a step wait for the end of another. Both must have been added by Build, in either order. An edge may repeat.
+// After makes a step wait for the end of another. Both must have been added by Build, in either order. An edge may
+// repeat.
 func (b *Builder) After(step, earlier int32) { b.edges = append(b.edges, edge{2*earlier + 1, step}) }
 
 // AfterStart is like After, but waits only for the other to begin.

@@ -1,5 +1,5 @@
-// Package program describes a job that ends: for each rank, steps that wait for each other and for messages. Trace readers
-// and the built-in applications make a Graph, which is immutable and shared by workers; package graph runs it.
+// Package program describes a job that ends: for each rank, steps that wait for each other and for messages. Trace
+// readers and the built-in applications make a Graph, which is immutable and shared by workers; package graph runs it.
 package program
 
 import "github.com/netdse/netdse/simcore/unit"

@@ -12,9 +12,12 @@ var uniformKind = Kind{
 	Name: "uniform",
 	Help: "each packet goes to a random rank",
 	New: func(r Ranks, _ param.Values) (Pattern, error) {
-		return uniform{ranks: int32(r.Count), self: r.Self}, nil
+		return Uniform(r), nil
 	},
 }
+
+// Uniform returns the pattern in which each packet goes to a random rank.
+func Uniform(r Ranks) Pattern { return uniform{ranks: int32(r.Count), self: r.Self} }
 
 type uniform struct {
 	ranks int32

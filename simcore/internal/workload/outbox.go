@@ -1,6 +1,8 @@
 package workload
 
-// Outbox holds messages in order.
+import "github.com/netdse/netdse/simcore/unit"
+
+// Outbox holds messages in order. Its zero value is empty.
 type Outbox struct {
 	messages []Message
 	taken    int
@@ -9,10 +11,10 @@ type Outbox struct {
 // Put adds a message.
 func (o *Outbox) Put(m Message) { o.messages = append(o.messages, m) }
 
-// Take removes the oldest message. If there is none, it returns one that is Never created.
+// Take removes the oldest message. If there is none, it returns one that is created at unit.Never.
 func (o *Outbox) Take() Message {
 	if o.taken == len(o.messages) {
-		return Message{Created: Never}
+		return Message{Created: unit.Never}
 	}
 	m := o.messages[o.taken]
 	o.taken++

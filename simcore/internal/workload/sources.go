@@ -5,9 +5,11 @@ import (
 	"math/rand/v2"
 
 	"github.com/netdse/netdse/simcore/internal/algo/random"
+	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
+// spacing is how a source spaces its packets in time.
 type spacing uint8
 
 const (
@@ -17,6 +19,18 @@ const (
 	backlogged
 )
 
+func spacingOf(job *traffic.Job) spacing {
+	switch {
+	case job.Load.Saturate:
+		return backlogged
+	case job.Arrivals == "bernoulli":
+		return bernoulli
+	case job.Arrivals == "periodic":
+		return periodic
+	}
+	return poisson
+}
+
 // source draws from a stream that depends on its rank alone, so that every design is offered the same packets.
 type source struct {
 	stream random.Stream
@@ -24,26 +38,26 @@ type source struct {
 	clock unit.Time
 	// scale is the mean gap in picoseconds, or for bernoulli arrivals what turns an exponential draw into slots.
 	scale float64
+	// phase is how much later than the job's its bursts begin.
 	phase unit.Time
 }
 
+// sources is the Cursor of a steady job.
 type sources struct {
-	plan      *Plan
-	spacing   spacing
+	plan    *Plan
+	spacing spacing
+	// fixedSize is the size of all packets; 0 if each is drawn.
 	fixedSize unit.Bytes
-	sources   []source
-	current   random.Stream
-	shaper    *rand.Rand // draws from current
+	sources   []source // by rank
+	// current is a copy of the stream of the source in hand, and shaper draws from it. One generator so serves all.
+	current random.Stream
+	shaper  *rand.Rand
 }
 
 // Start returns the cursor for one run of a steady job. Next may be asked only of ranks that send.
 func (p *Plan) Start(seed uint64) Cursor {
-	s := &sources{plan: p, sources: make([]source, len(p.Endpoint))}
+	s := &sources{plan: p, spacing: spacingOf(&p.Job), sources: make([]source, len(p.Endpoint))}
 	s.shaper = rand.New(&s.current)
-	s.spacing = map[string]spacing{"bernoulli": bernoulli, "periodic": periodic}[p.Job.Arrivals]
-	if p.Job.Load.Saturate {
-		s.spacing = backlogged
-	}
 	if sizes := p.Job.Packet.Sizes; len(sizes) == 1 {
 		s.fixedSize = sizes[0]
 	}
@@ -74,8 +88,9 @@ func (s *sources) newSource(rank int, seed uint64, gap float64) source {
 }
 
 // horizon is a time, in picoseconds, that no run reaches and that is safe to add to.
-const horizon = float64(Never / 2)
+const horizon = float64(unit.Never / 2)
 
+// Next draws the gap, the destination and the size of a rank's next packet, in that order.
 func (s *sources) Next(rank int32) Message {
 	src := &s.sources[rank]
 	job := &s.plan.Job
@@ -91,15 +106,16 @@ func (s *sources) Next(rank int32) Message {
 	case backlogged:
 	}
 	if gap > horizon {
-		return Message{Created: Never}
+		return Message{Created: unit.Never}
 	}
 	src.clock += unit.Time(gap)
 	m := Message{Created: job.Start + src.clock, Bytes: s.fixedSize}
 	if burst := job.Burst; burst != nil {
 		if float64(src.clock)*burst.Peak() > horizon {
-			return Message{Created: Never}
+			return Message{Created: unit.Never}
 		}
-		m.Created += src.clock/burst.Active*burst.Idle + src.phase
+		silences := src.clock / burst.Active
+		m.Created += silences*burst.Idle + src.phase
 	}
 	m.Dst = s.plan.Endpoint[s.plan.Pattern.Draw(rank, s.current.Uint64())]
 	if m.Bytes == 0 {

@@ -1,17 +1,16 @@
-// Package workload turns jobs into the messages that an engine carries.
+// Package workload turns jobs into the messages that an engine carries. It holds the contract between the two, and
+// the sources of steady traffic. Of the packages below it, apps and trace make the steps of a job that ends, and
+// executor runs them, with collective to say which messages make up a collective.
 package workload
 
 import (
-	"math"
-
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
 // Message is data that a rank wants sent. Cutting it into packets is the engine's job.
 type Message struct {
-	// Created is when the message is ready to leave, and when its latency starts.
+	// Created is when the message is ready to leave, and when its latency starts; unit.Never if there is none.
 	Created unit.Time
 	Bytes   unit.Bytes
 	// Dst is an endpoint. An Application adds a tag, to be told of on delivery. A fifth field would keep the struct
@@ -22,9 +21,6 @@ type Message struct {
 
 // Tag names an Application's message: the ranks that send and receive it, and a number of the application's own.
 type Tag struct{ From, To, Ticket int32 }
-
-// Never is the creation time of a message that will not come.
-const Never unit.Time = math.MaxInt64 / 2
 
 // Cursor releases the messages of one run of a job. An engine asks for a rank's next message only when the last
 // has left, so a backlog at a source takes no memory.
@@ -80,46 +76,3 @@ type Report struct {
 	// Stall, unless empty, says who waits for what. It continues a sentence that begins with the job.
 	Stall string
 }
-
-// Plan is a job that is placed on a machine. It is immutable.
-type Plan struct {
-	traffic.Demand
-	// XPU holds the xPU of each rank, where those are not the fabric's endpoints.
-	XPU []int32
-	Job traffic.Job
-	// Rate is the load of a steady job.
-	Rate  unit.Rate
-	Class int
-	// MTU is the largest packet, and Header what each one after the first of a message adds.
-	MTU, Header unit.Bytes
-}
-
-// Gap returns the mean time between the packets of a rank that sends at the job's load, in picoseconds.
-func (p *Plan) Gap() float64 { return p.Job.Packet.Average() * p.Rate.PicosecondsPerByte() }
-
-// Pieces returns the packets into which so many bytes are cut.
-func (p *Plan) Pieces(bytes float64) float64 {
-	return 1 + math.Ceil(max(0, bytes-float64(p.MTU))/float64(p.MTU-p.Header))
-}
-
-// Senders counts the endpoints from which any of the jobs sends.
-func Senders(plans []*Plan) int {
-	if len(plans) == 1 {
-		return plans[0].Senders()
-	}
-	sending := map[int32]bool{}
-	for _, p := range plans {
-		for rank, endpoint := range p.Endpoint {
-			if p.XPU != nil {
-				endpoint = p.XPU[rank]
-			}
-			if p.Pattern.Sends(int32(rank)) > 0 {
-				sending[endpoint] = true
-			}
-		}
-	}
-	return len(sending)
-}
-
-// PacketBytes returns about the mean size of a packet, once cut.
-func (p *Plan) PacketBytes() float64 { return min(p.Job.Packet.Average(), float64(p.MTU)) }

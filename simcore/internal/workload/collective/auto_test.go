@@ -18,14 +18,14 @@ func hostsOn(wiring Wiring, xpus, perNIC int32) *Site {
 	}}
 }
 
-func choose(site *Site, places []int32, call Call, bytes unit.Bytes) *Plan {
+func choose(site *Site, places []int32, call Call, bytes unit.Bytes) *Schedule {
 	ranks := make([]int32, len(places))
 	hosts := make([]int32, len(places))
 	for i, place := range places {
 		ranks[i], hosts[i] = int32(i), place/site.XPUs
 	}
 	settings := traffic.Collectives{Algorithm: []traffic.Algorithm{traffic.Auto}}
-	return NewChooser(NewGroup(ranks, hosts, []int{len(ranks)}), places, site, settings, false).Plan(call, Data{Bytes: bytes})
+	return NewChooser(NewGroup(ranks, hosts, []int{len(ranks)}), places, site, settings, false).Schedule(call, Data{Bytes: bytes})
 }
 
 func firstPlaces(n int) []int32 {
@@ -50,8 +50,8 @@ func TestWhatAutoPicksBringsTheDataWhereItBelongs(t *testing.T) {
 		if call.Op.Rooted() {
 			call.Root = int32(rng.IntN(len(places)))
 		}
-		plan := choose(site, places, call, bytes)
-		o := play(t, plan, Data{Bytes: bytes})
+		schedule := choose(site, places, call, bytes)
+		o := play(t, schedule, Data{Bytes: bytes})
 		for member, heard := range o.heard {
 			want := uint64(1)<<len(places) - 1
 			switch {
@@ -61,10 +61,10 @@ func TestWhatAutoPicksBringsTheDataWhereItBelongs(t *testing.T) {
 				want = 0
 			}
 			if heard&want != want {
-				t.Fatalf("%s of %s on %v, as %s: member %d has heard of %b", call, bytes, places, plan, member, heard)
+				t.Fatalf("%s of %s on %v, as %s: member %d has heard of %b", call, bytes, places, schedule, member, heard)
 			}
 			if call.Op == program.Broadcast && int32(member) != call.Root && o.received[member] < bytes {
-				t.Fatalf("%s of %s on %v, as %s: member %d gets only %s", call, bytes, places, plan, member, o.received[member])
+				t.Fatalf("%s of %s on %v, as %s: member %d gets only %s", call, bytes, places, schedule, member, o.received[member])
 			}
 		}
 	}
@@ -76,16 +76,16 @@ func TestALargeCollectiveLeavesEachHostByAllItsNICs(t *testing.T) {
 	rand.New(rand.NewPCG(2, 13)).Shuffle(32, func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
 	for _, places := range [][]int32{firstPlaces(32), firstPlaces(24), shuffled} {
 		for _, op := range []program.Op{program.AllReduce, program.AllGather, program.ReduceScatter, program.Broadcast} {
-			plan := choose(hostsOn(Switched, xpus, 1), places, Call{Op: op}, bytes)
+			schedule := choose(hostsOn(Switched, xpus, 1), places, Call{Op: op}, bytes)
 			var leaving []int32 // from the root's host
-			for pair := range play(t, plan, Data{Bytes: bytes}).peers {
+			for pair := range play(t, schedule, Data{Bytes: bytes}).peers {
 				if from, to := places[pair[0]], places[pair[1]]; from/xpus == places[0]/xpus && to/xpus != from/xpus {
 					leaving = append(leaving, from)
 				}
 			}
 			slices.Sort(leaving)
 			if nics := len(slices.Compact(leaving)); nics != xpus {
-				t.Errorf("%s on %v, as %s, uses %d NICs of a host", op, places, plan, nics)
+				t.Errorf("%s on %v, as %s, uses %d NICs of a host", op, places, schedule, nics)
 			}
 		}
 	}

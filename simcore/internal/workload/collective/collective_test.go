@@ -15,7 +15,7 @@ import (
 
 var algorithms = []traffic.Algorithm{traffic.Ring, traffic.Direct, traffic.HalvingDoubling, traffic.DoubleBinaryTree}
 
-// outcome is what playing a plan among at most 64 members did. All slices are by member.
+// outcome is what playing a schedule among at most 64 members did. All slices are by member.
 type outcome struct {
 	// heard has a bit for each member whose data can have reached it, in every chunk and lane.
 	heard                   []uint64
@@ -43,7 +43,7 @@ func groupOf(dimensions []int, xpus int32) *Group {
 	return NewGroup(ranks, hosts, dimensions)
 }
 
-func play(t *testing.T, p *Plan, data Data) outcome {
+func play(t *testing.T, p *Schedule, data Data) outcome {
 	t.Helper()
 	n := len(p.group.Ranks)
 	o := outcome{
@@ -153,21 +153,21 @@ func TestEveryCollectiveReachesItsMembersAndMovesItsExactBytes(t *testing.T) {
 				size := unit.Bytes(rng.IntN(1 << rng.IntN(24)))
 				call := CallOf(&program.Step{Op: op, Peer: rng.Int32N(int32(n))})
 				name := fmt.Sprintf("%s of %d B over %v, %+v", call, size, shape, settings)
-				plan := NewPlan(call, g, settings)
-				o := play(t, plan, Data{Bytes: size})
+				schedule := NewSchedule(call, g, settings)
+				o := play(t, schedule, Data{Bytes: size})
 				checkHeard(t, name, call, o.heard)
-				checkBytes(t, name, plan, size, o)
-				checkLoads(t, name, plan, size, o)
+				checkBytes(t, name, schedule, size, o)
+				checkLoads(t, name, schedule, size, o)
 			}
 		}
 	}
 }
 
-func checkBytes(t *testing.T, name string, plan *Plan, size unit.Bytes, o outcome) {
+func checkBytes(t *testing.T, name string, schedule *Schedule, size unit.Bytes, o outcome) {
 	t.Helper()
-	n := unit.Bytes(plan.Members)
+	n := unit.Bytes(schedule.Members)
 	got, want := sum(o.sent), (n-1)*size
-	switch plan.Op {
+	switch schedule.Call.Op {
 	case program.AllReduce:
 		want *= 2
 	case program.AllGather:
@@ -175,11 +175,11 @@ func checkBytes(t *testing.T, name string, plan *Plan, size unit.Bytes, o outcom
 	case program.Barrier:
 		want = 0
 	case program.Gather:
-		got = o.received[plan.Root]
+		got = o.received[schedule.Call.Root]
 	case program.Scatter: // it has a test of its own
 		return
 	case program.AllToAll:
-		if passesOn := len(plan.Phases) != 1 || plan.Phases[0].schedule != (direct{}); passesOn {
+		if passesOn := len(schedule.Phases) != 1 || schedule.Phases[0].exchange != (direct{}); passesOn {
 			return
 		}
 	default:
@@ -201,19 +201,19 @@ func TestAnAllToAllThatPassesBlocksOnMovesEachOncePerHop(t *testing.T) {
 		{traffic.DoubleBinaryTree, []int{4}, 2 * (3*1 + 3*2)},
 	} {
 		g := groupOf(c.shape, 1)
-		plan := NewPlan(Call{Op: program.AllToAll}, g, traffic.Collectives{Algorithm: []traffic.Algorithm{c.algorithm}})
-		if got := sum(play(t, plan, Data{Bytes: block * unit.Bytes(len(g.Ranks))}).sent); got != block*c.hops {
+		schedule := NewSchedule(Call{Op: program.AllToAll}, g, traffic.Collectives{Algorithm: []traffic.Algorithm{c.algorithm}})
+		if got := sum(play(t, schedule, Data{Bytes: block * unit.Bytes(len(g.Ranks))}).sent); got != block*c.hops {
 			t.Errorf("%s over %v: %d bytes, want %d", c.algorithm, c.shape, got, block*c.hops)
 		}
 	}
 }
 
-func checkLoads(t *testing.T, name string, plan *Plan, size unit.Bytes, o outcome) {
+func checkLoads(t *testing.T, name string, schedule *Schedule, size unit.Bytes, o outcome) {
 	t.Helper()
 	var messages float64
 	var bytes unit.Bytes
 	for member := range int32(len(o.sent)) {
-		messages += plan.Loads(member, Data{Bytes: size}, func(l Load) { bytes += l.Bytes * unit.Bytes(max(1, l.Others)) })
+		messages += schedule.Loads(member, Data{Bytes: size}, func(l Load) { bytes += l.Bytes * unit.Bytes(max(1, l.Others)) })
 	}
 	if off := math.Abs(float64(bytes - sum(o.sent))); messages != o.messages || off > messages {
 		t.Errorf("%s: the loads are %v messages and %d bytes, want %v and %d", name, messages, bytes, o.messages, sum(o.sent))
@@ -228,7 +228,7 @@ func TestUnevenShardsReachExactlyThoseWhoLackThem(t *testing.T) {
 	for _, algorithm := range algorithms {
 		run := func(op program.Op) outcome {
 			call := CallOf(&program.Step{Op: op, Peer: root, Sizes: 1})
-			return play(t, NewPlan(call, g, traffic.Collectives{Algorithm: []traffic.Algorithm{algorithm}, Splits: 2, Rings: 2}), Data{Sizes: sizes})
+			return play(t, NewSchedule(call, g, traffic.Collectives{Algorithm: []traffic.Algorithm{algorithm}, Splits: 2, Rings: 2}), Data{Sizes: sizes})
 		}
 		allGather := run(program.AllGather)
 		gather := run(program.Gather)
@@ -251,7 +251,7 @@ func TestAScatterLeavesEachMemberItsBlock(t *testing.T) {
 	for _, shape := range [][]int{{12}, {2, 3, 2}} {
 		for _, algorithm := range algorithms {
 			settings := traffic.Collectives{Algorithm: []traffic.Algorithm{algorithm}, Splits: 3, Rings: 2}
-			o := play(t, NewPlan(Call{Op: program.Scatter, Root: root}, groupOf(shape, 1), settings), Data{Bytes: size})
+			o := play(t, NewSchedule(Call{Op: program.Scatter, Root: root}, groupOf(shape, 1), settings), Data{Bytes: size})
 			o.received[root] += size
 			for member := range o.sent {
 				if kept := o.received[member] - o.sent[member]; kept != size/12 && kept != size/12+1 {
@@ -266,7 +266,7 @@ func TestEveryContributionIsReducedOnce(t *testing.T) {
 	const size, n = 1_000_003, 12
 	for _, op := range []program.Op{program.AllReduce, program.ReduceScatter, program.Reduce} {
 		for _, algorithm := range algorithms {
-			o := play(t, NewPlan(Call{Op: op}, groupOf([]int{3, 4}, 1), traffic.Collectives{Algorithm: []traffic.Algorithm{algorithm}}), Data{Bytes: size})
+			o := play(t, NewSchedule(Call{Op: op}, groupOf([]int{3, 4}, 1), traffic.Collectives{Algorithm: []traffic.Algorithm{algorithm}}), Data{Bytes: size})
 			if got := sum(o.reduced); got != (n-1)*size {
 				t.Errorf("%s by %s reduces %d bytes, want %d", op, algorithm, got, (n-1)*size)
 			}
@@ -278,7 +278,7 @@ func TestNoMemberOfTwoTreesSendsMoreThanTwiceTheData(t *testing.T) {
 	for n := 2; n <= 64; n++ {
 		settings := traffic.Collectives{Algorithm: []traffic.Algorithm{traffic.DoubleBinaryTree}}
 		size := unit.Bytes(2 * n * 100)
-		if o := play(t, NewPlan(Call{Op: program.AllReduce}, groupOf([]int{n}, 1), settings), Data{Bytes: size}); slices.Max(o.sent) > 2*size {
+		if o := play(t, NewSchedule(Call{Op: program.AllReduce}, groupOf([]int{n}, 1), settings), Data{Bytes: size}); slices.Max(o.sent) > 2*size {
 			t.Errorf("%d members send %v of %d bytes", n, o.sent, size)
 		}
 	}
@@ -289,7 +289,7 @@ func TestEachRingLeavesAHostByAnotherMember(t *testing.T) {
 	for rings := 1; rings <= xpus; rings++ {
 		settings := traffic.Collectives{Algorithm: []traffic.Algorithm{traffic.Ring}, Rings: rings}
 		var leaving uint64
-		for pair := range play(t, NewPlan(Call{Op: program.AllReduce}, groupOf([]int{12}, xpus), settings), Data{Bytes: 4800}).peers {
+		for pair := range play(t, NewSchedule(Call{Op: program.AllReduce}, groupOf([]int{12}, xpus), settings), Data{Bytes: 4800}).peers {
 			if pair[0]/xpus != pair[1]/xpus {
 				leaving |= 1 << pair[0]
 			}

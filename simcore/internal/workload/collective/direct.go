@@ -16,6 +16,7 @@ func (d direct) begin(p *Part) int32 {
 	return d.passRounds(p)
 }
 
+// split returns the pass that a round belongs to, and its number within that pass.
 func (d direct) split(p *Part, round int32) (pass uint8, within int32) {
 	if rounds := d.passRounds(p); round >= rounds {
 		return 1, round - rounds

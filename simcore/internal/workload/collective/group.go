@@ -19,7 +19,8 @@ type Group struct {
 // otherwise they form one line, in the highest dimension in which they differ.
 func NewGroup(ranks, hosts []int32, dimensions []int) *Group {
 	g := &Group{Ranks: ranks, Hosts: hosts, sides: make([]int32, len(dimensions))}
-	stride, points := int32(1), 1
+	stride := int32(1)
+	points := 1
 	coordinates := make([]int32, len(ranks))
 	for d, side := range dimensions {
 		for i, rank := range ranks {
@@ -82,6 +83,7 @@ func CallOf(s *program.Step) Call {
 	return call
 }
 
+// String describes the call for a message.
 func (c Call) String() string {
 	text := c.Op.String()
 	if c.Op.Rooted() {

@@ -1,8 +1,6 @@
 package collective
 
 import (
-	"math/bits"
-
 	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -12,7 +10,7 @@ import (
 // onward round the circle. An all-to-all is Bruck's: a block moves once for each bit of its distance.
 type halving struct{}
 
-func (halving) levels(p *Part) int32 { return int32(bits.Len32(uint32(p.n - 1))) }
+func (halving) levels(p *Part) int32 { return levelsBelow(p.n) }
 
 func (h halving) begin(p *Part) int32 {
 	if p.op == program.AllReduce {
@@ -34,8 +32,10 @@ func (h halving) message(p *Part, round, _ int32) Message {
 		return m
 	}
 	distance := int32(1) << round
-	m.To, m.Reduced = partnerOf(p.me, p.n, distance, distance), p.reduces()
+	m.To = partnerOf(p.me, p.n, distance, distance)
+	m.Reduced = p.reduces()
 	if p.op == program.AllToAll {
+		// The blocks that move are those whose distance has this bit.
 		moving := p.n/(2*distance)*distance + max(0, p.n%(2*distance)-distance)
 		m.Bytes = unit.Bytes(moving)*p.base + unit.Bytes(int64(moving)*int64(p.extra)/int64(p.n))
 	} else {
@@ -44,7 +44,8 @@ func (h halving) message(p *Part, round, _ int32) Message {
 	return m
 }
 
-// partnerOf returns the member with which one of n exchanges data at a distance, which is onward round the circle or back.
+// partnerOf returns the member with which one of n exchanges data at a distance, which is onward round the circle or
+// back.
 func partnerOf(member, n, onward, distance int32) int32 {
 	if n&(n-1) == 0 {
 		return member ^ distance
@@ -52,7 +53,8 @@ func partnerOf(member, n, onward, distance int32) int32 {
 	return wrap(member+onward, n)
 }
 
-// handed returns the bytes that a member gives away at a distance: the blocks of those an odd multiple of it further on.
+// handed returns the bytes that a member gives away at a distance: the blocks of those an odd multiple of it further
+// on.
 func (halving) handed(p *Part, member, distance int32) (bytes unit.Bytes) {
 	if p.sizes != nil {
 		for ahead := distance; ahead < p.n; ahead += 2 * distance {
@@ -60,6 +62,7 @@ func (halving) handed(p *Part, member, distance int32) (bytes unit.Bytes) {
 		}
 		return bytes
 	}
+	// below counts the odd multiples of the distance that are less than ahead, and larger the blocks with an extra byte.
 	below := func(ahead int32) int32 { return (max(0, min(ahead, p.n)) + distance - 1) / (2 * distance) }
 	larger := below(p.extra-member) + below(p.n-member+p.extra) - below(p.n-member)
 	return unit.Bytes(below(p.n))*p.base + unit.Bytes(larger)

@@ -14,29 +14,30 @@ type Load struct {
 
 // Loads reports what a member sends, in far fewer calls than there are messages, and returns the number of messages.
 // The bytes may be off by one for each message.
-func (p *Plan) Loads(member int32, data Data, report func(Load)) (messages float64) {
-	whole := *p
+func (s *Schedule) Loads(member int32, data Data, report func(Load)) (messages float64) {
+	whole := *s
 	whole.Chunks = 1
 	var part Part
-	for phase := range int32(len(p.Phases)) {
-		for lane := range p.Phases[phase].Lanes {
+	for phase := range int32(len(s.Phases)) {
+		for lane := range s.Phases[phase].Lanes {
 			whole.Begin(&part, member, data, 0, phase, lane)
 			messages += float64(part.loads(member, func(load Load) {
-				load.Messages *= p.Chunks
+				load.Messages *= s.Chunks
 				report(load)
 			}))
 		}
 	}
-	return messages * float64(p.Chunks)
+	return messages * float64(s.Chunks)
 }
 
+// loads is Loads for one part. Rings and direct exchanges of equal blocks need no walk through their rounds.
 func (p *Part) loads(member int32, report func(Load)) (messages int32) {
 	switch {
-	case p.sizes != nil:
-	case p.schedule == ring{}:
-		report(Load{To: p.Message(member, 0, 0).To, Bytes: unit.Bytes(p.Rounds) * max(1, p.block(p.me)), Messages: p.Rounds, AtOnce: 1})
+	case p.sizes == nil && p.exchange == ring{}:
+		bytes := unit.Bytes(p.Rounds) * max(1, p.block(p.me))
+		report(Load{To: p.Message(member, 0, 0).To, Bytes: bytes, Messages: p.Rounds, AtOnce: 1})
 		return p.Rounds
-	case p.schedule == direct{}:
+	case p.sizes == nil && p.exchange == direct{}:
 		passes := p.Rounds / direct{}.passRounds(p)
 		report(Load{
 			To: member - p.me*p.stride, Others: p.n - 1, Stride: p.stride, Bytes: unit.Bytes(passes) * p.base,

@@ -1,5 +1,5 @@
-// Package collective says which messages make up a collective, without ever listing them all. A Plan is a sequence of
-// phases, one in each dimension; a Part is what one member sends and waits for in one of them.
+// Package collective says which messages make up a collective, without ever listing them all. A Schedule is a sequence
+// of phases, one in each dimension; a Part is what one member sends and waits for in one of them.
 //
 // The ring, direct and halving-doubling algorithms are the textbook ones, the last with circulant partners where the
 // members are no power of two. Every algorithm serves every operation and any number of members.
@@ -29,15 +29,15 @@ const Mailboxes = 64
 // Message is one that a Part sends.
 type Message struct {
 	Bytes unit.Bytes
-	// To is a member of the line from a schedule, and one of the group from a Part.
+	// To is a member of the line from an exchange, and one of the group from a Part.
 	To      int32
 	Mailbox uint8
 	// Reduced says that the receiver combines it with data of its own.
 	Reduced bool
 }
 
-// schedule is an algorithm for some operations. It holds no state.
-type schedule interface {
+// exchange is how the members of a line send to each other in one algorithm. It holds no state.
+type exchange interface {
 	// begin prepares a part, and returns the number of its rounds.
 	begin(p *Part) int32
 	round(p *Part, round int32) Round
@@ -48,7 +48,7 @@ type schedule interface {
 type Part struct {
 	Rounds int32
 
-	schedule schedule
+	exchange exchange
 	op       program.Op
 	// The line is the n members, stride apart in the group, that exchange messages. This one is me.
 	n, me, root, stride int32
@@ -60,25 +60,47 @@ type Part struct {
 	sizes         []unit.Bytes
 	piece, pieces int32
 
+	// It is one of so many lanes, not counting copies. host is how many neighbouring members of the line share one.
 	lane, lanes int32
 	host        int32
-	tour        *tour
-	order       order
-	place       int32 // of this member in that order
-	next        int32 // the member after it
-	node        node
+	// tour, if set, is the ring that the lane follows.
+	tour *tour
+
+	// The exchange sets these as it begins.
+	order order
+	place int32 // of this member in that order
+	next  int32 // the member after it in a ring
+	node  node  // its own in a tree
 }
 
 // Round returns one of the part's rounds.
-func (p *Part) Round(round int32) Round { return p.schedule.round(p, round) }
+func (p *Part) Round(round int32) Round { return p.exchange.round(p, round) }
 
 // Message returns the nth message of a round. The member is the part's own, in the group.
 func (p *Part) Message(member, round, nth int32) Message {
-	m := p.schedule.message(p, round, nth)
+	m := p.exchange.message(p, round, nth)
 	m.To = member + (m.To-p.me)*p.stride
 	return m
 }
 
+// takeBuffer divides so many bytes evenly into the blocks of the line's members.
+func (p *Part) takeBuffer(bytes unit.Bytes) {
+	p.total = bytes
+	p.base = bytes / unit.Bytes(p.n)
+	p.extra = int32(bytes % unit.Bytes(p.n))
+}
+
+// takeShards makes each member's block one of so many pieces of its shard.
+func (p *Part) takeShards(sizes []unit.Bytes, piece, pieces int32) {
+	p.sizes = sizes
+	p.piece = piece
+	p.pieces = pieces
+	for member := range p.n {
+		p.total += p.block(member)
+	}
+}
+
+// block returns the bytes that belong to one member of the line.
 func (p *Part) block(member int32) unit.Bytes {
 	switch {
 	case p.sizes != nil:

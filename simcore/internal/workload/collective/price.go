@@ -11,7 +11,8 @@ import (
 type line struct {
 	site   *Site
 	places []int32 // of the whole group
-	axis
+	// The line is side members, stride apart in the group.
+	side, stride int32
 	// rings is how many would run side by side, and tour, if set, the order of the first.
 	rings      int32
 	tour       *tour
@@ -22,8 +23,8 @@ type line struct {
 	delay float64
 }
 
-// way is an algorithm for a phase, with the time of its first chunk and what each further one adds.
-type way struct {
+// option is an algorithm for a phase, with the time of its first chunk and what each further one adds.
+type option struct {
 	algorithm      traffic.Algorithm
 	rings, copies  int32 // the former include the latter
 	first, further float64
@@ -31,32 +32,32 @@ type way struct {
 	level          int     // of the site, that limits it
 }
 
-// ways returns those that suit an operation on chunks of so many bytes, the ones with the fewest messages first.
-func (l line) ways(op program.Op, bytes float64) []way {
+// options returns those that suit an operation on chunks of so many bytes, the ones with the fewest messages first.
+func (l line) options(op program.Op, bytes float64) []option {
 	switch op {
 	case program.AllToAll, program.Gather, program.Scatter:
-		return []way{l.direct(bytes)}
+		return []option{l.direct(bytes)}
 	case program.Broadcast, program.Reduce:
-		return []way{l.binomialTree(bytes), l.binaryTrees(bytes), l.chain(bytes)}
+		return []option{l.binomialTree(bytes), l.binaryTrees(bytes), l.chain(bytes)}
 	default:
 	}
-	ways := []way{l.halving(bytes), l.ring(bytes, 1)}
+	options := []option{l.halving(bytes), l.ring(bytes, 1)}
 	if !l.ringsGiven && 2*l.rings <= mostRings {
-		ways = append(ways, l.ring(bytes, 2))
+		options = append(options, l.ring(bytes, 2))
 	}
 	if l.wiring() == Meshed {
-		ways = append(ways, l.direct(bytes))
+		options = append(options, l.direct(bytes))
 	}
 	passes := 1.0
 	if op == program.AllReduce {
 		passes = 2
 	}
-	for i := range ways {
-		ways[i].first = float64(passes*ways[i].first) + l.delay
-		ways[i].further = ways[i].first
-		ways[i].messages *= passes
+	for i := range options {
+		options[i].first = float64(passes*options[i].first) + l.delay
+		options[i].further = options[i].first
+		options[i].messages *= passes
 	}
-	return ways
+	return options
 }
 
 // wiring returns that of the level along which the line runs, or Switched if it runs along several.
@@ -81,17 +82,19 @@ func (l line) abreast(inOrder int32) int32 {
 const mostLookedAt = 128
 
 // apart returns the cost of a step in which all members send to their partners at a distance: that of the slowest.
-func (l line) apart(distance int32) (slowest step) {
+func (l line) apart(distance int32) (slowest cost) {
 	for i := range min(l.side, mostLookedAt) {
 		partner := partnerOf(i, l.side, distance, distance)
-		cost := l.site.between(l.places[i*l.stride], l.places[partner*l.stride], l.abreast(distance*l.stride))
-		slowest = step{max(slowest.latency, cost.latency+l.delay), max(slowest.perByte, cost.perByte), max(slowest.level, cost.level)}
+		each := l.site.between(l.places[i*l.stride], l.places[partner*l.stride], l.abreast(distance*l.stride))
+		slowest.latency = max(slowest.latency, each.latency+l.delay)
+		slowest.perByte = max(slowest.perByte, each.perByte)
+		slowest.level = max(slowest.level, each.level)
 	}
 	return slowest
 }
 
 // neighbours returns the mean cost of a step round the rings, and that of their slowest.
-func (l line) neighbours() (mean, slowest step) {
+func (l line) neighbours() (mean, slowest cost) {
 	placeOf := func(i int32) int32 {
 		if l.tour != nil {
 			return l.places[l.tour.members[i]]
@@ -101,17 +104,17 @@ func (l line) neighbours() (mean, slowest step) {
 	steps := min(l.side-1, mostLookedAt)
 	for i := range steps {
 		oneWay := max(1, l.rings/l.directions())
-		cost := l.site.between(placeOf(i), placeOf(i+1), l.abreast(l.stride*oneWay))
-		switch level := &l.site.Levels[cost.level]; {
+		each := l.site.between(placeOf(i), placeOf(i+1), l.abreast(l.stride*oneWay))
+		switch level := &l.site.Levels[each.level]; {
 		case l.tour != nil && l.site.Tours != nil, level.Wiring == Looped && l.rings == 2:
-			cost.perByte = level.PerByte / float64(l.rings) // each ring has a port of its own
+			each.perByte = level.PerByte / float64(l.rings) // each ring has a port of its own
 		case !level.Own:
-			cost.perByte /= float64(oneWay) // the other direction only makes up for routes that meet
+			each.perByte /= float64(oneWay) // the other direction only makes up for routes that meet
 		}
-		mean.latency += (cost.latency + l.delay) / float64(steps)
-		mean.perByte += cost.perByte / float64(steps)
-		if cost.perByte > slowest.perByte {
-			slowest = cost
+		mean.latency += (each.latency + l.delay) / float64(steps)
+		mean.perByte += each.perByte / float64(steps)
+		if each.perByte > slowest.perByte {
+			slowest = each
 		}
 	}
 	return mean, slowest
@@ -125,51 +128,57 @@ func (l line) directions() int32 {
 	return 1
 }
 
-// ring runs each of the line's rings in so many copies. One copy's block is on the wire while another's waits out its latency.
-func (l line) ring(bytes float64, copies int32) way {
+// ring runs each of the line's rings in so many copies. One copy's block is on the wire while another's waits out its
+// latency.
+func (l line) ring(bytes float64, copies int32) option {
 	mean, slowest := l.neighbours()
 	sending := bytes / float64(l.side) * slowest.perByte
 	time := float64(l.side-1) * max(sending, mean.latency+sending/float64(copies))
-	return way{
+	return option{
 		algorithm: traffic.Ring, rings: l.rings * copies, copies: copies, first: time, level: slowest.level,
 		messages: float64(l.side-1) * float64(l.rings*copies),
 	}
 }
 
-func (l line) halving(bytes float64) way {
-	w := way{algorithm: traffic.HalvingDoubling, messages: float64(levelsBelow(l.side))}
+func (l line) halving(bytes float64) option {
+	o := option{algorithm: traffic.HalvingDoubling, messages: float64(levelsBelow(l.side))}
 	for distance := int32(1); distance < l.side; distance *= 2 {
-		cost := l.apart(distance)
+		each := l.apart(distance)
 		blocks := (l.side + distance - 1) / (2 * distance)
-		w.first += cost.latency + float64(bytes*float64(blocks)/float64(l.side)*cost.perByte)
-		w.level = max(w.level, cost.level)
+		o.first += each.latency + float64(bytes*float64(blocks)/float64(l.side)*each.perByte)
+		o.level = max(o.level, each.level)
 	}
-	return w
+	return o
 }
 
-func (l line) direct(bytes float64) way {
-	cost := l.apart(l.side / 2)
+func (l line) direct(bytes float64) option {
+	each := l.apart(l.side / 2)
 	if l.wiring() == Meshed {
 		bytes /= float64(l.side - 1)
 	}
-	time := cost.latency + float64(bytes*float64(l.side-1)/float64(l.side)*cost.perByte)
-	return way{algorithm: traffic.Direct, first: time, further: time, level: cost.level, messages: float64(l.side - 1)}
-}
-
-// binomialTree passes the whole chunk on at each distance. Only one member in twice that distance sends, so none is crowded.
-func (l line) binomialTree(bytes float64) way {
-	w := way{algorithm: traffic.HalvingDoubling}
-	for distance := int32(1); distance < l.side; distance *= 2 {
-		cost := l.alone(distance)
-		w.first += cost.latency + float64(bytes*cost.perByte)
-		w.further += float64(bytes * cost.perByte)
-		w.level = max(w.level, cost.level)
+	time := each.latency + float64(bytes*float64(l.side-1)/float64(l.side)*each.perByte)
+	return option{
+		algorithm: traffic.Direct, level: each.level,
+		first: time, further: time, messages: float64(l.side - 1),
 	}
-	return w
 }
 
-// binaryTrees sends half a chunk to each of two children. All levels of both trees work at once, and cross the same links.
-func (l line) binaryTrees(bytes float64) way {
+// binomialTree passes the whole chunk on at each distance. Only one member in twice that distance sends, so none is
+// crowded.
+func (l line) binomialTree(bytes float64) option {
+	o := option{algorithm: traffic.HalvingDoubling}
+	for distance := int32(1); distance < l.side; distance *= 2 {
+		each := l.alone(distance)
+		o.first += each.latency + float64(bytes*each.perByte)
+		o.further += float64(bytes * each.perByte)
+		o.level = max(o.level, each.level)
+	}
+	return o
+}
+
+// binaryTrees sends half a chunk to each of two children. All levels of both trees work at once, and cross the same
+// links.
+func (l line) binaryTrees(bytes float64) option {
 	far := l.alone(l.side / 2)
 	depth := float64(bits.Len32(uint32(l.side)))
 	crowding := 2.0
@@ -177,20 +186,23 @@ func (l line) binaryTrees(bytes float64) way {
 		crowding = max(crowding, depth/2)
 	}
 	sending := bytes * far.perByte
-	return way{algorithm: traffic.DoubleBinaryTree, first: depth * (far.latency + sending), further: crowding * sending, level: far.level}
+	return option{
+		algorithm: traffic.DoubleBinaryTree, level: far.level,
+		first: depth * (far.latency + sending), further: crowding * sending,
+	}
 }
 
 // alone returns the cost of one message in each line, so many places on.
-func (l line) alone(distance int32) step {
-	cost := l.apart(distance)
-	level := &l.site.Levels[cost.level]
-	cost.perByte = level.PerByte * float64(min(l.stride, level.Sharing))
-	return cost
+func (l line) alone(distance int32) cost {
+	each := l.apart(distance)
+	level := &l.site.Levels[each.level]
+	each.perByte = level.PerByte * float64(min(l.stride, level.Sharing))
+	return each
 }
 
-func (l line) chain(bytes float64) way {
+func (l line) chain(bytes float64) option {
 	mean, slowest := l.neighbours()
-	return way{
+	return option{
 		algorithm: traffic.Ring, rings: l.rings, level: slowest.level,
 		first: float64(l.side-1) * (mean.latency + float64(bytes*mean.perByte)), further: bytes * slowest.perByte,
 	}

@@ -5,6 +5,7 @@ import "github.com/netdse/netdse/simcore/program"
 // order is the sequence in which one of several rings visits a line. The rings are turned evenly apart inside every
 // host, so that they leave by different NICs even where neighbouring xPUs share one. Further rings run backwards.
 type order struct {
+	// The members of a host, of which there are so many, are rotated by turn places.
 	host, turn int32
 	backwards  bool
 	// tour, if set, spells the sequence out.
@@ -15,12 +16,12 @@ func (p *Part) ringOrder() order {
 	if p.tour != nil {
 		return order{tour: p.tour}
 	}
-	lane := p.lane
-	lanes := p.lanes
-	host := p.host
-	return order{host: host, turn: lane % host * host / min(lanes, host), backwards: lane/host%2 == 1}
+	oneWay := min(p.lanes, p.host)
+	turn := p.lane % p.host * p.host / oneWay
+	return order{host: p.host, turn: turn, backwards: p.lane/p.host%2 == 1}
 }
 
+// member returns who has a place on a ring of n.
 func (o order) member(place, n int32) int32 {
 	if o.tour != nil {
 		return o.tour.members[place]
@@ -34,6 +35,7 @@ func (o order) member(place, n int32) int32 {
 	return place - place%o.host + (place+o.turn)%o.host
 }
 
+// place is the inverse of member.
 func (o order) place(member, n int32) int32 {
 	if o.tour != nil {
 		return o.tour.places[member]
@@ -70,4 +72,4 @@ func (ring) message(p *Part, round, _ int32) Message {
 }
 
 // RepeatsPeer reports whether a round sends only to the member that the round before it did.
-func (p *Part) RepeatsPeer(round int32) bool { return round > 0 && p.schedule == ring{} }
+func (p *Part) RepeatsPeer(round int32) bool { return round > 0 && p.exchange == ring{} }

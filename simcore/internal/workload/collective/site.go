@@ -2,8 +2,8 @@ package collective
 
 import "slices"
 
-// Site is what a library knows of a machine when it picks an algorithm: the levels in which its places are numbered, and
-// roughly what a message costs in each. Times are in picoseconds.
+// Site is what a library knows of a machine when it picks an algorithm: the levels in which its places are numbered,
+// and roughly what a message costs in each. Times are in picoseconds.
 type Site struct {
 	// Levels starts with the one in which neighbouring places differ. The last takes all that the others leave.
 	Levels []Level
@@ -41,16 +41,16 @@ type Level struct {
 	Sharing int32
 	// Near is the latency to a neighbour. It grows by PerHop for each further place along a chain, up to Far.
 	Near, PerHop, Far float64
-	// Places in different runs of Reach, unless that is 0, meet at the latency Far. If all of a run leave it at once, a byte
-	// takes Crowding times as long.
+	// Places in different runs of Reach, unless that is 0, meet at the latency Far. If all of a run leave it at once, a
+	// byte takes Crowding times as long.
 	Reach    int32
 	Crowding float64
 	// Railed says that so do any places that differ in their host and in their position in it.
 	Railed bool
 }
 
-// crowdsNeighbours reports whether the steps of a ring along the level can meet on a link, which rings both ways round then load
-// half as much.
+// crowdsNeighbours reports whether the steps of a ring along the level can meet on a link, which rings both ways round
+// then load half as much.
 func (l *Level) crowdsNeighbours() bool { return l.Wiring == Chained && !l.Spacious }
 
 // Sides returns those of the levels.
@@ -61,17 +61,18 @@ func (s *Site) Sides() (sides []int) {
 	return sides
 }
 
-// step is the cost of a message.
-type step struct {
+// cost is what one message takes.
+type cost struct {
 	latency, perByte float64
 	// level is the highest in which its ends differ.
 	level int
 }
 
 // between returns the cost from one place to another, while so many neighbours send the same way.
-func (s *Site) between(from, to, abreast int32) step {
-	var cost step
-	first, second := from, to
+func (s *Site) between(from, to, abreast int32) cost {
+	var c cost
+	// The loop divides from and to down to their coordinates in each level.
+	source, target := from, to
 	changesRail := from%s.XPUs/s.PerNIC != to%s.XPUs/s.PerNIC
 	for i := range s.Levels {
 		level := &s.Levels[i]
@@ -82,24 +83,25 @@ func (s *Site) between(from, to, abreast int32) step {
 		if distance == 0 {
 			continue
 		}
-		sharing, latency := level.Sharing, level.Near
+		sharing := level.Sharing
+		latency := level.Near
 		if level.Wiring == Chained || level.Wiring == Looped {
 			distance = min(distance, level.Side-distance)
 			sharing *= distance
 			latency = min(level.Far, latency+float64(float64(distance-1)*level.PerHop))
 		}
-		cost = step{latency: latency, perByte: level.PerByte * float64(min(abreast, sharing)), level: i}
+		c = cost{latency: latency, perByte: level.PerByte * float64(min(abreast, sharing)), level: i}
 		switch {
 		case level.Railed && changesRail:
-			cost.latency = level.Far
-			cost.perByte *= level.Crowding
-		case level.Reach > 0 && first/level.Reach != second/level.Reach:
+			c.latency = level.Far
+			c.perByte *= level.Crowding
+		case level.Reach > 0 && source/level.Reach != target/level.Reach:
 			leaving := float64(min(abreast, level.Reach)) / float64(level.Reach)
-			cost.latency = level.Far
-			cost.perByte *= max(1, leaving*level.Crowding)
+			c.latency = level.Far
+			c.perByte *= max(1, leaving*level.Crowding)
 		}
 	}
-	return cost
+	return c
 }
 
 // byHost returns the members that each host has of some places, in the order in which the hosts first appear.
@@ -125,9 +127,10 @@ func (s *Site) fewestNICs(places []int32) int32 {
 	if len(hosts) == 1 {
 		return 1
 	}
+	sameNIC := func(a, b int32) bool { return places[a]/s.PerNIC == places[b]/s.PerNIC }
 	fewest := int32(mostRings)
 	for _, members := range hosts {
-		nics := slices.CompactFunc(members, func(a, b int32) bool { return places[a]/s.PerNIC == places[b]/s.PerNIC })
+		nics := slices.CompactFunc(members, sameNIC)
 		fewest = min(fewest, int32(len(nics)))
 	}
 	return fewest

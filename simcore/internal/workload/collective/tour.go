@@ -5,7 +5,8 @@ import "slices"
 // mostRings is the limit of the key rings.
 const mostRings = 64
 
-// tour is the order in which a ring visits all members of a group: the member at each place, and the place of each member.
+// tour is the order in which a ring visits all members of a group: the member at each place, and the place of each
+// member.
 type tour struct{ members, places []int32 }
 
 func newTour(members []int32) *tour {

@@ -18,8 +18,11 @@ type shape interface {
 type node struct{ parent, children, first, end int32 }
 
 type (
-	chain    struct{}
-	star     struct{}
+	// chain gives each place the next as its child.
+	chain struct{}
+	// star makes all places children of the root.
+	star struct{}
+	// binomial gives a place children at each power of two that is below its lowest bit.
 	binomial struct{}
 	// binary numbers its nodes in order, so that the odd ones are leaves. Its root has one child.
 	binary struct{}
@@ -52,7 +55,8 @@ func reach(place, n int32) int32 {
 func levelsBelow(distance int32) int32 { return int32(bits.Len32(uint32(distance - 1))) }
 
 func (binomial) node(place, n int32) node {
-	return node{parent: place & (place - 1), children: levelsBelow(reach(place, n)), first: place, end: place + reach(place, n)}
+	extent := reach(place, n)
+	return node{parent: place & (place - 1), children: levelsBelow(extent), first: place, end: place + extent}
 }
 
 func (binomial) child(place, nth, n int32) int32 {
@@ -79,10 +83,11 @@ func (binary) child(place, nth, n int32) int32 {
 	return binomial{}.child(place, 0, n)
 }
 
-// tree sends up to the root, down from it, or first up and then down. Its rounds are: hear the children; tell the parent
-// and hear from it; and tell the children, a window of them at a time.
+// tree sends up to the root, down from it, or first up and then down. Its rounds are: hear the children; tell the
+// parent and hear from it; and tell the children, a window of them at a time.
 type tree struct{ shape shape }
 
+// The rounds of a tree. The first two also number its mailboxes.
 const (
 	fromChildren = iota
 	fromParent
@@ -108,6 +113,7 @@ func (t tree) begin(p *Part) int32 {
 // shifted reports whether this is the second of two binary trees, whose inner nodes are the leaves of the first.
 func (t tree) shifted(p *Part) bool { return p.lane == 1 && t.shape == binary{} }
 
+// member returns who has a place in the tree.
 func (t tree) member(p *Part, place int32) int32 {
 	if t.shifted(p) && place > 0 {
 		place = 1 + wrap(place, p.n-1)
@@ -140,12 +146,16 @@ func (tree) round(p *Part, round int32) (r Round) {
 
 func (t tree) message(p *Part, round, nth int32) Message {
 	if round == fromParent {
-		return Message{To: t.member(p, p.node.parent), Bytes: t.crossing(p, p.node, true), Mailbox: fromChildren, Reduced: p.reduces()}
+		bytes := t.crossing(p, p.node, upwards)
+		return Message{To: t.member(p, p.node.parent), Bytes: bytes, Mailbox: fromChildren, Reduced: p.reduces()}
 	}
 	child := t.shape.child(p.place, (round-toChildren)*p.window+nth, p.n)
-	bytes := t.crossing(p, t.shape.node(child, p.n), false)
+	bytes := t.crossing(p, t.shape.node(child, p.n), downwards)
 	return Message{To: t.member(p, child), Bytes: bytes, Mailbox: fromParent, Reduced: p.op == program.ReduceScatter}
 }
+
+// The directions in which data crosses a tree.
+const upwards, downwards = true, false
 
 // crossing returns the bytes that pass between a node and its parent, in one direction.
 func (t tree) crossing(p *Part, v node, up bool) unit.Bytes {

@@ -11,12 +11,13 @@ import (
 // communicator is a group in a run. Each member runs so many chunks at once in each dimension. If members chose those
 // by themselves, two could each wait for the other's chunk for ever. So the first to have room chooses for all.
 type communicator struct {
-	*group
+	group   *group
 	members []member
 	// instances holds the collectives from the oldest that some member has not ended, whose number is first.
 	instances []*instance
-	spare     []*instance
 	first     int
+	// spare holds those that have ended, for reuse.
+	spare []*instance
 	// turns holds, by dimension, the order in which the phases of those collectives are taken.
 	turns [][]turn
 	// The group has had a collective under way from busyFrom to busyUntil.
@@ -24,17 +25,21 @@ type communicator struct {
 	busy                span
 }
 
+// member is one rank's side of a communicator.
 type member struct {
-	joined int         // collectives
+	joined int         // counts the collectives that it has begun
 	open   []*instance // oldest first
 	queues []queue     // by dimension
 }
 
+// queue is a member's chunks in one dimension.
 type queue struct {
+	// active counts those that run, and turn is the index of its next among the dimension's turns.
 	active, turn int
 	waiting      []*chunk // in the order in which they came
 }
 
+// turn names one phase of one chunk, for all members.
 type turn struct {
 	instance     *instance
 	chunk, phase int32
@@ -42,12 +47,13 @@ type turn struct {
 
 // instance is one collective.
 type instance struct {
-	*communicator
-	plan           *collective.Plan
-	number         int
-	priority       int16
-	bytes          unit.Bytes // of the first member to join
-	absent, undone int        // members
+	communicator *communicator
+	schedule     *collective.Schedule
+	number       int // among the collectives of its group
+	priority     int16
+	bytes        unit.Bytes // of the first member to join
+	// So many members have yet to join it, and so many to end it.
+	absent, undone int
 	// chunks holds those of each member in turn.
 	chunks []chunk
 }
@@ -74,14 +80,17 @@ type chunk struct {
 }
 
 func (in *instance) chunksOf(member int32) []chunk {
-	return in.chunks[member*in.plan.Chunks : (member+1)*in.plan.Chunks]
+	return in.chunks[member*in.schedule.Chunks : (member+1)*in.schedule.Chunks]
 }
 
+func (in *instance) rankOf(member int32) int32 { return in.communicator.group.grid.Ranks[member] }
+
+// communicatorOf sets up a group's communicator when it is first used.
 func (c *Cursor) communicatorOf(g *group) *communicator {
 	comm := &c.communicators[g.index]
 	if comm.group == nil {
 		dimensions := c.graph.mostDimensions()
-		*comm = communicator{group: g, members: make([]member, len(g.Ranks)), turns: make([][]turn, dimensions)}
+		*comm = communicator{group: g, members: make([]member, len(g.grid.Ranks)), turns: make([][]turn, dimensions)}
 		for i := range comm.members {
 			comm.members[i].queues = make([]queue, dimensions)
 		}
@@ -93,35 +102,38 @@ func (c *Cursor) communicatorOf(g *group) *communicator {
 func (c *Cursor) join(r, index int32, now unit.Time) {
 	step := &c.ranks[r].program.Steps[index]
 	group, place := c.graph.groupOf(step.Group, r)
-	plan := group.plans[c.graph.keyOf(step)]
-	if len(plan.Phases) == 0 {
+	schedule := group.schedules[c.graph.keyOf(step)]
+	if len(schedule.Phases) == 0 {
 		c.end(r, index)
 		return
 	}
 	comm := c.communicatorOf(group)
 	m := &comm.members[place]
 	if m.joined == comm.first+len(comm.instances) {
-		in := comm.open(plan, now)
+		in := comm.open(schedule, now)
 		in.priority = step.Priority
 		in.bytes = step.Bytes
-		whole := float64(plan.Whole(c.graph.dataOf(step)))
+		whole := float64(schedule.Whole(c.graph.dataOf(step)))
 		c.work.AlgorithmBytes += whole
-		c.work.BusBytes += float64(whole * plan.BusFactor())
+		c.work.BusBytes += float64(whole * schedule.BusFactor())
 	}
 	in := comm.instances[m.joined-comm.first]
-	if in.plan.Call != plan.Call {
-		c.ranks[r].clash = fmt.Sprintf("at %s begins %s, where other members of %s began %s", c.ranks[r].program.Describe(index), plan.Call, group.name, in.plan.Call)
+	if in.schedule.Call != schedule.Call {
+		c.ranks[r].mismatch = fmt.Sprintf("at %s begins %s, where other members of %s began %s",
+			c.ranks[r].program.Describe(index), schedule.Call, group.name, in.schedule.Call)
 		return
 	}
-	plan = in.plan // members whose sizes differ follow the first to join
-	c.unequal = c.unequal || step.Bytes != in.bytes && plan.NeedsEqualSizes()
+	schedule = in.schedule // members whose sizes differ follow the first to join
+	if step.Bytes != in.bytes && schedule.Call.NeedsEqualSizes() {
+		c.unequal = true
+	}
 	m.joined++
 	in.absent--
 	m.open = append(m.open, in)
 	chunks := in.chunksOf(place)
 	chunks[0].step = index
-	chunks[0].chunksLeft = plan.Chunks
-	q := &m.queues[plan.Phases[0].Dimension]
+	chunks[0].chunksLeft = schedule.Chunks
+	q := &m.queues[schedule.Phases[0].Dimension]
 	for i := range chunks {
 		chunks[i].joinedAt = now
 		c.wakeSenders(&chunks[i], now)
@@ -130,7 +142,8 @@ func (c *Cursor) join(r, index int32, now unit.Time) {
 	c.admit(comm, m, now)
 }
 
-func (comm *communicator) open(plan *collective.Plan, now unit.Time) *instance {
+// open adds the group's next collective, which no member has joined yet.
+func (comm *communicator) open(schedule *collective.Schedule, now unit.Time) *instance {
 	if len(comm.instances) == 0 {
 		comm.busyFrom = now
 	}
@@ -138,16 +151,16 @@ func (comm *communicator) open(plan *collective.Plan, now unit.Time) *instance {
 		comm.spare = append(comm.spare, &instance{communicator: comm})
 	}
 	in := comm.spare[len(comm.spare)-1]
-	members := len(comm.members)
 	comm.spare = comm.spare[:len(comm.spare)-1]
-	in.plan = plan
+	members := len(comm.members)
+	in.schedule = schedule
 	in.number = comm.first + len(comm.instances)
 	in.absent = members
 	in.undone = members
-	if count := members * int(plan.Chunks); len(in.chunks) != count {
+	if count := members * int(schedule.Chunks); len(in.chunks) != count {
 		in.chunks = make([]chunk, count)
 		for i := range int32(count) {
-			in.chunks[i] = chunk{instance: in, member: i / plan.Chunks, index: i % plan.Chunks}
+			in.chunks[i] = chunk{instance: in, member: i / schedule.Chunks, index: i % schedule.Chunks}
 		}
 	}
 	comm.instances = append(comm.instances, in)
@@ -158,7 +171,7 @@ func (comm *communicator) open(plan *collective.Plan, now unit.Time) *instance {
 func (c *Cursor) admit(comm *communicator, m *member, now unit.Time) {
 	for d := range m.queues {
 		q := &m.queues[d]
-		for len(q.waiting) > 0 && q.active < int(m.open[0].plan.Active) {
+		for len(q.waiting) > 0 && q.active < int(m.open[0].schedule.Active) {
 			if q.turn == len(comm.turns[d]) {
 				next := c.choose(m, q)
 				if next == nil {
@@ -178,28 +191,37 @@ func (c *Cursor) admit(comm *communicator, m *member, now unit.Time) {
 	}
 }
 
-func (k *chunk) turn() turn { return turn{k.instance, k.index, k.phase} }
+func (k *chunk) turn() turn { return turn{instance: k.instance, chunk: k.index, phase: k.phase} }
 
 // choose returns the waiting chunk that goes next, or nil. A collective overtakes an older one only once all members
 // have joined it, since one of them may not join before the older has ended.
 func (c *Cursor) choose(m *member, q *queue) (best *chunk) {
 	newestFirst := c.graph.settings.Scheduling == "lifo"
 	for _, k := range q.waiting {
-		switch in := k.instance; {
-		case in != m.open[0] && in.absent > 0:
-		case best == nil || in.priority > best.instance.priority:
-			best = k
-		case in.priority == best.instance.priority && in != best.instance && newestFirst == (in.number > best.instance.number):
+		in := k.instance
+		mayGo := in == m.open[0] || in.absent == 0
+		if mayGo && (best == nil || in.goesBefore(best.instance, newestFirst)) {
 			best = k
 		}
 	}
 	return best
 }
 
+func (in *instance) goesBefore(other *instance, newestFirst bool) bool {
+	switch {
+	case in.priority != other.priority:
+		return in.priority > other.priority
+	case newestFirst:
+		return in.number > other.number
+	}
+	return in.number < other.number
+}
+
 // endPhase moves a chunk to its next dimension, or ends it.
 func (c *Cursor) endPhase(k *chunk, now unit.Time) {
 	in := k.instance
-	m, phases := &in.members[k.member], in.plan.Phases
+	m := &in.communicator.members[k.member]
+	phases := in.schedule.Phases
 	for _, l := range k.lanes {
 		c.lanes.give(l.id)
 	}
@@ -215,7 +237,7 @@ func (c *Cursor) endPhase(k *chunk, now unit.Time) {
 		first := &in.chunksOf(k.member)[0]
 		first.chunksLeft--
 		if first.chunksLeft == 0 {
-			c.end(in.Ranks[k.member], first.step)
+			c.end(in.rankOf(k.member), first.step)
 			in.leave(m, now)
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
@@ -130,10 +129,10 @@ func BenchmarkRingMessage(b *testing.B) {
 	c := start(b, alike(n, func(b *program.Builder) { b.Add(call(program.AllReduce, unit.GiB)) }), job, true)
 	b.ReportAllocs()
 	for rank := int32(0); b.Loop(); rank = (rank + 1) % n {
-		if now := c.Due(rank); now != workload.Never {
+		if now := c.Due(rank); now != unit.Never {
 			c.Advance(rank, now)
 		}
-		for m := c.Next(rank); m.Created != workload.Never; m = c.Next(rank) {
+		for m := c.Next(rank); m.Created != unit.Never; m = c.Next(rank) {
 			c.Sent(m.Tag, m.Created+ns)
 			c.Delivered(m.Tag, m.Created+2*ns)
 		}

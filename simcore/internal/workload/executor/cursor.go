@@ -3,6 +3,7 @@ package executor
 import (
 	"unsafe"
 
+	"github.com/netdse/netdse/simcore/internal/algo/heap"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/program"
@@ -31,7 +32,7 @@ type Cursor struct {
 	woken []int32
 
 	tickets pool[ticket]
-	post    post
+	matcher matcher
 	// remoteFree is when each shared remote memory has served all that wait for it.
 	remoteFree []unit.Time
 
@@ -47,15 +48,18 @@ type Cursor struct {
 	communicating span
 	progress      workload.Progress
 	work          model.Work
-	unequal       bool // the members of some collective gave different sizes
+	// unequal says that the members of some collective gave different sizes.
+	unequal bool
 }
 
+// rank is the state of one rank in a run.
 type rank struct {
-	timers timers
+	timers heap.Min[unit.Time, int32]
 	outbox []release
 	// The next message is the nth of the release after those taken.
-	taken          int
-	nth            int32
+	taken int
+	nth   int32
+	// round is the one that it is in, and unended counts the steps of that round which have yet to end.
 	round, unended int32
 	contested      []uint16 // the resources that have a step to grant
 	// memoryFree is when its memory has done all reductions that wait for it.
@@ -66,53 +70,40 @@ type rank struct {
 	needs      []int32
 	roundBegan unit.Time
 	resources  []resource // by number, from 1
-	wildcards  uint8
+	wildcards  uint8      // as in summary
 	// occupied is the time in which it computes, pauses or waits for memory.
 	computing, occupied span
-	// clash describes a collective that it cannot join.
-	clash string
-}
-
-// release stands for messages that became ready at one time: those of a lane's round, or without a lane a Send.
-type release struct {
-	at   unit.Time
-	lane *lane
-	// index is the round or the step. The messages are the round's from first to end-1.
-	index, first, end int32
-}
-
-// ticket is a message from its release until it has been taken in.
-type ticket struct {
-	// For a block of a collective: the lane that sends it, until it has left, and where it goes.
-	sender               *lane
-	chunk                *chunk
-	reduction            unit.Time
-	phase, lane, mailbox uint8
-	rings                uint8
-	// next is the following ticket in a chunk's list of early blocks, or in a Send's channel.
-	next int32
-
-	envelope
-	step int32 // the Send
-	// overtaking says that an earlier message of its channel is still on its way, and arrived that it is not itself.
-	overtaking, arrived bool
+	// mismatch describes a collective that it cannot join.
+	mismatch string
 }
 
 // Start returns a run of the graph.
 func (g *Graph) Start(run Run) *Cursor {
-	c := &Cursor{graph: g, run: run, ranks: make([]rank, len(g.Ranks)), post: newPost(), communicators: make([]communicator, len(g.groups))}
+	c := &Cursor{
+		graph:         g,
+		run:           run,
+		ranks:         make([]rank, g.ranks()),
+		matcher:       newMatcher(),
+		communicators: make([]communicator, len(g.groups)),
+	}
 	c.progress.Running = len(c.ranks)
 	c.progress.End = run.Start + 1 // even an empty job lasts one tick
 	if rate := g.settings.MemoryBandwidth; rate > 0 {
 		const passes = 3 // two operands are read and their sum is written
 		c.reduction = passes * rate.PicosecondsPerByte()
 	}
-	if shared := g.Remote.SharedBy; shared > 0 {
+	if shared := g.steps.Remote.SharedBy; shared > 0 {
 		c.remoteFree = make([]unit.Time, len(c.ranks)/shared+1)
 	}
-	for r, own := range g.Ranks {
-		s := g.programs[own]
-		c.ranks[r] = rank{program: own, round: -1, needs: make([]int32, len(own.Steps)), resources: make([]resource, s.resources+1), wildcards: s.wildcards}
+	for r, own := range g.steps.Ranks {
+		s := g.summaries[own]
+		c.ranks[r] = rank{
+			program:   own,
+			round:     -1,
+			needs:     make([]int32, len(own.Steps)),
+			resources: make([]resource, s.resources+1),
+			wildcards: s.wildcards,
+		}
 		c.await(int32(r), run.Start, jobStarts, 0)
 	}
 	c.progress.Horizon = c.progress.End
@@ -123,9 +114,12 @@ func (g *Graph) Start(run Run) *Cursor {
 func (c *Cursor) Progress() workload.Progress {
 	p := &c.progress
 	return workload.Progress{
-		Running: max(p.Running, int(min(1, c.onTheirWay))), End: p.End, Horizon: p.Horizon, Computing: p.Computing,
-		Memory:  c.memory(),
-		Stalled: c.onTheirWay == 0 && c.timersPending == 0 && p.Running > 0,
+		Running:   max(p.Running, int(min(1, c.onTheirWay))),
+		End:       p.End,
+		Horizon:   p.Horizon,
+		Computing: p.Computing,
+		Memory:    c.memory(),
+		Stalled:   c.onTheirWay == 0 && c.timersPending == 0 && p.Running > 0,
 	}
 }
 
@@ -135,106 +129,19 @@ func (c *Cursor) memory() unit.Bytes {
 	const perLane = (unsafe.Sizeof(lane{}) + unsafe.Sizeof(chunk{})) / 2 // these are never copied to grow
 	tickets := uintptr(len(c.tickets.items))
 	lanes := uintptr(len(c.lanes.items))
-	posted := uintptr(len(c.post.entries.items))
+	posted := uintptr(len(c.matcher.entries.items))
 	return unit.Bytes(tickets*perTicket + lanes*perLane + posted*unsafe.Sizeof(entry{}))
 }
 
 // Woken returns the ranks that the last Advance has cleared to send.
 func (c *Cursor) Woken() []int32 { return c.woken }
 
-// Rings returns the rings of a message's collective.
-func (c *Cursor) Rings(tag workload.Tag) int { return int(c.tickets.items[tag.Ticket].rings) }
-
-// Next returns the rank's oldest message that is ready. An empty one travels as one byte.
-func (c *Cursor) Next(r int32) workload.Message {
-	state := &c.ranks[r]
-	if state.taken == len(state.outbox) {
-		return workload.Message{Created: workload.Never}
-	}
-	next := &state.outbox[state.taken]
-	id := c.tickets.take()
-	var to int32
-	var bytes unit.Bytes
-	if next.lane != nil {
-		to, bytes = c.addressBlock(&c.tickets.items[id], next.lane, next.index, next.first+state.nth)
-	} else {
-		to, bytes = c.addressSend(id, r, next.index)
-	}
-	c.work.Bytes += float64(bytes)
-	created := next.at
-	state.nth++
-	if next.first+state.nth == next.end {
-		state.dropRelease()
-	}
-	return workload.Message{Created: created, Bytes: max(1, bytes), Dst: c.run.Endpoint[to], Tag: workload.Tag{From: r, To: to, Ticket: id}}
-}
-
-// dropRelease forgets the oldest release, and reuses the outbox once half of it is spent.
-func (r *rank) dropRelease() {
-	r.nth = 0
-	r.taken++
-	switch {
-	case r.taken == len(r.outbox):
-		r.outbox = r.outbox[:0]
-		r.taken = 0
-	case 2*r.taken > len(r.outbox):
-		r.outbox = append(r.outbox[:0], r.outbox[r.taken:]...)
-		r.taken = 0
-	}
-}
-
-// Sent says when the last byte of a message leaves.
-func (c *Cursor) Sent(tag workload.Tag, at unit.Time) {
-	t := &c.tickets.items[tag.Ticket]
-	l := t.sender
-	if l == nil {
-		c.await(tag.From, at, stepEnds, t.step)
-		return
-	}
-	l.leftBy = max(l.leftBy, at)
-	l.unsent--
-	if l.unsent == 0 && l.flushing {
-		c.await(tag.From, l.leftBy, laneFlushed, l.id)
-	}
-}
-
-// Delivered says when the last byte of a message reaches its rank.
-func (c *Cursor) Delivered(tag workload.Tag, at unit.Time) {
-	if t := &c.tickets.items[tag.Ticket]; t.chunk != nil {
-		c.await(tag.To, at+c.intake(t), blockArrives, tag.Ticket)
-	} else {
-		c.await(tag.To, at, messageArrives, tag.Ticket)
-	}
-}
-
-func (c *Cursor) await(r int32, at unit.Time, e event, id int32) {
-	c.timersSet++
-	c.timersPending++
-	c.ranks[r].timers.push(timer{at: at, order: c.timersSet<<8 | uint64(e), id: id})
-	c.progress.Horizon = max(c.progress.Horizon, at)
-}
-
-func (c *Cursor) release(r int32, messages release) {
-	c.ranks[r].outbox = append(c.ranks[r].outbox, messages)
-	if c.onTheirWay == 0 {
-		c.busyFrom = messages.at
-	}
-	c.onTheirWay += int64(messages.end - messages.first)
-}
-
-func (c *Cursor) countArrival(now unit.Time) {
-	c.onTheirWay--
-	if c.onTheirWay == 0 {
-		c.communicating.add(c.busyFrom, now)
-	}
-}
-
 // Due returns when the rank next needs Advance.
 func (c *Cursor) Due(r int32) unit.Time {
 	if timers := c.ranks[r].timers; len(timers) > 0 {
-		return timers[0].at
+		return timers[0].Key
 	}
-	return workload.Never
+	return unit.Never
 }
 
 // Advance does all that is due at the rank. Resources are granted last, when all steps of the instant have asked.
@@ -243,9 +150,9 @@ func (c *Cursor) Advance(r int32, now unit.Time) {
 	c.woken = c.woken[:0]
 	for {
 		switch {
-		case len(state.timers) > 0 && state.timers[0].at <= now:
+		case len(state.timers) > 0 && state.timers[0].Key <= now:
 			c.timersPending--
-			c.fire(r, state.timers.pop(), now)
+			c.fire(r, state.timers.Pop(), now)
 		case len(state.contested) > 0:
 			c.grant(r, now)
 		default:
@@ -254,34 +161,5 @@ func (c *Cursor) Advance(r int32, now unit.Time) {
 		if len(c.ready) > 0 || state.unended == 0 {
 			c.settle(r, now)
 		}
-	}
-}
-
-func (c *Cursor) fire(r int32, t timer, now unit.Time) {
-	switch event(t.order) {
-	case blockArrives:
-		c.countArrival(now)
-		c.takeIn(r, t.id, now)
-	case blockWaited:
-		c.takeIn(r, t.id, now)
-	case blockReduced:
-		c.accept(t.id, now)
-	case phaseStarts:
-		c.startPhase(c.lanes.items[t.id].chunk, now)
-	case laneFlushed:
-		l := c.lanes.items[t.id]
-		l.flushing = false
-		c.proceed(l, now)
-	case receiverMoves:
-		l := c.lanes.items[t.id]
-		c.releaseToReady(l, now)
-		c.proceed(l, now)
-	case messageArrives:
-		c.countArrival(now)
-		c.progress.End = max(c.progress.End, now)
-		c.arrive(t.id)
-	case stepEnds:
-		c.end(r, t.id)
-	case jobStarts:
 	}
 }

@@ -12,12 +12,14 @@ type lane struct {
 	unsent      int32
 	rank, round int32
 	current     collective.Round
-	flushing    bool
+	// flushing says that it waits for its messages to leave.
+	flushing bool
 	// held counts the messages of its round that wait for their receivers.
 	held int32
 	// enteredAt is when its round began, and lookedAt when it last looked at those receivers.
 	enteredAt, lookedAt unit.Time
-	nextWaiter          *lane
+	// nextWaiter is the following lane in a chunk's list of waiters.
+	nextWaiter *lane
 	// It is one of the lanes of a phase, of which some are rings.
 	phase, index, rings uint8
 	// peer is the member that it last sent to, with that member's rank and chunk.
@@ -25,23 +27,30 @@ type lane struct {
 	peerChunk      *chunk
 	member, id     int32
 	part           collective.Part
-	mail           [collective.Mailboxes]int32
-	chunk          *chunk
+	// mail counts the messages in each mailbox.
+	mail  [collective.Mailboxes]int32
+	chunk *chunk
 }
+
+// mailbox returns the count of one of the lane's mailboxes. The remainder only spares a check of the index.
+func (l *lane) mailbox(number uint8) *int32 { return &l.mail[number%collective.Mailboxes] }
 
 // preparePhase gives a chunk its lanes, which start after the endpoint's delay.
 func (c *Cursor) preparePhase(k *chunk, now unit.Time) {
 	in := k.instance
-	r := in.Ranks[k.member]
-	phase := &in.plan.Phases[k.phase]
-	data := c.graph.dataOf(&c.ranks[r].program.Steps[in.chunksOf(k.member)[0].step])
+	r := in.rankOf(k.member)
+	phase := &in.schedule.Phases[k.phase]
+	step := in.chunksOf(k.member)[0].step
+	data := c.graph.dataOf(&c.ranks[r].program.Steps[step])
 	for index := range phase.Lanes {
 		id := c.lanes.take()
 		if c.lanes.items[id] == nil {
 			c.lanes.items[id] = &lane{id: id}
 		}
 		l := c.lanes.items[id]
-		l.chunk, l.member, l.peer = k, k.member, k.member
+		l.chunk = k
+		l.member = k.member
+		l.peer = k.member
 		l.rank = r
 		l.round = -1
 		l.current = collective.Round{}
@@ -49,7 +58,7 @@ func (c *Cursor) preparePhase(k *chunk, now unit.Time) {
 		l.phase = uint8(k.phase)
 		l.index = uint8(index)
 		l.rings = uint8(phase.Rings)
-		in.plan.Begin(&l.part, k.member, data, k.index, k.phase, index)
+		in.schedule.Begin(&l.part, k.member, data, k.index, k.phase, index)
 		k.lanes = append(k.lanes, l)
 	}
 	k.first = k.lanes[0]
@@ -57,12 +66,15 @@ func (c *Cursor) preparePhase(k *chunk, now unit.Time) {
 	c.await(r, now+c.graph.settings.EndpointDelay, phaseStarts, k.first.id)
 }
 
+// startPhase sets the lanes of a chunk going, and takes up the blocks that came for this phase before it.
 func (c *Cursor) startPhase(k *chunk, now unit.Time) {
 	k.running = true
 	k.since = now
 	early := k.early
-	for k.early = 0; early != 0; {
-		id, t := early, &c.tickets.items[early]
+	k.early = 0
+	for early != 0 {
+		id := early
+		t := &c.tickets.items[id]
 		early = t.next
 		if int32(t.phase) == k.phase {
 			c.await(k.first.rank, now+c.intake(t), blockWaited, id)
@@ -78,7 +90,7 @@ func (c *Cursor) startPhase(k *chunk, now unit.Time) {
 
 // proceed takes a lane through all rounds that wait for nothing more. It ends once its last message has left.
 func (c *Cursor) proceed(l *lane, now unit.Time) {
-	for l.held == 0 && !l.flushing && l.mail[l.current.Mailbox%collective.Mailboxes] >= l.current.Awaits {
+	for l.held == 0 && !l.flushing && *l.mailbox(l.current.Mailbox) >= l.current.Awaits {
 		last := l.round+1 == l.part.Rounds
 		if (last || l.current.Flush) && (l.unsent > 0 || l.leftBy > now) {
 			l.flushing = true
@@ -87,7 +99,7 @@ func (c *Cursor) proceed(l *lane, now unit.Time) {
 			}
 			return
 		}
-		l.mail[l.current.Mailbox%collective.Mailboxes] -= l.current.Awaits
+		*l.mailbox(l.current.Mailbox) -= l.current.Awaits
 		if last {
 			l.chunk.unended--
 			if l.chunk.unended == 0 {
@@ -96,7 +108,8 @@ func (c *Cursor) proceed(l *lane, now unit.Time) {
 			return
 		}
 		l.round++
-		l.current, l.enteredAt = l.part.Round(l.round), now
+		l.current = l.part.Round(l.round)
+		l.enteredAt = now
 		l.held = l.current.Sends
 		c.wakeSenders(l.chunk, now)
 		c.releaseToReady(l, now)
@@ -107,7 +120,9 @@ func (c *Cursor) proceed(l *lane, now unit.Time) {
 func (l *lane) turnTo(member int32) {
 	if member != l.peer {
 		in := l.chunk.instance
-		l.peer, l.peerRank, l.peerChunk = member, in.Ranks[member], &in.chunksOf(member)[l.chunk.index]
+		l.peer = member
+		l.peerRank = in.rankOf(member)
+		l.peerChunk = &in.chunksOf(member)[l.chunk.index]
 	}
 }
 
@@ -154,13 +169,14 @@ func (c *Cursor) takeIn(r, id int32, now unit.Time) {
 	}
 }
 
+// accept counts a block in its lane's mailbox, which may let the lane go on.
 func (c *Cursor) accept(id int32, now unit.Time) {
 	t := &c.tickets.items[id]
 	l := t.chunk.first
 	if t.lane > 0 {
 		l = t.chunk.lanes[t.lane]
 	}
-	l.mail[t.mailbox%collective.Mailboxes]++
+	*l.mailbox(t.mailbox)++
 	c.tickets.give(id)
 	c.proceed(l, now)
 }

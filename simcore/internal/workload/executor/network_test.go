@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
@@ -24,11 +23,11 @@ func drive(c *Cursor, latency func() unit.Time) {
 			}
 		}
 		now := c.Due(rank)
-		if now == workload.Never {
+		if now == unit.Never {
 			return
 		}
 		c.Advance(rank, now)
-		for m := c.Next(rank); m.Created != workload.Never; m = c.Next(rank) {
+		for m := c.Next(rank); m.Created != unit.Never; m = c.Next(rank) {
 			left := now + unit.Time(m.Bytes)*ns
 			c.Sent(m.Tag, left)
 			c.Delivered(m.Tag, left+latency())

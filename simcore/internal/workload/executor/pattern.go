@@ -23,14 +23,19 @@ type line struct {
 }
 
 func newPattern(ranks int) *pattern {
-	return &pattern{sent: make([]float64, ranks), flows: make([][]traffic.Flow, ranks), lines: make([][]line, ranks)}
+	return &pattern{
+		sent:  make([]float64, ranks),
+		flows: make([][]traffic.Flow, ranks),
+		lines: make([][]line, ranks),
+	}
 }
 
 // add must be called in the order of the sources.
 func (p *pattern) add(src, dst int32, bytes float64) {
 	p.sent[src] += bytes
-	if flows := p.flows[dst]; len(flows) > 0 && flows[len(flows)-1].First == src {
-		flows[len(flows)-1].Weight += bytes
+	flows := p.flows[dst]
+	if last := len(flows) - 1; last >= 0 && flows[last].First == src {
+		flows[last].Weight += bytes
 	} else {
 		p.flows[dst] = append(flows, traffic.Flow{First: src, End: src + 1, Weight: bytes})
 	}
@@ -38,7 +43,8 @@ func (p *pattern) add(src, dst int32, bytes float64) {
 
 func (p *pattern) addLine(src int32, l line) {
 	p.lines[src] = append(p.lines[src], l)
-	p.sent[src] += float64(l.bytes * float64((len(l.ranks)-1)/int(l.stride)))
+	others := (len(l.ranks) - 1) / int(l.stride)
+	p.sent[src] += float64(l.bytes * float64(others))
 }
 
 func (p *pattern) finish() {

@@ -2,8 +2,8 @@ package executor
 
 import "github.com/netdse/netdse/simcore/unit"
 
-// releaseToReady releases the messages that a lane holds, in order, up to the first whose receiver is not ready for it. That
-// receiver will wake the lane. Its word takes no time, since libraries post their receives ahead.
+// releaseToReady releases the messages that a lane holds, in order, up to the first whose receiver is not ready for it.
+// That receiver will wake the lane. Its word takes no time, since libraries post their receives ahead.
 func (c *Cursor) releaseToReady(l *lane, now unit.Time) {
 	sends := l.current.Sends
 	first := sends - l.held
@@ -21,7 +21,8 @@ func (c *Cursor) releaseToReady(l *lane, now unit.Time) {
 	}
 }
 
-// receiverIsReady reports whether the nth message of a lane's round may go. If not, it arranges for the lane to look again.
+// receiverIsReady reports whether the nth message of a lane's round may go. If not, it arranges for the lane to look
+// again.
 func (c *Cursor) receiverIsReady(l *lane, nth int32, now unit.Time) bool {
 	l.turnTo(l.part.Message(l.member, l.round, nth).To)
 	since, ready := l.peerReadySince()
@@ -42,7 +43,7 @@ func (c *Cursor) receiverIsReady(l *lane, nth int32, now unit.Time) bool {
 func (l *lane) peerReadySince() (since unit.Time, ready bool) {
 	k := l.peerChunk
 	if !l.current.InStep {
-		return k.joinedAt, k.instance.members[k.member].joined > k.instance.number
+		return k.joinedAt, k.instance.communicator.members[k.member].joined > k.instance.number
 	}
 	if !k.running || k.phase != int32(l.phase) {
 		return 0, false

@@ -8,11 +8,12 @@ import (
 
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/program"
+	"github.com/netdse/netdse/simcore/unit"
 )
 
 // Report says what the run has done, and if it has stalled, why.
 func (c *Cursor) Report() workload.Report {
-	report := workload.Report{Work: c.work, Notes: slices.Clone(c.graph.Notes)}
+	report := workload.Report{Work: c.work, Notes: slices.Clone(c.graph.steps.Notes)}
 	w := &report.Work
 	runtime := c.progress.End - c.run.Start
 	w.Exposed = int64(runtime)
@@ -24,12 +25,14 @@ func (c *Cursor) Report() workload.Report {
 	for i := range c.communicators {
 		w.InCollectives += float64(c.communicators[i].busy.covered)
 	}
-	w.Collectives = c.graph.picked
+	w.Collectives = slices.Clone(c.graph.picked)
 	if c.unequal {
-		report.Notes = append(report.Notes, "the members of a collective give different sizes, and each sends by its own; check the groups, and the order of the collectives")
+		report.Notes = append(report.Notes, "the members of a collective give different sizes, "+
+			"and each sends by its own; check the groups, and the order of the collectives")
 	}
 	if c.graph.replayed && c.graph.untimed() {
-		report.Notes = append(report.Notes, "compute nodes of the trace have no durations and no roofline times them, so they take no time; set workload.roofline")
+		report.Notes = append(report.Notes, "compute nodes of the trace have no durations "+
+			"and no roofline times them, so they take no time; set workload.roofline")
 	}
 	if c.Progress().Stalled {
 		report.Stall = c.describeStall()
@@ -40,20 +43,22 @@ func (c *Cursor) Report() workload.Report {
 // describeStall lists who waits for what, beginning with any rank whose collective does not match the others'.
 func (c *Cursor) describeStall() string {
 	const mostListed = 16
-	var clashes, waits []string
+	var mismatches, waits []string
 	for r := range int32(len(c.ranks)) {
 		switch state := &c.ranks[r]; {
-		case state.clash != "":
-			clashes = append(clashes, fmt.Sprintf("rank %d %s", r, state.clash))
+		case state.mismatch != "":
+			mismatches = append(mismatches, fmt.Sprintf("rank %d %s", r, state.mismatch))
 		case state.round < c.graph.rounds && len(waits) < mostListed:
 			waits = append(waits, fmt.Sprintf("rank %d waits %s", r, strings.Join(c.waitsOf(r), ", and ")))
 		}
 	}
-	lines := append(clashes, waits...)[:min(mostListed, c.progress.Running)]
+	lines := append(mismatches, waits...)[:min(mostListed, c.progress.Running)]
 	if more := c.progress.Running - len(lines); more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
-	return fmt.Sprintf("stalls at %s, with %d of %d ranks unfinished: %s", c.progress.Horizon/1000*1000, c.progress.Running, len(c.ranks), strings.Join(lines, "; "))
+	at := c.progress.Horizon / unit.Nanosecond * unit.Nanosecond
+	return fmt.Sprintf("stalls at %s, with %d of %d ranks unfinished: %s",
+		at, c.progress.Running, len(c.ranks), strings.Join(lines, "; "))
 }
 
 // waitsOf describes the first few steps of a rank that have begun and cannot end.
@@ -62,26 +67,28 @@ func (c *Cursor) waitsOf(r int32) (waits []string) {
 	state := &c.ranks[r]
 	queued := map[int32]bool{}
 	for _, resource := range state.resources {
-		for _, t := range resource.waiting {
-			queued[t.id] = true
+		for _, step := range resource.waiting {
+			queued[step.Key] = true
 		}
 	}
 	for index := int32(0); int(index) < len(state.needs) && len(waits) < mostListed; index++ {
 		if state.needs[index] != 0 || queued[index] {
 			continue
 		}
-		step := &state.program.Steps[index]
-		if step.Kind == program.Receive {
-			waits = append(waits, fmt.Sprintf("at %s for %s", state.program.Describe(index), c.describeReceive(r, step)))
+		var awaited string
+		if step := &state.program.Steps[index]; step.Kind == program.Receive {
+			awaited = c.describeReceive(r, step)
 		} else {
-			waits = append(waits, fmt.Sprintf("at %s for %s", state.program.Describe(index), c.describeCollective(r, index)))
+			awaited = c.describeCollective(r, index)
 		}
+		waits = append(waits, fmt.Sprintf("at %s for %s", state.program.Describe(index), awaited))
 	}
 	return waits
 }
 
 func (c *Cursor) describeReceive(r int32, step *program.Step) string {
-	source, tag := "any rank", "any tag"
+	source := "any rank"
+	tag := "any tag"
 	if formOf(step)&anySource == 0 {
 		source = fmt.Sprint("rank ", step.PeerOf(r, int32(len(c.ranks))))
 	}
@@ -103,7 +110,7 @@ func (c *Cursor) describeCollective(r, index int32) string {
 		}
 		for i := range comm.members {
 			if comm.members[i].joined <= in.number && len(absent) < mostListed {
-				absent = append(absent, strconv.Itoa(int(group.Ranks[i])))
+				absent = append(absent, strconv.Itoa(int(group.grid.Ranks[i])))
 			}
 		}
 		if in.absent > mostListed {

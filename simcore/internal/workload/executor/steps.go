@@ -1,18 +1,19 @@
 package executor
 
 import (
+	"github.com/netdse/netdse/simcore/internal/algo/heap"
 	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// ended stands in rank.needs for a step that has.
+// ended stands in rank.needs for a step that has ended.
 const ended = -1
 
-// resource serves one step at a time. Those that wait are timers at the time of their index, so the lowest comes first.
+// resource serves one step at a time. Of the steps that wait, that with the lowest index comes first.
 type resource struct {
 	busy    bool
-	waiting timers
+	waiting heap.Min[int32, struct{}]
 }
 
 // settle begins the steps that have become ready, and the next round once all have ended.
@@ -47,6 +48,7 @@ func (c *Cursor) beginRound(state *rank, now unit.Time) {
 	}
 }
 
+// offer begins a step that is ready, or has it wait for its resource.
 func (c *Cursor) offer(r, index int32, now unit.Time) {
 	state := &c.ranks[r]
 	number := state.program.Steps[index].Resource
@@ -58,7 +60,7 @@ func (c *Cursor) offer(r, index int32, now unit.Time) {
 	if !wanted.busy && len(wanted.waiting) == 0 {
 		state.contested = append(state.contested, number)
 	}
-	wanted.waiting.push(timer{at: unit.Time(index), id: index})
+	wanted.waiting.Push(heap.Entry[int32, struct{}]{Key: index})
 }
 
 // grant gives one free resource to the first step that waits for it.
@@ -68,7 +70,7 @@ func (c *Cursor) grant(r int32, now unit.Time) {
 	free := &state.resources[state.contested[last]]
 	state.contested = state.contested[:last]
 	free.busy = true
-	c.begin(r, free.waiting.pop().id, now)
+	c.begin(r, free.waiting.Pop().Key, now)
 }
 
 func (c *Cursor) begin(r, index int32, now unit.Time) {
@@ -105,17 +107,20 @@ func (c *Cursor) endOf(r, index int32, now unit.Time) unit.Time {
 	case step.Kind == program.Until:
 		return max(now, state.roundBegan+step.Time)
 	case step.Kind == program.Memory && c.remoteFree != nil:
-		free := &c.remoteFree[int(r)/c.graph.Remote.SharedBy]
+		free := &c.remoteFree[int(r)/c.graph.steps.Remote.SharedBy]
 		*free = after(max(now, *free), float64(length))
 		return *free
 	case step.Kind == program.Compute && c.graph.jitter > 0:
 		// The draw depends on nothing that a design could change.
-		draw := random.Fraction(random.Mix(uint64(random.New(c.run.Seed, int(r))) + random.Mix(uint64(state.round)<<32|uint64(index))))
+		ofRank := uint64(random.New(c.run.Seed, int(r)))
+		ofStep := random.Mix(uint64(state.round)<<32 | uint64(index))
+		draw := random.Fraction(random.Mix(ofRank + ofStep))
 		length += unit.Time(float64(length) * c.graph.jitter * (2*draw - 1))
 	}
 	return now + length
 }
 
+// end frees the resource of a step, and the steps that wait for it.
 func (c *Cursor) end(r, index int32) {
 	state := &c.ranks[r]
 	state.needs[index] = ended
@@ -130,6 +135,7 @@ func (c *Cursor) end(r, index int32) {
 	c.satisfy(state, state.program.AfterEnd(index))
 }
 
+// satisfy meets one dependency of each of some steps.
 func (c *Cursor) satisfy(state *rank, steps []int32) {
 	for _, step := range steps {
 		state.needs[step]--

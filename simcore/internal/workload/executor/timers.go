@@ -1,6 +1,9 @@
 package executor
 
-import "github.com/netdse/netdse/simcore/unit"
+import (
+	"github.com/netdse/netdse/simcore/internal/algo/heap"
+	"github.com/netdse/netdse/simcore/unit"
+)
 
 // event is what a timer does when it is due.
 type event uint8
@@ -17,44 +20,47 @@ const (
 	receiverMoves // id is the lane that waits for it
 )
 
-type timer struct {
-	at unit.Time
-	// order keeps timers of one instant in the order in which they were set, and holds the event in its lowest byte.
-	order uint64
-	id    int32
+// timer is an event that is due at the time Key, with its id as Value. Tie keeps the timers of one instant in the order
+// in which they were set, and holds the event in its lowest byte.
+type timer = heap.Entry[unit.Time, int32]
+
+// await sets a timer of a rank.
+func (c *Cursor) await(r int32, at unit.Time, e event, id int32) {
+	c.timersSet++
+	c.timersPending++
+	c.ranks[r].timers.Push(timer{Key: at, Tie: c.timersSet<<8 | uint64(e), Value: id})
+	c.progress.Horizon = max(c.progress.Horizon, at)
 }
 
-func (t *timer) before(other *timer) bool {
-	return t.at < other.at || t.at == other.at && t.order < other.order
-}
-
-// timers is a binary heap. It is written out because container/heap allocates for each push.
-type timers []timer
-
-func (h *timers) push(t timer) {
-	heap := append(*h, t)
-	i := len(heap) - 1
-	for ; i > 0 && t.before(&heap[(i-1)/2]); i = (i - 1) / 2 {
-		heap[i] = heap[(i-1)/2]
+// fire does what a timer of a rank stands for.
+func (c *Cursor) fire(r int32, t timer, now unit.Time) {
+	id := t.Value
+	switch event(t.Tie) {
+	case blockArrives:
+		c.countArrival(now)
+		c.takeIn(r, id, now)
+	case blockWaited:
+		c.takeIn(r, id, now)
+	case blockReduced:
+		c.accept(id, now)
+	case phaseStarts:
+		c.startPhase(c.lanes.items[id].chunk, now)
+	case laneFlushed:
+		l := c.lanes.items[id]
+		l.flushing = false
+		c.proceed(l, now)
+	case receiverMoves:
+		l := c.lanes.items[id]
+		c.releaseToReady(l, now)
+		c.proceed(l, now)
+	case messageArrives:
+		c.countArrival(now)
+		c.progress.End = max(c.progress.End, now)
+		c.arrive(id)
+	case stepEnds:
+		c.end(r, id)
+	case jobStarts:
 	}
-	heap[i], *h = t, heap
-}
-
-func (h *timers) pop() timer {
-	heap, size := *h, len(*h)-1
-	first, last := heap[0], heap[size]
-	i := 0
-	for child := 1; child < size; child = 2*i + 1 {
-		if child+1 < size && heap[child+1].before(&heap[child]) {
-			child++
-		}
-		if !heap[child].before(&last) {
-			break
-		}
-		heap[i], i = heap[child], child
-	}
-	heap[i], *h = last, heap[:size]
-	return first
 }
 
 // after returns the time so many picoseconds later, or one that no run reaches.
@@ -72,30 +78,3 @@ func (s *span) add(from, to unit.Time) {
 		s.until = to
 	}
 }
-
-// pool hands out numbered values, and takes them back. Number 0 is never used, so that it can mean none.
-type pool[T any] struct {
-	items []T
-	free  []int32
-}
-
-// take returns a number whose value is as it was left. It may move the items.
-func (p *pool[T]) take() int32 {
-	if len(p.free) == 0 {
-		p.grow()
-	}
-	id := p.free[len(p.free)-1]
-	p.free = p.free[:len(p.free)-1]
-	return id
-}
-
-func (p *pool[T]) grow() {
-	var zero T
-	if len(p.items) == 0 {
-		p.items = append(p.items, zero)
-	}
-	p.free = append(p.free, int32(len(p.items)))
-	p.items = append(p.items, zero)
-}
-
-func (p *pool[T]) give(id int32) { p.free = append(p.free, id) }

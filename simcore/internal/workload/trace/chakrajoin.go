@@ -48,7 +48,8 @@ func checkPeers(files []*chakraFile) error {
 	return nil
 }
 
-// compareCollectives checks that the nth collective of each member of a group is the same one, and gives all the same size.
+// compareCollectives checks that the nth collective of each member of a group is the same one, and gives all the same
+// size.
 func (t *Trace) compareCollectives(files []*chakraFile) error {
 	type call struct {
 		file   *chakraFile // the first that has it

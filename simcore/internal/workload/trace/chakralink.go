@@ -88,8 +88,8 @@ func indexOf(ids []uint64, id uint64) (int, bool) {
 	return slices.BinarySearch(ids, id)
 }
 
-// sortByNeeds fills in order, which departs from that of the ids only where a step needs a later one. A cycle is left for
-// build to report.
+// sortByNeeds fills in order, which departs from that of the ids only where a step needs a later one. A cycle is left
+// for build to report.
 func (f *chakraFile) sortByNeeds() {
 	type visit struct{ step, next int32 }
 	var path []visit

@@ -105,8 +105,8 @@ func (v *vefReader) collective(words []string) {
 	v.entries[vefEntry{id, r.task}], call.records = r.step, append(call.records, r)
 }
 
-// completeCalls fills in what only all the records of a collective show. Each is a group of its own, so that its id pairs
-// its records, in whatever order the tasks reach them.
+// completeCalls fills in what only all the records of a collective show. Each is a group of its own, so that its id
+// pairs its records, in whatever order the tasks reach them.
 func (v *vefReader) completeCalls() {
 	var uneven int
 	for _, call := range v.inOrder {

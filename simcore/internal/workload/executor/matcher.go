@@ -8,7 +8,7 @@ import (
 // envelope says which messages a Receive takes, or what a Send's message is.
 type envelope struct{ from, to, tag, round int32 }
 
-// A form is a set of wildcards.
+// The form of a Receive is the set of wildcards that it uses.
 const (
 	anySource = 1 << iota
 	anyTag
@@ -36,15 +36,17 @@ func (e envelope) in(form uint8) envelope {
 	return e
 }
 
-// post matches messages with Receives. A message that comes first waits under every form that its rank uses.
-type post struct {
+// matcher matches messages with Receives. A message that comes first waits under every form that its rank uses.
+type matcher struct {
 	// latest holds the last ticket of each channel that has messages on their way.
-	latest            map[envelope]int32
+	latest map[envelope]int32
+	// expected holds the Receives that miss messages, and waiting the messages that no Receive has taken.
 	expected, waiting map[envelope]list
 	entries           pool[entry]
 	stamp             uint64
 }
 
+// list chains entries by their numbers in the pool.
 type list struct{ first, last int32 }
 
 // entry is a Receive that misses some messages, or a message that no Receive has taken.
@@ -55,25 +57,29 @@ type entry struct {
 	step, missing, next int32
 }
 
-func newPost() post {
-	return post{latest: map[envelope]int32{}, expected: map[envelope]list{}, waiting: map[envelope]list{}}
+func newMatcher() matcher {
+	return matcher{latest: map[envelope]int32{}, expected: map[envelope]list{}, waiting: map[envelope]list{}}
 }
 
-func (p *post) add(lists map[envelope]list, key envelope, e entry) {
-	id, l := p.entries.take(), lists[key]
-	e.stamp = p.stamp
-	p.entries.items[id] = e
+func (m *matcher) add(lists map[envelope]list, key envelope, e entry) {
+	id := m.entries.take()
+	l := lists[key]
+	e.stamp = m.stamp
+	m.entries.items[id] = e
 	if l.first == 0 {
 		l.first = id
 	} else {
-		p.entries.items[l.last].next = id
+		m.entries.items[l.last].next = id
 	}
-	lists[key] = list{l.first, id}
+	l.last = id
+	lists[key] = l
 }
 
-func (p *post) remove(lists map[envelope]list, key envelope, stamp uint64) {
-	l, entries := lists[key], p.entries.items
-	before, id := int32(0), l.first
+func (m *matcher) remove(lists map[envelope]list, key envelope, stamp uint64) {
+	l := lists[key]
+	entries := m.entries.items
+	var before int32
+	id := l.first
 	for entries[id].stamp != stamp {
 		before = id
 		id = entries[id].next
@@ -86,7 +92,7 @@ func (p *post) remove(lists map[envelope]list, key envelope, stamp uint64) {
 	if l.last == id {
 		l.last = before
 	}
-	p.entries.give(id)
+	m.entries.give(id)
 	if l.first == 0 {
 		delete(lists, key)
 	} else {
@@ -113,8 +119,8 @@ func (c *Cursor) send(r, index int32, now unit.Time) {
 // addressSend fills in the ticket of a Send's message, and puts it last in its channel.
 func (c *Cursor) addressSend(id, r, index int32) (to int32, bytes unit.Bytes) {
 	e := c.envelopeOf(r, index)
-	ahead := c.post.latest[e]
-	c.post.latest[e] = id
+	ahead := c.matcher.latest[e]
+	c.matcher.latest[e] = id
 	if ahead != 0 {
 		c.tickets.items[ahead].next = id
 	}
@@ -125,12 +131,13 @@ func (c *Cursor) addressSend(id, r, index int32) (to int32, bytes unit.Bytes) {
 // arrive matches a message, and those of its channel that it held up, unless it must itself wait for an earlier one.
 func (c *Cursor) arrive(id int32) {
 	t := &c.tickets.items[id]
-	for t.arrived = true; t.arrived && !t.overtaking; {
+	t.arrived = true
+	for t.arrived && !t.overtaking {
 		c.match(t.envelope)
 		c.tickets.give(id)
 		id = t.next
 		if id == 0 {
-			delete(c.post.latest, t.envelope)
+			delete(c.matcher.latest, t.envelope)
 			return
 		}
 		t = &c.tickets.items[id]
@@ -140,46 +147,64 @@ func (c *Cursor) arrive(id int32) {
 
 // match gives a message to the Receive that began first, or keeps it for a later one.
 func (c *Cursor) match(message envelope) {
-	p, used := &c.post, c.ranks[message.to].wildcards
-	var first *entry
-	var key envelope
+	m := &c.matcher
+	used := c.ranks[message.to].wildcards
+	receive, key := m.firstExpecting(message, used)
+	if receive == nil {
+		m.keep(message, used)
+		return
+	}
+	receive.missing--
+	if receive.missing == 0 {
+		c.end(message.to, receive.step)
+		m.remove(m.expected, key, receive.stamp)
+	}
+}
+
+func hasForm(used, form uint8) bool { return used>>form&1 != 0 }
+
+// firstExpecting returns the oldest Receive that takes a message, or nil, and the key of its list.
+func (m *matcher) firstExpecting(message envelope, used uint8) (first *entry, key envelope) {
 	for form := range uint8(forms) {
-		if used>>form&1 == 0 {
+		if !hasForm(used, form) {
 			continue
 		}
-		if id := p.expected[message.in(form)].first; id != 0 && (first == nil || p.entries.items[id].stamp < first.stamp) {
-			first, key = &p.entries.items[id], message.in(form)
+		id := m.expected[message.in(form)].first
+		if id != 0 && (first == nil || m.entries.items[id].stamp < first.stamp) {
+			first = &m.entries.items[id]
+			key = message.in(form)
 		}
 	}
-	if first == nil {
-		p.stamp++
-		for form := range uint8(forms) {
-			if used>>form&1 != 0 {
-				p.add(p.waiting, message.in(form), entry{message: message})
-			}
+	return first, key
+}
+
+// keep files a message under every form that its rank uses.
+func (m *matcher) keep(message envelope, used uint8) {
+	m.stamp++
+	for form := range uint8(forms) {
+		if hasForm(used, form) {
+			m.add(m.waiting, message.in(form), entry{message: message})
 		}
-	} else if first.missing--; first.missing == 0 {
-		c.end(message.to, first.step)
-		p.remove(p.expected, key, first.stamp)
 	}
 }
 
 // expect begins a Receive, with the messages that have come already.
 func (c *Cursor) expect(r, index int32) {
-	p, state := &c.post, &c.ranks[r]
+	m := &c.matcher
+	state := &c.ranks[r]
 	step := &state.program.Steps[index]
 	key := envelope{from: step.PeerOf(r, int32(len(c.ranks))), to: r, tag: step.Tag, round: state.round}
 	for missing := max(1, step.Messages); missing > 0; missing-- {
-		id := p.waiting[key].first
+		id := m.waiting[key].first
 		if id == 0 {
-			p.stamp++
-			p.add(p.expected, key, entry{step: index, missing: missing})
+			m.stamp++
+			m.add(m.expected, key, entry{step: index, missing: missing})
 			return
 		}
-		taken := p.entries.items[id]
+		taken := m.entries.items[id]
 		for form := range uint8(forms) {
-			if state.wildcards>>form&1 != 0 {
-				p.remove(p.waiting, taken.message.in(form), taken.stamp)
+			if hasForm(state.wildcards, form) {
+				m.remove(m.waiting, taken.message.in(form), taken.stamp)
 			}
 		}
 	}

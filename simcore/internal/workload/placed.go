@@ -1,0 +1,51 @@
+package workload
+
+import (
+	"math"
+
+	"github.com/netdse/netdse/simcore/traffic"
+	"github.com/netdse/netdse/simcore/unit"
+)
+
+// Plan is a job that is placed on a machine. It is immutable.
+type Plan struct {
+	traffic.Demand
+	// XPU holds the xPU of each rank, where those are not the fabric's endpoints.
+	XPU []int32
+	Job traffic.Job
+	// Rate is the load of a steady job.
+	Rate  unit.Rate
+	Class int
+	// MTU is the largest packet, and Header what each one after the first of a message adds.
+	MTU, Header unit.Bytes
+}
+
+// Gap returns the mean time between the packets of a rank that sends at the job's load, in picoseconds.
+func (p *Plan) Gap() float64 { return p.Job.Packet.Average() * p.Rate.PicosecondsPerByte() }
+
+// Pieces returns the packets into which so many bytes are cut.
+func (p *Plan) Pieces(bytes float64) float64 {
+	return 1 + math.Ceil(max(0, bytes-float64(p.MTU))/float64(p.MTU-p.Header))
+}
+
+// Senders counts the endpoints from which any of the jobs sends.
+func Senders(plans []*Plan) int {
+	if len(plans) == 1 {
+		return plans[0].Senders()
+	}
+	sending := map[int32]bool{}
+	for _, p := range plans {
+		for rank, endpoint := range p.Endpoint {
+			if p.XPU != nil {
+				endpoint = p.XPU[rank]
+			}
+			if p.Pattern.Sends(int32(rank)) > 0 {
+				sending[endpoint] = true
+			}
+		}
+	}
+	return len(sending)
+}
+
+// PacketBytes returns about the mean size of a packet, once cut.
+func (p *Plan) PacketBytes() float64 { return min(p.Job.Packet.Average(), float64(p.MTU)) }
