@@ -3,7 +3,7 @@ package declared
 import (
 	"fmt"
 
-	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -18,7 +18,7 @@ type Metric struct {
 // Metrics returns all the metrics.
 func Metrics() []Metric {
 	var metrics []Metric
-	for _, m := range eval.Metrics() {
+	for _, m := range metric.All() {
 		better := "lower"
 		if m.Maximise {
 			better = "higher"
