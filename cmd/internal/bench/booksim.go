@@ -2,25 +2,16 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/testkit/reference"
 	"github.com/netdse/netdse/reports"
 )
-
-func init() {
-	tables["booksim"] = bench.besideBookSim
-	tables["hops"] = bench.hopRates
-}
 
 // uniformRuns returns the uniform runs below the knee that the speed targets cover.
 func uniformRuns() []reference.Run {
@@ -29,22 +20,22 @@ func uniformRuns() []reference.Run {
 	})
 }
 
-// write makes the configuration of a run, and the study that netdse imports from it.
-func (b bench) write(run reference.Run) (config, study string, err error) {
-	config, study = filepath.Join(b.dir, "run.cfg"), filepath.Join(b.dir, "run.yaml")
-	if err := os.WriteFile(config, []byte(reference.Common+strings.Join(run.Settings, ";\n")+";\n"), 0o666); err != nil {
+// imported returns the path of a run's configuration, and the text of the study that netdse makes of it.
+func (b bench) imported(run reference.Run) (config, study string, _ error) {
+	config, err := b.file("run.cfg", reference.Common+strings.Join(run.Settings, ";\n")+";\n")
+	if err != nil {
 		return "", "", err
 	}
-	imported, err := timed(b.netdse, "import", "booksim", config)
-	return config, study, errors.Join(err, os.WriteFile(study, imported.output, 0o666))
+	t, err := b.once("import", "booksim", config)
+	return config, string(t.output), err
 }
 
 func (b bench) besideBookSim() (reports.Listing, error) {
-	return b.beside("The packet model", uniformRuns(), "--set=simulation.model=packet")
+	return b.beside("The packet model", uniformRuns(), "simulation.model=packet")
 }
 
-// beside times BookSim and netdse on some runs. The flags are for netdse.
-func (b bench) beside(title string, runs []reference.Run, flags ...string) (reports.Listing, error) {
+// beside times BookSim and netdse on some runs. The settings are for netdse.
+func (b bench) beside(title string, runs []reference.Run, settings ...string) (reports.Listing, error) {
 	if b.booksim == "" {
 		return reports.Listing{Name: "Set BOOKSIM to the path of a BookSim 2 binary to compare with it."}, nil
 	}
@@ -54,7 +45,7 @@ func (b bench) beside(title string, runs []reference.Run, flags ...string) (repo
 	}
 	var small, large []float64
 	for _, run := range runs {
-		config, study, err := b.write(run)
+		config, study, err := b.imported(run)
 		if err != nil {
 			return l, err
 		}
@@ -62,7 +53,7 @@ func (b bench) beside(title string, runs []reference.Run, flags ...string) (repo
 		if !bytes.Contains(theirs.output, []byte("Overall Traffic Statistics")) {
 			return l, errors.Join(errors.New("BookSim gave no statistics for "+run.Case), err)
 		}
-		ours, err := b.median(append([]string{"simulate", study, "--format", "json"}, flags...)...)
+		ours, _, err := b.simulate(b.median, study, settings...)
 		if err != nil {
 			return l, err
 		}
@@ -72,56 +63,55 @@ func (b bench) beside(title string, runs []reference.Run, flags ...string) (repo
 		} else {
 			small = append(small, ratio)
 		}
-		l.Rows = append(l.Rows, []string{
-			run.Case, fmt.Sprint(run.Endpoints), fmt.Sprint(run.Offered),
-			fmt.Sprintf("%.2f", theirs.cpu.Seconds()), fmt.Sprintf("%.1f", 1000*ours.cpu.Seconds()), fmt.Sprintf("%.0f", ratio),
-		})
+		addRow(&l, run.Case, fmt.Sprint(run.Endpoints), fmt.Sprint(run.Offered),
+			fixed(theirs.cpu.Seconds(), 2), fixed(1000*ours.cpu.Seconds(), 1), fixed(ratio, 0))
 	}
 	if small != nil {
-		l.Rows = append(l.Rows, []string{"geometric mean, 64 endpoints", "", "", "", "", fmt.Sprintf("%.0f", stat.GeometricMean(small, nil))})
+		addRow(&l, "geometric mean, 64 endpoints", "", "", "", "", fixed(stat.GeometricMean(small, nil), 0))
 	}
-	l.Rows = append(l.Rows, []string{"geometric mean, 512 or more", "", "", "", "", fmt.Sprintf("%.0f", stat.GeometricMean(large, nil))})
+	addRow(&l, "geometric mean, 512 or more", "", "", "", "", fixed(stat.GeometricMean(large, nil), 0))
 	return l, nil
 }
 
+// realPacketNS is the time that a packet of 4 KiB takes at 400 Gb/s.
+const realPacketNS = 4096 * 8 / 400.0
+
 // hopRates sets BookSim's cycle-sized settings beside real ones, on the same networks at the same load.
 func (b bench) hopRates() (reports.Listing, error) {
+	const flitNS = 1
 	l := reports.Listing{
 		Name:   "Million packet-hops for each CPU second, in runs of a million packets",
 		Header: []string{"case", "load", "as in BookSim", "400 Gb/s, 4 KiB, real delays", "ratio"},
 	}
-	const packets, flitNS, realPacketNS = 1e6, 1, 4096 * 8 / 400.0
 	seen := map[string]int{}
 	for _, run := range uniformRuns() {
 		seen[run.Case]++
 		if seen[run.Case] != 2 { // the middle load
 			continue
 		}
-		_, study, err := b.write(run)
+		cycles, err := b.millionHopsASecond(run, float64(run.Flits)*flitNS)
 		if err != nil {
 			return l, err
 		}
-		rate := func(packetNS float64, settings ...string) (float64, error) {
-			duration := packets * packetNS / run.Offered / float64(run.Endpoints)
-			args := []string{"simulate", study, "--format", "json", "--set", fmt.Sprintf("simulation={model: packet, warmup: %.0fns, duration: %.0fns}", duration/10, duration*9/10)}
-			for _, setting := range settings {
-				args = append(args, "--set", setting)
-			}
-			t, err := b.median(args...)
-			var result eval.Result
-			if err == nil {
-				err = json.Unmarshal(t.output, &result)
-			}
-			return packets * (result.Metrics["hops"] + 1) / t.cpu.Seconds() / 1e6, err
-		}
-		cycles, err := rate(float64(run.Flits) * flitNS)
-		realistic, realErr := rate(realPacketNS, "link={rate: 400Gbps}", "switch={}", "workload.packet=4KiB", "workload.arrivals=poisson", "routing.bias=")
-		if err := errors.Join(err, realErr); err != nil {
+		realistic, err := b.millionHopsASecond(run, realPacketNS,
+			"link={rate: 400Gbps}", "switch={}", "workload.packet=4KiB", "workload.arrivals=poisson", "routing.bias=")
+		if err != nil {
 			return l, err
 		}
-		l.Rows = append(l.Rows, []string{
-			run.Case, fmt.Sprint(run.Offered), fmt.Sprintf("%.1f", cycles), fmt.Sprintf("%.1f", realistic), fmt.Sprintf("%.2f", realistic/cycles),
-		})
+		addRow(&l, run.Case, fmt.Sprint(run.Offered), fixed(cycles, 1), fixed(realistic, 1), fixed(realistic/cycles, 2))
 	}
 	return l, nil
+}
+
+// millionHopsASecond simulates a run for as long as a million packets of the given duration take.
+func (b bench) millionHopsASecond(run reference.Run, packetNS float64, settings ...string) (float64, error) {
+	const packets = 1e6
+	_, study, err := b.imported(run)
+	if err != nil {
+		return 0, err
+	}
+	duration := packets * packetNS / run.Offered / float64(run.Endpoints)
+	length := fmt.Sprintf("simulation={model: packet, warmup: %.0fns, duration: %.0fns}", duration/10, duration*9/10)
+	t, result, err := b.simulate(b.median, study, append([]string{length}, settings...)...)
+	return packets * (figure(result, "hops") + 1) / t.cpu.Seconds() / 1e6, err
 }

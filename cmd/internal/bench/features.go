@@ -1,77 +1,81 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
-	"slices"
 
-	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/reports"
 )
 
-func init() {
-	tables["features"] = bench.features
+// featureNetwork is a topology's keys, from its family on.
+type featureNetwork struct {
+	topology  string
+	endpoints float64
 }
 
-const featurePackets = 3e5
+var featureNetworks = []featureNetwork{
+	{topology: "fattree, radix: 8, levels: 3", endpoints: 128},
+	{topology: "fattree, radix: 16, levels: 3", endpoints: 1024},
+	{topology: "torus, dims: [8, 8, 8]", endpoints: 512},
+}
+
+// featureSections returns a study's sections for each column, the plain run first.
+func featureSections(load float64) []string {
+	const (
+		classes = `qos: {scheduler: dtable, classes: [a, b, c, d]}, workload: [
+			{class: a, load: %[1]v}, {class: b, load: %[1]v}, {class: c, load: %[1]v}, {class: d, load: %[1]v}]`
+		pdt       = ", power: {policy: pdt, threshold: 2us}"
+		eager     = ", power: {policy: pdt, threshold: 0us}"
+		perfBound = ", power: perfbound"
+	)
+	one := fmt.Sprintf("workload: {load: %v}", load)
+	four := fmt.Sprintf(classes, load/4)
+	return []string{one, one + pdt, four, four + pdt, four + eager, four + perfBound}
+}
 
 // features sets runs with QoS and link sleep beside a plain one of as many packets.
 func (b bench) features() (reports.Listing, error) {
-	const (
-		rounds  = 5
-		study   = "{topology: {family: %s}, switch: {vcs: 8}, simulation: {warmup: 0us, duration: %.0fns}, %s}"
-		plain   = "workload: {load: %v}"
-		classes = "qos: {scheduler: dtable, classes: [a, b, c, d]}, workload: [{class: a, load: %[1]v}, {class: b, load: %[1]v}, {class: c, load: %[1]v}, {class: d, load: %[1]v}]"
-		pdt     = ", power: {policy: pdt, threshold: 2us}"
-		eager   = ", power: {policy: pdt, threshold: 0us}"
-	)
 	l := reports.Listing{
-		Name:   "CPU time for each packet-hop, as a multiple of a plain run's",
-		Header: []string{"network", "load", "plain, ns", "sleep", "4 classes", "both", "both, threshold 0", "both, PerfBound"},
+		Name: "CPU time for each packet-hop, as a multiple of a plain run's",
+		Header: []string{
+			"network", "load", "plain, ns", "sleep", "4 classes", "both", "both, threshold 0", "both, PerfBound",
+		},
 	}
-	for _, network := range []struct {
-		topology  string
-		endpoints float64
-	}{{"fattree, radix: 8, levels: 3", 128}, {"fattree, radix: 16, levels: 3", 1024}, {"torus, dims: [8, 8, 8]", 512}} {
+	for _, network := range featureNetworks {
 		for _, load := range []float64{0.1, 0.4} {
-			one := fmt.Sprintf(plain, load)
-			four := fmt.Sprintf(classes, load/4)
-			settings := []string{one, one + pdt, four, four + pdt, four + eager, four + ", power: perfbound"}
-			samples := make([][]float64, len(settings))
-			for round := range rounds { // each ratio is of runs close in time, since a shared host's speed drifts
-				for i, rest := range settings {
-					each, err := b.nanosecondsPerHop(fmt.Sprintf(study, network.topology, featurePackets*4096*8/400/load/network.endpoints, rest))
-					if err != nil {
-						return l, err
-					}
-					if i > 0 {
-						each /= samples[0][round]
-					}
-					samples[i] = append(samples[i], each)
-				}
+			samples, err := b.featureSamples(network, load)
+			if err != nil {
+				return l, err
 			}
 			row := []string{network.topology, fmt.Sprint(load)}
 			for _, sample := range samples {
-				slices.Sort(sample)
-				row = append(row, fmt.Sprintf("%.2f", sample[rounds/2]))
+				row = append(row, fixed(middle(sample), 2))
 			}
-			l.Rows = append(l.Rows, row)
+			addRow(&l, row...)
 		}
 	}
 	return l, nil
 }
 
-func (b bench) nanosecondsPerHop(study string) (float64, error) {
-	path := filepath.Join(b.dir, "features.yaml")
-	if err := os.WriteFile(path, []byte(study), 0o666); err != nil {
-		return 0, err
+// featureSamples returns, by column, the plain run's nanoseconds for a hop and each other's multiple of that. Each
+// ratio is of runs close in time, since a shared host's speed drifts.
+func (b bench) featureSamples(network featureNetwork, load float64) ([][]float64, error) {
+	const rounds, packets = 5, 3e5
+	const study = "{topology: {family: %s}, switch: {vcs: 8}, simulation: {warmup: 0us, duration: %.0fns}, %s}"
+	duration := packets * realPacketNS / load / network.endpoints
+	columns := featureSections(load)
+	samples := make([][]float64, len(columns))
+	for round := range rounds {
+		for i, sections := range columns {
+			t, result, err := b.simulate(b.once, fmt.Sprintf(study, network.topology, duration, sections))
+			if err != nil {
+				return nil, err
+			}
+			sample := float64(t.cpu.Nanoseconds()) / packets / (figure(result, "hops") + 1)
+			if i > 0 {
+				sample /= samples[0][round]
+			}
+			samples[i] = append(samples[i], sample)
+		}
 	}
-	t, err := timed(b.netdse, "simulate", path, "--format", "json")
-	var result eval.Result
-	if err == nil {
-		err = json.Unmarshal(t.output, &result)
-	}
-	return float64(t.cpu.Nanoseconds()) / featurePackets / (result.Metrics["hops"] + 1), err
+	return samples, nil
 }

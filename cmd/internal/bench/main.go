@@ -3,28 +3,30 @@
 package main
 
 import (
-	"bytes"
 	"flag"
 	"fmt"
 	"log"
 	"maps"
+	"math"
 	"os"
-	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
-	"syscall"
-	"time"
 
+	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/reports"
 )
 
+// bench is what all tables share.
 type bench struct {
-	netdse, booksim string
-	dir             string
+	// netdse, booksim and cnsim are the paths of binaries. The last two may be empty.
+	netdse, booksim, cnsim string
+	// dir is a temporary folder.
+	dir string
 }
 
 func main() {
-	b := bench{booksim: os.Getenv("BOOKSIM")}
+	b := bench{booksim: os.Getenv("BOOKSIM"), cnsim: os.Getenv("CNSIM")}
 	flag.StringVar(&b.netdse, "netdse", "bin/netdse", "the binary to measure")
 	flag.Parse()
 	if err := b.run(flag.Args()); err != nil {
@@ -32,8 +34,27 @@ func main() {
 	}
 }
 
-// tables holds every table by its name. Each file adds its own.
-var tables = map[string]func(bench) (reports.Listing, error){}
+// tables holds every table by its name.
+var tables = map[string]func(bench) (reports.Listing, error){
+	"analytic":      bench.analytic,
+	"auto":          bench.auto,
+	"booksim":       bench.besideBookSim,
+	"cnsim":         bench.besideCNSim,
+	"features":      bench.features,
+	"flit":          bench.flitBesideBookSim,
+	"flit-accuracy": bench.flitAccuracy,
+	"flit-hops":     bench.flitRates,
+	"growth":        bench.growth,
+	"hops":          bench.hopRates,
+	"jobs":          bench.jobs,
+	"memory":        bench.memory,
+	"million":       bench.million,
+	"ratios":        bench.ratios,
+	"refusals":      bench.refusals,
+	"scale":         bench.scale,
+	"search":        bench.searches,
+	"workers":       bench.workers,
+}
 
 // run prints the named tables, or all.
 func (b bench) run(names []string) (err error) {
@@ -46,7 +67,8 @@ func (b bench) run(names []string) (err error) {
 			return fmt.Errorf("there is no table %q: choose among %s", name, strings.Join(all, ", "))
 		}
 	}
-	if b.dir, err = os.MkdirTemp("", "netdse-bench"); err != nil {
+	b.dir, err = os.MkdirTemp("", "netdse-bench")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.dir)
@@ -56,46 +78,28 @@ func (b bench) run(names []string) (err error) {
 			return err
 		}
 		fmt.Printf("\n%s\n\n", listing.Name)
-		if err := reports.Listings(os.Stdout, []reports.Listing{listing}, reports.Options{Format: reports.Markdown}); err != nil {
+		markdown := reports.Options{Format: reports.Markdown}
+		if err := reports.Listings(os.Stdout, []reports.Listing{listing}, markdown); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// timing is what one whole process took, from its start to its exit.
-type timing struct {
-	cpu, wall time.Duration
-	output    []byte
-	memory    int64 // at its peak, in bytes
-}
+func addRow(l *reports.Listing, cells ...string) { l.Rows = append(l.Rows, cells) }
 
-func timed(program string, args ...string) (timing, error) {
-	command := exec.Command(program, args...)
-	var output, messages bytes.Buffer
-	command.Stdout, command.Stderr = &output, &messages
-	start := time.Now()
-	err := command.Run()
-	if command.ProcessState == nil {
-		return timing{}, err
-	}
-	if err != nil {
-		err = fmt.Errorf("%s %v: %w\n%s", program, args, err, &messages)
-	}
-	state := command.ProcessState
-	memory := state.SysUsage().(*syscall.Rusage).Maxrss << 10 // Linux counts KiB
-	return timing{state.UserTime() + state.SystemTime(), time.Since(start), output.Bytes(), memory}, err
-}
+// fixed writes a number with so many decimals.
+func fixed(x float64, decimals int) string { return strconv.FormatFloat(x, 'f', decimals, 64) }
 
-// median runs netdse several times, since its runs are short enough for noise to show.
-func (b bench) median(args ...string) (timing, error) {
-	timings := make([]timing, 9)
-	for i := range timings {
-		var err error
-		if timings[i], err = timed(b.netdse, args...); err != nil {
-			return timing{}, err
-		}
+func mebibytes(bytes int64) string { return fmt.Sprint(bytes >> 20) }
+
+// middle returns the median of an odd number of values, and the upper one of an even number.
+func middle(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// figure returns a metric of a result. One that is absent shows as NaN, where a 0 might pass for a measurement.
+func figure(r eval.Result, metric string) float64 {
+	if value, has := r.Metrics[metric]; has {
+		return value
 	}
-	slices.SortFunc(timings, func(a, b timing) int { return int(a.cpu - b.cpu) })
-	return timings[len(timings)/2], nil
+	return math.NaN()
 }

@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -13,23 +11,22 @@ import (
 	"github.com/netdse/netdse/spaces"
 )
 
-func init() {
-	tables["scale"] = bench.scale
-	tables["memory"] = bench.memory
-}
-
 // scale loads each torus to 40% of its throughput bound, with the default switches, cables and packets. The small one
 // runs between the others, since a shared machine's pace drifts.
 func (bench) scale() (reports.Listing, error) {
-	l := reports.Listing{Name: "The packet engine on ever larger tori", Header: []string{"side", "million packet-hops a second", "of the 8x8x8's"}}
+	l := reports.Listing{
+		Name:   "The packet engine on ever larger tori",
+		Header: []string{"side", "million packet-hops a second", "of the 8x8x8's"},
+	}
 	const small = "{warmup: 2us, duration: 500us}"
 	before, err := hopRate(8, small)
 	if err != nil {
 		return l, err
 	}
-	l.Rows = append(l.Rows, []string{"8", fmt.Sprintf("%.1f", before/1e6), "1"})
+	addRow(&l, "8", fixed(before/1e6, 1), "1")
 	for _, side := range []int{16, 32} {
-		rate, err := hopRate(side, fmt.Sprintf("{warmup: %dns, duration: %dus}", 300*side, 300_000/(side*side*side)))
+		length := fmt.Sprintf("{warmup: %dns, duration: %dus}", 300*side, 300_000/(side*side*side))
+		rate, err := hopRate(side, length)
 		if err != nil {
 			return l, err
 		}
@@ -37,7 +34,7 @@ func (bench) scale() (reports.Listing, error) {
 		if err != nil {
 			return l, err
 		}
-		l.Rows = append(l.Rows, []string{fmt.Sprint(side), fmt.Sprintf("%.1f", rate/1e6), fmt.Sprintf("%.2f", 2*rate/(before+after))})
+		addRow(&l, fmt.Sprint(side), fixed(rate/1e6, 1), fixed(2*rate/(before+after), 2))
 		before = after
 	}
 	return l, nil
@@ -45,7 +42,8 @@ func (bench) scale() (reports.Listing, error) {
 
 // hopRate walks the routes first, since that is no part of the engine.
 func hopRate(side int, simulation string) (float64, error) {
-	text := fmt.Sprintf("{topology: {family: torus, dims: [%d, %[1]d, %[1]d]}, workload: {load: %g}, simulation: %s}", side, 0.4*8/float64(side), simulation)
+	const torus = "{topology: {family: torus, dims: [%d, %[1]d, %[1]d]}, workload: {load: %g}, simulation: %s}"
+	text := fmt.Sprintf(torus, side, 0.4*8/float64(side), simulation)
 	study, err := spaces.Read(strings.NewReader(text), "torus", spaces.Options{})
 	if err != nil {
 		return 0, err
@@ -65,18 +63,21 @@ func hopRate(side int, simulation string) (float64, error) {
 }
 
 func (b bench) memory() (reports.Listing, error) {
-	l := reports.Listing{Name: "Simulating 100,000 endpoints for 6 µs, and until those packets have arrived", Header: []string{"topology", "load", "CPU s", "peak MiB"}}
-	for _, c := range [][2]string{{"{family: dragonfly, radix: 64}", "0.4"}, {"{family: fattree, radix: 128}", "0.4"}, {"{family: torus, n: 5}", "0.1"}} {
-		study := filepath.Join(b.dir, "large.yaml")
-		text := fmt.Sprintf("{endpoints: 100000, topology: %s, workload: {load: %s}, simulation: {warmup: 4us, duration: 2us}}", c[0], c[1])
-		if err := os.WriteFile(study, []byte(text), 0o666); err != nil {
-			return l, err
-		}
-		t, err := timed(b.netdse, "simulate", study)
+	l := reports.Listing{
+		Name:   "Simulating 100,000 endpoints for 6 µs, and until those packets have arrived",
+		Header: []string{"topology", "load", "CPU s", "peak MiB"},
+	}
+	const study = "{endpoints: 100000, topology: %s, workload: {load: %s}, simulation: {warmup: 4us, duration: 2us}}"
+	for _, c := range []struct{ topology, load string }{
+		{topology: "{family: dragonfly, radix: 64}", load: "0.4"},
+		{topology: "{family: fattree, radix: 128}", load: "0.4"},
+		{topology: "{family: torus, n: 5}", load: "0.1"},
+	} {
+		t, _, err := b.simulate(b.once, fmt.Sprintf(study, c.topology, c.load))
 		if err != nil {
 			return l, err
 		}
-		l.Rows = append(l.Rows, []string{c[0], c[1], fmt.Sprintf("%.0f", t.cpu.Seconds()), fmt.Sprint(t.memory >> 20)})
+		addRow(&l, c.topology, c.load, fixed(t.cpu.Seconds(), 0), mebibytes(t.memory))
 	}
 	return l, nil
 }

@@ -5,38 +5,40 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/netdse/netdse/reports"
 )
 
-func init() {
-	tables["workers"] = bench.workers
-}
-
 // workers alternates between one worker and two, since a shared machine's pace drifts.
 func (b bench) workers() (reports.Listing, error) {
 	const rounds = 5
-	l := reports.Listing{Name: "Exploring the cluster example", Header: []string{"round", "1 worker, s", "2 workers, s", "speed-up"}}
+	l := reports.Listing{
+		Name:   "Exploring the cluster example",
+		Header: []string{"round", "1 worker, s", "2 workers, s", "speed-up"},
+	}
 	var speedUps []float64
 	for round := range rounds {
-		var runs [2]timing
-		for i := range runs {
-			var err error
-			out := filepath.Join(b.dir, fmt.Sprint(round, "-", i))
-			if runs[i], err = timed(b.netdse, "explore", "--example", "cluster", "--format", "json", "--workers", fmt.Sprint(i+1), "--out", out); err != nil {
-				return l, err
-			}
+		one, err := b.exploreCluster(round, 1)
+		if err != nil {
+			return l, err
 		}
-		if !bytes.Equal(runs[0].output, runs[1].output) {
+		two, err := b.exploreCluster(round, 2)
+		if err != nil {
+			return l, err
+		}
+		if !bytes.Equal(one.output, two.output) {
 			return l, errors.New("the ranking depends on the number of workers")
 		}
-		one := runs[0].wall.Seconds()
-		two := runs[1].wall.Seconds()
-		speedUps = append(speedUps, one/two)
-		l.Rows = append(l.Rows, []string{fmt.Sprint(round + 1), fmt.Sprintf("%.1f", one), fmt.Sprintf("%.1f", two), fmt.Sprintf("%.2f", one/two)})
+		speedUp := one.wall.Seconds() / two.wall.Seconds()
+		speedUps = append(speedUps, speedUp)
+		addRow(&l, fmt.Sprint(round+1), fixed(one.wall.Seconds(), 1), fixed(two.wall.Seconds(), 1), fixed(speedUp, 2))
 	}
-	slices.Sort(speedUps)
-	l.Rows = append(l.Rows, []string{"median", "", "", fmt.Sprintf("%.2f", speedUps[rounds/2])})
+	addRow(&l, "median", "", "", fixed(middle(speedUps), 2))
 	return l, nil
+}
+
+// exploreCluster starts from an empty folder.
+func (b bench) exploreCluster(round, workers int) (timing, error) {
+	out := filepath.Join(b.dir, fmt.Sprint(round, "-", workers))
+	return b.once("explore", "--example", "cluster", "--format", "json", "--workers", fmt.Sprint(workers), "--out", out)
 }

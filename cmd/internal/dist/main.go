@@ -37,7 +37,7 @@ func run(release, out string, targets []string) error {
 	var sums bytes.Buffer
 	for _, name := range targets {
 		system, arch, _ := strings.Cut(name, "/")
-		file, archive, err := target{system, arch}.archive(release)
+		file, archive, err := target{system: system, arch: arch}.archive(release)
 		if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
@@ -50,6 +50,7 @@ func run(release, out string, targets []string) error {
 	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), sums.Bytes(), 0o666)
 }
 
+// target is a GOOS and a GOARCH.
 type target struct{ system, arch string }
 
 func (t target) goCommand(args ...string) (string, error) {
@@ -60,6 +61,7 @@ func (t target) goCommand(args ...string) (string, error) {
 	return string(output), err
 }
 
+// archive returns the name and the contents of a release's archive.
 func (t target) archive(release string) (file string, data []byte, err error) {
 	stage, err := os.MkdirTemp("", "netdse-dist")
 	if err != nil {
@@ -82,20 +84,28 @@ func (t target) archive(release string) (file string, data []byte, err error) {
 	return name + ".tar.gz", archive.Bytes(), err
 }
 
+// fill puts the binary, the manual and the licences into a folder.
 func (t target) fill(dir, release string) error {
 	if err := os.CopyFS(filepath.Join(dir, "docs"), os.DirFS("docs")); err != nil {
 		return err
 	}
 	for _, name := range []string{"README.md", "CHANGELOG.md", "LICENSE"} {
 		text, err := os.ReadFile(name)
-		if err := errors.Join(err, os.WriteFile(filepath.Join(dir, name), text, 0o666)); err != nil {
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, name), text, 0o666); err != nil {
 			return err
 		}
 	}
 	notices, err := t.notices()
-	if err := errors.Join(err, os.WriteFile(filepath.Join(dir, "THIRD_PARTY_NOTICES.txt"), notices, 0o666)); err != nil {
+	if err != nil {
 		return err
 	}
-	_, err = t.goCommand("build", "-trimpath", "-ldflags", "-s -w -X "+version.Module+"/internal/version.release="+release, "-o", dir+"/", mainPackage)
+	if err := os.WriteFile(filepath.Join(dir, "THIRD_PARTY_NOTICES.txt"), notices, 0o666); err != nil {
+		return err
+	}
+	linkerFlags := "-s -w -X " + version.Module + "/internal/version.release=" + release
+	_, err = t.goCommand("build", "-trimpath", "-ldflags", linkerFlags, "-o", dir+"/", mainPackage)
 	return err
 }

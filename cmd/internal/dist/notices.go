@@ -14,7 +14,8 @@ var licenceFile = regexp.MustCompile(`(?i)^([\w-]*licen[sc]es?|copying|notice|pa
 
 // notices gathers the licences of all that is in a binary: Go, the modules, and the script of the web page.
 func (t target) notices() ([]byte, error) {
-	modules, err := t.goCommand("list", "-deps", "-f", "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}", mainPackage)
+	const nameAndFolder = "{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
+	modules, err := t.goCommand("list", "-deps", "-f", nameAndFolder, mainPackage)
 	if err != nil {
 		return nil, err
 	}
@@ -22,26 +23,34 @@ func (t target) notices() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts := slices.Compact(slices.Sorted(strings.Lines(modules + "Go\t" + root + "Apache ECharts\treports/web/echarts\n")))
+	lines := modules + "Go\t" + root + "Apache ECharts\treports/web/echarts\n"
 	var notices bytes.Buffer
-	for _, part := range parts {
-		name, dir, _ := strings.Cut(strings.TrimSpace(part), "\t")
-		files, before := os.DirFS(dir), notices.Len()
-		top, _ := fs.Glob(files, "*") // the patterns are valid
-		below, _ := fs.Glob(files, "*/*")
-		for _, path := range slices.Concat(top, below) {
-			if info, err := fs.Stat(files, path); err != nil || info.IsDir() || !licenceFile.MatchString(path) {
-				continue
-			}
+	for _, line := range slices.Compact(slices.Sorted(strings.Lines(lines))) {
+		name, dir, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		files := os.DirFS(dir)
+		paths := licenceFiles(files)
+		if paths == nil {
+			return nil, fmt.Errorf("%s has no licence file", name)
+		}
+		for _, path := range paths {
 			text, err := fs.ReadFile(files, path)
 			if err != nil {
 				return nil, err
 			}
 			fmt.Fprintf(&notices, "======== %s: %s ========\n\n%s\n\n", name, path, text)
 		}
-		if notices.Len() == before {
-			return nil, fmt.Errorf("%s has no licence file", name)
-		}
 	}
 	return notices.Bytes(), nil
+}
+
+// licenceFiles looks in a folder and in those just below it.
+func licenceFiles(files fs.FS) (paths []string) {
+	top, _ := fs.Glob(files, "*") // the patterns are valid
+	below, _ := fs.Glob(files, "*/*")
+	for _, path := range slices.Concat(top, below) {
+		if info, err := fs.Stat(files, path); err == nil && !info.IsDir() && licenceFile.MatchString(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }

@@ -26,7 +26,8 @@ func Nodes(ctx context.Context, program ...string) ([]workers.Node, error) {
 	list := os.Getenv("SLURM_JOB_NODELIST")
 	counts := os.Getenv("SLURM_JOB_CPUS_PER_NODE")
 	if list == "" || counts == "" {
-		return nil, input.Errorf("SLURM_JOB_ID is set, but SLURM_JOB_NODELIST or SLURM_JOB_CPUS_PER_NODE is not; unset it to submit a new job")
+		return nil, input.Errorf("SLURM_JOB_ID is set, but SLURM_JOB_NODELIST or SLURM_JOB_CPUS_PER_NODE is not; " +
+			"unset it to submit a new job")
 	}
 	hostnames, _, err := run(ctx, "scontrol", "show", "hostnames", list)
 	if err != nil {
@@ -35,11 +36,13 @@ func Nodes(ctx context.Context, program ...string) ([]workers.Node, error) {
 	names := strings.Fields(hostnames)
 	cpus := expand(counts)
 	if len(names) == 0 || len(cpus) != len(names) {
-		return nil, fmt.Errorf("SLURM_JOB_CPUS_PER_NODE is %s, which does not give the CPUs of the %d node(s) %s", input.Quote(counts), len(names), list)
+		return nil, fmt.Errorf("SLURM_JOB_CPUS_PER_NODE is %s, which does not give the CPUs of the %d node(s) %s",
+			input.Quote(counts), len(names), list)
 	}
 	nodes := make([]workers.Node, len(names))
 	for i, name := range names {
-		nodes[i] = workers.Node{Name: name, CPUs: cpus[i], Command: func(ctx context.Context) *exec.Cmd { return step(ctx, name, cpus[i], program) }}
+		command := func(ctx context.Context) *exec.Cmd { return step(ctx, name, cpus[i], program) }
+		nodes[i] = workers.Node{Name: name, CPUs: cpus[i], Command: command}
 	}
 	return nodes, nil
 }
@@ -61,15 +64,20 @@ func expand(list string) (counts []int) {
 }
 
 // inherited matches the variables by which srun would cut a step as the job's own tasks are, or change its streams.
-var inherited = regexp.MustCompile(`^(SLURM|SRUN)_(NTASKS|NPROCS|CPUS_PER_TASK|TRES_PER_TASK|CPU_BIND|MEM_BIND|DISTRIBUTION|EXACT|EXCLUSIVE|` +
+var inherited = regexp.MustCompile(`^(SLURM|SRUN)_(` +
+	`NTASKS|NPROCS|CPUS_PER_TASK|TRES_PER_TASK|CPU_BIND|MEM_BIND|DISTRIBUTION|EXACT|EXCLUSIVE|` +
 	`LABELIO|UNBUFFEREDIO|STD(IN|OUT|ERR)MODE|INPUT|OUTPUT|ERROR)[_=]`)
 
 // cpusVariable keeps a Go program to its share of the node, also where Slurm does not.
 const cpusVariable = "GOMAXPROCS"
 
+// step returns the command that runs a program on one node.
 func step(ctx context.Context, node string, cpus int, program []string) *exec.Cmd {
 	// It overlaps, since the driver may be a step itself, and a lost worker's step may linger.
-	options := []string{"--nodes=1", "--ntasks=1", "--nodelist=" + node, "--whole", "--overlap", "--cpu-bind=none", "--mpi=none", "--export=ALL", "--job-name=netdse-worker"}
+	options := []string{
+		"--nodes=1", "--ntasks=1", "--nodelist=" + node, "--whole", "--overlap",
+		"--cpu-bind=none", "--mpi=none", "--export=ALL", "--job-name=netdse-worker",
+	}
 	command := exec.CommandContext(ctx, "srun", append(options, program...)...)
 	command.Env = append(slices.DeleteFunc(os.Environ(), inherited.MatchString), cpusVariable+"="+strconv.Itoa(cpus))
 	return command
@@ -91,7 +99,8 @@ func Memory() (int64, error) {
 		n, _ := strconv.ParseInt(os.Getenv(variable), 10, 64) // 0 stands for no limit
 		return n
 	}
-	if givenMiB := cmp.Or(number("SLURM_MEM_PER_NODE"), number("SLURM_MEM_PER_CPU")*number(cpusVariable)); givenMiB > 0 {
+	givenMiB := cmp.Or(number("SLURM_MEM_PER_NODE"), number("SLURM_MEM_PER_CPU")*number(cpusVariable))
+	if givenMiB > 0 {
 		return min(givenMiB<<20, freeKiB<<10), nil
 	}
 	return freeKiB << 10, nil

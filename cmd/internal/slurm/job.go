@@ -2,7 +2,6 @@ package slurm
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -15,6 +14,7 @@ import (
 type Batch struct {
 	// Options are for sbatch.
 	Options []string
+	// Program is the command and its arguments.
 	Program []string
 	// Stdout and Stderr name the files of its streams. A job that is requeued replaces the first and adds to the second.
 	Stdout, Stderr string
@@ -33,7 +33,8 @@ var unfollowable = regexp.MustCompile(`^(--(array|wait|wrap|quiet|test-only)(=|$
 // CheckOptions returns a bad-input error if a job cannot be submitted with these options of sbatch, and followed.
 func CheckOptions(options []string) error {
 	if i := slices.IndexFunc(options, unfollowable.MatchString); i >= 0 {
-		return input.Errorf("sbatch's option %s cannot be passed on: netdse submits one job of its own, and follows it", input.Quote(options[i]))
+		return input.Errorf("sbatch's option %s cannot be passed on: netdse submits one job of its own, and follows it",
+			input.Quote(options[i]))
 	}
 	return need("sbatch", "squeue", "scancel")
 }
@@ -56,14 +57,17 @@ var submitted = regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?$`)
 func Submit(b Batch) (job Job, remarks string, err error) {
 	// Of two options the later wins, so the user's come last. After --wrap, a stray word among them is an error and
 	// not the name of a script.
-	args := append([]string{"--parsable", "--wrap=" + b.script(), "--job-name=netdse", "--output=/dev/null", "--no-kill"}, b.Options...)
-	output, remarks, err := run(context.Background(), "sbatch", args...) // if it were cut short, the job's id would be lost
+	args := []string{"--parsable", "--wrap=" + b.script(), "--job-name=netdse", "--output=/dev/null", "--no-kill"}
+	args = append(args, b.Options...)
+	// If sbatch were cut short, the job's id would be lost.
+	output, remarks, err := run(context.Background(), "sbatch", args...)
 	if err != nil {
 		return Job{}, "", fmt.Errorf("the job was not submitted: %w", err)
 	}
 	parts := submitted.FindStringSubmatch(output)
 	if parts == nil {
-		return Job{}, "", errors.New("the job was not submitted: sbatch printed " + input.Quote(output+remarks) + " in place of its id")
+		return Job{}, "", fmt.Errorf("the job was not submitted: sbatch printed %s in place of its id",
+			input.Quote(output+remarks))
 	}
 	return Job{ID: parts[1], cluster: parts[2]}, remarks, nil
 }
@@ -102,7 +106,8 @@ func (s State) Stopped() bool {
 
 // Ended reports whether the job's processes are gone for good.
 func (s State) Ended() bool {
-	return s.Stopped() || slices.Contains([]State{"COMPLETED", "FAILED", "NODE_FAIL", "BOOT_FAIL", "OUT_OF_MEMORY", Forgotten}, s)
+	otherEnds := []State{"COMPLETED", "FAILED", "NODE_FAIL", "BOOT_FAIL", "OUT_OF_MEMORY", Forgotten}
+	return s.Stopped() || slices.Contains(otherEnds, s)
 }
 
 // State asks for the job's state, and the reason for it.

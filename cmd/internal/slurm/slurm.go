@@ -16,7 +16,8 @@ import (
 func need(commands ...string) error {
 	for _, command := range commands {
 		if _, err := exec.LookPath(command); err != nil {
-			return input.Errorf("--slurm needs Slurm, and its command %s is not installed or not on the PATH; leave out --slurm to run on this machine", command)
+			return input.Errorf("--slurm needs Slurm, and its command %s is not installed or not on the PATH; "+
+				"leave out --slurm to run on this machine", command)
 		}
 	}
 	return nil
@@ -26,9 +27,11 @@ func need(commands ...string) error {
 func run(ctx context.Context, name string, args ...string) (output, remarks string, err error) {
 	var stdout, stderr bytes.Buffer
 	command := exec.CommandContext(ctx, name, args...)
-	command.Stdout, command.Stderr = &stdout, &stderr
+	command.Stdout = &stdout
+	command.Stderr = &stderr
 	err = command.Run()
-	output, remarks = strings.TrimSpace(stdout.String()), strings.ReplaceAll(strings.TrimSpace(stderr.String()), "\n", "; ")
+	output = strings.TrimSpace(stdout.String())
+	remarks = strings.ReplaceAll(strings.TrimSpace(stderr.String()), "\n", "; ")
 	switch {
 	case err != nil && ctx.Err() != nil:
 		err = ctx.Err()

@@ -15,7 +15,14 @@ import (
 
 func TestCountsOfCPUsExpand(t *testing.T) {
 	t.Parallel()
-	for list, want := range map[string][]int{"4": {4}, "72(x2),36,8(x3)": {72, 72, 36, 8, 8, 8}, "": nil, "0": nil, "4(x": nil, "4,many": nil} {
+	for list, want := range map[string][]int{
+		"4":               {4},
+		"72(x2),36,8(x3)": {72, 72, 36, 8, 8, 8},
+		"":                nil,
+		"0":               nil,
+		"4(x":             nil,
+		"4,many":          nil,
+	} {
 		if got := expand(list); !slices.Equal(got, want) {
 			t.Errorf("%q gives %v, want %v", list, got, want)
 		}
@@ -26,9 +33,11 @@ func TestAScriptKeepsTextAsText(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	rapid.Check(t, func(t *rapid.T) {
-		text := "x" + rapid.StringOfN(rapid.RuneFrom([]rune("'\"`$\\(){}; \n\t*#%!~<>|&aé")), 0, 20, -1).Draw(t, "text")
+		awkward := rapid.RuneFrom([]rune("'\"`$\\(){}; \n\t*#%!~<>|&aé"))
+		text := "x" + rapid.StringOfN(awkward, 0, 20, -1).Draw(t, "text")
 		path := filepath.Join(dir, text)
-		testkit.Must(exec.Command("sh", "-c", Batch{Program: []string{"printf", "%s", text}, Stdout: path, Stderr: os.DevNull}.script()).Output())
+		batch := Batch{Program: []string{"printf", "%s", text}, Stdout: path, Stderr: os.DevNull}
+		testkit.Must(exec.Command("sh", "-c", batch.script()).Output())
 		if got := string(testkit.Must(os.ReadFile(path))); got != text {
 			t.Fatalf("got %q", got)
 		}
@@ -36,10 +45,13 @@ func TestAScriptKeepsTextAsText(t *testing.T) {
 }
 
 func TestAStepTakesNoLayoutOrStreamsFromItsJob(t *testing.T) {
-	for _, name := range []string{"SLURM_NTASKS_PER_NODE", "SLURM_CPU_BIND_LIST", "SRUN_CPUS_PER_TASK", "SLURM_LABELIO", "SLURM_MEM_PER_NODE"} {
+	for _, name := range []string{
+		"SLURM_NTASKS_PER_NODE", "SLURM_CPU_BIND_LIST", "SRUN_CPUS_PER_TASK", "SLURM_LABELIO", "SLURM_MEM_PER_NODE",
+	} {
 		t.Setenv(name, "77777")
 	}
-	kept := slices.DeleteFunc(step(t.Context(), "a", 77777, nil).Env, func(variable string) bool { return !strings.HasSuffix(variable, "=77777") })
+	unrelated := func(variable string) bool { return !strings.HasSuffix(variable, "=77777") }
+	kept := slices.DeleteFunc(step(t.Context(), "a", 77777, nil).Env, unrelated)
 	if want := []string{"SLURM_MEM_PER_NODE=77777", "GOMAXPROCS=77777"}; !slices.Equal(kept, want) {
 		t.Errorf("got %v, want %v", kept, want)
 	}
@@ -52,7 +64,8 @@ func TestMemoryIsWhatTheJobWasGiven(t *testing.T) {
 		t.Setenv(cpusVariable, "3")
 		return testkit.Must(Memory()) >> 20
 	}
-	if got, want := []int64{memory("50", ""), memory("", "20")}, []int64{50, 60}; !slices.Equal(got, want) {
+	got := []int64{memory("50", ""), memory("", "20")}
+	if want := []int64{50, 60}; !slices.Equal(got, want) {
 		t.Errorf("got %v MiB, want %v", got, want)
 	}
 	const petabyte = 1 << 30
