@@ -61,8 +61,8 @@ func TestAFilesRatesAndDelaysAreThoseOfTheDesign(t *testing.T) {
 
 func TestADesignsIDHoldsTheContentsOfItsFileAndNotItsPath(t *testing.T) {
 	id := inspectFabric(t, twoLeaves, ofFile).ID
-	if elsewhere := inspectFabric(t, "# a copy\n"+twoLeaves,
-		"topology: {family: file, path: ./net.txt, format: CSV}").ID; elsewhere != id {
+	elsewhere := inspectFabric(t, "# a copy\n"+twoLeaves, "topology: {family: file, path: ./net.txt, format: CSV}").ID
+	if elsewhere != id {
 		t.Errorf("a copy has the id %s, want %s", elsewhere, id)
 	}
 	if inspectFabric(t, strings.Replace(twoLeaves, "50Gbps", "25Gbps", 1), ofFile).ID == id {
@@ -90,8 +90,8 @@ func TestFaultsAroundAFileAreBadInput(t *testing.T) {
 		{"router 0 node 0", "topology: {family: file, path: net.txt, p: 2}", "endpoints of its own"},
 		{twoLeaves, ofFile + `workload: {placement: "host[4-5]"}`, `unknown host "host5"`},
 	} {
-		if _, _, err := besideFabric(t, c.fabric, c.study); !input.IsError(err) ||
-			!strings.Contains(err.Error(), c.want) {
+		_, _, err := besideFabric(t, c.fabric, c.study)
+		if !input.IsError(err) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q gives %v, want %s", c.study, err, c.want)
 		}
 	}
@@ -152,8 +152,8 @@ routing: adaptive
 workload: {load: 100Gbps}
 baseline: {topology: {family: file, path: %q}}
 `, testkit.Sample(t, "fabrics/ndr-leafspine-40switch.ibnetdiscover"))
-	ranking := testkit.Must(dse.Run(t.Context(), testkit.Must(spaces.Read(strings.NewReader(study), "ours",
-		spaces.Options{})), dse.Options{}))
+	ours := testkit.Must(spaces.Read(strings.NewReader(study), "ours", spaces.Options{}))
+	ranking := testkit.Must(dse.Run(t.Context(), ours, dse.Options{}))
 	baseline := ranking.Baseline()
 	if baseline.Status != model.OK || baseline.Rank == 0 || len(ranking.Designs) != 3 {
 		t.Fatalf("the baseline is %s, at rank %d of %d", baseline.Status, baseline.Rank, len(ranking.Designs))

@@ -1,5 +1,8 @@
-// Package spaces reads a study file into a space of designs. It also holds the parts catalogue and the example
-// studies.
+// Package spaces reads a study file into a space of designs. It also holds the example studies.
+//
+// A study becomes a tree of values and choices (assemble.go), from which a genome picks one design (resolve.go).
+// Before any is simulated, a sample of them is checked for mistakes (probe.go), for unequal work (fair.go, pairs.go)
+// and for keys without effect (warnings.go).
 package spaces
 
 import (

@@ -16,7 +16,8 @@ type dimension struct {
 	unit string
 	// bare marks a number without a unit, which takes that of whatever it meets.
 	bare bool
-	// stated says that a unit was written in this part. Parts without any are not checked: their author does the converting.
+	// stated says that a unit was written in this part. Parts without any are not checked: their author does the
+	// converting.
 	stated bool
 }
 
@@ -35,7 +36,8 @@ func (f *Formula) HasUnits() bool { return statedUnit().MatchString(f.source) }
 var statedUnit = input.Pattern(quantityCall + `\([^,]*, "[^"]`)
 
 // Unit checks that each quantity in the formula meets only values of its own kind. It returns the unit of the result if
-// those quantities decide it. unitOf gives the unit of a name as a Quantity has it, or "Gb/s"; any other is a plain number.
+// those quantities decide it. unitOf gives the unit of a name as a Quantity has it, or "Gb/s"; any other is a plain
+// number.
 func (f *Formula) Unit(unitOf func(name string) string) (string, error) {
 	if !strings.Contains(f.source, quantityCall) {
 		return "", nil

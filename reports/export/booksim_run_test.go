@@ -33,8 +33,8 @@ func needBookSim(t *testing.T) {
 }
 
 func cycleOf(config string) float64 {
-	return testkit.Must(strconv.ParseFloat(regexp.MustCompile(`one cycle is (\S+) ns`).FindStringSubmatch(config)[1],
-		64))
+	found := regexp.MustCompile(`one cycle is (\S+) ns`).FindStringSubmatch(config)
+	return testkit.Must(strconv.ParseFloat(found[1], 64))
 }
 
 // The studies have netdse's defaults but for what they say.

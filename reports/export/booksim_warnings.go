@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/route"
 )
@@ -92,7 +93,7 @@ func (b *booksimModel) compare(ctx context.Context, f *file, d *design) error {
 		f.warnf("do not expect the design's latency from BookSim: its %s %s", b.function.name, b.function.unlike)
 		return nil
 	}
-	stored, known := d.source.Result.Metrics["latency_ns"]
+	stored, known := d.source.Result.Metrics[metric.Latency]
 	if !known {
 		return nil
 	}
@@ -101,7 +102,7 @@ func (b *booksimModel) compare(ctx context.Context, f *file, d *design) error {
 		return err
 	}
 	f.linef("// The design's mean packet latency is %.1f ns, or %.1f cycles.", stored, stored/b.clock.nanoseconds())
-	expected, known := like.Metrics["latency_ns"]
+	expected, known := like.Metrics[metric.Latency]
 	switch {
 	case !known:
 		f.linef("// Do not expect that of this file: with its changes, netdse finds the network %s.", like.Status)

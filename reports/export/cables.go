@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/cost"
 	"github.com/netdse/netdse/reports"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/fabric"
@@ -70,8 +70,8 @@ type cablePart struct {
 }
 
 // boughtCables finds each kind of link in the parts list, which has them in the order of the structure's.
-func boughtCables(f *file, m *simcore.Machine, parts []eval.Purchase) map[cableKind]cablePart {
-	parts = slices.DeleteFunc(slices.Clone(parts), func(p eval.Purchase) bool { return p.Tier == "" })
+func boughtCables(f *file, m *simcore.Machine, parts []cost.Purchase) map[cableKind]cablePart {
+	parts = slices.DeleteFunc(slices.Clone(parts), func(p cost.Purchase) bool { return p.Tier == "" })
 	bought := map[cableKind]cablePart{}
 	for i, c := range m.Structure().Cables {
 		part := cablePart{name: parts[i].Part, gang: parts[i].Count / c.Count}

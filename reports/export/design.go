@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/model"
@@ -84,8 +85,8 @@ func (d *design) machineOf(variation *spaces.Design) (*simcore.Machine, error) {
 func (d *design) price(ctx context.Context, f *file) (eval.Result, error) {
 	now, err := d.evaluator.Inspect(ctx, d.evaluator.Resolve(d.Design))
 	stored := d.source.Result
-	cost, priced := stored.Metrics["cost_usd"]
-	otherCost := priced && cost != now.Metrics["cost_usd"]
+	usd, priced := stored.Metrics[metric.Cost]
+	otherCost := priced && usd != now.Metrics[metric.Cost]
 	otherParts := stored.Parts != nil && !slices.Equal(stored.Parts, now.Parts)
 	if err == nil && (otherCost || otherParts) {
 		f.warnf("the catalogue has changed since the design was stored, " +

@@ -16,19 +16,34 @@ const oneSwitch = "topology: {family: xgft, m: [6]}\n"
 
 func TestSchedulersThatInfiniBandHasAreWrittenAsTheyAre(t *testing.T) {
 	for qos, want := range map[string]string{
-		"{classes: [a, b, c]}": "qos_max_vls 4\nqos_high_limit 0\nqos_vlarb_high 0:0\nqos_vlarb_low 0:1,1:1,2:1\n" +
-			"qos_sl2vl 0,1,2,2,2,2,2,2,2,2,2,2,2,2,2,2\n",
-		"{scheduler: priority, classes: [a, {name: b, sls: [0, 15]}]}": "qos_max_vls 2\nqos_high_limit 255\n" +
-			"qos_vlarb_high 0:255\nqos_vlarb_low 1:255\n" +
-			"qos_sl2vl 1,0,1,1,1,1,1,1,1,1,1,1,1,1,1,1\n",
-		"{scheduler: vlarb, classes: [a, b], high: ['b:4', 'a:0'], low: ['a:255', 'b:64'], high_limit: 6, nic: {low: " +
-			"['a:1', 'b:2']}}": "qos_max_vls 2\n" +
-			"qos_high_limit 6\nqos_vlarb_high 1:4\nqos_vlarb_low 0:255,1:64\n" +
-			"qos_sl2vl 0,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1\n" +
-			"qos_ca_high_limit 0\nqos_ca_vlarb_high 0:0\nqos_ca_vlarb_low 0:1,1:2\n",
+		"{classes: [a, b, c]}": `
+qos_max_vls 4
+qos_high_limit 0
+qos_vlarb_high 0:0
+qos_vlarb_low 0:1,1:1,2:1
+qos_sl2vl 0,1,2,2,2,2,2,2,2,2,2,2,2,2,2,2
+`,
+		"{scheduler: priority, classes: [a, {name: b, sls: [0, 15]}]}": `
+qos_max_vls 2
+qos_high_limit 255
+qos_vlarb_high 0:255
+qos_vlarb_low 1:255
+qos_sl2vl 1,0,1,1,1,1,1,1,1,1,1,1,1,1,1,1
+`,
+		"{scheduler: vlarb, classes: [a, b], high: ['b:4', 'a:0'], low: ['a:255', 'b:64'], high_limit: 6, " +
+			"nic: {low: ['a:1', 'b:2']}}": `
+qos_max_vls 2
+qos_high_limit 6
+qos_vlarb_high 1:4
+qos_vlarb_low 0:255,1:64
+qos_sl2vl 0,1,1,1,1,1,1,1,1,1,1,1,1,1,1,1
+qos_ca_high_limit 0
+qos_ca_vlarb_high 0:0
+qos_ca_vlarb_low 0:1,1:2
+`,
 	} {
 		text, _ := exported(t, "opensm", inspected(t, oneSwitch+"qos: "+qos))
-		if got := settings(text, "#"); got != "qos TRUE\n"+want {
+		if got := settings(text, "#"); got != "qos TRUE"+want {
 			t.Errorf("%s gives\n%swant\n%s", qos, got, want)
 		}
 		section := testkit.Must(opensm.Import(strings.NewReader(text), "export")).Section
@@ -46,9 +61,9 @@ func TestARoutingThatNeedsSeveralVCsIsWarnedOf(t *testing.T) {
 
 // The tables are imported again and simulated on a full link, which checks the shares that the warning gives.
 func TestARebuiltTableGivesTheSharesThatItsWarningSays(t *testing.T) {
-	const five = "classes: [{name: a, share: 10%, distance: 2, mtu: 128B}, {name: b, share: 30%, distance: 4, mtu: " +
-		"256B}, {name: c, share: 50%, distance: 8, mtu: 512B}," +
-		" {name: d, share: 5%, distance: 16, mtu: 1KiB}, {name: e, share: 5%, distance: 16, mtu: 1KiB}]"
+	const five = "classes: [{name: a, share: 10%, distance: 2, mtu: 128B}, " +
+		"{name: b, share: 30%, distance: 4, mtu: 256B}, {name: c, share: 50%, distance: 8, mtu: 512B}, " +
+		"{name: d, share: 5%, distance: 16, mtu: 1KiB}, {name: e, share: 5%, distance: 16, mtu: 1KiB}]"
 	sizes := []int{128, 256, 512, 1024, 1024}
 	for _, c := range []struct {
 		qos     string
@@ -93,10 +108,15 @@ func TestARebuiltTableGivesTheSharesThatItsWarningSays(t *testing.T) {
 }
 
 func TestARebuiltTableKeepsTheDistances(t *testing.T) {
-	text, _ := exported(t, "opensm", inspected(t, oneSwitch+"workload: {packet: 256B}\n"+
-		"qos: {scheduler: dtable, classes: "+
-		"[{name: a, share: 20%, distance: 4, mtu: 256B}, {name: b, share: 50%, distance: 2, mtu: 256B}, {name: c, "+
-		"distance: 4, mtu: 1KiB}]}"))
+	const study = oneSwitch + `workload: {packet: 256B}
+qos:
+  scheduler: dtable
+  classes:
+    - {name: a, share: 20%, distance: 4, mtu: 256B}
+    - {name: b, share: 50%, distance: 2, mtu: 256B}
+    - {name: c, distance: 4, mtu: 1KiB}
+`
+	text, _ := exported(t, "opensm", inspected(t, study))
 	entries := strings.Split(regexp.MustCompile(`qos_vlarb_low (.*)`).FindStringSubmatch(text)[1], ",")
 	for i, entry := range entries {
 		entries[i], _, _ = strings.Cut(entry, ":")

@@ -16,58 +16,88 @@ import (
 )
 
 // Two switches with two endpoints each, joined by a trunk of two cables.
-const pair = "topology: {family: mesh, dims: [2], p: 2}\nlink: {tiers: {dim0: {parallel: 2, rate: 100Gbps, latency: " +
-	"500ns}}}"
+const pair = `topology: {family: mesh, dims: [2], p: 2}
+link: {tiers: {dim0: {parallel: 2, rate: 100Gbps, latency: 500ns}}}`
+
+// workedOut holds small networks with their files, worked out by hand.
+var workedOut = []struct{ format, study, warning, want string }{
+	{format: "ns3", study: pair, warning: "s0 and s1 by 2", want: `
+6 2 5
+4 5
+0 4 400Gbps 0.00001ms 0
+1 4 400Gbps 0.00001ms 0
+2 5 400Gbps 0.00001ms 0
+3 5 400Gbps 0.00001ms 0
+4 5 200Gbps 0.0005ms 0
+`},
+	{
+		format: "anynet", study: "topology: {family: mesh, dims: [3]}\nlink: {rate: 256Gbps, latency: 20.6ns}",
+		warning: "one cycle is 2 ns, and one flit is 64 bytes; " +
+			"rounding to whole cycles changes a link's latency by at most 0.6 ns",
+		want: `
+router 0 node 0 router 1 10
+router 1 node 1 router 0 10 router 2 10
+router 2 node 2 router 1 10
+`},
+	{format: "slurm", study: "topology: {family: xgft, m: [3, 2, 2], w: [1, 2, 1]}", want: `
+SwitchName=s0 Nodes=node[0-2]
+SwitchName=s1 Nodes=node[3-5]
+SwitchName=s2 Nodes=node[6-8]
+SwitchName=s3 Nodes=node[9-11]
+SwitchName=s4 Switches=s[0-1]
+SwitchName=s5 Switches=s[0-1]
+SwitchName=s6 Switches=s[2-3]
+SwitchName=s7 Switches=s[2-3]
+SwitchName=s8 Switches=s[4,6]
+SwitchName=s9 Switches=s[5,7]
+`},
+	{
+		format: "slurm", study: "topology: {family: xgft, m: [2, 2]}\nswitch: {architecture: twin}",
+		warning: "each twin switch as one", want: `
+SwitchName=twin0 Nodes=node[0-1]
+SwitchName=twin1 Nodes=node[2-3]
+SwitchName=twin2 Switches=twin[0-1]
+SwitchName=twin3 Switches=twin[0-1]
+`},
+	{
+		format: "slurm", study: "topology: {family: dragonfly, p: 1, a: 2, h: 1, groups: 2}",
+		warning: "below 2 made-up switches", want: `
+SwitchName=s0 Nodes=node0
+SwitchName=s1 Nodes=node1
+SwitchName=s2 Nodes=node2
+SwitchName=s3 Nodes=node3
+SwitchName=group0 Switches=s[0-1]
+SwitchName=group1 Switches=s[2-3]
+SwitchName=root Switches=group[0-1]
+`},
+	{format: "slurm", study: pair, warning: "below a made-up root", want: `
+SwitchName=s0 Nodes=node[0-1]
+SwitchName=s1 Nodes=node[2-3]
+SwitchName=root Switches=s[0-1]
+`},
+	{format: "cables", study: pair + `
+layout: {rack_endpoints: 2}
+catalogue:
+  cables:
+    - {name: copper, rate: 400Gbps, reach: 3, usd: 1, watts: 0}
+    - {name: fibre, rate: 400Gbps, reach: 99, usd: 9, watts: 0}
+`, want: `
+from,from_port,from_rack,to,to_port,to_rack,tier,length_m,medium,rate_gbps
+node0,0,0,s0,0,0,endpoint,2,copper,400
+node1,0,0,s0,1,0,endpoint,2,copper,400
+node2,0,1,s1,0,1,endpoint,2,copper,400
+node3,0,1,s1,1,1,endpoint,2,copper,400
+s0,2,0,s1,2,1,dim0,5,fibre,100
+s0,3,0,s1,3,1,dim0,5,fibre,100
+`},
+}
 
 func TestSmallNetworksGiveTheFilesWorkedOutByHand(t *testing.T) {
-	for _, c := range []struct{ format, study, want, warning string }{
-		{
-			"ns3", pair, "6 2 5\n4 5\n0 4 400Gbps 0.00001ms 0\n1 4 400Gbps 0.00001ms 0\n2 5 400Gbps 0.00001ms 0\n" +
-				"3 5 400Gbps 0.00001ms 0\n4 5 200Gbps 0.0005ms 0\n",
-			"s0 and s1 by 2",
-		},
-		{
-			"anynet", "topology: {family: mesh, dims: [3]}\nlink: {rate: 256Gbps, latency: 20.6ns}",
-			"router 0 node 0 router 1 10\nrouter 1 node 1 router 0 10 router 2 10\nrouter 2 node 2 router 1 10\n",
-			"one cycle is 2 ns, and one flit is 64 bytes; rounding to whole cycles changes a link's latency by at " +
-				"most 0.6 ns",
-		},
-		{
-			"slurm", "topology: {family: xgft, m: [3, 2, 2], w: [1, 2, 1]}",
-			"SwitchName=s0 Nodes=node[0-2]\nSwitchName=s1 Nodes=node[3-5]\nSwitchName=s2 Nodes=node[6-8]\n" +
-				"SwitchName=s3 Nodes=node[9-11]\n" +
-				"SwitchName=s4 Switches=s[0-1]\nSwitchName=s5 Switches=s[0-1]\nSwitchName=s6 Switches=s[2-3]\n" +
-				"SwitchName=s7 Switches=s[2-3]\n" +
-				"SwitchName=s8 Switches=s[4,6]\nSwitchName=s9 Switches=s[5,7]\n", "",
-		},
-		{
-			"slurm", "topology: {family: xgft, m: [2, 2]}\nswitch: {architecture: twin}",
-			"SwitchName=twin0 Nodes=node[0-1]\nSwitchName=twin1 Nodes=node[2-3]\n" +
-				"SwitchName=twin2 Switches=twin[0-1]\nSwitchName=twin3 Switches=twin[0-1]\n",
-			"each twin switch as one",
-		},
-		{
-			"slurm", "topology: {family: dragonfly, p: 1, a: 2, h: 1, groups: 2}",
-			"SwitchName=s0 Nodes=node0\nSwitchName=s1 Nodes=node1\nSwitchName=s2 Nodes=node2\n" +
-				"SwitchName=s3 Nodes=node3\n" +
-				"SwitchName=group0 Switches=s[0-1]\nSwitchName=group1 Switches=s[2-3]\n" +
-				"SwitchName=root Switches=group[0-1]\n", "below 2 made-up switches",
-		},
-		{"slurm", pair, "SwitchName=s0 Nodes=node[0-1]\nSwitchName=s1 Nodes=node[2-3]\n" +
-			"SwitchName=root Switches=s[0-1]\n", "below a made-up root"},
-		{
-			"cables", pair + "\nlayout: {rack_endpoints: 2}\ncatalogue: {cables: [{name: copper, rate: 400Gbps, " +
-				"reach: 3, usd: 1, watts: 0}, {name: fibre, rate: 400Gbps, reach: 99, usd: 9, watts: 0}]}",
-			"from,from_port,from_rack,to,to_port,to_rack,tier,length_m,medium,rate_gbps\n" +
-				"node0,0,0,s0,0,0,endpoint,2,copper,400\nnode1,0,0,s0,1,0,endpoint,2,copper,400\n" +
-				"node2,0,1,s1,0,1,endpoint,2,copper,400\nnode3,0,1,s1,1,1,endpoint,2,copper,400\n" +
-				"s0,2,0,s1,2,1,dim0,5,fibre,100\ns0,3,0,s1,3,1,dim0,5,fibre,100\n", "",
-		},
-	} {
+	for _, c := range workedOut {
 		text, warnings := exported(t, c.format, inspected(t, c.study))
-		got := settings(text, "#")
+		got := "\n" + settings(text, "#")
 		if got != c.want || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
-			t.Errorf("%s of %q is\n%s%s\nwant\n%s%s", c.format, c.study, got, warnings, c.want, c.warning)
+			t.Errorf("%s of %q is%s%s\nwant%s%s", c.format, c.study, got, warnings, c.want, c.warning)
 		}
 	}
 }

@@ -86,9 +86,8 @@ SW     2 40 0xa2 4x SDR                                    'leaf10'
 
 func TestTheOdditiesOfASubnet(t *testing.T) {
 	g := testkit.Must(fabricfile.Parse(subnet, "dump", ""))
-	const want = "n9 mlx5_0 n9 mlx5_1 n10 mlx5_0 MT4123 ConnectX6 Mellanox Technologies H-00000000000000b4 | leaf9 " +
-		"leaf10 | " +
-		"0-4, 1-4 40Gbps, 2-4 200Gbps, 2-5 200Gbps, 3-5 100Gbps, 4-5 50Gbps, 4-5 200Gbps"
+	const want = "n9 mlx5_0 n9 mlx5_1 n10 mlx5_0 MT4123 ConnectX6 Mellanox Technologies H-00000000000000b4 | " +
+		"leaf9 leaf10 | 0-4, 1-4 40Gbps, 2-4 200Gbps, 2-5 200Gbps, 3-5 100Gbps, 4-5 50Gbps, 4-5 200Gbps"
 	if got := spell(g); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

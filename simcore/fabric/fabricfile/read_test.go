@@ -170,8 +170,8 @@ var malformed = []struct{ format, text, want string }{
 
 func TestAFaultIsBadInputWithItsLineAndCause(t *testing.T) {
 	for _, c := range malformed {
-		if _, err := fabricfile.Parse(c.text, "net", c.format); !input.IsError(err) ||
-			!strings.Contains(err.Error(), c.want) {
+		_, err := fabricfile.Parse(c.text, "net", c.format)
+		if !input.IsError(err) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q gives %v, want %s", c.text, err, c.want)
 		}
 	}

@@ -30,8 +30,8 @@ type inputs struct {
 func (in inputs) options(t *testing.T) astra.Options {
 	o := astra.Options{
 		Workload: oneCollective(t, "all_reduce", 1<<18, cmp.Or(in.ranks, 8)),
-		System:   kit.File(t, "system.json", cmp.Or(in.system, someSystem)), Network: kit.File(t, "network",
-			cmp.Or(in.network, twoByFour)),
+		System:   kit.File(t, "system.json", cmp.Or(in.system, someSystem)),
+		Network:  kit.File(t, "network", cmp.Or(in.network, twoByFour)),
 	}
 	if in.logical != "" {
 		o.LogicalTopology = kit.File(t, "logical.json", in.logical)
@@ -46,37 +46,49 @@ func system(from, to string) inputs { return inputs{system: strings.Replace(some
 
 func network(from, to string) inputs { return inputs{network: strings.Replace(twoByFour, from, to, 1)} }
 
+// added is a run whose system file has more keys.
+func added(keys string) inputs { return system("{", "{"+keys+",") }
+
+func logical(ranks int, file string) inputs {
+	return inputs{ranks: ranks, network: fourHosts, logical: file}
+}
+
+func memoryPerNode(nodes string) inputs {
+	const keys = `"memory-type": "PER_NODE_MEMORY_EXPANSION", "remote-mem-bw": 64, "num-npus-per-node": 4`
+	return inputs{memory: `{` + keys + `, "num-nodes": ` + nodes + `}`}
+}
+
 func TestSettingsBecomeTheirKeys(t *testing.T) {
-	for want, in := range map[string]inputs{
-		"dim1: {rate: 25.5GiB/s, latency: 700ns}":                        {},
-		"dimensions: [2, 4]\n  algorithm: [ring, direct]\n  splits: 2\n": {},
-		"optimization: baseline\n  endpoint_delay: 10ns\n":               {},
-		"window: 3\n": system("direct", "direct3"),
-		"dimensions: [8]\n  algorithm: halving-doubling\n": system(`"ring", "direct"`,
-			`"oneHalvingDoubling"`),
-		"algorithms:\n    all-gather: ring\n": system("{",
-			`{"all-gather-implementation": ["ring", "ring"],`),
-		"roofline: {tflops: 312.5}": system("{",
-			`{"roofline-enabled": 1, "peak-perf": 312.5,`),
-		"splits: 6": system(`"preferred-dataset-splits": 2`,
-			`"Preferred_Dataset_Splits": "6"`),
-		"remote_memory: {bandwidth: 64GB/s, latency: 5ns, shared_by: 8}": {memory: `{"memory-type": "MEMORY_POOL",
-			"remote-mem-bw": 64, "remote-mem-latency": 5}`},
-		"remote_memory: {bandwidth: 64GB/s, latency: 0ns, shared_by: 4}": {
-			memory: `{"memory-type": "PER_NODE_MEMORY_EXPANSION", "remote-mem-bw": 64,
-				"num-nodes": 2, "num-npus-per-node": 4}`,
+	pool := inputs{memory: `{"memory-type": "MEMORY_POOL", "remote-mem-bw": 64, "remote-mem-latency": 5}`}
+	for _, c := range []struct {
+		in   inputs
+		want string
+	}{
+		{want: "dim1: {rate: 25.5GiB/s, latency: 700ns}"},
+		{want: "dimensions: [2, 4]\n  algorithm: [ring, direct]\n  splits: 2\n"},
+		{want: "optimization: baseline\n  endpoint_delay: 10ns\n"},
+		{in: system("direct", "direct3"), want: "window: 3\n"},
+		{in: system(`"ring", "direct"`, `"oneHalvingDoubling"`),
+			want: "dimensions: [8]\n  algorithm: halving-doubling\n"},
+		{in: added(`"all-gather-implementation": ["ring", "ring"]`), want: "algorithms:\n    all-gather: ring\n"},
+		{in: added(`"all-gather-implementation": ["direct", "ring"]`), want: "    all-gather: [direct, ring]\n"},
+		{in: added(`"roofline-enabled": 1, "peak-perf": 312.5`), want: "roofline: {tflops: 312.5}"},
+		{in: system(`"preferred-dataset-splits": 2`, `"Preferred_Dataset_Splits": "6"`), want: "splits: 6"},
+		{in: pool, want: "remote_memory: {bandwidth: 64GB/s, latency: 5ns, shared_by: 8}"},
+		{in: memoryPerNode("2"), want: "remote_memory: {bandwidth: 64GB/s, latency: 0ns, shared_by: 4}"},
+		{in: logical(4, `{"logical-dims": ["2", 2]}`), want: "dimensions: [2, 2]"},
+		{in: logical(4, `{"logical-dims": ["2", 2]}`), want: "use link.tiers.\nlink:\n  rate: 100Gbps\n"},
+		{in: logical(2, `{"logical-dims": ["2", "1"]}`), want: "the job takes the first 2 of the 4 hosts"},
+		{
+			in:   added(`"scheduling-policy": "EXPLICIT", "g": 1, "G": 2, "l": 3, "boost-mode": 0`),
+			want: "these settings are not modelled: scheduling-policy EXPLICIT, G, g, l",
 		},
-		"dimensions: [2, 2]": {ranks: 4, network: fourHosts,
-			logical: `{"logical-dims": ["2", 2]}`},
-		"the job takes the first 2 of the 4 hosts": {ranks: 2, network: fourHosts,
-			logical: `{"logical-dims": ["2", "1"]}`},
-		"these settings are not modelled: scheduling-policy EXPLICIT, G, g, l": system("{",
-			`{"scheduling-policy": "EXPLICIT", "g": 1, "G": 2, "l": 3, "boost-mode": 0,`),
 	} {
-		o := in.options(t)
+		o := c.in.options(t)
 		imported, err := astra.Import(o)
-		if got := imported.Study + strings.Join(imported.Warnings, "\n"); err != nil || !strings.Contains(got, want) {
-			t.Errorf("got %v and\n%s\nwant %q", err, got, want)
+		got := imported.Study + strings.Join(imported.Warnings, "\n")
+		if err != nil || !strings.Contains(got, c.want) {
+			t.Errorf("got %v and\n%s\nwant %q", err, got, c.want)
 		}
 		kit.Must(run(t, o))
 	}
@@ -90,21 +102,18 @@ func TestAMismatchIsNamed(t *testing.T) {
 		"only direct takes a number":                           system(`"ring"`, `"ring2"`),
 		"system.json:1: preferred-dataset-splits: 0 is":        system(": 2", ": 0"),
 		"system.json:2: this is not valid JSON":                system("]}", "],}"),
-		"peak-perf: it is missing":                             system("{", `{"roofline-enabled": 1,`),
-		"no custom algorithm for single nodes": system("{",
-			`{"per-node-custom-implementation": "nodes.yml",`),
-		"network:3:12: bandwidth lists 1 dimension, but":  network(", 25.5", ""),
-		`network:1:18: topology: unknown topology "Mesh"`: network("Switch", "Mesh"),
-		"latency is missing":                              network("latency", "delay"),
-		"more than the limit of":                          network("2, 4", "100000, 100000"),
-		"ASTRA-sim 1.0":                                   {network: `{"topologies-per-dim": ["Ring"]}`},
-		"logical-dims: it must list":                      {network: fourHosts, logical: `{"dims": ["4"]}`},
-		"has 8 ranks, but the network": {network: fourHosts,
-			logical: `{"logical-dims": ["2", "4"]}`},
-		"network:2: TOPOLOGY_FILE: there is no a/b.txt": {network: "CC_MODE 1\nTOPOLOGY_FILE a/b.txt\n"},
-		"cannot hold the job's 8 ranks": {memory: `{"memory-type": "PER_NODE_MEMORY_EXPANSION", ` +
-			`"remote-mem-bw": 64, "num-nodes": 1, "num-npus-per-node": 4}`},
-		"remote-mem-bw: it is missing": {memory: `{"memory-type": "MEMORY_POOL"}`},
+		"peak-perf: it is missing":                             added(`"roofline-enabled": 1`),
+		"no custom algorithm for single nodes":                 added(`"per-node-custom-implementation": "nodes.yml"`),
+		"network:3:12: bandwidth lists 1 dimension, but":       network(", 25.5", ""),
+		`network:1:18: topology: unknown topology "Mesh"`:      network("Switch", "Mesh"),
+		"latency is missing":                                   network("latency", "delay"),
+		"more than the limit of":                               network("2, 4", "100000, 100000"),
+		"ASTRA-sim 1.0":                                        {network: `{"topologies-per-dim": ["Ring"]}`},
+		"logical-dims: it must list":                           logical(8, `{"dims": ["4"]}`),
+		"has 8 ranks, but the network":                         logical(8, `{"logical-dims": ["2", "4"]}`),
+		"network:2: TOPOLOGY_FILE: there is no a/b.txt":        {network: "CC_MODE 1\nTOPOLOGY_FILE a/b.txt\n"},
+		"cannot hold the job's 8 ranks":                        memoryPerNode("1"),
+		"remote-mem-bw: it is missing":                         {memory: `{"memory-type": "MEMORY_POOL"}`},
 	} {
 		if _, err := astra.Import(in.options(t)); !input.IsError(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
