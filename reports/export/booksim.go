@@ -157,7 +157,7 @@ func (b *booksimModel) run(d *design, endpoints int) []string {
 	}
 	return []string{
 		setting("sim_type", kind),
-		setting("seed", int(d.Simulation.Seed%math.MaxInt32)),
+		setting("seed", d.Simulation.Seed%math.MaxInt32),
 		setting("sample_period", fmt.Sprintf("%.0f", period)),
 		setting("warmup_periods", warmups),
 		setting("max_samples", warmups+samples),

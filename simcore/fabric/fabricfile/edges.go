@@ -60,7 +60,10 @@ func separatorOf(line string) rune {
 // findHeader looks at the first lines for one that names the columns of both ends. It may be a comment, or stand below
 // a title.
 func (r *edgeReader) findHeader(text string) (number int, header string) {
-	const mostAbove, longest = 20, 1 << 12
+	const (
+		mostAbove = 20      // lines
+		longest   = 1 << 12 // bytes of a line
+	)
 	for line := range strings.Lines(text) {
 		number++
 		if number > mostAbove || len(line) > longest {
