@@ -33,11 +33,6 @@ func slotOf[T any](target *T, field schema.Field, path string) slot {
 // pointerTo returns the variable of a slot, which must be of type T.
 func pointerTo[T any](s slot) *T { return s.value.Addr().Interface().(*T) }
 
-// decode fills v, the value of field f at the given path, from a node.
-func (d *decoder) decode(n *document.Node, v reflect.Value, f schema.Field, path string) error {
-	return d.read(n, slot{value: v, field: f, path: path})
-}
-
 // read fills a slot from a node, which may be a choice or an expression. An empty node leaves the default.
 func (d *decoder) read(n *document.Node, into slot) error {
 	computedBefore := d.computed

@@ -3,7 +3,6 @@ package program
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // Program is what a rank does in one round. Any number of ranks may share one. It is made by a Builder.
@@ -28,6 +27,7 @@ func (p *Program) AfterEnd(step int32) []int32 {
 	return p.next[p.bounds[2*step+1]:p.bounds[2*step+2]]
 }
 
+// followers returns the steps that wait for a step in either way.
 func (p *Program) followers(step int32) []int32 {
 	return p.next[p.bounds[2*step]:p.bounds[2*step+2]]
 }
@@ -64,18 +64,27 @@ func (b *Builder) Add(step Step, after ...int32) int32 {
 
 // After makes a step wait for the end of another. Both must have been added by Build, in either order. An edge may
 // repeat.
-func (b *Builder) After(step, earlier int32) { b.edges = append(b.edges, edge{2*earlier + 1, step}) }
+func (b *Builder) After(step, earlier int32) {
+	b.edges = append(b.edges, edge{event: 2*earlier + 1, step: step})
+}
 
 // AfterStart is like After, but waits only for the other to begin.
-func (b *Builder) AfterStart(step, earlier int32) { b.edges = append(b.edges, edge{2 * earlier, step}) }
+func (b *Builder) AfterStart(step, earlier int32) {
+	b.edges = append(b.edges, edge{event: 2 * earlier, step: step})
+}
 
-// Build returns the program, or an error that names steps that wait for each other in a cycle.
+// Build returns the program. It fails if a dependency names a step that was never added, or if steps wait for each
+// other in a cycle, which the error then names.
 func (b *Builder) Build() (*Program, error) {
 	p := &Program{
 		Steps: b.Steps, Name: b.Name, Needs: make([]int32, len(b.Steps)),
 		bounds: make([]int32, 2*len(b.Steps)+1), next: make([]int32, len(b.edges)),
 	}
+	steps := int32(len(b.Steps))
 	for _, e := range b.edges {
+		if e.step < 0 || e.step >= steps || e.event < 0 || e.event >= 2*steps {
+			return nil, fmt.Errorf("step %d waits for step %d, but there are only %d steps", e.step, e.event>>1, steps)
+		}
 		p.bounds[e.event]++
 		p.Needs[e.step]++
 	}
@@ -90,57 +99,4 @@ func (b *Builder) Build() (*Program, error) {
 		return nil, p.cycleError(cycle)
 	}
 	return p, nil
-}
-
-// cycle returns steps of which each waits for the next and the last for the first, or nil.
-func (p *Program) cycle() []int32 {
-	needs := slices.Clone(p.Needs)
-	order := make([]int32, 0, len(needs))
-	for step, count := range needs {
-		if count == 0 {
-			order = append(order, int32(step))
-		}
-	}
-	for i := 0; i < len(order); i++ {
-		for _, next := range p.followers(order[i]) {
-			needs[next]--
-			if needs[next] == 0 {
-				order = append(order, next)
-			}
-		}
-	}
-	if len(order) == len(needs) {
-		return nil
-	}
-	waitsFor := make([]int32, len(needs))
-	var stuck int32
-	for step := range int32(len(needs)) {
-		if needs[step] == 0 {
-			continue
-		}
-		stuck = step
-		for _, next := range p.followers(step) {
-			waitsFor[next] = step
-		}
-	}
-	for range needs { // enough to leave the steps that only hang on the cycle
-		stuck = waitsFor[stuck]
-	}
-	cycle := []int32{stuck}
-	for step := waitsFor[stuck]; step != stuck; step = waitsFor[step] {
-		cycle = append(cycle, step)
-	}
-	return cycle
-}
-
-func (p *Program) cycleError(cycle []int32) error {
-	const mostNamed = 6
-	var names []string
-	for _, step := range cycle[:min(len(cycle), mostNamed)] {
-		names = append(names, p.Describe(step))
-	}
-	if len(cycle) > mostNamed {
-		names = append(names, fmt.Sprintf("%d more", len(cycle)-mostNamed))
-	}
-	return fmt.Errorf("the dependencies form a cycle: %s waits for %s", names[0], strings.Join(append(names[1:], names[0]), ", then "))
 }

@@ -1,5 +1,5 @@
-// Package program describes a job that ends: for each rank, steps that wait for each other and for messages. Trace
-// readers and the built-in applications make a Graph, which is immutable and shared by workers; package graph runs it.
+// Package program describes a job that ends: for each rank, steps that wait for each other and for messages. A trace
+// reader or an App makes a Graph of them, which is immutable and shared by all runs.
 package program
 
 import "github.com/netdse/netdse/simcore/unit"
@@ -39,7 +39,7 @@ const (
 	LongestTime = 10_000 * unit.Second
 )
 
-// Step is one node of the graph.
+// Step is one node of the graph. Its zero value is a Join.
 type Step struct {
 	Time unit.Time
 	// Bytes of a Collective is the rank's input: one shard for AllGather and Gather, and otherwise the whole buffer.
@@ -86,8 +86,11 @@ const (
 )
 
 // OpNames spells each operation as a study does.
-var OpNames = [...]string{"all-reduce", "all-gather", "reduce-scatter", "all-to-all", "broadcast", "reduce", "gather", "scatter", "barrier"}
+var OpNames = [...]string{
+	"all-reduce", "all-gather", "reduce-scatter", "all-to-all", "broadcast", "reduce", "gather", "scatter", "barrier",
+}
 
+// String returns the operation's name in a study.
 func (o Op) String() string { return OpNames[o] }
 
 // Rooted reports whether the operation has a root.

@@ -56,14 +56,25 @@ type Algorithms struct {
 
 // AlgorithmOf returns the algorithms of a collective, named as in a study: one, or one for each dimension.
 func (c Collectives) AlgorithmOf(collective string) []Algorithm {
-	if a := c.Algorithms; a != nil {
-		own := map[string][]Algorithm{
-			"all-reduce": a.AllReduce, "all-gather": a.AllGather, "reduce-scatter": a.ReduceScatter, "all-to-all": a.AllToAll,
-			"broadcast": a.Broadcast, "reduce": a.Reduce, "gather": a.Gather, "scatter": a.Scatter, "barrier": a.Barrier,
-		}[collective]
-		if len(own) > 0 {
-			return own
-		}
+	if c.Algorithms == nil {
+		return c.Algorithm
+	}
+	if own := c.Algorithms.byName()[collective]; len(own) > 0 {
+		return own
 	}
 	return c.Algorithm
+}
+
+func (a *Algorithms) byName() map[string][]Algorithm {
+	return map[string][]Algorithm{
+		"all-reduce":     a.AllReduce,
+		"all-gather":     a.AllGather,
+		"reduce-scatter": a.ReduceScatter,
+		"all-to-all":     a.AllToAll,
+		"broadcast":      a.Broadcast,
+		"reduce":         a.Reduce,
+		"gather":         a.Gather,
+		"scatter":        a.Scatter,
+		"barrier":        a.Barrier,
+	}
 }

@@ -13,7 +13,7 @@ var shiftLayout = &program.Layout{
 		Help: "the grid of ranks; by default the topology's if the ranks fill it, or else one ring; " +
 			"where designs differ, the squarest",
 	},
-	Own: func(r Ranks) param.Value {
+	Own: func(r program.Ranks) param.Value {
 		if r.Grid == nil {
 			return param.Ints(r.Count)
 		}
@@ -34,7 +34,7 @@ var groupLayout = &program.Layout{
 		Help: "ranks in a group; by default a dragonfly's group, or one switch; " +
 			"where designs differ, the square root of the ranks",
 	},
-	Own: func(r Ranks) param.Value { return param.Int(r.Group) },
+	Own: func(r program.Ranks) param.Value { return param.Int(r.Group) },
 	// That is the group of a balanced dragonfly of so many ranks.
 	Common: func(ranks int) param.Value { return param.Int(wholeRoot(ranks)) },
 }

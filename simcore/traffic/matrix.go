@@ -12,6 +12,7 @@ import (
 	"sort"
 
 	"github.com/netdse/netdse/simcore/internal/algo/random"
+	"github.com/netdse/netdse/simcore/program"
 )
 
 // Entry is one cell of a traffic matrix.
@@ -22,10 +23,11 @@ type Entry struct {
 
 // Matrix is measured traffic between ranks. Only its proportions matter: a job's load sets the scale.
 type Matrix struct {
-	path          string
-	digest        string
-	ranks         int
-	with, without *weighted // the diagonal
+	path   string
+	digest string
+	ranks  int
+	// withSelf has what ranks send to themselves, and withoutSelf lacks it. Both are nil if only the path is known.
+	withSelf, withoutSelf *weighted
 }
 
 // NewMatrix returns the matrix of the given entries, adding up those that repeat a pair. The path says where
@@ -53,10 +55,11 @@ func NewMatrix(path string, entries []Entry) (*Matrix, error) {
 		return nil, errors.New("the matrix holds no traffic")
 	}
 	m.digest = digest(merged)
-	m.with = newWeighted(merged, m.ranks)
-	m.without = m.with
-	if offDiagonal := slices.DeleteFunc(merged, func(e Entry) bool { return e.Src == e.Dst }); len(offDiagonal) < len(merged) {
-		m.without = newWeighted(offDiagonal, m.ranks)
+	m.withSelf = newWeighted(merged, m.ranks)
+	m.withoutSelf = m.withSelf
+	offDiagonal := slices.DeleteFunc(merged, func(e Entry) bool { return e.Src == e.Dst })
+	if len(offDiagonal) < len(merged) {
+		m.withoutSelf = newWeighted(offDiagonal, m.ranks)
 	}
 	return m, nil
 }
@@ -78,9 +81,9 @@ func (m *Matrix) Digest() string { return m.digest }
 // Bytes returns the sum of the entries, with or without what ranks send to themselves.
 func (m *Matrix) Bytes(self bool) float64 {
 	if self {
-		return m.with.total
+		return m.withSelf.total
 	}
-	return m.without.total
+	return m.withoutSelf.total
 }
 
 // MarshalText writes the path.
@@ -93,20 +96,21 @@ func (m *Matrix) UnmarshalText(path []byte) error {
 }
 
 // Pattern returns the matrix as a pattern. Ranks beyond the matrix are silent.
-func (m *Matrix) Pattern(r Ranks) (Pattern, error) {
+func (m *Matrix) Pattern(r program.Ranks) (Pattern, error) {
 	switch {
-	case m.with == nil:
+	case m.withSelf == nil:
 		return nil, fmt.Errorf("%s has not been read", m.path)
 	case m.ranks > r.Count:
 		return nil, fmt.Errorf("%s names rank %d, but there are only %d ranks", m.path, m.ranks-1, r.Count)
 	case r.Self:
-		return m.with, nil
+		return m.withSelf, nil
 	}
-	return m.without, nil
+	return m.withoutSelf, nil
 }
 
 // weighted keeps the entries twice: by source with running sums, to draw from, and by destination, to list.
 type weighted struct {
+	// rowStart indexes dst and upTo by source, and columnStart indexes flows by destination.
 	rowStart, columnStart []int32
 	dst                   []int32
 	upTo                  []float64
@@ -156,7 +160,8 @@ func (w *weighted) Sends(src int32) float64 {
 func (w *weighted) Draw(src int32, bits uint64) int32 {
 	first := w.rowStart[src]
 	last := w.rowStart[src+1] - 1
-	return w.dst[int(first)+sort.SearchFloat64s(w.upTo[first:last], random.Fraction(bits)*w.upTo[last])]
+	drawn := random.Fraction(bits) * w.upTo[last]
+	return w.dst[int(first)+sort.SearchFloat64s(w.upTo[first:last], drawn)]
 }
 
 func (w *weighted) Into(flows []Flow, dst int32) []Flow {

@@ -1,5 +1,5 @@
-// Package traffic describes who sends what to whom: spatial patterns, and the jobs that give them a rate,
-// packet sizes and bursts.
+// Package traffic describes who sends what to whom. A Job is steady traffic, which is a spatial Pattern with a rate,
+// packet sizes and bursts, or it is work that ends: an application, a collective or a trace.
 package traffic
 
 import (
@@ -56,7 +56,7 @@ type Kind struct {
 	// Layout is set for a pattern that reads Ranks.Grid or Ranks.Group. Params then includes the layout's.
 	Layout *program.Layout
 	// New makes the pattern, or says why it does not suit the ranks.
-	New func(Ranks, param.Values) (Pattern, error)
+	New func(program.Ranks, param.Values) (Pattern, error)
 }
 
 // Builtin returns the patterns that netdse ships.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/program"
 )
 
 // permutation sends all of a rank's traffic to one other. Without self, a rank that maps to itself is silent.
@@ -16,11 +17,12 @@ type permutation struct {
 	self     bool
 }
 
-func permute(r Ranks, to func(src int) int) Pattern {
+func permute(r program.Ranks, to func(src int) int) Pattern {
 	p := &permutation{to: make([]int32, r.Count), from: make([]int32, r.Count), self: r.Self}
 	for src := range p.to {
 		dst := to(src)
-		p.to[src], p.from[dst] = int32(dst), int32(src)
+		p.to[src] = int32(dst)
+		p.from[dst] = int32(src)
 	}
 	return p
 }
@@ -45,7 +47,7 @@ var complementKind = Kind{
 	Name:    "complement",
 	Aliases: []string{"bitcomp", "bit-complement"},
 	Help:    "rank s of N sends to N-1-s",
-	New: func(r Ranks, _ param.Values) (Pattern, error) {
+	New: func(r program.Ranks, _ param.Values) (Pattern, error) {
 		return permute(r, func(src int) int { return r.Count - 1 - src }), nil
 	},
 }
@@ -53,7 +55,7 @@ var complementKind = Kind{
 var transposeKind = Kind{
 	Name: "transpose",
 	Help: "the ranks form a square; row and column swap",
-	New: func(r Ranks, _ param.Values) (Pattern, error) {
+	New: func(r program.Ranks, _ param.Values) (Pattern, error) {
 		side := int(math.Round(math.Sqrt(float64(r.Count))))
 		if side*side != r.Count {
 			return nil, fmt.Errorf("it needs a square number of ranks, not %d", r.Count)
@@ -66,7 +68,7 @@ var bitReversalKind = Kind{
 	Name:    "bit-reversal",
 	Aliases: []string{"bitrev", "bitreverse", "bitreversal", "bit-reverse"},
 	Help:    "the bits of the rank in reverse order",
-	New: func(r Ranks, _ param.Values) (Pattern, error) {
+	New: func(r program.Ranks, _ param.Values) (Pattern, error) {
 		if bits.OnesCount(uint(r.Count)) != 1 {
 			return nil, fmt.Errorf("it needs a power of two of ranks, not %d", r.Count)
 		}
@@ -78,7 +80,7 @@ var bitReversalKind = Kind{
 var shuffleKind = Kind{
 	Name: "shuffle",
 	Help: "the perfect shuffle: the bits of the rank rotated left by one",
-	New: func(r Ranks, _ param.Values) (Pattern, error) {
+	New: func(r program.Ranks, _ param.Values) (Pattern, error) {
 		if r.Count%2 != 0 {
 			return nil, fmt.Errorf("it needs an even number of ranks, not %d", r.Count)
 		}
@@ -91,7 +93,7 @@ var randomPermutationKind = Kind{
 	Aliases: []string{"permutation", "randperm"},
 	Help:    "each rank sends to one other, fixed at random",
 	Params:  []param.Decl{{Name: "seed", Default: param.Int(1), Help: "picks the permutation"}},
-	New: func(r Ranks, values param.Values) (Pattern, error) {
+	New: func(r program.Ranks, values param.Values) (Pattern, error) {
 		stream := random.New(uint64(values.Int("seed")), 0)
 		order := rand.New(&stream).Perm(r.Count)
 		if r.Self {
@@ -113,15 +115,17 @@ var (
 		func(int) int { return 1 })
 )
 
+// gridShift declares a pattern in which every coordinate of a rank moves round its side of the grid.
 func gridShift(name string, aliases []string, help string, shift func(side int) int) Kind {
 	return Kind{Name: name, Aliases: aliases, Help: help, Params: shiftLayout.Params(), Layout: shiftLayout,
-		New: func(r Ranks, values param.Values) (Pattern, error) {
+		New: func(r program.Ranks, values param.Values) (Pattern, error) {
 			grid, perPoint, err := shiftLayout.Grid(r, values)
 			if err != nil {
 				return nil, err
 			}
 			return permute(r, func(src int) int {
-				dst, stride := src%perPoint, perPoint
+				dst := src % perPoint
+				stride := perPoint
 				for _, side := range grid {
 					dst += (src/stride%side + shift(side)) % side * stride
 					stride *= side

@@ -6,18 +6,19 @@ import (
 
 	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/program"
 )
 
 var uniformKind = Kind{
 	Name: "uniform",
 	Help: "each packet goes to a random rank",
-	New: func(r Ranks, _ param.Values) (Pattern, error) {
+	New: func(r program.Ranks, _ param.Values) (Pattern, error) {
 		return Uniform(r), nil
 	},
 }
 
 // Uniform returns the pattern in which each packet goes to a random rank.
-func Uniform(r Ranks) Pattern { return uniform{ranks: int32(r.Count), self: r.Self} }
+func Uniform(r program.Ranks) Pattern { return uniform{ranks: int32(r.Count), self: r.Self} }
 
 type uniform struct {
 	ranks int32
@@ -49,6 +50,7 @@ func (u uniform) Into(flows []Flow, dst int32) []Flow {
 	return appendAllBut(flows, dst, u.ranks, 1/float64(u.ranks-1))
 }
 
+// appendAllBut appends equal flows from all ranks but one.
 func appendAllBut(flows []Flow, skipped, ranks int32, weight float64) []Flow {
 	if skipped > 0 {
 		flows = append(flows, Flow{End: skipped, Weight: weight})
@@ -64,9 +66,12 @@ var hotspotKind = Kind{
 	Help: "a share of the packets goes to a few ranks, the rest to any",
 	Params: []param.Decl{
 		{Name: "hotspots", Kind: param.IntsKind, Default: param.Ints(0), Help: "the ranks that attract traffic"},
-		{Name: "fraction", Kind: param.FloatKind, Default: param.Float(1), Max: 1, Help: "the share of the packets that goes to the hotspots"},
+		{
+			Name: "fraction", Kind: param.FloatKind, Default: param.Float(1), Max: 1,
+			Help: "the share of the packets that goes to the hotspots",
+		},
 	},
-	New: func(r Ranks, values param.Values) (Pattern, error) {
+	New: func(r program.Ranks, values param.Values) (Pattern, error) {
 		h := &hotspot{uniform: uniform{ranks: int32(r.Count), self: r.Self}, fraction: values.Float("fraction")}
 		for _, rank := range values.Ints("hotspots") {
 			if rank >= r.Count {
@@ -83,7 +88,8 @@ var hotspotKind = Kind{
 // hotspot never lets a hot rank pick itself unless self is set. A lone hot rank therefore sends only uniform
 // traffic, or nothing if there is none.
 type hotspot struct {
-	uniform
+	// uniform is where the packets go that go to no hotspot.
+	uniform  uniform
 	spots    []int32
 	fraction float64
 }
@@ -91,7 +97,7 @@ type hotspot struct {
 // choices returns how many hot ranks src may pick, and its own index among them if it must skip itself.
 func (h *hotspot) choices(src int32) (count, skip int32) {
 	count = int32(len(h.spots))
-	if i, hot := slices.BinarySearch(h.spots, src); hot && !h.self {
+	if i, hot := slices.BinarySearch(h.spots, src); hot && !h.uniform.self {
 		return count - 1, int32(i)
 	}
 	return count, count
@@ -117,24 +123,25 @@ func (h *hotspot) Draw(src int32, bits uint64) int32 {
 }
 
 func (h *hotspot) Into(flows []Flow, dst int32) []Flow {
+	ranks := h.uniform.ranks
 	if h.fraction < 1 {
 		start := len(flows)
 		flows = h.uniform.Into(flows, dst)
 		for i := start; i < len(flows); i++ {
 			flows[i].Weight *= 1 - h.fraction
 		}
-		if lone := h.spots[0]; len(h.spots) == 1 && !h.self && dst != lone {
-			flows = append(flows, Flow{First: lone, End: lone + 1, Weight: h.fraction / float64(h.ranks-1)})
+		if lone := h.spots[0]; len(h.spots) == 1 && !h.uniform.self && dst != lone {
+			flows = append(flows, Flow{First: lone, End: lone + 1, Weight: h.fraction / float64(ranks-1)})
 		}
 	}
 	if _, hot := slices.BinarySearch(h.spots, dst); !hot {
 		return flows
 	}
 	share := h.fraction / float64(len(h.spots))
-	if h.self {
-		return append(flows, Flow{End: h.ranks, Weight: share})
+	if h.uniform.self {
+		return append(flows, Flow{End: ranks, Weight: share})
 	}
-	flows = appendAllBut(flows, dst, h.ranks, share)
+	flows = appendAllBut(flows, dst, ranks, share)
 	for _, other := range h.spots {
 		if other != dst { // it has one choice fewer
 			flows = append(flows, Flow{First: other, End: other + 1, Weight: share / float64(len(h.spots)-1)})
@@ -149,7 +156,7 @@ var adversarialKind = Kind{
 	Help:    "each packet goes to a random rank of the next group",
 	Params:  groupLayout.Params(),
 	Layout:  groupLayout,
-	New: func(r Ranks, values param.Values) (Pattern, error) {
+	New: func(r program.Ranks, values param.Values) (Pattern, error) {
 		size := groupLayout.Filled(r, values).Int("group")
 		if 2*size > r.Count {
 			return nil, fmt.Errorf("it needs two groups, but %d ranks fill fewer of %d", r.Count, size)

@@ -26,7 +26,7 @@ func (j Job) App(apps []program.App) (program.App, error) {
 
 // Steps returns one round of a job that ends, on the given ranks: that of its trace, its collective or its
 // application, which must be among apps.
-func (j Job) Steps(apps []program.App, ranks Ranks) (*program.Graph, error) {
+func (j Job) Steps(apps []program.App, ranks program.Ranks) (*program.Graph, error) {
 	if j.Trace != nil {
 		return j.traceSteps(ranks.Count)
 	}

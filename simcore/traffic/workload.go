@@ -51,7 +51,7 @@ func (w Workload) Backlogged() bool {
 func (w Workload) Paced() bool { return !w.Ends() && !w.Saturates() }
 
 // AtLoad returns the workload at another load. Several jobs keep their proportions, and must be Paced: their load is
-// now the given fraction of a link of the given rate.
+// at present the fraction now of a link of the given rate.
 func (w Workload) AtLoad(load Load, now float64, link unit.Rate) Workload {
 	return w.With(func(j *Job) {
 		if len(w.Jobs) <= 1 || load.Saturate {
@@ -67,14 +67,14 @@ func (w Workload) MarshalJSON() ([]byte, error) {
 	if w.Jobs == nil {
 		return json.Marshal(w.Job)
 	}
-	return json.Marshal(jobList{w.Jobs})
+	return json.Marshal(jobList{Jobs: w.Jobs})
 }
 
 // UnmarshalJSON reads what MarshalJSON writes.
 func (w *Workload) UnmarshalJSON(data []byte) error {
 	var list jobList
 	err := json.Unmarshal(data, &list)
-	*w = (Workload{Jobs: list.Jobs})
+	*w = Workload{Jobs: list.Jobs}
 	if err != nil || w.Jobs != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package trace
 import (
 	"bufio"
 	"cmp"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -16,6 +17,7 @@ import (
 	"github.com/netdse/netdse/internal/input"
 )
 
+// loadChakra reads a file for each rank, or one that stands for all.
 func loadChakra(s Source) (*Trace, error) {
 	var given groups
 	var err error
@@ -36,11 +38,12 @@ func readChakraFiles(path string, replicate bool) ([]*chakraFile, error) {
 	if err != nil {
 		return nil, err
 	}
-	records, total := make([]int, len(paths)), 0
+	records := make([]int, len(paths))
+	nodes := 0
 	for i, path := range paths {
 		records[i] = countRecords(path)
-		total += records[i] - 1
-		if total > maxSteps { // less the header
+		nodes += records[i] - 1 // less the header
+		if nodes > maxSteps {
 			return nil, input.Place{Source: path}.Errorf("%w", errTooManySteps)
 		}
 	}
@@ -68,46 +71,57 @@ func readChakraFiles(path string, replicate bool) ([]*chakraFile, error) {
 	return files, nil
 }
 
+// rankFile matches the name of one rank's file, with its prefix and its rank.
 var rankFile = input.Pattern(`(?i)^(.*)\.(\d{1,9})\.e[tg](?:\.gz)?$`)
 
 // chakraPaths returns the file of each rank, given their prefix, their folder or one of them.
-func chakraPaths(path string, one bool) ([]string, error) {
-	place := input.Place{Source: path}
+func chakraPaths(path string, onlyOne bool) ([]string, error) {
 	dir, prefix := filepath.Split(path)
-	if parts := rankFile().FindStringSubmatch(prefix); isFile(path) && (one || parts == nil) {
-		return []string{path}, nil
-	} else if isFile(path) {
+	if isFile(path) {
+		parts := rankFile().FindStringSubmatch(prefix)
+		if onlyOne || parts == nil {
+			return []string{path}, nil
+		}
 		prefix = parts[1]
 	}
-	sets := rankFiles(dir)
-	if sets[prefix] == nil {
-		inside := rankFiles(path)
-		found := slices.Sorted(maps.Keys(inside))
-		switch {
-		case len(found) > 1:
-			return nil, place.Errorf("the folder holds %d traces, such as %s and %s; add the prefix of one", len(found), input.Quote(found[0]), input.Quote(found[1]))
-		case len(found) == 1:
-			sets = inside
-			prefix = found[0]
-		case len(sets) > 0:
-			return nil, place.Errorf("there is no such file, and no %s.0.et: %w", prefix, input.Unknown("prefix", prefix, slices.Sorted(maps.Keys(sets))))
-		default:
-			return nil, place.Errorf("there is no such file, no %s.0.et, and no folder of Chakra traces", prefix)
-		}
+	prefix, files, err := findRankFiles(path, dir, prefix)
+	if err != nil {
+		return nil, input.Place{Source: path}.Errorf("%w", err)
 	}
-	files := sets[prefix]
 	ranks := slices.Sorted(maps.Keys(files))
-	if one {
+	if onlyOne {
 		return []string{files[ranks[0]]}, nil
 	}
 	paths := make([]string, len(ranks))
 	for i, rank := range ranks {
-		paths[i] = files[rank]
 		if rank != i {
-			return nil, place.Errorf("%s.%d.et is missing, though there is a file of rank %d; to let one rank stand for all, set replicate", prefix, i, rank)
+			return nil, input.Place{Source: path}.Errorf("%s.%d.et is missing, though there is a file of rank %d; "+
+				"to let one rank stand for all, set replicate", prefix, i, rank)
 		}
+		paths[i] = files[rank]
 	}
 	return paths, nil
+}
+
+// findRankFiles returns the files with a prefix in dir or, failing that, those of the one trace in the folder at path.
+func findRankFiles(path, dir, prefix string) (foundPrefix string, files map[int]string, err error) {
+	beside := rankFiles(dir)
+	if beside[prefix] != nil {
+		return prefix, beside[prefix], nil
+	}
+	inside := rankFiles(path)
+	found := slices.Sorted(maps.Keys(inside))
+	switch {
+	case len(found) == 1:
+		return found[0], inside[found[0]], nil
+	case len(found) > 1:
+		return "", nil, fmt.Errorf("the folder holds %d traces, such as %s and %s; add the prefix of one",
+			len(found), input.Quote(found[0]), input.Quote(found[1]))
+	case len(beside) > 0:
+		unknown := input.Unknown("prefix", prefix, slices.Sorted(maps.Keys(beside)))
+		return "", nil, fmt.Errorf("there is no such file, and no %s.0.et: %w", prefix, unknown)
+	}
+	return "", nil, fmt.Errorf("there is no such file, no %s.0.et, and no folder of Chakra traces", prefix)
 }
 
 // rankFiles returns the paths of the Chakra traces in a folder, by prefix and rank.
@@ -119,12 +133,13 @@ func rankFiles(dir string) map[string]map[int]string {
 		if parts == nil {
 			continue
 		}
-		if sets[parts[1]] == nil {
-			sets[parts[1]] = map[int]string{}
+		prefix := parts[1]
+		rank, _ := strconv.Atoi(parts[2]) // it has at most 9 digits
+		if sets[prefix] == nil {
+			sets[prefix] = map[int]string{}
 		}
-		rank, _ := strconv.Atoi(parts[2])
-		if known := sets[parts[1]][rank]; !strings.HasSuffix(known, ".et") { // that goes before a copy of it
-			sets[parts[1]][rank] = filepath.Join(dir, entry.Name())
+		if known := sets[prefix][rank]; !strings.HasSuffix(known, ".et") { // that goes before a copy of it
+			sets[prefix][rank] = filepath.Join(dir, entry.Name())
 		}
 	}
 	return sets

@@ -25,8 +25,8 @@ type chakraFile struct {
 	rank int32
 
 	// Once the file is linked, the steps and their nodes are in the order of their ids.
-	program.Builder
-	nodes []chakraNode
+	builder program.Builder
+	nodes   []chakraNode
 	// order lists the steps so that each follows those that it needs.
 	order []int32
 
@@ -39,7 +39,8 @@ type chakraFile struct {
 	needs, controls []uint64
 	// Of its ctrl_deps, so many name no node, and so many others are ignored.
 	dangling, ignored int
-	fromLayerTable    bool
+	// fromLayerTable says that Chakra's text converter wrote it.
+	fromLayerTable bool
 }
 
 // chakraNode is what a step needs beside itself until its program is built.
@@ -48,12 +49,14 @@ type chakraNode struct {
 	needs, controls span
 	// before is the step ahead of it in its stream. Either may be none.
 	stream, before int32
-	awaited        bool
+	// awaited says that another step needs its result.
+	awaited bool
 }
 
 // span is a part of a list.
 type span struct{ from, to int32 }
 
+// noStep stands in needs for a ctrl_dep that names no node.
 const noStep = math.MaxUint64
 
 func (f *chakraFile) errorf(step int32, format string, args ...any) error {
@@ -91,7 +94,10 @@ func countRecords(path string) (records int) {
 	}
 	defer file.Close()
 	r := bufio.NewReaderSize(file, bufferBytes)
-	for compressed := isGzip(r); !compressed && records <= maxSteps+1; records++ {
+	if isGzip(r) {
+		return 0
+	}
+	for ; records <= maxSteps+1; records++ {
 		length, err := binary.ReadUvarint(r)
 		if err != nil || length > maxRecord || length == 0 && records > 1 {
 			break
@@ -104,10 +110,11 @@ func countRecords(path string) (records int) {
 // readChakra reads a run of about so many records, each a length and a protobuf message.
 func readChakra(r *bufio.Reader, source string, rank int32, records int, spent *budget) (*chakraFile, error) {
 	f := &chakraFile{source: source, rank: rank, nodes: make([]chakraNode, 0, records)}
-	f.Steps = make([]program.Step, 0, records)
+	f.builder.Steps = make([]program.Step, 0, records)
 	place := input.Place{Source: source}
 	if head, _ := r.Peek(64); jsonStart().Match(head) {
-		return nil, place.Errorf("this is JSON, and netdse reads Chakra traces in their protobuf form (.et), which chakra_converter writes")
+		return nil, place.Errorf("this is JSON, and netdse reads Chakra traces in their protobuf form (.et), " +
+			"which chakra_converter writes")
 	}
 	var n node
 	var record bytes.Buffer
@@ -137,8 +144,10 @@ func readChakra(r *bufio.Reader, source string, rank int32, records int, spent *
 
 var jsonStart = input.Pattern(`^\x{FEFF}?\s*[{\[]\s*["{]\s*["\w][\w" :]{4}`)
 
-var errLongRecord = fmt.Errorf("is longer than the limit of %d MiB: the file is damaged, or no Chakra trace", maxRecord>>20)
+var errLongRecord = fmt.Errorf("is longer than the limit of %d MiB: the file is damaged, or no Chakra trace",
+	maxRecord>>20)
 
+// readRecord returns io.EOF only where a record would begin.
 func readRecord(r *bufio.Reader, record *bytes.Buffer) error {
 	length, err := binary.ReadUvarint(r)
 	switch {
@@ -152,7 +161,8 @@ func readRecord(r *bufio.Reader, record *bytes.Buffer) error {
 		part, err := r.Peek(min(left, r.Size()))
 		if errors.Is(err, io.EOF) {
 			return io.ErrUnexpectedEOF
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		record.Write(part)
@@ -178,19 +188,23 @@ func (f *chakraFile) addNode(n *node, spent *budget) error {
 	case spent.edges.Add(int64(len(n.data)+len(n.control))) > maxEdges:
 		return errTooManyEdges
 	}
-	kept := chakraNode{id: n.id, needs: extend(&f.needs, n.data), controls: extend(&f.controls, n.control), stream: none, before: none}
+	kept := chakraNode{id: n.id, stream: none, before: none}
+	kept.needs = extend(&f.needs, n.data)
+	kept.controls = extend(&f.controls, n.control)
 	if n.stream.given() && step.Resource != host && step.Kind != program.Join {
 		kept.stream = f.streamNames.number(n.stream.text())
 	}
-	f.Steps, f.nodes = append(grown(f.Steps), step), append(grown(f.nodes), kept)
+	f.builder.Steps = append(grown(f.builder.Steps), step)
+	f.nodes = append(grown(f.nodes), kept)
 	if n.micros > 0 && bytes.HasPrefix(n.name, []byte("COMP_NODE_")) && bytes.HasSuffix(n.name, []byte("_BWD_WG")) {
 		f.fromLayerTable = true
 	}
 	return nil
 }
 
+// extend appends ids to a list, and returns where they stand.
 func extend(list *[]uint64, ids []uint64) span {
 	from := len(*list)
 	*list = append(grown(*list), ids...)
-	return span{int32(from), int32(len(*list))}
+	return span{from: int32(from), to: int32(len(*list))}
 }

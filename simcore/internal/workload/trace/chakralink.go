@@ -12,28 +12,13 @@ import (
 // link puts the steps in the order of their ids, which is their priority, and makes each wait for those that it needs.
 func (f *chakraFile) link() error {
 	f.sortByID()
-	ids := make([]uint64, len(f.nodes))
-	for i := range int32(len(ids)) {
-		ids[i] = f.nodes[i].id
-		if i > 0 && ids[i] == ids[i-1] {
-			return f.errorf(i, "%w", errSameID)
+	ids := f.ids()
+	for i := 1; i < len(ids); i++ {
+		if ids[i] == ids[i-1] {
+			return f.errorf(int32(i), "%w", errSameID)
 		}
 	}
-	for _, id := range f.controls {
-		_, found := indexOf(ids, id)
-		f.dangling += oneIf(!found)
-	}
-	// PyTorch's ctrl_deps are the call stack, and would close cycles; only old traces keep their order there.
-	byData := len(f.needs) > 0
-	if byData {
-		f.ignored = len(f.controls) - f.dangling
-	} else {
-		f.needs = f.controls
-		for i := range f.nodes {
-			f.nodes[i].needs = f.nodes[i].controls
-		}
-	}
-	f.controls = nil
+	byData := f.pickDependencies(ids)
 	for i := range int32(len(ids)) {
 		needs := f.needsOf(i)
 		for k, id := range needs {
@@ -53,12 +38,41 @@ func (f *chakraFile) link() error {
 	return nil
 }
 
+func (f *chakraFile) ids() []uint64 {
+	ids := make([]uint64, len(f.nodes))
+	for i := range ids {
+		ids[i] = f.nodes[i].id
+	}
+	return ids
+}
+
+// pickDependencies leaves in needs the data_deps or, if the file has none, the ctrl_deps, and reports whether they are
+// the former. PyTorch's ctrl_deps are the call stack, and would close cycles; only old traces keep their order there.
+func (f *chakraFile) pickDependencies(ids []uint64) (byData bool) {
+	for _, id := range f.controls {
+		if _, found := indexOf(ids, id); !found {
+			f.dangling++
+		}
+	}
+	byData = len(f.needs) > 0
+	if byData {
+		f.ignored = len(f.controls) - f.dangling
+	} else {
+		f.needs = f.controls
+		for i := range f.nodes {
+			f.nodes[i].needs = f.nodes[i].controls
+		}
+	}
+	f.controls = nil
+	return byData
+}
+
 func (f *chakraFile) needsOf(step int32) []uint64 {
 	return f.needs[f.nodes[step].needs.from:f.nodes[step].needs.to]
 }
 
 func (f *chakraFile) wait(step, earlier int32) {
-	f.After(step, earlier)
+	f.builder.After(step, earlier)
 	f.nodes[earlier].awaited = true
 }
 
@@ -74,9 +88,10 @@ func (f *chakraFile) sortByID() {
 	steps := make([]program.Step, len(places))
 	nodes := make([]chakraNode, len(places))
 	for i, place := range places {
-		steps[i], nodes[i] = f.Steps[place], f.nodes[place]
+		steps[i] = f.builder.Steps[place]
+		nodes[i] = f.nodes[place]
 	}
-	f.Steps = steps
+	f.builder.Steps = steps
 	f.nodes = nodes
 }
 
@@ -125,12 +140,15 @@ func (f *chakraFile) keepStreamOrder() {
 		if stream == none {
 			continue
 		}
-		if before := last[stream]; before != none && f.Steps[i].Kind == program.Collective {
-			f.After(i, before) // which is no sign that its result is used
-		} else if before != none {
+		before := last[stream]
+		switch {
+		case before == none:
+		case f.builder.Steps[i].Kind == program.Collective:
+			f.builder.After(i, before) // which is no sign that its result is used
+		default:
 			f.wait(i, before)
 		}
-		f.nodes[i].before = last[stream]
+		f.nodes[i].before = before
 		last[stream] = i
 	}
 }
@@ -139,20 +157,19 @@ func (f *chakraFile) keepStreamOrder() {
 func (f *chakraFile) unawaited() (count int) {
 	computes := false
 	for _, i := range slices.Backward(f.order) {
-		step := &f.Steps[i]
+		step := &f.builder.Steps[i]
 		computes = computes || step.Resource == device
-		count += oneIf(computes && step.Kind == program.Collective && !f.nodes[i].awaited)
+		if computes && step.Kind == program.Collective && !f.nodes[i].awaited {
+			count++
+		}
 	}
 	return count
 }
 
 func (f *chakraFile) build() (*program.Program, error) {
-	ids := make([]uint64, len(f.nodes))
-	for i := range ids {
-		ids[i] = f.nodes[i].id
-	}
-	f.Name = func(step int32) string { return fmt.Sprint("node ", ids[step]) }
-	own, err := f.Build()
+	ids := f.ids() // so that the program does not keep the nodes alive
+	f.builder.Name = func(step int32) string { return fmt.Sprint("node ", ids[step]) }
+	own, err := f.builder.Build()
 	if err != nil {
 		return nil, input.Place{Source: f.source}.Errorf("%w", err)
 	}

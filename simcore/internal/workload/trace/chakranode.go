@@ -41,6 +41,23 @@ type attribute struct {
 	bytes  []byte
 }
 
+// The fields of a Node.
+const (
+	idField         = 1
+	nameField       = 2
+	typeField       = 3
+	ctrlDepsField   = 4
+	dataDepsField   = 5
+	durationField   = 7
+	inputsField     = 8
+	attributesField = 10
+	// Only the layouts from before version 0.0.4 have fields beyond attributesField, up to lastOldField.
+	lastOldField = 20
+)
+
+// attributeNameField is the field of an Attribute that names it.
+const attributeNameField = 1
+
 // The fields of an Attribute that hold a value. Each list's number is one above that of its scalar.
 const (
 	doubleField   = 3
@@ -56,8 +73,8 @@ const (
 
 var (
 	errNotChakra = errors.New("it is not a Chakra node: the file is damaged, or no Chakra trace")
-	errOldLayout = errors.New("it has a layout from before Chakra 0.0.4 (October 2023), as .eg files have, which netdse does not read; " +
-		"convert the workload again with a present Chakra")
+	errOldLayout = errors.New("it has a layout from before Chakra 0.0.4 (October 2023), as .eg files have, " +
+		"which netdse does not read; convert the workload again with a present Chakra")
 )
 
 // isHeader tells a GlobalMetadata, which has only two fields and no number, from a Node.
@@ -65,7 +82,8 @@ func isHeader(record []byte) bool {
 	var f field
 	var ok bool
 	for len(record) > 0 {
-		if record, ok = f.take(record); !ok || f.id > 2 || f.wire != protowire.BytesType {
+		record, ok = f.take(record)
+		if !ok || f.id > 2 || f.wire != protowire.BytesType {
 			return false
 		}
 	}
@@ -81,28 +99,28 @@ func (n *node) decode(record []byte) error {
 			return errNotChakra
 		}
 		switch f.id {
-		case 1:
+		case idField:
 			n.id = f.number
 			ok = f.wire == protowire.VarintType
-		case 2:
+		case nameField:
 			n.name = f.bytes
 			ok = f.wire == protowire.BytesType
-		case 3:
+		case typeField:
 			n.kind = f.number
 			ok = f.wire == protowire.VarintType
-		case 4:
+		case ctrlDepsField:
 			n.control, ok = f.appendTo(n.control)
-		case 5:
+		case dataDepsField:
 			n.data, ok = f.appendTo(n.data)
-		case 7:
+		case durationField:
 			n.micros = f.number
 			old = old || f.wire != protowire.VarintType
-		case 8:
+		case inputsField:
 			n.inputs = f.bytes
-		case 10:
+		case attributesField:
 			ok = n.decodeAttribute(f.bytes)
-		case 11, 12, 13, 14, 15, 16, 17, 18, 19, 20:
-			old = true
+		default:
+			old = old || f.id > attributesField && f.id <= lastOldField
 		}
 		if !ok {
 			return errNotChakra
@@ -117,6 +135,7 @@ func (n *node) decode(record []byte) error {
 	return nil
 }
 
+// decodeAttribute keeps an Attribute message if it is one that matters, and reports whether it is well formed.
 func (n *node) decodeAttribute(message []byte) (ok bool) {
 	var f field
 	var name []byte
@@ -125,10 +144,10 @@ func (n *node) decodeAttribute(message []byte) (ok bool) {
 		if message, ok = f.take(message); !ok {
 			return false
 		}
-		if f.id == 1 {
+		if f.id == attributeNameField {
 			name = f.bytes
 		} else if f.id >= doubleField {
-			value = attribute{f.id, f.number, f.bytes}
+			value = attribute{field: f.id, number: f.number, bytes: f.bytes}
 		}
 	}
 	switch string(name) {
@@ -164,6 +183,9 @@ func (n *node) decodeAttribute(message []byte) (ok bool) {
 
 func (a attribute) given() bool { return a.field != 0 }
 
+// isList also holds for an absent attribute, which is an empty list.
+func (a attribute) isList() bool { return a.field%2 == 0 }
+
 // value returns the attribute as a number, whichever type it has: 0 if it is absent, and NaN if it is no number.
 func (a attribute) value() float64 {
 	switch a.field {
@@ -184,7 +206,7 @@ func (a attribute) value() float64 {
 			return x
 		}
 	}
-	if a.field%2 == 0 || a.field >= stringField {
+	if a.isList() || a.field >= stringField {
 		return math.NaN()
 	}
 	return float64(int64(a.number))
@@ -203,7 +225,8 @@ func (a attribute) zeros() (bits uint16, ok bool) {
 	var room [16]uint64
 	list := room[:0]
 	for message := a.bytes; len(message) > 0; {
-		if message, ok = f.take(message); ok {
+		message, ok = f.take(message)
+		if ok {
 			list, ok = f.appendTo(list)
 		}
 		if !ok {
@@ -215,5 +238,5 @@ func (a attribute) zeros() (bits uint16, ok bool) {
 			bits |= 1 << i
 		}
 	}
-	return bits, a.field%2 == 0
+	return bits, a.isList()
 }

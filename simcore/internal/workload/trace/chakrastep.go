@@ -33,9 +33,11 @@ func (c *numbers) required(name string, a attribute, most float64) float64 {
 
 // chakraOps is indexed by comm_type.
 var chakraOps = []program.Op{
-	program.AllReduce, program.Reduce, program.AllGather, program.Gather, program.Scatter, program.Broadcast, program.AllToAll, program.ReduceScatter, program.ReduceScatter, program.Barrier,
+	program.AllReduce, program.Reduce, program.AllGather, program.Gather, program.Scatter, program.Broadcast,
+	program.AllToAll, program.ReduceScatter, program.ReduceScatter, program.Barrier,
 }
 
+// step returns the step of a node. One that does nothing is a Join.
 func (f *chakraFile) step(n *node) (step program.Step, err error) {
 	const mostOps, mostTensor = 1e21, 1 << 50
 	if n.micros > uint64(maxTime/unit.Microsecond) {
@@ -52,12 +54,14 @@ func (f *chakraFile) step(n *node) (step program.Step, err error) {
 	case n.kind == metadataNode:
 		return step, f.defineGroups(n)
 	case n.kind == loadNode || n.kind == storeNode:
-		step = program.Step{Kind: program.Memory, Resource: communication, Bytes: unit.Bytes(c.required("tensor_size", n.tensor, mostTensor))}
+		step = program.Step{Kind: program.Memory, Resource: communication}
+		step.Bytes = unit.Bytes(c.required("tensor_size", n.tensor, mostTensor))
 	case onHost && (n.kind == computeNode || !describesTraffic): // such as the call that launches a collective
 		step = program.Step{Kind: program.Compute, Resource: host, Time: recorded}
 	case n.kind == computeNode:
 		step = program.Step{Kind: program.Compute, Resource: device, Time: recorded}
-		step.Ops, step.Bytes = c.optional("num_ops", n.flops, mostOps), unit.Bytes(c.optional("tensor_size", n.tensor, mostTensor))
+		step.Ops = c.optional("num_ops", n.flops, mostOps)
+		step.Bytes = unit.Bytes(c.optional("tensor_size", n.tensor, mostTensor))
 	case n.kind == collectiveNode:
 		return f.collective(n)
 	default:
@@ -83,26 +87,34 @@ func (f *chakraFile) collective(n *node) (program.Step, error) {
 	return step, c.err
 }
 
+// messageEnd is the attribute that gives one end of a message.
+type messageEnd struct {
+	name string
+	rank attribute
+}
+
+// message returns the step of a node that sends or receives.
 func (f *chakraFile) message(n *node) (program.Step, error) {
 	step := program.Step{Kind: program.Send, Resource: communication}
-	peer := n.dst
-	peerName := "comm_dst"
-	own := n.src
-	ownName := "comm_src"
+	own := messageEnd{name: "comm_src", rank: n.src}
+	peer := messageEnd{name: "comm_dst", rank: n.dst}
 	if n.kind == receiveNode {
 		step = program.Step{Kind: program.Receive}
-		peer, peerName, own, ownName = own, ownName, peer, peerName
+		own, peer = peer, own
 	}
 	switch {
-	case !peer.given():
-		return step, fmt.Errorf("it has no %s, so its peer is unknown; Chakra's PyTorch converter records none, and such messages cannot be replayed", peerName)
+	case !peer.rank.given():
+		return step, fmt.Errorf("it has no %s, so its peer is unknown; "+
+			"Chakra's PyTorch converter records none, and such messages cannot be replayed", peer.name)
 	case f.rank == none:
 		return step, errors.New("it is a message between two ranks, so this rank's trace cannot stand for all")
-	case own.given() && own.value() != float64(f.rank):
-		return step, fmt.Errorf("%s is %s, but the file is that of rank %d", ownName, input.Quote(own.text()), f.rank)
+	case own.rank.given() && own.rank.value() != float64(f.rank):
+		return step, fmt.Errorf("%s is %s, but the file is that of rank %d",
+			own.name, input.Quote(own.rank.text()), f.rank)
 	}
 	var c numbers
-	step.Peer, step.Tag = int32(c.required(peerName, peer, maxRanks)), int32(c.optional("comm_tag", n.tag, math.MaxInt32))
+	step.Peer = int32(c.required(peer.name, peer.rank, maxRanks))
+	step.Tag = int32(c.optional("comm_tag", n.tag, math.MaxInt32))
 	if step.Kind == program.Send {
 		step.Bytes = unit.Bytes(c.required("comm_size", n.size, maxBytes))
 	}

@@ -15,16 +15,18 @@ import (
 
 // goalReader reads the text form of a GOAL schedule (Hoefler, Siebert and Lumsdaine, ICPP 2009).
 type goalReader struct {
-	*lines
+	in           *lines
 	ranks        []*textRank
 	steps, edges int
 	commented    int // the line on which an open comment began
 
-	rank     *textRank // nil between blocks
+	// Of the block in hand: its rank, which is nil between blocks, the step of each label, and what requires what.
+	rank     *textRank
 	labels   map[string]int32
 	requires []requirement
 }
 
+// requirement says that one label waits for the end of another, or with onStart for its beginning.
 type requirement struct {
 	later, earlier string
 	line           int
@@ -55,7 +57,7 @@ func tooManyOperations(path string) bool {
 }
 
 func readGOAL(l *lines) (*Trace, error) {
-	g := goalReader{lines: l, labels: map[string]int32{}}
+	g := goalReader{in: l, labels: map[string]int32{}}
 	var words []string
 	for l.next() {
 		words = appendWords(words[:0], goalPunctuation.Replace(g.withoutComments(l.text)))
@@ -95,7 +97,7 @@ func (g *goalReader) withoutComments(text string) string {
 		}
 		kept = kept + before + " "
 		text = after
-		g.commented = g.place.Line
+		g.commented = g.in.place.Line
 	}
 }
 
@@ -104,21 +106,22 @@ func (g *goalReader) statement(words []string) []string {
 	is := func(i int, keyword string) bool { return i < len(words) && strings.EqualFold(words[i], keyword) }
 	switch {
 	case g.ranks == nil && is(0, "num_ranks") && len(words) > 1:
-		g.ranks = make([]*textRank, g.whole("num_ranks", words[1], 1, maxRanks))
+		g.ranks = make([]*textRank, g.in.whole("num_ranks", words[1], 1, maxRanks))
 		return words[2:]
 	case g.ranks == nil:
-		g.failf("a GOAL schedule starts with num_ranks, not with %s; a compiled one (.bin) cannot be read", input.Quote(g.text))
+		g.in.failf("a GOAL schedule starts with num_ranks, not with %s; a compiled one (.bin) cannot be read",
+			input.Quote(g.in.text))
 	case g.rank == nil && is(0, "rank") && len(words) > 1:
 		rank := g.peer("the rank", words[1], 0)
 		if g.ranks[rank] != nil {
-			g.failf("rank %d has a second block", rank)
+			g.in.failf("rank %d has a second block", rank)
 		}
 		g.rank = new(textRank)
 		g.ranks[rank] = g.rank
 		return words[2:]
 	case g.rank == nil:
-		g.failf("%s stands outside a block rank N { ... }", input.Quote(g.text))
-	case is(0, "{") && len(g.rank.Steps) == 0:
+		g.in.failf("%s stands outside a block rank N { ... }", input.Quote(g.in.text))
+	case is(0, "{") && len(g.rank.builder.Steps) == 0:
 		return words[1:]
 	case is(0, "}"):
 		g.closeRank()
@@ -126,15 +129,16 @@ func (g *goalReader) statement(words []string) []string {
 	case (is(1, "requires") || is(1, "irequires")) && len(words) > 2:
 		g.edges++
 		if g.edges > maxEdges {
-			g.failf("%w", errTooManyEdges)
+			g.in.failf("%w", errTooManyEdges)
 		}
-		g.requires = append(grown(g.requires), requirement{words[0], words[2], g.place.Line, is(1, "irequires")})
+		r := requirement{later: words[0], earlier: words[2], line: g.in.place.Line, onStart: is(1, "irequires")}
+		g.requires = append(grown(g.requires), r)
 		return words[3:]
 	case is(1, ":") && len(words) > 2:
 		if _, taken := g.labels[words[0]]; taken {
-			g.failf("the label %s is used twice in this rank", input.Quote(words[0]))
+			g.in.failf("the label %s is used twice in this rank", input.Quote(words[0]))
 		}
-		g.labels[words[0]] = int32(len(g.rank.Steps))
+		g.labels[words[0]] = int32(len(g.rank.builder.Steps))
 		return g.operation(words[2:])
 	default:
 		return g.operation(words)
@@ -143,72 +147,99 @@ func (g *goalReader) statement(words []string) []string {
 }
 
 func (g *goalReader) peer(what, word string, least int64) int32 {
-	return int32(g.whole(what, word, least, int64(len(g.ranks)-1)))
+	return int32(g.in.whole(what, word, least, int64(len(g.ranks)-1)))
 }
 
+// operation reads a send, a recv or a calc, and returns the words after it.
 func (g *goalReader) operation(words []string) []string {
 	g.steps++
 	if g.steps > maxSteps {
-		g.failf("%w", errTooManySteps)
+		g.in.failf("%w", errTooManySteps)
 	}
 	end := slices.Index(words, "}")
 	if end < 0 {
 		end = len(words)
 	}
-	step := program.Step{}
-	verb := strings.ToLower(words[0])
-	rest := words[min(1, end):end]
-	if len(rest) > 1 && strings.EqualFold(rest[1], "b") { // "8 b"
-		rest[1], rest = rest[0], rest[1:]
+	step, options := g.verb(strings.ToLower(words[0]), withoutSpacedUnit(words[min(1, end):end]))
+	g.options(&step, options)
+	g.rank.add(g.in.place.Line, step)
+	return words[end:]
+}
+
+// withoutSpacedUnit drops the b of a size that is written "8 b". It may change the words.
+func withoutSpacedUnit(operands []string) []string {
+	if len(operands) < 2 || !strings.EqualFold(operands[1], "b") {
+		return operands
 	}
-	var wildcard int64
+	operands[1] = operands[0]
+	return operands[1:]
+}
+
+// verb returns the step of an operation, and the options that follow its operands.
+func (g *goalReader) verb(verb string, operands []string) (step program.Step, options []string) {
+	isMessage := func(preposition string) bool {
+		return len(operands) >= 3 && strings.EqualFold(operands[1], preposition)
+	}
 	switch {
-	case verb == "calc" && len(rest) >= 1:
-		step.Kind, step.Resource, step.Time, rest = program.Compute, 1, g.time(rest[0], unit.Nanosecond), rest[1:]
-	case verb == "recv" && len(rest) >= 3 && strings.EqualFold(rest[1], "from"):
+	case verb == "calc" && len(operands) >= 1:
+		length := g.in.time(operands[0], unit.Nanosecond)
+		return program.Step{Kind: program.Compute, Resource: 1, Time: length}, operands[1:]
+	case verb == "recv" && isMessage("from"):
 		step.Kind = program.Receive
-		wildcard = program.Any
-	case verb == "send" && len(rest) >= 3 && strings.EqualFold(rest[1], "to"):
+	case verb == "send" && isMessage("to"):
 		step.Kind = program.Send
 	case slices.Contains([]string{"put", "tput", "get", "tget", "append", "tappend", "gem5"}, verb):
-		g.failf("%s belongs to the dialect of LogGOPSim2, which netdse does not read", verb)
-		return nil
+		g.in.failf("%s belongs to the dialect of LogGOPSim2, which netdse does not read", verb)
+		return step, nil
 	default:
-		g.failf("%s is none of: send 8b to RANK, recv 8b from RANK, calc TIME, A requires B, A irequires B", input.Quote(g.text))
-		return nil
+		g.in.failf("%s is none of: send 8b to RANK, recv 8b from RANK, calc TIME, A requires B, A irequires B",
+			input.Quote(g.in.text))
+		return step, nil
 	}
-	if step.Kind != program.Compute {
-		step.Bytes, step.Peer, rest = g.bytes(strings.TrimRight(rest[0], "bB")), g.peer("the peer", rest[2], wildcard), rest[3:]
+	step.Bytes = g.in.bytes(strings.TrimRight(operands[0], "bB"))
+	step.Peer = g.peer("the peer", operands[2], lowestFor(step.Kind))
+	return step, operands[3:]
+}
+
+// lowestFor returns the lowest peer or tag of a step: only a Receive may take any.
+func lowestFor(kind program.Kind) int64 {
+	if kind == program.Receive {
+		return program.Any
 	}
-	for ; len(rest) > 0; rest = rest[2:] {
-		switch option := strings.ToLower(rest[0]); {
-		case len(rest) > 1 && option == "tag":
-			step.Tag = g.tag(rest[1], wildcard)
-		case len(rest) > 1 && option == "cpu":
-			step.Resource *= 1 + uint16(g.whole("the cpu", rest[1], 0, math.MaxUint8)) // a message holds none
-		case len(rest) > 1 && option == "nic":
-			g.whole("the nic", rest[1], 0, math.MaxInt32)
+	return 0
+}
+
+// options reads pairs of a name and a number into a step.
+func (g *goalReader) options(step *program.Step, words []string) {
+	for ; len(words) > 0; words = words[2:] {
+		switch option := strings.ToLower(words[0]); {
+		case len(words) > 1 && option == "tag":
+			step.Tag = g.tag(words[1], lowestFor(step.Kind))
+		case len(words) > 1 && option == "cpu":
+			step.Resource *= 1 + uint16(g.in.whole("the cpu", words[1], 0, math.MaxUint8)) // a message holds none
+		case len(words) > 1 && option == "nic":
+			g.in.whole("the nic", words[1], 0, math.MaxInt32)
 		default:
-			g.failf("%s is not tag, cpu or nic with a number", input.Quote(strings.Join(rest, " ")))
-			return nil
+			g.in.failf("%s is not tag, cpu or nic with a number", input.Quote(strings.Join(words, " ")))
+			return
 		}
 	}
-	g.rank.add(g.place.Line, step)
-	return words[end:]
 }
 
 // tag reads 32 bits, all of which are set for any.
 func (g *goalReader) tag(word string, least int64) int32 {
-	return int32(g.whole("the tag", word, least, math.MaxUint32-1-least))
+	return int32(g.in.whole("the tag", word, least, math.MaxUint32-1-least))
 }
 
 // closeRank links the steps of a block, in which a label may be required before it stands.
 func (g *goalReader) closeRank() {
 	for _, r := range g.requires {
-		if later, earlier := g.labelled(r.later, r.line), g.labelled(r.earlier, r.line); r.onStart {
-			g.rank.AfterStart(later, earlier)
+		later := g.labelled(r.later, r.line)
+		earlier := g.labelled(r.earlier, r.line)
+		if r.onStart {
+			g.rank.builder.AfterStart(later, earlier)
 		} else {
-			g.rank.After(later, earlier)
+			g.rank.builder.After(later, earlier)
 		}
 	}
 	g.rank = nil
@@ -218,8 +249,9 @@ func (g *goalReader) closeRank() {
 
 func (g *goalReader) labelled(label string, line int) int32 {
 	step, found := g.labels[label]
-	if !found && g.err == nil {
-		g.err = input.Place{Source: g.place.Source, Line: line}.Errorf("no operation of this rank has the label %s", input.Quote(label))
+	if !found && g.in.err == nil {
+		place := input.Place{Source: g.in.place.Source, Line: line}
+		g.in.err = place.Errorf("no operation of this rank has the label %s", input.Quote(label))
 	}
 	return step
 }

@@ -19,8 +19,9 @@ type layer struct{ forward, input, weight pass }
 // pass is computing, and the collective that follows it. One that is absent is a Join.
 type pass struct{ compute, collective tableStep }
 
+// tableStep is a step with the line of its layer.
 type tableStep struct {
-	program.Step
+	step program.Step
 	line int
 }
 
@@ -33,13 +34,15 @@ func readLayers(l *lines) (*Trace, error) {
 	first := strings.Fields(l.text)
 	strategy := strings.ToUpper(first[0])
 	if !slices.Contains(strategies, strategy) {
-		return nil, l.place.Errorf("the strategy %s is not one that netdse reads: %s", input.Quote(first[0]), strings.Join(strategies, ", "))
+		return nil, l.place.Errorf("the strategy %s is not one that netdse reads: %s",
+			input.Quote(first[0]), strings.Join(strategies, ", "))
 	}
 	top := 0 // the first layer that needs the embeddings
 	if strings.HasPrefix(strategy, "HYBRID_DLRM") {
 		top = 1 + int(l.whole("the last bottom layer", strings.Join(first[1:], " "), 0, maxSteps))
 	} else if len(first) > 1 {
-		l.failf("%s follows the strategy, as in SimAI's tables, which netdse does not read", input.Quote(strings.Join(first[1:], " ")))
+		l.failf("%s follows the strategy, as in SimAI's tables, which netdse does not read",
+			input.Quote(strings.Join(first[1:], " ")))
 	}
 	l.next()
 	count := l.whole("the number of layers", l.text, 1, maxSteps/6)
@@ -69,47 +72,59 @@ func readLayers(l *lines) (*Trace, error) {
 }
 
 func readLayer(l *lines) layer {
+	const columns = 12
 	words := strings.Fields(l.text)
-	if len(words) < 12 {
-		l.failf("a layer has 12 columns, and this one has %d", len(words))
+	if len(words) < columns {
+		l.failf("a layer has %d columns, and this one has %d", columns, len(words))
 		return layer{}
 	}
-	words = words[len(words)-12:] // a name may hold spaces
-	return layer{readPass(l, words[2:]), readPass(l, words[5:]), readPass(l, words[8:])}
+	words = words[len(words)-columns:] // a name may hold spaces
+	return layer{forward: readPass(l, words[2:]), input: readPass(l, words[5:]), weight: readPass(l, words[8:])}
 }
 
+// tableCollectives spells the collectives of tableOps, and then their absence.
+var (
+	tableCollectives = []string{"ALLREDUCE", "ALLGATHER", "REDUCESCATTER", "ALLTOALL", "NONE"}
+	tableOps         = []program.Op{program.AllReduce, program.AllGather, program.ReduceScatter, program.AllToAll}
+)
+
+// readPass reads a time, a collective and its size.
 func readPass(l *lines, words []string) pass {
 	compute := program.Step{Kind: program.Compute, Resource: device, Time: l.time(words[0], unit.Nanosecond)}
 	var collective program.Step
-	i, err := input.Match("collective", words[1], []string{"ALLREDUCE", "ALLGATHER", "REDUCESCATTER", "ALLTOALL", "NONE"})
-	if ops := []program.Op{program.AllReduce, program.AllGather, program.ReduceScatter, program.AllToAll}; err != nil {
+	i, err := input.Match("collective", words[1], tableCollectives)
+	if err != nil {
 		l.failf("%w", err)
-	} else if i < len(ops) {
-		collective = program.Step{Kind: program.Collective, Resource: communication, Op: ops[i], Bytes: l.bytes(words[2])}
+	} else if i < len(tableOps) {
+		bytes := l.bytes(words[2])
+		collective = program.Step{Kind: program.Collective, Resource: communication, Op: tableOps[i], Bytes: bytes}
 	}
-	return pass{tableStep{compute, l.place.Line}, tableStep{collective, l.place.Line}}
+	line := l.place.Line
+	return pass{compute: tableStep{step: compute, line: line}, collective: tableStep{step: collective, line: line}}
 }
 
 // after adds a step, unless it is absent, and returns what the next must wait for. A need may be none.
-func (r *textRank) after(step tableStep, needs ...int32) int32 {
-	if step.Kind == program.Join {
+func (r *textRank) after(s tableStep, needs ...int32) int32 {
+	if s.step.Kind == program.Join {
 		return needs[0]
 	}
-	return r.add(step.line, step.Step, slices.DeleteFunc(needs, func(need int32) bool { return need == none })...)
+	return r.add(s.line, s.step, slices.DeleteFunc(needs, func(need int32) bool { return need == none })...)
 }
 
 // train adds the forward and the backward pass. Computing waits for the collectives of activations and their
 // gradients, but not for those of weights. If top is not 0, layer 0 is a table of embeddings, whose exchanges overlap
 // the layers below top.
 func (r *textRank) train(layers []layer, top int) {
-	last, embeddings := int32(none), int32(none)
+	last := int32(none)
+	embeddings := int32(none)
 	for i, l := range layers {
 		if i == top {
 			last = r.after(l.forward.compute, last, embeddings)
 		} else {
 			last = r.after(l.forward.compute, last)
 		}
-		if exchanged := r.after(l.forward.collective, last); i == 0 && top > 0 {
+		exchanged := r.after(l.forward.collective, last)
+		if i == 0 && top > 0 {
 			embeddings = exchanged
 		} else {
 			last = exchanged
@@ -117,12 +132,14 @@ func (r *textRank) train(layers []layer, top int) {
 	}
 	for i, l := range slices.Backward(layers) {
 		if i == 0 {
-			r.after(l.weight.collective, r.after(l.weight.compute, last, embeddings))
+			weights := r.after(l.weight.compute, last, embeddings)
+			r.after(l.weight.collective, weights)
 			break // the input needs no gradient
 		}
 		weights := r.after(l.weight.compute, last)
 		r.after(l.weight.collective, weights)
-		last = r.after(l.input.collective, r.after(l.input.compute, weights))
+		inputs := r.after(l.input.compute, weights)
+		last = r.after(l.input.collective, inputs)
 		if i == top {
 			embeddings = r.after(layers[0].input.collective, last)
 		}

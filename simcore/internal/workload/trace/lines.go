@@ -2,7 +2,6 @@ package trace
 
 import (
 	"bufio"
-	"bytes"
 	"errors"
 	"io"
 	"math"
@@ -18,37 +17,13 @@ type lines struct {
 	scanner *bufio.Scanner
 	place   input.Place
 	text    string
-	// searched is how much of the next line is known to hold no end.
-	searched int
-	err      error
+	err     error
 }
 
 func newLines(r io.Reader, source string) *lines {
 	l := &lines{scanner: bufio.NewScanner(input.Text(r)), place: input.Place{Source: source}}
 	l.scanner.Buffer(nil, maxRecord)
-	l.scanner.Split(l.split)
 	return l
-}
-
-// split ends a line at LF, CRLF or CR.
-func (l *lines) split(data []byte, atEOF bool) (advance int, line []byte, err error) {
-	end := l.searched + bytes.IndexAny(data[l.searched:], "\r\n")
-	switch {
-	case !atEOF && (end < l.searched || end == len(data)-1 && data[end] == '\r'): // an LF may yet follow
-		l.searched = max(0, len(data)-1)
-		return 0, nil, nil
-	case len(data) == 0:
-		return 0, nil, nil
-	case end < l.searched:
-		advance = len(data)
-		end = len(data)
-	case bytes.HasPrefix(data[end:], []byte("\r\n")):
-		advance = end + 2
-	default:
-		advance = end + 1
-	}
-	l.searched = 0
-	return advance, data[:end], nil
 }
 
 // next moves to the next line that is not blank.
@@ -73,12 +48,14 @@ func (l *lines) next() bool {
 	return false
 }
 
+// failf records an error at the present line, unless there is one.
 func (l *lines) failf(format string, args ...any) {
 	if l.err == nil {
 		l.err = l.place.Errorf(format, args...)
 	}
 }
 
+// whole reads a whole number in a range. On an error it returns least, which is safe to go on with.
 func (l *lines) whole(what, word string, least, most int64) int64 {
 	n, err := strconv.ParseInt(word, 10, 64)
 	if err != nil || n < least || n > most {
@@ -92,6 +69,7 @@ func (l *lines) bytes(word string) unit.Bytes {
 	return unit.Bytes(l.whole("the size", word, 0, maxBytes))
 }
 
+// time reads a number of ticks.
 func (l *lines) time(word string, tick unit.Time) unit.Time {
 	ticks, err := strconv.ParseFloat(word, 64)
 	ps := math.Round(ticks * float64(tick))

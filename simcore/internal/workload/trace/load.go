@@ -3,12 +3,7 @@ package trace
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
-	"errors"
-	"fmt"
 	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -31,40 +26,52 @@ type Source struct {
 	Custom map[string]string
 }
 
+// textReaders holds the formats that are one text file.
 var textReaders = map[string]func(*lines) (*Trace, error){"vef": readVEF, "goal": readGOAL, "layers": readLayers}
 
 // Load reads a trace. Every error is the input's.
-func Load(s Source) (t *Trace, err error) {
+func Load(s Source) (*Trace, error) {
 	if s.Format == "" {
-		if s.Format, err = formatOf(s.Path); err != nil {
+		format, err := formatOf(s.Path)
+		if err != nil {
 			return nil, err
 		}
+		s.Format = format
 	}
+	load := loadText
+	if s.Format == "chakra" {
+		load = loadChakra
+	}
+	t, err := load(s)
 	place := input.Place{Source: s.Path}
-	switch read := textReaders[s.Format]; {
-	case s.Format == "chakra":
-		t, err = loadChakra(s)
+	hasSteps := func(own *program.Program) bool { return len(own.Steps) > 0 }
+	switch {
+	case err != nil:
+		return nil, err
+	case s.Replicate && !t.Replicated:
+		return nil, place.Errorf("a trace in the format %s holds all its ranks, so it cannot be replicated", s.Format)
+	case !slices.ContainsFunc(t.Graph.Ranks, hasSteps):
+		return nil, place.Errorf("the trace holds nothing to do")
+	}
+	return t, nil
+}
+
+func loadText(s Source) (t *Trace, err error) {
+	place := input.Place{Source: s.Path}
+	read := textReaders[s.Format]
+	switch {
 	case read == nil:
 		return nil, place.Errorf("unknown format %s", input.Quote(s.Format))
 	case s.Groups != "" || len(s.Custom) > 0:
 		return nil, place.Errorf("groups and custom go with a Chakra trace, and this one's format is %s", s.Format)
 	case s.Format == "goal" && tooManyOperations(s.Path):
 		return nil, place.Errorf("%w", errTooManySteps)
-	default:
-		err = withFile(s.Path, func(r *bufio.Reader) (err error) {
-			t, err = read(newLines(r, s.Path))
-			return err
-		})
 	}
-	switch {
-	case err != nil:
-		return nil, err
-	case s.Replicate && !t.Replicated:
-		return nil, place.Errorf("a trace in the format %s holds all its ranks, so it cannot be replicated", s.Format)
-	case !slices.ContainsFunc(t.Graph.Ranks, func(own *program.Program) bool { return len(own.Steps) > 0 }):
-		return nil, place.Errorf("the trace holds nothing to do")
-	}
-	return t, nil
+	err = withFile(s.Path, func(r *bufio.Reader) (err error) {
+		t, err = read(newLines(r, s.Path))
+		return err
+	})
+	return t, err
 }
 
 // formatOf goes by the file's extension, and else by its first word.
@@ -77,84 +84,29 @@ func formatOf(path string) (format string, err error) {
 	}
 	err = withFile(path, func(r *bufio.Reader) error {
 		head, _ := io.ReadAll(io.LimitReader(input.Text(r), 4096)) // the reader will meet the same error
-		switch word := strings.ToLower(strings.TrimSpace(string(head))); {
-		case bytes.ContainsFunc(head, func(c rune) bool { return c < '\t' }) || strings.HasPrefix(word, "{"):
-			format = "chakra"
-		case strings.HasPrefix(word, "vef"):
-			format = "vef"
-		case strings.Contains(word, "num_ranks"):
-			format = "goal"
-		case layerTable().MatchString(word):
-			format = "layers"
-		default:
-			return input.Place{Source: path}.Errorf("this does not start as a Chakra, VEF or GOAL trace or a layer table does; if it is one, give its format")
-		}
+		format = formatByHead(head)
 		return nil
 	})
+	if err == nil && format == "" {
+		err = input.Place{Source: path}.Errorf("this does not start as a Chakra, VEF or GOAL trace " +
+			"or a layer table does; if it is one, give its format")
+	}
 	return format, err
 }
 
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
-}
-
-var errTooLarge = fmt.Errorf("the file holds more than the limit of %d GiB", maxFileBytes>>30)
-
-const bufferBytes = 64 << 10
-
-// isGzip looks at three bytes, so that a first record of 31 bytes does not pass for gzip.
-func isGzip(r *bufio.Reader) bool {
-	magic, _ := r.Peek(3)
-	return string(magic) == "\x1f\x8b\x08"
-}
-
-// withFile passes a file's bytes to read, decompressed if they are gzip.
-func withFile(path string, read func(*bufio.Reader) error) error {
-	place := input.Place{Source: path}
-	file, err := os.Open(path)
-	if err != nil {
-		return unreadable(place, err)
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
-		return place.Errorf("%w", errTooLarge)
-	}
-	r := bufio.NewReaderSize(&limited{file, maxFileBytes}, bufferBytes)
-	if isGzip(r) {
-		inflated, err := gzip.NewReader(r)
-		if err != nil {
-			return unreadable(place, err)
-		}
-		r = bufio.NewReaderSize(&limited{inflated, maxFileBytes}, bufferBytes)
-	}
-	return read(r)
-}
-
-func unreadable(place input.Place, err error) error {
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
-		err = pathErr.Err
-	}
+// formatByHead returns the format whose files start so, or "".
+func formatByHead(head []byte) string {
+	isBinary := bytes.ContainsFunc(head, func(c rune) bool { return c < '\t' })
+	text := strings.ToLower(strings.TrimSpace(string(head)))
 	switch {
-	case errors.Is(err, errTooLarge):
-		return place.Errorf("%w", err)
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return place.Errorf("the file is cut short")
+	case isBinary || strings.HasPrefix(text, "{"): // Chakra's reader says what to do with its JSON form
+		return "chakra"
+	case strings.HasPrefix(text, "vef"):
+		return "vef"
+	case strings.Contains(text, "num_ranks"):
+		return "goal"
+	case layerTable().MatchString(text):
+		return "layers"
 	}
-	return place.Errorf("cannot read the file: %w", err)
-}
-
-// limited fails once it has read too much, where io.LimitReader would pass off the start of a file as the whole.
-type limited struct {
-	io.Reader
-	left int64
-}
-
-func (l *limited) Read(p []byte) (int, error) {
-	n, err := l.Reader.Read(p)
-	l.left -= int64(n)
-	if l.left < 0 {
-		return 0, errTooLarge
-	}
-	return n, err
+	return ""
 }

@@ -36,7 +36,7 @@ G0 C1 0 1 64 0 2 7 0
 
 const someTable = "MODEL\n2\na -1 10 ALLGATHER 8 20 NONE 0 30 NONE 0 1\nb -1 10 NONE 0 20 ALLREDUCE 16 30 NONE 0 1\n"
 
-func loadText(t *testing.T, text string) *Trace {
+func mustLoadText(t *testing.T, text string) *Trace {
 	t.Helper()
 	return mustLoad(t, Source{Path: kit.File(t, "trace", text)})
 }
@@ -44,12 +44,12 @@ func loadText(t *testing.T, text string) *Trace {
 func TestATextTraceMayBeSavedInAnyUsualWay(t *testing.T) {
 	utf16 := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder()
 	for _, text := range []string{someGOAL, someVEF, someTable} {
-		want := loadText(t, text).Graph.Digest()
+		want := mustLoadText(t, text).Graph.Digest()
 		for _, other := range []string{
 			"\ufeff" + text, kit.Must(utf16.String(text)), string(kit.Gzip([]byte(text))), strings.ToUpper(text), strings.ToLower(text), strings.TrimSpace(text),
 			strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), "\n" + strings.ReplaceAll(text, "\n", " \n\n"), strings.ReplaceAll(text, " ", "\t "),
 		} {
-			if loadText(t, other).Graph.Digest() != want {
+			if mustLoadText(t, other).Graph.Digest() != want {
 				t.Errorf("%q gives another trace", other)
 			}
 		}
@@ -61,7 +61,7 @@ func TestOtherSpellingsGiveTheSameTrace(t *testing.T) {
 		someGOAL: {"num_ranks", "/* two\nranks */ num_ranks", "rank 0 {", "rank 0 // first\n{", "a: ", "a:/**/", "8b", "8 b", "5\n}", "5}"},
 		someVEF:  {"VEF3", "VEF2", "0 1000", "TRUE", "G0 C1", "G0 1", " 4 50", " 0 50", " 2 7 0", " 6 7.0 0"},
 	} {
-		if other := strings.NewReplacer(changes...).Replace(text); loadText(t, other).Graph.Digest() != loadText(t, text).Graph.Digest() {
+		if other := strings.NewReplacer(changes...).Replace(text); mustLoadText(t, other).Graph.Digest() != mustLoadText(t, text).Graph.Digest() {
 			t.Errorf("%q gives another trace", other)
 		}
 	}
@@ -98,14 +98,14 @@ func TestVEFsSizesGiveTheRootAndTheInput(t *testing.T) {
 			text += "G0 C0 " + c.op + " " + member + " 0 0 -1\n"
 		}
 		c.want.Kind = program.Collective
-		if got := loadText(t, text).Graph.Ranks[0].Steps[0]; got != c.want {
+		if got := mustLoadText(t, text).Graph.Ranks[0].Steps[0]; got != c.want {
 			t.Errorf("%v: got %+v", c, got)
 		}
 	}
 }
 
 func TestVEFsClockScalesItsTimes(t *testing.T) {
-	if got := loadText(t, strings.Replace(someVEF, "1000", "500", 1)).Graph.Ranks[0].Steps[0].Time; got != 25*unit.Nanosecond {
+	if got := mustLoadText(t, strings.Replace(someVEF, "1000", "500", 1)).Graph.Ranks[0].Steps[0].Time; got != 25*unit.Nanosecond {
 		t.Errorf("50 ticks of 500 ps are %s", got)
 	}
 }

@@ -13,12 +13,14 @@ type splicer struct {
 	graph      *program.Graph
 	algorithms map[program.Op][]*program.Program
 	// tags gives the messages of each group tags of their own, below Any.
-	tags  map[groupTag]int32
+	tags map[groupTag]int32
+	// steps counts those of all ranks, with the copies.
 	steps int
 }
 
 type groupTag struct{ group, tag int32 }
 
+// customise replaces the collectives for which paths names a trace.
 func (t *Trace) customise(files []*chakraFile, paths map[string]string) error {
 	s := splicer{graph: &t.Graph, algorithms: map[program.Op][]*program.Program{}, tags: map[groupTag]int32{}}
 	for _, name := range slices.Sorted(maps.Keys(paths)) {
@@ -28,21 +30,16 @@ func (t *Trace) customise(files []*chakraFile, paths map[string]string) error {
 			return place.Errorf("%w", err)
 		}
 		if t.Replicated {
-			return place.Errorf("a custom collective has a fixed number of ranks, so it does not go with a replicated trace")
+			return place.Errorf("a custom collective has a fixed number of ranks, " +
+				"so it does not go with a replicated trace")
 		}
-		algorithm, err := loadChakra(Source{Path: paths[name]})
+		s.algorithms[program.Op(op)], err = loadAlgorithm(paths[name])
 		if err != nil {
 			return err
 		}
-		for _, own := range algorithm.Graph.Ranks {
-			if slices.ContainsFunc(own.Steps, func(step program.Step) bool { return step.Kind == program.Collective }) {
-				return place.Errorf("a custom collective consists of messages and computing, and this one calls a collective")
-			}
-		}
-		s.algorithms[program.Op(op)] = algorithm.Graph.Ranks
 	}
 	for _, f := range files {
-		s.steps += len(f.Steps)
+		s.steps += len(f.builder.Steps)
 	}
 	for _, f := range files {
 		if err := s.splice(f); err != nil {
@@ -52,20 +49,32 @@ func (t *Trace) customise(files []*chakraFile, paths map[string]string) error {
 	return nil
 }
 
+// loadAlgorithm returns the program of each member of a custom collective.
+func loadAlgorithm(path string) ([]*program.Program, error) {
+	algorithm, err := loadChakra(Source{Path: path})
+	if err != nil {
+		return nil, err
+	}
+	isCollective := func(step program.Step) bool { return step.Kind == program.Collective }
+	for _, own := range algorithm.Graph.Ranks {
+		if slices.ContainsFunc(own.Steps, isCollective) {
+			return nil, input.Place{Source: path}.Errorf("a custom collective consists of messages and computing, " +
+				"and this one calls a collective")
+		}
+	}
+	return algorithm.Graph.Ranks, nil
+}
+
 // splice puts a copy of its algorithm before each collective that has one, and leaves a Join in its place.
 func (s *splicer) splice(f *chakraFile) error {
 	previous := map[int32]int32{} // by group
 	for _, i := range f.order {
-		call := f.Steps[i]
+		call := f.builder.Steps[i]
 		if call.Kind != program.Collective || s.algorithms[call.Op] == nil {
 			continue
 		}
 		algorithm := s.algorithms[call.Op]
-		members := s.graph.Groups[call.Group].Members
-		size, position := len(s.graph.Ranks), int(f.rank)
-		if members != nil {
-			size, position = len(members), slices.Index(members, f.rank)
-		}
+		position, size := s.placeIn(call.Group, f.rank)
 		if size == 1 {
 			continue
 		}
@@ -77,29 +86,39 @@ func (s *splicer) splice(f *chakraFile) error {
 			return f.errorf(i, "with its custom collectives, %w", errTooManySteps)
 		}
 		notef(s.graph, "each %s follows a custom algorithm, whose sizes replace those of the trace", call.Op)
-		gate := f.addFor(i, program.Step{})
+		gate := f.addFor(i, program.Step{Kind: program.Join})
 		for _, need := range f.needsOf(i) {
 			if need != noStep {
-				f.After(gate, int32(need))
+				f.builder.After(gate, int32(need))
 			}
 		}
 		if before := f.nodes[i].before; before != none {
-			f.After(gate, before)
+			f.builder.After(gate, before)
 		}
 		if before, found := previous[call.Group]; found { // so messages of one tag keep to their call
-			f.After(gate, before)
+			f.builder.After(gate, before)
 		}
-		f.Steps[i], previous[call.Group] = program.Step{}, i
+		previous[call.Group] = i
+		f.builder.Steps[i] = program.Step{Kind: program.Join}
 		s.copyBetween(f, gate, i, algorithm[position], call.Group)
 	}
 	return nil
+}
+
+// placeIn returns a rank's position in a group, and the size of the group.
+func (s *splicer) placeIn(group, rank int32) (position, size int) {
+	members := s.graph.Groups[group].Members
+	if members == nil {
+		return int(rank), len(s.graph.Ranks)
+	}
+	return slices.Index(members, rank), len(members)
 }
 
 // copyBetween adds a program whose steps begin after gate, the last step so far, and end before end.
 func (s *splicer) copyBetween(f *chakraFile, gate, end int32, own *program.Program, group int32) {
 	for i, step := range own.Steps {
 		if step.Kind == program.Send || step.Kind == program.Receive {
-			tag := groupTag{group, step.Tag}
+			tag := groupTag{group: group, tag: step.Tag}
 			if s.tags[tag] == 0 {
 				s.tags[tag] = program.Any - 1 - int32(len(s.tags))
 			}
@@ -112,10 +131,10 @@ func (s *splicer) copyBetween(f *chakraFile, gate, end int32, own *program.Progr
 			step = program.Step{Kind: program.Pause, Time: step.Time} // a reduction is part of the communication
 		}
 		copied := f.addFor(end, step)
-		f.After(copied, gate)
-		f.After(end, copied)
+		f.builder.After(copied, gate)
+		f.builder.After(end, copied)
 		for _, next := range own.AfterEnd(int32(i)) {
-			f.After(gate+1+next, copied)
+			f.builder.After(gate+1+next, copied)
 		}
 	}
 }
@@ -123,5 +142,5 @@ func (s *splicer) copyBetween(f *chakraFile, gate, end int32, own *program.Progr
 // addFor adds a step that goes by the id of another.
 func (f *chakraFile) addFor(other int32, step program.Step) int32 {
 	f.nodes = append(f.nodes, chakraNode{id: f.nodes[other].id})
-	return f.Add(step)
+	return f.builder.Add(step)
 }

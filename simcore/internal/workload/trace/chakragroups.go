@@ -46,8 +46,10 @@ func readGroups(path string) (groups, error) {
 
 // defineGroups reads the process groups that PyTorch describes in a METADATA node.
 func (f *chakraFile) defineGroups(n *node) error {
+	const valuesField = 1 // of an IOInfo
 	var values field
-	for inputs, ok := n.inputs, true; ok && values.id != 1; {
+	inputs := n.inputs
+	for ok := true; ok && values.id != valuesField; {
 		inputs, ok = values.take(inputs)
 	}
 	// The JSON stands inside a Python list of one string.
@@ -80,19 +82,20 @@ func (t *Trace) resolveGroups(files []*chakraFile, given groups) error {
 	for _, f := range slices.Backward(files) {
 		maps.Copy(elsewhere.members, f.defined.members)
 	}
-	known := map[groupKey]int32{}
+	r := groupResolver{trace: t, known: map[groupKey]int32{}}
 	for _, f := range files {
 		resolved := slices.Repeat([]int32{none}, len(f.groupNames.list))
-		for i := range f.Steps {
-			step := &f.Steps[i]
+		for i := range f.builder.Steps {
+			step := &f.builder.Steps[i]
 			if step.Kind != program.Collective {
 				continue
 			}
 			if resolved[step.Group] == none {
-				var err error
-				if resolved[step.Group], err = t.group(f.groupNames.list[step.Group], f.rank, known, given, f.defined, elsewhere); err != nil {
+				index, err := r.resolve(f.groupNames.list[step.Group], f.rank, given, f.defined, elsewhere)
+				if err != nil {
 					return f.errorf(int32(i), "%w", err)
 				}
+				resolved[step.Group] = index
 			}
 			step.Group = resolved[step.Group]
 		}
@@ -106,54 +109,76 @@ type groupKey struct {
 	first, size int32
 }
 
-// group returns the index of the group that a rank calls by a name.
-func (t *Trace) group(name string, rank int32, known map[groupKey]int32, definitions ...groups) (int32, error) {
+// allRanks is the index of the group of all ranks.
+const allRanks = 0
+
+// groupResolver adds the groups that a trace's ranks name to its graph, each once.
+type groupResolver struct {
+	trace *Trace
+	known map[groupKey]int32
+}
+
+// resolve returns the index of the group that a rank calls by a name. The first of the definitions that has the name
+// counts, and the first of all is the file of groups.
+func (r groupResolver) resolve(name string, rank int32, definitions ...groups) (int32, error) {
 	i := slices.IndexFunc(definitions, func(g groups) bool {
 		_, defines := g.members[name]
 		return defines
 	})
 	switch {
 	case name == "" || name == "0" && i < 0:
-		return 0, nil
-	case i < 0 && t.Replicated:
-		notef(&t.Graph, "nothing lists the ranks of the trace's group %s, so it is taken to hold them all", input.Quote(name))
-		return 0, nil
-	case i < 0 && definitions[0].source != "":
+		return allRanks, nil
+	case i >= 0 && r.trace.Replicated:
+		return allRanks, definitions[i].checkReplicable(name)
+	case i >= 0:
+		return r.add(name, rank, definitions[i])
+	case r.trace.Replicated:
+		notef(&r.trace.Graph, "nothing lists the ranks of the trace's group %s, so it is taken to hold them all",
+			input.Quote(name))
+		return allRanks, nil
+	case definitions[0].source != "":
 		return 0, fmt.Errorf("its communicator group %s is not in %s", input.Quote(name), definitions[0].source)
-	case i < 0:
-		return 0, fmt.Errorf("it names the communicator group %s, but no file of groups is given "+
-			"(groups in a study, --comm-group-configuration on import)", input.Quote(name))
 	}
-	members := definitions[i].members[name]
-	source := definitions[i].source
-	if t.Replicated {
-		for _, other := range definitions[i].members {
-			if len(members) > 0 && (len(other) == 0 || int(slices.Max(other)) >= len(members)) {
-				return 0, fmt.Errorf("its group %s holds only some ranks, so the job is not purely data-parallel and one rank cannot stand for all", input.Quote(name))
-			}
+	return 0, fmt.Errorf("it names the communicator group %s, but no file of groups is given "+
+		"(groups in a study, --comm-group-configuration on import)", input.Quote(name))
+}
+
+// checkReplicable returns an error if another group shows that the named one lacks some ranks.
+func (g groups) checkReplicable(name string) error {
+	size := len(g.members[name])
+	for _, other := range g.members {
+		if size > 0 && (len(other) == 0 || int(slices.Max(other)) >= size) {
+			return fmt.Errorf("its group %s holds only some ranks, "+
+				"so the job is not purely data-parallel and one rank cannot stand for all", input.Quote(name))
 		}
-		return 0, nil
 	}
-	if len(members) > 0 && !slices.Contains(members, rank) {
-		return 0, fmt.Errorf("rank %d is no member of its group %s in %s", rank, input.Quote(name), source)
-	}
+	return nil
+}
+
+// add returns the index of a defined group, which it adds to the graph unless another rank has named it.
+func (r groupResolver) add(name string, rank int32, definition groups) (int32, error) {
+	graph := &r.trace.Graph
+	members := definition.members[name]
 	key := groupKey{name: name, size: int32(len(members))}
 	if len(members) > 0 {
+		if !slices.Contains(members, rank) {
+			return 0, fmt.Errorf("rank %d is no member of its group %s in %s", rank, input.Quote(name), definition.source)
+		}
 		key.first = members[0]
 	}
-	if index, met := known[key]; met {
-		if listed := t.Graph.Groups[index].Members; listed != nil && !slices.Equal(listed, members) {
+	if index, met := r.known[key]; met {
+		if listed := graph.Groups[index].Members; listed != nil && !slices.Equal(listed, members) {
 			return 0, fmt.Errorf("the ranks disagree on the members of the group %s", input.Quote(name))
 		}
 		return index, nil
 	}
-	members, err := checkMembers(members, len(t.Graph.Ranks))
+	members, err := checkMembers(members, len(graph.Ranks))
 	if err != nil {
-		return 0, fmt.Errorf("its group %s in %s %w", input.Quote(name), source, err)
+		return 0, fmt.Errorf("its group %s in %s %w", input.Quote(name), definition.source, err)
 	}
-	known[key] = int32(len(t.Graph.Groups))
-	t.Graph.Groups = append(t.Graph.Groups, program.Group{Name: name, Members: members})
-	return known[key], nil
+	r.known[key] = int32(len(graph.Groups))
+	graph.Groups = append(graph.Groups, program.Group{Name: name, Members: members})
+	return r.known[key], nil
 }
 
 // checkMembers returns a group's ranks, or nil if they are all ranks in their order.

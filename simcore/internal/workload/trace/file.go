@@ -1,0 +1,81 @@
+package trace
+
+import (
+	"bufio"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/netdse/netdse/internal/input"
+)
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+var errTooLarge = fmt.Errorf("the file holds more than the limit of %d GiB", maxFileBytes>>30)
+
+const bufferBytes = 64 << 10
+
+// isGzip looks at three bytes, so that a first record of 31 bytes does not pass for gzip.
+func isGzip(r *bufio.Reader) bool {
+	magic, _ := r.Peek(3)
+	return string(magic) == "\x1f\x8b\x08"
+}
+
+// withFile passes a file's bytes to read, decompressed if they are gzip.
+func withFile(path string, read func(*bufio.Reader) error) error {
+	place := input.Place{Source: path}
+	file, err := os.Open(path)
+	if err != nil {
+		return unreadable(place, err)
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > maxFileBytes {
+		return place.Errorf("%w", errTooLarge)
+	}
+	r := bufio.NewReaderSize(limit(file), bufferBytes)
+	if isGzip(r) {
+		inflated, err := gzip.NewReader(r)
+		if err != nil {
+			return unreadable(place, err)
+		}
+		r = bufio.NewReaderSize(limit(inflated), bufferBytes)
+	}
+	return read(r)
+}
+
+// unreadable returns an error of reading as bad input, without repeating the path.
+func unreadable(place input.Place, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	switch {
+	case errors.Is(err, errTooLarge):
+		return place.Errorf("%w", err)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return place.Errorf("the file is cut short")
+	}
+	return place.Errorf("cannot read the file: %w", err)
+}
+
+// limited fails once it has read too much, where io.LimitReader would pass off the start of a file as the whole.
+type limited struct {
+	reader io.Reader
+	left   int64
+}
+
+func limit(r io.Reader) *limited { return &limited{reader: r, left: maxFileBytes} }
+
+func (l *limited) Read(p []byte) (int, error) {
+	n, err := l.reader.Read(p)
+	l.left -= int64(n)
+	if l.left < 0 {
+		return 0, errTooLarge
+	}
+	return n, err
+}
