@@ -199,7 +199,8 @@ func TestSteadyTrafficTakesItsPartBesideAnApplication(t *testing.T) {
 	}{
 		{"priority", "low", "0.75", 2 * (10 + 40), 0.75},
 		{"dtable", "low", "saturate", 2 * (10 + 20), (10 + 10.0) / 30},
-		// It falls 2 s of the link behind in the first round and catches up while the ranks compute, but not after the second.
+		// It falls 2 s of the link behind in the first round and catches up while the ranks compute, but not after the
+		// second.
 		{"dtable", "high", "0.6", 2 * (10 + 20), (0.6*60 - 2) / 60},
 	} {
 		got := in(t, model.Flow, study, c.scheduler, c.class, c.load)

@@ -15,7 +15,8 @@ import (
 // awakeLatencies holds the latency of each study whose link never sleeps, which many cases share.
 var awakeLatencies sync.Map
 
-// sleepingLink returns how the one link of oneLink spends so many packets' time, and the microseconds that sleep adds to each.
+// sleepingLink returns how the one link of oneLink spends so many packets' time, and the microseconds that sleep adds
+// to each.
 func sleepingLink(t *testing.T, row testkit.Row, packets float64, power string) (_ model.States, added float64) {
 	rate := row.Number("gbps")
 	load := row.Number("load")

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces/internal/document"
 )
@@ -15,10 +16,10 @@ func imply(n *document.Node, section reflect.Value) {
 	}
 	switch s := section.Addr().Interface().(type) {
 	case *model.Power:
-		if !has("policy") && has("bound", "ageing", "window") {
-			s.Policy = model.PerfBound
-		} else if !has("policy") && has("threshold", "profile", "sleep") {
-			s.Policy = model.PDT
+		for _, policy := range (simcore.Registry{}).SleepPolicies() { // of several, the last wins
+			if !has("policy") && has(policy.ImpliedBy...) {
+				s.Policy = policy.Name
+			}
 		}
 	case *model.QoS:
 		shared := slices.ContainsFunc(s.Classes, func(c model.Class) bool { return c.Share > 0 || c.Distance > 0 })

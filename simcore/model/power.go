@@ -9,9 +9,9 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Power says when links sleep.
+// Power says when links sleep. Each policy declares which of the other keys it reads.
 type Power struct {
-	Policy    string     `json:"policy" shorthand:"true" default:"always-on" words:"sleep-policies" options:"always-on,pdt,perfbound,perfbound-correct" help:"pdt sleeps after a fixed threshold; under perfbound each link learns its own"`
+	Policy    string     `json:"policy" shorthand:"true" default:"always-on" words:"sleep-policies" help:"the rule for when an idle link starts to sleep"`
 	Profile   *Profile   `json:"profile,omitempty" help:"the low-power mode: a name, or a mapping; by default the one for each tier's rate"`
 	Threshold *unit.Time `json:"threshold,omitempty" default:"10us" max:"1000s" help:"under pdt, the idle time after which a link starts to sleep"`
 	Bound     float64    `json:"bound,omitempty" default:"0.01" min:"1e-6" max:"1" help:"under perfbound, the share of time that the links of a route may spend waking, together"`
@@ -34,9 +34,6 @@ func (p Power) Sleeps() bool { return p.Policy != "" && p.Policy != AlwaysOn }
 // SleepsInPairs reports whether the two directions of a cable sleep together.
 func (p Power) SleepsInPairs() bool { return p.Sleep == "cable" }
 
-// Learns reports whether each link finds its own threshold.
-func (p Power) Learns() bool { return p.Policy == PerfBound || p.Policy == PerfBoundCorrect }
-
 // Profile is a link's low-power mode, after Energy Efficient Ethernet.
 type Profile struct {
 	// Name is empty for a user's own profile.
@@ -54,6 +51,7 @@ type Profile struct {
 // RateRange is the rates from From up to, but not including, Below. A Below of 0 is no limit.
 type RateRange struct{ From, Below unit.Rate }
 
+// String describes the range in words.
 func (r RateRange) String() string {
 	switch {
 	case r.Below == 0:
@@ -93,7 +91,7 @@ func (p Profile) LongestWake() unit.Time {
 	return p.Wake
 }
 
-// Profiles returns the built-in profiles. docs/energy.md says where each figure comes from.
+// Profiles returns the built-in profiles. docs/reference/power.md says where each figure comes from.
 func Profiles() []Profile {
 	const ns, us = unit.Nanosecond, unit.Microsecond
 	// Each generation of links reaches up to the next. Its default profile is listed first.

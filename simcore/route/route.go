@@ -85,7 +85,7 @@ func (t Ties) Ways(from, to, side int32) (rising, falling bool) {
 		return true, false
 	case Parity:
 		return from%2 == 0, from%2 != 0
-	default:
+	default: // Split, which is also the zero value
 		return true, true
 	}
 }

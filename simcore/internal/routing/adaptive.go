@@ -8,11 +8,15 @@ import (
 // WithEscape returns fully adaptive minimal routing after Duato (1993): a packet may take any of the steps on a
 // class of their own, and can always fall back on the escape router, started afresh from where it is.
 func WithEscape(f *fabric.Fabric, steps route.Stepper, escape route.Router) route.Router {
-	r := withEscape{fabric: f, steps: steps, escape: escape, class: make([]uint8, f.Ports()), internal: make([]bool, f.Ports())}
+	r := withEscape{
+		fabric: f, steps: steps, escape: escape,
+		class: make([]uint8, f.Ports()), internal: make([]bool, f.Ports()),
+	}
 	for chip := range int32(f.Chips()) {
 		for port := range int32(f.Chip(chip).Ports) {
 			link := f.Out(chip, port)
-			r.class[link], r.internal[link] = uint8(escape.Classes(chip, port)), f.Link(link).Kind == fabric.Internal
+			r.class[link] = uint8(escape.Classes(chip, port))
+			r.internal[link] = f.Link(link).Kind == fabric.Internal
 		}
 	}
 	return r
@@ -47,9 +51,10 @@ func (r withEscape) RoutesByChip() bool { return ByChip(r.escape) }
 func (r withEscape) Classes(chip, port int32) int { return int(r.class[r.fabric.Out(chip, port)]) + 1 }
 
 func (r withEscape) Next(hops []route.Hop, chip, dst int32, state route.State) []route.Hop {
-	start, first := len(hops), r.fabric.Out(chip, 0)
+	start := len(hops)
+	first := r.fabric.Out(chip, 0)
 	steps := r.steps.Steps(hops, chip, dst)
-	hops = steps[:start]
+	hops = steps[:start] // the steps are sifted in place
 	for _, step := range steps[start:] {
 		if link := first + step.Port; state&crossed == 0 || !r.internal[link] {
 			hops = append(hops, route.Hop{Port: step.Port, Ports: step.Ports, Class: r.class[link] | route.Adaptive})

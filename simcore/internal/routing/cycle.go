@@ -31,7 +31,11 @@ func Describe(f *fabric.Fabric, cycle []Channel) string {
 // FindCycle returns a cycle of a directed graph too large to spell out, or nil. The function successors appends
 // the nodes that follow one.
 func FindCycle(nodes int, successors func(from int32, to []int32) []int32) []int32 {
-	const unseen, onPath, done = 0, 1, 2
+	const (
+		unseen = iota
+		onPath
+		done
+	)
 	marks := make([]uint8, nodes)
 	var path, pending []int32 // a negative entry in pending means that its complement is done
 	for root := range int32(nodes) {

@@ -47,7 +47,10 @@ func (p *Plan) Intact() *Plan {
 	if p.intact == nil {
 		return p
 	}
-	return &Plan{Fabric: p.whole, Router: p.intact, Detour: p.Detour, Choice: p.Choice, Selector: p.Selector, Tree: p.Tree, Grid: p.Grid}
+	return &Plan{
+		Fabric: p.whole, Router: p.intact, Detour: p.Detour, Choice: p.Choice, Selector: p.Selector,
+		Tree: p.Tree, Grid: p.Grid,
+	}
 }
 
 func (p *Plan) ownRouter() route.Router {
@@ -77,12 +80,14 @@ func (p *Plan) Classes(link int32) int {
 // VCs returns the virtual channels [first, end) of one class on a link that has vcs of them. Classes share a
 // channel only where there are too few.
 func (p *Plan) VCs(class, classes, vcs int) (first, end int) {
-	if ofEndpoint := classes == 1; p.spare == 0 || ofEndpoint || vcs < classes {
+	ofEndpoint := classes == 1
+	if p.spare == 0 || ofEndpoint || vcs < classes {
 		return p.share(class, classes, vcs)
 	}
 	// The ways round failed links are short, so each of their classes gets one channel, at the end of its leg's.
 	perLeg := classes / p.Legs()
-	leg, class := class/perLeg, class%perLeg
+	leg := class / perLeg
+	class %= perLeg
 	start := leg * vcs / p.Legs()
 	stop := (leg + 1) * vcs / p.Legs()
 	if own := perLeg - p.spare; class < own {
@@ -92,6 +97,7 @@ func (p *Plan) VCs(class, classes, vcs int) (first, end int) {
 	return stop - perLeg + class, stop - perLeg + class + 1
 }
 
+// share divides the virtual channels evenly among the classes, or under adaptive routing gives each escape one.
 func (p *Plan) share(class, classes, vcs int) (first, end int) {
 	if _, escapes := p.ownRouter().(withEscape); escapes && vcs >= classes {
 		if class == classes-1 {
@@ -108,8 +114,8 @@ func FlowBits(src, dst, chip int32) uint64 {
 	return random.Mix(random.Mix(uint64(src)<<32|uint64(dst)) + uint64(chip) + 1)
 }
 
-// Draw returns the bits that pick a packet's hop under AtRandom. Where the router stripes over a host's cables they come
-// as evenly as turns do, so that even a short message is shared fairly.
+// Draw returns the bits that pick a packet's hop under AtRandom. Where the router stripes over a host's cables they
+// come as evenly as turns do, so that even a short message is shared fairly.
 func (p *Plan) Draw(stream *random.Stream) uint64 {
 	if p.Stripes {
 		return stream.Even()
@@ -123,7 +129,8 @@ func Pick(hops []route.Hop, bits uint64) route.Hop {
 	for _, h := range hops {
 		ports += h.Width()
 	}
-	i, offset := 0, random.Below(bits, ports)
+	offset := random.Below(bits, ports)
+	i := 0
 	for ; offset >= hops[i].Width(); i++ {
 		offset -= hops[i].Width()
 	}
@@ -153,7 +160,8 @@ func (p *Plan) Via(src, dst, drawn int32) int32 {
 // Length returns the links between chips on the first route between two endpoints.
 func (p *Plan) Length(buffer []route.Hop, src, dst int32) (links int32) {
 	var state route.State
-	for chip, home := p.Fabric.Home(src), p.Fabric.Home(dst); chip != home; links++ {
+	home := p.Fabric.Home(dst)
+	for chip := p.Fabric.Home(src); chip != home; links++ {
 		hop := p.Router.Next(buffer[:0], chip, dst, state)[0]
 		chip = p.Fabric.Link(p.Fabric.Out(chip, hop.Port)).To
 		state = hop.State

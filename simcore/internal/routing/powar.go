@@ -5,7 +5,8 @@ import "github.com/netdse/netdse/simcore/fabric"
 // Groups returns the sets of links whose cables POWAR uses sparingly: in a tree the up ports of each switch, and
 // elsewhere each trunk. Any cable of a set serves a packet as well as another, so no route is lost.
 func (p *Plan) Groups() (groups [][]int32) {
-	f, height := p.Fabric, Heights(p.Fabric)
+	f := p.Fabric
+	height := Heights(f)
 	for chip := range int32(f.Chips()) {
 		var up []int32
 		for link := f.Out(chip, 0); link < f.Out(chip+1, 0); link++ {
@@ -24,7 +25,8 @@ func (p *Plan) Groups() (groups [][]int32) {
 	return groups
 }
 
-// Heights returns each chip's distance from the nearest endpoint.
+// Heights returns each chip's distance in links from the nearest endpoint, so 1 for a chip that has one. It is 0 for a
+// chip that no endpoint reaches.
 func Heights(f *fabric.Fabric) []int32 {
 	height := make([]int32, f.Chips())
 	var reached []int32

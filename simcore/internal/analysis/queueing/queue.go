@@ -17,6 +17,7 @@ type queue struct {
 	busy      float64
 }
 
+// class is the traffic of one class at a link.
 type class struct {
 	// busy is its utilisation, and residual the mean time that its message in service still needs, as a newcomer finds it.
 	busy, residual float64
@@ -35,7 +36,8 @@ func burstOn(g *Group, job *Job) *traffic.Burst {
 	return job.Burst
 }
 
-// fill sets the queue to a link's. It returns the mean wait for the backlog of a burst that the link cannot carry as it comes.
+// fill sets the queue to a link's. It returns the mean wait for the backlog of a burst that the link cannot carry as it
+// comes.
 func (e *estimator) fill(g *Group, capacity float64) (overload float64) {
 	q := &e.queue
 	clear(q.classes)
@@ -45,12 +47,14 @@ func (e *estimator) fill(g *Group, capacity float64) (overload float64) {
 	var paced float64
 	for j := range e.Jobs {
 		job := &e.Jobs[j]
-		burst, c := burstOn(g, job), &q.classes[job.Class]
+		burst := burstOn(g, job)
+		c := &q.classes[job.Class]
 		busy := e.rates[j] * e.use(g, g.Out, j) * burst.Peak() / capacity
 		if burst != nil && busy > 0 {
 			q.horizon = max(q.horizon, float64(burst.Active))
 		}
-		c.busy, q.busy = c.busy+busy, q.busy+busy
+		c.busy += busy
+		q.busy += busy
 		c.piece = max(c.piece, job.Piece*q.psPerByte)
 		c.backlogged = c.backlogged || job.Backlogged && busy > 0
 		if !job.Backlogged {
@@ -93,56 +97,75 @@ func (e *estimator) wait(g *Group, job *Job) (wait, chance float64) {
 // rivals returns the share of the link that other classes take while a job's is backlogged, and the mean time for which
 // their turns hold up a packet that finds its own queue empty.
 func (e *estimator) rivals(job *Job) (ahead, turns float64) {
-	q, s := &e.queue, &e.Scheduler
-	if len(q.classes) == 1 {
+	switch {
+	case len(e.queue.classes) == 1:
 		return 0, 0
+	case e.Scheduler.Strict:
+		return e.queue.strictRivals(job.Class)
 	}
-	if s.Strict { // Cobham's formula
-		for k, other := range q.classes {
-			if k < job.Class {
-				ahead += other.busy
-				turns += other.residual
-			} else if k > job.Class {
-				turns += other.busy * other.piece / 2
-			}
-		}
-		left := max(1-ahead, 1-brink)
-		return ahead, turns / (left * left)
-	}
-	// Each of the others takes its share, or less if it wants less. Rounds of this reach the fixed point from below.
-	var weights float64
+	return e.queue.weightedRivals(job.Class, &e.Scheduler)
+}
+
+// strictRivals is rivals under priorities, by Cobham's formula.
+func (q *queue) strictRivals(own int) (ahead, turns float64) {
 	for k, other := range q.classes {
-		if other.busy > 0 || k == job.Class {
-			weights += s.Bytes[k]
+		if k < own {
+			ahead += other.busy
+			turns += other.residual
+		} else if k > own {
+			turns += other.busy * other.piece / 2
 		}
 	}
-	level := 1 / weights
-	for range q.classes {
-		left, rising := 1.0, s.Bytes[job.Class]
-		for k, other := range q.classes {
-			if k != job.Class && !other.backlogged && other.busy <= level*s.Bytes[k] {
-				left -= other.busy
-			} else if k != job.Class {
-				rising += s.Bytes[k]
-			}
-		}
-		level = max(level, left/rising)
-	}
+	left := max(1-ahead, 1-brink)
+	return ahead, turns / (left * left)
+}
+
+// weightedRivals is rivals where each of the others takes its share, or less if it wants less.
+func (q *queue) weightedRivals(own int, s *Scheduler) (ahead, turns float64) {
+	level := q.fairLevel(own, s)
 	for k, other := range q.classes {
-		if k == job.Class || other.busy == 0 {
+		if k == own || other.busy == 0 {
 			continue
 		}
-		turn := max(other.piece, s.Bytes[k]/s.Turns[job.Class]*q.psPerByte)
+		between := s.Bytes[k] / s.Turns[own] * q.psPerByte // what it may send between two turns of one's own
+		turn := max(other.piece, between)
 		share := level * s.Bytes[k]
 		if other.backlogged || other.busy > share {
 			ahead += share
-			turns += turn / 2 * min(1, s.Bytes[k]/s.Turns[job.Class]*q.psPerByte/other.piece+share)
+			turns += turn / 2 * min(1, between/other.piece+share)
 		} else { // its turn ends early if its queue runs dry
 			ahead += other.busy
 			turns += min(other.busy*turn/2, other.residual/(1-min(other.busy, brink)))
 		}
 	}
 	return ahead, turns
+}
+
+// fairLevel returns the share of the link for each byte of a round, while one class is backlogged. Setting aside the
+// classes that want less, round after round, reaches the fixed point from below.
+func (q *queue) fairLevel(own int, s *Scheduler) float64 {
+	var weights float64
+	for k, other := range q.classes {
+		if other.busy > 0 || k == own {
+			weights += s.Bytes[k]
+		}
+	}
+	level := 1 / weights
+	for range q.classes {
+		left := 1.0
+		rising := s.Bytes[own]
+		for k, other := range q.classes {
+			switch {
+			case k == own:
+			case !other.backlogged && other.busy <= level*s.Bytes[k]:
+				left -= other.busy
+			default:
+				rising += s.Bytes[k]
+			}
+		}
+		level = max(level, left/rising)
+	}
+	return level
 }
 
 // pooled returns the wait in a queue with several servers as a multiple of that with one, after Sakasegawa (1977).
@@ -153,7 +176,8 @@ func pooled(servers, busy float64) float64 {
 	return math.Pow(min(busy, 1), math.Sqrt(2*(servers+1))-2) / servers
 }
 
-// settled returns residual/(1-busy), or less if a burst ends before the queue has settled, after Kimber and Hollis (1979).
+// settled returns residual/(1-busy), or less if a burst ends before the queue has settled, after Kimber and Hollis
+// (1979).
 func (q *queue) settled(residual, busy float64) float64 {
 	if q.horizon == 0 {
 		return residual / (1 - min(busy, brink))

@@ -36,8 +36,9 @@ func (e *estimator) capacityOf(g *Group) float64 {
 	return min(capacity, vcs*slots*sending/max(roundTrip, 1), vcs*sending/(sending+float64(sw.Turnaround)))
 }
 
-// unblocked returns the share of the time in which the lines of so many classes have a packet ready for a link. With one line at
-// each input a large switch carries 2-√2 (Karol, Hluchyj and Morgan, 1987). More lines, or a faster crossbar, divide the time lost.
+// unblocked returns the share of the time in which the lines of so many classes have a packet ready for a link. With
+// one line at each input a large switch carries 2-√2 (Karol, Hluchyj and Morgan, 1987). More lines, or a faster
+// crossbar, divide the time lost.
 func (e *estimator) unblocked(g *Group, classes float64) float64 {
 	if g.Kind == fabric.Injection {
 		return 1
@@ -46,8 +47,8 @@ func (e *estimator) unblocked(g *Group, classes float64) float64 {
 	return 1 / (1 + g.Rivalry/math.Sqrt2/(lines*e.Switch.Speedup*e.Switch.Speedup))
 }
 
-// share finds the rate of each job by progressive filling: all rise with the weights of their classes, and each stops when
-// it has what it offers, or crosses a link that is full. The jobs with a set load rise faster by a factor.
+// share finds the rate of each job by progressive filling: all rise with the weights of their classes, and each stops
+// when it has what it offers, or crosses a link that is full. The jobs with a set load rise faster by a factor.
 func (e *estimator) share(favour float64) {
 	clear(e.rates)
 	rising := make([]float64, len(e.Jobs))
@@ -93,9 +94,9 @@ func (e *estimator) share(favour float64) {
 	}
 }
 
-// shortenTurns allows for a backlogged class that runs dry. Where its own sources are what it fills, a port finds one of its
-// packets ready only for the share of the time that the lines before it let through, and the first miss ends its turn.
-// Behind a bottleneck that its sources overfill, it always has one.
+// shortenTurns allows for a backlogged class that runs dry. Where its own sources are what it fills, a port finds one
+// of its packets ready only for the share of the time that the lines before it let through, and the first miss ends its
+// turn. Behind a bottleneck that its sources overfill, it always has one.
 func (e *estimator) shortenTurns() {
 	s := &e.Scheduler
 	if len(s.Bytes) == 0 || s.Strict {

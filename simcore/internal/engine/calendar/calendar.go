@@ -1,5 +1,5 @@
-// Package calendar orders the events of an engine. Time is cut into slots. Slots run in order, and within one the events
-// run by chip, time, kind, id and value. So each chip sees its own events in the order of their times.
+// Package calendar orders the events of an engine. Time is cut into slots. Slots run in order, and within one the
+// events run by chip, time, kind, id and value. So each chip sees its own events in the order of their times.
 package calendar
 
 import (

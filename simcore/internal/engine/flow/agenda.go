@@ -6,15 +6,16 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
+// kind is what an event is about. It has no bearing on their order.
 type kind uint8
 
 const (
-	rankDue      kind = iota
-	messageReady      // the first message of a transfer has been created
-	stageAwake
-	messageSent
-	ratesDue
-	fluidDue
+	rankDue      kind = iota // id is a sender
+	messageReady             // the first message of a transfer has been created
+	stageAwake               // the links that a transfer has waited for have woken
+	messageSent              // a transfer's message may have left
+	ratesDue                 // a solution that was put off is due
+	fluidDue                 // a fluid starts, or changes its pace
 )
 
 type event struct {
@@ -40,7 +41,7 @@ func (a *agenda) schedule(at unit.Time, kind kind, id int32) {
 	if len(a.buckets[b]) == 0 || at < a.earliest[b] {
 		a.earliest[b] = at
 	}
-	a.buckets[b] = append(a.buckets[b], event{at, id, kind})
+	a.buckets[b] = append(a.buckets[b], event{at: at, id: id, kind: kind})
 	a.filled |= 1 << b
 }
 
@@ -61,6 +62,9 @@ func (a *agenda) advance(limit unit.Time) bool {
 	}
 	return true
 }
+
+// due returns the events of now.
+func (a *agenda) due() []event { return a.buckets[0] }
 
 // dismiss forgets the events of now.
 func (a *agenda) dismiss() {

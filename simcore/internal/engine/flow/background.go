@@ -8,8 +8,9 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// fluid is the steady traffic of one rank beside an application: one flow, spread over the routes to all its destinations.
-// It runs at its load. If that is denied it falls behind, and takes its fair share until it has caught up.
+// fluid is the steady traffic of one rank beside an application: one flow, spread over the routes to all its
+// destinations. It runs at its load. If that is denied it falls behind, and takes its fair share until it has caught
+// up.
 type fluid struct {
 	job   *job
 	parts []part // with the links of the endpoints
@@ -17,18 +18,13 @@ type fluid struct {
 	load, most, rate float64
 	payload          float64 // the part of those bytes that is no header
 
-	// It has sent so many bytes by the time since. Its meter knows of some of them, and some came before the window.
-	sent, metered, early float64
-	since                unit.Time
-	started, eager       bool
-	checkAt              unit.Time
-}
-
-// background holds the fluids of all steady jobs. Fluid i is flow i, and transfers are numbered after them.
-type background struct {
-	fluids []fluid
-	// reached is the time before which all events have run.
-	reached unit.Time
+	// It has sent so many bytes by the time since. Its meter knows of some of them, and some are booked to its links or
+	// came before the window.
+	sent, metered, booked float64
+	since                 unit.Time
+	started               bool
+	eager                 bool      // it takes all that it can get, because it is behind or its job saturates
+	checkAt               unit.Time // its next change of pace; other events for it are stale
 }
 
 // destination is a rank that another sends to, and how much as a multiple of the job's load.
@@ -37,6 +33,7 @@ type destination struct {
 	weight float64
 }
 
+// addFluids gives each rank of a steady job a fluid.
 func (e *Engine) addFluids(j *job) {
 	destinations := make([][]destination, len(j.Endpoint))
 	var flows []traffic.Flow
@@ -44,7 +41,7 @@ func (e *Engine) addFluids(j *job) {
 		flows = j.Pattern.Into(flows[:0], dst)
 		for _, f := range flows {
 			for src := f.First; src < f.End && f.Weight > 0; src++ {
-				destinations[src] = append(destinations[src], destination{dst, f.Weight})
+				destinations[src] = append(destinations[src], destination{rank: dst, weight: f.Weight})
 			}
 		}
 	}
@@ -66,7 +63,7 @@ func (e *Engine) addFluids(j *job) {
 		e.transfers = append(e.transfers, transfer{checkAt: unit.Never})
 		e.rates.routeOver(id, slices.Values(f.parts), j.class)
 		if f.parts != nil {
-			e.schedule(j.Plan.Job.Start, fluidDue, id)
+			e.agenda.schedule(j.Plan.Job.Start, fluidDue, id)
 		}
 	}
 }
@@ -74,16 +71,18 @@ func (e *Engine) addFluids(j *job) {
 // spread fills in the share of a rank's bytes that crosses each link.
 func (e *Engine) spread(j *job, rank int32, to []destination, shares []float64) []float64 {
 	clear(shares)
-	src, fabric := j.Endpoint[rank], e.paths.Fabric
+	plan := &e.config.Plan
+	src := j.Endpoint[rank]
 	var total float64
 	for _, d := range to {
 		total += d.weight
 	}
 	for _, d := range to {
-		dst, share := j.Endpoint[d.rank], d.weight/total
-		shares[fabric.Injection(src)] += share
-		shares[fabric.Ejection(dst)] += share
-		r := request{src: src, dst: dst, detour: e.paths.Detour == route.DetourAlways, narrow: share*mostIntermediates < 1}
+		dst := j.Endpoint[d.rank]
+		share := d.weight / total
+		shares[plan.Fabric.Injection(src)] += share
+		shares[plan.Fabric.Ejection(dst)] += share
+		r := request{src: src, dst: dst, detour: plan.Detour == route.DetourAlways, narrow: share*mostIntermediates < 1}
 		for _, part := range e.paths.find(r).parts {
 			shares[part.link] += float64(share * part.share)
 		}
@@ -105,25 +104,26 @@ func (f *fluid) behind() float64 {
 func (e *Engine) setFluidRate(id int32, rate float64) {
 	const margin = 1e-4 // keeps rounding from switching it to and fro
 	f := &e.fluids[id]
-	f.advance(e.now)
+	f.advance(e.agenda.now)
 	f.rate = rate
 	f.checkAt = unit.Never
 	switch {
 	case f.job.Plan.Job.Load.Saturate:
-	case !f.eager && rate < f.load*(1-margin) && !e.rates.flows[id].new:
-		f.checkAt = e.now
+	case !f.eager && rate < f.load*(1-margin) && !e.rates.sharing.flows[id].unsolved:
+		f.checkAt = e.agenda.now
 	case f.eager && rate > f.load*(1+margin):
-		f.checkAt = e.now + 1 + timeFor(f.behind()*f.load, rate-f.load)
+		f.checkAt = e.agenda.now + 1 + timeFor(f.behind()*f.load, rate-f.load)
 	}
 	if f.checkAt < unit.Time(horizon) {
-		e.schedule(f.checkAt, fluidDue, id)
+		e.agenda.schedule(f.checkAt, fluidDue, id)
 	}
 }
 
 // changePace starts a fluid, or switches it between its load and catching up.
 func (e *Engine) changePace(id int32) {
-	f, r := &e.fluids[id], e.rates
-	if f.started && f.checkAt != e.now {
+	f := &e.fluids[id]
+	r := e.rates
+	if f.started && f.checkAt != e.agenda.now {
 		return
 	}
 	if f.started {
@@ -136,13 +136,13 @@ func (e *Engine) changePace(id int32) {
 		peak = min(peak, f.load)
 	}
 	r.launch(id, peak)
-	r.dueAt = e.now
-	e.setFluidRate(id, r.flows[id].rate)
+	r.dueAt = e.agenda.now
+	e.setFluidRate(id, r.sharing.flows[id].rate)
 }
 
 // meterFluids reports what the fluids have sent, and whether applications are getting anywhere beside them.
 func (e *Engine) meterFluids(now unit.Time) {
-	e.reached = now
+	e.meteredAt = now
 	for i := range e.fluids {
 		f := &e.fluids[i]
 		f.advance(now)
@@ -153,7 +153,7 @@ func (e *Engine) meterFluids(now unit.Time) {
 		e.jobs[i].Meter.Moving = false
 	}
 	for id := len(e.fluids); id < len(e.transfers); id++ {
-		if t := &e.transfers[id]; t.checkAt != unit.Never && t.rate > 0 || e.rates.flows[id].new {
+		if t := &e.transfers[id]; t.checkAt != unit.Never && t.rate > 0 || e.rates.sharing.flows[id].unsolved {
 			e.senders[t.sender].job.Meter.Moving = true
 		}
 	}
@@ -165,5 +165,5 @@ func (e *Engine) Oldest(job int, rank int32) unit.Time {
 	if j.application != nil || e.fluids[j.first+rank].parts == nil {
 		return unit.Never
 	}
-	return max(j.Plan.Job.Start, e.reached-rounded(e.fluids[j.first+rank].behind()))
+	return max(j.Plan.Job.Start, e.meteredAt-rounded(e.fluids[j.first+rank].behind()))
 }

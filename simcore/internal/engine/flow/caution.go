@@ -6,8 +6,8 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Caution makes a run watch for what packets would do otherwise than a fluid. Full buffers hold up packets for other outputs,
-// and packets go on into the buffers while a link ahead wakes.
+// Caution makes a run watch for what packets would do otherwise than a fluid. Full buffers hold up packets for other
+// outputs, and packets go on into the buffers while a link ahead wakes.
 type Caution struct {
 	// Pessimistic adds the doubtful time to each message, to show how much the result depends on it.
 	Pessimistic bool
@@ -29,9 +29,10 @@ func (d *doubt) add(from, to, doubtful unit.Time) {
 
 // noteRivals keeps the most flows with which a transfer has shared its NIC.
 func (e *Engine) noteRivals(id int32) {
-	r := e.rates
+	s := e.rates.sharing
+	nic := &s.resources[s.flows[id].uses[0].resource]
 	t := &e.transfers[id]
-	t.rivals = max(t.rivals, r.resources[r.flows[id].uses[0].resource].running)
+	t.rivals = max(t.rivals, nic.running)
 }
 
 // heldUp looks at a transfer whose message has just left, and reports whether it has to go on for its doubtful time.
@@ -42,22 +43,23 @@ func (e *Engine) heldUp(id int32) bool {
 	}
 	doubtful := t.wake
 	if e.isCrowded(id) {
-		doubtful += unit.Time(crowdingLoss * float64(e.now-t.startedAt))
+		doubtful += unit.Time(crowdingLoss * float64(e.agenda.now-t.startedAt))
 	}
 	if doubtful == 0 {
 		return false
 	}
-	e.senders[t.sender].job.doubt.add(t.startedAt-t.wake, e.now, doubtful)
+	e.senders[t.sender].job.doubt.add(t.startedAt-t.wake, e.agenda.now, doubtful)
 	if !e.caution.Pessimistic {
 		return false
 	}
 	t.prolonged = true
 	t.left = float64(doubtful) * t.rate
-	t.since = e.now
+	t.since = e.agenda.now
 	e.expect(id)
 	return true
 }
 
+// isCrowded reports whether queues would build up on a transfer's route.
 func (e *Engine) isCrowded(id int32) bool {
 	const rounding = 0.99
 	t := &e.transfers[id]
@@ -65,7 +67,7 @@ func (e *Engine) isCrowded(id int32) bool {
 	if t.rate < rounding*min(t.peak, turn) {
 		return true // something but its own NIC has held it back
 	}
-	if t.rivals > 1 && t.peak < rounding*turn && !e.paths.Fabric.InsideEndpoint(t.in) {
+	if t.rivals > 1 && t.peak < rounding*turn && !e.config.Plan.Fabric.InsideEndpoint(t.in) {
 		return true // its packets back up into the NIC, in the way of the other flows
 	}
 	if !t.path.forks {
@@ -73,14 +75,14 @@ func (e *Engine) isCrowded(id int32) bool {
 	}
 	// Packets that are sprayed collide at random, long before a link is full.
 	const busy = 0.5
-	uses := e.rates.flows[id].uses
+	uses := e.rates.sharing.flows[id].uses
 	return slices.ContainsFunc(uses[1:len(uses)-1], func(u use) bool {
-		r := &e.rates.resources[u.resource]
+		r := &e.rates.sharing.resources[u.resource]
 		return r.running > 1 && r.used > busy*r.capacity
 	})
 }
 
-// reportDoubt follows the end of the last application.
+// reportDoubt sets Caution.Doubt, once the last application has ended.
 func (e *Engine) reportDoubt() {
 	for i := range e.jobs {
 		j := &e.jobs[i]

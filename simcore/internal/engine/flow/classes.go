@@ -9,9 +9,9 @@ import (
 	"github.com/netdse/netdse/simcore/internal/policy/qos"
 )
 
-// classes divides each link among traffic classes as its scheduler would. A class's part is a resource of its own, whose
-// capacity is what the class would get if it always had a packet and the others sent what they do now. That depends on
-// their rates, so dividing and solving take turns until neither changes anything.
+// classes divides each link among traffic classes as its scheduler would. A class's part is a resource of its own,
+// whose capacity is what the class would get if it always had a packet and the others sent what they do now. That
+// depends on their rates, so dividing and solving take turns until neither changes anything.
 type classes struct {
 	plan   *qos.Plan
 	fabric *fabric.Fabric
@@ -39,7 +39,7 @@ type claim struct {
 
 // newClasses numbers the jobs' classes, and returns nil if there is only one.
 func newClasses(e *Engine) *classes {
-	c := &classes{plan: e.config.QoS, fabric: e.paths.Fabric, links: e.links, claims: map[contest][]claim{}}
+	c := &classes{plan: e.config.QoS, fabric: e.config.Plan.Fabric, links: e.links, claims: map[contest][]claim{}}
 	for i := range e.jobs {
 		j := &e.jobs[i]
 		if !slices.Contains(c.members, j.Class) {
@@ -55,7 +55,8 @@ func newClasses(e *Engine) *classes {
 	return c
 }
 
-// claimsIn learns the scheduler's shares by letting it pick packets. Those that it never picks compete for what is left.
+// claimsIn learns the scheduler's shares by letting it pick packets. Those that it never picks compete for what is
+// left.
 func (c *classes) claimsIn(contest contest) []claim {
 	const picks = 1 << 17
 	if claims, ok := c.claims[contest]; ok {
@@ -67,7 +68,8 @@ func (c *classes) claimsIn(contest contest) []claim {
 		waiting |= contest.members >> i & 1 << class
 	}
 	for tier := 0; waiting != 0 && tier < len(c.members); tier++ {
-		port, active := c.plan.Start(1), waiting
+		port := c.plan.Start(1)
+		active := waiting
 		for range picks {
 			class := port.Pick(0, active, &c.heads, false, contest.nic)
 			if class == qos.None {
@@ -83,18 +85,21 @@ func (c *classes) claimsIn(contest contest) []claim {
 	return claims
 }
 
+// partsOf returns the resources of a link, by member.
 func (c *classes) partsOf(s *sharing, link int32) []resource {
 	return s.resources[int(link)*len(c.members):][:len(c.members)]
 }
 
 // alone reports whether a flow's class has the links of its route to itself, and marks those where it has not.
 func (c *classes) alone(s *sharing, f *flow) bool {
-	alone, stride := true, int32(len(c.members))
+	alone := true
+	stride := int32(len(c.members))
 	for _, u := range f.uses {
 		link := u.resource / stride
+		own := int(u.resource % stride)
 		parts := c.partsOf(s, link)
 		for i := range parts {
-			rival := int32(i) != u.resource%stride && (parts[i].running > 0 || !c.plan.Serves(c.members[u.resource%stride]))
+			rival := i != own && (parts[i].running > 0 || !c.plan.Serves(c.members[own]))
 			if rival || parts[i].capacity != c.links[link].capacity {
 				alone = false
 				c.mark(link)
@@ -115,8 +120,10 @@ func (c *classes) mark(link int32) {
 // rounds they may only shrink, which ends any swing with rates that fit.
 func (c *classes) divide(s *sharing, round int) (changed bool) {
 	const freeRounds, precision = 64, 1e-6
-	for i := 0; round > 0 && i < len(s.changed); i++ {
-		c.alone(s, &s.flows[s.changed[i]])
+	if round > 0 {
+		for _, id := range s.changed {
+			c.alone(s, &s.flows[id]) // for its marks
+		}
 	}
 	for _, link := range c.marked {
 		c.isMarked[link] = false
@@ -153,7 +160,8 @@ func entitlement(class int, whole float64, claims []claim, parts []resource) flo
 	}
 	// The share for each unit of weight rises as the rivals that want less are set aside.
 	for perWeight := 0.0; ; {
-		left, weights := whole, own.weight
+		left := whole
+		weights := own.weight
 		for i, other := range claims {
 			switch {
 			case i == class || other.tier > own.tier:

@@ -5,9 +5,8 @@ package flow
 import (
 	"cmp"
 	"context"
-	"slices"
 
-	"github.com/netdse/netdse/simcore/internal/algo/random"
+	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/memory"
 	"github.com/netdse/netdse/simcore/internal/workload"
@@ -23,6 +22,17 @@ type link struct {
 	to       int32
 }
 
+func newLinks(f *fabric.Fabric) []link {
+	links := make([]link, f.Links())
+	for id := range links {
+		if l := f.Link(int32(id)); l.Kind != fabric.Unwired {
+			links[id] = link{capacity: float64(l.Parallel) / l.Rate.PicosecondsPerByte(), latency: l.Latency, to: l.To}
+		}
+	}
+	return links
+}
+
+// job is one of the run.
 type job struct {
 	engine.Job
 	application workload.Application // nil for steady traffic
@@ -36,8 +46,7 @@ type job struct {
 
 // Engine is one simulation. It implements engine.Engine.
 type Engine struct {
-	agenda
-	background
+	agenda  agenda
 	config  engine.Config
 	links   []link
 	paths   *pathfinder
@@ -45,6 +54,10 @@ type Engine struct {
 	senders []sender
 	unended int  // applications
 	ended   bool // the last one has, and RunUntil has yet to say so
+
+	// fluids holds those of all steady jobs. Fluid i is flow i, and the transfers in use are numbered after them.
+	fluids    []fluid
+	meteredAt unit.Time // when they were last reported
 
 	transfers []transfer
 	unused    []int32 // transfers
@@ -84,31 +97,28 @@ func NewIdeal(c engine.Config) *Engine {
 	for i := range e.jobs {
 		e.jobs[i].inOrder = workload.PicksAlgorithms(e.jobs[i].application)
 	}
-	if sw := c.Network.Switch; sw.Architecture == model.Hierarchical {
+	if sw := &c.Network.Switch; sw.Architecture == model.Hierarchical {
 		e.switchLatency = *sw.GroupLatency // the shorter, as befits a lower bound
 	}
 	return e
 }
 
 func newEngine(c engine.Config) *Engine {
-	f := c.Plan.Fabric
-	e := &Engine{config: c, links: newLinks(f), jobs: make([]job, len(c.Jobs)), sleep: newSleep(c), switchLatency: c.Network.Switch.Latency}
+	e := &Engine{
+		config:        c,
+		links:         newLinks(c.Plan.Fabric),
+		jobs:          make([]job, len(c.Jobs)),
+		sleep:         newSleep(c),
+		switchLatency: c.Network.Switch.Latency,
+	}
 	e.paths = newPathfinder(c.Plan, e.links, c.Seed, c.Chance)
 	for i := range e.jobs {
 		j := &e.jobs[i]
-		j.Job, j.first = c.Jobs[i], int32(len(e.senders))
+		j.Job = c.Jobs[i]
 		j.application, _ = j.Cursor.(workload.Application)
-		if j.application == nil {
-			continue
-		}
-		e.unended++
-		e.senders = slices.Grow(e.senders, len(j.Endpoint))
-		for rank, endpoint := range j.Endpoint {
-			e.senders = append(e.senders, sender{
-				job: j, rank: int32(rank), endpoint: endpoint, alarmAt: unit.Never,
-				window: int32(max(leastWindow, mostTransfers/len(j.Endpoint), f.Chip(f.Home(endpoint)).Ports)), stream: random.New(c.Seed, len(e.senders)),
-			})
-			e.setAlarm(j.first + int32(rank))
+		if j.application != nil {
+			e.unended++
+			e.addSenders(j)
 		}
 	}
 	return e
@@ -118,7 +128,7 @@ func newEngine(c engine.Config) *Engine {
 func (e *Engine) RunUntil(ctx context.Context, limit unit.Time) error {
 	err := e.runEvents(ctx, limit)
 	if err != nil {
-		limit = e.now
+		limit = e.agenda.now
 	}
 	if e.fluids != nil {
 		e.meterFluids(limit)
@@ -128,17 +138,17 @@ func (e *Engine) RunUntil(ctx context.Context, limit unit.Time) error {
 
 func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 	const eventsPerCheck = 1 << 10
-	for sinceCheck := 0; e.advance(limit); {
-		for i := 0; i < len(e.buckets[0]); i++ {
-			e.run(e.buckets[0][i])
+	for sinceCheck := 0; e.agenda.advance(limit); {
+		for i := 0; i < len(e.agenda.due()); i++ { // an event may add more
+			e.run(e.agenda.due()[i])
 			if needed := e.footprint(); !e.config.Budget.Covers(needed) {
 				if extended, err := e.config.Budget.Extend(ctx, needed); !extended {
 					return cmp.Or(err, engine.ErrFull)
 				}
 			}
 		}
-		sinceCheck += len(e.buckets[0])
-		e.dismiss()
+		sinceCheck += len(e.agenda.due())
+		e.agenda.dismiss()
 		if e.rates != nil {
 			e.updateRates()
 		}
@@ -179,7 +189,7 @@ func (e *Engine) footprint() unit.Bytes {
 	const perMessage, perTransfer, perUse = 128, 512, 64
 	bytes := perMessage*e.buffered + perTransfer*int64(len(e.transfers))
 	if e.rates != nil {
-		bytes += perUse * int64(e.rates.uses)
+		bytes += perUse * int64(e.rates.sharing.uses)
 	}
 	return unit.Bytes(bytes) + memory.Growth*e.inApplications
 }
@@ -197,35 +207,6 @@ func (e *Engine) run(ev event) {
 	case fluidDue:
 		e.changePace(ev.id)
 	case ratesDue: // updateRates follows
-	}
-}
-
-// setAlarm makes sure that a rank is advanced when it is due.
-func (e *Engine) setAlarm(id int32) {
-	s := &e.senders[id]
-	if due := max(s.job.application.Due(s.rank), e.now); due < s.alarmAt {
-		s.alarmAt = due
-		e.schedule(due, rankDue, id)
-	}
-}
-
-func (e *Engine) advanceRank(id int32) {
-	s := &e.senders[id]
-	if s.alarmAt != e.now {
-		return
-	}
-	j := s.job
-	j.application.Advance(s.rank, e.now)
-	for _, rank := range j.application.Woken() {
-		e.setAlarm(j.first + rank)
-	}
-	e.takeMessages(id)
-	s.alarmAt = unit.Never
-	e.setAlarm(id)
-	if s.alarmAt == unit.Never && !j.ended && j.application.Progress().Running == 0 {
-		j.ended = true
-		e.unended--
-		e.ended = e.unended == 0
 	}
 }
 
@@ -250,7 +231,7 @@ func timeFor(bytes, rate float64) unit.Time {
 }
 
 // Reached returns the time of the last events.
-func (e *Engine) Reached() unit.Time { return e.now }
+func (e *Engine) Reached() unit.Time { return e.agenda.now }
 
 // Buffered counts the messages that have been taken from their ranks and have not left in full.
 func (e *Engine) Buffered() int64 { return e.buffered }

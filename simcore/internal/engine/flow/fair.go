@@ -48,13 +48,14 @@ type flow struct {
 	rate, peak float64
 	// holder is the use whose resource holds the flow back, or none.
 	holder int32
-	// A flow is new until its first solution, and rising while one has yet to find its rate.
-	new, rising bool
-	uses        []use
+	// A flow is unsolved from its start until the next solution, unless nothing can hold it back. It is rising while a
+	// solution has yet to find its rate.
+	unsolved, rising bool
+	uses             []use
 }
 
-// sharing keeps the rates of flows max-min fair as they start and stop. A flow takes a fixed share of its rate from each of
-// its resources. Between two solutions the rates fit the capacities, and may leave some unused.
+// sharing keeps the rates of flows max-min fair as they start and stop. A flow takes a fixed share of its rate from
+// each of its resources. Between two solutions the rates fit the capacities, and may leave some unused.
 type sharing struct {
 	resources []resource
 	members   [][]member // by resource
@@ -73,7 +74,11 @@ type sharing struct {
 
 func newSharing(capacities []float64) *sharing {
 	n := len(capacities)
-	s := &sharing{resources: make([]resource, n), members: make([][]member, n), queuedAt: slices.Repeat([]float64{unlimited}, n)}
+	s := &sharing{
+		resources: make([]resource, n),
+		members:   make([][]member, n),
+		queuedAt:  slices.Repeat([]float64{unlimited}, n),
+	}
 	for i, capacity := range capacities {
 		s.resources[i].capacity = capacity
 	}
@@ -92,34 +97,36 @@ func (s *sharing) route(id int32, uses []use) {
 	for _, u := range f.uses {
 		members := s.members[u.resource]
 		moved := members[len(members)-1]
-		members[u.member], s.flows[moved.flow].uses[moved.use].member = moved, u.member
+		members[u.member] = moved
+		s.flows[moved.flow].uses[moved.use].member = u.member
 		s.members[u.resource] = members[:len(members)-1]
 	}
 	s.uses += len(uses) - len(f.uses)
 	f.uses = append(f.uses[:0], uses...)
 	for i, u := range uses {
 		f.uses[i].member = int32(len(s.members[u.resource]))
-		s.members[u.resource] = append(s.members[u.resource], member{u.share, id, int32(i)})
+		s.members[u.resource] = append(s.members[u.resource], member{share: u.share, flow: id, use: int32(i)})
 	}
 }
 
 // start runs a flow, with what its resources have to spare if it may take that. It returns a guess at its fair rate.
 func (s *sharing) start(id int32, peak float64, takesSpare bool) (guess float64) {
 	f := &s.flows[id]
-	spare, guess := peak, peak
+	spare := peak
+	guess = peak
 	f.peak = peak
-	f.new = !takesSpare
+	f.unsolved = !takesSpare
 	for _, u := range f.uses {
 		r := &s.resources[u.resource]
 		r.running++
 		r.demand += float64(u.share * peak)
 		if r.tight() || r.held > 0 {
-			f.new = true
+			f.unsolved = true
 			spare = min(spare, (r.capacity-r.used)/u.share)
 			guess = min(guess, peak*r.capacity/r.demand)
 		}
 	}
-	if f.new {
+	if f.unsolved {
 		s.arrived = append(s.arrived, id)
 	}
 	if takesSpare && spare > tolerance*peak {
@@ -150,7 +157,7 @@ func (s *sharing) stop(id int32) (frees bool) {
 	}
 	f.rate = 0
 	f.peak = 0
-	f.new = false
+	f.unsolved = false
 	return frees
 }
 
@@ -160,6 +167,7 @@ func (s *sharing) resize(id int32, capacity float64) {
 	s.touch(id)
 }
 
+// touch lists a resource for the solution to look at.
 func (s *sharing) touch(id int32) {
 	if r := &s.resources[id]; !r.touched {
 		r.touched = true
@@ -167,6 +175,7 @@ func (s *sharing) touch(id int32) {
 	}
 }
 
+// letGo frees a flow from the resource that holds it back.
 func (s *sharing) letGo(f *flow) {
 	if f.holder == none {
 		return

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/route"
@@ -54,7 +53,7 @@ type branch struct {
 
 // pathfinder follows the router, and remembers what it found.
 type pathfinder struct {
-	routing.Plan
+	plan   routing.Plan
 	links  []link
 	byChip bool
 	seed   uint64
@@ -64,9 +63,9 @@ type pathfinder struct {
 	stored int // parts
 
 	// The path in hand, and for a narrow one the fraction that picks its branches.
-	request
-	forks bool
-	pick  uint64
+	request request
+	forks   bool
+	pick    uint64
 	// Scratch space. An index in partAt or branchAt counts only if it leads back to its link or chip.
 	parts            []part
 	branches, onward []branch
@@ -75,29 +74,38 @@ type pathfinder struct {
 }
 
 func newPathfinder(plan routing.Plan, links []link, seed uint64, chance *random.Witness) *pathfinder {
-	byChip, ok := plan.Router.(route.ChipRouter)
+	switch plan.Choice {
+	case route.AtRandom, route.PerFlow:
+	case route.LeastLoaded, route.Sparing: // these spread a message evenly, as in an empty network
+	default:
+		panic("flow: no rule for the plan's choice of a port")
+	}
 	return &pathfinder{
-		Plan: plan, links: links, seed: seed, chance: chance, byChip: ok && byChip.RoutesByChip() && plan.Choice != route.PerFlow,
-		known: map[pathKey]*path{}, partAt: make([]int32, len(links)), branchAt: make([]int32, plan.Fabric.Chips()),
+		plan: plan, links: links, seed: seed, chance: chance,
+		byChip: routing.ByChip(plan.Router) && plan.Choice != route.PerFlow,
+		known:  map[pathKey]*path{}, partAt: make([]int32, len(links)), branchAt: make([]int32, plan.Fabric.Chips()),
 	}
 }
 
+// find returns the path for a request. All but narrow ones that fork are remembered.
 func (p *pathfinder) find(r request) *path {
 	const mostStored, overhead = 1 << 20, 8
-	key := pathKey{r.src, r.dst, r.detour}
-	if p.Choice != route.PerFlow {
-		key.from = p.Fabric.Home(r.src)
+	key := pathKey{from: r.src, to: r.dst, detour: r.detour}
+	if p.plan.Choice != route.PerFlow {
+		key.from = p.plan.Fabric.Home(r.src)
 	}
 	if p.byChip {
-		key.to = p.Fabric.Home(r.dst)
+		key.to = p.plan.Fabric.Home(r.dst)
 	}
 	found := p.known[key]
 	if found != nil && (!r.narrow || !found.forks) {
 		return found
 	}
+	p.request = r
+	p.forks = r.detour
 	// These multipliers, of the plastic number, spread any run of sources or destinations evenly.
-	p.request, p.forks, p.pick = r, r.detour, random.Mix(p.seed)+uint64(r.src)*0xc13fa9a902a6328f+uint64(r.dst)*0x91e10da5c79e7b1d
-	p.branches = append(p.branches[:0], branch{share: 1, chip: p.Fabric.Home(r.src), target: r.dst})
+	p.pick = random.Mix(p.seed) + uint64(r.src)*0xc13fa9a902a6328f + uint64(r.dst)*0x91e10da5c79e7b1d
+	p.branches = append(p.branches[:0], branch{share: 1, chip: p.plan.Fabric.Home(r.src), target: r.dst})
 	if r.detour {
 		p.scatter(random.New(p.seed+uint64(key.from)<<32, int(key.to)))
 	}
@@ -117,20 +125,22 @@ func (p *pathfinder) find(r request) *path {
 // scatter splits the only branch evenly over intermediates, one drawn from each of so many runs of endpoints.
 func (p *pathfinder) scatter(stream random.Stream) {
 	direct := p.branches[0]
-	endpoints := p.Fabric.Endpoints()
+	endpoints := p.plan.Fabric.Endpoints()
 	p.branches = p.branches[:0]
-	if p.narrow || endpoints > mostIntermediates {
+	switch {
+	case p.request.narrow:
 		p.chance.Note()
-	}
-	if p.narrow {
 		p.goBy(random.Below(p.pick, int32(endpoints)))
 		p.pick *= uint64(endpoints)
-	}
-	for run, runs := 0, min(endpoints, mostIntermediates); !p.narrow && run < runs; run++ {
-		if runs == endpoints {
-			p.goBy(int32(run))
-		} else {
-			p.goBy(int32((run*endpoints + int(random.Below(stream.Uint64(), int32(endpoints)))) / runs))
+	case endpoints <= mostIntermediates:
+		for via := range int32(endpoints) {
+			p.goBy(via)
+		}
+	default:
+		p.chance.Note()
+		for run := range mostIntermediates {
+			drawn := int(random.Below(stream.Uint64(), int32(endpoints)))
+			p.goBy(int32((run*endpoints + drawn) / mostIntermediates))
 		}
 	}
 	if len(p.branches) == 0 {
@@ -143,19 +153,20 @@ func (p *pathfinder) scatter(stream random.Stream) {
 
 // goBy adds a branch by way of an intermediate, unless UGAL would rule that out.
 func (p *pathfinder) goBy(via int32) {
-	f := p.Fabric
-	if p.Detour == route.DetourIfCongested {
-		via, _, _ = p.Weigh(p.hops, p.src, p.dst, via)
-		if f.Home(via) == f.Home(p.src) || f.Home(via) == f.Home(p.dst) {
+	f := p.plan.Fabric
+	if p.plan.Detour == route.DetourIfCongested {
+		via, _, _ = p.plan.Weigh(p.hops, p.request.src, p.request.dst, via)
+		if f.Home(via) == f.Home(p.request.src) || f.Home(via) == f.Home(p.request.dst) {
 			return
 		}
 	}
-	p.branches = append(p.branches, branch{chip: f.Home(p.src), target: via})
+	p.branches = append(p.branches, branch{chip: f.Home(p.request.src), target: via})
 }
 
 // follow takes all branches on, one stage at a time, until they have reached the destination's chip.
 func (p *pathfinder) follow() *path {
-	f, dst := p.Fabric, p.dst
+	f := p.plan.Fabric
+	dst := p.request.dst
 	p.parts = p.parts[:0]
 	for stage := int32(0); len(p.branches) > 0; stage++ {
 		if int(stage) > 4*f.Links() {
@@ -187,14 +198,14 @@ func (p *pathfinder) follow() *path {
 
 // step shares a branch out among the ports that a packet would prefer.
 func (p *pathfinder) step(b branch, stage int32) {
-	p.hops = p.Router.Next(p.hops[:0], b.chip, b.target, b.state)
+	p.hops = p.plan.Router.Next(p.hops[:0], b.chip, b.target, b.state)
 	hops, ports := preferred(p.hops)
 	switch {
 	case ports == 1:
-	case p.Choice == route.PerFlow:
-		hops = append(hops[:0], routing.Pick(hops, routing.FlowBits(p.src, p.dst, b.chip)))
+	case p.plan.Choice == route.PerFlow:
+		hops = append(hops[:0], routing.Pick(hops, routing.FlowBits(p.request.src, p.request.dst, b.chip)))
 		ports = 1
-	case p.narrow:
+	case p.request.narrow:
 		p.chance.Note()
 		hop := routing.Pick(hops, p.pick)
 		p.pick *= uint64(ports)
@@ -207,8 +218,8 @@ func (p *pathfinder) step(b branch, stage int32) {
 	share := b.share / float64(ports)
 	for _, hop := range hops {
 		for port := hop.Port; port < hop.Port+hop.Width(); port++ {
-			link := p.Fabric.Out(b.chip, port)
-			p.cross(part{share, link, stage})
+			link := p.plan.Fabric.Out(b.chip, port)
+			p.cross(part{share: share, link: link, stage: stage})
 			p.merge(branch{share: share, chip: p.links[link].to, target: b.target, state: hop.State})
 		}
 	}
@@ -223,12 +234,14 @@ func preferred(hops []route.Hop) (kept []route.Hop, ports int32) {
 	kept = hops[:0]
 	for _, hop := range hops {
 		if routing.Preference(hop) == best {
-			kept, ports = append(kept, hop), ports+hop.Width()
+			kept = append(kept, hop)
+			ports += hop.Width()
 		}
 	}
 	return kept, ports
 }
 
+// cross adds a share of the bytes to a link.
 func (p *pathfinder) cross(more part) {
 	at := &p.partAt[more.link]
 	if int(*at) < len(p.parts) && p.parts[*at].link == more.link {
@@ -239,6 +252,7 @@ func (p *pathfinder) cross(more part) {
 	p.parts = append(p.parts, more)
 }
 
+// merge adds a branch to the next stage, as part of one that goes on alike if there is one.
 func (p *pathfinder) merge(b branch) {
 	at := &p.branchAt[b.chip]
 	b.sibling = none
@@ -253,14 +267,4 @@ func (p *pathfinder) merge(b branch) {
 	}
 	*at = int32(len(p.onward))
 	p.onward = append(p.onward, b)
-}
-
-func newLinks(f *fabric.Fabric) []link {
-	links := make([]link, f.Links())
-	for id := range links {
-		if l := f.Link(int32(id)); l.Kind != fabric.Unwired {
-			links[id] = link{capacity: float64(l.Parallel) / l.Rate.PicosecondsPerByte(), latency: l.Latency, to: l.To}
-		}
-	}
-	return links
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Where thousands of flows hold each other back, each start and end changes most rates a little. So solutions have a budget
-// of steps: so many at first, and so many for each flow. While it is spent they are put off, and take in many changes at
-// once. None waits for longer than the time of the message that caused it, divided by patience.
+// Where thousands of flows hold each other back, each start and end changes most rates a little. So solutions have a
+// budget of steps: so many at first, and so many for each flow. While it is spent they are put off, and take in many
+// changes at once. None waits for longer than the time of the message that caused it, divided by patience.
 const (
 	firstCredit   = 1 << 24
 	creditPerFlow = 32
@@ -17,10 +17,10 @@ const (
 
 // rates decides when the rates of the transfers are brought up to date. Transfer i is flow i.
 type rates struct {
-	*sharing
+	sharing *sharing
 	classes *classes // nil if all jobs are of one class
 	stride  int32    // the resources of a link
-	credit  int64
+	credit  int64    // the steps that all solutions so far may take
 	// dueAt is when the changes so far must be solved, and eventAt the time of an event that will see to it.
 	dueAt, eventAt unit.Time
 	scratch        []use
@@ -46,56 +46,68 @@ func (r *rates) routeOver(id int32, parts iter.Seq[part], class int32) {
 	for part := range parts {
 		r.scratch = append(r.scratch, use{share: part.share, resource: part.link*r.stride + class})
 	}
-	r.route(id, r.scratch)
+	r.sharing.route(id, r.scratch)
 }
 
 // launch and halt are start and stop with regard for the other classes.
 func (r *rates) launch(id int32, peak float64) (guess float64) {
 	r.credit += creditPerFlow
-	return r.start(id, peak, r.classes == nil || r.classes.alone(r.sharing, &r.flows[id]))
+	return r.sharing.start(id, peak, r.classes == nil || r.classes.alone(r.sharing, &r.sharing.flows[id]))
 }
 
 func (r *rates) halt(id int32) (frees bool) {
-	alone := r.classes == nil || r.classes.alone(r.sharing, &r.flows[id])
-	return r.stop(id) || !alone
+	alone := r.classes == nil || r.classes.alone(r.sharing, &r.sharing.flows[id])
+	return r.sharing.stop(id) || !alone
 }
 
 // putOff lets the next solution wait for a little of the time of a message.
 func (r *rates) putOff(now, length unit.Time) { r.dueAt = min(r.dueAt, now+length/patience) }
 
-// updateRates follows the events of one time.
+// updateRates follows the events of one time. It solves the rates, or makes sure that an event will.
 func (e *Engine) updateRates() {
 	r := e.rates
 	switch {
 	case r.dueAt == unit.Never:
-	case r.dueAt <= e.now || r.work < r.credit:
+	case r.dueAt <= e.agenda.now || r.sharing.work < r.credit:
 		r.dueAt = unit.Never
-		for round := 0; r.classes != nil && r.classes.divide(r.sharing, round) || r.stale(); round++ {
-			r.solve()
-			for _, id := range r.changed {
-				if int(id) < len(e.fluids) {
-					e.setFluidRate(id, r.flows[id].rate)
-				} else {
-					e.setRate(id, r.flows[id].rate)
-				}
-			}
-		}
-	case r.dueAt < r.eventAt || r.eventAt <= e.now:
+		e.solveRates()
+	case r.dueAt < r.eventAt || r.eventAt <= e.agenda.now:
 		r.eventAt = r.dueAt
-		e.schedule(r.dueAt, ratesDue, 0)
+		e.agenda.schedule(r.dueAt, ratesDue, 0)
 	}
 }
 
-// choosePath decides as UGAL does (Singh, 2005), but for a whole transfer and with a view of its whole route: it goes round
-// if a byte would meet less queueing there. The queueing on a link is taken to be how far the peak rates overfill it, beyond
-// what they do on the endpoints' links, which no detour avoids.
+// solveRates brings all rates up to date. With classes, dividing the links and solving take turns.
+func (e *Engine) solveRates() {
+	s := e.rates.sharing
+	classes := e.rates.classes
+	for round := 0; ; round++ {
+		divided := classes != nil && classes.divide(s, round)
+		if !divided && !s.stale() {
+			return
+		}
+		s.solve()
+		for _, id := range s.changed {
+			if int(id) < len(e.fluids) {
+				e.setFluidRate(id, s.flows[id].rate)
+			} else {
+				e.setRate(id, s.flows[id].rate)
+			}
+		}
+	}
+}
+
+// choosePath decides as UGAL does (Singh, 2005), but for a whole transfer and with a view of its whole route: it goes
+// round if a byte would meet less queueing there. The queueing on a link is taken to be how far the peak rates overfill
+// it, beyond what they do on the endpoints' links, which no detour avoids.
 func (e *Engine) choosePath(id int32) {
-	r, t := e.rates, &e.transfers[id]
+	r := e.rates
+	t := &e.transfers[id]
 	peak := min(e.links[t.in].capacity, e.links[t.out].capacity)
 	fill := func(p part) float64 {
 		demand := float64(p.share * peak)
 		for class := range r.stride {
-			demand += r.resources[p.link*r.stride+class].demand
+			demand += r.sharing.resources[p.link*r.stride+class].demand
 		}
 		return demand / e.links[p.link].capacity
 	}

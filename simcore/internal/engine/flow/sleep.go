@@ -21,9 +21,9 @@ type trunk struct {
 	partner   int32   // that direction, or itself
 	transfers int32
 	load      float64
-	fill      float64 // the load that calls for one cable
-	wanted    int
-	finished  unit.Time // its last message
+	fill      float64   // the load that calls for one cable
+	wanted    int       // cables
+	finished  unit.Time // when it sent the end of its last message
 }
 
 type cable struct {
@@ -66,8 +66,8 @@ func newSleep(c engine.Config) *sleepState {
 	return s
 }
 
-// advance takes the head of a transfer's message along its route from the given time, until it is past now or has arrived.
-// It returns the time that it has reached, and how much of that it waited for links to wake.
+// advance takes the head of a transfer's message along its route from the given time, until it is past now or has
+// arrived. It returns the time that it has reached, and how much of that it waited for links to wake.
 func (s *sleepState) advance(t *transfer, from, now unit.Time) (reached, waited unit.Time) {
 	const endpointLinks = 2
 	routeShare := float32(1 / (t.hops + endpointLinks))
@@ -113,8 +113,8 @@ func (s *sleepState) hold(id int32, load float64, routeShare float32, at unit.Ti
 	return t.finished, awake
 }
 
-// release frees the links of a transfer. A link has gone on sending into the next buffer while later ones woke, so it has
-// finished that much sooner.
+// release frees the links of a transfer. A link has gone on sending into the next buffer while later ones woke, so it
+// has finished that much sooner.
 func (s *sleepState) release(t *transfer, now unit.Time) {
 	for i, passed := range t.passed {
 		part := t.link(i)
@@ -133,8 +133,10 @@ func (s *sleepState) release(t *transfer, now unit.Time) {
 	t.passed = t.passed[:0]
 }
 
+// inUse counts the cables of a trunk that either direction keeps awake.
 func (s *sleepState) inUse(t *trunk) int { return max(t.wanted, s.trunks[t.partner].wanted) }
 
+// change adds transfers and their load, or takes them away.
 func (t *trunk) change(transfers int32, load float64) {
 	t.transfers += transfers
 	t.load += load

@@ -2,13 +2,13 @@ package flow
 
 import "github.com/netdse/netdse/simcore/internal/algo/heap"
 
-// solve makes the rates max-min fair, by progressive filling (Bertsekas and Gallager, 1992) that visits only what a change
-// reaches. A level rises from 0. A flow keeps its rate unless a resource fills below that, or the one that held it back no
-// longer fills there; only then are its other resources looked at.
+// solve makes the rates max-min fair, by progressive filling (Bertsekas and Gallager, 1992) that visits only what a
+// change reaches. A level rises from 0. A flow keeps its rate unless a resource fills below that, or the one that held
+// it back no longer fills there; only then are its other resources looked at.
 func (s *sharing) solve() {
 	s.changed = s.changed[:0]
 	for _, id := range s.arrived {
-		if s.flows[id].new {
+		if s.flows[id].unsolved {
 			s.raise(id)
 		}
 	}
@@ -63,9 +63,10 @@ func (r *resource) earliest() float64 {
 // review looks at a resource when the level has reached it.
 func (s *sharing) review(id int32, level float64) {
 	r := &s.resources[id]
-	early := func(at float64) bool { return at > level*(1+tolerance) && (len(s.queue) > 0 && at > s.queue[0].Key) }
+	// A look is premature at a level beyond that of another resource in the queue.
+	premature := func(at float64) bool { return at > level*(1+tolerance) && len(s.queue) > 0 && at > s.queue[0].Key }
 	from := r.earliest()
-	if from == unlimited || early(from) {
+	if from == unlimited || premature(from) {
 		s.enqueue(id, from)
 		return
 	}
@@ -75,7 +76,7 @@ func (s *sharing) review(id int32, level float64) {
 		full = r.level
 	}
 	switch {
-	case full == unlimited || early(full):
+	case full == unlimited || premature(full):
 		s.enqueue(id, full)
 	case released:
 		for _, m := range s.members[id] {
@@ -146,7 +147,7 @@ func (s *sharing) hold(id int32, level float64) {
 func (s *sharing) raise(id int32) {
 	f := &s.flows[id]
 	s.letGo(f)
-	f.new = false
+	f.unsolved = false
 	f.rising = true
 	s.changed = append(s.changed, id)
 	for _, u := range f.uses {
@@ -176,6 +177,7 @@ func (s *sharing) settle(f *flow, rate float64) {
 	}
 }
 
+// lower slows down a flow that has its rate.
 func (s *sharing) lower(id int32, rate float64) {
 	f := &s.flows[id]
 	s.letGo(f)

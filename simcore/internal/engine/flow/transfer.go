@@ -9,13 +9,13 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// transfer carries the messages from one rank to one peer, in order, as a queue pair does. Where the ideal model keeps no
-// order, it carries one message.
+// transfer carries the messages from one rank to one peer, in order, as a queue pair does. Where the ideal model keeps
+// no order, it carries one message.
 type transfer struct {
 	sender, dst int32
-	narrow      bool
+	narrow      bool  // as in its request
 	rivals      int32 // the most flows at its NIC, under a Caution
-	prolonged   bool  // its message has been, under a Caution
+	prolonged   bool  // its message has been given its doubtful time, under a Caution
 	// What follows from its path. The peak is in bytes a picosecond, and wire and switches are the latencies of its links
 	// and of its chips.
 	peak, hops     float64
@@ -61,6 +61,7 @@ func (t *transfer) links(yield func(part) bool) {
 	}
 }
 
+// push adds a message to those that come later.
 func (t *transfer) push(m workload.Message) {
 	if 2*t.taken > len(t.later) {
 		t.later = slices.Delete(t.later, 0, t.taken)
@@ -78,13 +79,15 @@ func (e *Engine) setPath(id int32, p *path) {
 		in, out := &e.links[t.in], &e.links[t.out]
 		t.peak = min(p.rate, in.capacity, out.capacity)
 		t.hops = p.hops
-		t.wire, t.switches = in.latency+rounded(p.wire)+out.latency, rounded((p.hops+1)*float64(e.switchLatency))
+		t.wire = in.latency + rounded(p.wire) + out.latency
+		t.switches = rounded((p.hops + 1) * float64(e.switchLatency))
 	}
 	if e.rates != nil {
 		e.rates.routeOver(id, t.links, e.senders[t.sender].job.class)
 	}
 }
 
+// book adds what a transfer has carried to the links of its path.
 func (e *Engine) book(t *transfer) {
 	if t.carried > 0 {
 		for part := range t.links {
@@ -97,11 +100,11 @@ func (e *Engine) book(t *transfer) {
 // begin routes a transfer, once its message has been created.
 func (e *Engine) begin(id int32) {
 	t := &e.transfers[id]
-	if t.message.Created > e.now {
-		e.schedule(t.message.Created, messageReady, id)
+	if t.message.Created > e.agenda.now {
+		e.agenda.schedule(t.message.Created, messageReady, id)
 		return
 	}
-	if e.rates != nil && e.paths.Detour == route.DetourIfCongested {
+	if e.rates != nil && e.config.Plan.Detour == route.DetourIfCongested {
 		e.choosePath(id)
 	}
 	e.start(id)
@@ -113,26 +116,27 @@ func (e *Engine) wakes(id int32, from unit.Time) bool {
 		return false
 	}
 	t := &e.transfers[id]
-	reached, waited := e.sleep.advance(t, from, e.now)
+	reached, waited := e.sleep.advance(t, from, e.agenda.now)
 	t.wake += waited
-	if reached > e.now {
-		e.schedule(reached, stageAwake, id)
+	if reached > e.agenda.now {
+		e.agenda.schedule(reached, stageAwake, id)
 	}
-	return reached > e.now
+	return reached > e.agenda.now
 }
 
 // start sets a transfer going, once its whole route is awake.
 func (e *Engine) start(id int32) {
-	if e.wakes(id, e.now) {
+	if e.wakes(id, e.agenda.now) {
 		return
 	}
 	t := &e.transfers[id]
 	t.rate = t.peak
 	e.load(t)
 	if r := e.rates; r != nil {
-		if guess := r.launch(id, t.peak); r.flows[id].new {
-			t.rate = r.flows[id].rate
-			r.putOff(e.now, timeFor(t.left, guess))
+		guess := r.launch(id, t.peak)
+		if f := &r.sharing.flows[id]; f.unsolved {
+			t.rate = f.rate
+			r.putOff(e.agenda.now, timeFor(t.left, guess))
 		}
 	}
 	if e.caution != nil {
@@ -145,8 +149,8 @@ func (e *Engine) start(id int32) {
 // load puts a transfer's message under way.
 func (e *Engine) load(t *transfer) {
 	t.left = e.senders[t.sender].job.onWire(t.message.Bytes)
-	t.since = e.now
-	t.startedAt = e.now
+	t.since = e.agenda.now
+	t.startedAt = e.agenda.now
 	t.prolonged = false
 }
 
@@ -156,9 +160,9 @@ func (e *Engine) setRate(id int32, rate float64) {
 		e.noteRivals(id)
 	}
 	if t := &e.transfers[id]; rate != t.rate {
-		t.left -= float64(t.rate * float64(e.now-t.since))
+		t.left -= float64(t.rate * float64(e.agenda.now-t.since))
 		t.rate = rate
-		t.since = e.now
+		t.since = e.agenda.now
 		e.expect(id)
 	}
 }
@@ -166,22 +170,23 @@ func (e *Engine) setRate(id int32, rate float64) {
 // endsAt returns when the message under way will have left, at its present rate.
 func (t *transfer) endsAt() unit.Time { return t.since + timeFor(t.left, t.rate) }
 
-// expect schedules that. An event that now comes too early stays, to look again.
+// expect schedules the end of the message under way. An event that now comes too early stays, to look again.
 func (e *Engine) expect(id int32) {
 	t := &e.transfers[id]
 	if at := t.endsAt(); at < t.checkAt && at < unit.Time(horizon) {
 		t.checkAt = at
-		e.schedule(at, messageSent, id)
+		e.agenda.schedule(at, messageSent, id)
 	}
 }
 
+// check runs a messageSent event, and delivers the transfer's message if it has left by now.
 func (e *Engine) check(id int32) {
 	t := &e.transfers[id]
-	if t.checkAt != e.now {
+	if t.checkAt != e.agenda.now {
 		return
 	}
 	t.checkAt = unit.Never
-	if t.endsAt() > e.now {
+	if t.endsAt() > e.agenda.now {
 		e.expect(id)
 		return
 	}
@@ -190,17 +195,17 @@ func (e *Engine) check(id int32) {
 	}
 	sender := t.sender
 	e.buffered--
-	e.deliver(e.senders[sender].job, t, t.message, e.now)
+	e.deliver(e.senders[sender].job, t, t.message, e.agenda.now)
 	t.wake = 0
 	if e.sleep != nil {
-		e.sleep.release(t, e.now)
+		e.sleep.release(t, e.agenda.now)
 	}
 	e.follow(id)
 	e.setAlarm(sender)
 }
 
-// follow takes up a transfer's next message. One that is ready goes on at the same rate, which spares a solution. Its head
-// has followed the tail of the last, and may have found links asleep that this had left early.
+// follow takes up a transfer's next message. One that is ready goes on at the same rate, which spares a solution. Its
+// head has followed the tail of the last, and may have found links asleep that this had left early.
 func (e *Engine) follow(id int32) {
 	t := &e.transfers[id]
 	if t.taken == len(t.later) {
@@ -211,7 +216,7 @@ func (e *Engine) follow(id int32) {
 	t.message = t.later[t.taken]
 	t.taken++
 	switch {
-	case t.message.Created > e.now:
+	case t.message.Created > e.agenda.now:
 		e.stop(id)
 		e.begin(id)
 	case e.wakes(id, t.message.Created):
@@ -222,9 +227,10 @@ func (e *Engine) follow(id int32) {
 	}
 }
 
+// stop takes a transfer's flow off its links.
 func (e *Engine) stop(id int32) {
 	if e.rates != nil && e.rates.halt(id) {
-		e.rates.putOff(e.now, e.now-e.transfers[id].startedAt)
+		e.rates.putOff(e.agenda.now, e.agenda.now-e.transfers[id].startedAt)
 	}
 }
 
@@ -235,7 +241,8 @@ func (e *Engine) deliver(j *job, t *transfer, m workload.Message, sent unit.Time
 	t.carried += bytes
 	j.Meter.DeliverMessage(m.Created, arrival, m.Bytes, t.hops)
 	if e.config.Explain {
-		j.Meter.Explain(m.Created, engine.Delays{Wire: t.wire, Switch: t.switches, Serialisation: timeFor(bytes, t.peak), Wake: t.wake})
+		delays := engine.Delays{Wire: t.wire, Switch: t.switches, Serialisation: timeFor(bytes, t.peak), Wake: t.wake}
+		j.Meter.Explain(m.Created, delays)
 	}
 	j.application.Sent(m.Tag, sent)
 	j.application.Delivered(m.Tag, arrival)

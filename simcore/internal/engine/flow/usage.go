@@ -9,9 +9,12 @@ import (
 func (e *Engine) Mark(now unit.Time) {
 	e.markedAt = now
 	for i := range e.fluids {
-		e.fluids[i].early = e.fluids[i].sent
+		e.fluids[i].booked = e.fluids[i].sent
 	}
-	for id := 0; e.sleep != nil && id < len(e.links); id++ {
+	if e.sleep == nil {
+		return
+	}
+	for id := range e.sleep.trunks {
 		t := &e.sleep.trunks[id]
 		for i := range t.cables {
 			t.cables[i].timesAtStart = e.sleep.timesOf(t, i, now)
@@ -19,8 +22,8 @@ func (e *Engine) Mark(now unit.Time) {
 	}
 }
 
-// Usage returns how each link of the fabric has spent the time since Mark, averaged over a trunk's cables. A link of the
-// ideal model can carry more than fits, and is then taken to send whenever it is awake.
+// Usage returns how each link of the fabric has spent the time since Mark, averaged over a trunk's cables. A link of
+// the ideal model can carry more than fits, and is then taken to send whenever it is awake.
 func (e *Engine) Usage(now unit.Time) []model.States {
 	for id := range e.transfers {
 		e.book(&e.transfers[id])
@@ -28,23 +31,16 @@ func (e *Engine) Usage(now unit.Time) []model.States {
 	for i := range e.fluids {
 		f := &e.fluids[i]
 		for _, part := range f.parts {
-			e.links[part.link].carried += float64(part.share * (f.sent - f.early))
+			e.links[part.link].carried += float64(part.share * (f.sent - f.booked))
 		}
-		f.early = f.sent
+		f.booked = f.sent
 	}
 	usage := make([]model.States, len(e.links))
 	span := float64(max(now-e.markedAt, 1))
 	for id, l := range e.links {
 		u := &usage[id]
-		for i := 0; e.sleep != nil && i < len(e.sleep.trunks[id].cables); i++ {
-			t := &e.sleep.trunks[id]
-			times := e.sleep.timesOf(t, i, now)
-			before := t.cables[i].timesAtStart
-			whole := span * float64(len(t.cables))
-			u.Entering += float64(times.Entering-before.Entering) / whole
-			u.Waking += float64(times.Waking-before.Waking) / whole
-			u.LowPower += float64(times.Low-before.Low+times.Deep-before.Deep) / whole
-			u.Deep += float64(times.Deep-before.Deep) / whole
+		if e.sleep != nil {
+			*u = e.sleep.statesOf(&e.sleep.trunks[id], span, now)
 		}
 		awake := max(0, 1-u.Entering-u.Waking-u.LowPower)
 		if l.carried > 0 {
@@ -55,14 +51,29 @@ func (e *Engine) Usage(now unit.Time) []model.States {
 	return usage
 }
 
+// statesOf returns the shares of a window, which ends now, that a trunk has spent in the states of sleep.
+func (s *sleepState) statesOf(t *trunk, span float64, now unit.Time) (u model.States) {
+	whole := span * float64(len(t.cables))
+	for i := range t.cables {
+		times := s.timesOf(t, i, now).Minus(t.cables[i].timesAtStart)
+		u.Entering += float64(times.Entering) / whole
+		u.Waking += float64(times.Waking) / whole
+		u.LowPower += float64(times.LowPower()) / whole
+		u.Deep += float64(times.Deep) / whole
+	}
+	return u
+}
+
 // LowTime returns the mean time that the links able to sleep have spent in low power, in picoseconds.
 func (e *Engine) LowTime(now unit.Time) float64 {
+	if e.sleep == nil {
+		return 0
+	}
 	var total, count float64
-	for id := 0; e.sleep != nil && id < len(e.links); id++ {
+	for id := range e.sleep.trunks {
 		t := &e.sleep.trunks[id]
 		for i := range t.cables {
-			times := e.sleep.timesOf(t, i, now)
-			total += float64(times.Low + times.Deep)
+			total += float64(e.sleep.timesOf(t, i, now).LowPower())
 			count++
 		}
 	}

@@ -6,9 +6,9 @@ import (
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
-// Backlog returns the cursor of a saturating job's traffic that leaves the hosts, and the pattern of the ranks that have none.
-// A rank keeps to its pattern, so the fabric sets the pace of what it sends inside its host too. That is told to the job's meter
-// as the rest leaves, up to the given multiple of it, which is what the host's links can carry.
+// Backlog returns the cursor of a saturating job's traffic that leaves the hosts, and the pattern of the ranks that
+// have none. A rank keeps to its pattern, so the fabric sets the pace of what it sends inside its host too. That is
+// told to the job's meter as the rest leaves, up to the given multiple of it, which is what the host's links can carry.
 func Backlog(outward engine.Job, inward traffic.Pattern, most float64) (workload.Cursor, traffic.Pattern) {
 	b := &backlog{Cursor: outward.Cursor, meter: outward.Meter, inside: make([]float64, len(outward.Endpoint))}
 	for rank := range int32(len(b.inside)) {
@@ -16,9 +16,10 @@ func Backlog(outward engine.Job, inward traffic.Pattern, most float64) (workload
 			b.inside[rank] = min(most, inward.Sends(rank)/leaving)
 		}
 	}
-	return b, stayers{inward, outward.Pattern}
+	return b, localOnly{Pattern: inward, outward: outward.Pattern}
 }
 
+// backlog is a cursor that meters what stays inside the host along with each message that leaves it.
 type backlog struct {
 	workload.Cursor
 	meter *engine.Meter
@@ -32,13 +33,13 @@ func (b *backlog) Next(rank int32) workload.Message {
 	return m
 }
 
-// stayers is the traffic inside hosts of the ranks that send nothing out of theirs.
-type stayers struct {
+// localOnly is the traffic inside hosts of the ranks that send nothing out of theirs.
+type localOnly struct {
 	traffic.Pattern
 	outward traffic.Pattern
 }
 
-func (s stayers) Sends(src int32) float64 {
+func (s localOnly) Sends(src int32) float64 {
 	if s.outward.Sends(src) > 0 {
 		return 0
 	}

@@ -10,7 +10,7 @@ import (
 
 // transfer is a message between two xPUs of a host, as a fluid.
 type transfer struct {
-	workload.Message
+	message  workload.Message
 	start    unit.Time
 	from, to int32   // ports
 	left     float64 // bytes
@@ -95,7 +95,8 @@ func (h *crossbar) startInOrder() {
 	})
 }
 
-// share gives the active transfers their max-min fair rates: it raises all together, and stops those on a link that fills.
+// share gives the active transfers their max-min fair rates: it raises all together, and stops those on a link that
+// fills.
 func (h *crossbar) share(capacity float64) {
 	if h.spare == nil {
 		h.spare = make([]float64, 2*h.ports)

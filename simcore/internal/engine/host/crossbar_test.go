@@ -19,7 +19,8 @@ func TestSharesAreMaxMinFair(t *testing.T) {
 		var used, fastest [2 * ports]float64
 		for _, x := range h.active {
 			for _, link := range []int32{x.from, ports + x.to} {
-				used[link], fastest[link] = used[link]+x.rate, max(fastest[link], x.rate)
+				used[link] += x.rate
+				fastest[link] = max(fastest[link], x.rate)
 			}
 		}
 		for _, x := range h.active {

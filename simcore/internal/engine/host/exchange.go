@@ -45,18 +45,20 @@ type exchange struct {
 	horizon unit.Time // the latest time for which a host was due
 }
 
+// rank is where one lies, and what it has to send out of its host.
 type rank struct {
 	host    *crossbar
 	port    int32
 	outward workload.Outbox
 }
 
-// Carry returns a job's application without the messages that stay inside a host. It times those itself, and tells the job's
-// meter of them. The hosts are by rank.
+// Carry returns a job's application without the messages that stay inside a host. It times those itself, and tells the
+// job's meter of them. The hosts are by rank.
 func Carry(job engine.Job, hosts []int32, links Links, explain bool) workload.Application {
-	links.InOrder = workload.PicksAlgorithms(job.Cursor.(workload.Application))
+	application := job.Cursor.(workload.Application)
+	links.InOrder = workload.PicksAlgorithms(application)
 	x := &exchange{
-		Application: job.Cursor.(workload.Application), links: links, meter: job.Meter, explain: explain,
+		Application: application, links: links, meter: job.Meter, explain: explain,
 		hosts: make([]crossbar, slices.Max(hosts)+1), ranks: make([]rank, len(hosts)),
 	}
 	for r, index := range hosts {
@@ -134,10 +136,11 @@ func (x *exchange) Advance(r int32, now unit.Time) {
 	}
 }
 
+// begin hands a message to the switch of its sender's host, to start at the given time.
 func (x *exchange) begin(m workload.Message, at unit.Time) {
 	from := &x.ranks[m.Tag.From]
 	h := from.host
-	t := transfer{Message: m, start: at, left: float64(m.Bytes), from: from.port, to: x.ranks[m.Tag.To].port}
+	t := transfer{message: m, start: at, left: float64(m.Bytes), from: from.port, to: x.ranks[m.Tag.To].port}
 	t.rate = 1 / x.links.Rate.PicosecondsPerByte()
 	if x.links.RingShare {
 		t.rate /= float64(x.Application.Rings(m.Tag))
@@ -156,20 +159,23 @@ func (x *exchange) begin(m workload.Message, at unit.Time) {
 	}
 }
 
+// finish reports a transfer whose last byte has left, while the given rank is being advanced.
 func (x *exchange) finish(t transfer, leftAt unit.Time, advancing int32) {
 	arrivedAt := leftAt + x.links.Transit()
 	x.carried--
-	x.meter.DeliverMessage(t.Created, arrivedAt, t.Bytes, 0)
+	x.meter.DeliverMessage(t.message.Created, arrivedAt, t.message.Bytes, 0)
 	if x.explain {
-		alone := unit.Time(float64(t.Bytes) * x.links.Rate.PicosecondsPerByte())
-		x.meter.Explain(t.Created, engine.Delays{Wire: 2 * x.links.Latency, Switch: x.links.SwitchLatency, Serialisation: alone})
+		alone := unit.Time(float64(t.message.Bytes) * x.links.Rate.PicosecondsPerByte())
+		delays := engine.Delays{Wire: 2 * x.links.Latency, Switch: x.links.SwitchLatency, Serialisation: alone}
+		x.meter.Explain(t.message.Created, delays)
 	}
-	x.Application.Sent(t.Tag, leftAt)
-	x.Application.Delivered(t.Tag, arrivedAt)
-	x.wake(t.Tag.From, advancing)
-	x.wake(t.Tag.To, advancing)
+	x.Application.Sent(t.message.Tag, leftAt)
+	x.Application.Delivered(t.message.Tag, arrivedAt)
+	x.wake(t.message.Tag.From, advancing)
+	x.wake(t.message.Tag.To, advancing)
 }
 
+// wake tells the engine that a rank may be due sooner. It asks anyway about the one that it is advancing.
 func (x *exchange) wake(r, advancing int32) {
 	if r != advancing {
 		x.woken = append(x.woken, r)

@@ -42,7 +42,8 @@ func Split(whole traffic.Pattern, hosts []int32) (outward, inward traffic.Patter
 
 func (p *part) Sends(src int32) float64 { return p.sends[src] }
 
-// Draw draws again until the destination is on the right side. A rank needs more tries only as it sends here less often.
+// Draw draws again until the destination is on the right side. A rank needs more tries only as it sends here less
+// often.
 func (p *part) Draw(src int32, bits uint64) int32 {
 	for stream := random.Stream(bits); ; bits = stream.Uint64() {
 		if dst := p.whole.Draw(src, bits); (p.hosts[dst] == p.hosts[src]) == p.inside {
@@ -51,10 +52,12 @@ func (p *part) Draw(src int32, bits uint64) int32 {
 	}
 }
 
+// Into cuts the whole pattern's flows at the ranks of the destination's host, and keeps one side.
 func (p *part) Into(flows []traffic.Flow, dst int32) []traffic.Flow {
 	start := len(flows)
 	flows = p.whole.Into(flows, dst)
-	end, mates := len(flows), p.mates[p.hosts[dst]]
+	end := len(flows)
+	mates := p.mates[p.hosts[dst]]
 	for _, flow := range flows[start:end] {
 		i, _ := slices.BinarySearch(mates, flow.First)
 		for ; i < len(mates) && mates[i] < flow.End; i++ {

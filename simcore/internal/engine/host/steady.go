@@ -23,34 +23,49 @@ type beside struct {
 
 // Beside adds to the fabric's engine the steady traffic inside hosts of so many xPUs. The jobs are those of the
 // configuration, with only that traffic and with xPUs for endpoints; one that has none is zero.
-func Beside(engine engine.Engine, c engine.Config, jobs []engine.Job, xpus int, links Links) (engine.Engine, error) {
-	b := &beside{Engine: engine, jobs: slices.Repeat([]int{-1}, len(jobs))}
-	network := model.Network{
-		Switch: model.Switch{VCs: c.Network.Switch.VCs, Buffer: c.Network.Switch.Buffer, Latency: links.SwitchLatency, Speedup: 1},
-		Link:   model.Link{Rate: links.Rate}, Power: model.Power{Policy: model.AlwaysOn},
-	}
-	c.Jobs, c.Network, c.QoS = nil, &network, nil
-	var last int32
+func Beside(outside engine.Engine, c engine.Config, jobs []engine.Job, xpus int, links Links) (engine.Engine, error) {
+	b := &beside{Engine: outside, jobs: slices.Repeat([]int{-1}, len(jobs))}
+	c.Jobs = nil
+	var lastXPU int32
+	buffer := c.Network.Switch.Buffer
 	for i, job := range jobs {
-		if job.Plan != nil {
-			b.jobs[i], c.Jobs, last = len(c.Jobs), append(c.Jobs, job), max(last, slices.Max(job.Endpoint))
-			network.Switch.Buffer = max(network.Switch.Buffer, min(job.Job.Packet.Largest(), job.MTU))
+		if job.Plan == nil {
+			continue
 		}
+		b.jobs[i] = len(c.Jobs)
+		c.Jobs = append(c.Jobs, job)
+		lastXPU = max(lastXPU, slices.Max(job.Endpoint))
+		buffer = max(buffer, min(job.Job.Packet.Largest(), job.MTU))
 	}
 	if c.Jobs == nil {
-		return engine, nil
+		return outside, nil
 	}
-	// The xPUs' links have room for all that is on its way, so that only their rate limits them.
-	network.Switch.Buffer += unit.Bytes(float64(links.Transit()) / links.Rate.PicosecondsPerByte())
-	stars, err := fabric.NewBuilder(int(last)/xpus+1, func(int) fabric.Chip { return fabric.Chip{Endpoints: xpus} }).Fabric()
+	switches, err := hostSwitches(int(lastXPU)/xpus+1, xpus, links)
 	if err != nil {
 		return nil, err
 	}
-	c.Plan = routing.Plan{Fabric: stars.WithCables(func(int32) fabric.Cable {
-		return fabric.Cable{Parallel: 1, Rate: links.Rate, Latency: links.Latency}
-	})}
+	// The xPUs' links have room for all that is on its way, so that only their rate limits them.
+	buffer += unit.Bytes(float64(links.Transit()) / links.Rate.PicosecondsPerByte())
+	c.Network = &model.Network{
+		Switch: model.Switch{VCs: c.Network.Switch.VCs, Buffer: buffer, Latency: links.SwitchLatency, Speedup: 1},
+		Link:   model.Link{Rate: links.Rate},
+		Power:  model.Power{Policy: model.AlwaysOn},
+	}
+	c.QoS = nil
+	c.Plan = routing.Plan{Fabric: switches}
 	b.inside = packet.New(c)
 	return b, nil
+}
+
+// hostSwitches returns a fabric with one switch for each host, and no link between them.
+func hostSwitches(hosts, xpus int, links Links) (*fabric.Fabric, error) {
+	f, err := fabric.NewBuilder(hosts, func(int) fabric.Chip { return fabric.Chip{Endpoints: xpus} }).Fabric()
+	if err != nil {
+		return nil, err
+	}
+	return f.WithCables(func(int32) fabric.Cable {
+		return fabric.Cable{Parallel: 1, Rate: links.Rate, Latency: links.Latency}
+	}), nil
 }
 
 func (b *beside) RunUntil(ctx context.Context, limit unit.Time) error {

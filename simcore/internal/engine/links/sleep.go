@@ -84,8 +84,8 @@ func (s *Set) MayHaveSlept(freeAt, now unit.Time) bool { return now-freeAt > s.p
 func (s *Set) Partner(cable int32) int32 { return s.power.partners[cable] }
 
 // Wake is called when a packet wants a cable for which none waits, nor for its partner. It is given the engine's
-// records of when the two are free. If they have slept, it sets both to the end of the wake-up. It returns that time, or
-// else now.
+// records of when the two are free. If they have slept, it sets both to the end of the wake-up. It returns that time,
+// or else now.
 func (s *Set) Wake(cable int32, freeAt, partnerFreeAt *unit.Time, now unit.Time) (awakeAt unit.Time) {
 	p := &s.power
 	holder := p.holder(cable)

@@ -33,8 +33,8 @@ func (s *Set) Mark(now unit.Time) {
 	}
 }
 
-// Usage returns how each link of the fabric has spent the time since Mark, averaged over a trunk's cables. It also tells
-// Config.Chance whether any choice so far was left to the seed.
+// Usage returns how each link of the fabric has spent the time since Mark, averaged over a trunk's cables. It also
+// tells Config.Chance whether any choice so far was left to the seed.
 func (s *Set) Usage(now unit.Time) []model.States {
 	s.noteDraws()
 	usage := make([]model.States, len(s.trunks))

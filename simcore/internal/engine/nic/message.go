@@ -6,8 +6,8 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Record is what a packet carries so that its delivery can be booked. A packet that is a whole message of steady traffic
-// needs only its job, which the record holds negated. Any other has the number of its message, from 1.
+// Record is what a packet carries so that its delivery can be booked. A packet that is a whole message of steady
+// traffic needs only its job, which the record holds negated. Any other has the number of its message, from 1.
 type Record int32
 
 // IsWhole reports whether the packet is a whole message of steady traffic.

@@ -11,25 +11,7 @@ import (
 	"github.com/netdse/netdse/simcore/model"
 )
 
-func whole(n int) *big.Rat { return big.NewRat(int64(n), 1) }
-
-func times(x *big.Rat, numerator, denominator int) *big.Rat {
-	return new(big.Rat).Mul(x, big.NewRat(int64(numerator), int64(denominator)))
-}
-
-func floor(x *big.Rat) int { return int(new(big.Int).Div(x.Num(), x.Denom()).Int64()) }
-
-func ceil(x *big.Rat) int { return -floor(new(big.Rat).Neg(x)) }
-
-func round(x *big.Rat) int { return floor(new(big.Rat).Add(x, big.NewRat(1, 2))) }
-
-func float(x *big.Rat) float64 {
-	f, _ := x.Float64()
-	return f
-}
-
-// shares returns the classes' shares as the decimals that were written, since a float's error could move a ceiling,
-// and their sum.
+// shares returns the classes' shares as the decimals that were written, with the rest shared out, and their sum.
 func shares(classes []model.Class) ([]*big.Rat, *big.Rat, *model.Refusal) {
 	const cause = "the shares exceed the link"
 	list := make([]*big.Rat, len(classes))
@@ -45,11 +27,13 @@ func shares(classes []model.Class) ([]*big.Rat, *big.Rat, *model.Refusal) {
 	const slack = 1e-9 // for thirds that an expression computed
 	switch total := float(sum); {
 	case total > 1+slack:
-		return nil, nil, model.Refusef(cause, total-1, "the shares add up to %.6g, and may add up to at most 1", total)
+		return nil, nil, model.Refusef(cause, total-1,
+			"the shares add up to %.6g, and may add up to at most 1", total)
 	case rests == 0:
 		return list, sum, nil
 	case total > 1-slack:
-		return nil, nil, model.Refusef(cause, slack, "the shares add up to 1, which leaves nothing for a class that takes the rest")
+		return nil, nil, model.Refusef(cause, slack,
+			"the shares add up to 1, which leaves nothing for a class that takes the rest")
 	}
 	for i, c := range classes {
 		if c.Share == 0 {
@@ -59,21 +43,41 @@ func shares(classes []model.Class) ([]*big.Rat, *big.Rat, *model.Refusal) {
 	return list, whole(1), nil
 }
 
+// partOf returns what a share, of shares with the given sum, has of a total.
+func partOf(total int, share, sum *big.Rat) int {
+	return round(times(new(big.Rat).Quo(share, sum), total, 1))
+}
+
+// roundPackets is about how many packets a round of the Simple Bandwidth Table has.
+const roundPackets = 100
+
+// packetWeights returns the Simple Bandwidth Table, in which every class has at least one packet.
+func packetWeights(classes []model.Class) (weights []int32, _ *model.Refusal) {
+	list, sum, refusal := shares(classes)
+	for _, share := range list {
+		weights = append(weights, int32(max(1, partOf(roundPackets, share, sum))))
+	}
+	return weights, refusal
+}
+
 // distances fills in those left out: the power of two at or above 1/share, and further apart if there is no room.
 func distances(q *model.QoS, share []*big.Rat) ([]int, *model.Refusal) {
 	list := make([]int, len(q.Classes))
 	widest := q.Entries & -q.Entries
 	for stretch := 0; ; stretch++ {
-		used, stretchable := 0, false
+		used := 0
+		stretchable := false
 		for i, c := range q.Classes {
 			list[i] = c.Distance
 			if c.Distance == 0 {
-				list[i] = min(1<<bits.Len(uint(min(ceil(new(big.Rat).Inv(share[i])), widest)-1))<<stretch, widest)
+				wanted := min(ceil(new(big.Rat).Inv(share[i])), widest)
+				list[i] = min(1<<bits.Len(uint(wanted-1))<<stretch, widest)
 				stretchable = stretchable || list[i] < widest
 			}
 			if widest%list[i] != 0 {
 				return nil, model.Refusef("a distance does not suit the table", 1,
-					"the distance of %s is %d, and must be a power of two that divides the table's %d entries", c.Name, list[i], q.Entries)
+					"the distance of %s is %d, and must be a power of two that divides the table's %d entries",
+					c.Name, list[i], q.Entries)
 			}
 			used += q.Entries / list[i]
 		}
@@ -99,7 +103,8 @@ func build(q *model.QoS) ([]entry, *model.Refusal) {
 		return nil, refusal
 	}
 	if q.MeanWeight > q.MaxWeight {
-		return nil, model.Refusef("the weights do not go together", 1, "mean_weight is %d, and may not exceed max_weight, %d", q.MeanWeight, q.MaxWeight)
+		return nil, model.Refusef("the weights do not go together", 1,
+			"mean_weight is %d, and may not exceed max_weight, %d", q.MeanWeight, q.MaxWeight)
 	}
 	table, slots := place(q.Entries, distance)
 	pool := q.Entries * largestMTU(q) * q.MeanWeight
@@ -120,8 +125,10 @@ func build(q *model.QoS) ([]entry, *model.Refusal) {
 		}
 		total += count * weight
 	}
-	for i := 0; *q.Correction && i < len(slots); i++ {
-		correct(table, slots[i], round(times(new(big.Rat).Quo(share[i], sum), total, 1)), mtu(q.Classes[i]))
+	if *q.Correction {
+		for i, c := range q.Classes {
+			correct(table, slots[i], partOf(total, share[i], sum), mtu(c))
+		}
 	}
 	return table, nil
 }
@@ -158,6 +165,7 @@ func correct(table []entry, slots []int, total, least int) {
 	}
 }
 
+// mtu returns that of a class in credits.
 func mtu(c model.Class) int { return int(credits(int32(c.MTU))) }
 
 func largestMTU(q *model.QoS) (largest int) {

@@ -10,6 +10,7 @@ import (
 // None is the class picked when no active class may be served.
 const None = -1
 
+// noLimit is the high limit of a table that never yields.
 const noLimit = math.MaxInt32
 
 // Heads holds the bytes of the first packet of each active class.
@@ -17,13 +18,14 @@ type Heads [model.MaxClasses]int32
 
 // Ports holds the schedulers of one simulation.
 type Ports struct {
-	forgiving uint32
 	plan      *Plan
 	classes   int
+	forgiving uint32 // a bit for each class
 	ports     []port
-	// counters holds for each port and class its deficit, or the weight that it has left.
-	counters []int32
-	heads    Heads // scratch space
+	// Each of these is by port, then by class, and nil under another scheduler.
+	packetsLeft []int32 // in the round of the Simple Bandwidth Table
+	deficits    []int32 // of the Deficit Table
+	heads       Heads   // scratch space
 }
 
 // turn is a place in a table, and the credits left there.
@@ -34,21 +36,32 @@ type turn struct {
 }
 
 type port struct {
-	high, low turn
+	high, low turn  // a scheduler with no table, or with one, uses the low
 	highSent  int32 // credits since the low table's last packet
 }
 
 // Start returns so many schedulers, each at the start of its tables.
 func (p *Plan) Start(ports int) *Ports {
-	classes := len(p.Resolved.Classes)
-	forgiving := map[rule]uint32{roundRobin: math.MaxUint32, priority: math.MaxUint32, deficit: p.port.low.classes}[p.rule]
-	return &Ports{forgiving: forgiving, plan: p, classes: classes, ports: make([]port, ports), counters: make([]int32, ports*classes)}
+	s := &Ports{plan: p, classes: len(p.Resolved.Classes), ports: make([]port, ports)}
+	switch p.rule {
+	case roundRobin, priority:
+		s.forgiving = math.MaxUint32
+	case simpleBandwidth:
+		s.packetsLeft = make([]int32, ports*s.classes)
+	case deficit:
+		s.forgiving = p.port.low.classes
+		s.deficits = make([]int32, ports*s.classes)
+	case virtualLanes:
+	}
+	return s
 }
 
-// Pick returns the class that a free port sends now, and charges it. active has a bit for each class with a packet that
-// can go. rested says that the link has stood idle since its last packet, and nic that it leaves an endpoint.
+// Pick returns the class that a free port sends now, and charges it; or None. The mask active, which is not 0, has a
+// bit for each class with a packet that can go. The flag rested says that the link has stood idle since its last
+// packet, and nic that it leaves an endpoint.
 func (s *Ports) Pick(id int32, active uint32, heads *Heads, rested, nic bool) int {
-	p, a := &s.ports[id], &s.plan.port
+	p := &s.ports[id]
+	a := &s.plan.port
 	if nic {
 		a = &s.plan.nic
 	}
@@ -59,15 +72,16 @@ func (s *Ports) Pick(id int32, active uint32, heads *Heads, rested, nic bool) in
 	case priority:
 		return bits.TrailingZeros32(active)
 	case simpleBandwidth:
-		return p.low.simpleBandwidth(s.counters[int(id)*s.classes:][:s.classes], s.plan.weights, active)
+		return p.low.simpleBandwidth(s.packetsLeft[int(id)*s.classes:][:s.classes], s.plan.weights, active)
 	case deficit:
 		if rested {
 			p.low.left = 0
 		}
-		return p.low.deficit(&a.low, s.counters[int(id)*s.classes:], active&a.low.classes, heads)
-	default:
+		return p.low.deficit(&a.low, s.deficits[int(id)*s.classes:], active&a.low.classes, heads)
+	case virtualLanes:
 		return p.virtualLanes(a, active, heads)
 	}
+	panic("qos: no rule for the scheduler")
 }
 
 // Admit is Pick for a port that has rested and has one active class. It reports whether the class is served.
@@ -115,12 +129,15 @@ func (t *turn) deficit(table *table, saved []int32, active uint32, heads *Heads)
 		saved[t.class] += t.left
 		t.position = table.after(t.position, active)
 		e := table.entries[t.position]
-		t.class, t.left, saved[e.class] = e.class, e.weight+saved[e.class], 0
+		t.class = e.class
+		t.left = e.weight + saved[e.class]
+		saved[e.class] = 0
 	}
 	t.left -= credits(heads[t.class&31])
 	return int(t.class)
 }
 
+// virtualLanes is InfiniBand's arbiter: the high table goes first, until its limit gives the low one a packet.
 func (p *port) virtualLanes(a *arbiter, active uint32, heads *Heads) int {
 	high := active & a.high.classes
 	low := active & a.low.classes

@@ -52,8 +52,9 @@ func (c *Cable) Wake(idle, now unit.Time) (slept bool) {
 		c.awakeAt = c.wakeFrom + wake
 		c.threshold = c.tier.threshold
 	}
-	if c.lesson != nil && (idle > 0 || slept) {
-		c.threshold = c.lesson.learn(idle, now)
+	if l := c.lesson; l != nil && (idle > 0 || slept) {
+		l.past.Threshold = l.learner.Learn(l.past, l.wholeGap(idle, now), now)
+		c.threshold = l.past.Threshold
 	}
 	return slept
 }

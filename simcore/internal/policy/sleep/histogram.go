@@ -71,25 +71,34 @@ func (h *histogram) full() bool { return h.total == h.window }
 
 // record counts a gap that ends now.
 func (h *histogram) record(gap, now unit.Time) {
-	latest := binnedGap{end: now, bin: binOf(gap)}
-	full := h.full()
-	h.aged = h.aged || full
+	bin := binOf(gap)
+	if h.slides || h.full() {
+		h.age(binnedGap{end: now, bin: bin})
+		return
+	}
+	h.latest = now
+	h.add(bin, 1)
+}
+
+// age is record for a histogram that has to forget, now or later.
+func (h *histogram) age(latest binnedGap) {
+	h.aged = h.aged || h.full()
 	switch {
-	case h.slides && full:
+	case !h.slides:
+		h.counts = [bins]int32{}
+		h.above = 0
+		h.total = 0
+		h.since = h.latest
+	case h.full():
 		oldest := &h.ring[h.oldest]
 		h.add(oldest.bin, -1)
 		h.since = oldest.end
 		*oldest = latest
 		h.oldest = (h.oldest + 1) % h.window
-	case h.slides:
+	default:
 		h.ring = append(h.ring, latest)
-	case full:
-		h.counts = [bins]int32{}
-		h.above = 0
-		h.total = 0
-		h.since = h.latest
 	}
-	h.latest = now
+	h.latest = latest.end
 	h.add(latest.bin, 1)
 }
 

@@ -84,14 +84,13 @@ func (l *lesson) firstThreshold(profile *model.Profile) unit.Time {
 	return l.past.Threshold - l.idleBefore
 }
 
-// learn notes an idle gap that ends now, and returns the next threshold.
-func (l *lesson) learn(idle, now unit.Time) unit.Time {
-	if idle == now { // the gap began in an earlier run
+// wholeGap returns the length of an idle gap that ends now, with any part of it that lay in earlier runs.
+func (l *lesson) wholeGap(idle, now unit.Time) unit.Time {
+	if idle == now {
 		idle += l.idleBefore
 	}
 	l.idleBefore = 0
-	l.past.Threshold = l.learner.Learn(l.past, idle, now)
-	return l.past.Threshold
+	return idle
 }
 
 func (l *lesson) endRun(now unit.Time) {
