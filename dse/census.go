@@ -1,28 +1,30 @@
 package dse
 
 import (
-	"encoding/binary"
+	"maps"
 	"slices"
 
 	"github.com/netdse/netdse/dse/internal/screen"
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/spaces"
 )
 
 // design is one distinct design of the space. A million of them must fit in memory, so most have no result.
 type design struct {
-	screen.Prospect
 	id, family string
+	prospect   screen.Prospect
 	// verdict is nil until the design has been estimated or evaluated.
-	*verdict
+	verdict  *verdict
 	distance float64 // from feasible
 	result   *eval.Result
 	// candidate is kept from the design's first mention to its first verdict.
 	candidate *eval.Candidate
-	// tried says that it has been sent on to simulation, paid that it needed one, and envoy that it stands for its family.
-	tried, paid, envoy bool
+	// tried says that it has been sent on to simulation, and counted that it needed one, and so is among the evaluations.
+	tried, counted bool
+	// representative says that it is to be simulated for the sake of its family, whatever its estimate.
+	representative bool
 }
 
 // verdict is shared by the designs that are counted together.
@@ -36,105 +38,72 @@ func (d *design) judged() bool { return d.verdict != nil }
 
 func (d *design) simulated() bool { return d.result != nil && d.result.Simulated }
 
-func (d *design) score(objectives []eval.Metric) search.Score {
-	const setAside = 1e-15 // nearer than any infeasible design
-	switch {
-	case !d.judged():
-		return search.Score{Violation: 1, Free: true}
-	case d.status != model.OK:
-		return search.Score{Violation: d.distance, Free: !d.paid}
-	case d.paid:
-		return search.Score{Objectives: point(*d.result, objectives)}
-	}
-	return search.Score{Violation: setAside, Free: true}
+// works reports whether a full simulation has found it OK.
+func (d *design) works() bool { return d.simulated() && d.result.Status == model.OK }
+
+// mayWork reports whether nothing certain is against a design that has been judged.
+func (d *design) mayWork() bool {
+	return d.verdict.status == model.OK || d.verdict.status == model.Screened
 }
 
-func genomesOf(designs []*design) (genomes []search.Genome) {
+// where returns the designs that meet a condition.
+func where(designs []*design, meets func(*design) bool) (chosen []*design) {
 	for _, d := range designs {
-		genomes = append(genomes, slices.Clone(d.Genome))
+		if meets(d) {
+			chosen = append(chosen, d)
+		}
 	}
-	return genomes
+	return chosen
+}
+
+// frontOf returns the working designs that no other dominates, and their objectives.
+func frontOf(designs []*design, objectives []metric.Metric) (front []*design, points [][]float64) {
+	working := where(designs, (*design).works)
+	if len(working) == 0 {
+		return nil, nil
+	}
+	all := make([][]float64, len(working))
+	for i, d := range working {
+		all[i] = point(*d.result, objectives)
+	}
+	for _, i := range search.Fronts(all)[0] {
+		front = append(front, working[i])
+		points = append(points, all[i])
+	}
+	return front, points
 }
 
 // census holds the designs that an exploration has met.
 type census struct {
 	byID map[string]*design
-	// designs holds those with a verdict, in order. Those from lastPaid on came after the last one that was simulated.
-	designs  []*design
-	lastPaid int
-	// exhausted says that it holds the whole space.
-	exhausted bool
+	// designs holds those with a verdict, in order. Those from lastCounted on came after the last one that was simulated.
+	designs     []*design
+	lastCounted int
+	// baseline is nil unless the study has one, and it has been evaluated. It has only an id and a result.
+	baseline *design
+	// surveyed says that every design of the space has been estimated, and whole that each has had some verdict.
+	surveyed, whole bool
 
+	// Designs share their verdicts and their lists of active genes.
 	verdicts map[verdict]*verdict
 	actives  map[string][]int
 }
 
-func newCensus() census {
-	return census{byID: map[string]*design{}, verdicts: map[verdict]*verdict{}, actives: map[string][]int{}}
+func newCensus() *census {
+	return &census{byID: map[string]*design{}, verdicts: map[verdict]*verdict{}, actives: map[string][]int{}}
 }
 
-// key spells the values of some genes, or of all.
-func key(genome search.Genome, genes []int) string {
-	text := make([]byte, 0, 64)
-	for _, gene := range genes {
-		text = binary.AppendUvarint(binary.AppendUvarint(text, uint64(gene)), uint64(genome[gene]))
+// enrol returns the design of a candidate. It keeps the first genome that led to it.
+func (c *census) enrol(from decoded, candidate *eval.Candidate) (d *design, isNew bool) {
+	if known := c.byID[candidate.ID]; known != nil {
+		return known, false
 	}
-	for i := 0; genes == nil && i < len(genome); i++ {
-		text = binary.AppendUvarint(text, uint64(genome[i]))
-	}
-	return string(text)
-}
-
-// spelling is a genome that has been decoded.
-type spelling struct {
-	genome search.Genome
-	active []int
-	design *spaces.Design
-	err    error
-}
-
-func (x *exploration) decode(genome search.Genome) spelling {
-	s := spelling{genome: slices.Clone(genome)}
-	s.design, s.active, s.err = x.study.Design(genome)
-	return s
-}
-
-func (x *exploration) resolve(s spelling) *eval.Candidate {
-	if s.err == nil {
-		return x.evaluator.Resolve(s.design)
-	}
-	var choices []int
-	for _, gene := range s.active {
-		choices = append(choices, gene, s.genome[gene])
-	}
-	return eval.Invalid(choices, s.err)
-}
-
-func (x *exploration) candidateOf(d *design) *eval.Candidate {
-	if d.candidate != nil {
-		return d.candidate
-	}
-	return x.resolve(x.decode(d.Genome))
-}
-
-// meet returns the design that a genome stands for, and the genome's active genes.
-func (x *exploration) meet(genome search.Genome) (*design, []int) {
-	s := x.decode(genome)
-	d, _ := x.enrol(s, x.resolve(s))
-	return d, s.active
-}
-
-// enrol keeps the first spelling of each design.
-func (c *census) enrol(s spelling, candidate *eval.Candidate) (d *design, isNew bool) {
-	d = c.byID[candidate.ID]
-	if d != nil {
-		return d, false
-	}
-	genes := key(s.active, nil)
+	genes := keyOf(from.active)
 	if c.actives[genes] == nil {
-		c.actives[genes] = s.active
+		c.actives[genes] = from.active
 	}
-	d = &design{id: candidate.ID, candidate: candidate, Prospect: screen.Prospect{Genome: s.genome, Active: c.actives[genes]}}
+	d = &design{id: candidate.ID, candidate: candidate}
+	d.prospect = screen.Prospect{Genome: from.genome, Active: c.actives[genes]}
 	if candidate.Design != nil {
 		d.family = candidate.Design.Topology.Family
 	}
@@ -142,33 +111,80 @@ func (c *census) enrol(s spelling, candidate *eval.Candidate) (d *design, isNew 
 	return d, true
 }
 
+// meet returns the design that a genome stands for, and the genome's active genes.
+func (c *census) meet(s space, genome search.Genome) (_ *design, active []int) {
+	from := s.decode(genome)
+	d, _ := c.enrol(from, s.resolve(from))
+	return d, from.active
+}
+
 // record gives a design its latest result. One that is not kept can be worked out again for the report.
 func (c *census) record(d *design, r eval.Result, keep bool) {
 	if !d.judged() {
 		c.designs = append(c.designs, d)
 	}
-	v := verdict{r.Status, r.Cause, r.Stage}
+	v := verdict{status: r.Status, cause: r.Cause, stage: r.Stage}
 	if c.verdicts[v] == nil {
 		c.verdicts[v] = new(v)
 	}
-	d.verdict, d.distance, d.candidate, d.result = c.verdicts[v], distance(r), nil, nil
+	d.verdict = c.verdicts[v]
+	d.distance = distance(r)
+	d.candidate = nil
+	d.result = nil
 	if keep {
 		d.result = new(r)
 	}
 }
 
-// forgetUnjudged drops what the main search met beyond its end, so that the closing stages depend on its evaluations alone.
-// A search that a budget ends has judged nothing after its last simulation, so one that the clock cut forgets that too.
-func (c *census) forgetUnjudged(cut bool) {
-	if cut {
-		for _, d := range c.designs[c.lastPaid:] {
-			d.verdict = nil
-		}
-		c.designs = c.designs[:c.lastPaid]
+// recordOutlook is record for a design that has had no full simulation.
+func (c *census) recordOutlook(d *design, o eval.Outlook, keep bool) {
+	d.prospect.Likely = o.Likely
+	d.prospect.Margin = o.Margin
+	d.prospect.Doubtful = o.Doubtful
+	d.prospect.Measured = o.Stage == eval.Short
+	c.record(d, o.Result, keep)
+}
+
+// replace gives a simulated design, which may be the baseline, the result of a further simulation.
+func (c *census) replace(d *design, r eval.Result) {
+	r.Found = d.result.Found
+	r.Baseline = d.result.Baseline
+	r.Fresh = r.Fresh || d.result.Fresh
+	if d == c.baseline {
+		d.result = &r
+	} else {
+		c.record(d, r, true)
 	}
-	for id, d := range c.byID {
-		if !d.judged() {
-			delete(c.byID, id)
+}
+
+// ranked returns the designs of the space, with the baseline in place of its equal and last.
+func (c *census) ranked() []*design {
+	if c.baseline == nil {
+		return c.designs
+	}
+	return append(where(c.designs, func(d *design) bool { return d.id != c.baseline.id }), c.baseline)
+}
+
+// noteCounted moves lastCounted past the simulated ones among the designs from some index on.
+func (c *census) noteCounted(from int) {
+	for i := from; i < len(c.designs); i++ {
+		if c.designs[i].counted {
+			c.lastCounted = i + 1
 		}
 	}
+}
+
+// forgetAfterLastCounted takes back the verdicts that came after the last simulation. A search that a budget ends has
+// given none, and one that the clock cut must be the same as that.
+func (c *census) forgetAfterLastCounted() {
+	for _, d := range c.designs[c.lastCounted:] {
+		d.verdict = nil
+	}
+	c.designs = slices.Clip(c.designs[:c.lastCounted])
+}
+
+// forgetUnjudged drops what the main search met beyond its end, so that the later phases depend on its evaluations
+// alone.
+func (c *census) forgetUnjudged() {
+	maps.DeleteFunc(c.byID, func(_ string, d *design) bool { return !d.judged() })
 }

@@ -6,54 +6,51 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/traffic"
-	"github.com/netdse/netdse/spaces"
 	"github.com/netdse/netdse/spaces/catalogue"
 )
 
-func (r *Ranking) compareWithBaseline(objectives []eval.Metric) {
+// compareWithBaseline gives each working design its change in each objective.
+func (r *Ranking) compareWithBaseline(objectives []metric.Metric) {
 	baseline := r.Baseline()
-	if baseline == nil || baseline.Status != model.OK && baseline.Status != model.Infeasible && baseline.Status != eval.Filtered {
+	if baseline == nil || !slices.Contains([]model.Status{model.OK, model.Infeasible, eval.Filtered}, baseline.Status) {
 		return
 	}
-	for i := range r.Designs {
-		d := &r.Designs[i]
-		for _, m := range objectives {
-			base, known := baseline.Value(m.Name)
-			per := math.Abs(base)
-			if m.Unit == eval.Fraction {
-				per = 1
+	for _, m := range objectives {
+		base, known := baseline.Value(m.Name)
+		per := math.Abs(base)
+		if m.Unit == metric.Fraction {
+			per = 1
+		}
+		if !known || per == 0 {
+			continue
+		}
+		for i := range r.Designs {
+			d := &r.Designs[i]
+			if d.Status != model.OK {
+				continue
 			}
-			if known && per != 0 && d.Status == model.OK {
-				if d.VsBaseline == nil {
-					d.VsBaseline = eval.Values{}
-				}
-				d.VsBaseline[m.Name] = (d.Metrics[m.Name] - base) / per
+			if d.VsBaseline == nil {
+				d.VsBaseline = eval.Values{}
 			}
+			d.VsBaseline[m.Name] = (d.Metrics[m.Name] - base) / per
 		}
 	}
 }
 
 // compareAtOtherPrices finds the fronts of the simulated designs at each end of the catalogue's price ranges.
-func (r *Ranking) compareAtOtherPrices(objectives []eval.Metric) {
+func (r *Ranking) compareAtOtherPrices(objectives []metric.Metric) {
 	for _, level := range catalogue.PriceLevels() {
 		var members []eval.Result // which share their Prices with the ranking's
 		var points [][]float64
 		for _, d := range slices.Concat(r.Designs, r.Dismissed) {
-			var p []float64
-			for _, m := range objectives {
-				name := m.RankedBy(d.Metrics)
-				value, ok := d.Prices[level].Metrics[name]
-				if !ok {
-					value, ok = d.Value(name)
-				}
-				if ok {
-					p = append(p, m.Minimised(value))
-				}
+			if !d.Simulated || d.Prices[level].Status != model.OK {
+				continue
 			}
-			if d.Simulated && d.Prices[level].Status == model.OK && len(p) == len(objectives) {
+			if p := pointAtPrices(d, level, objectives); p != nil {
 				members = append(members, d)
 				points = append(points, p)
 			}
@@ -68,37 +65,40 @@ func (r *Ranking) compareAtOtherPrices(objectives []eval.Metric) {
 	}
 }
 
+// pointAtPrices is point at another level of prices. It is nil if the result lacks an objective.
+func pointAtPrices(d eval.Result, level string, objectives []metric.Metric) (p []float64) {
+	for _, m := range objectives {
+		name := m.RankedBy(d.Metrics)
+		value, known := d.Prices[level].Metrics[name]
+		if !known {
+			value, known = d.Value(name)
+		}
+		if !known {
+			return nil
+		}
+		p = append(p, m.Minimised(value))
+	}
+	return p
+}
+
 // findings returns what the designs show to be amiss with the comparison.
 func (r *Ranking) findings() (notes []string) {
 	if b := r.Baseline(); b != nil && b.Status != model.OK && b.Status != eval.Filtered {
 		notes = append(notes, fmt.Sprintf("the baseline is %s: %s", b.Status, b.Reason))
 	}
-	if !slices.Contains(r.Objectives, "endpoints") && slices.ContainsFunc(r.Designs, func(d eval.Result) bool {
-		return d.Status == model.OK && d.Design.Endpoints != r.Designs[0].Design.Endpoints &&
-			slices.ContainsFunc(d.Design.Jobs()[0].Workload.All(), func(job traffic.Job) bool { return job.Ranks == 0 })
-	}) {
-		notes = append(notes, "the designs carry different numbers of endpoints, and the objectives give no credit for more; set endpoints, or make it an objective")
+	if !slices.Contains(r.Objectives, metric.Endpoints) && r.workloadsDifferInSize() {
+		notes = append(notes, "the designs carry different numbers of endpoints, and the objectives give no credit "+
+			"for more; set endpoints, or make it an objective")
 	}
 	return notes
 }
 
-// labelledBaseline returns the baseline with the keys marked that tell it from the designs of the space, in which it may not lie.
-func labelledBaseline(study *spaces.Study) *spaces.Design {
-	baseline := *study.Baseline
-	own := eval.Settings(study.Baseline)
-	paths := slices.Clone(baseline.Varied)
-	shared := map[string]bool{}
-	for _, design := range study.Sample() {
-		paths = append(paths, design.Varied...)
-		for path, setting := range eval.Settings(design) {
-			shared[path] = shared[path] || setting.String() == own[path].String()
-		}
-	}
-	for path := range own {
-		if same, known := shared[path]; known && !same {
-			paths = append(paths, path)
-		}
-	}
-	baseline.Varied = slices.Compact(slices.Sorted(slices.Values(paths)))
-	return &baseline
+// workloadsDifferInSize reports whether a working design runs a job on all its endpoints, and has another number of
+// them than the first.
+func (r *Ranking) workloadsDifferInSize() bool {
+	fillsNetwork := func(job traffic.Job) bool { return job.Ranks == 0 }
+	return slices.ContainsFunc(r.Designs, func(d eval.Result) bool {
+		return d.Status == model.OK && d.Design.Endpoints != r.Designs[0].Design.Endpoints &&
+			slices.ContainsFunc(d.Design.Jobs()[0].Workload.All(), fillsNetwork)
+	})
 }

@@ -1,10 +1,8 @@
 package dse
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"runtime"
 	"time"
 
 	"github.com/netdse/netdse/eval"
@@ -21,67 +19,96 @@ func Expect(ctx context.Context, study *spaces.Study, o Options) (Plan, error) {
 		return Plan{}, err
 	}
 	start := time.Now()
-	sample, err := x.draw(ctx)
+	sample, err := x.space.draw(ctx)
+	if err != nil {
+		return Plan{}, err
+	}
+	decoding := time.Since(start).Seconds() / float64(len(sample))
+	surveying, err := timeSurvey(ctx, x, sample, decoding)
+	if err != nil {
+		return Plan{}, err
+	}
+	simulating, err := timeSimulations(ctx, x, sample)
 	if err != nil {
 		return Plan{}, err
 	}
 	p := x.plan
-	seconds := 0.0
-	decoding := time.Since(start).Seconds() / float64(len(sample))
-	workers := float64(cmp.Or(o.Workers, runtime.GOMAXPROCS(0)))
-	if p.estimates {
-		estimate := func(ctx context.Context, c *eval.Candidate) (bool, error) {
-			_, err := x.estimator.Outlook(ctx, c, false)
-			return true, err
-		}
-		first, err := try(ctx, sample, estimate)
-		again, againErr := try(ctx, sample[:first.tried], estimate) // now that their routes are walked
-		if err := cmp.Or(err, againErr); err != nil {
-			return Plan{}, err
-		}
-		_, total := p.surveySize()
-		walks := min(networksBehind(sample), float64(total), mostNetworks)
-		seconds = (float64(walks*first.seconds)+float64(float64(total)*again.seconds))/workers + float64(float64(total)*decoding)
-		p.Rough = first.cut
+	p.Seconds = surveying.seconds + simulating.seconds
+	p.Rough = surveying.rough || simulating.rough
+	if p.timed {
+		p.Seconds = min(p.Seconds, study.Search.Time.Seconds())
 	}
+	return p, nil
+}
+
+// forecast is the time that a phase will take. rough says that its trial was cut short.
+type forecast struct {
+	seconds float64
+	rough   bool
+}
+
+// timeSurvey is given the seconds that it takes to decode and to fit one design.
+func timeSurvey(ctx context.Context, x *exploration, sample []*eval.Candidate, decoding float64) (forecast, error) {
+	if !x.plan.estimates {
+		return forecast{}, nil
+	}
+	estimate := func(ctx context.Context, c *eval.Candidate) (bool, error) {
+		_, err := x.estimator.Outlook(ctx, c, false)
+		return true, err
+	}
+	first, err := try(ctx, sample, estimate)
+	if err != nil {
+		return forecast{}, err
+	}
+	again, err := try(ctx, sample[:first.tried], estimate) // now that their routes are walked
+	if err != nil {
+		return forecast{}, err
+	}
+	_, total := x.plan.surveySize()
+	designs := float64(total)
+	walks := min(networksBehind(sample), designs, mostNetworks)
+	shared := float64(walks*first.seconds) + float64(designs*again.seconds)
+	return forecast{seconds: shared/float64(x.workers) + float64(designs*decoding), rough: first.cut}, nil
+}
+
+func timeSimulations(ctx context.Context, x *exploration, sample []*eval.Candidate) (forecast, error) {
 	var seed eval.Sampling // of the latest design that was simulated
-	simulations, err := try(ctx, sample, func(ctx context.Context, c *eval.Candidate) (bool, error) {
-		r, err := x.evaluator.Evaluate(ctx, c.Over(1))
+	timed, err := try(ctx, sample, func(ctx context.Context, c *eval.Candidate) (bool, error) {
+		r, err := x.space.evaluator.Evaluate(ctx, c.Over(1))
 		if r.Simulated {
 			seed = r.Sampling
 		}
 		return r.Simulated || r.Status == model.OK, err
 	})
 	if err != nil {
-		return Plan{}, err
+		return forecast{}, err
 	}
-	count := p.SpaceSize * float64(simulations.counted) / float64(max(1, simulations.tried))
-	count = min(count, cmp.Or(float64(p.Evaluations), count))
-	runs := max(1, count)
-	if seed.Repeated && study.Sample()[0].Simulation.Replicates == 0 { // the trial has timed the seeds that constraints need
-		affordable := eval.RepeatWork / (runs * float64(max(1, seed.Work)))
-		runs *= max(1, min(max(affordable, 2), eval.GrantedSeeds)/float64(max(1, seed.Seeds, seed.Needed)))
+	designs := x.plan.SpaceSize * float64(timed.counted) / float64(max(1, timed.tried))
+	if x.plan.Evaluations > 0 {
+		designs = min(designs, float64(x.plan.Evaluations))
 	}
-	seconds += runs * simulations.seconds / min(workers, max(1, count))
-	p.Seconds = seconds
-	p.Rough = p.Rough || simulations.cut
-	if limit := study.Search.Time.Seconds(); limit > 0 && p.Seconds > limit {
-		p.Seconds = limit
+	designs = max(1, designs)
+	runs := designs
+	if seed.Repeated && x.study.Sample()[0].Simulation.Replicates == 0 {
+		affordable := eval.RepeatWork / (designs * float64(max(1, seed.Work)))
+		seeds := min(max(affordable, 2), eval.GrantedSeeds)
+		seedsTimed := max(1, seed.Seeds, seed.Needed) // the trial has run those that constraints need
+		runs *= max(1, seeds/float64(seedsTimed))
 	}
-	return p, nil
+	return forecast{seconds: runs * timed.seconds / min(float64(x.workers), designs), rough: timed.cut}, nil
 }
 
-func (x *exploration) draw(ctx context.Context) (sample []*eval.Candidate, err error) {
+// draw returns designs picked at random, the same each time.
+func (s space) draw(ctx context.Context) (sample []*eval.Candidate, _ error) {
 	const size = 2000
-	_, err = search.Random(ctx, search.Problem{
-		Genes: x.study.Genes(),
-		Evaluate: func(_ context.Context, batch []search.Genome) ([]search.Score, error) {
-			for _, genome := range batch {
-				sample = append(sample, x.resolve(x.decode(genome)))
-			}
-			return make([]search.Score, len(batch)), nil
-		},
-	}, search.Options{Evaluations: size, Seed: 1})
+	collect := func(_ context.Context, batch []search.Genome) ([]search.Score, error) {
+		for _, genome := range batch {
+			sample = append(sample, s.resolve(s.decode(genome)))
+		}
+		return make([]search.Score, len(batch)), nil
+	}
+	problem := search.Problem{Genes: s.study.Genes(), Evaluate: collect}
+	_, err := search.Random(ctx, problem, search.Options{Evaluations: size, Seed: 1})
 	return sample, err
 }
 
@@ -105,12 +132,18 @@ type trial struct {
 	cut            bool
 }
 
-func try(ctx context.Context, sample []*eval.Candidate, work func(context.Context, *eval.Candidate) (counts bool, _ error)) (t trial, _ error) {
-	const enough, most, longest = time.Second, 24, 4 * time.Second
+// timedWork works on one design, and says whether that counts: one that is dismissed at once does not.
+type timedWork func(context.Context, *eval.Candidate) (counts bool, _ error)
+
+// try works through a sample for about a second, and for a few at most.
+func try(ctx context.Context, sample []*eval.Candidate, work timedWork) (t trial, _ error) {
+	const enough, longest = time.Second, 4 * time.Second
+	const most = 24
 	limited, cancel := context.WithTimeout(ctx, longest)
 	defer cancel()
 	start := time.Now()
-	for ; t.tried < len(sample) && t.counted < most && (t.counted == 0 || time.Since(start) < enough); t.tried++ {
+	isDone := func() bool { return t.counted >= most || t.counted > 0 && time.Since(start) >= enough }
+	for ; t.tried < len(sample) && !isDone(); t.tried++ {
 		counts, err := work(limited, sample[t.tried])
 		if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
 			counts = true

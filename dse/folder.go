@@ -30,31 +30,45 @@ func OpenFolder(dir string) (*Folder, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("making the results folder: %w", err)
 	}
-	if started, err := journal.Started(filepath.Join(dir, journalName)); err != nil {
+	if err := checkReplaceable(dir); err != nil {
 		return nil, err
-	} else if !started { // not a results folder yet, so these files are the user's own
-		for _, name := range []string{"designs.csv", "front.csv", "sweep.csv", "report.html", resultsName, sweepName} {
-			if exists(dir, name) {
-				return nil, input.Place{Source: dir}.Errorf("the folder has no %s, but has a %s that results would replace; choose another with --out", journalName, name)
-			}
-		}
 	}
 	j, err := journal.Open(filepath.Join(dir, journalName))
 	if errors.Is(err, journal.ErrInUse) {
-		return nil, fmt.Errorf("the results folder %s is in use: %w; wait for that to end, or choose another with --out", dir, err)
-	} else if err != nil {
+		const advice = "wait for that to end, or choose another with --out"
+		return nil, fmt.Errorf("the results folder %s is in use: %w; %s", dir, err, advice)
+	}
+	if err != nil {
 		return nil, err
 	}
 	output.RemoveDrafts(dir)
 	return &Folder{dir: dir, journal: j}, nil
 }
 
-// Warnings says what was wrong with the journal.
-func (f *Folder) Warnings() []string {
-	if damaged := f.journal.Damaged; len(damaged) > 0 {
-		return []string{fmt.Sprintf("%s:%d: %d damaged line(s) skipped; their simulations are run again", filepath.Join(f.dir, journalName), damaged[0], len(damaged))}
+// checkReplaceable refuses a folder that holds no results yet, and so has the user's own files under their names.
+func checkReplaceable(dir string) error {
+	started, err := journal.Started(filepath.Join(dir, journalName))
+	if err != nil || started {
+		return err
+	}
+	for _, name := range []string{"designs.csv", "front.csv", "sweep.csv", "report.html", resultsName, sweepName} {
+		if exists(dir, name) {
+			return input.Place{Source: dir}.Errorf(
+				"the folder has no %s, but has a %s that results would replace; choose another with --out",
+				journalName, name)
+		}
 	}
 	return nil
+}
+
+// Warnings says what was wrong with the journal.
+func (f *Folder) Warnings() []string {
+	damaged := f.journal.Damaged
+	if len(damaged) == 0 {
+		return nil
+	}
+	const format = "%s:%d: %d damaged line(s) skipped; their simulations are run again"
+	return []string{fmt.Sprintf(format, filepath.Join(f.dir, journalName), damaged[0], len(damaged))}
 }
 
 // Write replaces a file of the folder as a whole, so that a kill or a full disk leaves the old one or the new.

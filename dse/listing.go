@@ -9,7 +9,8 @@ import (
 	"github.com/netdse/netdse/simcore/model"
 )
 
-// A ranking lists up to mostListed designs that were not simulated. Of more, it lists the nearest few and counts the rest.
+// A ranking lists up to mostListed designs that were not simulated. Of more, it lists the nearest few and counts the
+// rest.
 const mostListed, nearestListed = 20_000, 1000
 
 // Why a design that may work has no full simulation.
@@ -19,38 +20,20 @@ const (
 	notReached = "the search ended before its turn"
 )
 
-// ranked returns the designs of the space, with the baseline among them.
-func (x *exploration) ranked() []*design {
-	if x.baseline == nil {
-		return x.designs
-	}
-	return append(slices.DeleteFunc(slices.Clone(x.designs), func(d *design) bool { return d.id == x.baseline.id }), x.baseline)
-}
-
-// outcome is the verdict that a ranking gives a design which has no full simulation.
-func (x *exploration) outcome(d *design) verdict {
-	switch {
-	case x.open(d):
-		return verdict{model.Screened, notReached, d.stage}
-	case d.status != model.OK && (d.status != model.Screened || !x.misjudged):
-		return *d.verdict
-	case d.Measured:
-		return verdict{model.Screened, byShortRun, d.stage}
-	}
-	return verdict{model.Screened, byEstimate, d.stage}
-}
+// lister turns the census of a finished exploration into results.
+type lister struct{ x *exploration }
 
 // results returns those that a ranking lists, and counts the others.
-func (x *exploration) results(ctx context.Context) (results []eval.Result, unlisted tally, err error) {
+func (l lister) results(ctx context.Context) (results []eval.Result, unlisted tally, _ error) {
 	var dismissed []*design
-	for _, d := range x.ranked() {
+	for _, d := range l.x.census.ranked() {
 		switch {
-		case d == x.baseline:
-			b, err := x.baselineResult(ctx)
-			results = append(results, b)
+		case d == l.x.census.baseline:
+			r, err := l.baseline(ctx)
 			if err != nil {
 				return nil, nil, err
 			}
+			results = append(results, r)
 		case d.simulated():
 			results = append(results, *d.result)
 		default:
@@ -58,62 +41,88 @@ func (x *exploration) results(ctx context.Context) (results []eval.Result, unlis
 		}
 	}
 	if len(dismissed) > mostListed {
-		x.sortNearestFirst(dismissed)
+		l.sortNearestFirst(dismissed)
 		unlisted = tally{}
 		for _, d := range dismissed[nearestListed:] {
-			v := x.outcome(d)
+			v := l.finalVerdict(d)
 			unlisted.add(v.status, v.cause, 1)
 		}
 		dismissed = dismissed[:nearestListed]
 	}
-	if err := x.describe(ctx, dismissed); err != nil {
+	if err := l.restore(ctx, dismissed); err != nil {
 		return nil, nil, err
 	}
 	for _, d := range dismissed {
 		r := *d.result
-		if v := x.outcome(d); v != *d.verdict {
-			r.Status = v.status
-			r.Cause = v.cause
-			r.Reason = v.cause
-			r.Miss = 0
+		if v := l.finalVerdict(d); v != *d.verdict {
+			r.SetStatus(v.status, v.cause, 0)
 		}
 		results = append(results, r)
 	}
 	return results, unlisted, nil
 }
 
-// baselineResult has the label and the choices that the space gives the design, if it is one of the space's.
-func (x *exploration) baselineResult(ctx context.Context) (eval.Result, error) {
-	b := *x.baseline.result
-	twin := x.byID[b.ID]
-	if twin == nil || !twin.judged() {
-		return b, nil
+// finalVerdict is the one that a ranking gives a design which has no full simulation.
+func (l lister) finalVerdict(d *design) verdict {
+	screened := verdict{status: model.Screened, stage: d.verdict.stage}
+	switch {
+	case l.x.triage.isOpen(d):
+		screened.cause = notReached
+	case l.x.triage.isRuledOut(d):
+		return *d.verdict
+	case d.prospect.Measured:
+		screened.cause = byShortRun
+	default:
+		screened.cause = byEstimate
 	}
-	if err := x.describe(ctx, []*design{twin}); err != nil {
-		return b, err
-	}
-	design := *twin.result.Design
-	design.Simulation = b.Design.Simulation
-	b.Label, b.Design, b.Choices, b.Found = twin.result.Label, &design, twin.result.Choices, twin.result.Found
-	return b, nil
+	return screened
 }
 
-// sortNearestFirst puts the designs of short simulations first, then those that might work by their promise, and then the rest.
-func (x *exploration) sortNearestFirst(designs []*design) {
-	hopeful := slices.DeleteFunc(slices.Clone(designs), func(d *design) bool { return d.status != model.OK })
-	picker := x.picker(hopeful)
+// baseline returns its result, with the label and the choices that the space gives it if it is one of the space's.
+func (l lister) baseline(ctx context.Context) (eval.Result, error) {
+	r := *l.x.census.baseline.result
+	equal := l.x.census.byID[r.ID]
+	if equal == nil || !equal.judged() {
+		return r, nil
+	}
+	if err := l.restore(ctx, []*design{equal}); err != nil {
+		return r, err
+	}
+	design := *equal.result.Design
+	design.Simulation = r.Design.Simulation
+	r.Design = &design
+	r.Label = equal.result.Label
+	r.Choices = equal.result.Choices
+	r.Found = equal.result.Found
+	return r, nil
+}
+
+// sortNearestFirst puts the designs of short simulations first, then those that might work by their promise, and then
+// the rest.
+func (l lister) sortNearestFirst(designs []*design) {
+	hopeful := where(designs, func(d *design) bool { return d.verdict.status == model.OK })
+	picker := l.x.triage.picker(hopeful)
 	for i, d := range hopeful {
 		d.distance = -picker.Merit(i)
 	}
-	class := func(d *design) int { return slices.Index([]bool{d.paid, d.status == model.OK, true}, true) }
+	group := func(d *design) int {
+		switch {
+		case d.counted:
+			return 0
+		case d.verdict.status == model.OK:
+			return 1
+		}
+		return 2
+	}
 	slices.SortFunc(designs, func(a, b *design) int {
-		return cmp.Or(cmp.Compare(class(a), class(b)), cmp.Compare(a.distance, b.distance), cmp.Compare(a.id, b.id))
+		return cmp.Or(cmp.Compare(group(a), group(b)), cmp.Compare(a.distance, b.distance), cmp.Compare(a.id, b.id))
 	})
 }
 
-// describe works out again the results that were not kept, none of which needed a simulation.
-func (x *exploration) describe(ctx context.Context, designs []*design) error {
-	designs = slices.DeleteFunc(slices.Clone(designs), func(d *design) bool { return d.result != nil })
+// restore works out again the results that were not kept, none of which needed a simulation.
+func (l lister) restore(ctx context.Context, designs []*design) error {
+	x := l.x
+	designs = where(designs, func(d *design) bool { return d.result == nil })
 	if x.plan.estimates {
 		outlooks, err := x.outlooks(ctx, designs, true)
 		for i := range outlooks {
@@ -121,7 +130,7 @@ func (x *exploration) describe(ctx context.Context, designs []*design) error {
 		}
 		return err
 	}
-	results, err := x.evaluator.All(ctx, x.candidatesOf(designs), nil)
+	results, err := x.space.evaluator.All(ctx, x.space.candidatesOver(designs, x.seeds), nil)
 	for i := range results {
 		designs[i].result = &results[i]
 	}

@@ -34,8 +34,9 @@ func TestATorusAndATreeCarryTheSameNeighbours(t *testing.T) {
 topology: {choose: [{family: torus, dims: [8, 8]}, {family: fattree, radix: 8}]}
 workload: {pattern: neighbour, load: 40Gbps}
 objectives: [latency]`
-	// In an 8x8 grid a step moves a rank by 9, or 1 at the end of a row. The tree has 4 ranks on a leaf and 16 in a pod, so
-	// no step stays on its leaf, and those from every second row leave the pod. In a ring 1 step in 4 leaves the leaf, and 1 in 16 the pod.
+	// In an 8x8 grid a step moves a rank by 9, or 1 at the end of a row. The tree has 4 ranks on a leaf and 16 in a
+	// pod, so no step stays on its leaf, and those from every second row leave the pod. In a ring 1 step in 4 leaves
+	// the leaf, and 1 in 16 the pod.
 	for set, want := range map[string]map[string]float64{
 		"name=default":              {"torus": 2, "fattree": (2 + 4) / 2.0},
 		"workload.dims=[8, 8]":      {"torus": 2, "fattree": (2 + 4) / 2.0},

@@ -8,7 +8,7 @@ import (
 
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/search"
-	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces"
 )
@@ -43,12 +43,12 @@ type Plan struct {
 	// patience is the generations without gain that end it; 0 if none do.
 	patience      int
 	mostEstimates int // 0 by default
+	// timed says that search.time limits it.
+	timed bool
 }
 
 // NewPlan checks that a study can be explored, and fills in the defaults of its search. An error is bad input.
 func NewPlan(study *spaces.Study) (Plan, error) {
-	const largestAutoGrid, usualEvaluations, usualPopulation, gridBatch = 1000, 200, 24, 512
-	const guidedPatience, blindPatience = 2, 8
 	if err := study.CheckFair(); err != nil {
 		return Plan{}, err
 	}
@@ -57,50 +57,74 @@ func NewPlan(study *spaces.Study) (Plan, error) {
 		return Plan{}, err
 	}
 	s := study.Search
-	p := Plan{Name: study.Name, SpaceSize: study.Size(), Method: s.Method, Evaluations: s.Evaluations, mostEstimates: s.Estimates}
+	p := Plan{
+		Name: study.Name, SpaceSize: study.Size(), Method: methodFor(study), Evaluations: s.Evaluations,
+		Warnings: append(study.Notes(), unpriced(study)...), mostEstimates: s.Estimates, timed: s.Time > 0,
+	}
 	for _, m := range evaluator.Objectives() {
 		p.Objectives = append(p.Objectives, m.Name)
 	}
-	p.Warnings = append(study.Notes(), unpriced(study)...)
-	if p.Method == "auto" {
-		p.Method = genetic
-		if p.SpaceSize <= float64(cmp.Or(s.Evaluations, largestAutoGrid)) {
-			p.Method = grid
-		}
-	}
-	if p.Method != grid && s.Time == 0 {
+	if p.Method != grid && !p.timed {
+		const usualEvaluations = 200
 		p.Evaluations = cmp.Or(s.Evaluations, usualEvaluations)
 	}
 	p.staged = s.Screen && p.Method != random
 	p.estimates = p.staged && estimable(study.Sample()[0]) && (p.Method != grid || p.SpaceSize > smallStudy)
-	p.patience = s.Patience
-	if p.Method != genetic {
-		p.patience = 0
-	} else if p.estimates {
-		p.patience = cmp.Or(s.Patience, guidedPatience)
-	} else if p.staged {
-		p.patience = cmp.Or(s.Patience, blindPatience)
-	}
-	// Workers idle at the end of each batch, so one takes large ones unless it learns from them or must watch the clock.
-	p.Population = cmp.Or(s.Population, usualPopulation)
-	if p.Method != genetic && !p.estimates && s.Time == 0 {
-		p.Population = max(p.Population, gridBatch)
-	}
+	p.patience = p.patienceFor(s.Patience)
+	p.Population = p.populationFor(s.Population)
 	return p, nil
 }
 
-// estimable reports whether the analytic model can foretell a design's simulation.
-func estimable(d *spaces.Design) bool {
-	return !slices.Contains([]string{model.Analytic, model.Ideal}, d.Simulation.Model) &&
-		!slices.ContainsFunc(d.Jobs(), func(s traffic.Scenario) bool { return s.Workload.Ends() })
+// methodFor returns the study's method or, for auto, a grid if the budget allows one.
+func methodFor(study *spaces.Study) string {
+	const largestAutoGrid = 1000
+	switch {
+	case study.Search.Method != "auto":
+		return study.Search.Method
+	case study.Size() <= float64(cmp.Or(study.Search.Evaluations, largestAutoGrid)):
+		return grid
+	}
+	return genetic
 }
 
-// closes reports whether a local search follows the main one.
-func (p Plan) closes() bool { return p.staged && p.Method == genetic }
+func (p Plan) patienceFor(asked int) int {
+	const guidedPatience, blindPatience = 2, 8
+	switch {
+	case p.Method != genetic:
+		return 0
+	case p.estimates:
+		return cmp.Or(asked, guidedPatience)
+	case p.staged:
+		return cmp.Or(asked, blindPatience)
+	}
+	return asked
+}
 
-// withClosing returns the evaluations of a run whose main search has so many: the local search adds a quarter.
-func (p Plan) withClosing(main int) int {
-	if p.closes() {
+// populationFor takes large batches, since workers idle at the end of each, unless the search learns from them or must
+// watch the clock.
+func (p Plan) populationFor(asked int) int {
+	const usualPopulation, largeBatch = 24, 512
+	population := cmp.Or(asked, usualPopulation)
+	if p.Method != genetic && !p.estimates && !p.timed {
+		return max(population, largeBatch)
+	}
+	return population
+}
+
+// estimable reports whether the analytic model can foretell a design's simulation. It has no use where the study's
+// model is one of formulas itself, or has no contention.
+func estimable(d *spaces.Design) bool {
+	traits := simcore.ModelTraits(d.Simulation.Model)
+	someEnd := slices.ContainsFunc(d.Jobs(), func(s traffic.Scenario) bool { return s.Workload.Ends() })
+	return !traits.Estimates && !traits.Unshared && !someEnd
+}
+
+// searchesLocally reports whether a local search follows the main one.
+func (p Plan) searchesLocally() bool { return p.staged && p.Method == genetic }
+
+// withLocalSearch returns the evaluations of a run whose main search has so many: the local search adds a quarter.
+func (p Plan) withLocalSearch(main int) int {
+	if p.searchesLocally() {
 		return main + main/4
 	}
 	return main
@@ -109,7 +133,7 @@ func (p Plan) withClosing(main int) int {
 // mainBudget is the inverse of that, for the whole budget.
 func (p Plan) mainBudget() int {
 	main := p.Evaluations
-	if p.closes() {
+	if p.searchesLocally() {
 		main -= (p.Evaluations + 1) / 5
 	}
 	return main
@@ -130,44 +154,42 @@ func (p Plan) surveySize() (scouting, total int) {
 	return scouting, min(total, cmp.Or(p.mostEstimates, total))
 }
 
-// countsAll reports whether progress counts the infeasible designs too, as it does when it goes through the whole space.
+// countsAll reports whether progress counts the infeasible designs too, as it does when it goes through the whole
+// space.
 func (p Plan) countsAll() bool {
 	return !p.estimates && (p.Evaluations == 0 || float64(p.Evaluations) >= p.SpaceSize)
 }
 
-// expectedSimulations returns the most designs that progress will count.
-func (x *exploration) expectedSimulations() int {
-	most := int(min(x.plan.SpaceSize, 1e15))
-	if x.surveyed {
-		most = len(x.pool())
-	}
-	return min(most, cmp.Or(x.plan.Evaluations, most))
+// freeKeys lists those that help one objective and are charged in none.
+var freeKeys = []string{
+	"latency", "one_chip", "turnaround", "credit_delay", "group_latency", "group_ports", "central_links",
+	"central_speedup", "endpoint_delay", "memory_bandwidth",
 }
 
-// unpriced warns of choices that help one objective and are charged in none.
+// unpriced warns of each choice without a price that really takes several values.
 func unpriced(study *spaces.Study) (warnings []string) {
-	free := []string{
-		"latency", "one_chip", "turnaround", "credit_delay", "group_latency", "group_ports", "central_links", "central_speedup", "endpoint_delay", "memory_bandwidth",
-	}
 	values := map[string][]string{}
 	for _, design := range study.Sample() {
 		settings := eval.Settings(design)
 		for _, path := range eval.VariedPaths(design, settings) {
-			key := path[strings.LastIndex(path, ".")+1:]
-			warning := design.UnfairHostChoice(path)
-			if slices.Contains(free, key) {
-				warning = path + " varies but has no price, so its best value wins for free"
-			}
-			if warning == "" {
+			warning := unpricedWarning(design, path)
+			value := settings[path].String()
+			if warning == "" || slices.Contains(values[path], value) {
 				continue
 			}
-			if value := settings[path].String(); !slices.Contains(values[path], value) {
-				values[path] = append(values[path], value)
-				if len(values[path]) == 2 {
-					warnings = append(warnings, warning)
-				}
+			values[path] = append(values[path], value)
+			if len(values[path]) == 2 {
+				warnings = append(warnings, warning)
 			}
 		}
 	}
 	return warnings
+}
+
+// unpricedWarning is empty for a key that has a price.
+func unpricedWarning(design *spaces.Design, path string) string {
+	if key := path[strings.LastIndex(path, ".")+1:]; slices.Contains(freeKeys, key) {
+		return path + " varies but has no price, so its best value wins for free"
+	}
+	return design.UnfairHostChoice(path)
 }

@@ -8,7 +8,8 @@ import (
 
 // Progress is how far a run has come in one of its steps. Total is an estimate, which may fall.
 type Progress struct {
-	// Step is "estimating", "simulating", "repeating with 4 seeds:" or "checking"; a sweep leaves it empty. Each counts from 0.
+	// Step is "estimating", "simulating", "repeating with 4 seeds:" or "checking"; a sweep leaves it empty. Each counts
+	// from 0.
 	Step        string
 	Done, Total int
 	// Fresh counts those among Done that needed new work, and were not in the journal.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
@@ -34,16 +35,16 @@ func (r *Ranking) Ask(q Query) (_ *Ranking, err error) {
 	results := slices.Concat(r.Designs, r.Dismissed)
 	objectives := r.Metrics()
 	for i := range results {
-		d := &results[i]
-		d.Rank, d.Front, d.TiedWith, d.VsBaseline, d.Fresh, d.Prices = 0, 0, 0, nil, false, maps.Clone(d.Prices)
-		d.AddSystemCost()
+		unrank(&results[i])
+		results[i].AddSystemCost()
 	}
 	if len(q.Objectives) > 0 {
-		if objectives, err = eval.Retarget(results, phrases("--objectives", q.Objectives), q.Registry); err != nil {
+		objectives, err = eval.Retarget(results, phrases("--objectives", q.Objectives), q.Registry)
+		if err != nil {
 			return nil, err
 		}
 	}
-	weights, err := parseWeights(q.Weights, objectives, results, q.Registry)
+	weights, err := q.weights(objectives, results)
 	if err != nil {
 		return nil, err
 	}
@@ -54,23 +55,38 @@ func (r *Ranking) Ask(q Query) (_ *Ranking, err error) {
 		}
 	}
 	asked := rank(results, excluded, objectives, weights)
-	asked.Origin, asked.Notes = r.Origin, slices.Clone(r.Notes)
-	for _, note := range asked.findings() {
-		if !slices.Contains(r.Notes, note) {
-			asked.Notes = append(asked.Notes, note)
-		}
-	}
+	asked.Origin = r.Origin
 	asked.addUnlisted(r.Unlisted)
-	switch screened := r.Counts[model.Screened] != nil; {
+	asked.Notes = slices.Concat(r.Notes, r.notesOnAnswer(asked, q))
+	return asked, nil
+}
+
+// unrank takes from a result what a ranking or a run has given it.
+func unrank(d *eval.Result) {
+	d.Rank = 0
+	d.Front = 0
+	d.TiedWith = 0
+	d.VsBaseline = nil
+	d.Fresh = false
+	d.Prices = maps.Clone(d.Prices) // to which the next ranking writes
+}
+
+// notesOnAnswer returns what a reader must know of another ranking of the same results, beyond this one's notes.
+func (r *Ranking) notesOnAnswer(asked *Ranking, q Query) []string {
+	notes := slices.DeleteFunc(asked.findings(), func(note string) bool { return slices.Contains(r.Notes, note) })
+	screened := r.Counts[model.Screened] != nil
+	switch {
 	case (screened || !r.Complete) && !slices.Equal(asked.Objectives, r.Objectives):
-		asked.Notes = append(asked.Notes, "the search was steered by other objectives, so it may have missed the best designs for these")
+		notes = append(notes,
+			"the search was steered by other objectives, so it may have missed the best designs for these")
 	case screened && asked.Counts[eval.Filtered] != nil:
-		asked.Notes = append(asked.Notes, "designs that --where leaves out may have screened better ones than these; make it a constraint, and explore again")
+		notes = append(notes, "designs that --where leaves out may have screened better ones than these; "+
+			"make it a constraint, and explore again")
 	}
 	if len(asked.Front()) > 0 && len(q.Objectives)+len(q.Weights)+len(q.Where) > 0 {
-		asked.Notes = append(asked.Notes, "export --rank goes by the study's own ranking; this rank 1 is --id "+asked.Designs[0].ID)
+		notes = append(notes, "export --rank goes by the study's own ranking; this rank 1 is --id "+asked.Designs[0].ID)
 	}
-	return asked, nil
+	return notes
 }
 
 func phrases(source string, texts []string) (list []spaces.Phrase) {
@@ -80,41 +96,63 @@ func phrases(source string, texts []string) (list []spaces.Phrase) {
 	return list
 }
 
-func parseWeights(texts []string, objectives []eval.Metric, results []eval.Result, registry simcore.Registry) ([]float64, error) {
-	if len(texts) == 0 {
+// weightsFlag is the place of the errors in Query.Weights.
+var weightsFlag = input.Place{Source: "--weights"}
+
+// weights returns that of each objective, or nil if the query gives none.
+func (q Query) weights(objectives []metric.Metric, results []eval.Result) ([]float64, error) {
+	if len(q.Weights) == 0 {
 		return nil, nil
 	}
-	const heaviest = 1e9
-	place := input.Place{Source: "--weights"}
-	weights := slices.Repeat([]float64{1}, len(objectives))
 	var names []string
 	for _, m := range objectives {
 		names = append(names, m.Name)
 	}
-	for i, text := range texts {
+	weights := slices.Repeat([]float64{1}, len(objectives))
+	allNamed := strings.ContainsAny(q.Weights[0], "=:")
+	for i, text := range q.Weights {
 		name, number, named := strings.Cut(strings.Replace(text, ":", "=", 1), "=")
-		if named != strings.ContainsAny(texts[0], "=:") || !named && len(texts) != len(objectives) {
-			return nil, place.Errorf("give a number for each of %s, or NAME=NUMBER for some", strings.Join(names, ", "))
-		}
-		if named {
-			found, err := eval.Retarget(slices.Clone(results), phrases(place.Source, []string{name}), registry)
-			if err != nil {
-				return nil, err
-			}
-			i = slices.Index(names, found[0].Name)
-			if i < 0 {
-				return nil, place.Errorf("%s is not among the objectives, %s; add it with --objectives", found[0].Name, strings.Join(names, ", "))
-			}
-		} else {
-			number = text
+		if named != allNamed || !named && len(q.Weights) != len(objectives) {
+			return nil, weightsFlag.Errorf("give a number for each of %s, or NAME=NUMBER for some", strings.Join(names, ", "))
 		}
 		var err error
-		if weights[i], err = unit.ParseNumber(strings.TrimSpace(number)); err != nil || !(weights[i] >= 0 && weights[i] <= heaviest) {
-			return nil, place.Errorf("a weight is a number from 0 to %g, and %s is not", heaviest, input.Quote(cmp.Or(number, text)))
+		objective := i
+		if !named {
+			number = text
+		} else if objective, err = q.indexOf(name, names, results); err != nil {
+			return nil, err
+		}
+		if weights[objective], err = parseWeight(number, text); err != nil {
+			return nil, err
 		}
 	}
 	if slices.Max(weights) == 0 {
-		return nil, place.Errorf("some weight must be above 0")
+		return nil, weightsFlag.Errorf("some weight must be above 0")
 	}
 	return weights, nil
+}
+
+// indexOf finds an objective by any name that a study could give it.
+func (q Query) indexOf(name string, objectives []string, results []eval.Result) (int, error) {
+	found, err := eval.Retarget(slices.Clone(results), phrases(weightsFlag.Source, []string{name}), q.Registry)
+	if err != nil {
+		return 0, err
+	}
+	i := slices.Index(objectives, found[0].Name)
+	if i < 0 {
+		return 0, weightsFlag.Errorf("%s is not among the objectives, %s; add it with --objectives",
+			found[0].Name, strings.Join(objectives, ", "))
+	}
+	return i, nil
+}
+
+// parseWeight reads the number in an item of Query.Weights.
+func parseWeight(number, item string) (float64, error) {
+	const heaviest = 1e9
+	weight, err := unit.ParseNumber(strings.TrimSpace(number))
+	if err != nil || !(weight >= 0 && weight <= heaviest) {
+		return 0, weightsFlag.Errorf("a weight is a number from 0 to %g, and %s is not",
+			heaviest, input.Quote(cmp.Or(number, item)))
+	}
+	return weight, nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/search"
 	"github.com/netdse/netdse/simcore/model"
 )
@@ -48,9 +49,9 @@ type Origin struct {
 }
 
 // Metrics returns the declarations of the objectives.
-func (r *Ranking) Metrics() (metrics []eval.Metric) {
+func (r *Ranking) Metrics() (metrics []metric.Metric) {
 	for _, name := range r.Objectives {
-		metrics = append(metrics, eval.Describe(name))
+		metrics = append(metrics, metric.Describe(name))
 	}
 	return metrics
 }
@@ -75,7 +76,7 @@ func (r *Ranking) Baseline() *eval.Result {
 }
 
 // point returns the objectives of a result as they are ranked, each so that less is better.
-func point(r eval.Result, objectives []eval.Metric) []float64 {
+func point(r eval.Result, objectives []metric.Metric) []float64 {
 	p := make([]float64, len(objectives))
 	for i, m := range objectives {
 		p[i] = m.Minimised(r.Metrics[m.RankedBy(r.Metrics)])
@@ -85,17 +86,18 @@ func point(r eval.Result, objectives []eval.Metric) []float64 {
 
 // distance orders the designs that are not OK. One that could be built and priced is nearer than one that could not.
 func distance(r eval.Result) float64 {
-	squeezed := max(r.Miss/(1+r.Miss), 1e-12)
-	if _, priced := r.Metrics["cost_usd"]; !priced || r.Status == model.Failed {
+	const least = 1e-12
+	squeezed := max(r.Miss/(1+r.Miss), least) // below 1
+	if _, priced := r.Metrics[metric.Cost]; !priced || r.Status == model.Failed {
 		return 1 + squeezed
 	}
 	return squeezed
 }
 
-// rank only counts the excluded results, simulated or not.
-func rank(results, excluded []eval.Result, objectives []eval.Metric, weights []float64) *Ranking {
+// rank orders some results. Those excluded are only counted, simulated or not.
+func rank(results, excluded []eval.Result, objectives []metric.Metric, weights []float64) *Ranking {
 	const version, mostMisses = 1, 5
-	ranking := &Ranking{Version: version, Weights: weights, Counts: map[model.Status]map[string]int{}, Designs: []eval.Result{}}
+	ranking := &Ranking{Version: version, Weights: weights, Counts: tally{}, Designs: []eval.Result{}}
 	for _, m := range objectives {
 		ranking.Objectives = append(ranking.Objectives, m.Name)
 	}
@@ -114,17 +116,19 @@ func rank(results, excluded []eval.Result, objectives []eval.Metric, weights []f
 	slices.SortFunc(others, func(a, b eval.Result) int {
 		return cmp.Or(cmp.Compare(distance(a), distance(b)), cmp.Compare(a.ID, b.ID))
 	})
-	for i, r := range slices.Concat(others, excluded) {
-		if r.Simulated && i < len(others) {
+	for _, r := range others {
+		if r.Simulated {
 			ranking.Designs = append(ranking.Designs, r)
-			continue
+		} else {
+			ranking.dismiss(r)
 		}
-		ranking.Dismissed = append(ranking.Dismissed, r)
-		tally(ranking.Counts).add(r.Status, r.Cause, 1)
+	}
+	for _, r := range excluded {
+		ranking.dismiss(r)
 	}
 	if len(working) == 0 {
-		others = append(excluded, others...)
-		ranking.NearestMisses = others[:min(len(others), mostMisses)]
+		misses := slices.Concat(excluded, others)
+		ranking.NearestMisses = misses[:min(len(misses), mostMisses)]
 	}
 	ranking.compareWithBaseline(objectives)
 	ranking.compareAtOtherPrices(objectives)
@@ -132,8 +136,13 @@ func rank(results, excluded []eval.Result, objectives []eval.Metric, weights []f
 	return ranking
 }
 
+func (r *Ranking) dismiss(d eval.Result) {
+	r.Dismissed = append(r.Dismissed, d)
+	tally(r.Counts).add(d.Status, d.Cause, 1)
+}
+
 // order ranks designs by front and, within one, by their scores.
-func order(designs []eval.Result, objectives []eval.Metric, weights []float64) (ranked []eval.Result) {
+func order(designs []eval.Result, objectives []metric.Metric, weights []float64) (ranked []eval.Result) {
 	points := make([][]float64, len(designs))
 	steps := make([]float64, len(designs))
 	for i, d := range designs {
@@ -149,15 +158,18 @@ func order(designs []eval.Result, objectives []eval.Metric, weights []float64) (
 		})
 		for _, i := range front {
 			d := designs[i]
-			d.Rank, d.Front, d.TiedWith = len(ranked)+1, f+1, firstTie(d, ranked, objectives)
+			d.Rank = len(ranked) + 1
+			d.Front = f + 1
+			d.TiedWith = firstTie(d, ranked, objectives)
 			ranked = append(ranked, d)
 		}
 	}
 	return ranked
 }
 
-// firstTie returns the rank of the first leading design from which d differs by no more than the noise in every objective.
-func firstTie(d eval.Result, ranked []eval.Result, objectives []eval.Metric) int {
+// firstTie returns the rank of the first leading design from which d differs by no more than the noise in every
+// objective.
+func firstTie(d eval.Result, ranked []eval.Result, objectives []metric.Metric) int {
 	const leaders = 1000
 	names := make([]string, len(objectives))
 	for i, m := range objectives {

@@ -1,15 +1,21 @@
 // Package dse explores a study: it connects the search to the evaluator, screens designs in stages, keeps the journal,
 // and ranks the results.
+//
+// An exploration has six phases, each in a file of its own: a survey estimates the designs, the baseline is simulated,
+// the main search and then a local one simulate those that may be on the front, the ranked ones are repeated under
+// further seeds, and the front is checked in a second model. They share a census of the designs, and a triage that says
+// which still need a simulation.
 package dse
 
 import (
+	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"time"
 
-	"github.com/netdse/netdse/dse/internal/screen"
 	"github.com/netdse/netdse/eval"
-	"github.com/netdse/netdse/search"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
 )
@@ -26,38 +32,32 @@ type Options struct {
 	Progress func(Progress)
 }
 
-func (o Options) evaluator(study *spaces.Study, settings eval.Options) (*eval.Evaluator, error) {
+func (o Options) workers() int { return cmp.Or(o.Workers, runtime.GOMAXPROCS(0)) }
+
+// space returns the designs of a study, with an evaluator that has these options besides its own.
+func (o Options) space(study *spaces.Study, settings eval.Options) (space, error) {
 	settings.Workers = o.Workers
 	if o.Folder != nil {
 		settings.Store = o.Folder.journal
 	}
-	return eval.New(study, settings)
+	evaluator, err := eval.New(study, settings)
+	return space{study: study, evaluator: evaluator}, err
 }
 
-// exploration is one run of a search.
+// exploration is what the phases of one run share.
 type exploration struct {
-	study     *spaces.Study
-	plan      Plan
-	workers   int
-	evaluator *eval.Evaluator
-	estimator *eval.Estimator
-	sieve     *screen.Sieve
-	progress  tracker
-	clock     stopper
-	census
-	short shortRuns
-	// proposed holds the designs that identify has met since the last batch, by genome.
-	proposed map[string]*design
-	// families says how each has fared, so that none goes without a simulated design.
-	families map[string]*family
-	baseline *design
+	study      *spaces.Study
+	plan       Plan
+	objectives []metric.Metric
+	workers    int
+	space      space
+	estimator  *eval.Estimator
 
-	// surveyed says that every design has been estimated, and lenient that so few are feasible that none is set aside.
-	surveyed, lenient bool
-	// doubt says that a design has met a constraint which its estimate had ruled out, and misjudged so as of the last batch.
-	doubt, misjudged bool
-	// unfinished says that a journal which was only read has run out.
-	unfinished bool
+	census   *census
+	triage   *triage
+	ending   ending
+	progress tracker
+
 	// evaluations counts the designs simulated at any length, and found those simulated in full.
 	evaluations, found int
 	// seeds is how many the figures of every ranked design are over, unless the study fixes that.
@@ -69,125 +69,72 @@ func Run(ctx context.Context, study *spaces.Study, o Options) (*Ranking, error) 
 	return explore(ctx, study, o, eval.Options{Remote: o.Remote})
 }
 
-func newExploration(study *spaces.Study, o Options, evaluation eval.Options) (x *exploration, err error) {
-	x = &exploration{study: study, workers: o.Workers, seeds: 1, census: newCensus(), proposed: map[string]*design{}, families: map[string]*family{}}
-	x.progress.report, x.clock.start = o.Progress, time.Now()
-	if x.plan, err = NewPlan(study); err != nil {
-		return nil, err
-	}
-	evaluation.Screen = study.Search.Screen
-	evaluation.Parts = true
-	evaluation.Sketches = true
-	evaluation.Prices = true
-	if x.evaluator, err = o.evaluator(study, evaluation); err != nil {
-		return nil, err
-	}
-	x.estimator, x.sieve = x.evaluator.Estimator(), screen.New(len(x.plan.Objectives))
-	return x, nil
-}
-
-func explore(ctx context.Context, study *spaces.Study, o Options, evaluation eval.Options) (*Ranking, error) {
-	x, err := newExploration(study, o, evaluation)
+func newExploration(study *spaces.Study, o Options, settings eval.Options) (*exploration, error) {
+	start := time.Now()
+	plan, err := NewPlan(study)
 	if err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{x.survey, x.simulateBaseline, x.search, x.searchLocally, x.repeat, x.check} {
-		if err := step(ctx); err != nil {
+	settings.Screen = study.Search.Screen
+	settings.Parts = true
+	settings.Sketches = true
+	settings.Prices = true
+	space, err := o.space(study, settings)
+	if err != nil {
+		return nil, err
+	}
+	return &exploration{
+		study: study, plan: plan, objectives: space.evaluator.Objectives(), workers: o.workers(),
+		space: space, estimator: space.evaluator.Estimator(),
+		census: newCensus(), triage: newTriage(len(plan.Objectives)),
+		ending: ending{start: start}, progress: tracker{report: o.Progress},
+		seeds: 1,
+	}, nil
+}
+
+func explore(ctx context.Context, study *spaces.Study, o Options, settings eval.Options) (*Ranking, error) {
+	x, err := newExploration(study, o, settings)
+	if err != nil {
+		return nil, err
+	}
+	phases := []func(context.Context, *exploration) error{
+		survey, simulateBaseline, searchWidely, searchLocally, repeat, check,
+	}
+	for _, phase := range phases {
+		if err := phase(ctx, x); err != nil {
 			return nil, err
 		}
 	}
-	return x.ranking(ctx)
+	return rankExplored(ctx, x)
 }
 
-func (x *exploration) simulateBaseline(ctx context.Context) error {
+func simulateBaseline(ctx context.Context, x *exploration) error {
 	if x.study.Baseline == nil {
 		return nil
 	}
-	r, err := x.evaluateBaseline(ctx, x.seeds)
-	if err == nil && r.Cause != eval.NotStored {
-		x.baseline = &design{id: r.ID, result: &r}
+	r, err := x.space.evaluateBaseline(ctx, x.seeds)
+	if err == nil && !isNotStored(r) {
+		x.census.baseline = &design{id: r.ID, result: &r}
 	}
 	return err
 }
 
-func (x *exploration) evaluateBaseline(ctx context.Context, seeds int) (eval.Result, error) {
-	r, err := x.evaluator.Reference(ctx, x.evaluator.Resolve(labelledBaseline(x.study)).Over(seeds))
-	r.Baseline = true
-	return r, err
-}
+// isNotStored reports whether a design needs a simulation that a journal which is only read lacks.
+func isNotStored(r eval.Result) bool { return r.Cause == eval.NotStored }
 
-// search is the main search. Its course depends on no budget, which only cuts its end off.
-func (x *exploration) search(ctx context.Context) error {
-	x.progress.begin("simulating", x.expectedSimulations())
-	budget := x.plan.mainBudget()
-	exhausted := x.surveyed
-	if x.plan.Method == grid && x.plan.estimates {
-		if err := x.pursue(ctx, budget, x.suggest, x.endBatch); err != nil {
-			return err
-		}
-	}
-	if (x.plan.Method != grid || !x.surveyed) && !x.clock.outOfTime && !x.unfinished && (budget == 0 || x.evaluations < budget) {
-		problem := search.Problem{Genes: x.study.Genes(), Identify: x.identify, Evaluate: x.evaluate}
-		if x.plan.estimates {
-			problem.Suggest = func(count int) []search.Genome { return genomesOf(x.suggest(count)) }
-		}
-		outcome, err := methods[x.plan.Method](ctx, problem, search.Options{
-			Evaluations: max(0, budget-x.evaluations), Population: x.plan.Population, Seed: int64(x.study.Search.Seed), Stop: x.endBatch,
-		})
-		if err != nil {
-			return err
-		}
-		exhausted = exhausted || outcome.Exhausted && x.plan.Method == grid
-	}
-	x.clock.outOfTime = x.clock.outOfTime && (!exhausted || len(x.pool()) > 0)
-	x.clock.evaluations = x.evaluations
-	x.forgetUnjudged(x.clock.outOfTime)
-	x.exhausted = exhausted || float64(len(x.designs)) == x.plan.SpaceSize
-	x.sieve.Learn()
-	return nil
-}
-
-func (x *exploration) identify(genome search.Genome) search.Identity {
-	d, active := x.meet(genome)
-	if d.tried && x.plan.countsAll() && x.plan.Method == grid {
-		x.progress.update(func(p *Progress) { p.Total-- })
-	}
-	id := search.Identity{Key: d.id, Active: active, Skip: x.plan.estimates && d.judged() && !d.envoy && !x.open(d)}
-	if !d.tried && !id.Skip {
-		x.proposed[key(genome, nil)] = d
-	}
-	return id
-}
-
-func (x *exploration) evaluate(ctx context.Context, genomes []search.Genome) ([]search.Score, error) {
-	batch := make([]*design, len(genomes))
-	for i, genome := range genomes {
-		batch[i] = x.proposed[key(genome, nil)]
-	}
-	if err := x.judge(ctx, batch); err != nil {
-		return nil, err
-	}
-	scores := make([]search.Score, len(batch))
-	for i, d := range batch {
-		scores[i] = d.score(x.evaluator.Objectives())
-		if x.plan.staged {
-			scores[i].Niche = d.family
-		}
-	}
-	return scores, nil
-}
-
-func (x *exploration) ranking(ctx context.Context) (*Ranking, error) {
-	results, unlisted, err := x.results(ctx)
+func rankExplored(ctx context.Context, x *exploration) (*Ranking, error) {
+	results, unlisted, err := lister{x}.results(ctx)
 	if err != nil {
 		return nil, err
 	}
-	ranking := rank(results, nil, x.evaluator.Objectives(), nil)
-	ranking.Origin = Origin{
-		Name: x.study.Name, Description: x.study.Description, Study: x.study.Text(), Model: model.Version, SpaceSize: x.study.Size(), Method: x.plan.Method,
+	r := rank(results, nil, x.objectives, nil)
+	r.addUnlisted(unlisted)
+	r.Origin = Origin{
+		Name: x.study.Name, Description: x.study.Description, Study: x.study.Text(), Model: model.Version,
+		Method: x.plan.Method, SpaceSize: x.study.Size(),
+		Complete: x.census.whole && !x.ending.journalRanOut && r.Counts[model.Screened][notReached] == 0,
 	}
-	ranking.addUnlisted(unlisted)
-	ranking.Complete = x.exhausted && !x.unfinished && ranking.Counts[model.Screened][notReached] == 0
-	ranking.Notes = slices.Concat(ranking.findings(), x.tiesWithFirst(ranking), x.plan.Warnings, x.whyItEnded(), x.checkNotes(ranking))
-	return ranking, nil
+	r.Notes = slices.Concat(
+		r.findings(), tiesWithFirst(x, r), x.plan.Warnings, x.ending.notes(x.plan), checkNotes(x, r))
+	return r, nil
 }

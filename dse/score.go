@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 )
 
 // ScoreStep is the grid to which scores are cut before they are compared, so that rounding decides nothing. Two designs
@@ -14,7 +15,7 @@ import (
 const ScoreStep = 1e-9
 
 // Logs returns what each objective adds to the score of a result.
-func Logs(r eval.Result, objectives []eval.Metric) []float64 {
+func Logs(r eval.Result, objectives []metric.Metric) []float64 {
 	logs := make([]float64, len(objectives))
 	for i, m := range objectives {
 		logs[i] = m.Log(r.Metrics[m.RankedBy(r.Metrics)])
@@ -24,7 +25,7 @@ func Logs(r eval.Result, objectives []eval.Metric) []float64 {
 
 // Score returns the weighted mean of the logarithms of a result's objectives, which depends on no other result. Less is
 // better, and a gap of 0.01 is about 1% in every objective. Nil weights are equal.
-func Score(r eval.Result, objectives []eval.Metric, weights []float64) float64 {
+func Score(r eval.Result, objectives []metric.Metric, weights []float64) float64 {
 	return weightedMean(Logs(r, objectives), weights)
 }
 
@@ -42,7 +43,7 @@ func weightedMean(values, weights []float64) float64 {
 	return sum / total
 }
 
-func scoreSteps(r eval.Result, objectives []eval.Metric, weights []float64) float64 {
+func scoreSteps(r eval.Result, objectives []metric.Metric, weights []float64) float64 {
 	return math.Floor(Score(r, objectives, weights) / ScoreStep)
 }
 
@@ -52,9 +53,15 @@ func (r *Ranking) ScoresTie(a, b eval.Result) bool {
 	return scoreSteps(a, objectives, r.Weights) == scoreSteps(b, objectives, r.Weights)
 }
 
-// BreakTie orders two designs of equal score: the cheaper first, then by their objectives in turn, then by id.
-func BreakTie(a, b eval.Result, objectives []eval.Metric) int {
-	price := eval.Describe("cost_usd").RankedBy(a.Metrics)
+// TiePrice returns the price by which a design wins a tie of scores.
+func TiePrice(r eval.Result) metric.Metric {
+	return metric.Describe(metric.Find(metric.Cost).RankedBy(r.Metrics))
+}
+
+// BreakTie orders two designs of equal score: the cheaper by TiePrice first, then by their objectives in turn, then by
+// id.
+func BreakTie(a, b eval.Result, objectives []metric.Metric) int {
+	price := TiePrice(a).Name
 	if byPrice := cmp.Compare(a.Metrics[price], b.Metrics[price]); byPrice != 0 {
 		return byPrice
 	}

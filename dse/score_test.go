@@ -9,14 +9,15 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/spaces"
 )
 
-func described(names ...string) (objectives []eval.Metric) {
+func described(names ...string) (objectives []metric.Metric) {
 	for _, name := range names {
-		objectives = append(objectives, eval.Describe(name))
+		objectives = append(objectives, metric.Describe(name))
 	}
 	return objectives
 }

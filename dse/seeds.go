@@ -8,26 +8,29 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore/model"
 )
 
-// leaders is how many designs have their order among each other settled. Of the rest, it is only settled that none beats the first.
-const leaders = 10
+// repeater gives the ranked designs further seeds.
+type repeater struct{ x *exploration }
 
-// repeat gives all ranked designs, and the baseline, the same further seeds until their order is settled or the budget ends.
-func (x *exploration) repeat(ctx context.Context) error {
+// repeat gives all ranked designs, and the baseline, the same further seeds until their order is settled or the budget
+// ends.
+func repeat(ctx context.Context, x *exploration) error {
 	if x.found == 0 || x.study.Sample()[0].Simulation.Replicates > 0 {
 		return nil
 	}
-	for !x.unfinished {
-		seeds := x.seedsWanted()
+	p := repeater{x}
+	for !x.ending.journalRanOut {
+		seeds := p.seedsWanted()
 		if seeds == x.seeds {
 			break
 		}
-		if err := x.raiseSeeds(ctx, seeds); err != nil {
+		if err := p.raiseSeeds(ctx, seeds); err != nil {
 			return err
 		}
-		if err := x.reopen(ctx); err != nil {
+		if err := p.reopen(ctx); err != nil {
 			return err
 		}
 	}
@@ -35,73 +38,76 @@ func (x *exploration) repeat(ctx context.Context) error {
 }
 
 // sharingSeeds returns the designs that are compared with each other, and whose figures follow the seeds.
-func (x *exploration) sharingSeeds() []*design {
-	return slices.DeleteFunc(slices.Clone(x.ranked()), func(d *design) bool {
+func (p repeater) sharingSeeds() []*design {
+	c := p.x.census
+	return where(c.ranked(), func(d *design) bool {
 		if !d.simulated() || !d.result.Sampling.Random {
-			return true
+			return false
 		}
-		return d.result.Status != model.OK && (d != x.baseline || d.result.Status != model.Infeasible)
+		return d.works() || d == c.baseline && d.result.Status == model.Infeasible
 	})
 }
 
 // seedsWanted returns the number of seeds for the next step, which is the present one if there is none.
-func (x *exploration) seedsWanted() int {
-	var work int64
-	repeated := false
-	least := x.seeds
-	needed := x.seeds
-	for _, d := range x.sharingSeeds() {
+func (p repeater) seedsWanted() int {
+	present := p.x.seeds
+	var all eval.Sampling
+	for _, d := range p.sharingSeeds() {
 		s := d.result.Sampling
-		work += s.Work
-		repeated = repeated || s.Repeated
-		least = max(least, s.Seeds)
-		needed = max(needed, s.Needed)
+		all.Work += s.Work
+		all.Repeated = all.Repeated || s.Repeated
+		all.Seeds = max(all.Seeds, s.Seeds)
+		all.Needed = max(all.Needed, s.Needed)
 	}
-	affordable := func(seeds int) bool { return seeds <= eval.MostSeeds && int64(seeds)*work <= eval.RepeatWork }
-	next := max(2*x.seeds, eval.TrustedSeeds)
+	next := max(2*present, eval.TrustedSeeds)
+	affordable := eval.Affordable(next, all.Work)
 	switch {
-	case least > x.seeds: // the fewer seeds belie the verdict on some design
-		return least
-	case affordable(next) && (needed > x.seeds || repeated && x.seeds < eval.TrustedSeeds):
+	case all.Seeds > present: // the fewer seeds belie the verdict on some design
+		return all.Seeds
+	case affordable && (all.Needed > present || all.Repeated && present < eval.TrustedSeeds):
 		return next
-	case !repeated: // steady traffic has run to simulation.precision, within which designs tie
-		return x.seeds
-	case x.seeds == 1:
+	case !all.Repeated: // steady traffic has run to simulation.precision, within which designs tie
+		return present
+	case present == 1:
 		return 2
 	}
-	if first, anywhere := x.openOrder(); first && next <= eval.TrustedSeeds || anywhere && affordable(next) {
+	first, anywhere := p.openOrder()
+	if first && next <= eval.TrustedSeeds || anywhere && affordable {
 		return next
 	}
-	return x.seeds
+	return present
 }
 
-// openOrder reports whether the intervals leave the first of the ranking open, and whether more seeds would make anything
-// surer: the first by the standard for stopping early, or the order of the other leaders.
-func (x *exploration) openOrder() (first, anywhere bool) {
+// openOrder reports whether the intervals leave the first of the ranking open, and whether more seeds would make
+// anything surer: the first by the standard for stopping early, or the order of the other leaders.
+func (p repeater) openOrder() (first, anywhere bool) {
+	// So many have their order among each other settled. Of the rest, it is only settled that none beats the first.
+	const leaders = 10
+	x := p.x
 	var working []eval.Result
-	for _, d := range x.ranked() {
-		if d.simulated() && d.result.Status == model.OK {
-			working = append(working, *d.result)
-		}
+	for _, d := range where(x.census.ranked(), (*design).works) {
+		working = append(working, *d.result)
 	}
-	objectives := x.evaluator.Objectives()
-	ranked := order(working, objectives, nil)
+	ranked := order(working, x.objectives, nil)
 	// Designs that are known to be closer than this tie, and no seeds are spent on parting them.
 	negligible := x.study.Sample()[0].Simulation.Precision / 20
-	open := func(gap model.Estimate, factor float64) bool {
+	isOpen := func(gap model.Estimate, factor float64) bool {
 		return math.Abs(gap.Mean) <= factor*gap.HalfWidth && gap.HalfWidth > negligible
 	}
 	early := eval.EarlyFactor(x.seeds)
 	for i := 1; i < len(ranked); i++ {
-		gap := scoreGap(ranked[0], ranked[i], objectives, x.seeds)
-		first = first || open(gap, 1)
-		anywhere = anywhere || open(gap, early) || i < leaders && open(scoreGap(ranked[i-1], ranked[i], objectives, x.seeds), 1)
+		toFirst := scoreGap(ranked[0], ranked[i], x.objectives, x.seeds)
+		first = first || isOpen(toFirst, 1)
+		anywhere = anywhere || isOpen(toFirst, early)
+		if i < leaders {
+			anywhere = anywhere || isOpen(scoreGap(ranked[i-1], ranked[i], x.objectives, x.seeds), 1)
+		}
 	}
 	return first, anywhere
 }
 
 // scoreGap returns by how much the score of a exceeds that of b, from their scores under each of two or more seeds.
-func scoreGap(a, b eval.Result, objectives []eval.Metric, seeds int) model.Estimate {
+func scoreGap(a, b eval.Result, objectives []metric.Metric, seeds int) model.Estimate {
 	scoreUnder := func(r eval.Result, seed int) float64 {
 		r.Metrics = maps.Clone(r.Metrics)
 		for name, samples := range r.Samples {
@@ -117,57 +123,48 @@ func scoreGap(a, b eval.Result, objectives []eval.Metric, seeds int) model.Estim
 }
 
 // raiseSeeds changes no result if a journal that is only read lacks any of the runs.
-func (x *exploration) raiseSeeds(ctx context.Context, seeds int) error {
-	designs := x.sharingSeeds()
+func (p repeater) raiseSeeds(ctx context.Context, seeds int) error {
+	x := p.x
+	designs := p.sharingSeeds()
 	x.progress.begin(fmt.Sprintf("repeating with %d seeds:", seeds), len(designs))
-	var candidates []*eval.Candidate
-	for _, d := range designs {
-		if d != x.baseline {
-			candidates = append(candidates, x.candidateOf(d).Over(seeds))
-		}
-	}
-	results, err := x.evaluator.All(ctx, candidates, x.progress.count)
+	ofSpace := where(designs, func(d *design) bool { return d != x.census.baseline })
+	results, err := x.space.evaluator.All(ctx, x.space.candidatesOver(ofSpace, seeds), x.progress.count)
 	if err != nil {
 		return err
 	}
-	if len(results) < len(designs) { // the baseline, which comes last
-		r, err := x.evaluateBaseline(ctx, seeds)
+	if len(ofSpace) < len(designs) { // the baseline comes last
+		r, err := x.space.evaluateBaseline(ctx, seeds)
 		if err != nil {
 			return err
 		}
 		x.progress.count(r)
 		results = append(results, r)
 	}
-	if slices.ContainsFunc(results, func(r eval.Result) bool { return r.Cause == eval.NotStored }) {
-		x.unfinished = true
+	if slices.ContainsFunc(results, isNotStored) {
+		x.ending.journalRanOut = true
 		return nil
 	}
 	for i, d := range designs {
-		r := results[i]
-		r.Found = d.result.Found
-		r.Fresh = d.result.Fresh || r.Fresh
-		if d == x.baseline {
-			d.result = &r
-		} else {
-			x.record(d, r, true)
-		}
+		x.census.replace(d, results[i])
 	}
 	x.seeds = seeds
 	return nil
 }
 
 // reopen simulates the designs of a grid that the new figures no longer rule out.
-func (x *exploration) reopen(ctx context.Context) error {
-	for !x.unfinished {
-		_, points := frontOf(x.ranked(), x.evaluator.Objectives())
-		x.sieve.Learn()
-		x.sieve.SetFront(points)
-		if x.plan.Method != grid || !x.plan.estimates || x.clock.outOfTime {
+func (p repeater) reopen(ctx context.Context) error {
+	x := p.x
+	for !x.ending.journalRanOut {
+		_, front := frontOf(x.census.ranked(), x.objectives)
+		x.triage.sieve.Learn()
+		x.triage.sieve.SetFront(front)
+		if x.plan.Method != grid || !x.plan.estimates || x.ending.outOfTime {
 			break
 		}
-		reopened := slices.DeleteFunc(slices.Clone(x.designs), func(d *design) bool { return !x.open(d) })
+		reopened := where(x.census.designs, x.triage.isOpen)
 		if x.plan.Evaluations > 0 {
-			reopened = reopened[:min(len(reopened), max(0, x.plan.Evaluations-x.evaluations))]
+			left := max(0, x.plan.Evaluations-x.evaluations)
+			reopened = reopened[:min(len(reopened), left)]
 		}
 		if len(reopened) == 0 {
 			break
@@ -182,13 +179,13 @@ func (x *exploration) reopen(ctx context.Context) error {
 
 // tiesWithFirst returns a note if the seeds have not told the score of the first design from that of some others. One
 // that ties with it in every objective is marked as such already.
-func (x *exploration) tiesWithFirst(r *Ranking) (notes []string) {
-	if x.seeds < 2 || x.unfinished {
+func tiesWithFirst(x *exploration, r *Ranking) (notes []string) {
+	if x.seeds < 2 || x.ending.journalRanOut {
 		return nil
 	}
 	var tied []string
 	for i := 1; i < len(r.Designs) && r.Designs[i].Rank > 0; i++ {
-		gap := scoreGap(r.Designs[0], r.Designs[i], x.evaluator.Objectives(), x.seeds)
+		gap := scoreGap(r.Designs[0], r.Designs[i], x.objectives, x.seeds)
 		if marked := r.Designs[i].TiedWith == 1; !marked && math.Abs(gap.Mean) < gap.HalfWidth {
 			tied = append(tied, r.Designs[i].Label)
 		}
@@ -200,6 +197,7 @@ func (x *exploration) tiesWithFirst(r *Ranking) (notes []string) {
 	if len(tied) > 1 {
 		others += fmt.Sprintf(" and %d more", len(tied)-1)
 	}
-	return []string{fmt.Sprintf("over %d seeds, %s is tied with %s: the difference is within the noise. simulation.replicates sets the number of seeds",
-		x.seeds, r.Designs[0].Label, others)}
+	const format = "over %d seeds, %s is tied with %s: the difference is within the noise. " +
+		"simulation.replicates sets the number of seeds"
+	return []string{fmt.Sprintf(format, x.seeds, r.Designs[0].Label, others)}
 }

@@ -61,7 +61,8 @@ func TestSharedSeedsTellDesignsApartWhoseIntervalsOverlap(t *testing.T) {
 	}
 }
 
-// Over many seeds, a threshold of 10 us slows the job by 1.1%, and one of 100 us by 0.5%. One seed in four shows the former below 1%.
+// Over many seeds, a threshold of 10 us slows the job by 1.1%, and one of 100 us by 0.5%. One seed in four shows the
+// former below 1%.
 func TestNoSeedLetsADesignMeetAConstraintByLuck(t *testing.T) {
 	for seed := range 8 {
 		r := exploreText(t, t.TempDir(), jittery, "objectives=[energy]", "constraints=[slowdown <= 1%]", fmt.Sprint("simulation.seed=", 1+seed*seed*20))

@@ -1,153 +1,72 @@
 package dse
 
 import (
+	"cmp"
 	"context"
+	"runtime"
 	"slices"
+	"sync/atomic"
 
-	"github.com/netdse/netdse/dse/internal/screen"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/simcore/model"
 )
 
-// open reports whether a design still waits for a full simulation, which nothing shows to be needless.
-func (x *exploration) open(d *design) bool {
-	switch {
-	case d.simulated() || d.status != model.OK && d.status != model.Screened:
-		return false
-	case x.lenient:
-		return true
-	}
-	return (d.status == model.OK || x.misjudged) && !x.sieve.Dominated(&d.Prospect)
+// batchSource hands out batches of designs to simulate.
+type batchSource interface {
+	// next returns up to so many, and none at the end.
+	next(ctx context.Context, count int) ([]*design, error)
+	// endBatch follows each, and reports whether to stop.
+	endBatch() bool
 }
 
-func (x *exploration) pool() (pool []*design) {
-	for _, d := range x.designs {
-		if !d.tried && x.open(d) {
-			pool = append(pool, d)
-		}
-	}
-	return pool
-}
-
-// family is how the designs of one family have fared in full simulations.
-type family struct {
-	tries int
-	works bool
-}
-
-func (x *exploration) lacksEnvoy(name string) bool {
-	const mostTries = 3
-	f := x.families[name]
-	return f == nil || !f.works && f.tries < mostTries
-}
-
-func (x *exploration) picker(pool []*design) *screen.Picker {
-	prospects := make([]*screen.Prospect, len(pool))
-	for i, d := range pool {
-		prospects[i] = &d.Prospect
-	}
-	return x.sieve.Picker(prospects)
-}
-
-// suggest returns the most promising designs that are open. After the first half comes the best of each family that has
-// no working design yet, open or not: an estimate is only trusted as far as simulations have tested it.
-func (x *exploration) suggest(count int) (batch []*design) {
-	var pool []*design
-	var open []bool
-	for _, d := range x.designs {
-		if d.tried || d.status != model.OK && d.status != model.Screened {
-			continue
-		}
-		if isOpen := x.open(d); isOpen || x.lacksEnvoy(d.family) {
-			pool = append(pool, d)
-			open = append(open, isOpen)
-		}
-	}
-	picker, sent := x.picker(pool), map[string]bool{}
-	take := func(upTo int, allowed func(int) bool) {
-		for len(batch) < upTo {
-			i := picker.Next(allowed)
-			if i < 0 {
-				return
-			}
-			d := pool[i]
-			d.envoy = !sent[d.family] && x.lacksEnvoy(d.family)
-			batch = append(batch, d)
-			sent[d.family] = true
-		}
-	}
-	take(count/2, func(i int) bool { return open[i] })
-	take(count, func(i int) bool { return !sent[pool[i].family] && x.lacksEnvoy(pool[i].family) })
-	take(count, func(i int) bool { return open[i] })
-	return batch
-}
-
-// pursue simulates batches that next picks, until there are none, the evaluations reach a budget (0 is none) or stop says so.
+// pursue judges batches until there are none, the evaluations reach a budget (0 is none) or the source says to stop.
 // The batches grow, since workers idle at the end of each and ever less is learnt from one.
-func (x *exploration) pursue(ctx context.Context, budget int, next func(count int) []*design, stop func() bool) error {
+func (x *exploration) pursue(ctx context.Context, source batchSource, budget int) error {
 	const largestBatch = 512
 	for {
-		batch := next(max(x.plan.Population, min(x.evaluations/4, largestBatch)))
-		if len(batch) == 0 {
-			return nil
+		batch, err := source.next(ctx, max(x.plan.Population, min(x.evaluations/4, largestBatch)))
+		if err != nil || len(batch) == 0 {
+			return err
 		}
 		for len(batch) > 0 {
 			size := len(batch)
 			if budget > 0 {
 				size = min(size, budget-x.evaluations)
-				if size <= 0 {
-					return nil
-				}
+			}
+			if size <= 0 {
+				return nil
 			}
 			if err := x.judge(ctx, batch[:size]); err != nil {
 				return err
 			}
 			batch = batch[size:]
 		}
-		if stop() {
+		if source.endBatch() {
 			return nil
 		}
 	}
 }
 
-// shortRuns keeps the books of the short simulations. They go on only while they save more work than they take.
-type shortRuns struct {
-	count, decisive int
-	// The work of designs that were simulated at both lengths.
-	short, full int64
-	given       bool // up, as of the last batch
-}
-
-func (s *shortRuns) review() {
-	const trial = 8
-	s.given = s.given || s.count >= trial && s.full > 0 && float64(s.decisive)*float64(s.full) <= float64(s.count)*float64(s.short)
-}
-
 // judge takes a batch through the stages: an estimate, a short simulation of those not expected on the front, and a
 // full one of those that neither has ruled out.
 func (x *exploration) judge(ctx context.Context, batch []*design) error {
-	before := len(x.designs)
-	defer func() {
-		for i := before; i < len(x.designs); i++ {
-			if x.designs[i].paid {
-				x.lastPaid = i + 1
-			}
-		}
-	}()
+	defer x.census.noteCounted(len(x.census.designs))
 	if !x.plan.estimates {
 		return x.simulate(ctx, batch)
 	}
-	if err := x.estimate(ctx, slices.DeleteFunc(slices.Clone(batch), (*design).judged)); err != nil {
+	if err := x.estimate(ctx, batch); err != nil {
 		return err
 	}
 	var short, full []*design
 	for _, d := range batch {
 		switch {
-		case d.tried || !d.envoy && !x.open(d):
-		case d.envoy || x.lenient || x.short.given || d.Likely == nil || x.sieve.Promising(&d.Prospect):
-			full = append(full, d)
-		default:
+		case d.tried || !x.triage.isDue(d):
+		case x.triage.deservesShortRun(d):
 			short = append(short, d)
+		default:
+			full = append(full, d)
 		}
 	}
 	undecided, err := x.simulateShort(ctx, short)
@@ -157,27 +76,43 @@ func (x *exploration) judge(ctx context.Context, batch []*design) error {
 	return x.simulate(ctx, append(full, undecided...))
 }
 
-func (x *exploration) candidatesOf(batch []*design) []*eval.Candidate {
-	candidates := make([]*eval.Candidate, len(batch))
-	for i, d := range batch {
-		candidates[i] = x.candidateOf(d).Over(x.seeds)
+// estimate gives a first verdict to those of some designs that have none.
+func (x *exploration) estimate(ctx context.Context, designs []*design) error {
+	designs = where(designs, func(d *design) bool { return !d.judged() })
+	allListed := x.plan.SpaceSize <= mostListed
+	outlooks, err := x.outlooks(ctx, designs, allListed)
+	for i, o := range outlooks {
+		x.census.recordOutlook(designs[i], o, allListed)
 	}
-	return candidates
+	return err
 }
 
+func (x *exploration) outlooks(ctx context.Context, designs []*design, described bool) ([]eval.Outlook, error) {
+	outlooks := make([]eval.Outlook, len(designs))
+	err := inParallel(ctx, x.workers, len(designs), func(i int) (err error) {
+		outlooks[i], err = x.estimator.Outlook(ctx, x.space.candidateOf(designs[i]), described)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return outlooks, nil
+}
+
+// simulateShort returns the designs that are still open after a short simulation.
 func (x *exploration) simulateShort(ctx context.Context, batch []*design) (undecided []*design, _ error) {
-	outlooks, err := x.evaluator.Short(ctx, x.candidatesOf(batch), nil)
+	outlooks, err := x.space.evaluator.Short(ctx, x.space.candidatesOver(batch, x.seeds), nil)
 	for i, o := range outlooks {
 		d := batch[i]
-		if !x.learn(d, o.Result, o.Stage == eval.Short) {
+		if !x.noteAttempt(d, o.Result) {
 			continue
 		}
-		x.foresee(d, o, true)
-		x.short.count++
-		if x.open(d) {
+		x.census.recordOutlook(d, o, true)
+		x.triage.short.count++
+		if x.triage.isOpen(d) {
 			undecided = append(undecided, d)
 		} else {
-			x.short.decisive++
+			x.triage.short.decisive++
 			x.progress.count(o.Result)
 		}
 	}
@@ -186,7 +121,7 @@ func (x *exploration) simulateShort(ctx context.Context, batch []*design) (undec
 
 // simulate evaluates designs in full.
 func (x *exploration) simulate(ctx context.Context, batch []*design) error {
-	results, err := x.evaluator.All(ctx, x.candidatesOf(batch), func(r eval.Result) {
+	results, err := x.space.evaluator.All(ctx, x.space.candidatesOver(batch, x.seeds), func(r eval.Result) {
 		if r.Simulated || x.plan.countsAll() {
 			x.progress.count(r)
 		}
@@ -196,11 +131,13 @@ func (x *exploration) simulate(ctx context.Context, batch []*design) error {
 	}
 	for i, r := range results {
 		d := batch[i]
-		if !x.learn(d, r, r.Simulated) {
+		if !x.noteAttempt(d, r) {
 			continue
 		}
-		if d.Measured {
-			x.short.short, x.short.full, r.Fresh = x.short.short+d.result.Work, x.short.full+r.Work, r.Fresh || d.result.Fresh
+		if d.prospect.Measured { // its result is still that of the short simulation
+			x.triage.short.shortWork += d.result.Work
+			x.triage.short.fullWork += r.Work
+			r.Fresh = r.Fresh || d.result.Fresh
 		}
 		if r.Simulated {
 			x.found++
@@ -209,38 +146,72 @@ func (x *exploration) simulate(ctx context.Context, batch []*design) error {
 			r.Parts = nil
 			r.Table = nil
 		}
-		x.record(d, r, r.Simulated || x.plan.estimates || len(x.designs) < mostListed)
+		keep := r.Simulated || x.plan.estimates || len(x.census.designs) < mostListed
+		x.census.record(d, r, keep)
 	}
 	return nil
 }
 
-// learn takes note of an attempt to simulate a design, and reports whether it has given a result.
-func (x *exploration) learn(d *design, r eval.Result, simulated bool) bool {
+// noteAttempt takes note of an attempt to simulate a design at either length, and reports whether it has given a
+// result.
+func (x *exploration) noteAttempt(d *design, r eval.Result) bool {
 	d.tried = true
-	if r.Cause == eval.NotStored {
-		x.unfinished = true
+	if isNotStored(r) {
+		x.ending.journalRanOut = true
 		return false
 	}
-	if simulated && !d.paid {
-		d.paid = true
+	isShort := r.Stage == eval.Short
+	ran := r.Simulated || isShort
+	if ran && !d.counted {
+		d.counted = true
 		x.evaluations++
 	}
-	var actual []float64
-	if r.Status == model.OK {
-		actual = point(r, x.evaluator.Objectives())
-	}
-	if simulated && x.plan.staged && (r.Simulated || !slices.ContainsFunc(x.plan.Objectives, func(name string) bool { _, ok := r.Metrics[name]; return !ok && actual != nil })) {
-		x.sieve.Observe(d.Prospect, actual, r.Simulated)
-	}
-	if r.Stage != eval.Short {
-		f := x.families[d.family]
-		if f == nil {
-			f = new(family)
-			x.families[d.family] = f
+	works := r.Status == model.OK
+	if ran && x.plan.staged {
+		switch {
+		case !works:
+			x.triage.sieve.Observe(d.prospect, nil, r.Simulated)
+		case r.Simulated || hasAll(r, x.plan.Objectives):
+			x.triage.sieve.Observe(d.prospect, point(r, x.objectives), r.Simulated)
 		}
-		f.tries++
-		f.works = f.works || actual != nil
-		x.doubt = x.doubt || actual != nil && d.judged() && d.status == model.Screened
+	}
+	if !isShort {
+		x.triage.noteFull(d, works)
 	}
 	return true
+}
+
+// hasAll reports whether a result has each of some figures among its own metrics.
+func hasAll(r eval.Result, names []string) bool {
+	return !slices.ContainsFunc(names, func(name string) bool {
+		_, has := r.Metrics[name]
+		return !has
+	})
+}
+
+// inParallel does work in this process. It strides through the indices, since neighbours tend to wait for one walk of
+// routes.
+func inParallel(ctx context.Context, workers, count int, work func(i int) error) error {
+	workers = min(workers, runtime.GOMAXPROCS(0))
+	stride := (count + workers - 1) / workers
+	var taken atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for range workers {
+		group.Go(func() error {
+			for {
+				n := int(taken.Add(1)) - 1
+				if n >= stride*workers {
+					return nil
+				}
+				i := n%workers*stride + n/workers
+				if i >= count {
+					continue
+				}
+				if err := cmp.Or(ctx.Err(), work(i)); err != nil {
+					return err
+				}
+			}
+		})
+	}
+	return group.Wait()
 }

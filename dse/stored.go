@@ -1,11 +1,9 @@
 package dse
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -57,21 +55,26 @@ func (f *Folder) save(name string, s stored) error {
 	return f.Write(name, func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
 }
 
-func load(path string) (s stored, err error) {
+// load reads either file. One that is damaged, or of a later format, is bad input.
+func load(path string) (stored, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return s, err
+		return stored{}, err
 	}
+	var s stored
 	err = json.Unmarshal(data, &s)
-	switch {
-	case s.Format > version.Results:
-		err = fmt.Errorf("it has format %d, from a later netdse; this one reads up to format %d", s.Format, version.Results)
-	case err != nil || s.Format < 1 || s.Ranking == nil && s.Curves == nil:
-		err = fmt.Errorf("it is damaged (%w); run the study again, which reuses the journal", cmp.Or(err, errors.New("it holds no results")))
-	default:
-		return s, nil
+	place := input.Place{Source: path}
+	if s.Format > version.Results {
+		return s, place.Errorf("it has format %d, from a later netdse; this one reads up to format %d",
+			s.Format, version.Results)
 	}
-	return s, input.Place{Source: path}.Errorf("%w", err)
+	if err == nil && (s.Format < 1 || s.Ranking == nil && s.Curves == nil) {
+		err = errors.New("it holds no results")
+	}
+	if err != nil {
+		return s, place.Errorf("it is damaged (%w); run the study again, which reuses the journal", err)
+	}
+	return s, nil
 }
 
 func exists(dir, name string) bool {
@@ -100,7 +103,8 @@ func Open(ctx context.Context, dir string, registry simcore.Registry) (*Ranking,
 	s, err := load(filepath.Join(dir, resultsName))
 	if errors.Is(err, fs.ErrNotExist) || err == nil && s.Ranking == nil {
 		return replay(ctx, dir, registry)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	r := s.Ranking
@@ -111,17 +115,25 @@ func Open(ctx context.Context, dir string, registry simcore.Registry) (*Ranking,
 			r.Designs[i].Sketch = s.Sketches[n]
 		}
 	}
-	if exists(dir, sweepName) {
-		r.Notes = append(r.Notes, "the folder also holds a sweep, in sweep.csv")
-	} else if text, ours := readStudy(dir); ours && text != r.Study {
-		r.Notes = append(r.Notes, "these are the results of the last exploration that finished; study.yaml has changed since")
-	}
-	if r.Model != model.Version {
-		r.Notes = append(r.Notes, "these results come from another version of the simulator; exploring again would simulate them anew")
-	}
+	r.Notes = append(r.Notes, folderNotes(dir, r)...)
 	return r, nil
 }
 
+// folderNotes says where a stored ranking is not all that its folder holds, or is out of date.
+func folderNotes(dir string, r *Ranking) (notes []string) {
+	if exists(dir, sweepName) {
+		notes = append(notes, "the folder also holds a sweep, in sweep.csv")
+	} else if text, ours := readStudy(dir); ours && text != r.Study {
+		notes = append(notes, "these are the results of the last exploration that finished; study.yaml has changed since")
+	}
+	if r.Model != model.Version {
+		notes = append(notes,
+			"these results come from another version of the simulator; exploring again would simulate them anew")
+	}
+	return notes
+}
+
+// replay explores a folder's study as far as its journal has the simulations.
 func replay(ctx context.Context, dir string, registry simcore.Registry) (*Ranking, error) {
 	place := input.Place{Source: dir}
 	if exists(dir, sweepName) {
@@ -130,7 +142,8 @@ func replay(ctx context.Context, dir string, registry simcore.Registry) (*Rankin
 	j, err := journal.Read(filepath.Join(dir, journalName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, place.Errorf("this is no results folder: it has no %s", journalName)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	study, err := spaces.Load(filepath.Join(dir, studyName), spaces.Options{Registry: registry})

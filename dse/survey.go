@@ -1,15 +1,10 @@
 package dse
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/search"
@@ -27,105 +22,108 @@ const (
 	scoutedOneIn = 100
 )
 
-// surveyor estimates designs before any is simulated.
+// surveyor is the problem that the searches of a survey solve.
 type surveyor struct {
-	*exploration
-	decoded  map[string]spelling // by genome
+	x *exploration
+	// decoded holds the genomes of the present batch.
+	decoded map[string]decoded
+	// networks holds those that have had an estimate, and count is how many genomes have been looked at.
 	networks map[string]bool
 	count    int
 }
 
-func (x *exploration) survey(ctx context.Context) error {
+// survey estimates designs before any is simulated.
+func survey(ctx context.Context, x *exploration) error {
 	if !x.plan.estimates {
 		return nil
 	}
-	s := surveyor{exploration: x, decoded: map[string]spelling{}, networks: map[string]bool{}}
+	s := &surveyor{x: x, decoded: map[string]decoded{}, networks: map[string]bool{}}
 	scouting, total := x.plan.surveySize()
 	x.progress.begin("estimating", total)
 	options := search.Options{Population: surveyBatch, Seed: int64(x.study.Search.Seed), Stop: s.stop}
 	problem := search.Problem{Genes: x.study.Genes(), Identify: s.identify, Evaluate: s.evaluate}
-	options.Evaluations = min(scouting, total)
 	if scouting > 0 {
+		options.Evaluations = min(scouting, total)
 		if _, err := search.Genetic(ctx, problem, options); err != nil {
 			return err
 		}
 	}
-	options.Evaluations = total - s.count
+	c := x.census
 	if total > scouting && (s.count == 0 || !s.stop()) {
+		options.Evaluations = total - s.count
 		outcome, err := search.Grid(ctx, problem, options)
-		x.surveyed = outcome.Exhausted
 		if err != nil {
 			return err
 		}
+		c.surveyed = outcome.Exhausted
 	}
-	if !x.surveyed && s.count < total {
-		x.clock.estimates = s.count
+	if !c.surveyed && s.count < total {
+		x.ending.estimates = s.count
 	}
-	feasible := 0
-	for _, d := range x.designs {
-		if d.status == model.OK || d.status == model.Screened {
-			feasible++
-		}
-	}
-	x.lenient = x.surveyed && feasible <= smallStudy
-	x.lastPaid = len(x.designs)
+	x.triage.keepsAll = c.surveyed && len(where(c.designs, (*design).mayWork)) <= smallStudy
+	c.lastCounted = len(c.designs)
 	return nil
 }
 
 // stop leaves the simulations at least half of search.time.
 func (s *surveyor) stop() bool {
 	clear(s.decoded)
-	return s.clock.spent(s.study.Search.Time/2) || s.study.Search.Estimates == 0 && len(s.networks) >= mostNetworks
+	settings := s.x.study.Search
+	return s.x.ending.hasSpent(settings.Time/2) || settings.Estimates == 0 && len(s.networks) >= mostNetworks
 }
 
 func (s *surveyor) identify(genome search.Genome) search.Identity {
-	spelt := s.decode(genome)
-	s.decoded[key(genome, nil)] = spelt
-	return search.Identity{Key: key(genome, spelt.active), Active: spelt.active}
+	d := s.x.space.decode(genome)
+	s.decoded[keyOf(genome)] = d
+	return search.Identity{Key: d.activeKey(), Active: d.active}
 }
 
 func (s *surveyor) evaluate(ctx context.Context, genomes []search.Genome) ([]search.Score, error) {
-	spellings := make([]spelling, len(genomes))
+	x := s.x
 	candidates := make([]*eval.Candidate, len(genomes))
 	networks := make([]string, len(genomes))
-	err := s.inParallel(ctx, len(genomes), func(i int) error {
-		spellings[i] = s.decoded[key(genomes[i], nil)]
-		candidates[i] = s.resolve(spellings[i])
+	err := inParallel(ctx, x.workers, len(genomes), func(i int) error {
+		candidates[i] = x.space.resolve(s.decoded[keyOf(genomes[i])])
 		networks[i] = networkOf(candidates[i])
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	batch := make([]*design, len(genomes))
-	fresh := []*design(nil)
-	for i := range batch {
-		var isNew bool
-		batch[i], isNew = s.enrol(spellings[i], candidates[i])
+	var batch, fresh []*design
+	for i, genome := range genomes {
+		d, isNew := x.census.enrol(s.decoded[keyOf(genome)], candidates[i])
+		batch = append(batch, d)
 		if isNew {
-			fresh = append(fresh, batch[i])
+			fresh = append(fresh, d)
 		}
 	}
-	if err := s.estimate(ctx, fresh); err != nil {
+	if err := x.estimate(ctx, fresh); err != nil {
 		return nil, err
 	}
 	scores := make([]search.Score, len(batch))
 	for i, d := range batch {
-		scores[i].Niche = d.family
-		if d.status != model.OK || d.Likely == nil || slices.ContainsFunc(d.Likely, math.IsNaN) {
-			scores[i].Violation = d.distance
-		}
-		scores[i].Objectives = d.Likely
-		if d.Likely != nil {
+		scores[i] = estimatedScore(d)
+		if d.prospect.Likely != nil {
 			s.networks[networks[i]] = true
 		}
 	}
 	s.count += len(batch)
-	s.progress.update(func(p *Progress) {
+	x.progress.update(func(p *Progress) {
 		p.Done = s.count
 		p.Fresh = s.count
 	})
 	return scores, nil
+}
+
+// estimatedScore steers the scouting only. A design that lacks an estimate is no worse off for that afterwards.
+func estimatedScore(d *design) search.Score {
+	likely := d.prospect.Likely
+	score := search.Score{Objectives: likely, Niche: d.family}
+	if d.verdict.status != model.OK || likely == nil || slices.ContainsFunc(likely, math.IsNaN) {
+		score.Violation = d.distance
+	}
+	return score
 }
 
 // networkOf names what a design's walk of routes mainly depends on.
@@ -134,52 +132,4 @@ func networkOf(c *eval.Candidate) string {
 		return ""
 	}
 	return fmt.Sprint(c.Design.Topology.Family, c.Design.Topology.Params, c.Design.Routing.Algorithm)
-}
-
-// estimate gives designs their first verdict.
-func (x *exploration) estimate(ctx context.Context, designs []*design) error {
-	outlooks, err := x.outlooks(ctx, designs, x.plan.SpaceSize <= mostListed)
-	for i, o := range outlooks {
-		x.foresee(designs[i], o, x.plan.SpaceSize <= mostListed)
-	}
-	return err
-}
-
-func (x *exploration) foresee(d *design, o eval.Outlook, keep bool) {
-	d.Likely = o.Likely
-	d.Margin = o.Margin
-	d.Doubtful = o.Doubtful
-	d.Measured = o.Stage == eval.Short
-	x.record(d, o.Result, keep)
-}
-
-func (x *exploration) outlooks(ctx context.Context, designs []*design, described bool) ([]eval.Outlook, error) {
-	outlooks := make([]eval.Outlook, len(designs))
-	err := x.inParallel(ctx, len(designs), func(i int) (err error) {
-		outlooks[i], err = x.estimator.Outlook(ctx, x.candidateOf(designs[i]), described)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return outlooks, nil
-}
-
-// inParallel does work in this process. It strides through the indices, since neighbours tend to wait for one walk of routes.
-func (x *exploration) inParallel(ctx context.Context, count int, work func(i int) error) error {
-	workers := min(cmp.Or(x.workers, math.MaxInt), runtime.GOMAXPROCS(0))
-	stride := (count + workers - 1) / workers
-	var next atomic.Int64
-	group, ctx := errgroup.WithContext(ctx)
-	for range workers {
-		group.Go(func() (err error) {
-			for n := int(next.Add(1)) - 1; n < stride*workers && err == nil; n = int(next.Add(1)) - 1 {
-				if i := n%workers*stride + n/workers; i < count {
-					err = cmp.Or(ctx.Err(), work(i))
-				}
-			}
-			return err
-		})
-	}
-	return group.Wait()
 }

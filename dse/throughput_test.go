@@ -8,7 +8,8 @@ import (
 )
 
 func TestThroughputIsWhatEverySenderGetsWhateverTheLoad(t *testing.T) {
-	// Ranks 0 and 1 both cross the one link between the switches, so each gets half of its 400 Gb/s. Rank 2 is not blocked.
+	// Ranks 0 and 1 both cross the one link between the switches, so each gets half of its 400 Gb/s. Rank 2 is not
+	// blocked.
 	matrix := testkit.File(t, "m.csv", "src,dst,bytes\n0,2,1\n1,3,1\n2,0,1\n")
 	job := "matrix: " + matrix + ", load: "
 	for _, workload := range []string{

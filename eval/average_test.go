@@ -3,20 +3,21 @@ package eval
 import (
 	"testing"
 
+	"github.com/netdse/netdse/eval/cost"
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/model"
 )
 
 func TestAnAverageAddsUpWhereAReplicateLacksAMetric(t *testing.T) {
-	replicate := func(metrics Values, parts *model.LatencyParts, rows ...Draw) Outcome {
+	replicate := func(metrics Values, parts *model.LatencyParts, rows ...cost.Draw) Outcome {
 		return Outcome{Status: model.OK, Metrics: metrics, Breakdown: Breakdown{LatencyParts: parts, Energy: rows}}
 	}
 	mean := newOutcome("")
 	average(&mean, []Outcome{
-		replicate(Values{"power_w": 10}, nil, Draw{Part: "cables", State: "idle", Watts: 10}),
+		replicate(Values{"power_w": 10}, nil, cost.Draw{Part: "cables", State: "idle", Watts: 10}),
 		replicate(Values{"power_w": 20, "latency_ns": 100}, &model.LatencyParts{Wire: 60, Queueing: 40},
-			Draw{Part: "cables", State: "waking", Watts: 6}, Draw{Part: "cables", State: "idle", Watts: 14}),
-		replicate(Values{"power_w": 30, "latency_ns": 200}, &model.LatencyParts{Wire: 60, Queueing: 140}, Draw{Part: "cables", State: "idle", Watts: 30}),
+			cost.Draw{Part: "cables", State: "waking", Watts: 6}, cost.Draw{Part: "cables", State: "idle", Watts: 14}),
+		replicate(Values{"power_w": 30, "latency_ns": 200}, &model.LatencyParts{Wire: 60, Queueing: 140}, cost.Draw{Part: "cables", State: "idle", Watts: 30}),
 	})
 	testkit.Near(t, "the latency", mean.Metrics["latency_ns"], 150, 1e-9)
 	testkit.Near(t, "its parts", mean.LatencyParts.Wire+mean.LatencyParts.Queueing, 150, 1e-9)

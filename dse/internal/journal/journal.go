@@ -47,6 +47,10 @@ type Journal struct {
 	synced        time.Time
 }
 
+func newJournal(path string) *Journal {
+	return &Journal{path: path, known: map[string]model.Counters{}, synced: time.Now()}
+}
+
 // ErrInUse says that another process holds the journal.
 var ErrInUse = errors.New("another run is using it")
 
@@ -55,23 +59,28 @@ func Started(path string) (bool, error) {
 	file, err := os.Open(path)
 	if errors.Is(err, os.ErrNotExist) {
 		return false, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return false, err
 	}
 	defer file.Close()
 	const longestHeader = 4096
-	j := &Journal{path: path, known: map[string]model.Counters{}}
+	j := newJournal(path)
 	err = j.read(io.LimitReader(file, longestHeader))
 	return j.size > 0, err
 }
 
 // Open creates a journal or reads the one that is there. The lock ends with the process, however that ends.
-func Open(path string) (j *Journal, err error) {
+func Open(path string) (*Journal, error) {
+	j := newJournal(path)
 	// Those with whom the folder is shared must be able to open the lock too.
-	j = &Journal{path: path, known: map[string]model.Counters{}, lock: flock.New(path+".lock", flock.SetPermissions(0o666)), synced: time.Now()}
-	if locked, err := j.lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("locking the journal: %w; choose a folder in which files can be written and locked, with --out", err)
-	} else if !locked {
+	j.lock = flock.New(path+".lock", flock.SetPermissions(0o666))
+	locked, err := j.lock.TryLock()
+	if err != nil {
+		const advice = "choose a folder in which files can be written and locked, with --out"
+		return nil, fmt.Errorf("locking the journal: %w; %s", err, advice)
+	}
+	if !locked {
 		return nil, ErrInUse
 	}
 	if j.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666); err != nil {
@@ -93,10 +102,11 @@ func Read(path string) (*Journal, error) {
 		return nil, err
 	}
 	defer file.Close()
-	j := &Journal{path: path, known: map[string]model.Counters{}}
+	j := newJournal(path)
 	return j, j.read(file)
 }
 
+// read takes in the lines of a file. It passes over those that are damaged, and notes a last one that is torn.
 func (j *Journal) read(file io.Reader) error {
 	header, _ := json.Marshal(line{Format: version.Journal})
 	reader := bufio.NewReader(file)
@@ -105,17 +115,20 @@ func (j *Journal) read(file io.Reader) error {
 		last := errors.Is(err, io.EOF)
 		if last && len(data) == 0 {
 			return nil
-		} else if err != nil && !last {
+		}
+		if err != nil && !last {
 			return err
 		}
 		var l line
 		err = json.Unmarshal(data, &l)
-		switch place := (input.Place{Source: j.path, Line: number}); {
+		place := input.Place{Source: j.path, Line: number}
+		switch {
 		case err != nil && last && (number > 1 || bytes.HasPrefix(header, data)):
 			j.torn = true
 			return nil
 		case number == 1 && l.Format > version.Journal:
-			return place.Errorf("the journal has format %d, from a later netdse; this one reads up to format %d", l.Format, version.Journal)
+			return place.Errorf("the journal has format %d, from a later netdse; this one reads up to format %d",
+				l.Format, version.Journal)
 		case number == 1 && l.Format < 1:
 			return place.Errorf("this is not a netdse journal; move it away, or choose another folder with --out")
 		case err == nil && l.Format > 0: // also of a second journal that was appended to the first

@@ -5,9 +5,9 @@ import (
 	"math"
 )
 
-// forecast corrects estimates by the errors seen so far: a common term, and one for each trait of a design. An error is the
-// logarithm of a ratio, and an exact objective stays exact. After the objectives, one more axis holds the risk that a design
-// does not work.
+// forecast corrects estimates by the errors seen so far: a common term, and one for each trait of a design. An error is
+// the logarithm of a ratio, and an exact objective stays exact. After the objectives, one more axis holds the risk that
+// a design does not work.
 type forecast struct {
 	// typical stands in for an estimate that is missing.
 	typical []float64
@@ -21,7 +21,7 @@ type trait struct{ gene, value int32 }
 func (p *Prospect) traits() iter.Seq[trait] {
 	return func(yield func(trait) bool) {
 		for _, gene := range p.Active {
-			if !yield(trait{int32(gene), int32(p.Genome[gene])}) {
+			if !yield(trait{gene: int32(gene), value: int32(p.Genome[gene])}) {
 				return
 			}
 		}
@@ -37,7 +37,8 @@ const evenRisk = 0.5
 // prior returns what is expected on an axis before any correction, and whether that is exact.
 func (f *forecast) prior(p *Prospect, axis int) (value float64, exact bool) {
 	const doubtfulRisk = 0.8
-	switch isRisk := axis == len(f.typical); {
+	isRisk := axis == len(f.typical)
+	switch {
 	case isRisk && p.Doubtful:
 		return doubtfulRisk, false
 	case isRisk:
@@ -52,11 +53,12 @@ func (f *forecast) prior(p *Prospect, axis int) (value float64, exact bool) {
 func fit(observed []observation, axes int) forecast {
 	f := forecast{typical: make([]float64, axes), common: make([]float64, axes+1), effects: map[trait][]float64{}}
 	var traits []trait
-	members, working := map[trait][]int{}, 0.0
+	members := map[trait][]int{}
+	working := 0.0
 	everyone := make([]int, len(observed))
 	for i, o := range observed {
 		everyone[i] = i
-		for t := range o.traits() {
+		for t := range o.prospect.traits() {
 			members[t] = append(members[t], i)
 			if f.effects[t] == nil {
 				traits = append(traits, t)
@@ -89,7 +91,8 @@ func (f *forecast) errors(observed []observation, axis int) []float64 {
 	const largest = 1.5
 	errors := make([]float64, len(observed))
 	for i, o := range observed {
-		switch value, exact := f.prior(&o.Prospect, axis); {
+		value, exact := f.prior(&o.prospect, axis)
+		switch {
 		case axis == len(f.typical) && o.actual == nil:
 			errors[i] = 1 - value
 		case axis == len(f.typical):
@@ -105,7 +108,8 @@ func (f *forecast) errors(observed []observation, axis int) []float64 {
 
 // refit sets a term to what its members' residuals call for, drawn towards 0 as if two more members had none.
 func refit(term *float64, members []int, residuals []float64) {
-	sum, count := 0.0, 2.0
+	sum := 0.0
+	count := 2.0
 	for _, i := range members {
 		if !math.IsNaN(residuals[i]) {
 			sum = sum + residuals[i] + *term

@@ -10,17 +10,19 @@ import (
 // reference bounds the hypervolume, with each objective scaled to run from 0 to 1 on the front.
 const reference = 1.1
 
+// scale maps each objective so that a front runs from 0 to 1 in it.
 type scale struct{ low, span []float64 }
 
 func scaleOf(front [][]float64, axes int) scale {
-	s := scale{make([]float64, axes), slices.Repeat([]float64{1}, axes)}
+	s := scale{low: make([]float64, axes), span: slices.Repeat([]float64{1}, axes)}
 	for axis := 0; axis < axes && len(front) > 0; axis++ {
 		low, high := math.Inf(1), math.Inf(-1)
 		for _, p := range front {
 			low = min(low, p[axis])
 			high = max(high, p[axis])
 		}
-		s.low[axis], s.span[axis] = low, cmp.Or(high-low, math.Abs(low), 1)
+		s.low[axis] = low
+		s.span[axis] = cmp.Or(high-low, math.Abs(low), 1)
 	}
 	return s
 }
@@ -42,7 +44,8 @@ func (s scale) all(points [][]float64) (scaled [][]float64) {
 // lead returns by how much p beats another point in its best objective. A little of the sum tells apart those that tie.
 func lead(p, other []float64) float64 {
 	const ofSum = 0.02
-	most, sum := math.Inf(-1), 0.0
+	most := math.Inf(-1)
+	sum := 0.0
 	for axis := range p {
 		sum += other[axis] - p[axis]
 		if other[axis]-p[axis] > most {
@@ -52,18 +55,25 @@ func lead(p, other []float64) float64 {
 	return most + float64(ofSum*sum)
 }
 
-// Picker takes designs from a pool, each time the one expected to stand farthest out from the front and from those taken.
-// Every third is instead the best in one objective, since a step beyond an end of the front gains more than one into a gap.
+// Picker takes designs from a pool, each time the one expected to stand farthest out from the front and from those
+// taken. Every third is instead the best in one objective, since a step beyond an end of the front gains more than one
+// into a gap.
 type Picker struct {
+	// For each design: its expected objectives to scale, its least lead over the front and over those taken, and the risk
+	// that it does not work.
 	points       [][]float64
 	leads, risks []float64
 	taken        []bool
-	count        int
+	count        int // of those taken
 }
 
 // Picker returns one for a pool of designs.
 func (s *Sieve) Picker(pool []*Prospect) *Picker {
-	k := &Picker{points: make([][]float64, len(pool)), leads: make([]float64, len(pool)), risks: make([]float64, len(pool)), taken: make([]bool, len(pool))}
+	size := len(pool)
+	k := &Picker{
+		points: make([][]float64, size), leads: make([]float64, size), risks: make([]float64, size),
+		taken: make([]bool, size),
+	}
 	values := make([]float64, len(pool)*s.axes)
 	spanning := slices.Clone(s.front)
 	for i, p := range pool {
@@ -98,11 +108,14 @@ func (k *Picker) Merit(i int) float64 {
 // Next returns the index of the best design that is left and allowed, or -1.
 func (k *Picker) Next(allowed func(int) bool) int {
 	const every, ofMerit = 3, 0.02
-	best, most := -1, math.Inf(-1)
+	seeksEnd := k.count%every == every-1
+	best := -1
+	most := math.Inf(-1)
 	for i, p := range k.points {
 		merit := k.Merit(i)
-		if k.count%every == every-1 && k.risks[i] < evenRisk {
-			merit = float64(ofMerit*merit) - p[k.count/every%len(p)] + reference
+		if seeksEnd && k.risks[i] < evenRisk {
+			axis := k.count / every % len(p)
+			merit = float64(ofMerit*merit) - p[axis] + reference
 		}
 		if !k.taken[i] && (best < 0 || merit > most) && allowed(i) {
 			best = i
@@ -130,7 +143,8 @@ func Growth(earlier, front [][]float64) float64 {
 		return 0
 	}
 	scale := scaleOf(front, len(front[0]))
-	earlier, front = scale.all(earlier), scale.all(front)
+	earlier = scale.all(earlier)
+	front = scale.all(front)
 	rng := rand.New(rand.NewPCG(1, 1))
 	point := make([]float64, len(front[0]))
 	var inside, gained float64

@@ -11,6 +11,7 @@ import (
 
 // Prospect is what is known of a design before its full simulation.
 type Prospect struct {
+	// Genome picks the design, and Active lists the genes that have a say in it.
 	Genome search.Genome
 	Active []int
 	// Likely holds the estimate of each objective, or NaN, and Margin by how much the truth may be better. Both are nil
@@ -36,8 +37,8 @@ type Sieve struct {
 }
 
 type observation struct {
-	Prospect
-	actual []float64 // nil if it does not work
+	prospect Prospect
+	actual   []float64 // nil if it does not work
 }
 
 // New returns a sieve for so many objectives.
@@ -50,7 +51,7 @@ func New(objectives int) *Sieve {
 // Observe notes a design's objectives, or nil if it does not work. Only those of a full simulation can dominate.
 func (s *Sieve) Observe(p Prospect, actual []float64, full bool) {
 	if !p.Measured {
-		s.observed = append(s.observed, observation{p, actual})
+		s.observed = append(s.observed, observation{prospect: p, actual: actual})
 	}
 	if full && actual != nil {
 		s.pending = append(s.pending, actual)
@@ -61,11 +62,12 @@ func (s *Sieve) Observe(p Prospect, actual []float64, full bool) {
 func (s *Sieve) Learn() {
 	const headroom = 1.25
 	s.SetFront(slices.Concat(s.front, s.pending))
-	s.pending, s.widening = nil, slices.Repeat([]float64{1}, s.axes)
+	s.pending = nil
+	s.widening = slices.Repeat([]float64{1}, s.axes)
 	for _, o := range s.observed {
 		for axis, actual := range o.actual {
-			if o.estimated(axis) && o.Margin[axis] > 0 {
-				s.widening[axis] = max(s.widening[axis], headroom*(o.Likely[axis]-actual)/o.Margin[axis])
+			if p := &o.prospect; p.estimated(axis) && p.Margin[axis] > 0 {
+				s.widening[axis] = max(s.widening[axis], headroom*(p.Likely[axis]-actual)/p.Margin[axis])
 			}
 		}
 	}
