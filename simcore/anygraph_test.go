@@ -6,21 +6,36 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/topology"
 )
 
-// asAnyGraph builds a design whose family has forgotten its routers.
+// withoutRouters returns a family that builds the same fabrics, and leaves them to be routed as any graph is.
+func withoutRouters(family topology.Family) topology.Family {
+	fit := family.Fit
+	family.Fit = func(r topology.Request) (topology.Shape, error) {
+		shape, err := fit(r)
+		build := shape.Build
+		shape.Build = func() (*topology.Network, error) {
+			return &topology.Network{Fabric: testkit.Must(build()).Fabric}, nil
+		}
+		return shape, err
+	}
+	return family
+}
+
+// asAnyGraph builds a design whose family has no routers.
 func asAnyGraph(t *testing.T, study string) subject {
-	s := build(t, "%s", study)
-	bare, own := *s.Blueprint, s.Shape.Build
-	bare.Shape.Build = func() (*topology.Network, error) { return &topology.Network{Fabric: testkit.Must(own()).Fabric}, nil }
-	s.Machine = testkit.Must(bare.Build())
-	s.Trial.Routes = testkit.Must(s.Machine.Routes(t.Context(), s.Workload))
-	return s
+	registry := simcore.Builtin()
+	for i, family := range registry.Families {
+		registry.Families[i] = withoutRouters(family)
+	}
+	return testkit.Must(buildIn(t, registry, read(t, "%s", study)))
 }
 
 func TestATreeRoutedAsAnyGraphIsAsBalancedAsDModKOnOneVC(t *testing.T) {
-	for _, tree := range []string{"fattree, radix: 8, levels: 3", "fattree, radix: 12, levels: 2", "xgft, m: [6, 5], w: [1, 3]"} {
+	trees := []string{"fattree, radix: 8, levels: 3", "fattree, radix: 12, levels: 2", "xgft, m: [6, 5], w: [1, 3]"}
+	for _, tree := range trees {
 		for _, pattern := range []string{"uniform", "tornado", "neighbour"} {
 			for _, size := range []string{"", "endpoints: 24,"} {
 				study := "{" + size + "topology: {family: " + tree + "}, switch: {vcs: 1}, workload: {pattern: " + pattern + "}}"
@@ -52,11 +67,13 @@ func TestTooFewVCsForShortestPathsAreNotedAndGiveUpDownRoutes(t *testing.T) {
 	noted := func(s subject) bool {
 		return slices.ContainsFunc(s.Structure().Notes, func(note string) bool { return strings.Contains(note, "up*/down*") })
 	}
-	if noted(roomy) || !noted(tight) || noted(asked) || roomy.Structure().VCsNeeded != 2 || asked.Structure().VCsNeeded != 1 {
+	onlyTightIsNoted := noted(tight) && !noted(roomy) && !noted(asked)
+	if !onlyTightIsNoted || roomy.Structure().VCsNeeded != 2 || asked.Structure().VCsNeeded != 1 {
 		t.Errorf("got %+v, %+v and %+v", roomy.Structure(), tight.Structure(), asked.Structure())
 	}
 	testkit.Near(t, "shortest hops", roomy.Trial.Routes.Hops, 2.5, 1e-9)
-	if hops := tight.Trial.Routes.Hops; hops <= 2.5 || hops != asked.Trial.Routes.Hops || tight.Trial.Routes.Unsafe != nil {
+	hops := tight.Trial.Routes.Hops
+	if hops <= 2.5 || hops != asked.Trial.Routes.Hops || tight.Trial.Routes.Unsafe != nil {
 		t.Errorf("up*/down* takes %v hops, and %v when asked for", hops, asked.Trial.Routes.Hops)
 	}
 }

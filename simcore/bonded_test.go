@@ -49,6 +49,7 @@ func TestHostsWithTwoCablesUseBoth(t *testing.T) {
 }
 
 func TestHostsTooManyToBalanceUseBothCables(t *testing.T) {
+	testkit.Long(t)
 	m := build(t, "{%s, workload: {pattern: neighbour, ranks: 64}}", dualToR(t, 140, 32, 100, false))
 	testkit.Near(t, "the bound", m.Trial.Routes.Bound, 1, 1e-9)
 }

@@ -12,8 +12,8 @@ import (
 )
 
 func TestEveryRoutingGetsRoundFaultsWithoutDeadlock(t *testing.T) {
-	const study = `{topology: {family: %s}, routing: %s, switch: {vcs: %d, buffer: 8KiB}, faults: {fraction: 0.1, seed: %d},
-		workload: {load: saturate}, simulation: {warmup: 0us, duration: 10us}}`
+	const study = `{topology: {family: %s}, routing: %s, switch: {vcs: %d, buffer: 8KiB},
+		faults: {fraction: 0.1, seed: %d}, workload: {load: saturate}, simulation: {warmup: 0us, duration: 10us}}`
 	var routed int
 	for seed, shape := range shapes {
 		others := []string{"ecmp", "adaptive", "valiant", "up-down"}
@@ -44,11 +44,18 @@ func TestASmallFaultCostsWhatItsCapacitySays(t *testing.T) {
 		want  float64
 	}{
 		// A leaf's 8 endpoints send 120/127 of their traffic over 7 links in place of 8.
-		{"topology: {family: xgft, m: [8, 16]}, faults: {links: s0-s16}", 7 / (8 * 120 / 127.0)},
-		{"topology: {family: xgft, m: [8, 16]}, faults: {links: s16>s0}, routing: random", 7 / (8 * 120 / 127.0)},
-		{"topology: {family: torus, dims: [9], p: 8}, link: {tiers: {dim0: {parallel: 4}}}, faults: {links: 's0-s1:1'}", 0.75},
+		{study: "topology: {family: xgft, m: [8, 16]}, faults: {links: s0-s16}", want: 7 / (8 * 120 / 127.0)},
+		{
+			study: "topology: {family: xgft, m: [8, 16]}, faults: {links: s16>s0}, routing: random",
+			want:  7 / (8 * 120 / 127.0),
+		},
+		{
+			study: `topology: {family: torus, dims: [9], p: 8}, link: {tiers: {dim0: {parallel: 4}}},
+				faults: {links: 's0-s1:1'}`,
+			want: 0.75,
+		},
 		// A ring of 9 has 10 pairs on each link, and a line of 9 has 4 x 5 in its middle.
-		{"topology: {family: torus, dims: [9], p: 8}, faults: {links: s0-s1}", 0.5},
+		{study: "topology: {family: torus, dims: [9], p: 8}, faults: {links: s0-s1}", want: 0.5},
 	} {
 		m := build(t, "{%s}", c.study)
 		intact := testkit.Must(testkit.Must(m.Intact().Build()).Routes(t.Context(), m.Workload))

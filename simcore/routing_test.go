@@ -1,68 +1,106 @@
 package simcore_test
 
 import (
+	"encoding/json"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/internal/families/familytest"
 	"github.com/netdse/netdse/simcore/model"
 )
 
-// shapes has every family, some at several sizes.
-var shapes = []string{
-	"torus, dims: [5, 4]", "torus, dims: [1, 2, 3], p: 2", "torus, dims: [7]", "mesh, dims: [4, 1, 3]", "mesh, dims: [2], p: 3",
+// shapes has every family, some at several sizes. One that is not listed is fitted to a few endpoints.
+var shapes = withEveryFamily([]string{
+	"torus, dims: [5, 4]", "torus, dims: [1, 2, 3], p: 2", "torus, dims: [7]",
+	"mesh, dims: [4, 1, 3]", "mesh, dims: [2], p: 3",
 	"ndt, n: 2, k: 5", "ndt, n: 3, k: 4, ports: 0+ 1+ 2+", "ndt, k: [3, 4, 5], ports: canonical",
 	"fattree, radix: 6, levels: 3", "fattree, radix: 8, taper: 3", "xgft, m: [3, 2, 4], w: [1, 2, 3]",
-	"hyperx, dims: [3, 4, 2], p: 2", "dragonfly, p: 2, a: 4, h: 2", "dragonfly, p: 1, a: 3, h: 2, groups: 3",
+	"hyperx, dims: [3, 4, 2], p: 2",
+	"dragonfly, p: 2, a: 4, h: 2", "dragonfly, p: 1, a: 3, h: 2, groups: 3",
 	"dragonfly, p: 2, a: 4, h: 2, groups: 6", "dragonfly, p: 2, a: 3, h: 1, groups: 1",
-	"megafly, k: 3, groups: 3", "slimfly, q: 3, p: 1", "symsig, q: 4, p: 1", "pdn, q: 2, p: 3", "galaxyfly, n: 3, q: 3, a: 2, p: 1",
-	"jellyfish, switches: 13, degree: 3, p: 1", "hammingmesh, a: 2, x: 3, y: 2", "rail, domains: 5, k: 3, radix: 6", "railonly, domains: 5, k: 3",
+	"megafly, k: 3, groups: 3", "symsig, q: 4, p: 1", "pdn, q: 2, p: 3", "galaxyfly, n: 3, q: 3, a: 2, p: 1",
+	"jellyfish, switches: 13, degree: 3, p: 1", "hammingmesh, a: 2, x: 3, y: 2",
+	"rail, domains: 5, k: 3, radix: 6", "railonly, domains: 5, k: 3",
 	"dimensions, dims: [5, 2, 2], kinds: ring switch clique", "file, path: testdata/irregular.edges, p: 2",
-}
+})
 
 // awkwardShapes adds sizes at which a wiring or a router has special cases.
 var awkwardShapes = slices.Concat(shapes, []string{
-	"megafly, k: 2", "megafly, k: 3, groups: 5", "megafly, k: 3, groups: 1", "slimfly, q: 4, p: 1", "symsig, q: 2, p: 5", "pdn, q: 4, p: 1",
-	"galaxyfly, n: 3, q: 5, a: 3, p: 1", "galaxyfly, n: 2, q: 7, a: 1, p: 3", "galaxyfly, n: 1, q: 3, a: 4, p: 2", "galaxyfly, n: 3, q: 1, a: 5, p: 1",
-	"jellyfish, switches: 7, degree: 2, p: 2", "hammingmesh, a: 3, x: 1, y: 2", "hammingmesh, a: 1, x: 5, y: 3, radix: 6",
-	"railonly, domains: 7, k: 2, radix: 4",
+	"megafly, k: 2", "megafly, k: 3, groups: 5", "megafly, k: 3, groups: 1",
+	"slimfly, q: 4, p: 1", "symsig, q: 2, p: 5", "pdn, q: 4, p: 1",
+	"galaxyfly, n: 3, q: 5, a: 3, p: 1", "galaxyfly, n: 2, q: 7, a: 1, p: 3",
+	"galaxyfly, n: 1, q: 3, a: 4, p: 2", "galaxyfly, n: 3, q: 1, a: 5, p: 1",
+	"jellyfish, switches: 7, degree: 2, p: 2", "hammingmesh, a: 3, x: 1, y: 2",
+	"hammingmesh, a: 1, x: 5, y: 3, radix: 6", "railonly, domains: 7, k: 2, radix: 4",
 })
-
-func familyOf(shape string) string { return strings.Split(shape, ",")[0] }
-
-func TestTheShapesCoverEveryFamily(t *testing.T) {
-	for _, family := range simcore.Builtin().Families {
-		if !slices.ContainsFunc(shapes, func(shape string) bool { return familyOf(shape) == family.Name }) {
-			t.Errorf("no shape is a %s", family.Name)
-		}
-	}
-}
 
 var twinShapes = []string{"fattree, radix: 6, levels: 3", "xgft, m: [3, 2, 4], w: [1, 2, 3]"}
 
-// eachRouting calls check for every shape under every algorithm, with just the VCs that it needs. Building it has
-// walked the routes between all pairs of endpoints.
-func eachRouting(t *testing.T, shapes []string, settings string, check func(t *testing.T, algorithm string, m subject)) {
-	for i, shape := range slices.Concat(shapes, twinShapes) {
+func familyOf(shape string) string { return strings.Split(shape, ",")[0] }
+
+func withEveryFamily(shapes []string) []string {
+	for _, family := range simcore.Builtin().Families {
+		if slices.ContainsFunc(shapes, func(shape string) bool { return familyOf(shape) == family.Name }) {
+			continue
+		}
+		fitted := testkit.Must(familytest.Fit(family.Name + " endpoints=18"))
+		shape := fmt.Sprintf("%s, radix: %d", family.Name, fitted.Radix)
+		for _, name := range slices.Sorted(maps.Keys(fitted.Params)) {
+			shape += fmt.Sprintf(", %s: %s", name, testkit.Must(json.Marshal(fitted.Params[name])))
+		}
+		shapes = append(shapes, shape)
+	}
+	return shapes
+}
+
+// sweep is a test of shapes under routing algorithms.
+type sweep struct {
+	shapes   []string
+	settings string
+	// A short run takes only every fourth pair of a shape and an algorithm, which still has each of both. The turn says
+	// which pairs, so that the tests together take them all.
+	turn int
+}
+
+// powarSettings returns the trunks that POWAR needs outside a tree of plain switches. Few such shapes are tried.
+func powarSettings(shape, architecture string) (settings string, ok bool) {
+	family := familyOf(shape)
+	if architecture != model.Twin && (family == "fattree" || family == "xgft") {
+		return "", true
+	}
+	return ", link: {tiers: {dim0: {parallel: 3}}}", family == "ndt" || shape == shapes[0]
+}
+
+// each calls check with just the VCs that the pair needs. Building it has walked the routes between all endpoints.
+func (s sweep) each(t *testing.T, check func(t *testing.T, algorithm string, m subject)) {
+	const study = "{topology: {family: %s}, routing: %s, switch: {vcs: %d, buffer: 8KiB, architecture: %s}, %s}"
+	for i, shape := range slices.Concat(s.shapes, twinShapes) {
 		architecture := model.Crossbar
-		if i >= len(shapes) {
+		if i >= len(s.shapes) {
 			architecture = model.Twin
 		}
-		for _, algorithm := range simcore.Builtin().Routings {
-			settings := settings
-			if family := familyOf(shape); algorithm.Name == model.POWAR && (architecture == model.Twin || family != "fattree" && family != "xgft") {
-				if family != "ndt" && shape != shapes[0] {
+		for j, algorithm := range simcore.Builtin().Routings {
+			if !testkit.IsLong() && (i+j)%4 != s.turn {
+				continue
+			}
+			settings := s.settings
+			if algorithm.Name == model.POWAR {
+				trunks, ok := powarSettings(shape, architecture)
+				if !ok {
 					continue
 				}
-				settings += ", link: {tiers: {dim0: {parallel: 3}}}"
+				settings += trunks
 			}
 			t.Run(shape+"/"+architecture+"/"+algorithm.Name, func(t *testing.T) {
 				t.Parallel()
-				const study = "{topology: {family: %s}, routing: %s, switch: {vcs: %d, buffer: 8KiB, architecture: %s}, %s}"
 				roomy := testkit.Must(fit(t, study, shape, algorithm.Name, 64, architecture, settings).Build())
-				check(t, algorithm.Name, build(t, study, shape, algorithm.Name, roomy.Structure().VCsNeeded, architecture, settings))
+				vcs := roomy.Structure().VCsNeeded
+				check(t, algorithm.Name, build(t, study, shape, algorithm.Name, vcs, architecture, settings))
 			})
 		}
 	}
@@ -70,11 +108,13 @@ func eachRouting(t *testing.T, shapes []string, settings string, check func(t *t
 
 // A run fails unless every packet that was sent has arrived or is in a buffer.
 func TestNoRoutingDeadlocksAtFullLoadWithTheVCsThatItNeeds(t *testing.T) {
-	eachRouting(t, awkwardShapes, "workload: {load: saturate, packet: [256B, 4KiB]}, simulation: {warmup: 0us, duration: 30us}", func(t *testing.T, _ string, m subject) {
+	const settings = "workload: {load: saturate, packet: [256B, 4KiB]}, simulation: {warmup: 0us, duration: 30us}"
+	sweep{shapes: awkwardShapes, settings: settings, turn: 0}.each(t, func(t *testing.T, _ string, m subject) {
 		if unsafe := m.Trial.Routes.Unsafe; unsafe != nil {
 			t.Fatal(unsafe)
 		}
-		if used, _ := m.Ports(); used > m.Shape.Radix && m.Network.Link.Tiers == nil && m.Network.Switch.Architecture != model.Twin {
+		asFitted := m.Network.Link.Tiers == nil && m.Network.Switch.Architecture != model.Twin
+		if used, _ := m.Ports(); asFitted && used > m.Shape.Radix {
 			t.Errorf("a switch uses %d ports, and was fitted with %d", used, m.Shape.Radix)
 		}
 		if c := m.run(t); c.Status != model.OK || c.Accepted.Mean == 0 {
@@ -84,18 +124,23 @@ func TestNoRoutingDeadlocksAtFullLoadWithTheVCsThatItNeeds(t *testing.T) {
 }
 
 func TestNorWithClassesThatShareTheVCsAndLinksThatSleep(t *testing.T) {
-	eachRouting(t, shapes, `qos: {scheduler: dtable, classes: [{name: a, share: 0.3, mtu: 1KiB}, b]}, power: {policy: pdt, threshold: 0us},
-		workload: [{class: a, load: saturate}, {class: b, load: saturate}], simulation: {warmup: 0us, duration: 30us}`, func(t *testing.T, _ string, m subject) {
-		if c := m.run(t); m.Trial.Routes.Unsafe != nil || c.Status != model.OK || min(c.Classes[0].Accepted.Mean, c.Classes[1].Accepted.Mean) == 0 {
-			t.Errorf("%s with %+v: %s %v", c.Status, c.Classes, c.Reason, m.Trial.Routes.Unsafe)
+	const settings = `qos: {scheduler: dtable, classes: [{name: a, share: 0.3, mtu: 1KiB}, b]},
+		power: {policy: pdt, threshold: 0us}, workload: [{class: a, load: saturate}, {class: b, load: saturate}],
+		simulation: {warmup: 0us, duration: 30us}`
+	sweep{shapes: shapes, settings: settings, turn: 1}.each(t, func(t *testing.T, _ string, m subject) {
+		c := m.run(t)
+		unsafe := m.Trial.Routes.Unsafe
+		if unsafe != nil || c.Status != model.OK || min(c.Classes[0].Accepted.Mean, c.Classes[1].Accepted.Mean) == 0 {
+			t.Errorf("%s with %+v: %s %v", c.Status, c.Classes, c.Reason, unsafe)
 		}
 	})
 }
 
 func TestNoRunAboveTheThroughputBoundIsOK(t *testing.T) {
 	const above = 1.051
-	for _, pattern := range []string{"uniform", "random-permutation"} {
-		eachRouting(t, awkwardShapes, "simulation: {precision: 5%}, workload: {pattern: "+pattern+"}", func(t *testing.T, _ string, m subject) {
+	for i, pattern := range []string{"uniform", "random-permutation"} {
+		settings := "simulation: {precision: 5%}, workload: {pattern: " + pattern + "}"
+		sweep{shapes: awkwardShapes, settings: settings, turn: 2 + i}.each(t, func(t *testing.T, _ string, m subject) {
 			m.Workload.Load.Fraction = above * m.Trial.Routes.Bound
 			if m.Workload.Load.Fraction > 1 {
 				t.Skip("no endpoint can offer so much")
@@ -108,21 +153,23 @@ func TestNoRunAboveTheThroughputBoundIsOK(t *testing.T) {
 }
 
 func TestAdaptiveRoutingWaitsOutATurnaround(t *testing.T) {
-	c := build(t, "{topology: {family: torus, dims: [4, 4]}, routing: adaptive, switch: {vcs: 3, turnaround: 20ns}, workload: {load: 0.3}}").run(t)
+	c := build(t, `{topology: {family: torus, dims: [4, 4]}, routing: adaptive, switch: {vcs: 3, turnaround: 20ns},
+		workload: {load: 0.3}}`).run(t)
 	testkit.Near(t, "accepted load", c.Accepted.Mean/400e9, 0.3, 0.01)
 }
 
 // Five endpoints share the one minimal link to the next switch, which therefore carries a fifth of their rate.
 func TestUGALDetoursRoundALinkThatIsItselfTheBottleneck(t *testing.T) {
-	m := build(t, "{topology: {family: hyperx, dims: [6, 9], p: 5}, routing: ugal, workload: {pattern: adversarial, load: 0.4}, simulation: {warmup: 20us, duration: 60us}}")
+	m := build(t, `{topology: {family: hyperx, dims: [6, 9], p: 5}, routing: ugal,
+		workload: {pattern: adversarial, load: 0.4}, simulation: {warmup: 20us, duration: 60us}}`)
 	for _, name := range []string{model.Packet, model.Flit} {
 		testkit.Near(t, name, m.inModel(name).run(t).Accepted.Mean/400e9, 0.4, 0.01)
 	}
 }
 
 func TestTheEngineTakesTheRoutesThatTheWalkerCounts(t *testing.T) {
-	const busiestUse = 0.04
-	eachRouting(t, shapes, "simulation: {warmup: 10us, duration: 8ms}", func(t *testing.T, algorithm string, m subject) {
+	const busiestUse, settings = 0.04, "simulation: {warmup: 10us, duration: 8ms}"
+	sweep{shapes: shapes, settings: settings, turn: 2}.each(t, func(t *testing.T, algorithm string, m subject) {
 		if algorithm == "ugal" {
 			t.Skip("its routes depend on the queues")
 		}
@@ -130,20 +177,27 @@ func TestTheEngineTakesTheRoutesThatTheWalkerCounts(t *testing.T) {
 		m.Workload.Load.Fraction = busiestUse * routes.Bound
 		c := m.run(t)
 		testkit.Near(t, "hops", c.Hops.Mean, routes.Hops, 0.02*routes.Hops)
-		// POWAR gathers a light load on few links, and so makes it queue. With hosts, whose links are faster, the figure is an estimate.
+		// POWAR gathers a light load on few links, and so makes it queue. With hosts, whose links are faster, the
+		// figure is an estimate.
 		if algorithm != model.POWAR && m.Hosts().Count == 0 {
-			testkit.Near(t, "latency", c.Latency.Mean, 1.02*routes.ZeroLoadLatency(m.Workload, m.EndpointRate()), 0.03*c.Latency.Mean)
+			want := 1.02 * routes.ZeroLoadLatency(m.Workload, m.EndpointRate())
+			testkit.Near(t, "latency", c.Latency.Mean, want, 0.03*c.Latency.Mean)
 		}
 		if !routes.EstimatedBound {
-			busiest := slices.MaxFunc(c.Links, func(a, b model.LinkUse) int { return int(1e9 * (a.Utilisation - b.Utilisation)) })
-			testkit.Near(t, "the busiest link's utilisation", busiest.Utilisation, busiestUse, 0.07*busiestUse)
+			var busiest float64
+			for _, link := range c.Links {
+				busiest = max(busiest, link.Utilisation)
+			}
+			testkit.Near(t, "the busiest link's utilisation", busiest, busiestUse, 0.07*busiestUse)
 		}
 	})
 }
 
 func TestTooFewVCsAreFoundBeforehandAndDoDeadlock(t *testing.T) {
-	m := build(t, "{topology: {family: torus, dims: [8]}, switch: {vcs: 1, buffer: 4KiB}, workload: {pattern: tornado, load: 0.9}}")
-	if unsafe := m.Trial.Routes.Unsafe; unsafe == nil || !strings.Contains(unsafe.Reason, "needs 2 VCs") || strings.Count(unsafe.Reason, "->") != 8 {
+	m := build(t, `{topology: {family: torus, dims: [8]}, switch: {vcs: 1, buffer: 4KiB},
+		workload: {pattern: tornado, load: 0.9}}`)
+	unsafe := m.Trial.Routes.Unsafe
+	if unsafe == nil || !strings.Contains(unsafe.Reason, "needs 2 VCs") || strings.Count(unsafe.Reason, "->") != 8 {
 		t.Errorf("the check gives %v, want 2 VCs and the ring of 8 links", unsafe)
 	}
 	if c := m.run(t); c.Status != model.Deadlocked || strings.Count(c.Reason, "->") != 8 {
@@ -157,8 +211,9 @@ const longEnoughToDeadlock = 20
 // The naive scheme for twin nodes keeps the two VCs of each ring, and gives the internal link only one.
 func TestTheNaiveTwinSchemeIsFoundBeforehandAndDoesDeadlock(t *testing.T) {
 	for _, size := range []string{"n: 2, k: 4", "n: 2, k: 7", "n: 3, k: 4", "n: 3, k: 5"} {
-		m := build(t, `{topology: {family: ndt, %s, ports: canonical}, switch: {vcs: 2, buffer: 4KiB}, link: {tiers: {internal: {vcs: 1}}},
-			workload: {load: saturate}, simulation: {warmup: 0us, duration: %dus}}`, size, longEnoughToDeadlock/4)
+		m := build(t, `{topology: {family: ndt, %s, ports: canonical}, switch: {vcs: 2, buffer: 4KiB},
+			link: {tiers: {internal: {vcs: 1}}}, workload: {load: saturate},
+			simulation: {warmup: 0us, duration: %dus}}`, size, longEnoughToDeadlock/4)
 		if unsafe := m.Trial.Routes.Unsafe; unsafe == nil || !strings.Contains(unsafe.Reason, "it has the cycle") {
 			t.Errorf("%s: the check gives %v, want a cycle", size, unsafe)
 		}

@@ -39,8 +39,12 @@ func fit(t *testing.T, format string, args ...any) *simcore.Blueprint {
 
 func tryBuild(t *testing.T, format string, args ...any) (subject, error) {
 	t.Helper()
-	design := read(t, format, args...)
-	blueprint, err := simcore.Builtin().Fit(design.Network, design.Jobs(), design.Simulation.Memory)
+	return buildIn(t, simcore.Builtin(), read(t, format, args...))
+}
+
+func buildIn(t *testing.T, registry simcore.Registry, design *spaces.Design) (subject, error) {
+	t.Helper()
+	blueprint, err := registry.Fit(design.Network, design.Jobs(), design.Simulation.Memory)
 	if err != nil {
 		return subject{}, err
 	}
@@ -71,11 +75,13 @@ func (s subject) run(t *testing.T) model.Counters {
 
 // topologyOf writes the family and parameters of a row of reference data as a study's section.
 func topologyOf(row testkit.Row) string {
-	return fmt.Sprintf("topology: {family: %s, %s}", row["family"], strings.NewReplacer("=", ": ", " ", ", ").Replace(row["params"]))
+	keys := strings.NewReplacer("=", ": ", " ", ", ").Replace(row["params"])
+	return fmt.Sprintf("topology: {family: %s, %s}", row["family"], keys)
 }
 
 func TestCountsAndDistancesEqualTheReference(t *testing.T) {
-	for _, row := range slices.Concat(testkit.Rows(t, "testdata/instances.csv"), testkit.Rows(t, "testdata/galaxyfly_table3.csv")) {
+	rows := slices.Concat(testkit.Rows(t, "testdata/instances.csv"), testkit.Rows(t, "testdata/galaxyfly_table3.csv"))
+	for _, row := range rows {
 		m := testkit.Must(fit(t, "%s", topologyOf(row)).Build())
 		s := m.Structure()
 		pairs := routewalk.Measure(m.Fabric).Pairs
@@ -83,8 +89,10 @@ func TestCountsAndDistancesEqualTheReference(t *testing.T) {
 		for distance, count := range pairs {
 			sum += float64(distance) * count
 		}
-		got := fmt.Sprintf("%d %d %d %d %d %.0f %.6f %.0f", s.Endpoints, s.Chips, s.Links, s.Radix, s.Diameter, sum, s.MeanDistance, pairs)
-		want := fmt.Sprintf("%s %s %s %s %s %s %s [%s]", row["endpoints"], row["switches"], row["links"], row["max_radix"], row["diameter"],
+		got := fmt.Sprintf("%d %d %d %d %d %.0f %.6f %.0f",
+			s.Endpoints, s.Chips, s.Links, s.Radix, s.Diameter, sum, s.MeanDistance, pairs)
+		want := fmt.Sprintf("%s %s %s %s %s %s %s [%s]",
+			row["endpoints"], row["switches"], row["links"], row["max_radix"], row["diameter"],
 			row["distance_sum"], row["mean_distance"], row["pairs_by_distance"])
 		if got != want {
 			t.Errorf("%s %s:\n got %s\nwant %s", row["family"], row["params"], got, want)
@@ -93,22 +101,32 @@ func TestCountsAndDistancesEqualTheReference(t *testing.T) {
 }
 
 func TestGalaxyflysTableOfWattsFollowsFromItsCatalogue(t *testing.T) {
-	for _, row := range testkit.Rows(t, "testdata/galaxyfly_table3.csv") {
+	rows := testkit.Rows(t, "testdata/galaxyfly_table3.csv")
+	if !testkit.IsLong() { // each has about 30,000 endpoints, and the last has the fewest links
+		rows = rows[len(rows)-1:]
+	}
+	for _, row := range rows {
 		// Two ranks keep the walk of the routes short, and the idle endpoints draw as much.
-		study := topologyOf(row) + "\ncatalogue: testdata/galaxyfly_parts.yaml\nworkload: {ranks: 2}\nsimulation: {warmup: 0us, duration: 10us}"
+		study := fmt.Sprintf(`{%s, catalogue: testdata/galaxyfly_parts.yaml, workload: {ranks: 2},
+			simulation: {warmup: 0us, duration: 10us}}`, topologyOf(row))
 		metrics := testkit.Must(reference.Evaluate(t.Context(), study, nil, eval.Options{})).Metrics
 		watts := metrics["power_w"] / metrics["endpoints"]
-		testkit.Near(t, row["params"], watts, 10+2.8*row.Number("switches")*row.Number("max_radix")/row.Number("endpoints"), 1e-9)
+		portsPerEndpoint := row.Number("switches") * row.Number("max_radix") / row.Number("endpoints")
+		testkit.Near(t, row["params"], watts, 10+2.8*portsPerEndpoint, 1e-9)
 		testkit.Near(t, row["params"]+" as published", watts, row.Number("published_watts"), 0.05)
 	}
 }
 
 func TestOneNetworkHasOneIdentity(t *testing.T) {
 	for _, pair := range [][2]string{
-		{"symsig, q: 7, p: 4", "PolarFly, q: 7"}, {"megafly, k: 3", "dragonfly+, k: 3, groups: 10"}, {"megafly, radix: 6", "dragonflyplus, k: 3"},
+		{"symsig, q: 7, p: 4", "PolarFly, q: 7"},
+		{"megafly, k: 3", "dragonfly+, k: 3, groups: 10"},
+		{"megafly, radix: 6", "dragonflyplus, k: 3"},
 		{"dragonfly, p: 2, a: 4, h: 2", "galaxyfly, n: 9, q: 1, a: 4, p: 2"},
 	} {
-		if a, b := fit(t, "topology: {family: %s}", pair[0]).Shape, fit(t, "topology: {family: %s}", pair[1]).Shape; a.Identity != b.Identity {
+		a := fit(t, "topology: {family: %s}", pair[0]).Shape
+		b := fit(t, "topology: {family: %s}", pair[1]).Shape
+		if a.Identity != b.Identity {
 			t.Errorf("%q are %q and %q", pair, a.Identity, b.Identity)
 		}
 	}
@@ -121,23 +139,33 @@ func TestFittedSizesCarryTheEndpointsWithinTheRadix(t *testing.T) {
 		}
 		for _, endpoints := range []int{1, 2, 7, 54, 100, 333} {
 			for _, radix := range []int{8, 13, 32} {
-				m, err := tryBuild(t, "{endpoints: %d, topology: {family: %s, radix: %d}, workload: {self: true}}", endpoints, family.Name, radix)
-				// A graph of diameter 2 reaches little more than 4/27 of the radix cubed.
-				small := radix == 8 || radix == 13 && endpoints == 333 && slices.Contains([]string{"symsig", "pdn", "slimfly"}, family.Name)
-				if infeasible := new(*model.Refusal); small && errors.As(err, infeasible) {
-					continue
-				}
-				if err != nil {
-					t.Errorf("%s of %d at radix %d: %v", family.Name, endpoints, radix, err)
-					continue
-				}
-				s, shape := m.Structure(), m.Shape
-				if s.Endpoints < endpoints || s.Radix > radix || s.Chips != shape.Chips || s.Links != shape.Links || m.Trial.Routes.Unsafe != nil {
-					t.Errorf("%s of %d at radix %d: built %+v from %s with %d chips and %d links; %v",
-						family.Name, endpoints, radix, s, shape.Label, shape.Chips, shape.Links, m.Trial.Routes.Unsafe)
-				}
+				checkFittedSize(t, family.Name, endpoints, radix)
 			}
 		}
+	}
+}
+
+func checkFittedSize(t *testing.T, family string, endpoints, radix int) {
+	t.Helper()
+	study := fmt.Sprintf("{endpoints: %d, topology: {family: %s, radix: %d}, workload: {self: true}}",
+		endpoints, family, radix)
+	m, err := tryBuild(t, "%s", study)
+	// A graph of diameter 2 reaches little more than 4/27 of the radix cubed.
+	ofDiameter2 := slices.Contains([]string{"symsig", "pdn", "slimfly"}, family)
+	mayBeTooSmall := radix == 8 || radix == 13 && endpoints == 333 && ofDiameter2
+	if mayBeTooSmall && errors.As(err, new(*model.Refusal)) {
+		return
+	}
+	if err != nil {
+		t.Errorf("%s: %v", study, err)
+		return
+	}
+	s := m.Structure()
+	if s.Endpoints < endpoints || s.Radix > radix || s.Chips != m.Shape.Chips || s.Links != m.Shape.Links {
+		t.Errorf("%s: built %+v from %s with %d chips and %d links", study, s, m.Shape.Label, m.Shape.Chips, m.Shape.Links)
+	}
+	if unsafe := m.Trial.Routes.Unsafe; unsafe != nil {
+		t.Errorf("%s: %v", study, unsafe)
 	}
 }
 
@@ -147,19 +175,23 @@ func TestThroughputBoundsEqualTheTextbook(t *testing.T) {
 		topology, routing, pattern string
 		want                       float64
 	}{
-		{"torus, dims: [16, 16]", "minimal", "uniform", 8.0 / 16},
-		{"mesh, dims: [8, 8]", "minimal", "uniform", 4.0 / 8},
-		{"torus, dims: [16, 16]", "valiant", "tornado", 4.0 / 16},
-		{"torus, dims: [8, 8]", "minimal", "tornado", 1.0 / 3},
-		{"mesh, dims: [8, 8]", "minimal", "transpose", 1.0 / 7},
-		{"xgft, m: [8, 8], w: [1, 2]", "random", "complement", 2.0 / 8},
-		{"dragonfly, p: 2, a: 4, h: 2", "minimal", "dragonfly-adversarial", 1.0 / 8},
-		{"megafly, k: 3", "minimal", "dragonfly-adversarial", 1.0 / 9},
-		{"fattree, levels: 1, radix: 11", "minimal", "dragonfly-adversarial, group: 5", 1}, // the short group is no hot spot
-		{"pdn, q: 4, p: 7", "minimal", "uniform", 21.0 / (7 * 4)},                          // q pairs of its 21 switches on each link
-		{"slimfly, q: 5, p: 4", "minimal", "uniform", 50.0 / (4 * 13)},                     // 3q - 2 pairs of its 50
+		{topology: "torus, dims: [16, 16]", routing: "minimal", pattern: "uniform", want: 8.0 / 16},
+		{topology: "mesh, dims: [8, 8]", routing: "minimal", pattern: "uniform", want: 4.0 / 8},
+		{topology: "torus, dims: [16, 16]", routing: "valiant", pattern: "tornado", want: 4.0 / 16},
+		{topology: "torus, dims: [8, 8]", routing: "minimal", pattern: "tornado", want: 1.0 / 3},
+		{topology: "mesh, dims: [8, 8]", routing: "minimal", pattern: "transpose", want: 1.0 / 7},
+		{topology: "xgft, m: [8, 8], w: [1, 2]", routing: "random", pattern: "complement", want: 2.0 / 8},
+		{topology: "dragonfly, p: 2, a: 4, h: 2", routing: "minimal", pattern: "dragonfly-adversarial", want: 1.0 / 8},
+		{topology: "megafly, k: 3", routing: "minimal", pattern: "dragonfly-adversarial", want: 1.0 / 9},
+		// the short group is no hot spot
+		{topology: "fattree, levels: 1, radix: 11", routing: "minimal", pattern: "dragonfly-adversarial, group: 5", want: 1},
+		// q pairs of its 21 switches on each link
+		{topology: "pdn, q: 4, p: 7", routing: "minimal", pattern: "uniform", want: 21.0 / (7 * 4)},
+		// 3q - 2 pairs of its 50
+		{topology: "slimfly, q: 5, p: 4", routing: "minimal", pattern: "uniform", want: 50.0 / (4 * 13)},
 	} {
-		m := build(t, "{topology: {family: %s}, routing: %s, workload: {pattern: %s, self: true}}", c.topology, c.routing, c.pattern)
+		const study = "{topology: {family: %s}, routing: %s, workload: {pattern: %s, self: true}}"
+		m := build(t, study, c.topology, c.routing, c.pattern)
 		testkit.Near(t, fmt.Sprint(c), m.Trial.Routes.Bound, c.want, 1e-9)
 	}
 }

@@ -73,8 +73,15 @@ func (n Node) Record() []byte {
 		return list
 	}
 	return protowire.AppendBytes(nil, slices.Concat(
-		Varint(1, n.ID), Nested(2, []byte(n.Name)), Varint(3, n.Type), Nested(4, packed(n.Control)), Nested(5, packed(n.Data)),
-		Varint(7, n.Micros), Nested(8, Nested(1, []byte(n.Inputs))), slices.Concat(n.Attributes...)))
+		Varint(1, n.ID),
+		Nested(2, []byte(n.Name)),
+		Varint(3, n.Type),
+		Nested(4, packed(n.Control)),
+		Nested(5, packed(n.Data)),
+		Varint(7, n.Micros),
+		Nested(8, Nested(1, []byte(n.Inputs))),
+		slices.Concat(n.Attributes...),
+	))
 }
 
 // Chakra returns one rank's file: a header and the nodes.

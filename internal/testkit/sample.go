@@ -6,7 +6,8 @@ import (
 	"testing"
 )
 
-// Sample returns the absolute path of a file or folder in ../shared/samples, beside the module. It skips the test if that is absent.
+// Sample returns the absolute path of a file or folder in ../shared/samples, beside the module. It skips the test if
+// that is absent.
 func Sample(t testing.TB, name string) string {
 	t.Helper()
 	root := Must(os.Getwd())

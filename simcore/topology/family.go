@@ -55,7 +55,7 @@ type Use struct {
 
 // Shape is a fitted topology, not yet built.
 type Shape struct {
-	// Params holds the resolved keys. Fitting them again gives the same shape.
+	// Params holds the resolved keys. Fitting them again, in the same Request, gives the same shape.
 	Params param.Values
 	// Label is a short description for reports, such as "8x8x16". By default it lists Params.
 	Label string
@@ -100,7 +100,8 @@ type Shape struct {
 // Rails gives the stages of such a tree, and the endpoints of the hosts that share their leaves.
 type Rails struct{ Stages, Endpoints int }
 
-// Row is the wiring along one dimension of a grid of accelerators. One that is neither a ring nor a clique has a switch.
+// Row is the wiring along one dimension of a grid of accelerators. One that is neither a ring nor a clique has a
+// switch.
 type Row struct {
 	Ring, Clique bool
 	Tier         string

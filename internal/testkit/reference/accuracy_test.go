@@ -30,27 +30,31 @@ func simulate(t *testing.T, run reference.Run, assignments ...string) eval.Resul
 func TestLatencyAndHopsMatchBookSim(t *testing.T) {
 	t.Parallel()
 	var all []float64
-	worst := map[bool]float64{}
-	worstHops := 0.0
+	var worst, worstUGAL, worstUGALHops float64
 	for _, run := range runs("latency") {
 		got := simulate(t, run, "simulation.model=packet")
-		ugal := strings.Contains(run.Case, "ugal")
 		latency := got.Metrics["latency_ns"]/run.Latency - 1
 		hops := got.Metrics["hops"]/run.Hops - 1
+		all = append(all, math.Abs(latency))
+		limit := 0.10
+		if strings.Contains(run.Case, "ugal") {
+			limit = 0.15
+			worstUGAL = max(worstUGAL, math.Abs(latency))
+			worstUGALHops = max(worstUGALHops, math.Abs(hops))
+		} else {
+			worst = max(worst, math.Abs(latency))
+		}
 		report := t.Logf
-		if limit := map[bool]float64{false: 0.10, true: 0.15}[ugal]; math.Abs(latency) > limit || math.Abs(hops) > 0.05 {
+		if math.Abs(latency) > limit || math.Abs(hops) > 0.05 {
 			report = t.Errorf
 		}
-		report("%-32s load %.3f: %s, latency %+5.1f%%, hops %+5.1f%%", run.Case, run.Offered, got.Status, 100*latency, 100*hops)
-		all = append(all, math.Abs(latency))
-		worst[ugal] = max(worst[ugal], math.Abs(latency))
-		if ugal {
-			worstHops = max(worstHops, math.Abs(hops))
-		}
+		report("%-32s load %.3f: %s, latency %+5.1f%%, hops %+5.1f%%",
+			run.Case, run.Offered, got.Status, 100*latency, 100*hops)
 	}
 	slices.Sort(all)
 	median := all[len(all)/2]
-	t.Logf("%d runs: median %.2f%%, worst %.1f%%; UGAL worst %.1f%%, its hops %.1f%%", len(all), 100*median, 100*worst[false], 100*worst[true], 100*worstHops)
+	t.Logf("%d runs: median %.2f%%, worst %.1f%%; UGAL worst %.1f%%, its hops %.1f%%",
+		len(all), 100*median, 100*worst, 100*worstUGAL, 100*worstUGALHops)
 	if median > 0.03 {
 		t.Error("the median error is above 3%")
 	}

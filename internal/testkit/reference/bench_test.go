@@ -31,9 +31,11 @@ func BenchmarkUniform(b *testing.B) {
 // BenchmarkFeatures runs the paths that BookSim's cases lack, so that the compiler's profile covers them too.
 func BenchmarkFeatures(b *testing.B) {
 	for name, text := range map[string]string{
-		"classes": `{topology: {family: fattree, radix: 8, levels: 3}, power: {policy: pdt, threshold: 200ns}, simulation: {duration: 200us},
-			qos: {scheduler: dtable, classes: [a, b]}, workload: [{class: a, load: 0.2}, {class: b, load: 0.2}]}`,
-		"wormhole":    "{topology: {family: torus, dims: [8, 8]}, switch: {buffer: 2KiB}, workload: {load: 0.1}, simulation: {duration: 200us}}",
+		"classes": `{topology: {family: fattree, radix: 8, levels: 3}, power: {policy: pdt, threshold: 200ns},
+			simulation: {duration: 200us}, qos: {scheduler: dtable, classes: [a, b]},
+			workload: [{class: a, load: 0.2}, {class: b, load: 0.2}]}`,
+		"wormhole": `{topology: {family: torus, dims: [8, 8]}, switch: {buffer: 2KiB}, workload: {load: 0.1},
+			simulation: {duration: 200us}}`,
 		"application": "{topology: {family: torus, dims: [4, 4, 4]}, power: perfbound, workload: {application: stencil}}",
 	} {
 		study := testkit.Must(spaces.Read(strings.NewReader(text), name, spaces.Options{}))
@@ -50,7 +52,9 @@ func BenchmarkFeatures(b *testing.B) {
 func BenchmarkFlits(b *testing.B) {
 	all := reference.Runs()
 	for i, run := range all {
-		if run.Use != "latency" || all[i+1].Use == "latency" || !strings.Contains(run.Case, "_uniform") || run.Endpoints < 512 && !strings.HasPrefix(run.Case, "mesh") {
+		highestLoad := run.Use == "latency" && all[i+1].Use != "latency"
+		largeOrMesh := run.Endpoints >= 512 || strings.HasPrefix(run.Case, "mesh")
+		if !highestLoad || !largeOrMesh || !strings.Contains(run.Case, "_uniform") {
 			continue
 		}
 		b.Run(run.Case, func(b *testing.B) {
@@ -64,8 +68,9 @@ func BenchmarkFlits(b *testing.B) {
 // BenchmarkScale has networks that outgrow the cache, with real delays.
 func BenchmarkScale(b *testing.B) {
 	for _, side := range []int{8, 20} {
-		text := fmt.Sprintf("{topology: {family: torus, dims: [%d, %[1]d, %[1]d]}, workload: {load: %g}, simulation: {warmup: %dns, duration: %dns}}",
-			side, 3.2/float64(side), 200*side, 3e7/(side*side*side*side)*8)
+		const format = `{topology: {family: torus, dims: [%d, %[1]d, %[1]d]}, workload: {load: %g},
+			simulation: {warmup: %dns, duration: %dns}}`
+		text := fmt.Sprintf(format, side, 3.2/float64(side), 200*side, 3e7/(side*side*side*side)*8)
 		study := testkit.Must(spaces.Read(strings.NewReader(text), "torus", spaces.Options{}))
 		b.Run(fmt.Sprint(side), func(b *testing.B) {
 			var hops int64

@@ -1,7 +1,7 @@
 package reference_test
 
 import (
-	"math"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -17,15 +17,15 @@ func TestFlitLatencyAndThroughputMatchBookSim(t *testing.T) {
 	t.Parallel()
 	runs := reference.Runs()
 	for i, run := range runs {
-		shortOrWorm := run.Flits == 1 || strings.Contains(run.Case, "wormhole")
+		shortOrWormhole := run.Flits == 1 || strings.Contains(run.Case, "wormhole")
 		highest := run.Use == "latency" && runs[i+1].Use != "latency"
-		if run.Use != "latency" || !shortOrWorm && (!highest || run.Endpoints > 512) {
+		if run.Use != "latency" || !shortOrWormhole && (!highest || run.Endpoints > 512) {
 			continue
 		}
 		got := simulate(t, run, flitModel)
-		if math.Abs(got.Metrics["latency_ns"]/run.Latency-1) > 0.1 || math.Abs(got.Metrics["accepted_load"]/run.Accepted-1) > 0.05 {
-			t.Errorf("%s at %v: %s with %v, want a latency of %v and %v accepted", run.Case, run.Offered, got.Status, got.Metrics, run.Latency, run.Accepted)
-		}
+		what := fmt.Sprintf("%s at %v, which is %s", run.Case, run.Offered, got.Status)
+		testkit.Near(t, what+": the latency", got.Metrics["latency_ns"], run.Latency, 0.1*run.Latency)
+		testkit.Near(t, what+": the accepted load", got.Metrics["accepted_load"], run.Accepted, 0.05*run.Accepted)
 	}
 }
 

@@ -61,11 +61,18 @@ func Runs() (runs []Run) {
 		byName[row[0]] = row
 	}
 	for _, row := range rows(curves) {
-		of := byName[row[0]]
+		itsCase := byName[row[0]]
 		runs = append(runs, Run{
-			Case: row[0], Use: row[1], Endpoints: int(number(row[2])), Flits: int(number(row[3])),
-			Offered: number(row[4]), Latency: number(row[5]), Accepted: number(row[6]), Hops: number(row[7]) - 1,
-			ZeroLoad: number(of[1]), Settings: strings.Fields(of[2] + " " + row[8]),
+			Case:      row[0],
+			Use:       row[1],
+			Endpoints: int(number(row[2])),
+			Flits:     int(number(row[3])),
+			Offered:   number(row[4]),
+			Latency:   number(row[5]),
+			Accepted:  number(row[6]),
+			Hops:      number(row[7]) - 1, // BookSim counts routers
+			ZeroLoad:  number(itsCase[1]),
+			Settings:  strings.Fields(itsCase[2] + " " + row[8]),
 		})
 	}
 	return runs

@@ -25,7 +25,9 @@ func randomCables(rng *rand.Rand, hosts, switches int) map[fileCable]int {
 	cables := map[fileCable]int{}
 	join := func(a, b int) {
 		if a != b {
-			cables[fileCable{min(a, b), max(a, b), unit.Rate(1+rng.IntN(2)) * unit.Gbps, unit.Time(rng.IntN(2)) * unit.Nanosecond}]++
+			rate := unit.Rate(1+rng.IntN(2)) * unit.Gbps
+			latency := unit.Time(rng.IntN(2)) * unit.Nanosecond
+			cables[fileCable{a: min(a, b), b: max(a, b), rate: rate, latency: latency}]++
 		}
 	}
 	for s := 1; s < switches; s++ {
@@ -67,11 +69,13 @@ func cablesOf(f *fabric.Fabric) map[fileCable]int {
 	cables := map[fileCable]int{}
 	for link := range int32(f.Links()) {
 		if l := f.Link(link); link < l.Reverse && !f.InsideEndpoint(link) {
-			a, b := int(l.From), node(l.To)
+			a := int(l.From)
+			b := node(l.To)
 			if l.Kind != fabric.Injection {
 				a = node(l.From)
 			}
-			cables[fileCable{min(a, b), max(a, b), f.Timing(link).Rate, *f.Timing(link).Latency}]++
+			timing := f.Timing(link)
+			cables[fileCable{a: min(a, b), b: max(a, b), rate: timing.Rate, latency: *timing.Latency}]++
 		}
 	}
 	return cables
@@ -80,7 +84,8 @@ func cablesOf(f *fabric.Fabric) map[fileCable]int {
 func TestTheFabricOfAFileHasExactlyItsCables(t *testing.T) {
 	rng := rand.New(rand.NewPCG(6, 1))
 	for range 200 {
-		hosts, switches := 1+rng.IntN(6), 1+rng.IntN(4)
+		hosts := 1 + rng.IntN(6)
+		switches := 1 + rng.IntN(4)
 		want := randomCables(rng, hosts, switches)
 		text := ns3File(hosts, switches, want)
 		shape, err := fitFile(topology.Request{Params: param.Values{"path": param.Path(testkit.File(t, "net", text))}})

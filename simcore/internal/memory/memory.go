@@ -1,5 +1,5 @@
-// Package memory keeps the simulations of a process within what its machine gives it. Go cannot recover from an allocation
-// that fails, so they must stop beforehand.
+// Package memory keeps the simulations of a process within what its machine gives it. Go cannot recover from an
+// allocation that fails, so they must stop beforehand.
 package memory
 
 import (
@@ -13,8 +13,8 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Available returns the bytes that the process may use: the least of the machine's memory, its control group's limit and what
-// its resource limits left when it first asked.
+// Available returns the bytes that the process may use: the least of the machine's memory, its control group's limit
+// and what its resource limits left when it first asked.
 var Available = sync.OnceValue(func() unit.Bytes {
 	least := leftOfLimits()
 	for _, limit := range []memlimit.Provider{memlimit.FromSystem, memlimit.FromCgroup} {
@@ -25,17 +25,19 @@ var Available = sync.OnceValue(func() unit.Bytes {
 	return unit.Bytes(min(least, math.MaxInt64))
 })
 
-// Growth is the memory that a process takes for each byte in a slice that grows: the old and the new copy, and as much garbage.
+// Growth is the memory that a process takes for each byte in a slice that grows: the old and the new copy, and as much
+// garbage.
 const Growth = 4
 
-// large is held by the one run that may take half of the available memory. The others share the other half, so that whether a
-// run fits does not depend on what runs beside it.
+// large is held by the one run that may take half of the available memory. The others share the other half, so that
+// whether a run fits does not depend on what runs beside it.
 var large = make(chan struct{}, 1)
 
 // Budget is the memory that one run may use for its traffic.
 type Budget struct {
-	limit, share unit.Bytes
-	isLarge      bool
+	limit   unit.Bytes
+	share   unit.Bytes // what it may use without waiting for another run
+	isLarge bool       // it holds large
 }
 
 // Largest returns the most that one run gets on this machine.
@@ -54,8 +56,8 @@ func (b *Budget) Covers(bytes unit.Bytes) bool { return b == nil || bytes <= b.s
 // Exceeded reports whether the run can never have so many bytes.
 func (b *Budget) Exceeded(bytes unit.Bytes) bool { return b != nil && bytes > b.limit }
 
-// Extend reports whether the run can have so many bytes, and waits for another large run to end if need be. The error is that
-// of the context.
+// Extend reports whether the run can have so many bytes, and waits for another large run to end if need be. The error
+// is that of the context.
 func (b *Budget) Extend(ctx context.Context, bytes unit.Bytes) (bool, error) {
 	if b.Covers(bytes) || b.Exceeded(bytes) {
 		return b.Covers(bytes), nil

@@ -41,6 +41,20 @@ func New(q int) *Field {
 	prime, _ := Factor(q)
 	p := int32(prime)
 	f := &Field{q: int32(q), sums: make([]int32, q*q), negatives: make([]int32, q), logarithms: make([]int32, q)}
+	f.fillSums(p)
+	for c := int32(1); len(f.powers) != q-1; c++ {
+		f.powers = f.powersOfX(p, c)
+	}
+	for exponent, element := range f.powers {
+		f.logarithms[element] = int32(exponent)
+	}
+	f.powers = append(f.powers, f.powers...)
+	return f
+}
+
+// fillSums adds digit by digit, with no carry. The sum of the higher digits is that of two smaller elements, and so is
+// known already.
+func (f *Field) fillSums(p int32) {
 	for a := range f.q {
 		for b := range f.q {
 			sum := (a + b) % p
@@ -53,14 +67,6 @@ func New(q int) *Field {
 			}
 		}
 	}
-	for c := int32(1); len(f.powers) != q-1; c++ {
-		f.powers = f.powersOfX(p, c)
-	}
-	for exponent, element := range f.powers {
-		f.logarithms[element] = int32(exponent)
-	}
-	f.powers = append(f.powers, f.powers...)
-	return f
 }
 
 // powersOfX lists the powers of x modulo x^m = c until they return to 1, or nil if they never do.
@@ -69,7 +75,7 @@ func (f *Field) powersOfX(p, c int32) (powers []int32) {
 	for i := int32(1); i < p; i++ {
 		multiples[i] = f.Add(multiples[i-1], c)
 	}
-	top := f.q / p
+	top := f.q / p // the value of the highest digit, which x times an element turns into a multiple of c
 	for element := int32(1); len(powers) < int(f.q); {
 		powers = append(powers, element)
 		element = f.Add(element%top*p, multiples[element/top])

@@ -43,7 +43,8 @@ func TestArithmeticObeysTheLawsOfAField(t *testing.T) {
 
 func TestASingerSetHasEveryDifferenceOnce(t *testing.T) {
 	for _, q := range orders(128) {
-		set, n := galois.Singer(q), int32(q*q+q+1)
+		set := galois.Singer(q)
+		n := int32(q*q + q + 1)
 		counts := make([]int, n)
 		for _, a := range set {
 			for _, b := range set {

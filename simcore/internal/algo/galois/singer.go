@@ -3,7 +3,8 @@ package galois
 // Singer returns q+1 residues modulo q²+q+1, rising from 0, whose differences give every other residue once
 // (Singer, 1938). They are the zeros of the first recurrence of order 3 over GF(q) that has such zeros.
 func Singer(q int) []int32 {
-	f, seen := New(q), make([]bool, q*q+q+1)
+	f := New(q)
+	seen := make([]bool, q*q+q+1)
 	for c0 := int32(1); c0 < f.q; c0++ {
 		// c0 is the norm of the recurrence's root, and a cube generates at most a third of the residues.
 		if (q-1)%3 == 0 && f.logarithms[c0]%3 == 0 {
@@ -25,20 +26,20 @@ func Singer(q int) []int32 {
 func (f *Field) distinctZeros(c0, c1, c2 int32, seen []bool) (zeros []int32) {
 	clear(seen)
 	n := int32(len(seen))
-	s0 := int32(0)
-	s1 := int32(0)
-	s2 := int32(1)
+	s := [3]int32{0, 0, 1}
 	for t := range n {
-		if s0 == 0 {
+		if s[0] == 0 {
 			for _, earlier := range zeros {
 				if seen[t-earlier] {
 					return nil
 				}
-				seen[t-earlier], seen[n-t+earlier] = true, true
+				seen[t-earlier] = true
+				seen[n-t+earlier] = true
 			}
 			zeros = append(zeros, t)
 		}
-		s0, s1, s2 = s1, s2, f.Add(f.Add(f.Mul(c0, s0), f.Mul(c1, s1)), f.Mul(c2, s2))
+		next := f.Add(f.Add(f.Mul(c0, s[0]), f.Mul(c1, s[1])), f.Mul(c2, s[2]))
+		s = [3]int32{s[1], s[2], next}
 	}
 	return zeros
 }

@@ -29,16 +29,20 @@ func TestTheHeaviestMatchingIsThatOfAnExhaustiveSearch(t *testing.T) {
 		rows := make([]int32, 4)
 		columns := make([]int32, 4)
 		for i := range rows {
-			rows[i], columns[i] = 1+r.Int32N(3), 1+r.Int32N(3)
+			rows[i] = 1 + r.Int32N(3)
+			columns[i] = 1 + r.Int32N(3)
 		}
 		solver := NewSolver(rows, columns)
 		for _, levels := range []int{1, 3, 1000} {
 			var edges []Edge
 			for _, pair := range r.Perm(16)[:1+r.IntN(12)] {
-				edges = append(edges, Edge{int32(pair / 4), int32(pair % 4), float64(1+r.IntN(levels)) / float64(levels)})
+				weight := float64(1+r.IntN(levels)) / float64(levels)
+				edges = append(edges, Edge{Row: int32(pair / 4), Column: int32(pair % 4), Weight: weight})
 			}
 			want := heaviestByTrial(edges, rows, columns)
-			if got, ceiling := solver.Heaviest(edges, math.MaxInt), solver.Ceiling(edges); math.Abs(got-want) > 1e-9 || ceiling < want-1e-9 {
+			got := solver.Heaviest(edges, math.MaxInt)
+			ceiling := solver.Ceiling(edges)
+			if math.Abs(got-want) > 1e-9 || ceiling < want-1e-9 {
 				t.Fatalf("%v among %v and %v weighs %v under a ceiling of %v, want %v", edges, rows, columns, got, ceiling, want)
 			}
 		}

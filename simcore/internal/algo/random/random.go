@@ -15,8 +15,8 @@ func (s *Stream) Uint64() uint64 {
 	return Mix(uint64(*s))
 }
 
-// Even returns the next value of van der Corput's sequence, any run of which is spread evenly, as random values are not.
-// It is shifted afresh now and then, so that a user who gets every other value still gets all kinds.
+// Even returns the next value of van der Corput's sequence, any run of which is spread evenly, as random values are
+// not. It is shifted afresh now and then, so that a user who gets every other value still gets all kinds.
 func (s *Stream) Even() uint64 {
 	const unshiftedBits = 7
 	*s++
@@ -39,13 +39,16 @@ func Fraction(bits uint64) float64 { return float64(bits>>11) / (1 << 53) }
 // Stride returns a step that visits every one of n places, with each prefix spread evenly over them.
 func Stride(n int) int {
 	const goldenRatio = 0.6180339887
-	for stride := int(float64(n)*goldenRatio) + 1; ; stride++ {
-		a, b := n, stride
-		for b != 0 {
-			a, b = b, a%b
-		}
-		if a == 1 {
-			return stride
-		}
+	stride := int(float64(n)*goldenRatio) + 1
+	for gcd(n, stride) != 1 {
+		stride++
 	}
+	return stride
+}
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
 }

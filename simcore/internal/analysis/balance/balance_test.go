@@ -19,11 +19,15 @@ func TestTrafficMovesOffTheBusiestLink(t *testing.T) {
 		Steps: []balance.Step{{From: 0, To: 2, Link: 0, Share: 1}, {From: 1, To: 2, Link: 1, Share: 1}},
 	}
 	for name, c := range map[string]struct {
-		balance.Routes
-		start []float64
-		least float64
-	}{"adaptive": {adaptive, []float64{3.5, 1.25}, 2}, "detouring": {detouring, []float64{6, 0}, 3}} {
-		if got := slices.Max(c.Best(c.start, []float64{1, 2}, 0, 1<<20)); got < c.least || got > balance.Tolerance*c.least {
+		routes balance.Routes
+		start  []float64
+		least  float64
+	}{
+		"adaptive":  {routes: adaptive, start: []float64{3.5, 1.25}, least: 2},
+		"detouring": {routes: detouring, start: []float64{6, 0}, least: 3},
+	} {
+		got := slices.Max(c.routes.Best(c.start, []float64{1, 2}, 0, 1<<20))
+		if got < c.least || got > balance.Tolerance*c.least {
 			t.Errorf("%s: the busiest link carries %v, want just over %v", name, got, c.least)
 		}
 	}

@@ -1,8 +1,8 @@
 // Package bisection bounds the least capacity that must be cut to part a fabric's endpoints into halves. A cut may pass
 // through the links of endpoints too, so no fabric has more than those of half its endpoints.
 //
-// Finding that cut is NP-hard. The upper bound is the best cut that a local search finds (search.go). The lower bound is
-// the higher of a flow that provably fits (flow.go) and Fiedler's bound (spectral.go).
+// Finding that cut is NP-hard. The upper bound is the best cut that a local search finds (search.go). The lower bound
+// is the higher of a flow that provably fits (flow.go) and Fiedler's bound (spectral.go).
 package bisection
 
 import (

@@ -91,7 +91,9 @@ func TestBothBoundsMeetAtTheTwoLinksOfARing(t *testing.T) {
 	for chip := range chips {
 		b.Connect(fabric.Port{Chip: chip, Port: 0}, fabric.Port{Chip: (chip + stride) % chips, Port: 1}, "any")
 	}
-	f := testkit.Must(b.Fabric()).WithCables(func(int32) fabric.Cable { return fabric.Cable{Parallel: 1, Rate: unit.Gbps} })
+	f := testkit.Must(b.Fabric()).WithCables(func(int32) fabric.Cable {
+		return fabric.Cable{Parallel: 1, Rate: unit.Gbps}
+	})
 	if got := Find(f, Hints{}); got.Lower != 2*unit.Gbps || got.Upper != 2*unit.Gbps {
 		t.Errorf("the bounds are %v, want 2 Gb/s", got)
 	}

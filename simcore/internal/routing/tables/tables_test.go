@@ -19,15 +19,18 @@ import (
 func randomFabric(r *rand.Rand) *fabric.Fabric {
 	count := 2 + r.IntN(18)
 	ports := make([]int, count)
-	cables := [][2]fabric.Port(nil)
+	var cables [][2]fabric.Port
 	for i := range count - 1 + r.IntN(count) {
-		a, b := r.IntN(count), r.IntN(count)
+		a := r.IntN(count)
+		b := r.IntN(count)
 		if i < count-1 {
-			a, b = i+1, max(0, i-r.IntN(3))
+			a = i + 1
+			b = max(0, i-r.IntN(3))
 		}
 		if a != b {
 			cables = append(cables, [2]fabric.Port{{Chip: a, Port: ports[a]}, {Chip: b, Port: ports[b]}})
-			ports[a], ports[b] = ports[a]+1, ports[b]+1
+			ports[a]++
+			ports[b]++
 		}
 	}
 	adapters := r.IntN(2) * r.IntN(40)
@@ -49,14 +52,17 @@ const far = 1000
 
 // shortest returns the length and the number of the shortest paths from each chip to one, by relaxation.
 func shortest(f *fabric.Fabric, home int32) (length, count []int) {
-	length, count = slices.Repeat([]int{far}, f.Chips()), make([]int, f.Chips())
-	length[home], count[home] = 0, 1
+	length = slices.Repeat([]int{far}, f.Chips())
+	count = make([]int, f.Chips())
+	length[home] = 0
+	count[home] = 1
 	for distance := range f.Chips() {
 		for link := range int32(f.Ports()) {
 			l := f.Link(link)
 			passable := l.To == home || f.Chip(l.To).Role != fabric.Adapter
 			if l.Kind != fabric.Unwired && passable && length[l.To] == distance && length[l.From] > distance {
-				length[l.From], count[l.From] = distance+1, count[l.From]+count[l.To]
+				length[l.From] = distance + 1
+				count[l.From] += count[l.To]
 			}
 		}
 	}
@@ -91,11 +97,11 @@ func adapterCables(f *fabric.Fabric, routes [][]int32) []int32 {
 
 func checkSafe(t *testing.T, f *fabric.Fabric, router route.Router) {
 	t.Helper()
-	survey, err := routewalk.Run(t.Context(), &routing.Plan{Fabric: f, Router: router}, traffic.Demand{})
+	result, err := routewalk.Run(t.Context(), &routing.Plan{Fabric: f, Router: router}, traffic.Demand{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	if cycle := survey.Dependencies.Cycle(func(_ int32, class int) int { return class }); cycle != nil {
+	if cycle := result.Dependencies.Cycle(func(_ int32, class int) int { return class }); cycle != nil {
 		t.Fatalf("it can deadlock: %s", routing.Describe(f, cycle))
 	}
 }
@@ -109,33 +115,60 @@ func eachPair(f *fabric.Fabric, check func(from, dst int32, length, count int)) 
 	}
 }
 
+// checkSingle compares a router of single paths with the one from whose paths it chooses.
+func checkSingle(t *testing.T, f *fabric.Fabric, all, single route.Router, mustBeShortest bool) {
+	t.Helper()
+	checkSafe(t, f, single)
+	eachPair(f, func(from, dst int32, length, _ int) {
+		taken := routes(t, f, single, from, dst, 0)
+		bonded := f.Chip(from).Role == fabric.Adapter || f.Chip(f.Home(dst)).Role == fabric.Adapter
+		if bonded && from != f.Home(dst) {
+			if offered := routes(t, f, all, from, dst, 0); !slices.Equal(adapterCables(f, taken), adapterCables(f, offered)) {
+				t.Fatalf("the routes are %v, want all the hosts' cables of %v", taken, offered)
+			}
+		}
+		if len(taken) != 1 && !bonded || mustBeShortest && len(taken[0]) != length {
+			t.Fatalf("the routes are %v, want one; the shortest has %d links", taken, length)
+		}
+	})
+}
+
+func checkOffersAllShortestPaths(t *testing.T, f *fabric.Fabric, router route.Router) {
+	t.Helper()
+	eachPair(f, func(from, dst int32, length, count int) {
+		if offered := routes(t, f, router, from, dst, 0); len(offered) != count || len(offered[0]) != length {
+			t.Fatalf("the routes are %v, want %d of %d links", offered, count, length)
+		}
+	})
+}
+
 func TestEveryConnectedGraphIsRoutedWithoutDeadlockOnAnyNumberOfClasses(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for range 250 {
-		f, connected := randomFabric(r), true
+		f := randomFabric(r)
+		connected := true
 		eachPair(f, func(_, _ int32, length, _ int) { connected = connected && length < far })
 		if split := tables.FindSplit(f); connected != (split == nil) {
 			t.Fatalf("connected is %v, and the split %+v", connected, split)
 		}
-		for classes := 1; connected && classes <= 4; classes++ {
+		if !connected {
+			continue
+		}
+		classPerHop, _ := tables.Shortest(f)
+		checkSafe(t, f, classPerHop)
+		checkOffersAllShortestPaths(t, f, classPerHop)
+		for classes := 1; classes <= 4; classes++ {
 			all := tables.New(f, classes)
-			single := all.Single()
 			checkSafe(t, f, all)
-			checkSafe(t, f, single)
-			eachPair(f, func(from, dst int32, length, count int) {
-				offered := routes(t, f, all, from, dst, 0)
-				taken := routes(t, f, single, from, dst, 0)
-				bonded := f.Chip(from).Role == fabric.Adapter || f.Chip(f.Home(dst)).Role == fabric.Adapter
-				if bonded && from != f.Home(dst) && !slices.Equal(adapterCables(f, taken), adapterCables(f, offered)) {
-					t.Fatalf("the routes are %v, want all the hosts' cables of %v", taken, offered)
-				}
-				if len(taken) != 1 && !bonded || all.Classes(0, 0) > classes {
-					t.Fatalf("%d routes on %d of %d classes, want one", len(taken), all.Classes(0, 0), classes)
-				}
-				if all.Wanted <= classes && (len(offered) != count || len(offered[0]) != length || len(taken[0]) != length) {
-					t.Fatalf("the routes are %v and %v, want %d of %d links", offered, taken, count, length)
-				}
-			})
+			if all.Classes(0, 0) > classes {
+				t.Fatalf("it takes %d of %d classes", all.Classes(0, 0), classes)
+			}
+			enough := all.Wanted <= classes
+			checkSingle(t, f, all, all.Single(), enough)
+			checkSingle(t, f, all, all.SingleAsIfLarge(), enough)
+			if enough {
+				checkOffersAllShortestPaths(t, f, all)
+			}
 		}
 	}
 }

@@ -1,0 +1,4 @@
+package routewalk
+
+// MeasureWithin is Measure within other budgets.
+var MeasureWithin = measure
