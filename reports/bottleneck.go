@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/model"
 )
@@ -20,36 +21,44 @@ func scenariosOf(r eval.Result) []eval.Outcome {
 
 // bottlenecks returns a paragraph for each scenario on the links that limit its throughput.
 func bottlenecks(r eval.Result) (paragraphs []string) {
+	estimated := slices.Contains(r.Estimates, metric.ThroughputBound)
 	for _, s := range scenariosOf(r) {
-		b := s.Bottleneck
-		if b == nil {
-			continue
+		if s.Bottleneck != nil {
+			paragraphs = append(paragraphs, bottleneckOf(s, estimated))
 		}
-		lead, about := "Bottleneck", ""
-		if s.Name != "" {
-			lead += " in " + s.Name
-		}
-		if slices.Contains(r.Estimates, "throughput_bound") {
-			about = "about "
-		}
-		text := fmt.Sprintf("%s: %s of tier %s%s, full at a load of %s%s.",
-			lead, counted(b.Links, "directed link"), b.Tier, examplesOf(b), about, rounded(s.Metrics["throughput_bound"]))
-		if b.Also != nil {
-			text += " So are links of " + listed(b.Also) + "."
-		} else if b.Tier == fabric.EndpointTier {
-			text += " No link between switches fills first."
-		}
-		if offered := s.Metrics["offered_load"]; s.Status == model.Saturated && offered < s.Metrics["throughput_bound"] {
-			text += fmt.Sprintf(" The load of %s is below that, so what limits it is contention inside the switches, credits, or links that wake.", rounded(offered))
-		}
-		paragraphs = append(paragraphs, text)
 	}
 	return paragraphs
 }
 
+func bottleneckOf(scenario eval.Outcome, estimated bool) string {
+	b := scenario.Bottleneck
+	bound := scenario.Metrics[metric.ThroughputBound]
+	lead := "Bottleneck"
+	if scenario.Name != "" {
+		lead += " in " + scenario.Name
+	}
+	load := rounded(bound)
+	if estimated {
+		load = "about " + load
+	}
+	text := fmt.Sprintf("%s: %s of tier %s%s, full at a load of %s.",
+		lead, counted(b.Links, "directed link"), b.Tier, examplesOf(b), load)
+	if b.Also != nil {
+		text += " So are links of " + listed(b.Also) + "."
+	} else if b.Tier == fabric.EndpointTier {
+		text += " No link between switches fills first."
+	}
+	if offered := scenario.Metrics[metric.OfferedLoad]; scenario.Status == model.Saturated && offered < bound {
+		text += " The load of " + rounded(offered) + " is below that, " +
+			"so what limits it is contention inside the switches, credits, or links that wake."
+	}
+	return text
+}
+
 // examplesOf names some of the links in brackets; "" if they have no names, as those inside hosts have not.
 func examplesOf(b *model.Bottleneck) string {
-	switch examples := strings.Join(b.Examples, ", "); {
+	examples := strings.Join(b.Examples, ", ")
+	switch {
 	case examples == "":
 		return ""
 	case b.Links > len(b.Examples):
@@ -63,15 +72,18 @@ func examplesOf(b *model.Bottleneck) string {
 func latencyTable(r eval.Result) grid {
 	g := grid{header: []string{"latency (ns)", "wire", "switch", "serialisation", "queueing", "wake-up"}}
 	for _, o := range append([]eval.Outcome{{Name: "all", Breakdown: r.Breakdown}}, r.Outcomes()...) {
-		if p := o.LatencyParts; p != nil {
-			total := p.Wire + p.Switch + p.Serialisation + p.Queueing + p.Wake
-			if total == 0 {
-				continue
-			}
-			g.add(append([]string{o.Name}, mapped([]float64{p.Wire, p.Switch, p.Serialisation, p.Queueing, p.Wake}, func(ns float64) string {
-				return fmt.Sprintf("%s (%.0f%%)", fixed(ns, min(1, decimals(total))), 100*ns/total)
-			})...)...)
+		p := o.LatencyParts
+		if p == nil {
+			continue
 		}
+		total := p.Wire + p.Switch + p.Serialisation + p.Queueing + p.Wake
+		if total == 0 {
+			continue
+		}
+		part := func(ns float64) string {
+			return fmt.Sprintf("%s (%.0f%%)", fixed(ns, min(1, decimals(total))), 100*ns/total)
+		}
+		g.add(o.Name, part(p.Wire), part(p.Switch), part(p.Serialisation), part(p.Queueing), part(p.Wake))
 	}
 	return g
 }

@@ -7,76 +7,95 @@ import (
 
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 )
 
 // Curves writes the outcome of a sweep. As CSV it has a row for each design and point.
 func Curves(w io.Writer, curves *dse.Curves, o Options) error {
-	return write(w, o.Format, curves, func() grid { return curveRows(curves) }, func(p *page) {
+	return write(w, o.Format, curves, func() grid { return curveRows(curves) }, func(d *document) {
 		for _, curve := range curves.Curves {
-			readCurve(p, curve, curves.Over)
+			writeCurve(d, curve, curves.Over)
 		}
-		p.list(sweepNotes(curves))
+		d.list(sweepNotes(curves))
 	})
 }
 
+// curveRows leads each row with its curve and its value of the swept key.
 func curveRows(curves *dse.Curves) grid {
+	g := grid{header: []string{"curve", curves.Over}}
 	var results []eval.Result
-	var leading [][]string
 	for i, curve := range curves.Curves {
 		for _, point := range curve.Points {
-			results, leading = append(results, point.Result), append(leading, []string{positive(i + 1), point.Value})
+			g.add(positive(i+1), point.Value)
+			results = append(results, point.Result)
 		}
 	}
-	g := resultRows(results)
-	repeated := slices.Index(g.header, curves.Over)
-	lead := func(row, first []string) []string {
-		if repeated >= 0 {
-			row = slices.Delete(row, repeated, repeated+1)
+	rest := resultRows(results)
+	repeated := slices.Index(rest.header, curves.Over)
+	for column, name := range rest.header {
+		if column != repeated {
+			g.addColumn(name, func(row int) string { return rest.rows[row][column] })
 		}
-		return slices.Concat(first, row)
-	}
-	g.header = lead(g.header, []string{"curve", curves.Over})
-	for i, row := range g.rows {
-		g.rows[i] = lead(row, leading[i])
 	}
 	return g
 }
 
-func readCurve(p *page, curve dse.Curve, over string) {
+func writeCurve(d *document, curve dse.Curve, over string) {
 	heading := curve.Label
 	if curve.Baseline {
 		heading += " (baseline)"
 	}
-	columns := []string{"latency_ns", "latency_p99_ns", "accepted_load", "hops", "energy_pj_per_bit"}
-	if slices.ContainsFunc(curve.Points, func(p dse.Point) bool { return p.Metrics["runtime_ns"] > 0 }) {
-		columns = []string{"runtime_ns", "slowdown", "system_energy_j", "energy_saving", "network_energy_saving"}
-	}
-	if len(curve.Points) > 0 {
-		for _, o := range curve.Points[0].Classes {
-			columns = append(columns, "class."+o.Name+".delivered_share", "class."+o.Name+".latency_ns")
-		}
-	}
-	if slices.ContainsFunc(curve.Points, func(p dse.Point) bool { return p.Metrics["failed_links"] > 0 }) {
-		columns = append(columns, "failed_links", "throughput_kept")
-	}
-	if over != dse.LoadPath {
-		columns = append(columns, "power_w", "cost_usd")
-	} else if curve.SaturationLoad > 0 {
+	if over == dse.LoadPath && curve.SaturationLoad > 0 {
 		heading += fmt.Sprintf(": saturates at a load of %.3g", curve.SaturationLoad)
 	}
-	p.paragraph(heading)
-	g := grid{header: slices.Concat([]string{over, "status"}, columns)}
+	g := grid{header: []string{over, "status"}}
+	var results []eval.Result
 	var reasons footnotes
 	for _, point := range curve.Points {
-		row := []string{point.Value, string(point.Status)}
-		for _, name := range columns {
-			row = append(row, figureOf(point.Result, name))
-		}
-		g.add(row...)
+		g.add(point.Value, string(point.Status))
+		results = append(results, point.Result)
 		if point.Reason != "" {
 			reasons.add(point.Value, []string{point.Reason})
 		}
 	}
-	p.table(g)
-	p.list(reasons.list("At"))
+	for _, path := range curveColumns(results, over) {
+		g.addColumn(path, func(row int) string { return figureOf(results[row], path) })
+	}
+	d.paragraph(heading)
+	d.table(g)
+	d.list(reasons.list("At"))
+}
+
+// curveColumns returns the paths of the metrics that suit the points of a curve.
+func curveColumns(points []eval.Result, over string) []string {
+	paths := namesIn(metric.SteadySweep)
+	if someJobEnds(points) {
+		paths = namesIn(metric.JobSweep)
+	}
+	if len(points) > 0 {
+		for _, class := range points[0].Classes {
+			for _, name := range namesIn(metric.ClassSweep) {
+				paths = append(paths, "class."+class.Name+"."+name)
+			}
+		}
+	}
+	if someAbove0(points, metric.FailedLinks) {
+		paths = append(paths, namesIn(metric.FaultSweep)...)
+	}
+	if over != dse.LoadPath {
+		paths = append(paths, namesIn(metric.KeySweep)...)
+	}
+	return paths
+}
+
+// sweptValues returns each value of the swept key once, in the order of the sweep.
+func sweptValues(curves *dse.Curves) (values []string) {
+	for _, curve := range curves.Curves {
+		for _, point := range curve.Points {
+			if !slices.Contains(values, point.Value) {
+				values = append(values, point.Value)
+			}
+		}
+	}
+	return values
 }

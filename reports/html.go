@@ -23,17 +23,24 @@ func HTML(w io.Writer, r *dse.Ranking) error {
 	if err != nil {
 		return err
 	}
-	// The template escapes the data and the title, which hold the user's text. The rest is ours.
-	return layout.Execute(w, struct {
-		Title          string
-		Data           pageData
-		Style          template.CSS
-		Charts, Script template.JS
-		Licences       string
-	}{
-		Plain(r.Name), data, template.CSS(joined("web/*.css")), template.JS(joined("web/echarts/*.js")), template.JS(joined("web/*.js")),
-		joined("web/echarts/[LN]*"),
+	return layout.Execute(w, pageParts{
+		Title:    Plain(r.Name),
+		Data:     data,
+		Licences: joined("web/echarts/[LN]*"),
+		Style:    template.CSS(joined("web/*.css")),
+		Charts:   template.JS(joined("web/echarts/*.js")),
+		Script:   template.JS(joined("web/*.js")),
 	})
+}
+
+// pageParts is what page.html is filled with. The template escapes the title and the data, which hold the user's text.
+// The style and the scripts are ours, and go in as they are.
+type pageParts struct {
+	Title          string
+	Data           pageData
+	Licences       string
+	Style          template.CSS
+	Charts, Script template.JS
 }
 
 // joined returns the embedded files that match a pattern, in the order of their names.

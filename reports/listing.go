@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 )
@@ -27,31 +26,42 @@ func (l Listing) MarshalJSON() ([]byte, error) {
 	return json.Marshal(objects)
 }
 
+func (l Listing) grid() grid { return grid{header: l.Header, rows: l.Rows} }
+
 // Listings writes tables of text. JSON holds each under its name, and CSV parts them with an empty line.
 func Listings(w io.Writer, listings []Listing, o Options) error {
-	if o.Format == CSV {
-		tables := make([][]byte, len(listings))
-		for i, l := range listings {
-			var table bytes.Buffer
-			if err := writeCSV(&table, grid{l.Header, l.Rows}); err != nil {
+	switch o.Format {
+	case CSV:
+		return listingsCSV(w, listings)
+	case JSON:
+		byName := map[string]Listing{}
+		for _, l := range listings {
+			byName[l.Name] = l
+		}
+		return writeJSON(w, byName)
+	default:
+		return writeText(w, o.Format, func(d *document) {
+			d.sparse = true
+			for _, l := range listings {
+				if len(listings) > 1 {
+					d.paragraph(l.Name + ":")
+				}
+				d.table(l.grid())
+			}
+		})
+	}
+}
+
+func listingsCSV(w io.Writer, listings []Listing) error {
+	for i, l := range listings {
+		if i > 0 {
+			if _, err := io.WriteString(w, "\n"); err != nil {
 				return err
 			}
-			tables[i] = table.Bytes()
 		}
-		_, err := w.Write(bytes.Join(tables, []byte("\n")))
-		return err
-	}
-	byName := map[string]Listing{}
-	for _, l := range listings {
-		byName[l.Name] = l
-	}
-	return write(w, o.Format, byName, nil, func(p *page) {
-		p.sparse = true
-		for _, l := range listings {
-			if len(listings) > 1 {
-				p.paragraph(l.Name + ":")
-			}
-			p.table(grid{l.Header, l.Rows})
+		if err := writeCSV(w, l.grid()); err != nil {
+			return err
 		}
-	})
+	}
+	return nil
 }

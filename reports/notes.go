@@ -13,17 +13,19 @@ import (
 
 // footnotes gathers the notes of the rows of a table, each once, with the rows that it is about.
 type footnotes struct {
+	// texts holds the notes in the order in which they came, and rows those of each note.
 	texts []string
 	rows  map[string][]string
-	seen  map[[2]string]bool
+	// seen holds the pairs of a row and a note.
+	seen map[[2]string]bool
 }
 
 func (f *footnotes) add(row string, notes []string) {
+	if f.rows == nil {
+		f.rows = map[string][]string{}
+		f.seen = map[[2]string]bool{}
+	}
 	for _, note := range notes {
-		if f.rows == nil {
-			f.rows = map[string][]string{}
-			f.seen = map[[2]string]bool{}
-		}
 		if f.rows[note] == nil {
 			f.texts = append(f.texts, note)
 		}
@@ -34,6 +36,7 @@ func (f *footnotes) add(row string, notes []string) {
 	}
 }
 
+// list writes each note after a noun and its rows, as "At 1, 2: note".
 func (f *footnotes) list(noun string) []string {
 	return mapped(f.texts, func(note string) string { return noun + " " + runs(f.rows[note]) + ": " + note })
 }
@@ -41,18 +44,26 @@ func (f *footnotes) list(noun string) []string {
 // runs writes three or more whole numbers in a row as "3-7".
 func runs(rows []string) string {
 	var parts []string
-	for start, end := 0, 0; start < len(rows); start = end {
-		first, err := strconv.Atoi(rows[start])
-		for end = start + 1; err == nil && end < len(rows) && rows[end] == strconv.Itoa(first+end-start); {
-			end++
-		}
-		if end-start > 2 {
-			parts = append(parts, rows[start]+"-"+rows[end-1])
+	for len(rows) > 0 {
+		length := runLength(rows)
+		if length > 2 {
+			parts = append(parts, rows[0]+"-"+rows[length-1])
 		} else {
-			parts = append(parts, rows[start:end]...)
+			parts = append(parts, rows[:length]...)
 		}
+		rows = rows[length:]
 	}
 	return strings.Join(parts, ", ")
+}
+
+// runLength returns how many rows count up by one from the first, which is at least that one.
+func runLength(rows []string) int {
+	first, err := strconv.Atoi(rows[0])
+	length := 1
+	for err == nil && length < len(rows) && rows[length] == strconv.Itoa(first+length) {
+		length++
+	}
+	return length
 }
 
 func asNote(text string) string { return "Note: " + text }
@@ -69,15 +80,16 @@ func (f *footnotes) once(rows int, which func(rows []string) string) []string {
 
 // rankingNotes returns the notes on the designs that are shown, and then those on the ranking as a whole.
 func rankingNotes(r *dse.Ranking, shown []eval.Result) []string {
-	const mostRuns = 12
+	const mostRuns, rankless = 12, "the baseline"
 	var notes footnotes
 	for _, d := range shown {
 		own := slices.DeleteFunc(slices.Clone(d.Notes), func(note string) bool { return slices.Contains(r.Notes, note) })
-		notes.add(cmp.Or(positive(d.Rank), "the baseline"), own)
+		notes.add(cmp.Or(positive(d.Rank), rankless), own)
 	}
 	lines := notes.once(len(shown), func(rows []string) string {
-		switch named := runs(rows); {
-		case rows[0] == "the baseline":
+		named := runs(rows)
+		switch {
+		case rows[0] == rankless:
 			return named
 		case strings.Count(named, ",") >= mostRuns:
 			return fmt.Sprintf("rank %s and %d others", rows[0], len(rows)-1)
@@ -96,14 +108,11 @@ func rankingNotes(r *dse.Ranking, shown []eval.Result) []string {
 // sweepNotes returns the notes on all points of a sweep. Each names its curves, and the values at which it holds.
 func sweepNotes(curves *dse.Curves) []string {
 	var byCurve, byValue footnotes
-	var values []string
+	values := sweptValues(curves)
 	for _, curve := range curves.Curves {
 		for _, point := range curve.Points {
 			byCurve.add(curve.Label, point.Notes)
 			byValue.add(point.Value, point.Notes)
-			if !slices.Contains(values, point.Value) {
-				values = append(values, point.Value)
-			}
 		}
 	}
 	return mapped(byCurve.texts, func(note string) string {

@@ -9,6 +9,7 @@ import (
 	"github.com/netdse/netdse/eval"
 )
 
+// exact writes a number so that it reads back the same.
 func exact(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
 
 // decimals returns how many decimals give a number four significant digits.
@@ -19,15 +20,19 @@ func decimals(x float64) int {
 	return max(0, 3-int(math.Floor(math.Log10(math.Abs(x)))))
 }
 
+// fixed writes a number with so many decimals, and commas between its thousands.
 func fixed(x float64, decimals int) string {
 	text := strconv.FormatFloat(x, 'f', decimals, 64)
-	whole, _, _ := strings.Cut(text, ".")
-	for i := len(whole) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+	beforePoint, _, _ := strings.Cut(text, ".")
+	for i := len(beforePoint) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
 		text = text[:i] + "," + text[i:]
 	}
 	return text
 }
 
+func whole(n int) string { return fixed(float64(n), 0) }
+
+// rounded writes a number to four significant digits, or whole, without trailing zeros.
 func rounded(x float64) string {
 	text := fixed(x, decimals(x))
 	if strings.Contains(text, ".") {
@@ -45,6 +50,7 @@ func figure(metrics, intervals eval.Values, name string) string {
 	return withInterval(x, intervals[name])
 }
 
+// withInterval leaves out an interval that would round to 0.
 func withInterval(x, halfWidth float64) string {
 	places := decimals(x)
 	if text := fixed(halfWidth, places); strings.Trim(text, "0.") != "" {
@@ -53,12 +59,16 @@ func withInterval(x, halfWidth float64) string {
 	return rounded(x)
 }
 
-func figureOf(r eval.Result, name string) string {
-	text := figure(r.Find(name))
-	if text != "" && slices.Contains(r.Estimates, name) {
-		text = "≈" + text
+// figureOf is figure for the metric that a path names in a result.
+func figureOf(r eval.Result, path string) string {
+	return markedIfEstimate(r, path, figure(r.Find(path)))
+}
+
+func markedIfEstimate(r eval.Result, name, figure string) string {
+	if figure != "" && slices.Contains(r.Estimates, name) {
+		return "≈" + figure
 	}
-	return text
+	return figure
 }
 
 // positive writes a count, or "" for 0.
@@ -69,6 +79,7 @@ func positive(n int) string {
 	return strconv.Itoa(n)
 }
 
+// cell writes a metric in full; "" if it does not apply.
 func cell(values eval.Values, name string) string {
 	if x, ok := values[name]; ok {
 		return exact(x)

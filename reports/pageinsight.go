@@ -12,8 +12,9 @@ import (
 	"github.com/netdse/netdse/reports/internal/insight"
 )
 
-func (p *pageData) addHistory(r *dse.Ranking) {
-	objectives, simulated := r.Metrics(), 0
+// historyOf says how the front grew during the search, as insight.History does.
+func historyOf(r *dse.Ranking) (history [][2]float64, ofBaseline float64) {
+	objectives := r.Metrics()
 	var finds []insight.Find
 	var baseline []float64
 	for _, d := range working(r) {
@@ -26,14 +27,15 @@ func (p *pageData) addHistory(r *dse.Ranking) {
 			baseline = f.Point
 		}
 	}
+	simulated := 0
 	for _, d := range slices.Concat(r.Designs, r.Dismissed) {
 		simulated = max(simulated, d.Found)
 	}
-	p.History, p.BaselineVolume = insight.History(finds, simulated, baseline)
+	return insight.History(finds, simulated, baseline)
 }
 
-// addEffects leaves out a baseline that the search did not find, since the effects of its values cannot be told apart.
-func (p *pageData) addEffects(r *dse.Ranking) {
+// effectsOf leaves out a baseline that the search did not find, since the effects of its values cannot be told apart.
+func effectsOf(r *dse.Ranking) []pageEffects {
 	designs := slices.DeleteFunc(slices.Clone(working(r)), func(d eval.Result) bool { return d.Found == 0 })
 	responses := make([]insight.Response, len(r.Objectives))
 	for n, name := range r.Objectives {
@@ -43,51 +45,72 @@ func (p *pageData) addEffects(r *dse.Ranking) {
 		}
 	}
 	parameters := parametersOf(designs)
-	p.Effects = []pageEffects{}
+	list := []pageEffects{}
 	for i, parameter := range parameters {
 		if len(parameter.Levels) <= insight.MostLevels {
-			p.Effects = append(p.Effects, pageEffects{parameter.Name, parameter.Levels, insight.Effects(parameters, i, responses)})
+			effects := insight.Effects(parameters, i, responses)
+			list = append(list, pageEffects{Name: parameter.Name, Levels: parameter.Levels, Effects: effects})
 		}
 	}
+	return list
 }
 
-// parametersOf returns the choices that take several values among designs, with quantities in order of size.
+// parametersOf returns the choices that take several values among designs. Of several that say the same, it keeps the
+// one that is likeliest to be the cause of the others.
 func parametersOf(designs []eval.Result) []insight.Parameter {
-	parameters := []insight.Parameter{}
-	levels := map[string]map[string]int{}
+	paths := map[string]bool{}
 	for _, d := range designs {
-		for name, value := range d.Choices {
-			if levels[name] == nil {
-				levels[name] = map[string]int{}
-			}
-			levels[name][value] = 0
+		for path := range d.Choices {
+			paths[path] = true
 		}
 	}
-	// Of several that say the same the first is kept, so those that cause the others lead.
-	lateness := func(name string) int {
-		if name == "topology.family" {
-			return -1
-		}
-		return min(1, strings.Count(name, "."))
-	}
-	for _, name := range slices.SortedFunc(maps.Keys(levels), func(a, b string) int { return cmp.Or(lateness(a)-lateness(b), cmp.Compare(a, b)) }) {
-		p := insight.Parameter{Name: name, Levels: slices.SortedFunc(maps.Keys(levels[name]), bySize)}
-		for i, level := range p.Levels {
-			levels[name][level] = i
-		}
-		for _, d := range designs {
-			level := insight.Absent
-			if value, ok := d.Choices[name]; ok {
-				level = levels[name][value]
-			}
-			p.Of = append(p.Of, level)
-		}
-		if len(p.Levels) > 1 && !slices.ContainsFunc(parameters, func(earlier insight.Parameter) bool { return insight.Same(earlier, p) }) {
-			p.Name = readablePath(name, designs[slices.IndexFunc(p.Of, func(level int) bool { return level != insight.Absent })])
+	parameters := []insight.Parameter{}
+	for _, path := range slices.SortedFunc(maps.Keys(paths), causesFirst) {
+		p := parameterAt(path, designs)
+		saysTheSame := func(earlier insight.Parameter) bool { return insight.Same(earlier, p) }
+		if len(p.Levels) > 1 && !slices.ContainsFunc(parameters, saysTheSame) {
+			firstWithIt := slices.IndexFunc(p.Of, func(level int) bool { return level != insight.Absent })
+			p.Name = readablePath(path, designs[firstWithIt])
 			parameters = append(parameters, p)
 		}
 	}
 	return parameters
+}
+
+// causesFirst puts the family first, then variants and variables, and then the keys that may follow from those.
+func causesFirst(a, b string) int {
+	group := func(path string) int {
+		switch {
+		case path == familyPath:
+			return 0
+		case !strings.Contains(path, "."):
+			return 1
+		}
+		return 2
+	}
+	return cmp.Or(cmp.Compare(group(a), group(b)), cmp.Compare(a, b))
+}
+
+// parameterAt returns one choice of some designs, with quantities in order of size.
+func parameterAt(path string, designs []eval.Result) insight.Parameter {
+	levelOf := map[string]int{}
+	for _, d := range designs {
+		if value, chosen := d.Choices[path]; chosen {
+			levelOf[value] = 0
+		}
+	}
+	p := insight.Parameter{Name: path, Levels: slices.SortedFunc(maps.Keys(levelOf), bySize)}
+	for level, value := range p.Levels {
+		levelOf[value] = level
+	}
+	for _, d := range designs {
+		level := insight.Absent
+		if value, chosen := d.Choices[path]; chosen {
+			level = levelOf[value]
+		}
+		p.Of = append(p.Of, level)
+	}
+	return p
 }
 
 // readablePath writes "qos.classes.0.share" as "voice.share".

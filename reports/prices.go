@@ -14,7 +14,11 @@ import (
 func pricesMatter(r *dse.Ranking) bool {
 	return slices.ContainsFunc(slices.Concat(r.Designs, r.Dismissed), func(d eval.Result) bool {
 		for _, repriced := range d.Prices {
-			if repriced.Status != d.Status || slices.ContainsFunc(r.Objectives, func(name string) bool { _, moves := repriced.Metrics[name]; return moves }) {
+			moves := func(objective string) bool {
+				_, has := repriced.Metrics[objective]
+				return has
+			}
+			if repriced.Status != d.Status || slices.ContainsFunc(r.Objectives, moves) {
 				return true
 			}
 		}
@@ -32,7 +36,7 @@ func offTheFront(d eval.Result) (levels []string) {
 	return levels
 }
 
-// remarks returns what sets a design apart in a table of the ranking.
+// remarks returns what sets a design apart in a table of the ranking, and how other prices move it if they matter.
 func remarks(d eval.Result, prices bool) (list []string) {
 	if d.Baseline {
 		list = append(list, "baseline")
@@ -40,10 +44,16 @@ func remarks(d eval.Result, prices bool) (list []string) {
 	if d.TiedWith > 0 {
 		list = append(list, unbroken(fmt.Sprint("tie with ", d.TiedWith)))
 	}
+	if !prices {
+		return list
+	}
 	for _, level := range catalogue.PriceLevels() {
 		repriced, known := d.Prices[level]
-		if on := repriced.Front == 1; prices && known && on != (d.Front == 1) {
-			list = append(list, unbroken(map[bool]string{false: "off", true: "on"}[on]+" at "+level))
+		switch {
+		case known && repriced.Front == 1 && d.Front != 1:
+			list = append(list, unbroken("on at "+level))
+		case known && repriced.Front != 1 && d.Front == 1:
+			list = append(list, unbroken("off at "+level))
 		}
 	}
 	return list
@@ -52,11 +62,26 @@ func remarks(d eval.Result, prices bool) (list []string) {
 // untried counts the designs that a constraint dismissed unsimulated, and would pass at other prices.
 func untried(r *dse.Ranking) (count int) {
 	for _, d := range r.Dismissed {
-		if !d.Simulated && slices.ContainsFunc(catalogue.PriceLevels(), func(level string) bool { return d.Prices[level].Status == model.OK }) {
+		passesAt := func(level string) bool { return d.Prices[level].Status == model.OK }
+		if !d.Simulated && slices.ContainsFunc(catalogue.PriceLevels(), passesAt) {
 			count++
 		}
 	}
 	return count
+}
+
+// priceCertainty says how the first design fares at other prices; "" if they do not matter.
+func priceCertainty(r *dse.Ranking) string {
+	if !pricesMatter(r) {
+		return ""
+	}
+	if off := offTheFront(r.Designs[0]); off != nil {
+		return "It leaves the front at " + listed(off) + " prices."
+	}
+	if untried(r) > 0 {
+		return "At other prices, designs that were not simulated become feasible, and may beat it."
+	}
+	return "It stays on the front at low and high prices."
 }
 
 // priceFinding says how the front fares at other prices; "" if they do not matter.
@@ -74,10 +99,12 @@ func priceFinding(r *dse.Ranking) string {
 	}
 	finding := "the front is the same under the low and the high catalogue."
 	if leave+join > 0 {
-		finding = fmt.Sprintf(`under the low or the high catalogue, the front loses %s and gains %d, which "off at" and "on at" mark.`, counted(leave, "design"), join)
+		finding = fmt.Sprintf("under the low or the high catalogue, the front loses %s and gains %d, "+
+			`which "off at" and "on at" mark.`, counted(leave, "design"), join)
 	}
 	if count := untried(r); count > 0 {
-		return fmt.Sprintf("Prices: among the simulated designs, %s At other prices the constraints admit %d more, not simulated; "+
+		return fmt.Sprintf("Prices: among the simulated designs, %s "+
+			"At other prices the constraints admit %d more, not simulated; "+
 			"to rank those, explore with --set catalogue=low.", finding, count)
 	}
 	return "Prices: " + finding

@@ -1,7 +1,6 @@
 package reports
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -10,7 +9,7 @@ import (
 
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
-	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/eval/metric"
 )
 
 // Ranking writes the outcome of an exploration.
@@ -22,19 +21,22 @@ func Ranking(w io.Writer, ranking *dse.Ranking, o Options) error {
 	if o.Top > 0 {
 		shown.Designs = shown.Designs[:min(o.Top, len(shown.Designs))]
 	}
-	shown.Study, shown.Designs, shown.NearestMisses = "", brief(shown.Designs), brief(shown.NearestMisses)
+	shown.Study = ""
+	shown.Designs = brief(shown.Designs)
+	shown.NearestMisses = brief(shown.NearestMisses)
 	rows := func() grid {
 		if len(shown.Designs) == 0 {
 			return resultRows(shown.NearestMisses)
 		}
 		return resultRows(shown.Designs)
 	}
+	// In JSON the ranking's own keys follow the recommendation.
 	type explained struct {
 		Why string `json:"recommendation,omitempty"`
 		dse.Ranking
 	}
-	whole := explained{Why: unglued(whyNotTheRunnerUp(ranking)), Ranking: shown}
-	return write(w, o.Format, whole, rows, func(p *page) { readRanking(p, ranking, o) })
+	value := explained{Why: breakable(whyNotTheRunnerUp(ranking)), Ranking: shown}
+	return write(w, o.Format, value, rows, func(d *document) { writeRanking(d, ranking, o) })
 }
 
 // Designs writes results as CSV, one row each.
@@ -52,144 +54,120 @@ func brief(results []eval.Result) []eval.Result {
 	return results
 }
 
-func readRanking(p *page, r *dse.Ranking, o Options) {
-	const fewestShown, mostShown = 10, 100
+func writeRanking(d *document, r *dse.Ranking, o Options) {
 	ranked := working(r)
-	others := slices.Concat(r.Designs[len(ranked):], r.Dismissed)
-	p.narrow = true
-	p.paragraph(r.Name + ": " + headline(r))
-	p.paragraph(modelFinding(r.Designs...))
+	count := rowsWanted(r, o)
+	shown := withBaseline(r, ranked[:min(count, len(ranked))])
+	d.narrow = true
+	d.paragraph(r.Name + ": " + headline(r))
+	d.paragraph(modelFinding(r.Designs...))
 	if paragraphs := advice(r); paragraphs != nil {
-		p.paragraph(paragraphs[0])
-		p.list(paragraphs[1:])
+		d.paragraph(paragraphs[0])
+		d.list(paragraphs[1:])
 	}
-	count := min(max(len(r.Front()), fewestShown), mostShown)
-	if o.Top > 0 {
-		count = o.Top
-	} else if o.All {
-		count = len(ranked)
+	shared, own := distinctions(labelsOf(shown))
+	if shared != "" {
+		d.paragraph("All of these are: " + shared)
 	}
-	shown := slices.Clone(ranked[:min(count, len(ranked))])
-	if b := r.Baseline(); b != nil && b.Simulated && len(shown) > 0 && (b.Rank == 0 || b.Rank > len(shown)) {
-		shown = append(shown, *b)
+	d.table(rankedTable(r, shown, own))
+	if more := len(r.Front()) - count; more > 0 {
+		d.paragraph(fmt.Sprintf("The front has %d more; see --top, or --format csv.", more))
 	}
-	rankedTable(p, r, shown)
-	if len(r.Front()) > count {
-		p.paragraph(fmt.Sprintf("The front has %d more; see --top, or --format csv.", len(r.Front())-count))
-	}
-	p.paragraph(checkFinding(r))
-	p.table(checkTable(r))
-	p.paragraph(priceFinding(r))
+	d.paragraph(checkFinding(r))
+	d.table(checkTable(r))
+	d.paragraph(priceFinding(r))
 	if classes := classTable(shown); classes.rows != nil {
-		p.paragraph("Each class's share of the bytes and, if it has one, its mean / 99th-percentile latency in ns:")
-		p.table(classes)
+		d.paragraph("Each class's share of the bytes and, if it has one, its mean / 99th-percentile latency in ns:")
+		d.table(classes)
 	}
 	if len(ranked) == 0 {
-		p.paragraph("No design is feasible. These came nearest:")
-		p.table(missTable(r.NearestMisses))
+		d.paragraph("No design is feasible. These came nearest:")
+		d.table(missTable(r.NearestMisses))
+	} else if o.All {
+		d.table(missTable(unranked(r)))
 	}
-	if o.All && len(ranked) > 0 {
-		p.table(missTable(others))
-	}
-	p.list(countsOf(r))
-	p.list(rankingNotes(r, shown))
+	d.list(countsOf(r))
+	d.list(rankingNotes(r, shown))
 }
 
-// columnsOf returns the objectives, and then what helps to judge them.
-func columnsOf(r *dse.Ranking) []eval.Metric {
-	columns := decisiveMetrics(r)
-	context := []string{"throughput_bound"}
-	if slices.ContainsFunc(r.Designs, func(d eval.Result) bool { return d.Metrics["runtime_ns"] > 0 }) {
-		context = []string{"slowdown", "energy_saving", "usd_per_run"}
+// rowsWanted returns how many ranked designs a table shows, if there are so many.
+func rowsWanted(r *dse.Ranking, o Options) int {
+	const fewest, most = 10, 100
+	switch {
+	case o.Top > 0:
+		return o.Top
+	case o.All:
+		return len(working(r))
 	}
-	for _, name := range context {
-		differs := slices.ContainsFunc(working(r), func(d eval.Result) bool { return d.Metrics[name] != r.Designs[0].Metrics[name] })
-		if differs && !slices.Contains(r.Objectives, name) {
-			columns = append(columns, eval.Describe(name))
-		}
-	}
-	return columns
+	return min(max(len(r.Front()), fewest), most)
 }
 
-func rankedTable(p *page, r *dse.Ranking, designs []eval.Result) {
-	const mostColumns = 4
-	columns, prices := columnsOf(r), pricesMatter(r)
-	decisive := len(decisiveMetrics(r))
-	columns = columns[:min(len(columns), decisive+max(0, mostColumns-len(r.Objectives)))]
-	shared, own := distinctions(designs)
+// rankedTable has a row for each of some designs, under the given names.
+func rankedTable(r *dse.Ranking, designs []eval.Result, names []string) grid {
+	const mostColumns = 4 // unless the objectives need more
+	prices := pricesMatter(r)
+	severalFronts := len(designs) > len(r.Front())
 	g := grid{header: []string{"rank", "front", "design"}}
 	for i, d := range designs {
-		g.add(positive(d.Rank), positive(d.Front), own[i])
-		if len(designs) <= len(r.Front()) {
-			g.rows[i][1] = ""
+		front := ""
+		if severalFronts {
+			front = positive(d.Front)
 		}
+		name := names[i]
 		if list := remarks(d, prices); list != nil {
-			g.rows[i][2] = strings.TrimSpace(own[i] + " (" + strings.Join(list, ", ") + ")")
+			name = strings.TrimSpace(name + " (" + strings.Join(list, ", ") + ")")
 		}
+		g.add(positive(d.Rank), front, name)
 	}
-	for _, m := range columns {
+	columns := columnsOf(r)
+	room := len(decisiveMetrics(r)) + max(0, mostColumns-len(r.Objectives))
+	for _, m := range columns[:min(len(columns), room)] {
 		s := scaleAmong(m, designs)
-		g.header = append(g.header, s.heading(m))
-		for i, d := range designs {
+		g.addColumn(s.heading(m), func(row int) string {
+			d := designs[row]
 			text := unbroken(s.figure(d, m.Name))
 			if fraction, ok := d.VsBaseline[m.Name]; ok && !d.Baseline {
 				text += " (" + change(m, fraction) + ")"
 			}
-			g.rows[i] = append(g.rows[i], text)
-		}
+			return text
+		})
 	}
-	if shared != "" {
-		p.paragraph("All of these are: " + shared)
-	}
-	p.table(g)
-}
-
-// labelWord matches a word of a label, or a list in brackets.
-var labelWord = input.Pattern(`\S*\[[^\]]*\]\S*|\S+`)
-
-// distinctions returns the words that the labels of all designs have, and what is left of each: if nothing, all of it.
-func distinctions(designs []eval.Result) (shared string, own []string) {
-	counts := map[string]int{}
-	labels := make([][]string, len(designs))
-	for i, d := range designs {
-		labels[i] = labelWord().FindAllString(d.Label, -1)
-		for _, word := range slices.Compact(slices.Sorted(slices.Values(labels[i]))) {
-			counts[word]++
-		}
-	}
-	common := func(word string) bool { return len(designs) > 1 && counts[word] == len(designs) }
-	for i, label := range labels {
-		shared = strings.Join(slices.DeleteFunc(slices.Clone(label), func(word string) bool { return !common(word) }), " ")
-		rest := strings.Join(mapped(slices.DeleteFunc(label, common), unbroken), " ")
-		own = append(own, cmp.Or(rest, designs[i].Label))
-	}
-	return shared, own
+	return g
 }
 
 // classTable has a row for each design and scenario, and a column for each class.
 func classTable(designs []eval.Result) grid {
 	g := grid{header: []string{"rank", "scenario"}}
+	var names []string
+	var cells []map[string]string // by row, and then by class
 	for _, d := range designs {
 		for _, s := range scenariosOf(d) {
-			cells := map[string]string{}
+			if len(s.Classes) == 0 {
+				continue
+			}
+			row := map[string]string{}
 			for _, class := range s.Classes {
-				if !slices.Contains(g.header[2:], class.Name) {
-					g.header = append(g.header, class.Name)
+				if !slices.Contains(names, class.Name) {
+					names = append(names, class.Name)
 				}
-				cells[class.Name] = fmt.Sprintf("%.1f%%", 100*class.Metrics["delivered_share"])
-				if class.Metrics["latency_ns"] > 0 {
-					cells[class.Name] += " " + unbroken(fixed(class.Metrics["latency_ns"], 0)+" / "+fixed(class.Metrics["latency_p99_ns"], 0))
-				}
+				row[class.Name] = classCell(class.Metrics)
 			}
-			if len(cells) > 0 {
-				g.add(append([]string{positive(d.Rank), s.Name}, mapped(g.header[2:], func(name string) string { return cells[name] })...)...)
-			}
+			g.add(positive(d.Rank), s.Name)
+			cells = append(cells, row)
 		}
 	}
-	for i, row := range g.rows {
-		g.rows[i] = append(row, make([]string, len(g.header)-len(row))...)
+	for _, name := range names {
+		g.addColumn(name, func(row int) string { return cells[row][name] })
 	}
 	return g
+}
+
+func classCell(class eval.Values) string {
+	text := fmt.Sprintf("%.1f%%", 100*class[metric.DeliveredShare])
+	if mean := class[metric.Latency]; mean > 0 {
+		text += " " + unbroken(fixed(mean, 0)+" / "+fixed(class[metric.LatencyP99], 0))
+	}
+	return text
 }
 
 func missTable(designs []eval.Result) grid {
@@ -212,39 +190,7 @@ func countsOf(r *dse.Ranking) (lines []string) {
 		}
 	}
 	for _, kind := range slices.Sorted(maps.Keys(counts)) {
-		lines = append(lines, fixed(float64(counts[kind]), 0)+" "+kind)
+		lines = append(lines, whole(counts[kind])+" "+kind)
 	}
 	return lines
-}
-
-// Plan writes what exploring a study would do.
-func Plan(w io.Writer, plan dse.Plan, o Options) error {
-	limit := "all that are feasible"
-	if plan.Evaluations > 0 {
-		limit = fmt.Sprint("at most ", plan.Evaluations)
-	}
-	g := grid{header: []string{"name", "space_size", "method", "simulations", "time", "objectives"}}
-	g.add(plan.Name, exact(plan.SpaceSize), plan.Method, limit, expected(plan), strings.Join(plan.Objectives, " "))
-	return write(w, o.Format, plan, func() grid { return g }, func(p *page) {
-		p.table(g)
-		p.list(plan.Warnings)
-	})
-}
-
-func expected(plan dse.Plan) string {
-	if plan.Seconds == 0 {
-		return ""
-	}
-	amount, unit := max(1, plan.Seconds), "s"
-	for _, larger := range []struct {
-		times float64
-		unit  string
-	}{{60, "min"}, {60, "h"}, {24, "days"}} {
-		if amount < 2*larger.times {
-			break
-		}
-		amount /= larger.times
-		unit = larger.unit
-	}
-	return fmt.Sprintf("%s %s %s", map[bool]string{false: "up to about", true: "very roughly"}[plan.Rough], fixed(amount, 0), unit)
 }

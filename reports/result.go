@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/cost"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -18,49 +20,54 @@ func Result(w io.Writer, r eval.Result, o Options) error {
 		}
 		return resultRows([]eval.Result{r})
 	}
-	return write(w, o.Format, r, rows, func(p *page) { readResult(p, r) })
+	return write(w, o.Format, r, rows, func(d *document) { writeResult(d, r) })
 }
 
-func readResult(p *page, r eval.Result) {
+func writeResult(d *document, r eval.Result) {
 	heading := fmt.Sprintf("%s (id %s): %s", r.Label, r.ID, r.Status)
 	if r.Reason != "" {
 		heading += ": " + r.Reason
 	}
-	p.paragraph(heading)
-	p.narrow = true
-	p.paragraph(modelFinding(r) + sampleOf(r))
-	p.paragraph(collectivesOf(r))
+	d.paragraph(heading)
+	d.narrow = true
+	d.paragraph(modelFinding(r) + sampleOf(r))
+	d.paragraph(collectivesOf(r))
 	for _, text := range bottlenecks(r) {
-		p.paragraph(text)
+		d.paragraph(text)
 	}
-	p.table(latencyTable(r))
-	p.narrow = false
-	p.table(metricTable(r))
-	p.table(outcomeTable(r))
-	p.table(workTable(r))
+	d.table(latencyTable(r))
+	d.narrow = false
+	d.table(metricTable(r))
+	d.table(outcomeTable(r))
+	d.table(workTable(r))
 	for _, s := range scenariosOf(r) {
-		p.table(energyTable(s))
+		d.table(energyTable(s))
 	}
 	if r.Table != nil {
-		p.paragraph("The arbitration table, in credits of 64 B: " + strings.Join(mapped(r.Table, model.Entry.String), " "))
+		d.paragraph("The arbitration table, in credits of 64 B: " + arbitrationTable(r))
 	}
-	p.table(partsTable(r))
-	p.narrow = true
-	p.table(hostsTable(r))
-	p.narrow = false
+	d.table(partsTable(r))
+	d.narrow = true
+	d.table(hostsTable(r))
+	d.narrow = false
 	if r.Busiest != nil {
-		p.paragraph("The busiest links:")
+		d.paragraph("The busiest links:")
 	}
-	p.table(linkTable(slices.Concat(r.Busiest, r.Links), rounded))
-	p.list(mapped(r.Notes, asNote))
+	d.table(linkTable(slices.Concat(r.Busiest, r.Links), rounded))
+	d.list(mapped(r.Notes, asNote))
 }
 
+func arbitrationTable(r eval.Result) string {
+	return strings.Join(mapped(r.Table, model.Entry.String), " ")
+}
+
+// metricTable has a row for each metric that a result has, and a column for each scenario.
 func metricTable(r eval.Result) grid {
 	g := grid{header: []string{"metric", "value"}}
 	for _, s := range r.Scenarios {
 		g.header = append(g.header, s.Name)
 	}
-	for _, m := range eval.Metrics() {
+	for _, m := range metric.All() {
 		row := []string{m.Name, figureOf(r, m.Name)}
 		for _, s := range r.Scenarios {
 			row = append(row, figure(s.Metrics, s.Intervals, m.Name))
@@ -75,81 +82,108 @@ func metricTable(r eval.Result) grid {
 func partsTable(r eval.Result) grid {
 	parts := grid{header: []string{"part", "for", "count", "usd", "watts"}}
 	for _, part := range r.Parts {
-		parts.add(part.Part, part.Use, rounded(float64(part.Count)), rounded(part.USD), rounded(part.Watts))
+		parts.add(part.Part, part.Use, whole(part.Count), rounded(part.USD), rounded(part.Watts))
 	}
 	return parts
 }
 
 // hostsTable stands apart from the parts, which add up to the network's cost.
 func hostsTable(r eval.Result) grid {
-	g := grid{header: []string{"hosts, in system_cost_usd", "count", "usd", "watts when busy", "source"}}
+	g := grid{header: []string{"hosts, in " + metric.SystemCost, "count", "usd", "watts when busy", "source"}}
 	if h := r.Hosts; h != nil {
-		g.add(h.Part, rounded(float64(h.Count)), rounded(h.USD), rounded(h.Watts), h.Source)
+		g.add(h.Part, whole(h.Count), rounded(h.USD), rounded(h.Watts), h.Source)
 	}
 	return g
 }
 
 // outcomeTable has a row for each class and job.
 func outcomeTable(r eval.Result) grid {
-	names := []string{"runtime_ns", "slowdown", "delivered_share", "accepted_gbps", "latency_ns", "latency_p99_ns"}
-	g := grid{header: append([]string{"part", "status"}, names...)}
+	g := grid{header: []string{"part", "status"}}
+	var parts []eval.Outcome
 	for _, o := range r.Outcomes() {
-		if _, isPart := o.Metrics["delivered_share"]; isPart {
-			g.add(append([]string{o.Name, string(o.Status)}, mapped(names, func(name string) string { return figure(o.Metrics, o.Intervals, name) })...)...)
+		if _, isPart := o.Metrics[metric.DeliveredShare]; isPart {
+			g.add(o.Name, string(o.Status))
+			parts = append(parts, o)
 		}
 	}
+	g.addFigures(metric.Shares, parts)
 	return g
 }
 
 // workTable has a row for each of several jobs that end.
 func workTable(r eval.Result) grid {
-	names := []string{"compute_ns", "exposed_communication_ns", "runtime_bound_ns", "bytes_moved", "bus_bandwidth_gbps"}
-	g := grid{header: append([]string{"job"}, names...)}
+	g := grid{header: []string{"job"}}
+	var jobs []eval.Outcome
 	for _, o := range r.Jobs {
-		if _, ends := o.Metrics["bytes_moved"]; ends && len(r.Jobs) > 1 {
-			g.add(append([]string{o.Name}, mapped(names, func(name string) string { return figure(o.Metrics, o.Intervals, name) })...)...)
+		if _, ends := o.Metrics[metric.BytesMoved]; ends && len(r.Jobs) > 1 {
+			g.add(o.Name)
+			jobs = append(jobs, o)
 		}
 	}
+	g.addFigures(metric.JobWork, jobs)
 	return g
 }
 
-// energyTable has a row for each part and a column for each state.
+// addFigures adds the columns of a short table, given the outcome of each row.
+func (g *grid) addFigures(table metric.Table, outcomes []eval.Outcome) {
+	for _, name := range namesIn(table) {
+		g.addColumn(name, func(row int) string { return figure(outcomes[row].Metrics, outcomes[row].Intervals, name) })
+	}
+}
+
+// usualStates gives the order of an energy table's columns. Any other state follows them.
+var usualStates = []string{"fixed", "sending", "busy", "idle", "entering", "low-power", "deep", "waking"}
+
+// energyTable has a row for each part and a column for each state: in joules for a job that ends, and else in watts.
 func energyTable(scenario eval.Outcome) grid {
-	draws := scenario.Energy
-	g := grid{header: []string{"watts", "fixed", "sending", "busy", "idle", "entering", "low-power", "deep", "waking", "all"}}
-	amount := func(d eval.Draw) float64 { return d.Watts }
-	if slices.ContainsFunc(draws, func(d eval.Draw) bool { return d.Joules > 0 }) {
-		g.header[0], amount = "joules", func(d eval.Draw) float64 { return d.Joules }
+	heading := "watts"
+	amount := func(d cost.Draw) float64 { return d.Watts }
+	if slices.ContainsFunc(scenario.Energy, func(d cost.Draw) bool { return d.Joules > 0 }) {
+		heading = "joules"
+		amount = func(d cost.Draw) float64 { return d.Joules }
 	}
 	if scenario.Name != "" {
-		g.header[0] += " in " + scenario.Name
+		heading += " in " + scenario.Name
 	}
-	var total float64
-	for i, d := range draws {
-		if i == 0 || d.Part != draws[i-1].Part {
-			total = 0
-			g.add(append([]string{d.Part}, make([]string, len(g.header)-1)...)...)
+	var parts []string
+	states := slices.Clone(usualStates)
+	cells := map[[2]string]string{} // by part and state
+	totals := map[string]float64{}
+	for _, d := range scenario.Energy {
+		if !slices.Contains(parts, d.Part) {
+			parts = append(parts, d.Part)
 		}
-		row := g.rows[len(g.rows)-1]
-		total += amount(d)
-		row[slices.Index(g.header, d.State)], row[len(row)-1] = rounded(amount(d)), rounded(total)
+		if !slices.Contains(states, d.State) {
+			states = append(states, d.State)
+		}
+		cells[[2]string{d.Part, d.State}] = rounded(amount(d))
+		totals[d.Part] += amount(d)
 	}
+	g := grid{rows: make([][]string, len(parts))}
+	g.addColumn(heading, func(row int) string { return parts[row] })
+	for _, state := range states {
+		g.addColumn(state, func(row int) string { return cells[[2]string{parts[row], state}] })
+	}
+	g.addColumn("all", func(row int) string { return rounded(totals[parts[row]]) })
 	return g
 }
 
 func linkTable(links []model.LinkUse, number func(float64) string) grid {
 	g := grid{header: []string{"from", "to", "tier", "kind", "utilisation", "low_power", "idle", "entering", "waking"}}
 	for _, l := range links {
-		g.add(l.From, l.To, l.Tier, l.Kind, number(l.Utilisation), number(l.LowPower), number(l.Idle), number(l.Entering), number(l.Waking))
+		g.add(l.From, l.To, l.Tier, l.Kind,
+			number(l.Utilisation), number(l.LowPower), number(l.Idle), number(l.Entering), number(l.Waking))
 	}
 	return g
 }
 
+// sampleOf says on what the figures rest; "" if nothing was simulated.
 func sampleOf(r eval.Result) string {
 	if r.Packets == 0 {
 		return ""
 	}
-	return fmt.Sprintf(" Seed %d; packets or messages measured: %s.", r.Design.Simulation.Seed, fixed(float64(r.Packets), 0))
+	return fmt.Sprintf(" Seed %d; packets or messages measured: %s.",
+		r.Design.Simulation.Seed, fixed(float64(r.Packets), 0))
 }
 
 // collectivesOf returns a sentence on what algorithm: auto picked; "" if it had nothing to pick.

@@ -3,39 +3,11 @@ package reports
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 )
-
-// rankedMetrics returns the metrics by which the objectives rank the designs.
-func rankedMetrics(r *dse.Ranking) []eval.Metric {
-	metrics := r.Metrics()
-	if len(r.Designs) > 0 {
-		for i, m := range metrics {
-			metrics[i] = eval.Describe(m.RankedBy(r.Designs[0].Metrics))
-		}
-	}
-	var distinct []eval.Metric // cost and system_cost_usd may both be objectives
-	for _, m := range metrics {
-		if !slices.ContainsFunc(distinct, func(o eval.Metric) bool { return o.Name == m.Name }) {
-			distinct = append(distinct, m)
-		}
-	}
-	return distinct
-}
-
-// decisiveMetrics returns the objectives, and then any others that rank the designs in their place.
-func decisiveMetrics(r *dse.Ranking) []eval.Metric {
-	metrics := r.Metrics()
-	for _, m := range rankedMetrics(r) {
-		if !slices.ContainsFunc(metrics, func(o eval.Metric) bool { return o.Name == m.Name }) {
-			metrics = append(metrics, m)
-		}
-	}
-	return metrics
-}
 
 // whyNotTheRunnerUp returns one sentence on what puts the first design ahead of the second; "" if there is no second.
 func whyNotTheRunnerUp(r *dse.Ranking) string {
@@ -43,14 +15,14 @@ func whyNotTheRunnerUp(r *dse.Ranking) string {
 	if len(ranked) < 2 {
 		return ""
 	}
-	first, second := ranked[0], ranked[1]
-	var better, worse []eval.Metric
+	first := ranked[0]
+	second := ranked[1]
+	var better, worse []metric.Metric
 	for _, m := range rankedMetrics(r) {
-		own := m.Minimised(first.Metrics[m.Name])
-		other := m.Minimised(second.Metrics[m.Name])
-		if own < other {
+		switch compareIn(m, first, second) {
+		case -1:
 			better = append(better, m)
-		} else if own > other {
+		case 1:
 			worse = append(worse, m)
 		}
 	}
@@ -75,13 +47,9 @@ func whyNotTheRunnerUp(r *dse.Ranking) string {
 }
 
 func tieBreaker(first, second eval.Result) string {
-	price := eval.Describe(eval.Describe("cost_usd").RankedBy(first.Metrics))
+	price := metric.Describe(metric.Describe(metric.Cost).RankedBy(first.Metrics))
 	if first.Metrics[price.Name] < second.Metrics[price.Name] {
 		return fmt.Sprintf("their scores tie and it has %s.", gap(first, second, price))
 	}
 	return "one must come first: their scores tie and they cost the same, so either will do."
-}
-
-func gaps(d, other eval.Result, metrics []eval.Metric) string {
-	return listed(mapped(metrics, func(m eval.Metric) string { return gap(d, other, m) }))
 }

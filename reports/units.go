@@ -1,46 +1,56 @@
 package reports
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strings"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 )
 
-// scale is a unit for reading: a value over Factor is in Symbol.
+// scale is a unit for reading: a value over factor is in symbol.
 type scale struct {
-	Factor float64 `json:"factor"`
-	Symbol string  `json:"symbol"`
+	factor float64
+	symbol string
 }
 
 // scales lists the multiples of the units that have any, smallest first.
 var scales = map[string][]scale{
-	"ns":          {{1, "ns"}, {1e3, "µs"}, {1e6, "ms"}, {1e9, "s"}},
-	"W":           {{1, "W"}, {1e3, "kW"}, {1e6, "MW"}},
-	"J":           {{1e-3, "mJ"}, {1, "J"}, {1e3, "kJ"}, {1e6, "MJ"}},
-	"USD":         {{1, "$"}, {1e3, "k$"}, {1e6, "M$"}},
-	"pJ/bit":      {{1, "pJ/bit"}, {1e3, "nJ/bit"}},
-	eval.Fraction: {{0.01, "%"}},
+	metric.Nanoseconds:      multiples(1, "ns", "µs", "ms", "s"),
+	metric.Watts:            multiples(1, "W", "kW", "MW"),
+	metric.Joules:           multiples(1e-3, "mJ", "J", "kJ", "MJ"),
+	metric.USD:              multiples(1, "$", "k$", "M$"),
+	metric.PicojoulesPerBit: multiples(1, "pJ/bit", "nJ/bit"),
+	metric.Fraction:         multiples(0.01, "%"),
+}
+
+// multiples returns scales that grow a thousandfold, from the factor of the first.
+func multiples(factor float64, symbols ...string) (list []scale) {
+	for _, symbol := range symbols {
+		list = append(list, scale{factor: factor, symbol: symbol})
+		factor *= 1000
+	}
+	return list
 }
 
 // scaleOf returns the largest multiple of a metric's unit in which a value is at least 1.
-func scaleOf(m eval.Metric, value float64) scale {
-	multiples := scales[m.Unit]
-	if multiples == nil {
-		return scale{1, m.Unit}
+func scaleOf(m metric.Metric, value float64) scale {
+	choices := scales[m.Unit]
+	if choices == nil {
+		return scale{factor: 1, symbol: m.Unit}
 	}
-	above := slices.IndexFunc(multiples, func(s scale) bool { return s.Factor > math.Abs(value) })
-	if above < 0 {
-		above = len(multiples)
+	largest := choices[0]
+	for _, s := range choices {
+		if s.factor <= math.Abs(value) {
+			largest = s
+		}
 	}
-	return multiples[max(0, above-1)]
+	return largest
 }
 
 // scaleAmong returns the unit for a column, which suits its smallest value.
-func scaleAmong(m eval.Metric, designs []eval.Result) scale {
+func scaleAmong(m metric.Metric, designs []eval.Result) scale {
 	least := math.Inf(1)
 	for _, d := range designs {
 		if value, _ := d.Value(m.Name); value != 0 {
@@ -53,18 +63,18 @@ func scaleAmong(m eval.Metric, designs []eval.Result) scale {
 	return scaleOf(m, least)
 }
 
-func (s scale) heading(m eval.Metric) string {
-	if s.Symbol == "" {
+func (s scale) heading(m metric.Metric) string {
+	if s.symbol == "" {
 		return m.Title
 	}
-	return m.Title + " (" + s.Symbol + ")"
+	return m.Title + " (" + s.symbol + ")"
 }
 
 // measure returns a design's metric and its half-width in this unit, if the design has it.
 func (s scale) measure(r eval.Result, path string) (value, halfWidth float64, ok bool) {
 	values, intervals, name := r.Find(path)
 	value, ok = values[name]
-	return value / s.Factor, intervals[name] / s.Factor, ok
+	return value / s.factor, intervals[name] / s.factor, ok
 }
 
 // figure writes a design's metric in this unit, with its interval and without the symbol.
@@ -73,36 +83,46 @@ func (s scale) figure(r eval.Result, name string) string {
 	if !ok {
 		return ""
 	}
-	text := withInterval(value, halfWidth)
-	if slices.Contains(r.Estimates, name) {
-		return "≈" + text
-	}
-	return text
+	return markedIfEstimate(r, name, withInterval(value, halfWidth))
 }
 
 // quantity writes a design's metric for a sentence.
-func quantity(r eval.Result, m eval.Metric) string {
+func quantity(r eval.Result, m metric.Metric) string {
 	value, _ := r.Value(m.Name)
 	s := scaleOf(m, value)
-	text := s.figure(r, m.Name)
-	if prefix, money := strings.CutSuffix(s.Symbol, "$"); money {
-		return unbroken("$" + text + prefix)
+	return s.withSymbol(s.figure(r, m.Name))
+}
+
+// quantityOf is quantity for a bare value.
+func quantityOf(value float64, m metric.Metric) string {
+	s := scaleOf(m, value)
+	return s.withSymbol(rounded(value / s.factor))
+}
+
+// withSymbol writes "2 ms", "2%" or "$2k".
+func (s scale) withSymbol(figure string) string {
+	if multiple, money := strings.CutSuffix(s.symbol, "$"); money {
+		return unbroken("$" + figure + multiple)
 	}
-	if s.Symbol == "%" {
-		return unbroken(text + "%")
+	if s.symbol == "%" {
+		return unbroken(figure + "%")
 	}
-	return unbroken(strings.TrimSpace(text + " " + s.Symbol))
+	return unbroken(strings.TrimSpace(figure + " " + s.symbol))
 }
 
 // percent writes the size of a fraction to about two digits.
 func percent(fraction float64) string {
 	x := 100 * math.Abs(fraction)
-	return fixed(x, max(0, min(3, 1-int(math.Floor(math.Log10(cmp.Or(x, 10))))))) + "%"
+	if x == 0 {
+		return "0%"
+	}
+	magnitude := int(math.Floor(math.Log10(x)))
+	return fixed(x, max(0, min(3, 1-magnitude))) + "%"
 }
 
 // change writes a value of Result.VsBaseline.
-func change(m eval.Metric, fraction float64) string {
-	if m.Unit == eval.Fraction {
+func change(m metric.Metric, fraction float64) string {
+	if m.Unit == metric.Fraction {
 		return unbroken(fmt.Sprintf("%+.1f pt", 100*fraction))
 	}
 	return fmt.Sprintf("%+.1f%%", 100*fraction)

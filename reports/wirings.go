@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -15,31 +16,40 @@ import (
 
 // Wirings writes the ranked wirings of an nD Twin torus. For reading it draws the best and adds the worst.
 func Wirings(w io.Writer, r *ports.Ranking, o Options) error {
-	if o.Format == JSON {
+	switch o.Format {
+	case JSON:
 		return wiringsJSON(w, *r)
+	case CSV:
+		return writeCSV(w, wiringRows(r.Wirings))
+	default:
+		return writeText(w, o.Format, func(d *document) { writeWirings(d, r) })
 	}
-	return write(w, o.Format, r, func() grid { return wiringRows(r.Wirings) }, func(p *page) {
-		how := fmt.Sprintf("All %s wirings were tried (exhaustive).", rounded(r.Count))
-		if r.Method == ports.Genetic {
-			how = fmt.Sprintf("A genetic search met %s of the %s wirings.", rounded(float64(r.Ranked)), rounded(r.Count))
-		}
-		p.paragraph(subject(r.Subject) + " " + how + " The best:")
-		p.drawing(twoCards(twin.Mask(r.Wirings[0].Mask), len(r.Sides)))
-		p.paragraph("By throughput bound and then by transit, with the paths over the internal link of a mean node:")
-		g := grid{header: []string{"rank", "mask", "card0", "transit", "load01", "load10", "mean_hops", "dor_diameter", "throughput_bound", "vcs_needed"}}
-		add := func(rank string, x ports.Wiring) {
-			g.add(rank, strconv.FormatUint(x.Mask, 10), x.Card0, rounded(x.Transit), rounded(x.Load01), rounded(x.Load10),
-				rounded(x.MeanHops), strconv.Itoa(x.Diameter), unlessZero(rounded, x.ThroughputBound), strconv.Itoa(x.VCsNeeded))
-		}
-		for _, x := range r.Wirings {
-			add(strconv.Itoa(x.Rank), x)
-		}
-		if len(r.Wirings) < r.Ranked {
-			add("worst", r.Worst)
-		}
-		p.table(g)
-		confirmations(p, r.Subject)
-	})
+}
+
+func writeWirings(d *document, r *ports.Ranking) {
+	how := fmt.Sprintf("All %s wirings were tried (exhaustive).", rounded(r.Count))
+	if r.Method == ports.Genetic {
+		how = fmt.Sprintf("A genetic search met %s of the %s wirings.", whole(r.Ranked), rounded(r.Count))
+	}
+	d.paragraph(subject(r.Subject) + " " + how + " The best:")
+	d.drawing(twoCards(twin.Mask(r.Wirings[0].Mask), len(r.Sides)))
+	d.paragraph("By throughput bound and then by transit, with the paths over the internal link of a mean node:")
+	g := grid{header: []string{
+		"rank", "mask", "card0", "transit", "load01", "load10",
+		"mean_hops", "dor_diameter", "throughput_bound", "vcs_needed",
+	}}
+	add := func(rank string, x ports.Wiring) {
+		g.add(rank, strconv.FormatUint(x.Mask, 10), x.Card0, rounded(x.Transit), rounded(x.Load01), rounded(x.Load10),
+			rounded(x.MeanHops), strconv.Itoa(x.Diameter), unlessZero(rounded, x.ThroughputBound), strconv.Itoa(x.VCsNeeded))
+	}
+	for _, x := range r.Wirings {
+		add(strconv.Itoa(x.Rank), x)
+	}
+	if len(r.Wirings) < r.Ranked {
+		add("worst", r.Worst)
+	}
+	d.table(g)
+	writeSimulations(d, r.Subject)
 }
 
 // wiringsJSON gives each wiring one line, since there can be a million.
@@ -51,6 +61,7 @@ func wiringsJSON(w io.Writer, r ports.Ranking) error {
 		return err
 	}
 	out := bufio.NewWriterSize(w, 1<<16)
+	// The empty list of wirings comes last, and is opened again.
 	separator := strings.TrimSuffix(head.String(), "]\n}\n") + "\n    "
 	for i := range wirings {
 		line, err := json.Marshal(&wirings[i])
@@ -66,19 +77,24 @@ func wiringsJSON(w io.Writer, r ports.Ranking) error {
 
 func wiringRows(wirings []ports.Wiring) grid {
 	g := grid{header: []string{
-		"rank", "mask", "card0", "split_dims", "transit", "start", "end", "local", "load01", "load10", "crossings", "mean_hops",
-		"dor_diameter", "vcs_needed", "busiest_node", "throughput_bound",
+		"rank", "mask", "card0", "split_dims",
+		"transit", "start", "end", "local", "load01", "load10",
+		"crossings", "mean_hops", "dor_diameter", "vcs_needed",
+		"busiest_node", "throughput_bound",
 	}}
 	for _, x := range wirings {
-		g.add(strconv.Itoa(x.Rank), strconv.FormatUint(x.Mask, 10), x.Card0, strconv.Itoa(x.SplitDims), exact(x.Transit), exact(x.Start),
-			exact(x.End), exact(x.Local), exact(x.Load01), exact(x.Load10), exact(x.Crossings), exact(x.MeanHops), strconv.Itoa(x.Diameter),
-			strconv.Itoa(x.VCsNeeded), unlessZero(exact, x.BusiestNode), unlessZero(exact, x.ThroughputBound))
+		g.add(strconv.Itoa(x.Rank), strconv.FormatUint(x.Mask, 10), x.Card0, strconv.Itoa(x.SplitDims),
+			exact(x.Transit), exact(x.Start), exact(x.End), exact(x.Local), exact(x.Load01), exact(x.Load10),
+			exact(x.Crossings), exact(x.MeanHops), strconv.Itoa(x.Diameter), strconv.Itoa(x.VCsNeeded),
+			unlessZero(exact, x.BusiestNode), unlessZero(exact, x.ThroughputBound))
 	}
 	return g
 }
 
+// subject returns a sentence on the torus and its traffic.
 func subject(s ports.Subject) string {
-	text := fmt.Sprintf("%dD Twin torus %s, %s nodes, traffic %s", len(s.Sides), param.Ints(s.Sides...), rounded(s.Nodes), s.Traffic)
+	text := fmt.Sprintf("%dD Twin torus %s, %s nodes, traffic %s",
+		len(s.Sides), param.Ints(s.Sides...), rounded(s.Nodes), s.Traffic)
 	if s.Ties != "" {
 		text += ", ties " + string(s.Ties)
 	}
@@ -88,6 +104,7 @@ func subject(s ports.Subject) string {
 	return text + "."
 }
 
+// twoCards draws a node of n dimensions.
 func twoCards(mask twin.Mask, n int) []string {
 	left := strings.Fields(mask.String())
 	right := strings.Fields(mask.Mirror(n).String())
@@ -102,21 +119,26 @@ func twoCards(mask twin.Mask, n int) []string {
 	return append(lines, "      └────┬───┘          └────┬───┘", "       endpoint 0          endpoint 1")
 }
 
-func confirmations(p *page, s ports.Subject) {
-	g := grid{header: []string{"wiring", "status", "latency_ns", "internal_utilisation", "counted_utilisation", "throughput_bound", "saturation_load"}}
-	notes := s.Notes
-	for i, x := range s.Simulations {
-		if i == 0 {
-			p.paragraph(fmt.Sprintf("In the packet engine, at a load of %s:", rounded(x.Load)))
-		}
-		g.add(x.Wiring, string(x.Status), unlessZero(rounded, x.Latency), unlessZero(rounded, x.Utilisation), unlessZero(rounded, x.CountedUtilisation),
-			unlessZero(rounded, x.ThroughputBound), unlessZero(rounded, x.SaturationLoad))
+// writeSimulations adds what the packet engine measured, if it ran, and all notes.
+func writeSimulations(d *document, s ports.Subject) {
+	if len(s.Simulations) > 0 {
+		d.paragraph(fmt.Sprintf("In the packet engine, at a load of %s:", rounded(s.Simulations[0].Load)))
+	}
+	g := grid{header: []string{
+		"wiring", "status", "latency_ns", "internal_utilisation", "counted_utilisation",
+		"throughput_bound", "saturation_load",
+	}}
+	number := func(x float64) string { return unlessZero(rounded, x) }
+	notes := slices.Clone(s.Notes)
+	for _, x := range s.Simulations {
+		g.add(x.Wiring, string(x.Status), number(x.Latency), number(x.Utilisation), number(x.CountedUtilisation),
+			number(x.ThroughputBound), number(x.SaturationLoad))
 		if x.Reason != "" {
 			notes = append(notes, x.Wiring+": "+x.Reason)
 		}
 	}
-	p.table(g)
-	p.list(mapped(notes, func(note string) string { return "Note: " + note }))
+	d.table(g)
+	d.list(mapped(notes, asNote))
 }
 
 // MixedWiring writes a wiring for each node. As CSV it is a row for each node.
@@ -128,30 +150,35 @@ func MixedWiring(w io.Writer, r *ports.Mixed, o Options) error {
 		}
 		return g
 	}
-	return write(w, o.Format, r, rows, func(p *page) {
-		total := "crossings"
-		routing := "dimension-order routing"
-		if r.Crossings == nil {
-			total = "distance_sum"
-			routing = "shortest paths"
+	return write(w, o.Format, r, rows, func(d *document) { writeMixedWiring(d, r) })
+}
+
+func writeMixedWiring(d *document, r *ports.Mixed) {
+	const mostShown = 256
+	total := "crossings"
+	routing := "dimension-order routing"
+	if r.Crossings == nil {
+		total = "distance_sum"
+		routing = "shortest paths"
+	}
+	d.paragraph(fmt.Sprintf("%s A wiring for each node, under %s (%s):", subject(r.Subject), routing, r.Method))
+	g := grid{header: []string{
+		"wiring", "card0", "distinct", total, "busiest_node",
+		"mean_hops", "diameter", "throughput_bound", "vcs_needed",
+	}}
+	for _, a := range r.Compared {
+		g.add(a.Name, a.Card0, strconv.Itoa(a.Distinct), rounded(a.Total), unlessZero(rounded, a.BusiestNode),
+			rounded(a.MeanHops), positive(a.Diameter), unlessZero(rounded, a.ThroughputBound), strconv.Itoa(a.VCsNeeded))
+	}
+	d.table(g)
+	if len(r.Masks) <= mostShown {
+		d.paragraph("For a study, with dimension 0 varying fastest:")
+		d.drawing([]string{"ports: " + spaced(r.Masks)})
+		if r.Order != nil {
+			d.drawing([]string{"order: " + spaced(r.Order)})
 		}
-		p.paragraph(fmt.Sprintf("%s A wiring for each node, under %s (%s):", subject(r.Subject), routing, r.Method))
-		g := grid{header: []string{"wiring", "card0", "distinct", total, "busiest_node", "mean_hops", "diameter", "throughput_bound", "vcs_needed"}}
-		for _, a := range r.Compared {
-			g.add(a.Name, a.Card0, strconv.Itoa(a.Distinct), rounded(a.Total), unlessZero(rounded, a.BusiestNode), rounded(a.MeanHops),
-				positive(a.Diameter), unlessZero(rounded, a.ThroughputBound), strconv.Itoa(a.VCsNeeded))
-		}
-		p.table(g)
-		const mostShown = 256
-		if len(r.Masks) <= mostShown {
-			p.paragraph("For a study, with dimension 0 varying fastest:")
-			p.drawing([]string{"ports: " + strings.Trim(fmt.Sprint(r.Masks), "[]")})
-			if r.Order != nil {
-				p.drawing([]string{"order: " + twin.Order(r.Order).String()})
-			}
-		} else {
-			p.paragraph("The JSON and CSV formats list each node's mask.")
-		}
-		confirmations(p, r.Subject)
-	})
+	} else {
+		d.paragraph("The JSON and CSV formats list each node's mask.")
+	}
+	writeSimulations(d, r.Subject)
 }

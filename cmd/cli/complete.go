@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/reports"
 	"github.com/netdse/netdse/reports/export"
 	"github.com/netdse/netdse/spaces"
@@ -52,9 +52,11 @@ func (a *app) keyPaths() (paths []string) {
 	return paths
 }
 
-func objectiveNames() []string {
-	names := []string{"latency", "energy", "cost", "throughput"}
-	for _, m := range eval.Metrics() {
+func objectiveNames() (names []string) {
+	for _, word := range metric.Words() {
+		names = append(names, word.Text)
+	}
+	for _, m := range metric.All() {
 		names = append(names, m.Name)
 	}
 	return names

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/model"
@@ -150,17 +151,17 @@ func (s *simulator) at(ctx context.Context, trials []trial, load traffic.Load) (
 	internalCapacity := 2 * t.shape.Nodes() * t.setup.width(internalTier)
 	simulations := make([]Simulation, len(trials))
 	for i, r := range results {
-		offered := r.Metrics["offered_load"]
+		offered := r.Metrics[metric.OfferedLoad]
 		simulations[i] = Simulation{
 			Wiring:             trials[i].name,
 			Status:             r.Status,
 			Reason:             r.Reason,
 			Load:               offered,
-			Latency:            r.Metrics["latency_ns"],
+			Latency:            r.Metrics[metric.Latency],
 			Utilisation:        internalUtilisation(r.Links),
 			CountedUtilisation: offered * trials[i].crossings / t.setup.pathsPerLoad / internalCapacity,
-			ThroughputBound:    r.Metrics["throughput_bound"],
-			SaturationLoad:     saturations[i].Metrics["saturation_load"],
+			ThroughputBound:    r.Metrics[metric.ThroughputBound],
+			SaturationLoad:     saturations[i].Metrics[metric.SaturationLoad],
 		}
 	}
 	return simulations, nil
@@ -190,7 +191,7 @@ func (s *simulator) commonLoad(ctx context.Context, trials []trial) (traffic.Loa
 		if err != nil {
 			return traffic.Load{}, err
 		}
-		bound, known := r.Metrics["throughput_bound"]
+		bound, known := r.Metrics[metric.ThroughputBound]
 		if !known {
 			return traffic.Load{}, input.Errorf("it cannot be simulated: %s", r.Reason)
 		}

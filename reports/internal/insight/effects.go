@@ -6,11 +6,8 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/graph/simple"
 	"gonum.org/v1/gonum/graph/topo"
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 )
 
 // Absent is the level of a parameter in a design that lacks it.
@@ -30,7 +27,8 @@ type Response struct{ Values, HalfWidths []float64 }
 type Effect struct {
 	// Means holds the objective at each level, with the other parameters held at their average.
 	Means []float64 `json:"means"`
-	// None says that designs which differ in this parameter alone link all its levels, and differ no more than their intervals.
+	// None says that designs which differ in this parameter alone link all its levels, and differ no more than their
+	// intervals.
 	None bool `json:"none,omitempty"`
 	// Rough says that there are too few designs to tell the parameters apart well.
 	Rough bool `json:"rough,omitempty"`
@@ -39,8 +37,9 @@ type Effect struct {
 // MostLevels is the limit for a parameter whose effects are found.
 const MostLevels = 1000
 
-// Effects fits, for one parameter, an additive model over the designs that have it. Positive objectives are fitted by their
-// logarithm, since parameters tend to multiply them. Plain means would not do: a search samples some pairs of levels far more than others.
+// Effects fits, for one parameter, an additive model over the designs that have it. Positive objectives are fitted by
+// their logarithm, since parameters tend to multiply them. Plain means would not do: a search samples some pairs of
+// levels far more than others.
 func Effects(parameters []Parameter, index int, responses []Response) (effects []Effect) {
 	p := parameters[index]
 	var rows []int
@@ -50,17 +49,20 @@ func Effects(parameters []Parameter, index int, responses []Response) (effects [
 		}
 	}
 	fit := newFit(append([]Parameter{p}, companions(parameters, index, rows)...), rows)
-	twins := twinsOf(parameters, index, rows)
-	linked := linksAll(p, twins)
-	rough := len(fit.parameters) > 1 && 2*len(rows) < 3*(fit.normal.SymmetricDim()-len(fit.parameters))
+	matched := matchedSets(parameters, index, rows)
+	linked := linksAll(p, matched)
 	for _, r := range responses {
-		effects = append(effects, Effect{Means: fit.means(r.Values), None: linked && !slices.ContainsFunc(twins, r.differs), Rough: rough})
+		effects = append(effects, Effect{
+			Means: fit.means(r.Values),
+			None:  linked && !slices.ContainsFunc(matched, r.differs),
+			Rough: fit.rough(),
+		})
 	}
 	return effects
 }
 
-// companions returns the parameters to hold still. It leaves out one that fixes this one or is fixed by it, as a key is by the
-// variable that it is computed from, and one that exists only under some of its levels. Absence becomes a level.
+// companions returns the parameters to hold still. It leaves out one that fixes this one or is fixed by it, as a key is
+// by the variable that it is computed from, and one that exists only under some of its levels. Absence becomes a level.
 func companions(parameters []Parameter, index int, rows []int) (list []Parameter) {
 	const mostCompanionLevels = 64
 	p := parameters[index]
@@ -73,10 +75,15 @@ func companions(parameters []Parameter, index int, rows []int) (list []Parameter
 				levels[other.Of[design]] = len(levels)
 				held.Levels = append(held.Levels, "")
 			}
-			held.Of[design], presence.Of[design] = levels[other.Of[design]], min(0, other.Of[design])
+			held.Of[design] = levels[other.Of[design]]
+			if other.Of[design] == Absent {
+				presence.Of[design] = Absent
+			}
 		}
 		_, lacking := levels[Absent]
-		if len(levels) <= mostCompanionLevels && !fixes(p, other, rows) && !fixes(other, p, rows) && (!lacking || !fixes(p, presence, rows)) {
+		bound := fixes(p, other, rows) || fixes(other, p, rows)
+		conditional := lacking && fixes(p, presence, rows)
+		if len(levels) <= mostCompanionLevels && !bound && !conditional {
 			list = append(list, held)
 		}
 	}
@@ -95,6 +102,7 @@ func Same(a, b Parameter) bool {
 	return fixes(a, b, all) && fixes(b, a, all)
 }
 
+// fixes reports whether, among some designs, the level of a tells that of b.
 func fixes(a, b Parameter, rows []int) bool {
 	seen := map[int]int{}
 	for _, design := range rows {
@@ -106,76 +114,8 @@ func fixes(a, b Parameter, rows []int) bool {
 	return true
 }
 
-// fit is a least-squares problem with a column for each level of each parameter, those of the first leading.
-type fit struct {
-	parameters []Parameter
-	rows       []int
-	first      []int // each parameter's column
-	normal     mat.Cholesky
-}
-
-func newFit(parameters []Parameter, rows []int) *fit {
-	const ridge = 1e-6 // the levels of each companion add up to a constant, which would leave the system singular
-	f := &fit{parameters: parameters, rows: rows}
-	columns := 0
-	for _, p := range parameters {
-		f.first = append(f.first, columns)
-		columns += len(p.Levels)
-	}
-	normal := mat.NewSymDense(columns, nil)
-	for _, design := range rows {
-		for i := range parameters {
-			for j := range i + 1 {
-				a, b := f.column(i, design), f.column(j, design)
-				normal.SetSym(a, b, normal.At(a, b)+1)
-			}
-		}
-	}
-	for column := range columns {
-		normal.SetSym(column, column, normal.At(column, column)+ridge)
-	}
-	f.normal.Factorize(normal) // the ridge makes it positive definite
-	return f
-}
-
-func (f *fit) column(parameter, design int) int {
-	return f.first[parameter] + f.parameters[parameter].Of[design]
-}
-
-func (f *fit) means(values []float64) []float64 {
-	y := make([]float64, len(f.rows))
-	for i, design := range f.rows {
-		y[i] = values[design]
-	}
-	positive := floats.Min(y) > 0
-	for i := 0; positive && i < len(y); i++ {
-		y[i] = math.Log(y[i])
-	}
-	mean := stat.Mean(y, nil)
-	sums := make([]float64, f.normal.SymmetricDim())
-	for i, design := range f.rows {
-		for p := range f.parameters {
-			sums[f.column(p, design)] += y[i] - mean
-		}
-	}
-	var solution mat.VecDense
-	_ = f.normal.SolveVecTo(&solution, mat.NewVecDense(len(sums), sums)) // it only warns of the condition, which the ridge bounds
-	means := slices.Clone(solution.RawVector().Data[:len(f.parameters[0].Levels)])
-	offset := mean
-	for _, design := range f.rows {
-		offset -= means[f.column(0, design)] / float64(len(f.rows))
-	}
-	for level := range means {
-		means[level] += offset
-		if positive {
-			means[level] = math.Exp(means[level])
-		}
-	}
-	return means
-}
-
-// twinsOf returns the sets of designs that differ in one parameter alone, and in those that follow from it.
-func twinsOf(parameters []Parameter, index int, rows []int) (sets [][]int) {
+// matchedSets returns the sets of designs that differ in one parameter alone, and in those that follow from it.
+func matchedSets(parameters []Parameter, index int, rows []int) (sets [][]int) {
 	p := parameters[index]
 	others := slices.DeleteFunc(slices.Clone(parameters), func(other Parameter) bool { return fixes(p, other, rows) })
 	byOthers := func(a, b int) int {
@@ -187,11 +127,14 @@ func twinsOf(parameters []Parameter, index int, rows []int) (sets [][]int) {
 		return 0
 	}
 	sorted := slices.SortedFunc(slices.Values(rows), byOthers)
-	for start, end := 0, 0; start < len(sorted); start = end {
-		for end < len(sorted) && byOthers(sorted[start], sorted[end]) == 0 {
-			end++
+	for len(sorted) > 0 {
+		size := 1
+		for size < len(sorted) && byOthers(sorted[0], sorted[size]) == 0 {
+			size++
 		}
-		if set := sorted[start:end]; slices.ContainsFunc(set, func(design int) bool { return p.Of[design] != p.Of[set[0]] }) {
+		set := sorted[:size]
+		sorted = sorted[size:]
+		if slices.ContainsFunc(set, func(design int) bool { return p.Of[design] != p.Of[set[0]] }) {
 			sets = append(sets, set)
 		}
 	}
@@ -215,7 +158,9 @@ func linksAll(p Parameter, sets [][]int) bool {
 // differs reports whether the intervals of some two of the designs lie apart.
 func (r Response) differs(designs []int) bool {
 	const rounding = 1e-9
-	low, high := math.Inf(-1), math.Inf(1)
+	// The part that all the intervals have in common runs from low to high.
+	low := math.Inf(-1)
+	high := math.Inf(1)
 	for _, d := range designs {
 		margin := r.HalfWidths[d] + float64(rounding*math.Abs(r.Values[d]))
 		low = max(low, r.Values[d]-margin)

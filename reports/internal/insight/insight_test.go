@@ -17,8 +17,10 @@ func TestEffectsUndoASearchsBias(t *testing.T) {
 	}
 	var latency Response
 	for range 300 {
-		family, taper := random.IntN(2), random.IntN(2)
-		rate, value := family, []float64{100, 400}[family]
+		family := random.IntN(2)
+		taper := random.IntN(2)
+		rate := family
+		value := []float64{100, 400}[family]
 		if random.IntN(8) == 0 {
 			rate = 1 - rate
 		}
@@ -44,16 +46,26 @@ func TestEffectsUndoASearchsBias(t *testing.T) {
 }
 
 func TestNoEffectIsClaimedForALevelThatWasNeverCompared(t *testing.T) {
-	parameters := []Parameter{{Levels: []string{"a", "b", "c"}, Of: []int{0, 1, 2, 2}}, {Levels: []string{"x", "y"}, Of: []int{Absent, Absent, 0, 1}}}
-	if got := Effects(parameters, 0, []Response{{Values: []float64{0, 0, 5, 7}, HalfWidths: make([]float64, 4)}})[0]; got.None {
+	parameters := []Parameter{
+		{Levels: []string{"a", "b", "c"}, Of: []int{0, 1, 2, 2}},
+		{Levels: []string{"x", "y"}, Of: []int{Absent, Absent, 0, 1}},
+	}
+	response := Response{Values: []float64{0, 0, 5, 7}, HalfWidths: make([]float64, 4)}
+	if got := Effects(parameters, 0, []Response{response})[0]; got.None {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestHistoryIsTheAreaWorkedOutByHand(t *testing.T) {
 	// The reference point is (4, 4), and the last front covers 12.
-	got, ofBaseline := History([]Find{{3, []float64{0, 2}}, {1, []float64{3, 3}}, {4, []float64{2, 0}}}, 6, []float64{2, 2})
-	if want := [][2]float64{{1, 1.0 / 12}, {3, 8.0 / 12}, {4, 1}, {6, 1}}; !slices.Equal(got, want) || ofBaseline != 4.0/12 {
+	finds := []Find{
+		{After: 3, Point: []float64{0, 2}},
+		{After: 1, Point: []float64{3, 3}},
+		{After: 4, Point: []float64{2, 0}},
+	}
+	got, ofBaseline := History(finds, 6, []float64{2, 2})
+	want := [][2]float64{{1, 1.0 / 12}, {3, 8.0 / 12}, {4, 1}, {6, 1}}
+	if !slices.Equal(got, want) || ofBaseline != 4.0/12 {
 		t.Errorf("got %v and %v, want %v and a third", got, ofBaseline, want)
 	}
 }

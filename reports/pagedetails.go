@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -34,6 +33,7 @@ type bar struct {
 
 // chunk holds the views of some designs, and the drawings that they share.
 type chunk struct {
+	// Sections holds the view of each design, and Drawn the index of its sketch.
 	Sections [][]section     `json:"sections"`
 	Drawn    []int           `json:"drawn"`
 	Sketches []*model.Sketch `json:"sketches"`
@@ -44,23 +44,28 @@ func tabled(title string, g grid, bars ...bar) section {
 	return section{Title: title, Header: g.header, Rows: g.rows, Bars: bars}
 }
 
+// addBar adds an amount to the bar of a name, which it makes if there is none.
 func addBar(bars []bar, name string, amount float64) []bar {
 	if i := slices.IndexFunc(bars, func(b bar) bool { return b.Name == name }); i >= 0 {
 		bars[i].Amount += amount
 		return bars
 	}
-	return append(bars, bar{name, amount})
+	return append(bars, bar{Name: name, Amount: amount})
 }
 
+// sectionsOf returns a design's view, without the sections that would be empty.
 func sectionsOf(r eval.Result) []section {
-	var cost []bar
+	var prices []bar
 	for _, part := range r.Parts {
-		cost = addBar(cost, part.Part, part.USD)
+		prices = addBar(prices, part.Part, part.USD)
 	}
 	sections := []section{
-		{Title: "Throughput", Text: bottlenecks(r)}, {Title: "Notes", Text: r.Notes}, checkSection(r),
+		{Title: "Throughput", Text: bottlenecks(r)},
+		{Title: "Notes", Text: r.Notes},
+		checkSection(r),
 		{Title: "Collectives, picked by auto", Text: r.Collectives},
-		tabled("Classes and jobs", outcomeTable(r)), tabled("Parts and cost", partsTable(r), cost...),
+		tabled("Classes and jobs", outcomeTable(r)),
+		tabled("Parts and cost", partsTable(r), prices...),
 		tabled("Hosts", hostsTable(r)),
 	}
 	for _, s := range scenariosOf(r) {
@@ -70,8 +75,8 @@ func sectionsOf(r eval.Result) []section {
 		}
 		sections = append(sections, tabled("Energy", energyTable(s), energy...))
 	}
-	sections = append(sections, tabled("Busiest links", linkTable(r.Busiest, rounded)),
-		section{Title: "Arbitration table, in credits of 64 B", Code: strings.Join(mapped(r.Table, model.Entry.String), " ")})
+	sections = append(sections, tabled("Busiest links", linkTable(r.Busiest, rounded)))
+	sections = append(sections, section{Title: "Arbitration table, in credits of 64 B", Code: arbitrationTable(r)})
 	if r.Design != nil {
 		sections = append(sections, section{Title: "Study file", Code: r.Design.Text()})
 	}
@@ -85,20 +90,28 @@ func compressedDetails(designs []eval.Result) ([][]byte, error) {
 	chunks := make([][]byte, len(batches))
 	var group errgroup.Group
 	for i, batch := range batches {
-		group.Go(func() error {
-			var c chunk
-			for _, d := range batch {
-				if !slices.Contains(c.Sketches, d.Sketch) {
-					c.Sketches = append(c.Sketches, d.Sketch)
-				}
-				c.Sections, c.Drawn = append(c.Sections, sectionsOf(d)), append(c.Drawn, slices.Index(c.Sketches, d.Sketch))
-			}
-			var packed bytes.Buffer
-			zip := gzip.NewWriter(&packed)
-			err := errors.Join(json.NewEncoder(zip).Encode(c), zip.Close())
-			chunks[i] = packed.Bytes()
+		group.Go(func() (err error) {
+			chunks[i], err = newChunk(batch).compressed()
 			return err
 		})
 	}
 	return chunks, group.Wait()
+}
+
+func newChunk(designs []eval.Result) (c chunk) {
+	for _, d := range designs {
+		if !slices.Contains(c.Sketches, d.Sketch) {
+			c.Sketches = append(c.Sketches, d.Sketch)
+		}
+		c.Sections = append(c.Sections, sectionsOf(d))
+		c.Drawn = append(c.Drawn, slices.Index(c.Sketches, d.Sketch))
+	}
+	return c
+}
+
+func (c chunk) compressed() ([]byte, error) {
+	var packed bytes.Buffer
+	zip := gzip.NewWriter(&packed)
+	err := errors.Join(json.NewEncoder(zip).Encode(c), zip.Close())
+	return packed.Bytes(), err
 }
