@@ -25,7 +25,8 @@ func TestApplicationsTakeTheTimesWorkedOutByHand(t *testing.T) {
 		// The first leaf starts after two requests, and the root's link then carries three replies back to back.
 		{"oldi, size: 2000B, request: 1000B, think: 7us", 5, 7 + 2*1.1 + 50 + 6.1 + 2.1, 4*1000 + 4*2000, 3},
 	} {
-		got := build(t, oneSwitch, c.ranks, "workload: {application: "+c.job+", compute: 50us, repeat: 3, packet: 1000B, start: 1ms}").run(t)
+		workload := "workload: {application: " + c.job + ", compute: 50us, repeat: 3, packet: 1000B, start: 1ms}"
+		got := build(t, oneSwitch, c.ranks, workload).run(t)
 		testkit.Near(t, c.job+": microseconds", float64(got.Runtime)/1e6, 3*c.roundUS, 1e-6)
 		testkit.Near(t, c.job+": bytes", got.Accepted.Mean*float64(got.Senders)*float64(got.Runtime)/8e12, 3*c.bytes, 1e-6)
 		testkit.Near(t, c.job+": computing", got.Computing/1e6, 3*50*c.busy, 0)
@@ -34,12 +35,14 @@ func TestApplicationsTakeTheTimesWorkedOutByHand(t *testing.T) {
 
 func TestEachColdLinkOfARouteAddsItsWakeUp(t *testing.T) {
 	// Both links of the route sleep through the computing. The second wakes while the packet's tail still arrives.
-	const rest = "power: {policy: pdt, profile: 10gbase-t, threshold: 1us, sleep: direction}, workload: {application: all-to-all, size: 1000B, compute: 50us, repeat: 2}"
+	const rest = "power: {policy: pdt, profile: 10gbase-t, threshold: 1us, sleep: direction}, " +
+		"workload: {application: all-to-all, size: 1000B, compute: 50us, repeat: 2}"
 	testkit.Near(t, "microseconds", float64(build(t, oneSwitch, 2, rest).run(t).Runtime)/1e6, 2*(50+2*4.48+1.1), 1e-6)
 }
 
 func TestCuttingAddsAHeaderToEachFurtherPacket(t *testing.T) {
-	const rest = "qos: {header: 100B, classes: [{name: a, mtu: 1000B}]}, workload: {packet: 2800B, load: 0.1, arrivals: periodic}"
+	const rest = "qos: {header: 100B, classes: [{name: a, mtu: 1000B}]}, " +
+		"workload: {packet: 2800B, load: 0.1, arrivals: periodic}"
 	c := build(t, oneSwitch, 2, rest).run(t)
 	testkit.Near(t, "latency", c.Latency.Mean, 3000+100, 1e-6)
 	testkit.Near(t, "accepted load", c.Accepted.Mean/8e9, 0.1, 1e-3)
@@ -59,19 +62,22 @@ func TestJobsRunSideBySideAndSlowEachOtherOnlyWhereTheyMeet(t *testing.T) {
 			testkit.Near(t, c.placement+": one job", float64(job.Runtime)/1e6, c.eachUS, 1.25)
 		}
 	}
-	for jobs, want := range map[string]string{
-		"{application: stencil, placement: [0, 1]}, {application: stencil, placement: [1, 2]}": "two applications are placed on endpoint 1",
-		"{application: stencil, ranks: 3}, {application: stencil, ranks: 2}":                   "5 ranks, but there are 4",
-		"{application: stencil, ranks: 3}, {application: stencil}":                             "at least 2 ranks",
+	for _, c := range []struct{ first, second, want string }{
+		{"placement: [0, 1]", "placement: [1, 2]", "two applications are placed on endpoint 1"},
+		{"ranks: 3", "ranks: 2", "5 ranks, but there are 4"},
+		{"ranks: 3", "ranks: null", "at least 2 ranks"},
 	} {
-		if _, err := tryBuild(t, oneSwitch, 4, "workload: ["+jobs+"]"); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%s: got %v, want %q", jobs, err, want)
+		jobs := "{application: stencil, " + c.first + "}, {application: stencil, " + c.second + "}"
+		_, err := tryBuild(t, oneSwitch, 4, "workload: ["+jobs+"]")
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", jobs, err, c.want)
 		}
 	}
 }
 
 func TestAnApplicationSharesItsLinksWithSteadyTraffic(t *testing.T) {
-	const rest = "workload: [{application: all-to-all, size: 10MB, compute: 0us, repeat: 1, packet: 1000B, class: low}, {class: high, packet: 1000B, load: "
+	const rest = "workload: [{application: all-to-all, size: 10MB, compute: 0us, repeat: 1, packet: 1000B, class: low}, " +
+		"{class: high, packet: 1000B, load: "
 	run := func(scheduler, load string) model.Counters {
 		return build(t, oneSwitch, 2, "qos: {scheduler: "+scheduler+", classes: [high, low]}, "+rest+load+"}]").run(t)
 	}

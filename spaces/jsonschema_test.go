@@ -30,8 +30,18 @@ func TestTheSchemaTakesEveryExampleAndRefusesSlips(t *testing.T) {
 		}
 	}
 	for _, slip := range []string{
-		"topolgy: torus", "topology: {family: tours}", "topology: {family: torus, dim: 4}", "switch: {vcs: 0}", "switch: {vcs: [2, 4]}",
-		"switch: {vcs: {choose: [2, 0]}}", "switch: {vcs: {from: 1}}", "routing: {algorithm: ugl}", "variants: {a: {link: {speed: 1Gbps}}}",
+		"topolgy: torus",
+		"topology: {family: tours}",
+		"topology: {family: torus, dim: 4}",
+		"switch: {vcs: 0}",
+		"switch: {vcs: [2, 4]}",
+		"switch: {vcs: {choose: [2, 0]}}",
+		"switch: {vcs: {from: 1}}",
+		"routing: {algorithm: ugl}",
+		"variants: {a: {link: {speed: 1Gbps}}}",
+		"workload: {application: stensil}",
+		"workload: {application: transformer, layers: 0}",
+		"power: {policy: ptd}",
 	} {
 		if validate(slip) == nil {
 			t.Errorf("the schema takes %s", slip)

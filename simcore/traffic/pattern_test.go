@@ -8,12 +8,14 @@ import (
 
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
-func patterns(ranks traffic.Ranks) map[string]traffic.Pattern {
+func patterns(ranks program.Ranks) map[string]traffic.Pattern {
 	matrix := testkit.Must(traffic.NewMatrix("m", []traffic.Entry{
-		{Src: 0, Dst: 1, Bytes: 10}, {Src: 0, Dst: 5, Bytes: 30}, {Src: 2, Dst: 2, Bytes: 7}, {Src: 2, Dst: 3, Bytes: 1}, {Src: 9, Dst: 0, Bytes: 4},
+		{Src: 0, Dst: 1, Bytes: 10}, {Src: 0, Dst: 5, Bytes: 30}, {Src: 2, Dst: 2, Bytes: 7},
+		{Src: 2, Dst: 3, Bytes: 1}, {Src: 9, Dst: 0, Bytes: 4},
 	}))
 	all := map[string]traffic.Pattern{"matrix": testkit.Must(matrix.Pattern(ranks))}
 	for _, kind := range traffic.Builtin() {
@@ -27,7 +29,7 @@ func TestEveryPatternDrawsWhatItLists(t *testing.T) {
 	const count, draws = 16, 4000
 	rng := rand.New(rand.NewPCG(1, 2))
 	for _, self := range []bool{false, true} {
-		for name, pattern := range patterns(traffic.Ranks{Count: count, Self: self, Grid: []int{4, 4}, Group: 4}) {
+		for name, pattern := range patterns(program.Ranks{Count: count, Self: self, Grid: []int{4, 4}, Group: 4}) {
 			var listed, drawn [count][count]float64
 			for rank := range int32(count) {
 				for _, flow := range pattern.Into(nil, rank) {
@@ -53,7 +55,7 @@ func TestEveryPatternDrawsWhatItLists(t *testing.T) {
 }
 
 func TestPermutationsFollowTheirDefinitions(t *testing.T) {
-	all := patterns(traffic.Ranks{Count: 64, Self: true, Grid: []int{8, 8}, Group: 1})
+	all := patterns(program.Ranks{Count: 64, Self: true, Grid: []int{8, 8}, Group: 1})
 	const src = 0b101_011 // row 5, column 3
 	for name, want := range map[string]int32{
 		"transpose": 0b011_101, "complement": 0b010_100, "bit-reversal": 0b110_101, "shuffle": 0b010_111,

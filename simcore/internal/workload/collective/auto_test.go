@@ -22,10 +22,12 @@ func choose(site *Site, places []int32, call Call, bytes unit.Bytes) *Schedule {
 	ranks := make([]int32, len(places))
 	hosts := make([]int32, len(places))
 	for i, place := range places {
-		ranks[i], hosts[i] = int32(i), place/site.XPUs
+		ranks[i] = int32(i)
+		hosts[i] = place / site.XPUs
 	}
 	settings := traffic.Collectives{Algorithm: []traffic.Algorithm{traffic.Auto}}
-	return NewChooser(NewGroup(ranks, hosts, []int{len(ranks)}), places, site, settings, false).Schedule(call, Data{Bytes: bytes})
+	line := NewGroup(ranks, hosts, []int{len(ranks)})
+	return NewChooser(line, places, site, settings, false).Schedule(call, Data{Bytes: bytes})
 }
 
 func firstPlaces(n int) []int32 {

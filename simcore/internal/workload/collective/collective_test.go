@@ -36,11 +36,18 @@ func groupOf(dimensions []int, xpus int32) *Group {
 	for _, side := range dimensions {
 		n *= side
 	}
-	ranks, hosts := make([]int32, n), make([]int32, n)
+	ranks := make([]int32, n)
+	hosts := make([]int32, n)
 	for i := range int32(n) {
-		ranks[i], hosts[i] = i, i/xpus
+		ranks[i] = i
+		hosts[i] = i / xpus
 	}
 	return NewGroup(ranks, hosts, dimensions)
+}
+
+// by returns the settings of a job that states one algorithm.
+func by(algorithm traffic.Algorithm) traffic.Collectives {
+	return traffic.Collectives{Algorithm: []traffic.Algorithm{algorithm}}
 }
 
 func play(t *testing.T, p *Schedule, data Data) outcome {
@@ -149,7 +156,10 @@ func TestEveryCollectiveReachesItsMembersAndMovesItsExactBytes(t *testing.T) {
 		n := unit.Bytes(len(g.Ranks))
 		for op := range program.Op(len(program.OpNames)) {
 			for _, algorithm := range algorithms {
-				settings := traffic.Collectives{Algorithm: []traffic.Algorithm{algorithm}, Splits: 1 + rng.IntN(3), Rings: 1 + rng.IntN(4), Window: rng.IntN(4)}
+				settings := by(algorithm)
+				settings.Splits = 1 + rng.IntN(3)
+				settings.Rings = 1 + rng.IntN(4)
+				settings.Window = rng.IntN(4)
 				size := unit.Bytes(rng.IntN(1 << rng.IntN(24)))
 				call := CallOf(&program.Step{Op: op, Peer: rng.Int32N(int32(n))})
 				name := fmt.Sprintf("%s of %d B over %v, %+v", call, size, shape, settings)
@@ -201,7 +211,7 @@ func TestAnAllToAllThatPassesBlocksOnMovesEachOncePerHop(t *testing.T) {
 		{traffic.DoubleBinaryTree, []int{4}, 2 * (3*1 + 3*2)},
 	} {
 		g := groupOf(c.shape, 1)
-		schedule := NewSchedule(Call{Op: program.AllToAll}, g, traffic.Collectives{Algorithm: []traffic.Algorithm{c.algorithm}})
+		schedule := NewSchedule(Call{Op: program.AllToAll}, g, by(c.algorithm))
 		if got := sum(play(t, schedule, Data{Bytes: block * unit.Bytes(len(g.Ranks))}).sent); got != block*c.hops {
 			t.Errorf("%s over %v: %d bytes, want %d", c.algorithm, c.shape, got, block*c.hops)
 		}
@@ -213,7 +223,9 @@ func checkLoads(t *testing.T, name string, schedule *Schedule, size unit.Bytes, 
 	var messages float64
 	var bytes unit.Bytes
 	for member := range int32(len(o.sent)) {
-		messages += schedule.Loads(member, Data{Bytes: size}, func(l Load) { bytes += l.Bytes * unit.Bytes(max(1, l.Others)) })
+		messages += schedule.Loads(member, Data{Bytes: size}, func(l Load) {
+			bytes += l.Bytes * unit.Bytes(max(1, l.Others))
+		})
 	}
 	if off := math.Abs(float64(bytes - sum(o.sent))); messages != o.messages || off > messages {
 		t.Errorf("%s: the loads are %v messages and %d bytes, want %v and %d", name, messages, bytes, o.messages, sum(o.sent))
@@ -228,7 +240,8 @@ func TestUnevenShardsReachExactlyThoseWhoLackThem(t *testing.T) {
 	for _, algorithm := range algorithms {
 		run := func(op program.Op) outcome {
 			call := CallOf(&program.Step{Op: op, Peer: root, Sizes: 1})
-			return play(t, NewSchedule(call, g, traffic.Collectives{Algorithm: []traffic.Algorithm{algorithm}, Splits: 2, Rings: 2}), Data{Sizes: sizes})
+			settings := traffic.Collectives{Algorithm: []traffic.Algorithm{algorithm}, Splits: 2, Rings: 2}
+			return play(t, NewSchedule(call, g, settings), Data{Sizes: sizes})
 		}
 		allGather := run(program.AllGather)
 		gather := run(program.Gather)
@@ -266,7 +279,7 @@ func TestEveryContributionIsReducedOnce(t *testing.T) {
 	const size, n = 1_000_003, 12
 	for _, op := range []program.Op{program.AllReduce, program.ReduceScatter, program.Reduce} {
 		for _, algorithm := range algorithms {
-			o := play(t, NewSchedule(Call{Op: op}, groupOf([]int{3, 4}, 1), traffic.Collectives{Algorithm: []traffic.Algorithm{algorithm}}), Data{Bytes: size})
+			o := play(t, NewSchedule(Call{Op: op}, groupOf([]int{3, 4}, 1), by(algorithm)), Data{Bytes: size})
 			if got := sum(o.reduced); got != (n-1)*size {
 				t.Errorf("%s by %s reduces %d bytes, want %d", op, algorithm, got, (n-1)*size)
 			}
@@ -278,7 +291,8 @@ func TestNoMemberOfTwoTreesSendsMoreThanTwiceTheData(t *testing.T) {
 	for n := 2; n <= 64; n++ {
 		settings := traffic.Collectives{Algorithm: []traffic.Algorithm{traffic.DoubleBinaryTree}}
 		size := unit.Bytes(2 * n * 100)
-		if o := play(t, NewSchedule(Call{Op: program.AllReduce}, groupOf([]int{n}, 1), settings), Data{Bytes: size}); slices.Max(o.sent) > 2*size {
+		schedule := NewSchedule(Call{Op: program.AllReduce}, groupOf([]int{n}, 1), settings)
+		if o := play(t, schedule, Data{Bytes: size}); slices.Max(o.sent) > 2*size {
 			t.Errorf("%d members send %v of %d bytes", n, o.sent, size)
 		}
 	}
@@ -289,7 +303,8 @@ func TestEachRingLeavesAHostByAnotherMember(t *testing.T) {
 	for rings := 1; rings <= xpus; rings++ {
 		settings := traffic.Collectives{Algorithm: []traffic.Algorithm{traffic.Ring}, Rings: rings}
 		var leaving uint64
-		for pair := range play(t, NewSchedule(Call{Op: program.AllReduce}, groupOf([]int{12}, xpus), settings), Data{Bytes: 4800}).peers {
+		schedule := NewSchedule(Call{Op: program.AllReduce}, groupOf([]int{12}, xpus), settings)
+		for pair := range play(t, schedule, Data{Bytes: 4800}).peers {
 			if pair[0]/xpus != pair[1]/xpus {
 				leaving |= 1 << pair[0]
 			}

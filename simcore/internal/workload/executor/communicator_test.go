@@ -3,10 +3,14 @@ package executor
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/internal/workload/collective"
 	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
@@ -20,27 +24,32 @@ func alike(count int, fill func(*program.Builder)) *program.Graph {
 
 func TestCollectivesTakeTheirTextbookTimes(t *testing.T) {
 	const n, size = 8, 8000
+	type keys = traffic.Collectives
+	grid := []int{2, 4}
 	for _, c := range []struct {
 		op        program.Op
 		algorithm traffic.Algorithm
-		settings  traffic.Collectives
+		settings  keys
 		want      unit.Time
 	}{
-		{program.AllReduce, traffic.Ring, traffic.Collectives{}, 14 * (1000 + 10)},
-		{program.AllReduce, traffic.Ring, traffic.Collectives{Rings: 2}, 14 * (500 + 10)},
-		{program.AllReduce, traffic.Ring, traffic.Collectives{Splits: 4, ActiveChunks: 2, EndpointDelay: 3 * ns}, 2 * (3 + 14*(250+10+3))},
-		{program.AllReduce, traffic.Ring, traffic.Collectives{Dimensions: []int{2, 4}}, 2*(4000+10) + 6*(1000+10)},
-		{program.AllReduce, traffic.Ring, traffic.Collectives{Dimensions: []int{2, 4}, Optimization: "baseline"}, 2*(4000+10) + 6*(2000+10)},
-		{program.AllReduce, traffic.HalvingDoubling, traffic.Collectives{}, 2 * (4000 + 2000 + 1000 + 3*10)},
-		{program.AllReduce, traffic.DoubleBinaryTree, traffic.Collectives{}, 2 * 3 * (4000 + 10)},
-		{program.ReduceScatter, traffic.Direct, traffic.Collectives{MemoryBandwidth: 24 * unit.Gbps}, 1000 + 10 + 7*1000},
-		{program.AllToAll, traffic.Direct, traffic.Collectives{Window: 3}, 3 * (1000 + 10)},
-		{program.AllToAll, traffic.Ring, traffic.Collectives{}, 7 * (1000 + 10)},
-		{program.Broadcast, traffic.Ring, traffic.Collectives{Splits: 8}, 7*(1000+10) + 7*1000},
-		{program.Broadcast, traffic.HalvingDoubling, traffic.Collectives{}, 3 * (8000 + 10)},
-		{program.Scatter, traffic.HalvingDoubling, traffic.Collectives{}, 4000 + 2000 + 1000 + 3*10},
-		{program.Gather, traffic.Direct, traffic.Collectives{}, 8000 + 10},
-		{program.Barrier, traffic.HalvingDoubling, traffic.Collectives{Splits: 4}, 3 * (1 + 10)},
+		{program.AllReduce, traffic.Ring, keys{}, 14 * (1000 + 10)},
+		{program.AllReduce, traffic.Ring, keys{Rings: 2}, 14 * (500 + 10)},
+		{
+			program.AllReduce, traffic.Ring, keys{Splits: 4, ActiveChunks: 2, EndpointDelay: 3 * ns},
+			2 * (3 + 14*(250+10+3)),
+		},
+		{program.AllReduce, traffic.Ring, keys{Dimensions: grid}, 2*(4000+10) + 6*(1000+10)},
+		{program.AllReduce, traffic.Ring, keys{Dimensions: grid, Optimization: "baseline"}, 2*(4000+10) + 6*(2000+10)},
+		{program.AllReduce, traffic.HalvingDoubling, keys{}, 2 * (4000 + 2000 + 1000 + 3*10)},
+		{program.AllReduce, traffic.DoubleBinaryTree, keys{}, 2 * 3 * (4000 + 10)},
+		{program.ReduceScatter, traffic.Direct, keys{MemoryBandwidth: 24 * unit.Gbps}, 1000 + 10 + 7*1000},
+		{program.AllToAll, traffic.Direct, keys{Window: 3}, 3 * (1000 + 10)},
+		{program.AllToAll, traffic.Ring, keys{}, 7 * (1000 + 10)},
+		{program.Broadcast, traffic.Ring, keys{Splits: 8}, 7*(1000+10) + 7*1000},
+		{program.Broadcast, traffic.HalvingDoubling, keys{}, 3 * (8000 + 10)},
+		{program.Scatter, traffic.HalvingDoubling, keys{}, 4000 + 2000 + 1000 + 3*10},
+		{program.Gather, traffic.Direct, keys{}, 8000 + 10},
+		{program.Barrier, traffic.HalvingDoubling, keys{Splits: 4}, 3 * (1 + 10)},
 	} {
 		c.settings.Algorithm = []traffic.Algorithm{c.algorithm}
 		g := alike(n, func(b *program.Builder) { b.Add(call(c.op, size)) })
@@ -59,7 +68,9 @@ func TestSchedulingAndPriorityDecideWhichCollectiveEndsFirst(t *testing.T) {
 	}{{"fifo", 0, 8}, {"lifo", 0, 1 + 4}, {"fifo", 1, 1 + 4}, {"lifo", -1, 8}} {
 		g := alike(2, func(b *program.Builder) {
 			b.Add(call(program.AllGather, 4000))
-			b.Add(work(100*unit.Microsecond, 0), b.Add(program.Step{Kind: program.Collective, Op: program.AllGather, Bytes: 4000, Priority: c.priority}))
+			second := call(program.AllGather, 4000)
+			second.Priority = c.priority
+			b.Add(work(100*unit.Microsecond, 0), b.Add(second))
 		})
 		got := finish(t, g, traffic.Job{Collectives: traffic.Collectives{Splits: 4, Scheduling: c.scheduling}}).Progress().End
 		if want := c.chunks*chunk*ns + 100*unit.Microsecond; got != want {
@@ -69,7 +80,7 @@ func TestSchedulingAndPriorityDecideWhichCollectiveEndsFirst(t *testing.T) {
 }
 
 // Each rank overlaps the collectives in a way of its own, and the network reorders messages at will.
-func TestOverlappingCollectivesNeverStallAndSendWhatWasSurveyed(t *testing.T) {
+func TestOverlappingCollectivesNeverStallAndSendTheirStatedVolume(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	for range 400 {
 		shape := [][]int{{5}, {2, 3}, {3, 2, 2}, {4, 2}}[rng.IntN(4)]
@@ -79,12 +90,21 @@ func TestOverlappingCollectivesNeverStallAndSendWhatWasSurveyed(t *testing.T) {
 			n *= side
 			job.Algorithm = append(job.Algorithm, algorithms[rng.IntN(len(algorithms))])
 		}
-		job.Dimensions, job.Splits, job.ActiveChunks, job.Rings, job.Window = shape, 1+rng.IntN(4), 1+rng.IntN(2), 1+rng.IntN(2), rng.IntN(3)
-		job.Scheduling, job.EndpointDelay, job.MemoryBandwidth = []string{"fifo", "lifo"}[rng.IntN(2)], unit.Time(rng.IntN(2))*ns, unit.Rate(rng.IntN(2))*unit.Gbps
+		job.Dimensions = shape
+		job.Splits = 1 + rng.IntN(4)
+		job.ActiveChunks = 1 + rng.IntN(2)
+		job.Rings = 1 + rng.IntN(2)
+		job.Window = rng.IntN(3)
+		job.Scheduling = []string{"fifo", "lifo"}[rng.IntN(2)]
+		job.EndpointDelay = unit.Time(rng.IntN(2)) * ns
+		job.MemoryBandwidth = unit.Rate(rng.IntN(2)) * unit.Gbps
 		all := make([]program.Builder, n)
 		for i := range int32(5) {
 			step := call(program.Op(rng.IntN(len(program.OpNames))), unit.Bytes(rng.IntN(5000)))
-			step.Peer, step.Group, step.Skip, step.Priority = rng.Int32N(2), rng.Int32N(2), uint16(rng.IntN(8)&rng.IntN(8)), int16(rng.IntN(2))
+			step.Peer = rng.Int32N(2)
+			step.Group = rng.Int32N(2)
+			step.Skip = uint16(rng.IntN(8) & rng.IntN(8))
+			step.Priority = int16(rng.IntN(2))
 			for r := range all {
 				b := &all[r]
 				pause := b.Add(work(unit.Time(rng.IntN(3000))*ns, 0))
@@ -104,28 +124,70 @@ func TestOverlappingCollectivesNeverStallAndSendWhatWasSurveyed(t *testing.T) {
 			t.Fatalf("%+v %s", job.Collectives, c.Report().Stall)
 		}
 		if messages, bytes := c.graph.Volume(); math.Abs(bytes-c.work.Bytes) > 2*messages {
-			t.Errorf("%+v: %v bytes were surveyed and %v sent", job.Collectives, bytes, c.work.Bytes)
+			t.Errorf("%+v: %v bytes were stated and %v sent", job.Collectives, bytes, c.work.Bytes)
 		}
 	}
 }
 
 func TestThePatternListsWhatEachRankSends(t *testing.T) {
-	job := traffic.Job{Collectives: traffic.Collectives{Algorithm: []traffic.Algorithm{traffic.Ring, traffic.Direct}, Dimensions: []int{2, 3}}}
+	var job traffic.Job
+	job.Algorithm = []traffic.Algorithm{traffic.Ring, traffic.Direct}
+	job.Dimensions = []int{2, 3}
 	c := start(t, alike(6, func(b *program.Builder) { b.Add(call(program.ReduceScatter, 600)) }), job, false)
 	pattern := testkit.Must(c.graph.Pattern())
-	want := []traffic.Flow{{First: 2, End: 3, Weight: 0.6}, {First: 1, End: 2, Weight: 0.2}, {First: 5, End: 6, Weight: 0.2}}
+	want := []traffic.Flow{
+		{First: 2, End: 3, Weight: 0.6}, {First: 1, End: 2, Weight: 0.2}, {First: 5, End: 6, Weight: 0.2},
+	}
 	if got := pattern.Into(nil, 3); !slices.Equal(got, want) || pattern.Sends(3) != 1 {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if got := []int32{pattern.Draw(3, 0), pattern.Draw(3, 1<<63), pattern.Draw(3, math.MaxUint64)}; !slices.Equal(got, []int32{1, 2, 5}) {
+	got := []int32{pattern.Draw(3, 0), pattern.Draw(3, 1<<63), pattern.Draw(3, math.MaxUint64)}
+	if !slices.Equal(got, []int32{1, 2, 5}) {
 		t.Errorf("rank 3 draws %v", got)
 	}
+}
+
+// The race detector finds any write to the graph. Without it, a run that left a trace would change the later ones.
+func TestRunsOfOneGraphDoNotDisturbEachOther(t *testing.T) {
+	const n = 6
+	steps := alike(n, func(b *program.Builder) {
+		last := b.Add(work(100*ns, 1))
+		for op := range program.Op(len(program.OpNames)) {
+			last = b.Add(call(op, 6000), last)
+		}
+	})
+	job := traffic.Job{Rounds: traffic.Rounds{Repeat: 2, Jitter: 0.5}}
+	site := &collective.Site{XPUs: 1, PerNIC: 1, Levels: []collective.Level{{Side: n, PerByte: 1000, Sharing: 1}}}
+	g := testkit.Must(New(steps, job, Machine{Site: site, Places: []int32{0, 1, 2, 3, 4, 5}}))
+	run := func() workload.Report {
+		c := g.Start(Run{Endpoint: make([]int32, n), Seed: 7})
+		drive(c, tenNanoseconds)
+		return c.Report()
+	}
+	want := run()
+	if want.Stall != "" || len(want.Collectives) == 0 {
+		t.Fatalf("the first run gives %+v", want)
+	}
+	var runs sync.WaitGroup
+	for range 4 {
+		runs.Go(func() {
+			got := run()
+			if !reflect.DeepEqual(got, want) {
+				t.Errorf("got %+v, want %+v", got, want)
+			}
+			clear(got.Collectives) // a report is its caller's own
+		})
+	}
+	runs.Wait()
 }
 
 // BenchmarkRingMessage times the cursor alone, with ranks in step.
 func BenchmarkRingMessage(b *testing.B) {
 	const n = 512
-	job := traffic.Job{Rounds: traffic.Rounds{Repeat: 1_000_000}, Collectives: traffic.Collectives{Splits: 4, EndpointDelay: 10 * ns, MemoryBandwidth: 400 * unit.Gbps}}
+	job := traffic.Job{
+		Rounds:      traffic.Rounds{Repeat: 1_000_000},
+		Collectives: traffic.Collectives{Splits: 4, EndpointDelay: 10 * ns, MemoryBandwidth: 400 * unit.Gbps},
+	}
 	c := start(b, alike(n, func(b *program.Builder) { b.Add(call(program.AllReduce, unit.GiB)) }), job, true)
 	b.ReportAllocs()
 	for rank := int32(0); b.Loop(); rank = (rank + 1) % n {

@@ -74,7 +74,8 @@ func TestStepsTakeTheTimesWorkedOutByHand(t *testing.T) {
 		}},
 	} {
 		g := ranks(c.ranks...)
-		g.Roofline, g.Remote = program.Roofline{Peak: 1e12, Bandwidth: 8 * unit.Gbps}, program.Remote{Latency: 5 * ns, Bandwidth: 8 * unit.Gbps, SharedBy: c.sharedBy}
+		g.Roofline = program.Roofline{Peak: 1e12, Bandwidth: 8 * unit.Gbps}
+		g.Remote = program.Remote{Latency: 5 * ns, Bandwidth: 8 * unit.Gbps, SharedBy: c.sharedBy}
 		if got := finish(t, g, traffic.Job{}).Progress().End; got != c.want*ns {
 			t.Errorf("%s: got %s, want %s", name, got, c.want*ns)
 		}
@@ -99,11 +100,15 @@ func TestComputingOnSeveralResourcesCountsOnce(t *testing.T) {
 
 func TestAStallSaysWhoWaitsForWhat(t *testing.T) {
 	reduces := func(b *program.Builder) { b.Add(call(program.AllReduce, 100)) }
+	reducesAfterAnyMessage := func(b *program.Builder) {
+		b.Add(call(program.AllReduce, 100), b.Add(from(program.Any, program.Any)))
+	}
 	for want, g := range map[string]*program.Graph{
 		"stalls at 11ns, with 1 of 2 ranks unfinished: rank 1 waits at step 0 for a message from rank 0 with tag 4": ranks(
 			func(b *program.Builder) { b.Add(send(1, 1, 3)) }, func(b *program.Builder) { b.Add(from(0, 4)) }),
-		"rank 0 waits at step 0 for rank 1 to join the all-reduce of all ranks; rank 1 waits at step 0 for a message from any rank with any tag": ranks(
-			reduces, func(b *program.Builder) { b.Add(call(program.AllReduce, 100), b.Add(from(program.Any, program.Any))) }),
+		"rank 0 waits at step 0 for rank 1 to join the all-reduce of all ranks; " +
+			"rank 1 waits at step 0 for a message from any rank with any tag": ranks(
+			reduces, reducesAfterAnyMessage),
 		"rank 1 at step 0 begins barrier, where other members of all ranks began all-reduce; rank 0 waits": ranks(
 			reduces, func(b *program.Builder) { b.Add(call(program.Barrier, 0)) }),
 	} {
@@ -117,30 +122,35 @@ func TestAStallSaysWhoWaitsForWhat(t *testing.T) {
 
 func TestStepsThatCannotRunAreRefused(t *testing.T) {
 	for want, step := range map[string]program.Step{
-		"step 0 names rank 2, but the job has 2 ranks":             send(1, 2, 0),
-		"rank 0 has a collective in group odd, of which it is no":  {Kind: program.Collective, Group: 1},
-		"the root of the broadcast is 2, but there are only 2":     {Kind: program.Collective, Op: program.Broadcast, Peer: 2},
+		"step 0 names rank 2, but the job has 2 ranks":            send(1, 2, 0),
+		"rank 0 has a collective in group odd, of which it is no": {Kind: program.Collective, Group: 1},
+		"the root of the broadcast is 2, but there are only 2": {
+			Kind: program.Collective, Op: program.Broadcast, Peer: 2,
+		},
 		"step 0 lasts 2e+04 s, and the limit is 10000s":            work(20_000*unit.Second, 0),
 		"step 0 has a size of -1 bytes, which is out of range":     call(program.AllReduce, -1),
+		"step 0 names group 3, but the job has 3":                  {Kind: program.Collective, Group: 3},
+		"step 0 names list 1 of sizes, but the job has 0":          {Kind: program.Collective, Sizes: 1},
+		"step 0 has the kind 99":                                   {Kind: 99},
 		"group far names rank 5 twice, or it is not among the job": {Kind: program.Collective, Group: 2},
 	} {
 		fill := func(b *program.Builder) { b.Add(step) }
 		g := ranks(fill, fill)
 		g.Groups = []program.Group{{}, {Name: "odd", Members: []int32{1}}, {Name: "far", Members: []int32{0, 5}}}
-		if _, err := New(g, traffic.Job{}, Machine{}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := New(g, traffic.Job{}, Machine{})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
 }
 
-func TestACycleIsNamedWithoutTheStepsThatHangOnIt(t *testing.T) {
-	var b program.Builder
-	first := b.Add(work(ns, 0))
-	second := b.Add(work(ns, 0), first)
-	b.AfterStart(first, second)
-	b.Add(work(ns, 0), second)
-	if _, err := b.Build(); err == nil || !strings.Contains(err.Error(), "step 0") || !strings.Contains(err.Error(), "step 1") || strings.Contains(err.Error(), "step 2") {
-		t.Errorf("got %v", err)
+func TestStridedGroupsMustDivideTheRanks(t *testing.T) {
+	for _, group := range []program.Group{{Size: 4, Stride: 1}, {Size: 2, Stride: 2}, {Size: 2}, {Size: -2, Stride: -1}} {
+		g := alike(6, func(b *program.Builder) { b.Add(call(program.Barrier, 0)) })
+		g.Groups = []program.Group{group}
+		if _, err := New(g, traffic.Job{}, Machine{}); err == nil || !strings.Contains(err.Error(), "does not divide") {
+			t.Errorf("%+v: got %v", group, err)
+		}
 	}
 }
 

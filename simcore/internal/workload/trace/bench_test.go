@@ -13,7 +13,10 @@ const million = 1_000_000
 // trainingFile is a rank's trace whose nodes have the attributes of those that PyTorch records.
 func trainingFile(nodes uint64) []byte {
 	file := kit.Chakra()
-	provenance := [][]byte{kit.Int("is_cpu_op", 0), kit.Int("rf_id", 2), kit.Int("fw_parent", 0), kit.Int("seq_id", -1), kit.Int("scope", 0), kit.Int("tid", 7), kit.Int("stream", 7)}
+	provenance := [][]byte{
+		kit.Int("is_cpu_op", 0), kit.Int("rf_id", 2), kit.Int("fw_parent", 0), kit.Int("seq_id", -1),
+		kit.Int("scope", 0), kit.Int("tid", 7), kit.Int("stream", 7),
+	}
 	for id := range nodes {
 		n := kit.Node{ID: 3 * id, Type: kit.ComputeNode, Micros: 1 + id%50, Attributes: provenance}
 		if id%10 == 9 {
@@ -34,7 +37,8 @@ func ringGOAL(ranks, rounds int) string {
 	for rank := range ranks {
 		fmt.Fprintf(&b, "rank %d {\n", rank)
 		for i := range rounds {
-			fmt.Fprintf(&b, "r%d: recv 4096b from %d tag %d\ns%[1]d: send 4096b to %[4]d tag %[3]d\ns%[1]d requires r%[1]d\n", i, (rank+ranks-1)%ranks, i, (rank+1)%ranks)
+			fmt.Fprintf(&b, "r%d: recv 4096b from %d tag %d\ns%[1]d: send 4096b to %[4]d tag %[3]d\ns%[1]d requires r%[1]d\n",
+				i, (rank+ranks-1)%ranks, i, (rank+1)%ranks)
 		}
 		fmt.Fprintln(&b, "}")
 	}
@@ -60,7 +64,9 @@ func BenchmarkMillion(b *testing.B) {
 		{"chakra-gzip", func() Source {
 			return Source{Path: kit.ChakraFiles(b, kit.Gzip(trainingFile(million))), Replicate: true}
 		}},
-		{"chakra-1000-ranks", func() Source { return Source{Path: kit.ChakraFiles(b, kit.Copies(1000, trainingFile(1000))...)} }},
+		{"chakra-1000-ranks", func() Source {
+			return Source{Path: kit.ChakraFiles(b, kit.Copies(1000, trainingFile(1000))...)}
+		}},
 		{"goal", func() Source { return Source{Path: kit.File(b, "t", ringGOAL(50, million/100))} }},
 		{"vef", func() Source { return Source{Path: kit.File(b, "t", ringVEF(64, million))} }},
 	} {

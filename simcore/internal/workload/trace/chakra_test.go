@@ -69,7 +69,8 @@ func TestTheSamplesHoldWhatTheirSourcesCount(t *testing.T) {
 			ranks = 0
 		}
 		got := []int{ranks, kinds[program.Compute], kinds[program.Send], kinds[program.Receive], kinds[program.Collective]}
-		if want := []int{c.ranks, c.computes, c.sends, c.receives, c.collectives}; !slices.Equal(got, want) || c.edge >= 0 && edges != c.edge {
+		want := []int{c.ranks, c.computes, c.sends, c.receives, c.collectives}
+		if !slices.Equal(got, want) || c.edge >= 0 && edges != c.edge {
 			t.Errorf("%s: got %v and %d edges, want %v and %d", c.path, got, edges, want, c.edge)
 		}
 	}
@@ -78,8 +79,9 @@ func TestTheSamplesHoldWhatTheirSourcesCount(t *testing.T) {
 func TestEverySpellingOfAChakraTraceIsTheSameTrace(t *testing.T) {
 	const size = 1 << 20
 	file := func(size []byte) []byte {
+		attributes := [][]byte{kit.Int("comm_type", 0), kit.Attribute("comm_size", size)}
 		return kit.Chakra(kit.Node{Type: kit.ComputeNode, Micros: 5},
-			kit.Node{ID: 1, Type: kit.CollectiveNode, Data: []uint64{0}, Attributes: [][]byte{kit.Int("comm_type", 0), kit.Attribute("comm_size", size)}})
+			kit.Node{ID: 1, Type: kit.CollectiveNode, Data: []uint64{0}, Attributes: attributes})
 	}
 	fixed32 := func(field protowire.Number, bits uint32) []byte {
 		return binary.LittleEndian.AppendUint32(protowire.AppendTag(nil, field, protowire.Fixed32Type), bits)
@@ -94,14 +96,25 @@ func TestEverySpellingOfAChakraTraceIsTheSameTrace(t *testing.T) {
 	withBoth := collective.After(70)
 	byControl.Control = []uint64{70, 12}
 	withBoth.Control = []uint64{900, 12}
-	unpacked := slices.Concat(kit.Varint(1, 900), kit.Varint(3, kit.CollectiveNode), kit.Varint(5, 70), slices.Concat(collective.Attributes...))
+	unpacked := slices.Concat(kit.Varint(1, 900), kit.Varint(3, kit.CollectiveNode), kit.Varint(5, 70),
+		slices.Concat(collective.Attributes...))
 	want := mustLoad(t, Source{Path: kit.ChakraFiles(t, plain, plain)}).Graph.Digest()
 	for name, other := range map[string][]byte{
-		"gzip": kit.Gzip(plain), "no header": plain[len(kit.Chakra()):], "empty header": append([]byte{0}, plain[len(kit.Chakra()):]...),
-		"int32": file(kit.Varint(7, size)), "uint32": file(kit.Varint(11, size)), "uint64": file(kit.Varint(13, size)),
-		"sint32": file(kit.Varint(15, 2*size)), "sint64": file(kit.Varint(17, 2*size)),
-		"fixed32": file(fixed32(19, size)), "fixed64": file(fixed64(21, size)), "sfixed32": file(fixed32(23, size)), "sfixed64": file(fixed64(25, size)),
-		"double": file(fixed64(3, math.Float64bits(size))), "float": file(fixed32(5, math.Float32bits(size))), "string": file(kit.Nested(29, []byte("1048576"))),
+		"gzip":                  kit.Gzip(plain),
+		"no header":             plain[len(kit.Chakra()):],
+		"empty header":          append([]byte{0}, plain[len(kit.Chakra()):]...),
+		"int32":                 file(kit.Varint(7, size)),
+		"uint32":                file(kit.Varint(11, size)),
+		"uint64":                file(kit.Varint(13, size)),
+		"sint32":                file(kit.Varint(15, 2*size)),
+		"sint64":                file(kit.Varint(17, 2*size)),
+		"fixed32":               file(fixed32(19, size)),
+		"fixed64":               file(fixed64(21, size)),
+		"sfixed32":              file(fixed32(23, size)),
+		"sfixed64":              file(fixed64(25, size)),
+		"double":                file(fixed64(3, math.Float64bits(size))),
+		"float":                 file(fixed32(5, math.Float32bits(size))),
+		"string":                file(kit.Nested(29, []byte("1048576"))),
 		"other ids, backwards":  kit.Chakra(collective.After(70), compute),
 		"order in ctrl_deps":    kit.Chakra(compute, byControl),
 		"a cycle in ctrl_deps":  kit.Chakra(compute, withBoth),
@@ -119,7 +132,8 @@ func TestEverySpellingOfAChakraTraceIsTheSameTrace(t *testing.T) {
 }
 
 func TestGroupsComeFromAFileOrFromMetadata(t *testing.T) {
-	const described = `['[{"pg_name": "0", "ranks": []}, {"pg_name": "7", "backend_config": "cuda:nccl", "ranks": "[2, 0]"}, {"pg_name": "8", "ranks": [1]}]']`
+	const described = `['[{"pg_name": "0", "ranks": []}, ` +
+		`{"pg_name": "7", "backend_config": "cuda:nccl", "ranks": "[2, 0]"}, {"pg_name": "8", "ranks": [1]}]']`
 	metadata := kit.Node{ID: 5, Type: kit.MetadataNode, Name: "## process_group:init ##", Inputs: described}
 	seven := kit.Collective(1, 0, 64, kit.Text("pg_name", "7"))
 	eight := kit.Collective(1, 0, 64, kit.Int("comm_group", 8))
@@ -157,7 +171,8 @@ func TestKernelsOfAStreamKeepTheirOrder(t *testing.T) {
 }
 
 func TestUnequalSizesBecomeTheLargest(t *testing.T) {
-	read := mustLoad(t, Source{Path: kit.ChakraFiles(t, kit.Chakra(kit.Collective(0, 2, 10)), kit.Chakra(kit.Collective(0, 2, 5)), kit.Chakra(kit.Collective(0, 2, 30)))})
+	gathers := func(bytes int) []byte { return kit.Chakra(kit.Collective(0, 2, bytes)) }
+	read := mustLoad(t, Source{Path: kit.ChakraFiles(t, gathers(10), gathers(5), gathers(30))})
 	for rank, p := range read.Graph.Ranks {
 		if p.Steps[0].Bytes != 30 || len(read.Graph.Notes) != 1 {
 			t.Errorf("rank %d gives %d bytes, with the notes %q; want 30, with one", rank, p.Steps[0].Bytes, read.Graph.Notes)
@@ -166,6 +181,7 @@ func TestUnequalSizesBecomeTheLargest(t *testing.T) {
 }
 
 func TestABadChakraTraceNamesItsFileAndNode(t *testing.T) {
+	const prose = "This is a text, and it goes on for longer than its first letter says, which is 84 bytes."
 	good := kit.Chakra(kit.Collective(4, 0, 64))
 	node := func(kind uint64, attributes ...[]byte) []byte {
 		return kit.Chakra(kit.Node{ID: 4, Name: "n", Type: kind, Attributes: attributes})
@@ -191,7 +207,7 @@ func TestABadChakraTraceNamesItsFileAndNode(t *testing.T) {
 		"this is JSON":                               []byte("{\n  \"workload_graph\": []}"),
 		"record 1 is longer than the limit":          protowire.AppendVarint(nil, 1<<40),
 		"record 3, node 0":                           kit.Gzip(make([]byte, 1<<20)),
-		"no Chakra trace":                            []byte("This is a text, and it goes on for longer than its first letter says, which is 84 bytes."),
+		"no Chakra trace":                            []byte(prose),
 	} {
 		refuses(t, Source{Path: kit.ChakraFiles(t, good, file)}, want)
 	}
@@ -201,12 +217,18 @@ func TestFilesThatDoNotMakeAJobAreRefused(t *testing.T) {
 	grouped := kit.Chakra(kit.Collective(0, 0, 64, kit.Text("pg_name", "1")))
 	prefix := kit.ChakraFiles(t, grouped, grouped)
 	for groups, want := range map[string]string{
-		`{"2": [0, 1]}`: `group "1" is not in`, `{"1": [0]}`: "rank 1 is no member", `{"1": [0, 1, 2]}`: "lists rank 2, but", `{"1": [0, 1, 1]}`: "rank 1 twice",
-		"{\n\"1\": [0, 1],\n}": "g.json:3: this is not valid JSON", `{"1": 5}`: "not a list of ranks", `[[0, 1]]`: "must hold a JSON object",
+		`{"2": [0, 1]}`:        `group "1" is not in`,
+		`{"1": [0]}`:           "rank 1 is no member",
+		`{"1": [0, 1, 2]}`:     "lists rank 2, but",
+		`{"1": [0, 1, 1]}`:     "rank 1 twice",
+		"{\n\"1\": [0, 1],\n}": "g.json:3: this is not valid JSON",
+		`{"1": 5}`:             "not a list of ranks",
+		`[[0, 1]]`:             "must hold a JSON object",
 	} {
 		refuses(t, Source{Path: prefix, Groups: kit.File(t, "g.json", groups)}, want)
 	}
-	refuses(t, Source{Path: prefix, Replicate: true, Groups: kit.File(t, "g.json", `{"1": [0, 1], "2": [2, 3]}`)}, "not purely data-parallel")
+	halves := kit.File(t, "g.json", `{"1": [0, 1], "2": [2, 3]}`)
+	refuses(t, Source{Path: prefix, Replicate: true, Groups: halves}, "not purely data-parallel")
 	refuses(t, Source{Path: prefix + "s"}, `did you mean "job"?`)
 	refuses(t, Source{Path: kit.ChakraFiles(t, grouped)}, "set replicate")
 	kit.Must(0, os.Rename(prefix+".1.et", filepath.Join(filepath.Dir(prefix), "job.2.et")))
@@ -215,5 +237,6 @@ func TestFilesThatDoNotMakeAJobAreRefused(t *testing.T) {
 	kit.Must(0, os.Truncate(prefix+".0.et", maxFileBytes+1))
 	refuses(t, Source{Path: prefix, Replicate: true}, "limit of 2 GiB")
 	refuses(t, Source{Path: kit.Sample(t, "chakra/custom_ring_8"), Replicate: true}, "cannot stand for all")
-	refuses(t, Source{Path: kit.Sample(t, "chakra/legacy/transformer_2stack.0.eg"), Replicate: true}, "a layout from before Chakra 0.0.4")
+	legacy := kit.Sample(t, "chakra/legacy/transformer_2stack.0.eg")
+	refuses(t, Source{Path: legacy, Replicate: true}, "a layout from before Chakra 0.0.4")
 }

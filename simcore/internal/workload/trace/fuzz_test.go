@@ -22,13 +22,16 @@ func checkSound(t *testing.T, read *Trace, err error) {
 	g := &read.Graph
 	for _, own := range g.Ranks {
 		for _, s := range own.Steps {
-			peers, lowest := len(g.Ranks), 0
+			peers := len(g.Ranks)
+			lowest := 0
 			if s.Kind == program.Collective && g.Groups != nil && g.Groups[s.Group].Members != nil {
 				peers = len(g.Groups[s.Group].Members)
 			} else if s.Kind == program.Receive {
 				lowest = program.Any
 			}
-			if int(s.Peer) < lowest || int(s.Peer) >= peers || s.Bytes < 0 || s.Time < 0 || s.Time > maxTime || !(s.Ops >= 0) || int(s.Sizes) > len(g.Sizes) {
+			indicesFit := int(s.Peer) >= lowest && int(s.Peer) < peers && int(s.Sizes) <= len(g.Sizes)
+			amountsFit := s.Bytes >= 0 && s.Time >= 0 && s.Time <= maxTime && s.Ops >= 0
+			if !indicesFit || !amountsFit {
 				t.Fatalf("the step %+v is out of range", s)
 			}
 		}
@@ -37,8 +40,10 @@ func checkSound(t *testing.T, read *Trace, err error) {
 
 func FuzzChakra(f *testing.F) {
 	group := kit.Node{ID: 9, Type: kit.MetadataNode, Inputs: `['[{"pg_name": "1", "ranks": [1, 0]}]']`}
-	compute := kit.Node{ID: 1, Type: kit.ComputeNode, Micros: 3, Control: []uint64{7}, Attributes: [][]byte{kit.Int("num_ops", 5), kit.Int("stream", 1)}}
-	collective := kit.Collective(2, 0, 64, kit.Text("pg_name", "1"), kit.Attribute("involved_dim", kit.Nested(28, kit.Nested(1, []byte{1, 0})))).After(1)
+	compute := kit.Node{ID: 1, Type: kit.ComputeNode, Micros: 3, Control: []uint64{7}}
+	compute.Attributes = [][]byte{kit.Int("num_ops", 5), kit.Int("stream", 1)}
+	involved := kit.Attribute("involved_dim", kit.Nested(28, kit.Nested(1, []byte{1, 0})))
+	collective := kit.Collective(2, 0, 64, kit.Text("pg_name", "1"), involved).After(1)
 	send := kit.Node{ID: 3, Type: kit.SendNode, Attributes: [][]byte{kit.Int("comm_dst", 1), kit.Int("comm_size", 8)}}
 	f.Add(kit.Chakra(group, compute, collective, send), kit.Chakra(compute, collective))
 	f.Fuzz(func(t *testing.T, first, second []byte) {

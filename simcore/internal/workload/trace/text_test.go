@@ -46,8 +46,10 @@ func TestATextTraceMayBeSavedInAnyUsualWay(t *testing.T) {
 	for _, text := range []string{someGOAL, someVEF, someTable} {
 		want := mustLoadText(t, text).Graph.Digest()
 		for _, other := range []string{
-			"\ufeff" + text, kit.Must(utf16.String(text)), string(kit.Gzip([]byte(text))), strings.ToUpper(text), strings.ToLower(text), strings.TrimSpace(text),
-			strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), "\n" + strings.ReplaceAll(text, "\n", " \n\n"), strings.ReplaceAll(text, " ", "\t "),
+			"\ufeff" + text, kit.Must(utf16.String(text)), string(kit.Gzip([]byte(text))),
+			strings.ToUpper(text), strings.ToLower(text), strings.TrimSpace(text),
+			strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"),
+			"\n" + strings.ReplaceAll(text, "\n", " \n\n"), strings.ReplaceAll(text, " ", "\t "),
 		} {
 			if mustLoadText(t, other).Graph.Digest() != want {
 				t.Errorf("%q gives another trace", other)
@@ -58,10 +60,14 @@ func TestATextTraceMayBeSavedInAnyUsualWay(t *testing.T) {
 
 func TestOtherSpellingsGiveTheSameTrace(t *testing.T) {
 	for text, changes := range map[string][]string{
-		someGOAL: {"num_ranks", "/* two\nranks */ num_ranks", "rank 0 {", "rank 0 // first\n{", "a: ", "a:/**/", "8b", "8 b", "5\n}", "5}"},
-		someVEF:  {"VEF3", "VEF2", "0 1000", "TRUE", "G0 C1", "G0 1", " 4 50", " 0 50", " 2 7 0", " 6 7.0 0"},
+		someGOAL: {
+			"num_ranks", "/* two\nranks */ num_ranks", "rank 0 {", "rank 0 // first\n{",
+			"a: ", "a:/**/", "8b", "8 b", "5\n}", "5}",
+		},
+		someVEF: {"VEF3", "VEF2", "0 1000", "TRUE", "G0 C1", "G0 1", " 4 50", " 0 50", " 2 7 0", " 6 7.0 0"},
 	} {
-		if other := strings.NewReplacer(changes...).Replace(text); mustLoadText(t, other).Graph.Digest() != mustLoadText(t, text).Graph.Digest() {
+		other := strings.NewReplacer(changes...).Replace(text)
+		if mustLoadText(t, other).Graph.Digest() != mustLoadText(t, text).Graph.Digest() {
 			t.Errorf("%q gives another trace", other)
 		}
 	}
@@ -105,7 +111,8 @@ func TestVEFsSizesGiveTheRootAndTheInput(t *testing.T) {
 }
 
 func TestVEFsClockScalesItsTimes(t *testing.T) {
-	if got := mustLoadText(t, strings.Replace(someVEF, "1000", "500", 1)).Graph.Ranks[0].Steps[0].Time; got != 25*unit.Nanosecond {
+	read := mustLoadText(t, strings.Replace(someVEF, "1000", "500", 1))
+	if got := read.Graph.Ranks[0].Steps[0].Time; got != 25*unit.Nanosecond {
 		t.Errorf("50 ticks of 500 ps are %s", got)
 	}
 }
@@ -144,7 +151,8 @@ func TestABadTextTraceNamesItsLine(t *testing.T) {
 	} {
 		refuses(t, Source{Path: kit.File(t, "t", strings.Replace(c.text, c.from, c.to, 1))}, c.want)
 	}
-	refuses(t, Source{Path: kit.File(t, "t", "num_ranks 2\r\n"+strings.Repeat("\r\n", 5000)+"x\r"), Format: "goal"}, `t:5002: "x" stands outside`)
+	longerThanABuffer := "num_ranks 2\r\n" + strings.Repeat("\r\n", 5000) + "x\r"
+	refuses(t, Source{Path: kit.File(t, "t", longerThanABuffer), Format: "goal"}, `t:5002: "x" stands outside`)
 	refuses(t, Source{Path: kit.File(t, "t", someGOAL), Replicate: true}, "cannot be replicated")
 	refuses(t, Source{Path: kit.File(t, "t", someGOAL), Format: "vef"}, "t:1: a VEF trace starts with")
 }
