@@ -68,16 +68,21 @@ func TestACheckRanksByTheBetterModel(t *testing.T) {
 	plain := exploreText(t, dir, checkedStudy)
 	checked := exploreText(t, dir, checkedStudy, "search.check=packet")
 	inPacket := exploreText(t, dir, checkedStudy, "simulation.model=packet")
-	if plain.Designs[0].ID == inPacket.Designs[0].ID || checked.Simulations != 2 || checked.OrderChanges == nil || !*checked.OrderChanges {
+	if plain.Designs[0].ID == inPacket.Designs[0].ID || checked.Simulations != 2 || checked.OrderChanges == nil ||
+		!*checked.OrderChanges {
 		t.Fatalf("the check ran %d simulations, and the models agree on %s", checked.Simulations, plain.Designs[0].Label)
 	}
 	for i, d := range checked.Designs {
 		want := inPacket.Designs[i]
 		first := plain.Designs[1-i]
-		if d.ID != want.ID || d.Model != model.Packet || d.Metrics["runtime_ns"] != want.Metrics["runtime_ns"] {
-			t.Errorf("rank %d is %s at %g ns, and in packet %s at %g", d.Rank, d.Label, d.Metrics["runtime_ns"], want.Label, want.Metrics["runtime_ns"])
+		if d.ID != want.ID || d.Model != model.Packet ||
+			figure(t, d.Metrics, "runtime_ns") != figure(t, want.Metrics, "runtime_ns") {
+			t.Errorf("rank %d is %s at %g ns, and in packet %s at %g",
+				d.Rank, d.Label, d.Metrics["runtime_ns"], want.Label, want.Metrics["runtime_ns"])
 		}
-		if before := d.Check.Before; before.Model != model.Ideal || before.Rank != first.Rank || before.Metrics["runtime_ns"] != first.Metrics["runtime_ns"] {
+		before := d.Check.Before
+		if before.Model != model.Ideal || before.Rank != first.Rank ||
+			figure(t, before.Metrics, "runtime_ns") != figure(t, first.Metrics, "runtime_ns") {
 			t.Errorf("rank %d had %+v", d.Rank, before)
 		}
 	}
@@ -94,7 +99,8 @@ func TestACheckInACoarserModelChangesNoRank(t *testing.T) {
 	plain := exploreText(t, t.TempDir(), checkedStudy, "simulation.model=packet")
 	checked := exploreText(t, t.TempDir(), checkedStudy, "simulation.model=packet", "search.check=flow")
 	for i, d := range checked.Designs {
-		if d.Metrics["runtime_ns"] != plain.Designs[i].Metrics["runtime_ns"] || d.Check.Model != model.Flow || d.Check.Before != nil {
+		if figure(t, d.Metrics, "runtime_ns") != figure(t, plain.Designs[i].Metrics, "runtime_ns") ||
+			d.Check.Model != model.Flow || d.Check.Before != nil {
 			t.Errorf("rank %d is %+v, and without a check %+v", d.Rank, d, plain.Designs[i])
 		}
 	}
@@ -105,7 +111,8 @@ func TestReportsSayWhenTheModelsOfACheckDisagree(t *testing.T) {
 	exploreText(t, dir, checkedStudy, "search.check=packet")
 	stored := testkit.Must(dse.Open(t.Context(), dir, simcore.Builtin()))
 	byCost := testkit.Must(stored.Ask(dse.Query{Objectives: []string{"cost_usd"}}))
-	for want, ranking := range map[string]*dse.Ranking{"in ideal, the order differs: rank 2, 1": stored, "the order is the same": byCost} {
+	for want, ranking := range map[string]*dse.Ranking{"in ideal, the order differs: rank 2, 1": stored,
+		"the order is the same": byCost} {
 		var text bytes.Buffer
 		testkit.Must(0, reports.Ranking(&text, ranking, reports.Options{Format: reports.Markdown}))
 		if !strings.Contains(text.String(), want) || !strings.Contains(text.String(), "Model: packet.") {

@@ -61,7 +61,8 @@ func TestTheResultsOfEveryFormatOpenWhole(t *testing.T) {
 		explored := filepath.Join(dir, "explored")
 		ranking := testkit.Must(dse.Open(t.Context(), explored, simcore.Builtin()))
 		keeps(t, "", parsed(testkit.Must(json.Marshal(ranking))), stored("explored/results.json", "ranking"))
-		keeps(t, "dismissed", parsed(testkit.Must(json.Marshal(ranking.Dismissed))), stored("explored/results.json", "dismissed"))
+		keeps(t, "dismissed", parsed(testkit.Must(json.Marshal(ranking.Dismissed))),
+			stored("explored/results.json", "dismissed"))
 		testkit.Must(0, reports.HTML(io.Discard, testkit.Must(ranking.Ask(dse.Query{Objectives: []string{"power_w"}}))))
 		curves := testkit.Must(dse.OpenCurves(filepath.Join(dir, "swept")))
 		keeps(t, "", parsed(testkit.Must(json.Marshal(curves))), stored("swept/sweep.json", "curves"))
@@ -71,7 +72,8 @@ func TestTheResultsOfEveryFormatOpenWhole(t *testing.T) {
 		again := testkit.Must(dse.Run(t.Context(), study, dse.Options{Folder: folder}))
 		testkit.Must(0, folder.Close())
 		if folder.Warnings() != nil || again.Model == ranking.Model && again.Simulations > 0 {
-			t.Errorf("format %d: the journal left %d simulations to do, with the warnings %q", format, again.Simulations, folder.Warnings())
+			t.Errorf("format %d: the journal left %d simulations to do, with the warnings %q",
+				format, again.Simulations, folder.Warnings())
 		}
 		if got, want := again.Baseline().ID, ranking.Baseline().ID; got != want {
 			t.Errorf("format %d: the baseline's id is %s, want %s", format, got, want)

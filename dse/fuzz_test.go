@@ -14,7 +14,8 @@ import (
 
 func FuzzStoredResults(f *testing.F) {
 	f.Add(`{"netdse_results":1,"ranking":{"objectives":["cost_usd"],"counts":{"screened":{"x":2}},"designs":[
-		{"id":"a","status":"ok","rank":1,"front":1,"simulated":true,"metrics":{"cost_usd":1},"design":{"topology":{"family":"torus"},"workload":{}}}]},
+		{"id":"a","status":"ok","rank":1,"front":1,"simulated":true,"metrics":{"cost_usd":1},
+		"design":{"topology":{"family":"torus"},"workload":{}}}]},
 		"dismissed":[{"id":"b","status":"infeasible"}],"drawn":{"a":0},"sketches":[{}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		ranking, err := dse.Open(t.Context(), filepath.Dir(testkit.File(t, "results.json", text)), simcore.Builtin())

@@ -45,10 +45,11 @@ objectives: [latency]`
 		results := byFamily(t, study, set)
 		for family, hops := range want {
 			got := results[family]
-			testkit.Near(t, set+": hops of "+family, got.Metrics["hops"], hops, 0.03)
+			testkit.Near(t, set+": hops of "+family, figure(t, got.Metrics, "hops"), hops, 0.03)
 			alone := testkit.Must(reference.Evaluate(t.Context(), got.Design.Text(), nil, eval.Options{}))
-			if alone.ID != got.ID || alone.Metrics["latency_ns"] != got.Metrics["latency_ns"] {
-				t.Errorf("%s: on its own the %s has %v ns, and in the study %v", set, family, alone.Metrics["latency_ns"], got.Metrics["latency_ns"])
+			if alone.ID != got.ID || figure(t, alone.Metrics, "latency_ns") != figure(t, got.Metrics, "latency_ns") {
+				t.Errorf("%s: on its own the %s has %v ns, and in the study %v",
+					set, family, alone.Metrics["latency_ns"], got.Metrics["latency_ns"])
 			}
 		}
 	}
@@ -84,7 +85,8 @@ func TestEveryJobHasTheSamePairsOnAllDesignsInAnyOrder(t *testing.T) {
 		}
 		for range 2 {
 			slices.Reverse(topologies)
-			study := studyOf("endpoints: 64\nworkload: " + job + "\ntopology: {choose: [" + strings.Join(topologies[1:], ", ") + "]}\n" +
+			study := studyOf("endpoints: 64\nworkload: " + job + "\ntopology: {choose: [" +
+				strings.Join(topologies[1:], ", ") + "]}\n" +
 				"baseline: {topology: {family: hyperx, dims: [8, 2], p: 4}}")
 			designs = append(append(designs, study.Sample()...), study.Baseline)
 		}
@@ -108,13 +110,14 @@ func TestAStencilSendsAHaloEachWayAlongEachSideOfItsGrid(t *testing.T) {
 	const study = "topology: {family: torus, dims: [4, 4]}\nworkload: {application: stencil, size: 1000B, repeat: 1}"
 	for dims, sides := range map[string]float64{"[16]": 1, "[4, 4]": 2} {
 		got := testkit.Must(reference.Evaluate(t.Context(), study, []string{"workload.dims=" + dims}, eval.Options{}))
-		testkit.Near(t, "bytes in "+dims, got.Metrics["bytes_moved"], 16*2*sides*1000, 0)
+		testkit.Near(t, "bytes in "+dims, figure(t, got.Metrics, "bytes_moved"), 16*2*sides*1000, 0)
 	}
 }
 
 func TestTheSmallestDesignDoesNotWinForDoingLeast(t *testing.T) {
 	const sizes = "topology: {family: torus, dims: {choose: [[3, 3], [4, 4]]}}\n"
-	if _, err := dse.NewPlan(studyOf(sizes + "workload: {collective: all-reduce}")); !input.IsError(err) || !strings.Contains(err.Error(), "9 ranks on one design and 16") {
+	_, err := dse.NewPlan(studyOf(sizes + "workload: {collective: all-reduce}"))
+	if !input.IsError(err) || !strings.Contains(err.Error(), "9 ranks on one design and 16") {
 		t.Errorf("a collective of unequal sizes gives %v", err)
 	}
 	for text, credited := range map[string]bool{

@@ -49,12 +49,16 @@ func explore(t *testing.T, dir string, workers int, set ...string) (*dse.Ranking
 }
 
 func TestTheRankingIsTheSameForAnyWorkers(t *testing.T) {
-	for _, search := range []string{"search={method: grid}", "search={method: random, evaluations: 6}", "search={method: genetic, evaluations: 9, population: 4}"} {
+	for _, search := range []string{
+		"search={method: grid}", "search={method: random, evaluations: 6}",
+		"search={method: genetic, evaluations: 9, population: 4}",
+	} {
 		ranking, want := explore(t, "", 1, search)
 		if _, got := explore(t, "", 5, search); got != want {
 			t.Errorf("%s: five workers give another ranking than one", search)
 		}
-		if budget := study(search).Search.Evaluations; budget > 0 && (ranking.Simulations != budget || len(ranking.Designs) != budget) {
+		budget := study(search).Search.Evaluations
+		if budget > 0 && (ranking.Simulations != budget || len(ranking.Designs) != budget) {
 			t.Errorf("%s: %d simulations and %d designs", search, ranking.Simulations, len(ranking.Designs))
 		}
 	}
@@ -64,7 +68,9 @@ func TestFrontsAreThoseOfDominance(t *testing.T) {
 	ranking, _ := explore(t, "", 2)
 	dominates := func(a, b eval.Result) bool {
 		below := func(x, y eval.Result) bool {
-			return slices.ContainsFunc(ranking.Objectives, func(name string) bool { return x.Metrics[name] < y.Metrics[name] })
+			return slices.ContainsFunc(ranking.Objectives, func(name string) bool {
+				return figure(t, x.Metrics, name) < figure(t, y.Metrics, name)
+			})
 		}
 		return below(a, b) && !below(b, a)
 	}
@@ -94,7 +100,8 @@ func TestARerunRepeatsOnlyWhatTheJournalLacks(t *testing.T) {
 	lines[kept+1] = []byte("damaged\n")
 	testkit.Must(0, os.WriteFile(path, append(bytes.Join(lines[:kept+2], nil), lines[kept+2][:40]...), 0o666))
 	if resumed, got := explore(t, dir, 1); got != want || resumed.Simulations != first.Simulations-kept {
-		t.Errorf("after a torn journal: %d simulations of %d, same ranking %v", resumed.Simulations, first.Simulations, got == want)
+		t.Errorf("after a torn journal: %d simulations of %d, same ranking %v",
+			resumed.Simulations, first.Simulations, got == want)
 	}
 	if repriced, got := explore(t, dir, 2, "catalogue.usd_per_kwh=1"); got == want || repriced.Simulations != 0 {
 		t.Errorf("with other prices: %d simulations, same ranking %v", repriced.Simulations, got == want)
@@ -117,29 +124,36 @@ func TestAFolderInUseIsRefused(t *testing.T) {
 func TestWithNothingFeasibleTheNearestMissComesFirst(t *testing.T) {
 	all, _ := explore(t, "", 2, "objectives=[cost]", "switch.vcs=4")
 	none, _ := explore(t, "", 2, "constraints=[cost_usd < 1000]", "switch.vcs=4")
-	if got, want := none.NearestMisses[0].Metrics["cost_usd"], all.Designs[0].Metrics["cost_usd"]; got != want || none.Simulations != 0 {
+	got := figure(t, none.NearestMisses[0].Metrics, "cost_usd")
+	want := figure(t, all.Designs[0].Metrics, "cost_usd")
+	if got != want || none.Simulations != 0 {
 		t.Errorf("the nearest miss costs %v after %d simulations, want %v after none", got, none.Simulations, want)
 	}
 }
 
 func TestDesignsAreComparedWithTheBaseline(t *testing.T) {
-	ranking, _ := explore(t, "", 2, "baseline={topology: {family: mesh, dims: [4, 4]}, routing: minimal, switch: {vcs: 2}, link: {rate: 200Gbps}}")
+	ranking, _ := explore(t, "", 2, "baseline={topology: {family: mesh, dims: [4, 4]}, routing: minimal, "+
+		"switch: {vcs: 2}, link: {rate: 200Gbps}}")
 	best := ranking.Designs[0]
 	baseline := ranking.Baseline()
 	if baseline.Design.Topology.Family != "mesh" {
 		t.Errorf("the baseline is %s", baseline.Label)
 	}
-	testkit.Near(t, "the change in cost", best.VsBaseline["cost_usd"], best.Metrics["cost_usd"]/baseline.Metrics["cost_usd"]-1, 1e-12)
+	testkit.Near(t, "the change in cost", best.VsBaseline["cost_usd"],
+		figure(t, best.Metrics, "cost_usd")/figure(t, baseline.Metrics, "cost_usd")-1, 1e-12)
 }
 
 func TestASweepRisesToSaturation(t *testing.T) {
-	ring := study("topology={family: torus, dims: [16]}", "routing=minimal", "switch.vcs=4", "link.rate=400Gbps", "simulation={}")
-	curve := testkit.Must(dse.SweepLoad(t.Context(), ring, []traffic.Load{{Fraction: 0.1}, {Fraction: 0.3}, {Fraction: 0.6}}, dse.Options{})).Curves[0]
+	ring := study("topology={family: torus, dims: [16]}", "routing=minimal", "switch.vcs=4", "link.rate=400Gbps",
+		"simulation={precision: 5%}")
+	curve := testkit.Must(dse.SweepLoad(t.Context(), ring,
+		[]traffic.Load{{Fraction: 0.1}, {Fraction: 0.3}, {Fraction: 0.6}}, dse.Options{})).Curves[0]
 	low := curve.Points[0]
 	high := curve.Points[1]
 	over := curve.Points[2]
-	if low.Metrics["latency_ns"] >= high.Metrics["latency_ns"] || over.Status != model.Saturated {
-		t.Errorf("got the latencies %v and %v, and then %s", low.Metrics["latency_ns"], high.Metrics["latency_ns"], over.Status)
+	if figure(t, low.Metrics, "latency_ns") >= figure(t, high.Metrics, "latency_ns") || over.Status != model.Saturated {
+		t.Errorf("got the latencies %v and %v, and then %s",
+			low.Metrics["latency_ns"], high.Metrics["latency_ns"], over.Status)
 	}
 	if bound := 15.0 / 32; curve.SaturationLoad < 0.3 || curve.SaturationLoad > bound {
 		t.Errorf("it saturates at %v, want between 0.3 and the bound of %v", curve.SaturationLoad, bound)

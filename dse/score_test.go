@@ -35,7 +35,8 @@ func TestTheScoreIsTheWeightedMeanOfLogarithms(t *testing.T) {
 		mean       float64 // geometric
 	}{
 		"steady traffic pays for the network": {steady, []string{"latency_ns", "cost_usd"}, nil, 200},
-		"weights":                             {steady, []string{"latency_ns", "cost_usd"}, []float64{3, 1}, 200 * math.Sqrt2},
+		"weights": {steady, []string{"latency_ns", "cost_usd"}, []float64{3, 1},
+			200 * math.Sqrt2},
 		"a slowdown":                          {steady, []string{"slowdown"}, nil, 1.02},
 		"a saving":                            {steady, []string{"energy_saving"}, nil, 0.8},
 		"more is better":                      {steady, []string{"throughput_bound"}, nil, 4},
@@ -99,7 +100,8 @@ func TestAddingADesignThatIsNotPickedLeavesThePick(t *testing.T) {
 			designs = slices.Insert(designs, random.IntN(len(designs)+1), added)
 			now := order(designs, described(chosen...), weights)[0].ID
 			if now != pick && now != added.ID {
-				t.Fatalf("%v weighing %v: adding %v moved the pick from %s to %s among %v", chosen, weights, added, pick, now, designs)
+				t.Fatalf("%v weighing %v: adding %v moved the pick from %s to %s among %v",
+					chosen, weights, added, pick, now, designs)
 			}
 			pick = now
 		}

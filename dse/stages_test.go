@@ -3,6 +3,7 @@ package dse_test
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -18,7 +19,8 @@ import (
 
 // larger turns the small study into one of 360 designs, which is enough for some to be set aside.
 var larger = []string{
-	"topology={choose: [{family: torus, n: {from: 1, to: 2}}, {family: hyperx, n: {from: 1, to: 2}, p: 2}, {family: fattree, radix: 8}]}",
+	"topology={choose: [{family: torus, n: {from: 1, to: 2}}, {family: hyperx, n: {from: 1, to: 2}, p: 2}, " +
+		"{family: fattree, radix: 8}]}",
 	"switch.vcs={choose: [4, 8]}", "link.rate={choose: [100Gbps, 200Gbps, 400Gbps]}",
 	"power={policy: pdt, profile: 400g-fast-wake, threshold: {choose: [0ns, 300ns, 1us, 3us, 10us, 1ms]}}",
 	"simulation={warmup: 20us, duration: 400us}",
@@ -31,13 +33,19 @@ func exploreLarger(t *testing.T, dir string, workers int, set ...string) (*dse.R
 
 func TestScreeningLosesNoDesignOfTheTrueFront(t *testing.T) {
 	t.Parallel()
-	for _, constraints := range []string{"constraints=[]", "constraints=[latency_ns < 700]"} {
+	unscreened := t.TempDir() // whose journal serves both
+	cases := []string{"constraints=[]"}
+	if testkit.IsLong() { // without screening, each design near the limit takes many seeds
+		cases = append(cases, "constraints=[latency_ns < 700]")
+	}
+	for _, constraints := range cases {
 		dir := t.TempDir()
 		screened, _ := exploreLarger(t, dir, 2, constraints)
 		journal := string(testkit.Must(os.ReadFile(filepath.Join(dir, "journal.jsonl"))))
-		all, _ := exploreLarger(t, dir, 2, constraints, "search.screen=false")
+		all, _ := exploreLarger(t, unscreened, 2, constraints, "search.screen=false")
 		if !screened.Complete || 2*len(screened.Designs) > len(all.Designs) || all.Counts[model.Screened] != nil {
-			t.Errorf("%s: %d of %d designs were simulated, with the counts %v", constraints, len(screened.Designs), len(all.Designs), screened.Counts)
+			t.Errorf("%s: %d of %d designs were simulated, with the counts %v",
+				constraints, len(screened.Designs), len(all.Designs), screened.Counts)
 		}
 		for _, want := range all.Front() {
 			if !slices.ContainsFunc(screened.Front(), func(d eval.Result) bool { return d.ID == want.ID }) {
@@ -57,9 +65,27 @@ func TestScreeningLosesNoDesignOfTheTrueFront(t *testing.T) {
 	}
 }
 
+func TestAnEstimateRulesOutOnlyDesignsThatBreakTheConstraint(t *testing.T) {
+	t.Parallel()
+	const limit = 700
+	r, _ := exploreLarger(t, "", 2, fmt.Sprintf("constraints=[latency_ns < %d]", limit), "simulation.replicates=1")
+	ruledOut := slices.DeleteFunc(r.Dismissed, func(d eval.Result) bool {
+		return !strings.Contains(d.Cause, "would break")
+	})
+	if len(ruledOut) < 3 {
+		t.Fatalf("only %d designs are ruled out, and the counts are %v", len(ruledOut), r.Counts)
+	}
+	for _, d := range ruledOut[:3] { // the nearest misses
+		if got := figure(t, simulated(t, d.Design.Text()).Metrics, "latency_ns"); got < limit {
+			t.Errorf("%s is ruled out, and simulates to %v ns", d.Label, got)
+		}
+	}
+}
+
 func TestAScreenedSearchIsTheSameForAnyWorkers(t *testing.T) {
 	t.Parallel()
-	set := []string{"search={method: genetic, evaluations: 30, population: 8}", "constraints=[cost_usd < 90000, latency_p99_ns < 4000]"}
+	set := []string{"search={method: genetic, evaluations: 30, population: 8}",
+		"constraints=[cost_usd < 90000, latency_p99_ns < 4000]"}
 	ranking, want := exploreLarger(t, "", 1, set...)
 	if _, got := exploreLarger(t, "", 5, set...); got != want || len(ranking.Front()) == 0 {
 		t.Errorf("five workers give another ranking than one, whose front has %d designs", len(ranking.Front()))
@@ -67,7 +93,9 @@ func TestAScreenedSearchIsTheSameForAnyWorkers(t *testing.T) {
 }
 
 func inOrderFound(r *dse.Ranking) (ids []string) {
-	for _, d := range slices.SortedFunc(slices.Values(r.Designs), func(a, b eval.Result) int { return cmp.Compare(a.Found, b.Found) }) {
+	for _, d := range slices.SortedFunc(slices.Values(r.Designs), func(a, b eval.Result) int {
+		return cmp.Compare(a.Found, b.Found)
+	}) {
 		ids = append(ids, d.ID)
 	}
 	return ids
@@ -79,7 +107,8 @@ func TestMoreEvaluationsContinueTheSameSearchAndEveryFamilyIsTried(t *testing.T)
 	short, _ := exploreLarger(t, "", 2, search, "search.evaluations=20")
 	long, _ := exploreLarger(t, "", 2, search, "search.evaluations=40")
 	first := inOrderFound(short)
-	if count := mainSearch - (20 - len(first)); !slices.Equal(first[:count], inOrderFound(long)[:count]) || len(long.Designs) <= len(first) {
+	count := mainSearch - (20 - len(first))
+	if !slices.Equal(first[:count], inOrderFound(long)[:count]) || len(long.Designs) <= len(first) {
 		t.Errorf("got %v, and with more evaluations %v", first, inOrderFound(long))
 	}
 	for _, family := range []string{"torus", "hyperx", "fattree"} {
@@ -91,14 +120,20 @@ func TestMoreEvaluationsContinueTheSameSearchAndEveryFamilyIsTried(t *testing.T)
 
 func TestARunThatTheClockCutsCanBeRepeated(t *testing.T) {
 	t.Parallel()
-	for _, method := range []string{"search={method: genetic, population: 8}", "search={method: grid, population: 8}", "search={method: random, population: 8}"} {
+	for _, method := range []string{
+		"search={method: genetic, population: 8}", "search={method: grid, population: 8}",
+		"search={method: random, population: 8}",
+	} {
 		cut, _ := exploreLarger(t, "", 2, method, "search.time=1ns")
 		repeat := []string{method}
-		for _, setting := range regexp.MustCompile(`(search\.\w+): (\d+)`).FindAllStringSubmatch(strings.Join(cut.Notes, " "), -1) {
+		for _, setting := range regexp.MustCompile(`(search\.\w+): (\d+)`).FindAllStringSubmatch(strings.Join(cut.Notes,
+			" "), -1) {
 			repeat = append(repeat, setting[1]+"="+setting[2])
 		}
 		again, _ := exploreLarger(t, "", 2, repeat...)
-		if got, want := testkit.Must(json.Marshal(again.Designs)), testkit.Must(json.Marshal(cut.Designs)); len(repeat) == 1 || !slices.Equal(got, want) {
+		got := testkit.Must(json.Marshal(again.Designs))
+		want := testkit.Must(json.Marshal(cut.Designs))
+		if len(repeat) == 1 || !slices.Equal(got, want) {
 			t.Errorf("%v gives %v, want %v", repeat, inOrderFound(again), inOrderFound(cut))
 		}
 	}
@@ -114,7 +149,8 @@ func TestASearchEndsWhenItsFrontStopsGrowing(t *testing.T) {
 
 func TestAPlanForeseesItsTime(t *testing.T) {
 	t.Parallel()
-	if plan := testkit.Must(dse.Expect(t.Context(), study(larger...), dse.Options{})); plan.SpaceSize != 360 || plan.Seconds <= 0 {
+	plan := testkit.Must(dse.Expect(t.Context(), study(larger...), dse.Options{}))
+	if plan.SpaceSize != 360 || plan.Seconds <= 0 {
 		t.Errorf("got %+v", plan)
 	}
 }

@@ -39,11 +39,15 @@ func ids(designs []eval.Result) (list []string) {
 	return list
 }
 
+func sortedIDs(designs []eval.Result) []string { return slices.Sorted(slices.Values(ids(designs))) }
+
 func TestStoredResultsOpenWholeWithoutTheJournal(t *testing.T) {
-	want, dir := stored(t, "baseline={topology: {family: mesh}, routing: minimal, switch: {vcs: 2}, link: {rate: 100Gbps}}")
+	want, dir := stored(t, "baseline={topology: {family: mesh}, routing: minimal, "+
+		"switch: {vcs: 2}, link: {rate: 100Gbps}}")
 	testkit.Must(0, cmp.Or(os.Remove(filepath.Join(dir, "journal.jsonl")), os.Remove(filepath.Join(dir, "study.yaml"))))
 	got := open(t, dir, dse.Query{})
-	if !bytes.Equal(testkit.Must(json.Marshal(got)), testkit.Must(json.Marshal(want))) || !slices.Equal(ids(got.Dismissed), ids(want.Dismissed)) {
+	if !bytes.Equal(testkit.Must(json.Marshal(got)), testkit.Must(json.Marshal(want))) ||
+		!slices.Equal(ids(got.Dismissed), ids(want.Dismissed)) {
 		t.Error("the stored ranking differs")
 	}
 	if b := got.Baseline(); b.Sketch == nil || len(b.Sketch.Nodes) == 0 || !strings.Contains(b.Label, "vcs=2") {
@@ -63,8 +67,11 @@ func TestOtherObjectivesRankAsAFreshRunWould(t *testing.T) {
 func TestWeightsAndFilters(t *testing.T) {
 	all, dir := stored(t)
 	for name, weights := range map[string][]string{"latency_ns": {"1", "0", "0"}, "cost_usd": {"latency=0", "energy=0"}} {
-		best := slices.MinFunc(all.Front(), func(a, b eval.Result) int { return cmp.Compare(a.Metrics[name], b.Metrics[name]) })
-		if got := open(t, dir, dse.Query{Weights: weights}); got.Designs[0].Metrics[name] != best.Metrics[name] || len(got.Front()) != len(all.Front()) {
+		best := slices.MinFunc(all.Front(), func(a, b eval.Result) int {
+			return cmp.Compare(figure(t, a.Metrics, name), figure(t, b.Metrics, name))
+		})
+		got := open(t, dir, dse.Query{Weights: weights})
+		if figure(t, got.Designs[0].Metrics, name) != figure(t, best.Metrics, name) || len(got.Front()) != len(all.Front()) {
 			t.Errorf("with the weights %v, %s leads", weights, got.Designs[0].Label)
 		}
 	}
@@ -72,10 +79,11 @@ func TestWeightsAndFilters(t *testing.T) {
 	want := slices.DeleteFunc(slices.Clone(all.Designs), func(d eval.Result) bool {
 		return d.Design.Topology.Family != "torus" || d.Choices["link.rate"] != "100Gbps"
 	})
-	if len(want) == 0 || !slices.Equal(slices.Sorted(slices.Values(ids(got.Designs))), slices.Sorted(slices.Values(ids(want)))) || got.Designs[0].Front != 1 {
+	if len(want) == 0 || !slices.Equal(sortedIDs(got.Designs), sortedIDs(want)) || got.Designs[0].Front != 1 {
 		t.Errorf("got %v, want %v", ids(got.Designs), ids(want))
 	}
-	if got := open(t, dir, dse.Query{Where: []string{"power.threshold > 0 or switch.vcs > 0"}}); len(got.Designs) != len(all.Designs) {
+	got = open(t, dir, dse.Query{Where: []string{"power.threshold > 0 or switch.vcs > 0"}})
+	if len(got.Designs) != len(all.Designs) {
 		t.Errorf("a key that the designs lack drops %d that the other side keeps", len(all.Designs)-len(got.Designs))
 	}
 	for cause, q := range map[string]dse.Query{
@@ -98,7 +106,8 @@ func TestAnUnfinishedRunOpensFromItsJournal(t *testing.T) {
 	const kept = 4
 	_, dir := stored(t)
 	journal := filepath.Join(dir, "journal.jsonl")
-	torn := append(bytes.Join(bytes.SplitAfter(testkit.Must(os.ReadFile(journal)), []byte("\n"))[:1+kept], nil), `{"key":"to`...)
+	torn := append(bytes.Join(bytes.SplitAfter(testkit.Must(os.ReadFile(journal)), []byte("\n"))[:1+kept], nil),
+		`{"key":"to`...)
 	testkit.Must(0, cmp.Or(os.Remove(filepath.Join(dir, "results.json")), os.WriteFile(journal, torn, 0o666)))
 	got := open(t, dir, dse.Query{})
 	if len(got.Designs) != kept || got.Complete || !strings.Contains(strings.Join(got.Notes, ""), "not finished") {
@@ -116,11 +125,16 @@ func TestFrontsAtOtherPricesAreThoseOfRunsAtThosePrices(t *testing.T) {
 			other, _ := explore(t, "", 2, set, "catalogue="+level)
 			for _, want := range other.Designs {
 				d := usual.Designs[slices.Index(ids(usual.Designs), want.ID)]
-				if got := d.Prices[level]; got.Status != want.Status || got.Front != want.Front || got.Metrics["cost_usd"] != want.Metrics["cost_usd"] {
-					t.Errorf("%s at %s prices: %+v, want %s on front %d at %v", d.Label, level, got, want.Status, want.Front, want.Metrics["cost_usd"])
+				got := d.Prices[level]
+				if got.Status != want.Status || got.Front != want.Front ||
+					figure(t, got.Metrics, "cost_usd") != figure(t, want.Metrics, "cost_usd") {
+					t.Errorf("%s at %s prices: %+v, want %s on front %d at %v",
+						d.Label, level, got, want.Status, want.Front, want.Metrics["cost_usd"])
 				}
-				if dearer := want.Metrics["cost_usd"] > d.Metrics["cost_usd"]; dearer != (level == "high") || want.Status == model.Failed {
-					t.Errorf("%s costs %v at %s prices, and usually %v", d.Label, want.Metrics["cost_usd"], level, d.Metrics["cost_usd"])
+				dearer := figure(t, want.Metrics, "cost_usd") > figure(t, d.Metrics, "cost_usd")
+				if dearer != (level == "high") || want.Status == model.Failed {
+					t.Errorf("%s costs %v at %s prices, and usually %v",
+						d.Label, want.Metrics["cost_usd"], level, d.Metrics["cost_usd"])
 				}
 			}
 		}
@@ -139,7 +153,7 @@ func TestABudgetIsJudgedAtOtherPricesAsAFilterAndAsAConstraint(t *testing.T) {
 			front = append(front, d)
 		}
 	}
-	if !slices.Equal(slices.Sorted(slices.Values(ids(front))), slices.Sorted(slices.Values(ids(cheap.Front())))) {
+	if !slices.Equal(sortedIDs(front), sortedIDs(cheap.Front())) {
 		t.Errorf("the filter's front at low prices is %v, want %v", ids(front), ids(cheap.Front()))
 	}
 	for _, d := range constrained.Dismissed {
@@ -148,6 +162,7 @@ func TestABudgetIsJudgedAtOtherPricesAsAFilterAndAsAConstraint(t *testing.T) {
 		}
 	}
 	if len(admitted) == 0 || len(admitted) != len(cheap.Designs)-len(constrained.Designs) {
-		t.Errorf("%d more designs are said to pass at low prices, where %d pass in place of %d", len(admitted), len(cheap.Designs), len(constrained.Designs))
+		t.Errorf("%d more designs are said to pass at low prices, where %d pass in place of %d",
+			len(admitted), len(cheap.Designs), len(constrained.Designs))
 	}
 }

@@ -28,7 +28,9 @@ func exploreStep(t *testing.T, set ...string) *dse.Ranking {
 }
 
 func TestTheCheapestStepIsRecommended(t *testing.T) {
-	price := func(d eval.Result) float64 { return d.Metrics["runtime_ns"] * d.Metrics["system_cost_usd"] }
+	price := func(d eval.Result) float64 {
+		return figure(t, d.Metrics, "runtime_ns") * figure(t, d.Metrics, "system_cost_usd")
+	}
 	for _, set := range []string{"name=links", "host.accelerator={choose: [a100, h100, h200, b200, mi300x]}"} {
 		r := exploreStep(t, set)
 		for _, d := range r.Designs {
@@ -58,6 +60,6 @@ func TestResultsWithoutASystemCostRankAsThoseWithOne(t *testing.T) {
 		t.Errorf("the pick is %s, want %s", got.Label, want.Label)
 	}
 	for _, name := range []string{"system_cost_usd", "system_tco_usd"} {
-		testkit.Near(t, name, got.Metrics[name]/want.Metrics[name], 1, 1e-12)
+		testkit.Near(t, name, figure(t, got.Metrics, name)/figure(t, want.Metrics, name), 1, 1e-12)
 	}
 }

@@ -19,8 +19,9 @@ func TestThroughputIsWhatEverySenderGetsWhateverTheLoad(t *testing.T) {
 		"workload: [{" + job + "0.1}, {" + job + "saturate}]",
 		"scenarios: [{name: a, workload: {" + job + "saturate}}, {name: b, workload: {" + job + "0.1}}]",
 	} {
-		study := studyOf("topology: {family: mesh, dims: [2], p: 2}\nobjectives: [throughput]\n" + workload)
+		precision := "simulation.precision=" + sized("4%", "2%")
+		study := studyOf("topology: {family: mesh, dims: [2], p: 2}\nobjectives: [throughput]\n"+workload, precision)
 		ranking := testkit.Must(dse.Run(t.Context(), study, dse.Options{}))
-		testkit.Near(t, workload, ranking.Designs[0].Metrics[ranking.Objectives[0]], 200, 10)
+		testkit.Near(t, workload, figure(t, ranking.Designs[0].Metrics, ranking.Objectives[0]), 200, 10)
 	}
 }

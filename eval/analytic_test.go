@@ -49,7 +49,8 @@ switch: {vcs: {choose: [1, 3, 8]}, latency: {choose: [50ns, 200ns]}, buffer: {ch
 power: {policy: {choose: [always-on, pdt]}, threshold: 200ns}
 `
 	for name, study := range map[string]string{
-		"torus":     "topology: {family: torus, dims: [4, 4]}\nrouting: {choose: [minimal, adaptive, shortest]}\nworkload: {load: 20Gbps}",
+		"torus": "topology: {family: torus, dims: [4, 4]}\nrouting: {choose: [minimal, adaptive, shortest]}\n" +
+			"workload: {load: 20Gbps}",
 		"jellyfish": "endpoints: 32\ntopology: {family: jellyfish, radix: 6}\nworkload: {load: 20Gbps}",
 		"hosts":     "endpoints: 32\nhost: {xpus: 4}\ntopology: {family: fattree, radix: 8}\nworkload: {load: 20Gbps}",
 		"classes": `topology: {family: hyperx, dims: [3, 3], p: 2}
@@ -70,7 +71,7 @@ workload: {jobs: [{class: a, load: 5Gbps}, {class: b, load: 20Gbps, pattern: tor
 				}
 				for metric, value := range want.Metrics {
 					compared++
-					if !(math.Abs(got.Metrics[metric]-value) <= 1e-4*math.Abs(value)) {
+					if !(math.Abs(figure(t, got.Metrics, metric)-value) <= 1e-4*math.Abs(value)) {
 						t.Fatalf("%s: %s is %v, want %v", want.Label, metric, got.Metrics[metric], value)
 					}
 				}
@@ -110,17 +111,22 @@ func evaluated(t *testing.T, text string) eval.Result {
 func TestTheAnalyticWaitOfOneLinkIsPollaczekKhinchines(t *testing.T) {
 	const sending = 4096 * 8 / 400.0
 	for _, load := range []float64{0.2, 0.5, 0.8} {
-		r := evaluated(t, fmt.Sprintf("{topology: {family: mesh, dims: [2]}, workload: {load: %v}, simulation: {model: analytic}}", load))
-		testkit.Near(t, "the wait", r.Metrics["latency_ns"]-r.Metrics["zero_load_latency_ns"], sending*load/(2*(1-load)), 0.01)
+		r := evaluated(t, fmt.Sprintf("{topology: {family: mesh, dims: [2]}, workload: {load: %v}, "+
+			"simulation: {model: analytic}}", load))
+		testkit.Near(t, "the wait", figure(t, r.Metrics, "latency_ns")-figure(t, r.Metrics, "zero_load_latency_ns"),
+			sending*load/(2*(1-load)), 0.01)
 	}
 }
 
 func TestAnalyticFiguresAreNearThoseOfASimulation(t *testing.T) {
-	for _, topology := range []string{"{family: torus, dims: [4, 4]}", "{family: fattree, radix: 4, levels: 3}", "{family: dragonfly, p: 2, a: 4, h: 2}"} {
+	for _, topology := range []string{
+		"{family: torus, dims: [4, 4]}", "{family: fattree, radix: 4, levels: 3}", "{family: dragonfly, p: 2, a: 4, h: 2}",
+	} {
 		for _, rest := range []string{
 			"workload: {load: 0.4}",
 			"workload: {load: 0.02}, power: {policy: pdt, profile: 400g-fast-wake, threshold: 1us}",
-			"workload: {load: 0.02, burst: {active: 10us, idle: 90us}}, power: {policy: pdt, profile: 400g-deep-sleep, threshold: 10us}",
+			"workload: {load: 0.02, burst: {active: 10us, idle: 90us}}, " +
+				"power: {policy: pdt, profile: 400g-deep-sleep, threshold: 10us}",
 		} {
 			text := fmt.Sprintf("{topology: %s, %s, simulation: {precision: 5%%, model: ", topology, rest)
 			got := evaluated(t, text+"analytic}}")
@@ -128,8 +134,8 @@ func TestAnalyticFiguresAreNearThoseOfASimulation(t *testing.T) {
 			if got.Stage != eval.Estimated || !slices.Contains(got.Estimates, "latency_ns") {
 				t.Errorf("%s: the stage is %s and the estimates are %v", text, got.Stage, got.Estimates)
 			}
-			testkit.Near(t, text+" latency", got.Metrics["latency_ns"]/want.Metrics["latency_ns"], 1, 0.15)
-			testkit.Near(t, text+" power", got.Metrics["power_w"]/want.Metrics["power_w"], 1, 0.03)
+			testkit.Near(t, text+" latency", figure(t, got.Metrics, "latency_ns")/figure(t, want.Metrics, "latency_ns"), 1, 0.15)
+			testkit.Near(t, text+" power", figure(t, got.Metrics, "power_w")/figure(t, want.Metrics, "power_w"), 1, 0.03)
 		}
 	}
 }

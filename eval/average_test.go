@@ -17,7 +17,8 @@ func TestAnAverageAddsUpWhereAReplicateLacksAMetric(t *testing.T) {
 		replicate(Values{"power_w": 10}, nil, cost.Draw{Part: "cables", State: "idle", Watts: 10}),
 		replicate(Values{"power_w": 20, "latency_ns": 100}, &model.LatencyParts{Wire: 60, Queueing: 40},
 			cost.Draw{Part: "cables", State: "waking", Watts: 6}, cost.Draw{Part: "cables", State: "idle", Watts: 14}),
-		replicate(Values{"power_w": 30, "latency_ns": 200}, &model.LatencyParts{Wire: 60, Queueing: 140}, cost.Draw{Part: "cables", State: "idle", Watts: 30}),
+		replicate(Values{"power_w": 30, "latency_ns": 200}, &model.LatencyParts{Wire: 60, Queueing: 140},
+			cost.Draw{Part: "cables", State: "idle", Watts: 30}),
 	})
 	testkit.Near(t, "the latency", mean.Metrics["latency_ns"], 150, 1e-9)
 	testkit.Near(t, "its parts", mean.LatencyParts.Wire+mean.LatencyParts.Queueing, 150, 1e-9)

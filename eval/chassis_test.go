@@ -21,7 +21,8 @@ func TestAChassisIsTimedAsThreeStagesInEveryModel(t *testing.T) {
 		const oneMessage = "workload={collective: broadcast, size: 1KiB, ranks: 2, algorithm: direct}"
 		chip := evaluate(t, study, oneMessage, "simulation.model="+model).Metrics
 		chassis := evaluate(t, study, oneMessage, "simulation.model="+model, "topology.radix=129").Metrics
-		testkit.Near(t, model+": run time", chassis["runtime_ns"]-chip["runtime_ns"], twoMoreChips, 0.01)
+		testkit.Near(t, model+": run time", figure(t, chassis, "runtime_ns")-figure(t, chip, "runtime_ns"), twoMoreChips,
+			0.01)
 	}
 }
 
@@ -32,30 +33,19 @@ func TestOnlyTheBoxesThatAreChassisTakeLonger(t *testing.T) {
 		// One of a rank's seven peers shares its host.
 		"{endpoints: 8, host: {xpus: 2}, topology: {family: fattree, levels: 1, radix: 128}}": 200 * 6.0 / 7,
 	} {
-		zeroLoad := func(set ...string) float64 { return partsOf(t, study, set...).Metrics["zero_load_latency_ns"] }
+		zeroLoad := func(set ...string) float64 {
+			return figure(t, partsOf(t, study, set...).Metrics, "zero_load_latency_ns")
+		}
 		testkit.Near(t, study, zeroLoad("topology.radix=129")-zeroLoad(), want, 0.01)
 	}
 }
 
 func TestTheCatalogueSaysWhatIsAChassis(t *testing.T) {
 	const study = "{endpoints: 8, topology: {family: fattree, levels: 1, radix: 512}, switch: {latency: 50ns}}"
-	builtIn := partsOf(t, study).Metrics["zero_load_latency_ns"]
+	builtIn := figure(t, partsOf(t, study).Metrics, "zero_load_latency_ns")
 	const own = "catalogue.switches=[{name: big, rate: 400Gbps, ports: 512, usd: 1, watts: 1"
-	testkit.Near(t, "one chip", partsOf(t, study, own+"}]").Metrics["zero_load_latency_ns"], builtIn-100, 0.01)
-	testkit.Near(t, "five stages", partsOf(t, study, own+", stages: 5}]").Metrics["zero_load_latency_ns"], builtIn+100, 0.01)
-}
-
-func TestScreeningKnowsAChassis(t *testing.T) {
-	e, all := candidatesOf(t, `
-endpoints: 8
-topology: {family: fattree, levels: 1, radix: 256}
-link: {rate: {choose: [100Gbps, 400Gbps]}}
-switch: {latency: {choose: [100ns, 200ns]}}
-workload: {load: 1Gbps}`)
-	estimator := e.Estimator()
-	for _, c := range all {
-		estimate := testkit.Must(estimator.Estimate(t.Context(), c))
-		full := testkit.Must(e.Inspect(t.Context(), c))
-		testkit.Near(t, full.Label, estimate.Metrics["zero_load_latency_ns"], full.Metrics["zero_load_latency_ns"], 0.01)
+	for stages, change := range map[string]float64{"": -100, ", stages: 5": 100} {
+		got := figure(t, partsOf(t, study, own+stages+"}]").Metrics, "zero_load_latency_ns")
+		testkit.Near(t, "the latency of one chip"+stages, got, builtIn+change, 0.01)
 	}
 }

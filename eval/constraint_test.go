@@ -37,10 +37,12 @@ func TestConstraintsAndFiltersSeeFittedValues(t *testing.T) {
 		{tree, "workload.ranks", "16"}, {tree, "host.nics", "1"}, {tree, "switch.turnaround", "0ns"},
 		{tree, "switch.buffer", "32 KiB"}, {tree, "link.rate", "50GB/s"}, {tree, "link.tiers.endpoint.rate", "0.4Tbps"},
 		{tree, "routing.algorithm", `"dor"`}, {tree, "topology.family", `"Fat-Tree"`}, {tree, "workload.load", "10%"},
-		{tree + "\nhost: {xpus: 4}", "host.nics", "4"}, {tree + "\nworkload: {pattern: neighbour}", "workload.pattern", `"neighbor"`},
+		{tree + "\nhost: {xpus: 4}", "host.nics", "4"},
+		{tree + "\nworkload: {pattern: neighbour}", "workload.pattern", `"neighbor"`},
 		{torus, "topology.n", "3"}, {torus, "topology.dims", "[2, 2, 2]"}, {torus, "topology.p", "1"},
 		{torus, "link.latency", "0.01us"}, {torus, "link.tiers.dim1.latency", "10ns"},
-		{rails, "host.xpus", "4"}, {torus + "\nworkload: {collective: barrier, algorithm: direct}", "workload.algorithm", `"direct"`},
+		{rails, "host.xpus", "4"}, {torus + "\nworkload: {collective: barrier, algorithm: direct}", "workload.algorithm",
+			`"direct"`},
 	} {
 		stored := testkit.Must(inspectUnder(t, c.study, ""))
 		for operator, want := range map[string]bool{" == ": true, " != ": false} {
@@ -49,7 +51,8 @@ func TestConstraintsAndFiltersSeeFittedValues(t *testing.T) {
 			if err != nil || (got.Status == model.OK) != want {
 				t.Errorf("under %s the design is %s (%v)", text, got.Status, err)
 			}
-			kept, _, err := eval.Filter([]eval.Result{stored}, []spaces.Phrase{spaces.NewPhrase(text, "--where")}, simcore.Builtin())
+			kept, _, err := eval.Filter([]eval.Result{stored}, []spaces.Phrase{spaces.NewPhrase(text, "--where")},
+				simcore.Builtin())
 			if err != nil || (len(kept) == 1) != want {
 				t.Errorf("--where %s keeps %d designs (%v)", text, len(kept), err)
 			}

@@ -36,23 +36,24 @@ func TestSystemEnergyEqualsASumByHand(t *testing.T) {
 		"network_energy_j": network / 1e6, "network_energy_saving": 1 - network/networkAwake,
 		"system_energy_j": system / 1e6, "energy_saving": 1 - system/systemAwake,
 	} {
-		testkit.Near(t, name, got.Metrics[name]/want, 1, 1e-9)
+		testkit.Near(t, name, figure(t, got.Metrics, name)/want, 1, 1e-9)
 	}
-	if got.Metrics["network_energy_saving"] <= 0 || got.Metrics["energy_saving"] >= 0 {
+	if figure(t, got.Metrics, "network_energy_saving") <= 0 || figure(t, got.Metrics, "energy_saving") >= 0 {
 		t.Errorf("the network should gain and the system lose: %v", got.Metrics)
 	}
 	if got := evaluate(t, swap, `constraints=["slowdown <= 0.01"]`); got.Status != model.Infeasible {
 		t.Errorf("a slowdown of %v is %s", got.Metrics["slowdown"], got.Status)
 	}
 	awake := evaluate(t, swap, "power=always-on").Metrics
-	testkit.Near(t, "joules when always on", awake["system_energy_j"], systemAwake/1e6, 1e-12)
-	if awake["slowdown"] != 0 || awake["energy_saving"] != 0 {
+	testkit.Near(t, "joules when always on", figure(t, awake, "system_energy_j"), systemAwake/1e6, 1e-12)
+	if figure(t, awake, "slowdown") != 0 || figure(t, awake, "energy_saving") != 0 {
 		t.Errorf("always on differs from itself: %v", awake)
 	}
 }
 
 func TestTheEnergyBreakdownAddsUp(t *testing.T) {
-	const study = "topology: {family: fattree, radix: 4, levels: 3}\npower: {policy: pdt, profile: 400g-dual, threshold: 1us}"
+	const study = "topology: {family: fattree, radix: 4, levels: 3}\npower: {policy: pdt, profile: 400g-dual, " +
+		"threshold: 1us}"
 	sum := func(r eval.Result) (watts, joules float64) {
 		states := map[string]bool{}
 		for _, d := range r.Energy {
@@ -67,10 +68,10 @@ func TestTheEnergyBreakdownAddsUp(t *testing.T) {
 	}
 	steady := evaluate(t, study, "workload={load: 0.01}")
 	watts, _ := sum(steady)
-	testkit.Near(t, "watts", watts/steady.Metrics["power_w"], 1, 1e-9)
+	testkit.Near(t, "watts", watts/figure(t, steady.Metrics, "power_w"), 1, 1e-9)
 	ending := evaluate(t, study, "workload={application: stencil, jitter: 20%}", "simulation.replicates=3")
 	_, joules := sum(ending)
-	testkit.Near(t, "joules", joules/ending.Metrics["system_energy_j"], 1, 1e-9)
+	testkit.Near(t, "joules", joules/figure(t, ending.Metrics, "system_energy_j"), 1, 1e-9)
 	if ending.Intervals["runtime_ns"] <= 0 {
 		t.Errorf("replicates give no interval: %v", ending.Intervals)
 	}

@@ -45,18 +45,25 @@ func TestCostAndEnergyFollowFromTheParts(t *testing.T) {
 	for name, want := range map[string]float64{
 		"cost_usd": usd, "power_w": watts, "tco_usd": usd + watts*2*8766*0.1/1000, "energy_pj_per_bit": watts / 80e9 * 1e12,
 	} {
-		testkit.Near(t, name, got[name], want, 1e-6)
+		testkit.Near(t, name, figure(t, got, name), want, 1e-6)
 	}
-	asleep := evaluate(t, priced, "workload.load=1Mbps", "power={policy: pdt, threshold: 1ns, profile: {sleep: 1ns, wake: 1ns, ratio: 0.25}}").Metrics
-	testkit.Near(t, "the draw of an idle network", asleep["power_w"], watts-0.75*(0.5*(4*20+8*10)+12*2), 0.1)
+	asleep := evaluate(t, priced, "workload.load=1Mbps",
+		"power={policy: pdt, threshold: 1ns, profile: {sleep: 1ns, wake: 1ns, ratio: 0.25}}").Metrics
+	testkit.Near(t, "the draw of an idle network", figure(t, asleep, "power_w"), watts-0.75*(0.5*(4*20+8*10)+12*2), 0.1)
 }
 
 func TestNoKnobIsFree(t *testing.T) {
 	const study = "topology: {family: torus, dims: [4, 4]}\nworkload: {load: 10Gbps}"
 	plain := evaluate(t, study).Metrics
-	for _, set := range []string{"link.rate=800Gbps", "topology.radix=16", "switch.vcs=16", "switch.buffer=1MiB", "switch.speedup=2", "link.tiers.dim0.parallel=2"} {
-		if got := evaluate(t, study, set).Metrics; got["cost_usd"] <= plain["cost_usd"] || got["power_w"] <= plain["power_w"] {
-			t.Errorf("%s costs %v and draws %v, no more than %v and %v", set, got["cost_usd"], got["power_w"], plain["cost_usd"], plain["power_w"])
+	for _, set := range []string{
+		"link.rate=800Gbps", "topology.radix=16", "switch.vcs=16", "switch.buffer=1MiB", "switch.speedup=2",
+		"link.tiers.dim0.parallel=2",
+	} {
+		got := evaluate(t, study, set).Metrics
+		if figure(t, got, "cost_usd") <= figure(t, plain, "cost_usd") ||
+			figure(t, got, "power_w") <= figure(t, plain, "power_w") {
+			t.Errorf("%s costs %v and draws %v, no more than %v and %v",
+				set, got["cost_usd"], got["power_w"], plain["cost_usd"], plain["power_w"])
 		}
 	}
 }
@@ -66,7 +73,8 @@ func TestSpellingsOfOneDesignShareAStableID(t *testing.T) {
 	for _, study := range []string{
 		"topology: {family: torus, dims: [4, 4]}",
 		"endpoints: 16\ntopology: {family: torus, n: 2, p: 1}\nrouting: {algorithm: dor, bias: 1KiB}",
-		"topology: {family: torus, dims: 4x4, radix: 5}\nlink: {rate: 50GB/s, tiers: {dim0: {parallel: 1}}}\npower: {policy: always-on, threshold: 3us}",
+		"topology: {family: torus, dims: 4x4, radix: 5}\nlink: {rate: 50GB/s, tiers: {dim0: {parallel: 1}}}\n" +
+			"power: {policy: always-on, threshold: 3us}",
 	} {
 		if got := evaluate(t, study).ID; got != want {
 			t.Errorf("%q has the id %s, want %s", study, got, want)
@@ -95,11 +103,12 @@ func TestStatusSaysWhatIsWrong(t *testing.T) {
 		{"workload.load=95Gbps", model.Saturated, false, "above the bound of 0.875"},
 		{"workload.load=saturate", model.OK, true, ""},
 	} {
-		set := []string{c.set}
+		set := []string{c.set, "simulation.precision=20%"}
 		if inner, ok := strings.CutPrefix(c.set, "constraints=["); ok {
 			set[0] = `constraints=["` + strings.ReplaceAll(inner[:len(inner)-1], ", ", `", "`) + `"]`
 		}
-		if got := evaluate(t, priced, set...); got.Status != c.status || got.Simulated != c.simulated || !strings.Contains(got.Reason, c.reason) {
+		got := evaluate(t, priced, set...)
+		if got.Status != c.status || got.Simulated != c.simulated || !strings.Contains(got.Reason, c.reason) {
 			t.Errorf("%s: %s, simulated %v, %q; want %v", c.set, got.Status, got.Simulated, got.Reason, c)
 		}
 	}
@@ -113,7 +122,8 @@ func TestAGoalThatCannotBeJudgedIsBadInput(t *testing.T) {
 		"constraints=[cost_usd]":                     "not true or false",
 		"constraints=[routing.algorithm == 'ugall']": `"ugal"`,
 	} {
-		if _, err := reference.Evaluate(t.Context(), priced, []string{set}, eval.Options{}); !input.IsError(err) || !strings.Contains(err.Error(), want) {
+		_, err := reference.Evaluate(t.Context(), priced, []string{set}, eval.Options{})
+		if !input.IsError(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", set, err, want)
 		}
 	}
@@ -122,16 +132,20 @@ func TestAGoalThatCannotBeJudgedIsBadInput(t *testing.T) {
 func TestScenariosCombineByWeightOrByTheWorst(t *testing.T) {
 	const study = `
 topology: {family: torus, dims: [8]}
+simulation: {precision: 20%}
 scenarios:
   - {name: near, weight: 3, workload: {pattern: neighbour, load: 0.1}}
   - {name: far, workload: {pattern: tornado, load: 0.1}}`
-	testkit.Near(t, "mean hops", evaluate(t, study).Metrics["hops"], (3*1+3)/4.0, 1e-9)
-	testkit.Near(t, "worst hops", evaluate(t, study, "combine=worst").Metrics["hops"], 3, 1e-9)
+	testkit.Near(t, "mean hops", figure(t, evaluate(t, study).Metrics, "hops"), (3*1+3)/4.0, 1e-9)
+	testkit.Near(t, "worst hops", figure(t, evaluate(t, study, "combine=worst").Metrics, "hops"), 3, 1e-9)
 	// A scenario with a set load has no say in the throughput, and a backlogged one none in the latency.
 	mixed := evaluate(t, study, "scenarios.1.workload.load=saturate", "objectives=[latency, throughput]")
-	testkit.Near(t, "the accepted load", mixed.Metrics["accepted_load"], mixed.Scenarios[1].Metrics["accepted_load"], 1e-12)
-	testkit.Near(t, "the latency", mixed.Metrics["latency_ns"], mixed.Scenarios[0].Metrics["latency_ns"], 1e-9)
-	if got := evaluate(t, study, "constraints=[scenario.near.hops < 2, scenario.far.hops < 2]"); got.Cause != "it breaks scenario.far.hops < 2" {
+	testkit.Near(t, "the accepted load", figure(t, mixed.Metrics, "accepted_load"),
+		figure(t, mixed.Scenarios[1].Metrics, "accepted_load"), 1e-12)
+	testkit.Near(t, "the latency", figure(t, mixed.Metrics, "latency_ns"),
+		figure(t, mixed.Scenarios[0].Metrics, "latency_ns"), 1e-9)
+	got := evaluate(t, study, "constraints=[scenario.near.hops < 2, scenario.far.hops < 2]")
+	if got.Cause != "it breaks scenario.far.hops < 2" {
 		t.Errorf("got %s: %s, want the far scenario to break its constraint", got.Status, got.Reason)
 	}
 }

@@ -11,7 +11,8 @@ import (
 )
 
 func ExampleEvaluator_Evaluate() {
-	study, err := spaces.Read(strings.NewReader("{topology: {family: torus, dims: [4, 4]}, workload: {load: 0.2}}"), "torus", spaces.Options{})
+	study, err := spaces.Read(strings.NewReader("{topology: {family: torus, dims: [4, 4]}, workload: {load: 0.2}}"),
+		"torus", spaces.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}

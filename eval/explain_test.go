@@ -15,7 +15,8 @@ import (
 
 func TestLatencyPartsEqualThoseWorkedOutByHand(t *testing.T) {
 	// Two switches and three links of 10 ns, on which 1000 B take 1 us.
-	const pair = "topology: {family: mesh, dims: [2]}\nlink: {rate: 8Gbps, latency: 10ns}\nworkload: {packet: 1000B, load: 0.01, arrivals: periodic}"
+	const pair = "topology: {family: mesh, dims: [2]}\nlink: {rate: 8Gbps, " +
+		"latency: 10ns}\nworkload: {packet: 1000B, load: 0.01, arrivals: periodic}"
 	for _, c := range []struct {
 		set       []string
 		want      model.LatencyParts
@@ -24,18 +25,23 @@ func TestLatencyPartsEqualThoseWorkedOutByHand(t *testing.T) {
 		{nil, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 1000}, 1e-6},
 		{[]string{"link.tiers.dim0.rate=2Gbps"}, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 4000}, 1e-6},
 		{[]string{"link.tiers.dim0.rate=32Gbps"}, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 750 + 1000}, 1e-6},
-		{[]string{"qos={classes: [{name: a, mtu: 250B}]}"}, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 1000}, 1e-6},
-		{[]string{"switch={architecture: hierarchical, group_ports: 1}"}, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 1000}, 1e-6},
-		{[]string{"power={threshold: 1us, profile: 10gbase-t, sleep: direction}"}, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 1000, Wake: 3 * 4480}, 1e-6},
+		{[]string{"qos={classes: [{name: a, mtu: 250B}]}"}, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 1000},
+			1e-6},
+		{[]string{"switch={architecture: hierarchical, group_ports: 1}"},
+			model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 1000}, 1e-6},
+		{[]string{"power={threshold: 1us, profile: 10gbase-t, sleep: direction}"},
+			model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 1000, Wake: 3 * 4480}, 1e-6},
 		// An M/D/1 queue at half load waits for half a packet.
-		{[]string{"workload={packet: 1000B, load: 0.5}", "simulation.precision=0.005"}, model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 1000, Queueing: 500}, 20},
+		{[]string{"workload={packet: 1000B, load: 0.5}", "simulation.precision=0.005"},
+			model.LatencyParts{Wire: 30, Switch: 200, Serialisation: 1000, Queueing: 500}, 20},
 	} {
 		got := testkit.Must(reference.Evaluate(t.Context(), pair, c.set, eval.Options{Explain: true}))
 		p, want := got.LatencyParts, c.want
 		for part, pair := range map[string][2]float64{
-			"wire": {p.Wire, want.Wire}, "switch": {p.Switch, want.Switch}, "serialisation": {p.Serialisation, want.Serialisation},
-			"wake": {p.Wake, want.Wake}, "queueing": {p.Queueing, want.Queueing},
-			"sum": {p.Wire + p.Switch + p.Serialisation + p.Wake + p.Queueing, got.Metrics["latency_ns"]},
+			"wire": {p.Wire, want.Wire}, "switch": {p.Switch, want.Switch},
+			"serialisation": {p.Serialisation, want.Serialisation},
+			"wake":          {p.Wake, want.Wake}, "queueing": {p.Queueing, want.Queueing},
+			"sum": {p.Wire + p.Switch + p.Serialisation + p.Wake + p.Queueing, figure(t, got.Metrics, "latency_ns")},
 		} {
 			testkit.Near(t, fmt.Sprint(c.set, ": ", part), pair[0], pair[1], c.tolerance)
 		}
@@ -46,7 +52,8 @@ func TestLatencyPartsEqualThoseWorkedOutByHand(t *testing.T) {
 }
 
 func TestPartsFromCountersAgreeWithThoseOfEachPacket(t *testing.T) {
-	const study = "{topology: {family: dragonfly, h: 2}, routing: ugal, workload: {load: 0.3}, simulation: {warmup: 10us, duration: 100us}}"
+	const study = "{topology: {family: dragonfly, h: 2}, routing: ugal, workload: {load: 0.3}, " +
+		"simulation: {warmup: 10us, duration: 100us}}"
 	parts := func(set ...string) *model.LatencyParts {
 		return testkit.Must(reference.Evaluate(t.Context(), study, set, eval.Options{Explain: true})).LatencyParts
 	}
@@ -72,10 +79,12 @@ func TestTheBottleneckIsWhereTheoryPutsIt(t *testing.T) {
 
 func TestSketchesHoldEveryChipAndEndpoint(t *testing.T) {
 	for _, topology := range []string{
-		"torus, dims: [4, 4, 4]", "torus, dims: [16, 4, 3]", "mesh, dims: [1], p: 2", "ndt, n: 2, k: 4", "fattree, radix: 16, levels: 3", "hyperx, dims: [5]",
+		"torus, dims: [4, 4, 4]", "torus, dims: [16, 4, 3]", "mesh, dims: [1], p: 2", "ndt, n: 2, k: 4",
+		"fattree, radix: 16, levels: 3", "hyperx, dims: [5]",
 		"dragonfly, h: 1", "dragonfly, h: 3",
 	} {
-		r := testkit.Must(reference.Evaluate(t.Context(), "{topology: {family: "+topology+"}, constraints: [cost_usd < 0]}", nil, eval.Options{Sketches: true}))
+		r := testkit.Must(reference.Evaluate(t.Context(), "{topology: {family: "+topology+"}, constraints: [cost_usd < 0]}",
+			nil, eval.Options{Sketches: true}))
 		var chips, endpoints float64
 		for _, node := range r.Sketch.Nodes {
 			chips += float64(node.Chips)
@@ -85,17 +94,20 @@ func TestSketchesHoldEveryChipAndEndpoint(t *testing.T) {
 			}
 		}
 		whole := len(r.Sketch.Nodes) == int(chips)
-		if chips != r.Metrics["switches"] || endpoints != r.Metrics["endpoints"] || len(r.Sketch.Nodes) > 150 || whole && len(r.Sketch.Edges) != int(r.Metrics["links"]) {
+		if chips != figure(t, r.Metrics, "switches") || endpoints != figure(t, r.Metrics, "endpoints") ||
+			len(r.Sketch.Nodes) > 150 || whole && len(r.Sketch.Edges) != int(figure(t, r.Metrics, "links")) {
 			t.Errorf("%s: %d nodes and %d edges for %v", topology, len(r.Sketch.Nodes), len(r.Sketch.Edges), r.Metrics)
 		}
 	}
 }
 
 func TestResultsThatAreEasyToMisreadHaveANote(t *testing.T) {
-	for study, want := range map[string]string{
-		"qos: {classes: [{name: a, share: 50%, mtu: 256B}, b]}\nworkload: [{class: a, load: saturate}, {class: b, load: saturate}]": "class a gets less than its share",
-		"power: {threshold: 0us, profile: 400g-deep-sleep}\nswitch: {vcs: 1}\nworkload: {load: 0.5}":                                "blocks its VC",
-		"power: {profile: 400g-deep-sleep}\nworkload: [{name: x, application: stencil}, {application: stencil, start: 20ms}]":       "job.x.slowdown",
+	for want, study := range map[string]string{
+		"class a gets less than its share": "qos: {classes: [{name: a, share: 50%, mtu: 256B}, b]}\n" +
+			"workload: [{class: a, load: saturate}, {class: b, load: saturate}]",
+		"blocks its VC": "power: {threshold: 0us, profile: 400g-deep-sleep}\nswitch: {vcs: 1}\nworkload: {load: 0.5}",
+		"job.x.slowdown": "power: {profile: 400g-deep-sleep}\n" +
+			"workload: [{name: x, application: stencil}, {application: stencil, start: 20ms}]",
 	} {
 		got := evaluate(t, "topology: {family: mesh, dims: [1], p: 8}\nsimulation: {precision: 10%}\n"+study)
 		if !slices.ContainsFunc(got.Notes, func(note string) bool { return strings.Contains(note, want) }) {

@@ -19,7 +19,10 @@ qos: {scheduler: dtable, classes: [{name: low-latency, share: 20%}, {name: stora
 simulation: {precision: 5%}
 scenarios:
   - name: day
-    workload: [{name: rpc, class: low-latency, load: 10Gbps}, {class: storage, load: saturate}, {class: bulk, load: saturate}]
+    workload:
+      - {name: rpc, class: low-latency, load: 10Gbps}
+      - {class: storage, load: saturate}
+      - {class: bulk, load: saturate}
   - name: night
     workload: [{name: backup, class: storage, load: saturate}]
 `
@@ -35,7 +38,7 @@ func TestClassesAndJobsHaveTheirOwnMetrics(t *testing.T) {
 		"class.storage.accepted_gbps":                  (100 + 90*0.25) / 2,
 	} {
 		values, _, name := got.Find(path)
-		testkit.Near(t, path, values[name], want, 0.03*want)
+		testkit.Near(t, path, figure(t, values, name), want, 0.03*want)
 	}
 	for constraint, want := range map[string]model.Status{
 		"class.low_latency.latency_p99_ns < 1e5":          model.OK,
@@ -59,7 +62,8 @@ func TestAMetricThatNoDesignHasIsBadInput(t *testing.T) {
 		"objectives=[delivered_share]":                                "class.NAME",
 		"objectives=[job.rcp.latency_ns]":                             "job.rpc",
 	} {
-		if _, err := reference.Evaluate(t.Context(), classes, []string{set}, eval.Options{}); !input.IsError(err) || !strings.Contains(err.Error(), want) {
+		_, err := reference.Evaluate(t.Context(), classes, []string{set}, eval.Options{})
+		if !input.IsError(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", set, err, want)
 		}
 	}

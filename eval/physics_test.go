@@ -18,7 +18,7 @@ func runtimeOf(t *testing.T, study string, set ...string) float64 {
 	if r.Status != model.OK {
 		t.Fatalf("%s %v is %s: %s", study, set, r.Status, r.Reason)
 	}
-	return r.Metrics["runtime_ns"]
+	return figure(t, r.Metrics, "runtime_ns")
 }
 
 func TestANICServesItsFlowsInTurn(t *testing.T) {
@@ -29,7 +29,8 @@ func TestANICServesItsFlowsInTurn(t *testing.T) {
 	for _, name := range []string{model.Packet, model.Flit, model.Flow} {
 		for peer, want := range map[int]float64{2: 100_000, 1: long + 100_000} {
 			trace := testkit.File(t, "two.goal", fmt.Sprintf(schedule, peer, 3-peer))
-			got := runtimeOf(t, fmt.Sprintf("{topology: {family: fattree, radix: 8, levels: 1}, workload: {trace: %q}, simulation: {model: %s}}", trace, name))
+			got := runtimeOf(t, fmt.Sprintf("{topology: {family: fattree, radix: 8, levels: 1}, "+
+				"workload: {trace: %q}, simulation: {model: %s}}", trace, name))
 			testkit.Near(t, fmt.Sprintf("%s, to rank %d", name, peer), got, want, 500)
 		}
 	}
@@ -48,7 +49,8 @@ func TestMessagesInsideAHostLeaveInOrder(t *testing.T) {
 }
 
 func TestNoStepRunsAheadOfItsReceiver(t *testing.T) {
-	const study = "{endpoints: 64, topology: {family: fattree, radix: 64}, workload: {collective: all-to-all, size: 256MiB}}"
+	const study = "{endpoints: 64, topology: {family: fattree, radix: 64}, workload: {collective: all-to-all, " +
+		"size: 256MiB}}"
 	const want = 63 * 4 * mebibyte / bytesPerNs
 	for _, set := range [][]string{
 		{"workload.algorithm=auto"}, {"workload.algorithm=ring"}, {"workload.algorithm=ring", "simulation.model=flow"},
@@ -59,7 +61,8 @@ func TestNoStepRunsAheadOfItsReceiver(t *testing.T) {
 }
 
 func TestACollectiveUsesAllNICsByDefault(t *testing.T) {
-	const study = "{endpoints: 64, topology: {family: fattree, radix: 32}, host: {xpus: 8}, workload: {%s: all-reduce, size: 256MiB, repeat: 1, compute: 0us}}"
+	const study = "{endpoints: 64, topology: {family: fattree, radix: 32}, host: {xpus: 8}, " +
+		"workload: {%s: all-reduce, size: 256MiB, repeat: 1, compute: 0us}}"
 	for _, kind := range []string{"collective", "application"} {
 		for _, nics := range []float64{1, 2, 8} {
 			// Rings through all xPUs send 2 x 63/64 of the buffer out of a host, and no algorithm less than 2 x 7/8.
@@ -74,10 +77,12 @@ func TestACollectiveUsesAllNICsByDefault(t *testing.T) {
 
 func TestACollectiveUsesAllPortsOfAnAccelerator(t *testing.T) {
 	for topology, ports := range map[string]float64{
-		"{family: hammingmesh, x: 2, y: 2}": 4, "{family: dimensions, dims: [16], kinds: ring}": 2, "{family: dimensions, dims: [16], kinds: clique}": 15,
+		"{family: hammingmesh, x: 2, y: 2}": 4, "{family: dimensions, dims: [16], kinds: ring}": 2,
+		"{family: dimensions, dims: [16], kinds: clique}": 15,
 	} {
 		want := 2 * 15.0 / 16 * 1024 * mebibyte / (ports * bytesPerNs)
-		testkit.Near(t, topology, runtimeOf(t, "{topology: "+topology+", workload: {collective: all-reduce, size: 1GiB}}"), want, 0.02*want)
+		testkit.Near(t, topology, runtimeOf(t, "{topology: "+topology+", workload: {collective: all-reduce, size: 1GiB}}"),
+			want, 0.02*want)
 	}
 }
 
@@ -93,12 +98,15 @@ func TestACollectiveOnATorusRunsByItsDimensions(t *testing.T) {
 
 func TestAutoIsNearTheBestStatedAlgorithm(t *testing.T) {
 	networks := []string{
-		"topology: {family: fattree, radix: 8}", "topology: {family: fattree, radix: 8, taper: 3}", "topology: {family: torus, dims: [8, 4]}",
-		"topology: {family: dragonfly}", "topology: {family: fattree, radix: 16}, host: {xpus: 8}", "topology: {family: railonly}",
+		"topology: {family: fattree, radix: 8}", "topology: {family: fattree, radix: 8, taper: 3}",
+		"topology: {family: torus, dims: [8, 4]}",
+		"topology: {family: dragonfly}", "topology: {family: fattree, radix: 16}, host: {xpus: 8}",
+		"topology: {family: railonly}",
 	}
 	for _, network := range networks {
 		for _, size := range []string{"1KiB", "1MiB", "1GiB"} {
-			study := fmt.Sprintf("{endpoints: 32, %s, simulation: {model: flow}, workload: {collective: all-reduce, size: %s}}", network, size)
+			study := fmt.Sprintf("{endpoints: 32, %s, simulation: {model: flow}, "+
+				"workload: {collective: all-reduce, size: %s}}", network, size)
 			picked := runtimeOf(t, study)
 			for _, algorithm := range []string{"ring", "halving-doubling", "double-binary-tree"} {
 				if stated := runtimeOf(t, study, "workload.algorithm="+algorithm); picked > 1.15*stated {
@@ -110,12 +118,15 @@ func TestAutoIsNearTheBestStatedAlgorithm(t *testing.T) {
 }
 
 func TestALargerJobKeepsItsWinnerAndItsPace(t *testing.T) {
+	testkit.Long(t) // the larger job must be one that auto scales down
 	const study = "{endpoints: 64, topology: %s, workload: {collective: all-to-all, algorithm: direct, size: %dMiB}}"
 	perMebibyte := func(topology string, size int) float64 {
 		return runtimeOf(t, fmt.Sprintf(study, topology, size)) / float64(size)
 	}
 	var paces []float64
-	for _, topology := range []string{"{family: dragonfly, p: 2, a: 4, h: 2, groups: 8}", "{family: fattree, radix: 16, taper: 2}"} {
+	for _, topology := range []string{
+		"{family: dragonfly, p: 2, a: 4, h: 2, groups: 8}", "{family: fattree, radix: 16, taper: 2}",
+	} {
 		small := perMebibyte(topology, 16)
 		large := perMebibyte(topology, 512)
 		testkit.Near(t, topology+": the pace of 512 MiB over that of 16", large/small, 1, 0.1)
@@ -127,8 +138,12 @@ func TestALargerJobKeepsItsWinnerAndItsPace(t *testing.T) {
 }
 
 func TestTheTrafficStaysWithinTheMemory(t *testing.T) {
-	const study = "{endpoints: 2048, topology: {family: fattree, radix: 64}, workload: {application: all-to-all, size: 64B, repeat: 1}, simulation: {memory: 40MiB}}"
-	for _, set := range []string{"simulation.model=packet", "simulation.model=flit", "simulation.model=flow", "simulation.model=ideal", "host.xpus=8"} {
+	const study = "{endpoints: 2048, topology: {family: fattree, radix: 64}, workload: {application: all-to-all, " +
+		"size: 64B, repeat: 1}, simulation: {memory: 40MiB}}"
+	for _, set := range []string{
+		"simulation.model=packet", "simulation.model=flit", "simulation.model=flow", "simulation.model=ideal",
+		"host.xpus=8",
+	} {
 		if r := evaluate(t, study, set); r.Cause != model.TooLarge || !strings.Contains(r.Reason, "simulation.memory") {
 			t.Errorf("%s: it is %s: %s", set, r.Status, r.Reason)
 		}
@@ -137,13 +152,15 @@ func TestTheTrafficStaysWithinTheMemory(t *testing.T) {
 
 func TestABacklogCountsWhatStaysInsideHosts(t *testing.T) {
 	// Of a rank's uniform traffic 7/15 stays in its host, so a NIC that is kept busy delivers 15/8 of its rate in all.
-	const study = "{endpoints: 16, topology: {family: fattree, radix: 16, levels: 1}, switch: {speedup: 8}, host: {xpus: 8}, workload: {load: saturate}}"
-	testkit.Near(t, "accepted load", evaluate(t, study).Metrics["accepted_load"], 15.0/8, 0.1)
+	const study = "{endpoints: 16, topology: {family: fattree, radix: 16, levels: 1}, switch: {speedup: 8}, " +
+		"host: {xpus: 8}, workload: {load: saturate}}"
+	testkit.Near(t, "accepted load", figure(t, evaluate(t, study).Metrics, "accepted_load"), 15.0/8, 0.1)
 }
 
 func TestTheIdealModelKeepsAutosChunksInOrder(t *testing.T) {
 	for _, host := range []string{"{xpus: 1}", "{xpus: 8, bandwidth: 50GB/s}"} {
-		study := "{endpoints: 8, topology: {family: fattree, radix: 8, levels: 1}, host: " + host + ", workload: {collective: broadcast, size: 64MiB}}"
+		study := "{endpoints: 8, topology: {family: fattree, radix: 8, levels: 1}, host: " + host +
+			", workload: {collective: broadcast, size: 64MiB}}"
 		ideal := runtimeOf(t, study, "simulation.model=ideal")
 		flow := runtimeOf(t, study, "simulation.model=flow")
 		if least := 64 * mebibyte / bytesPerNs; ideal < least || ideal > flow {
@@ -154,7 +171,8 @@ func TestTheIdealModelKeepsAutosChunksInOrder(t *testing.T) {
 
 func TestALargeAllReduceOnRailsKeepsToThem(t *testing.T) {
 	// Each NIC sends 2 x 63/64 of its eighth of the buffer, whatever the taper above the rails.
-	const study = "{endpoints: 512, host: {xpus: 8}, topology: {family: rail, radix: 32, taper: %d}, workload: {collective: all-reduce, size: 8GiB}}"
+	const study = "{endpoints: 512, host: {xpus: 8}, topology: {family: rail, radix: 32, taper: %d}, " +
+		"workload: {collective: all-reduce, size: 8GiB}}"
 	const want = 2 * 63.0 / 64 * 1024 * mebibyte / bytesPerNs
 	for _, taper := range []int{1, 7} {
 		testkit.Near(t, fmt.Sprint("taper ", taper), runtimeOf(t, fmt.Sprintf(study, taper)), want, 0.1*want)
@@ -162,8 +180,11 @@ func TestALargeAllReduceOnRailsKeepsToThem(t *testing.T) {
 }
 
 func TestScatteredRanksAreNotGivenARingOfManySteps(t *testing.T) {
-	const study = "{topology: {family: torus, dims: [4, 4], p: 4}, simulation: {replicates: 2}, workload: {collective: all-reduce, size: 256KiB, ranks: 32, placement: random}}"
-	if picked, halving := runtimeOf(t, study), runtimeOf(t, study, "workload.algorithm=halving-doubling"); picked > 1.05*halving {
+	const study = "{topology: {family: torus, dims: [4, 4], p: 4}, simulation: {replicates: 2}, " +
+		"workload: {collective: all-reduce, size: 256KiB, ranks: 32, placement: random}}"
+	picked := runtimeOf(t, study)
+	halving := runtimeOf(t, study, "workload.algorithm=halving-doubling")
+	if picked > 1.05*halving {
 		t.Errorf("auto takes %.0f ns, and halving-doubling %.0f", picked, halving)
 	}
 }

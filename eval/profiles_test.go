@@ -14,7 +14,9 @@ func TestEachTierSleepsByTheProfileForItsRate(t *testing.T) {
 	const study = "topology: {family: torus, dims: [3, 3]}\npower: pdt\n" +
 		"link: {rate: 10Gbps, tiers: {dim0: {rate: 100Gbps}, dim1: {rate: 800Gbps, power: perfbound}}}"
 	design := testkit.Must(inspectUnder(t, study, "")).Design
-	for tier, want := range map[string]string{"endpoint": "10gbase-t", "dim0": "100g-fast-wake", "dim1": "400g-fast-wake"} {
+	for tier, want := range map[string]string{
+		"endpoint": "10gbase-t", "dim0": "100g-fast-wake", "dim1": "400g-fast-wake",
+	} {
 		if got := design.Tier(tier).Power.Profile.Name; got != want {
 			t.Errorf("%s has the profile %s, want %s", tier, got, want)
 		}
@@ -42,7 +44,8 @@ func TestABandwidthIsLabelledAsItWasTyped(t *testing.T) {
 		"{from: 25GB/s, to: 100GB/s, times: 2}": "25GB/s",
 		"{expr: '2 * b'}":                       "60GB/s",
 	} {
-		got := testkit.Must(inspectUnder(t, "topology: {family: torus, dims: [3]}\nvariables: {b: 30GB/s}\nlink: {rate: "+choice+"}", ""))
+		got := testkit.Must(inspectUnder(t,
+			"topology: {family: torus, dims: [3]}\nvariables: {b: 30GB/s}\nlink: {rate: "+choice+"}", ""))
 		if got.Label != "torus 3 "+want || got.Choices["link.rate"] != want {
 			t.Errorf("%s gives the label %q and the choices %v, want %s", choice, got.Label, got.Choices, want)
 		}

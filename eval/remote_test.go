@@ -60,7 +60,8 @@ func everyDesign(t *testing.T, e *Evaluator) []Result {
 	return testkit.Must(e.All(t.Context(), candidates, nil))
 }
 
-const twoTori = "topology: {family: torus, dims: {choose: [[3, 3], [9]]}}\nworkload: {load: 10Gbps}\nsimulation: {precision: 0.2}"
+const twoTori = "topology: {family: torus, dims: {choose: [[3, 3], " +
+	"[9]]}}\nworkload: {load: 10Gbps}\nsimulation: {precision: 0.2}"
 
 func TestRemoteResultsEqualLocalOnes(t *testing.T) {
 	t.Parallel()
@@ -68,13 +69,17 @@ func TestRemoteResultsEqualLocalOnes(t *testing.T) {
 	for name, text := range map[string]string{
 		"no choice, one switch": "topology: {family: fattree, levels: 1, radix: 8}\nsimulation: {precision: 0.2}",
 		"baseline":              twoTori + "\nbaseline: {topology: {family: mesh, dims: [3, 3]}}",
-		"unsafe and infeasible": torus + "switch: {vcs: {choose: [1, 2]}}\nworkload: {pattern: transpose}\nsimulation: {precision: 0.2}",
-		"faults and limits":     torus + "faults: 0.1\nconstraints: [bisection_gbps > 0, worst_link_load > 0]\nsimulation: {precision: 0.2}",
-		"no warm-up":            torus + "simulation: {warmup: 0ns, duration: 20us, replicates: 2}",
+		"unsafe and infeasible": torus + "switch: {vcs: {choose: [1, 2]}}\n" +
+			"workload: {pattern: transpose}\nsimulation: {precision: 0.2}",
+		"faults and limits": torus + "faults: 0.1\nconstraints: [bisection_gbps > 0, worst_link_load > 0]\n" +
+			"simulation: {precision: 0.2}",
+		"no warm-up": torus + "simulation: {warmup: 0ns, duration: 20us, replicates: 2}",
 		"saturation of two jobs": torus + "objectives: [throughput]\nsimulation: {precision: 0.2}\n" +
 			"workload: {jobs: [{name: a, load: 10Gbps}, {name: b, load: 3Gbps, packet: 256B}]}",
-		"scenarios against links always on": torus + "power: {policy: pdt, profile: 400g-deep-sleep, threshold: {choose: [1us, 10us]}}\n" +
-			"scenarios: [{name: a, workload: {collective: all-reduce, size: 64KiB}}, {name: b, workload: {collective: all-gather, size: 64KiB}}]",
+		"scenarios against links always on": torus +
+			"power: {policy: pdt, profile: 400g-deep-sleep, threshold: {choose: [1us, 10us]}}\n" +
+			"scenarios: [{name: a, workload: {collective: all-reduce, size: 64KiB}}, " +
+			"{name: b, workload: {collective: all-gather, size: 64KiB}}]",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -115,15 +120,16 @@ func TestOnlyWhatTheStoreLacksIsSentAndOnlyResultsAreStored(t *testing.T) {
 		status model.Status
 	}{{true, 2, model.Failed}, {false, 2, model.OK}, {true, 0, model.OK}} {
 		var sent atomic.Int64
-		results := everyDesign(t, evaluatorOf(twoTori, Options{Store: store, Remote: func(ctx context.Context, data []byte, memory int64) ([]byte, error) {
-			if testkit.Must(wire.Decode[wire.Task](data)).Work == wire.Simulate {
-				sent.Add(1)
-				if step.lost {
-					return nil, errors.New("lost")
+		results := everyDesign(t, evaluatorOf(twoTori,
+			Options{Store: store, Remote: func(ctx context.Context, data []byte, memory int64) ([]byte, error) {
+				if testkit.Must(wire.Decode[wire.Task](data)).Work == wire.Simulate {
+					sent.Add(1)
+					if step.lost {
+						return nil, errors.New("lost")
+					}
 				}
-			}
-			return worker(ctx, data, memory)
-		}}))
+				return worker(ctx, data, memory)
+			}}))
 		if sent.Load() != step.sent || results[0].Status != step.status {
 			t.Errorf("%d simulations were sent and the status is %s, want %+v", sent.Load(), results[0].Status, step)
 		}
@@ -137,8 +143,9 @@ func TestAWorkerWithOtherFilesIsFoundOut(t *testing.T) {
 		study, before, after string
 		changesWork          bool
 	}{
-		"matrix.csv":  {torus + "workload: {matrix: FILE}", "0,1,1\n1,0,1\n1,1,0", "0,1,1\n1,0,1\n1,2,0", true},
-		"fabric.txt":  {"topology: {family: file, format: anynet, path: FILE}", "router 0 node 0 router 1\nrouter 1 node 1", "router 0 node 0 node 2 router 1\nrouter 1 node 1", true},
+		"matrix.csv": {torus + "workload: {matrix: FILE}", "0,1,1\n1,0,1\n1,1,0", "0,1,1\n1,0,1\n1,2,0", true},
+		"fabric.txt": {"topology: {family: file, format: anynet, path: FILE}", "router 0 node 0 router 1\nrouter 1 node 1",
+			"router 0 node 0 node 2 router 1\nrouter 1 node 1", true},
 		"trace.goal":  {torus + "workload: {trace: FILE}", goal("8"), goal("9"), true},
 		"prices.yaml": {torus + "catalogue: FILE", "usd_per_kwh: 0.1", "usd_per_kwh: 0.2", false},
 	} {
@@ -146,7 +153,10 @@ func TestAWorkerWithOtherFilesIsFoundOut(t *testing.T) {
 		text := strings.Replace(c.study, "FILE", path, 1)
 		same := evaluatorOf(text, Options{})
 		var changed *Evaluator
-		driver := evaluatorOf(text, Options{Remote: func(ctx context.Context, task []byte, _ int64) ([]byte, error) { return changed.Perform(ctx, task) }})
+		driver := evaluatorOf(text, Options{Remote: func(ctx context.Context, task []byte, _ int64) ([]byte,
+			error) {
+			return changed.Perform(ctx, task)
+		}})
 		want := driver.Fingerprint()
 		if same.Fingerprint() != want {
 			t.Errorf("%s: equal files have unequal fingerprints", name)
@@ -163,5 +173,6 @@ func TestAWorkerWithOtherFilesIsFoundOut(t *testing.T) {
 }
 
 func goal(bytes string) string {
-	return "num_ranks 2\nrank 0 {\nl1: send " + bytes + "b to 1 tag 0\n}\nrank 1 {\nl1: recv " + bytes + "b from 0 tag 0\n}\n"
+	return "num_ranks 2\nrank 0 {\nl1: send " + bytes + "b to 1 tag 0\n}\nrank 1 {\nl1: recv " + bytes +
+		"b from 0 tag 0\n}\n"
 }

@@ -39,19 +39,22 @@ func bought(r eval.Result, word string) (count int) {
 
 func TestOnlyTheSwitchPortsOfSpareEndpointsAreBought(t *testing.T) {
 	r := partsOf(t, "{endpoints: 4096, host: {xpus: 8}, topology: {family: fattree, radix: 64, taper: 2}}")
-	for word, want := range map[string]int{"NIC": 4096, "endpoint": 4096, "host switch port": 4096, "xPU link": 4096, "G switch": 226} {
+	for word, want := range map[string]int{
+		"NIC": 4096, "endpoint": 4096, "host switch port": 4096, "xPU link": 4096, "G switch": 226,
+	} {
 		if got := bought(r, word); got != want {
 			t.Errorf("it buys %d of %s, want %d", got, word, want)
 		}
 	}
-	if got := r.Metrics["endpoints"]; got != 4200 || r.Hosts.Count != 4096 {
+	if got := figure(t, r.Metrics, "endpoints"); got != 4200 || r.Hosts.Count != 4096 {
 		t.Errorf("it has %v endpoints and %d xPUs, want 4200 and 4096", got, r.Hosts.Count)
 	}
 }
 
 func TestEveryFamilyBuysWholeHostsForTheEndpointsAskedFor(t *testing.T) {
 	for _, topology := range []string{
-		"torus, dims: [8, 8]", "mesh, dims: [8, 8]", "ndt, n: 3, k: 3", "fattree, radix: 16, levels: 2", "hyperx, dims: [4, 4], p: 4",
+		"torus, dims: [8, 8]", "mesh, dims: [8, 8]", "ndt, n: 3, k: 3", "fattree, radix: 16, levels: 2",
+		"hyperx, dims: [4, 4], p: 4",
 		"dragonfly, p: 2, a: 4, h: 2, groups: 9", "megafly, k: 8", "slimfly, q: 5, p: 2", "jellyfish, radix: 12",
 		"rail, domains: 16, k: 4", "railonly, domains: 16, k: 4", "dimensions, dims: [64], kinds: [switch]",
 	} {
@@ -64,7 +67,8 @@ func TestEveryFamilyBuysWholeHostsForTheEndpointsAskedFor(t *testing.T) {
 				continue // each of its xPUs has a NIC
 			}
 			for _, placement := range []string{"linear", "spread", "random"} {
-				study := fmt.Sprintf("{endpoints: 37, host: %s, topology: {family: %s}, workload: {placement: %s}}", host, topology, placement)
+				study := fmt.Sprintf("{endpoints: 37, host: %s, topology: {family: %s}, workload: {placement: %s}}", host,
+					topology, placement)
 				r := partsOf(t, study)
 				if got := [2]int{bought(r, "NIC"), r.Hosts.Count}; got != want {
 					t.Errorf("%s: it buys %v NICs and xPUs, want %v", study, got, want)
@@ -88,7 +92,9 @@ func TestSpareAcceleratorsThatForwardKeepTheirCables(t *testing.T) {
 	const study = "{topology: {family: hammingmesh, x: 3, y: 3, radix: 16}}"
 	whole := partsOf(t, study)
 	part := partsOf(t, study, "endpoints=30")
-	if got, want := part.Metrics["cost_usd"], whole.Metrics["cost_usd"]; got != want || part.Hosts.Count != 30 {
+	got := figure(t, part.Metrics, "cost_usd")
+	want := figure(t, whole.Metrics, "cost_usd")
+	if got != want || part.Hosts.Count != 30 {
 		t.Errorf("the network costs %v for %d xPUs, want %v for 30", got, part.Hosts.Count, want)
 	}
 }
@@ -102,7 +108,7 @@ workload: {load: 0.02}`
 	for _, model := range []string{"packet", "analytic"} {
 		exact := evaluate(t, study, "simulation.model="+model).Metrics
 		spare := evaluate(t, study, "simulation.model="+model, "topology.p=8").Metrics
-		testkit.Near(t, model+": cost", spare["cost_usd"], exact["cost_usd"], 0)
-		testkit.Near(t, model+": power", spare["power_w"]/exact["power_w"], 1, 0.002)
+		testkit.Near(t, model+": cost", figure(t, spare, "cost_usd"), figure(t, exact, "cost_usd"), 0)
+		testkit.Near(t, model+": power", figure(t, spare, "power_w")/figure(t, exact, "power_w"), 1, 0.002)
 	}
 }

@@ -26,7 +26,8 @@ func checkSums(t *testing.T, study string, r eval.Result) {
 		}
 	}
 	sums := map[string]float64{
-		"cost_usd": usd, "system_cost_usd": usd + r.Hosts.USD, "peak_power_w": peak, "power_w": watts, "system_energy_j": joules,
+		"cost_usd": usd, "system_cost_usd": usd + r.Hosts.USD, "peak_power_w": peak, "power_w": watts,
+		"system_energy_j": joules,
 	}
 	for name, sum := range sums {
 		if whole, ok := r.Metrics[name]; ok {
@@ -56,15 +57,20 @@ func TestPartsAndEnergyAddUpInRandomStudies(t *testing.T) {
 		work := oneOf("load: 0.02, placement: random", "load: 0.1, ranks: 6, placement: spread")
 		simulation := "model: " + oneOf("packet", "flit", "analytic") + ", warmup: 5us, duration: 30us"
 		if random.IntN(3) > 0 {
-			work = oneOf("collective: all-gather, size: 64KiB", "collective: all-to-all, size: 8KiB", "application: stencil, repeat: 2, size: 4KiB")
+			work = oneOf("collective: all-gather, size: 64KiB", "collective: all-to-all, size: 8KiB",
+				"application: stencil, repeat: 2, size: 4KiB")
 			simulation = "replicates: 1, model: " + oneOf("packet", "flit", "flow", "ideal")
 		}
-		study := fmt.Sprintf("{endpoints: %s, topology: {family: %s, planes: %s}, host: %s, power: %s, %s workload: {%s}, simulation: {%s}}",
+		study := fmt.Sprintf("{endpoints: %s, topology: {family: %s, planes: %s}, "+
+			"host: %s, power: %s, %s workload: {%s}, simulation: {%s}}",
 			oneOf("12", "16", "22"),
-			oneOf("torus", "fattree, radix: 8", "dragonfly, radix: 8", "ndt, n: 3", "hammingmesh", "rail, k: 4", "railonly, k: 4, domains: 8", "dimensions", "jellyfish"),
+			oneOf("torus", "fattree, radix: 8", "dragonfly, radix: 8", "ndt, n: 3", "hammingmesh", "rail, k: 4",
+				"railonly, k: 4, domains: 8", "dimensions", "jellyfish"),
 			oneOf("1", "1", "2"), oneOf("null", "{xpus: 4}", "{xpus: 4, contention: ring-share}"),
-			oneOf("always-on", "{profile: 400g-deep-sleep, threshold: 0us}", "{profile: 400g-dual, threshold: 1us, sleep: direction}"),
-			oneOf("", "", "faults: {fraction: 0.05},", "link: {tiers: {endpoint: {rate: 100Gbps}}},", "switch: {architecture: twin},"),
+			oneOf("always-on", "{profile: 400g-deep-sleep, threshold: 0us}",
+				"{profile: 400g-dual, threshold: 1us, sleep: direction}"),
+			oneOf("", "", "faults: {fraction: 0.05},", "link: {tiers: {endpoint: {rate: 100Gbps}}},",
+				"switch: {architecture: twin},"),
 			work, simulation)
 		read, err := spaces.Read(strings.NewReader(study), "study", spaces.Options{})
 		if err != nil {

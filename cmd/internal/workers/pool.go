@@ -47,17 +47,19 @@ func (p Pool) Run(ctx context.Context, work func(context.Context, Do) error) err
 	if p.Pause == 0 {
 		p.Pause = time.Second
 	}
-	r := &running{Pool: p, own: offer{Identity: p.Identity, Program: program}}
+	r := &running{pool: p, own: offer{Identity: p.Identity, Program: program}}
 	working, end := context.WithCancelCause(ctx)
 	var keepers sync.WaitGroup
 	var abandoned atomic.Int64
 	for _, node := range p.Nodes {
 		keepers.Go(func() {
-			switch err := r.keep(working, node); {
-			case err == nil:
-			case abandoned.Add(1) == int64(len(p.Nodes)):
+			err := r.keep(working, node)
+			if err == nil {
+				return
+			}
+			if abandoned.Add(1) == int64(len(p.Nodes)) {
 				end(fmt.Errorf("no worker is left: %w", err))
-			default:
+			} else {
 				p.Warn(fmt.Sprintf("%v; the other nodes take over", err))
 			}
 		})
@@ -71,8 +73,9 @@ func (p Pool) Run(ctx context.Context, work func(context.Context, Do) error) err
 	return err
 }
 
+// running is a pool while it runs.
 type running struct {
-	Pool
+	pool  Pool
 	own   offer
 	queue queue
 }
@@ -95,11 +98,12 @@ func (r *running) keep(ctx context.Context, node Node) error {
 		case futile == mostFutileStarts:
 			return fmt.Errorf("the worker on %s failed %d times in a row: %w", node.Name, futile, life.end)
 		}
-		r.Warn(fmt.Sprintf("the worker on %s was lost with %d task(s) in hand, and is started again: %v", node.Name, life.held, life.end))
+		const lost = "the worker on %s was lost with %d task(s) in hand, and is started again: %v"
+		r.pool.Warn(fmt.Sprintf(lost, node.Name, life.held, life.end))
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-time.After(time.Duration(futile) * r.Pause):
+		case <-time.After(time.Duration(futile) * r.pool.Pause):
 		}
 	}
 }

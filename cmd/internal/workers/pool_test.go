@@ -120,7 +120,8 @@ func runAll(t *testing.T, pool Pool, memory int64, tasks ...string) (r report) {
 				r.failures[i] = err
 				if err == nil {
 					parts := strings.Split(string(answer), "|")
-					r.roles[i], r.running[i] = parts[0], testkit.Must(strconv.Atoi(parts[2]))
+					r.roles[i] = parts[0]
+					r.running[i] = testkit.Must(strconv.Atoi(parts[2]))
 					if parts[1] != task {
 						t.Errorf("task %d got the answer of another", i)
 					}
@@ -150,7 +151,8 @@ func numbered(verb string, count int) (tasks []string) {
 
 func TestEveryCPUOfEveryNodeWorksAtOnce(t *testing.T) {
 	t.Parallel()
-	r := runAll(t, Pool{Nodes: []Node{node("a", 5), node("b", 2)}}, 1, slices.Repeat([]string{"meet 7"}, 7)...).succeeded(t)
+	r := runAll(t, Pool{Nodes: []Node{node("a", 5), node("b", 2)}}, 1,
+		slices.Repeat([]string{"meet 7"}, 7)...).succeeded(t)
 	if got := strings.Join(r.roles, ""); strings.Count(got, "a") != 5 || len(r.warnings) > 0 {
 		t.Errorf("the tasks ran on %s, with the warnings %q; want 5 on a and 2 on b", got, r.warnings)
 	}
@@ -158,7 +160,8 @@ func TestEveryCPUOfEveryNodeWorksAtOnce(t *testing.T) {
 
 func TestTasksOfAnyContentAndLengthArrive(t *testing.T) {
 	t.Parallel()
-	runAll(t, Pool{Nodes: []Node{node("a", 3)}}, 1, append(numbered("echo", 200), "\xff\x00\r\n"+mark, strings.Repeat("long", 1<<18))...).succeeded(t)
+	runAll(t, Pool{Nodes: []Node{node("a", 3)}}, 1,
+		append(numbered("echo", 200), "\xff\x00\r\n"+mark, strings.Repeat("long", 1<<18))...).succeeded(t)
 }
 
 func TestTasksStayWithinANodesMemory(t *testing.T) {
@@ -191,7 +194,9 @@ func TestATaskThatKillsEveryWorkerFailsAlone(t *testing.T) {
 	t.Parallel()
 	for _, nodes := range [][]Node{{node("a", 1)}, {node("a", 8)}, {node("a", 4), node("b", 4)}} {
 		r := runAll(t, Pool{Nodes: nodes}, 1, append(numbered("slow", 7), "poison")...)
-		if err := r.failures[7]; err == nil || !strings.Contains(err.Error(), "3 workers died") || !strings.Contains(err.Error(), "panic: poisoned") {
+		err := r.failures[7]
+		if err == nil || !strings.Contains(err.Error(), "3 workers died") ||
+			!strings.Contains(err.Error(), "panic: poisoned") {
 			t.Errorf("the poison gives %v", err)
 		}
 		r.failures[7] = nil
@@ -211,7 +216,8 @@ func TestAnUnfitWorkerIsNeverTrusted(t *testing.T) {
 	t.Parallel()
 	rebuilt := filepath.Join(t.TempDir(), "rebuilt")
 	// Another process writes the program: one that this test has open for writing could not be started.
-	testkit.Must(exec.Command("sh", "-c", `cp "$0" "$1" && echo more >>"$1"`, testkit.Must(os.Executable()), rebuilt).Output())
+	testkit.Must(exec.Command("sh", "-c", `cp "$0" "$1" && echo more >>"$1"`, testkit.Must(os.Executable()),
+		rebuilt).Output())
 	withProgram := func(role, path string) Node {
 		return Node{Name: role, CPUs: 2, Command: func(ctx context.Context) *exec.Cmd {
 			command := node(role, 2).Command(ctx)
@@ -231,7 +237,8 @@ func TestAnUnfitWorkerIsNeverTrusted(t *testing.T) {
 		if err := runAll(t, Pool{Nodes: []Node{bad}}, 1, "echo").err; err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("alone, %s gives %v, want %q", bad.Name, err, want)
 		}
-		if r := runAll(t, Pool{Nodes: []Node{bad, node("good", 1)}}, 1, numbered("slow", 4)...).succeeded(t); slices.Contains(r.roles, bad.Name) {
+		r := runAll(t, Pool{Nodes: []Node{bad, node("good", 1)}}, 1, numbered("slow", 4)...).succeeded(t)
+		if slices.Contains(r.roles, bad.Name) {
 			t.Errorf("%s answered a task", bad.Name)
 		}
 	}
@@ -252,7 +259,8 @@ func TestAnInterruptEndsTheWorkers(t *testing.T) {
 		}
 		interrupt()
 	}()
-	pool := Pool{Nodes: []Node{watched}, Setup: []byte(dir), Identity: Identity{Model: 1, Study: "same"}, Warn: func(message string) { t.Error(message) }}
+	pool := Pool{Nodes: []Node{watched}, Setup: []byte(dir), Identity: Identity{Model: 1, Study: "same"},
+		Warn: func(message string) { t.Error(message) }}
 	err := pool.Run(ctx, func(ctx context.Context, do Do) error {
 		_, err := do(ctx, []byte("meet 2"), 1)
 		return err

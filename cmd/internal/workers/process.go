@@ -21,8 +21,9 @@ const grace = 5 * time.Second
 type life struct {
 	// held counts the tasks that it had not answered.
 	answered, held int
-	refused        bool
-	end            error
+	// refused says that it is unfit for the work, and end why it ended.
+	refused bool
+	end     error
 }
 
 // attend runs one worker process, from its start to its end.
@@ -50,10 +51,10 @@ func (r *running) attend(ctx context.Context, node Node) life {
 	defer close(w.orders)
 	go r.feed(w, in)
 
-	silence := time.AfterFunc(r.Patience, func() { _ = out.Close() })
-	l := r.listen(w, bufio.NewReader(out), func() { silence.Reset(r.Patience) })
+	silence := time.AfterFunc(r.pool.Patience, func() { _ = out.Close() })
+	l := r.listen(w, bufio.NewReader(out), func() { silence.Reset(r.pool.Patience) })
 	if !silence.Stop() {
-		l.end = fmt.Errorf("it was silent for %s", r.Patience)
+		l.end = fmt.Errorf("it was silent for %s", r.pool.Patience)
 		terminate()
 	}
 	stop()
@@ -61,8 +62,9 @@ func (r *running) attend(ctx context.Context, node Node) life {
 		r.queue.leave(w, nil)
 	}
 	_, _ = io.Copy(io.Discard, out) // so that it does not wait to write
-	if err := command.Wait(); errors.Is(l.end, io.EOF) {
-		l.end = complaints.explain(err)
+	exit := command.Wait()
+	if errors.Is(l.end, io.EOF) {
+		l.end = complaints.explain(exit)
 	}
 	if !l.refused {
 		l.held = r.queue.leave(w, l.end)
@@ -72,7 +74,7 @@ func (r *running) attend(ctx context.Context, node Node) life {
 
 // feed writes a worker's orders. A failure shows on the side that reads.
 func (r *running) feed(w *worker, in io.Writer) {
-	_ = send(in, order{Setup: r.Setup})
+	_ = send(in, order{Setup: r.pool.Setup})
 	for next := range w.orders {
 		_ = send(in, next)
 	}
@@ -92,7 +94,8 @@ func (r *running) listen(w *worker, out *bufio.Reader, heard func()) (l life) {
 		}
 		switch {
 		case message.Unfit != "":
-			l.refused, l.end = true, errors.New(message.Unfit)
+			l.refused = true
+			l.end = errors.New(message.Unfit)
 			return l
 		case message.Ready != nil:
 			w.memory = message.Ready.Memory

@@ -13,16 +13,18 @@ import (
 // mostLosses is how often a task may be lost with a worker that had nothing else to do.
 const mostLosses = 3
 
+// task is an order that has not been answered.
 type task struct {
-	order
+	order  order
 	memory int64
 	done   chan outcome
 
-	// company is the most tasks that its worker may hold with it, itself included; 0 is any number. Halving it at
+	// mostTogether is the most tasks that its worker may hold with it, itself included; 0 is any number. Halving it at
 	// each loss finds the task that kills workers, without blaming those that ran beside it.
-	company  int
-	lostOn   string
-	lostSole int
+	mostTogether int
+	// lostOn is the node that lost it last, and lostAlone counts the workers that died with no other task.
+	lostOn    string
+	lostAlone int
 }
 
 type outcome struct {
@@ -44,7 +46,8 @@ type worker struct {
 const mostTasksPerCPU = 4
 
 func newWorker(node Node) *worker {
-	return &worker{node: node.Name, cpus: node.CPUs, orders: make(chan order, mostTasksPerCPU*node.CPUs), held: map[int]*task{}}
+	orders := make(chan order, mostTasksPerCPU*node.CPUs)
+	return &worker{node: node.Name, cpus: node.CPUs, orders: orders, held: map[int]*task{}}
 }
 
 // takes reports whether the worker has room for a task. An idle one tries any, however large.
@@ -54,15 +57,15 @@ func (w *worker) takes(t *task) bool {
 	}
 	memory := t.memory
 	for _, other := range w.held {
-		if other.shuns(len(w.held)) {
+		if other.isCrowdedBy(len(w.held)) {
 			return false
 		}
 		memory += other.memory
 	}
-	return !t.shuns(len(w.held)) && memory <= w.memory
+	return !t.isCrowdedBy(len(w.held)) && memory <= w.memory
 }
 
-func (t *task) shuns(others int) bool { return t.company > 0 && others >= t.company }
+func (t *task) isCrowdedBy(others int) bool { return t.mostTogether > 0 && others >= t.mostTogether }
 
 // full reports whether the worker has a task for each CPU, and those that it would finish while a message is on its
 // way. More would leave it with a backlog when other nodes have run dry.
@@ -87,7 +90,7 @@ func (q *queue) do(ctx context.Context, data []byte, memory int64) ([]byte, erro
 	t := &task{order: order{Task: data}, memory: memory, done: make(chan outcome, 1)}
 	q.change(func() {
 		q.lastID++
-		t.ID = q.lastID
+		t.order.ID = q.lastID
 		q.waiting = append(q.waiting, t)
 	})
 	select {
@@ -113,7 +116,7 @@ func (q *queue) change(change func()) {
 			continue
 		}
 		q.waiting = slices.Delete(q.waiting, i, i+1)
-		w.held[t.ID] = t
+		w.held[t.order.ID] = t
 		w.orders <- t.order
 		open = slices.DeleteFunc(open, (*worker).full)
 	}
@@ -123,9 +126,10 @@ func (q *queue) change(change func()) {
 // node that lost the task last, and nodes that are too small for it.
 func (q *queue) choose(open []*worker, t *task) (best *worker) {
 	suits := func(w *worker) bool { return w.node != t.lostOn && t.memory <= w.memory }
-	picky := slices.ContainsFunc(q.workers, suits)
+	someSuits := slices.ContainsFunc(q.workers, suits)
 	for _, w := range open {
-		if (suits(w) || !picky) && (best == nil || len(w.held)*best.cpus < len(best.held)*w.cpus) && w.takes(t) {
+		lessBusy := best == nil || len(w.held)*best.cpus < len(best.held)*w.cpus
+		if (suits(w) || !someSuits) && lessBusy && w.takes(t) {
 			best = w
 		}
 	}
@@ -159,7 +163,7 @@ func (q *queue) leave(w *worker, cause error) (held int) {
 			if cause != nil {
 				t.lose(w)
 			}
-			if t.lostSole == mostLosses {
+			if t.lostAlone == mostLosses {
 				t.done <- outcome{err: fmt.Errorf("%d workers died while they ran it alone; the last: %w", mostLosses, cause)}
 			} else {
 				again = append(again, t)
@@ -173,10 +177,10 @@ func (q *queue) leave(w *worker, cause error) (held int) {
 func (t *task) lose(w *worker) {
 	switch {
 	case len(w.held) == 1:
-		t.lostSole++
-		t.company = 1
+		t.lostAlone++
+		t.mostTogether = 1
 	case t.lostOn != "": // the first loss is more likely the node's doing, and should not slow it down
-		t.company = len(w.held) / 2
+		t.mostTogether = len(w.held) / 2
 	}
 	t.lostOn = w.node
 }

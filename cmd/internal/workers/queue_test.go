@@ -23,7 +23,8 @@ func joined(q *queue, name string, cpus int, memory int64) *worker {
 
 func TestOnlyShortTasksAreSentAhead(t *testing.T) {
 	t.Parallel()
-	for took, want := range map[time.Duration]int{time.Minute: 10, 100 * time.Millisecond: 15, time.Microsecond: 10 * mostTasksPerCPU} {
+	for took, want := range map[time.Duration]int{time.Minute: 10, 100 * time.Millisecond: 15,
+		time.Microsecond: 10 * mostTasksPerCPU} {
 		var q queue
 		w := joined(&q, "a", 10, 1000)
 		q.add(100, 1)
@@ -42,6 +43,7 @@ func TestALargeTaskWaitsForTheNodeThatItFits(t *testing.T) {
 	q.add(2, 60)
 	q.add(2, 6)
 	if len(small.held) != 1 || len(large.held) != 2 || len(q.waiting) != 1 || q.waiting[0].memory != 60 {
-		t.Errorf("the small node holds %d tasks, the large one %d, and %d wait; want 1, 2 and a large one", len(small.held), len(large.held), len(q.waiting))
+		t.Errorf("the small node holds %d tasks, the large one %d, and %d wait; want 1, 2 and a large one",
+			len(small.held), len(large.held), len(q.waiting))
 	}
 }

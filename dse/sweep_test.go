@@ -1,0 +1,49 @@
+package dse_test
+
+import (
+	"testing"
+
+	"github.com/netdse/netdse/dse"
+	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/traffic"
+)
+
+func TestACurveSaturatesWithItsFirstScenario(t *testing.T) {
+	// On a ring of 8, a tornado sends three flows over each link, and neighbours only one.
+	study := studyOf(`
+topology: {family: torus, dims: [8]}
+simulation: {model: analytic}
+scenarios:
+  - {name: near, weight: 3, workload: {pattern: neighbour, load: 0.1}}
+  - {name: far, workload: {pattern: tornado, load: 0.1}}`)
+	loads := []traffic.Load{{Fraction: 0.1}, {Fraction: 0.2}, {Fraction: 0.5}, {Fraction: 0.7}}
+	curve := testkit.Must(dse.SweepLoad(t.Context(), study, loads, dse.Options{})).Curves[0]
+	if curve.SaturationLoad > 1.0/3 {
+		t.Errorf("it saturates at %v, above the tornado's bound of a third", curve.SaturationLoad)
+	}
+	for i, p := range curve.Points {
+		if beyond := loads[i].Fraction > curve.SaturationLoad; beyond != (p.Status == model.Saturated) {
+			t.Errorf("it saturates at %v, but at %s it is %s", curve.SaturationLoad, p.Value, p.Status)
+		}
+		testkit.Near(t, "the saturation load at "+p.Value, figure(t, p.Metrics, "saturation_load"), curve.SaturationLoad, 0)
+	}
+}
+
+func TestASweepOfAKeyHasACurveForEachDistinctDesign(t *testing.T) {
+	const rings = "topology: {family: torus, dims: {choose: [[4], [6]]}}\nworkload: {load: 10Gbps}\n" +
+		"routing: {choose: [minimal, dor]}\nsimulation: {model: analytic}" // two names of one routing
+	var steps []dse.Step
+	for _, latency := range []string{"100ns", "200ns"} {
+		steps = append(steps, dse.Step{Value: latency, Study: studyOf(rings, "switch.latency="+latency)})
+	}
+	curves := testkit.Must(dse.SweepKey(t.Context(), "switch.latency", steps, dse.Options{})).Curves
+	if len(curves) != 2 {
+		t.Fatalf("there are %d curves, want 2", len(curves))
+	}
+	for i, meanHops := range []float64{4.0 / 3, 9.0 / 5} {
+		points := curves[i].Points
+		added := figure(t, points[1].Metrics, "zero_load_latency_ns") - figure(t, points[0].Metrics, "zero_load_latency_ns")
+		testkit.Near(t, curves[i].Label+": the latency added", added, 100*(meanHops+1), 0.01)
+	}
+}
