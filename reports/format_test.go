@@ -28,9 +28,13 @@ func written(format reports.Format) *bytes.Buffer {
 }
 
 func TestTablesRoundFiguresAndKeepTextInert(t *testing.T) {
-	for format, banned := range map[reports.Format][]string{reports.Table: {"\x1b"}, reports.Markdown: {"\x1b", "<b>", ")|", " *x*"}} {
+	for format, banned := range map[reports.Format][]string{
+		reports.Table:    {"\x1b"},
+		reports.Markdown: {"\x1b", "<b>", ")|", " *x*"},
+	} {
 		text := written(format).String()
-		if !strings.Contains(text, "12.35 ± 0.02") || slices.ContainsFunc(banned, func(s string) bool { return strings.Contains(text, s) }) {
+		has := func(part string) bool { return strings.Contains(text, part) }
+		if !has("12.35 ± 0.02") || slices.ContainsFunc(banned, has) {
 			t.Errorf("%s:\n%s", format, text)
 		}
 	}
@@ -38,7 +42,11 @@ func TestTablesRoundFiguresAndKeepTextInert(t *testing.T) {
 
 func TestCSVKeepsFiguresWholeAndRunsNoFormula(t *testing.T) {
 	rows := testkit.Must(csv.NewReader(written(reports.CSV)).ReadAll())
-	for column, want := range map[string]string{"label": "'" + hostile, "latency_ns": "12345.678", "latency_ns_ci95": "21.5"} {
+	for column, want := range map[string]string{
+		"label":           "'" + hostile,
+		"latency_ns":      "12345.678",
+		"latency_ns_ci95": "21.5",
+	} {
 		if got := rows[1][slices.Index(rows[0], column)]; got != want {
 			t.Errorf("%s = %q, want %q", column, got, want)
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -14,6 +15,7 @@ import (
 
 	"github.com/netdse/netdse/dse"
 	"github.com/netdse/netdse/eval"
+	"github.com/netdse/netdse/eval/metric"
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/model"
 )
@@ -28,108 +30,144 @@ func firstPage(designs []eval.Result) (ids []string) {
 	return ids
 }
 
-func byCost(a, b eval.Result) int { return cmp.Compare(a.Metrics["cost_usd"], b.Metrics["cost_usd"]) }
-
-// pixel returns where a chart puts a point, after scrolling it into view.
-func (p tab) pixel(chart, point string) [2]float64 {
-	return value[[2]float64](p, fmt.Sprintf(`((box) => {
-		box.scrollIntoView({ block: "center" });
-		const chart = echarts.getInstanceByDom(box), [x, y] = %s, corner = box.getBoundingClientRect();
-		return [corner.x + x, corner.y + y];
-	})(document.getElementById(%q))`, point, chart))
+func byCost(designs []eval.Result, direction int) []eval.Result {
+	return slices.SortedStableFunc(slices.Values(designs), func(a, b eval.Result) int {
+		return direction * cmp.Compare(a.Metrics[metric.Cost], b.Metrics[metric.Cost])
+	})
 }
 
-// brushCost drags along the cost axis, the third of the metrics, over a range in thousands.
-func (p tab) brushCost(low, high float64) {
-	const onAxis = `chart.getModel().getSeriesByIndex(0).coordinateSystem.dataToPoint(%v, "dim" + chart.getOption().parallelAxis.findIndex((a) => a.name.startsWith("cost")))`
-	from := p.pixel("parallel", fmt.Sprintf(onAxis, low))
-	to := p.pixel("parallel", fmt.Sprintf(onAxis, high))
-	p.run(chromedp.DragAndDropXY(from[0], from[1], to[0], to[1]))
-}
-
+// One browser serves all steps, each of which leaves the table as it found it.
 func TestThePageSortsWeighsBrushesAndOpensADesign(t *testing.T) {
 	r := explored(t)
 	p := openPage(t, r, 1440)
 	p.expectRows("at first", firstPage(r.Designs))
+	checkSorting(p, r)
+	checkWeighing(p, r)
+	checkBrushing(p, r)
+	checkTheViewOfTheFirstDesign(p, r)
+	effects := p.text("effects")
+	if !strings.Contains(effects, "switch.vcs\nchanges nothing") || strings.Count(effects, "changes nothing") > 1 {
+		t.Errorf("only the VCs change nothing:\n%s", effects)
+	}
+	if name := value[string](p, `document.getElementById("name").textContent`); name != r.Name {
+		t.Errorf("the name is %q", name)
+	}
+	if made := value[int](p, `document.querySelectorAll("img, h1 b, td b").length`); made > 0 {
+		t.Errorf("users' text made %d elements", made)
+	}
+}
 
-	p.run(chromedp.Click(`//table[@id="designs"]//th/button[starts-with(., "cost")]`))
-	p.expectRows("by cost", firstPage(slices.SortedStableFunc(slices.Values(r.Designs), byCost)))
-	p.run(chromedp.Click(`//table[@id="designs"]//th/button[starts-with(., "cost")]`))
-	p.expectRows("by falling cost", firstPage(slices.SortedStableFunc(slices.Values(r.Designs), func(a, b eval.Result) int { return byCost(b, a) })))
-	p.run(chromedp.Click(`//table[@id="designs"]//th/button[. = "rank"]`))
+func checkSorting(p tab, r *dse.Ranking) {
+	p.sortBy("cost")
+	p.expectRows("by cost", firstPage(byCost(r.Designs, 1)))
+	p.sortBy("cost")
+	p.expectRows("by falling cost", firstPage(byCost(r.Designs, -1)))
+	p.sortBy("rank")
+}
 
-	p.run(chromedp.SendKeys(chromedp.CSS(`#weights label:nth-child(1) input`), kb.End), chromedp.SendKeys(chromedp.CSS(`#weights label:nth-child(3) input`), kb.Home))
+func checkWeighing(p tab, r *dse.Ranking) {
+	p.press("#weights label:nth-child(1) input", kb.End)
+	p.press("#weights label:nth-child(3) input", kb.Home)
 	weighted := testkit.Must(r.Ask(dse.Query{Weights: []string{"10", "1", "0"}}))
 	p.expectRows("with weights", firstPage(weighted.Designs))
 	if weighted.Designs[0].ID == r.Designs[0].ID {
-		t.Error("these weights change nothing, so they test nothing")
+		p.Error("these weights change nothing, so they test nothing")
 	}
-	p.run(chromedp.Click(chromedp.CSS("#reset-weights")))
+	p.click("#reset-weights")
 	p.expectRows("after a reset", firstPage(r.Designs))
+}
 
+func checkBrushing(p tab, r *dse.Ranking) {
 	p.brushCost(40, 75)
-	inRange := slices.DeleteFunc(slices.Clone(r.Designs), func(d eval.Result) bool { return d.Metrics["cost_usd"] < 40e3 || d.Metrics["cost_usd"] > 75e3 })
+	inRange := slices.DeleteFunc(slices.Clone(r.Designs), func(d eval.Result) bool {
+		return d.Metrics[metric.Cost] < 40e3 || d.Metrics[metric.Cost] > 75e3
+	})
 	p.expectRows("brushed", firstPage(inRange))
 	if len(inRange) > len(r.Designs)*3/4 {
-		t.Error("the brush keeps too much to test anything")
+		p.Error("the brush keeps too much to test anything")
 	}
-	p.run(chromedp.Click(chromedp.CSS("#clear")), chromedp.Click(chromedp.CSS("#theme")))
+	p.click("#clear")
+	p.click("#theme")
 	p.expectRows("cleared", firstPage(r.Designs))
+}
 
-	at := p.pixel("pareto", fmt.Sprintf(`chart.convertToPixel("grid", [%v, %v])`, r.Designs[0].Metrics["latency_ns"], r.Designs[0].Metrics["energy_pj_per_bit"]/1000))
-	p.run(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, at[0], at[1]), chromedp.MouseClickXY(at[0], at[1]), chromedp.WaitVisible(chromedp.CSS("#detail .sketch")))
-	detail := value[string](p, `document.getElementById("detail").innerText`)
-	for _, want := range []string{r.Designs[0].ID, "Parts and cost", "Energy", "Busiest links", "class.<b>class", "topology: {family: " + r.Designs[0].Design.Topology.Family} {
+func checkTheViewOfTheFirstDesign(p tab, r *dse.Ranking) {
+	first := r.Designs[0]
+	latency := first.Metrics[metric.Latency]
+	nanojoules := first.Metrics[metric.EnergyPerBit] / 1000
+	at := p.pixel("pareto", fmt.Sprintf(`chart.convertToPixel("grid", [%v, %v])`, latency, nanojoules))
+	p.run(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, at[0], at[1]))
+	p.run(chromedp.MouseClickXY(at[0], at[1]))
+	detail := p.detail()
+	study := "topology: {family: " + first.Design.Topology.Family
+	for _, want := range []string{first.ID, "Parts and cost", "Energy", "Busiest links", "class.<b>class", study} {
 		if !strings.Contains(detail, want) {
-			t.Errorf("the design's view lacks %q:\n%s", want, detail)
+			p.Errorf("the design's view lacks %q:\n%s", want, detail)
 		}
-	}
-	if got := value[string](p, `document.getElementById("effects").innerText`); !strings.Contains(got, "switch.vcs\nchanges nothing") || strings.Count(got, "changes nothing") > 1 {
-		t.Errorf("only the VCs change nothing:\n%s", got)
-	}
-	if name, made := value[string](p, `document.getElementById("name").textContent`), value[int](p, `document.querySelectorAll("img, h1 b, td b").length`); name != r.Name || made > 0 {
-		t.Errorf("the name is %q, and users' text made %d elements", name, made)
 	}
 }
 
 func TestThePageFitsAPhoneWhateverTheRanking(t *testing.T) {
-	for set, want := range map[string]string{"constraints=[cost_usd < 1]": "No design is feasible", "objectives=[cost]": "Recommended", "constraints=[cost_usd < 40000]": "the baseline is infeasible"} {
-		p := openPage(t, explored(t, set), 400)
-		if text, width := value[string](p, "document.body.innerText"), value[int](p, "document.documentElement.scrollWidth"); !strings.Contains(text, want) || width > 400 {
-			t.Errorf("%s: the page is %d pixels wide, and should say %q:\n%s", set, width, want, text)
-		}
+	const phone = 400
+	for set, want := range map[string]string{
+		"constraints=[cost_usd < 1]":     "No design is feasible",
+		"objectives=[cost]":              "Recommended",
+		"constraints=[cost_usd < 40000]": "the baseline is infeasible",
+	} {
+		t.Run(set, func(t *testing.T) {
+			p := openPage(t, explored(t, set), phone)
+			if text := value[string](p, "document.body.innerText"); !strings.Contains(text, want) {
+				t.Errorf("the page should say %q:\n%s", want, text)
+			}
+			if width := value[int](p, "document.documentElement.scrollWidth"); width > phone {
+				t.Errorf("the page is %d pixels wide", width)
+			}
+		})
 	}
 }
 
-func TestThePageHoldsTenThousandDesigns(t *testing.T) {
-	const count = 10_000
-	r := explored(t)
+// many returns a ranking of so many copies of a design, whose costs run evenly from $10,000 to $110,000.
+func many(t *testing.T, count int) *dse.Ranking {
+	r := *explored(t)
 	example := r.Designs[0]
-	r.Designs = make([]eval.Result, count)
+	r.Designs = nil
 	r.Dismissed = nil
-	for i := range r.Designs {
-		d := &r.Designs[i]
-		*d, d.ID, d.Found, d.Metrics = example, fmt.Sprintf("id%05d", i), i+1, maps.Clone(example.Metrics)
-		d.Metrics["latency_ns"], d.Metrics["cost_usd"] = float64(500+i*7919%count), float64(10_000+10*i)
+	for i := range count {
+		d := example
+		d.ID = fmt.Sprintf("id%05d", i)
+		d.Found = i + 1
+		d.Metrics = maps.Clone(example.Metrics)
+		d.Metrics[metric.Latency] = float64(500 + i*7919%count)
+		d.Metrics[metric.Cost] = float64(10_000 + 100_000*i/count)
+		r.Designs = append(r.Designs, d)
 	}
-	r = testkit.Must(r.Ask(dse.Query{}))
+	return testkit.Must(r.Ask(dse.Query{}))
+}
+
+func TestThePageHoldsThousandsOfDesigns(t *testing.T) {
+	count := 2000 // from which the page draws more sparingly
+	if testkit.IsLong() {
+		count = 10_000
+	}
+	r := many(t, count)
 	p := openPage(t, r, 1440)
 	p.expectRows("at first", firstPage(r.Designs))
 	p.brushCost(40, 60)
-	if kept := value[float64](p, `Number(document.getElementById("selected").innerText.split(" ")[0].replace(",", ""))`); kept < 1900 || kept > 2100 {
-		t.Errorf("the brush keeps %v designs, want a fifth", kept)
-	}
+	kept := testkit.Must(strconv.Atoi(strings.ReplaceAll(strings.Fields(p.text("selected"))[0], ",", "")))
+	testkit.Near(t, "the share that the brush keeps", float64(kept)/float64(count), 0.2, 0.01)
 	last := r.Designs[count-1].ID
-	p.run(chromedp.Click(chromedp.CSS("#clear")), chromedp.SendKeys(chromedp.CSS("#find"), last))
+	p.click("#clear")
+	p.press("#find", last)
 	p.expectRows("found", []string{last})
-	p.run(chromedp.Click(chromedp.CSS("#designs tbody tr")), chromedp.WaitVisible(chromedp.CSS("#detail .sketch")))
-	if got := value[string](p, `document.getElementById("detail").innerText`); !strings.Contains(got, last) {
+	p.click("#designs tbody tr")
+	if got := p.detail(); !strings.Contains(got, last) {
 		t.Errorf("the view of %s shows:\n%s", last, got)
 	}
 }
 
 func TestThePageRanksAJobThatEndsAsTheTerminalDoes(t *testing.T) {
-	r := explored(t, "workload={collective: all-reduce, size: 64KiB}", "simulation=null", "baseline=null", "objectives=[latency, energy_saving, cost]")
+	r := explored(t, "workload={collective: all-reduce, size: 64KiB}", "simulation=null", "baseline=null",
+		"objectives=[latency, energy_saving, cost]")
 	p := openPage(t, r, 1440)
 	for _, weights := range [][]string{{"1", "1", "1"}, {"0.1", "3", "10"}, {"0", "0", "1"}, {"7", "0", "0.2"}} {
 		value[bool](p, fmt.Sprintf(`[%s].every((weight, i) => {
@@ -137,6 +175,7 @@ func TestThePageRanksAJobThatEndsAsTheTerminalDoes(t *testing.T) {
 			slider.value = weight;
 			return slider.dispatchEvent(new Event("input"));
 		})`, strings.Join(weights, ", ")))
-		p.expectRows(fmt.Sprint("weighing ", weights), firstPage(testkit.Must(r.Ask(dse.Query{Weights: weights})).Designs))
+		weighted := testkit.Must(r.Ask(dse.Query{Weights: weights}))
+		p.expectRows(fmt.Sprint("weighing ", weights), firstPage(weighted.Designs))
 	}
 }

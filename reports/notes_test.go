@@ -45,22 +45,29 @@ func TestOneSentenceSaysWhyNotTheRunnerUp(t *testing.T) {
 }
 
 func TestEachNoteIsSaidOnce(t *testing.T) {
-	designs := []eval.Result{priced("a", 100, 1000, "of all"), priced("b", 200, 900, "of all", "of two"), priced("c", 300, 800, "of all", "of two")}
+	designs := []eval.Result{
+		priced("a", 100, 1000, "of all"),
+		priced("b", 200, 900, "of all", "of two"),
+		priced("c", 300, 800, "of all", "of two"),
+	}
 	r := ranked(designs...)
 	curves := &dse.Curves{Over: "key"}
 	for _, d := range designs {
-		curves.Curves = append(curves.Curves, dse.Curve{Label: d.Label, Points: []dse.Point{{Value: "1", Result: d}, {Value: "2", Result: d}}})
+		points := []dse.Point{{Value: "1", Result: d}, {Value: "2", Result: d}}
+		curves.Curves = append(curves.Curves, dse.Curve{Label: d.Label, Points: points})
 	}
+	markdown := printed(r, reports.Options{Format: reports.Markdown})
 	var swept, page strings.Builder
 	testkit.Must(0, reports.Curves(&swept, curves, reports.Options{}))
 	testkit.Must(0, reports.HTML(&page, r))
 	for name, c := range map[string]struct{ text, ofTwo string }{
-		"terminal": {printed(r, reports.Options{}), "Note on rank 2, 3: of two"},
-		"Markdown": {printed(r, reports.Options{Format: reports.Markdown}), "Note on rank 2, 3: of two"},
-		"page":     {page.String(), "Note on rank 2, 3: of two"},
-		"sweep":    {swept.String(), "Note on b and c: of two"},
+		"terminal": {text: printed(r, reports.Options{}), ofTwo: "Note on rank 2, 3: of two"},
+		"Markdown": {text: markdown, ofTwo: "Note on rank 2, 3: of two"},
+		"page":     {text: page.String(), ofTwo: "Note on rank 2, 3: of two"},
+		"sweep":    {text: swept.String(), ofTwo: "Note on b and c: of two"},
 	} {
-		if strings.Count(c.text, ": of all") != 1 || strings.Count(c.text, ": of two") != 1 || !strings.Contains(c.text, c.ofTwo) {
+		eachOnce := strings.Count(c.text, ": of all") == 1 && strings.Count(c.text, ": of two") == 1
+		if !eachOnce || !strings.Contains(c.text, c.ofTwo) {
 			t.Errorf("the %s should say each note once, and %q:\n%.2000s", name, c.ofTwo, c.text)
 		}
 	}
@@ -69,7 +76,8 @@ func TestEachNoteIsSaidOnce(t *testing.T) {
 func TestNoCellIsBlankOrBroken(t *testing.T) {
 	edges := testkit.File(t, "net.edges", "host0 leaf0 400Gbps\nhost1 leaf0 200Gbps\nhost2 leaf0 200Gbps\n")
 	broken := regexp.MustCompile(`\| *≈? *\||\(, |\(\)|NaN|Inf|%!`)
-	outputs := []string{printed(ranked(priced("tree", 100, 1000), priced("tree 2:1", 200, 900)), reports.Options{Format: reports.Markdown})}
+	trees := ranked(priced("tree", 100, 1000), priced("tree 2:1", 200, 900))
+	outputs := []string{printed(trees, reports.Options{Format: reports.Markdown})}
 	for _, text := range []string{
 		"{topology: {family: file, path: " + edges + "}, workload: {collective: all-reduce, size: 1MiB}}",
 		"{endpoints: 8, host: {xpus: 8}, topology: {family: fattree}}",

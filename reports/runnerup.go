@@ -47,7 +47,7 @@ func whyNotTheRunnerUp(r *dse.Ranking) string {
 }
 
 func tieBreaker(first, second eval.Result) string {
-	price := metric.Describe(metric.Describe(metric.Cost).RankedBy(first.Metrics))
+	price := dse.TiePrice(first)
 	if first.Metrics[price.Name] < second.Metrics[price.Name] {
 		return fmt.Sprintf("their scores tie and it has %s.", gap(first, second, price))
 	}
