@@ -46,17 +46,20 @@ func TestALoneWormTakesTheTimeWorkedOutByHand(t *testing.T) {
 		what := fmt.Sprint(c)
 		testkit.Near(t, what, m.run(t).Latency.Mean, c.want, 1e-6)
 		if !strings.Contains(c.tiers, "16Gbps") {
-			testkit.Near(t, what+" by the formula", m.Trial.Routes.ZeroLoadLatency(m.Workload, m.EndpointRate()), c.want, 1e-6)
+			formula := m.Trial.Routes.ZeroLoadLatency(m.Workload, m.EndpointRate())
+			testkit.Near(t, what+" by the formula", formula, c.want, 1e-6)
 		}
 	}
 }
 
 func TestWormsOnRealCablesTakeTheZeroLoadLatency(t *testing.T) {
 	for _, network := range []string{
-		"topology: {family: fattree, radix: 8, levels: 3}", "topology: {family: dragonfly, p: 4, a: 4, h: 2}, routing: valiant",
+		"topology: {family: fattree, radix: 8, levels: 3}",
+		"topology: {family: dragonfly, p: 4, a: 4, h: 2}, routing: valiant",
 		"topology: {family: torus, dims: [5, 5, 5]}, link: {rate: 56Gbps}",
 	} {
-		m := build(t, "{%s, switch: {buffer: 512B}, workload: {load: 0.0001, packet: [100B, 4KiB]}, simulation: {precision: 0.01}}", network)
+		m := build(t, `{%s, switch: {buffer: 512B}, workload: {load: 0.0001, packet: [100B, 4KiB]},
+			simulation: {precision: 0.01}}`, network)
 		want := m.Trial.Routes.ZeroLoadLatency(m.Workload, m.EndpointRate())
 		testkit.Near(t, network, m.run(t).Latency.Mean/want, 1, 0.02)
 	}
@@ -69,12 +72,14 @@ func TestWithLargeBuffersFlitsAgreeWithPackets(t *testing.T) {
 		quiet       = "workload: {load: 0.03}, simulation: {warmup: 100us, duration: 3ms}"
 	)
 	for _, study := range []string{
-		tree + steady, tree + "routing: ecmp, " + steady, tree + "routing: adaptive, " + steady, tree + "switch: {speedup: 2}, " + steady,
+		tree + steady, tree + "routing: ecmp, " + steady, tree + "routing: adaptive, " + steady,
+		tree + "switch: {speedup: 2}, " + steady,
 		torus + "routing: adaptive, " + steady, torus + "routing: ugal, " + steady, torus + "routing: valiant, " + steady,
 		torus + "link: {tiers: {dim0: {parallel: 2}, endpoint: {parallel: 2}}}, " + steady,
 		tree + "power: {policy: pdt, threshold: 3us}, " + quiet, torus + "power: {policy: perfbound, bound: 20%}, " + quiet,
 		tree + "routing: powar, power: {policy: pdt, threshold: 5us, sleep: direction}, " + quiet,
-		torus + "workload: {application: stencil, repeat: 2}", tree + "power: {policy: pdt, threshold: 1us}, workload: {application: all-reduce, repeat: 2}",
+		torus + "workload: {application: stencil, repeat: 2}",
+		tree + "power: {policy: pdt, threshold: 1us}, workload: {application: all-reduce, repeat: 2}",
 		"topology: {family: rail, domains: 2, k: 4}, workload: {application: all-to-all, repeat: 1}",
 	} {
 		m := build(t, "{%s}", study)
@@ -97,11 +102,16 @@ func TestWithLargeBuffersFlitsAgreeWithPackets(t *testing.T) {
 	}
 }
 
-// eachWormhole saturates every shape under every algorithm, with the fewest VCs that pass the check for deadlock.
-func eachWormhole(t *testing.T, switches, settings string) {
-	const study = "{topology: {family: %s}, routing: %s, link: {latency: 1ns, tiers: {%s}}, switch: {vcs: %d, latency: 2ns, %s}, %s}"
-	for _, shape := range shapes {
-		for _, algorithm := range simcore.Builtin().Routings {
+// eachWormhole saturates every shape under every algorithm, with the fewest VCs that pass the check for deadlock. A
+// short run takes only every fourth pair, which still has each of both, and the turn says which.
+func eachWormhole(t *testing.T, turn int, switches, settings string) {
+	const study = `{topology: {family: %s}, routing: %s, link: {latency: 1ns, tiers: {%s}},
+		switch: {vcs: %d, latency: 2ns, %s}, %s}`
+	for i, shape := range shapes {
+		for j, algorithm := range simcore.Builtin().Routings {
+			if !testkit.IsLong() && (i+j)%4 != turn {
+				continue
+			}
 			trunk := ""
 			if algorithm.Name == model.POWAR && (shape == shapes[0] || strings.HasPrefix(shape, "ndt")) {
 				trunk = "dim0: {parallel: 2}"
@@ -113,7 +123,8 @@ func eachWormhole(t *testing.T, switches, settings string) {
 			m = build(t, study, shape, algorithm.Name, trunk, m.Structure().VCsNeeded, switches, settings)
 			c := m.run(t) // which fails if a packet is lost
 			if m.Trial.Routes.Unsafe != nil || c.Status != model.OK || c.Accepted.Mean == 0 {
-				t.Errorf("%s, %s: %s, accepting %v: %s %v", shape, algorithm.Name, c.Status, c.Accepted.Mean, c.Reason, m.Trial.Routes.Unsafe)
+				t.Errorf("%s, %s: %s, accepting %v: %s %v",
+					shape, algorithm.Name, c.Status, c.Accepted.Mean, c.Reason, m.Trial.Routes.Unsafe)
 			}
 		}
 	}
@@ -121,21 +132,30 @@ func eachWormhole(t *testing.T, switches, settings string) {
 
 func TestNoWormDeadlocksAtFullLoadWithTheVCsThatItNeeds(t *testing.T) {
 	t.Parallel()
-	eachWormhole(t, "buffer: 256B", "workload: {load: saturate, packet: [64B, 200B, 1KiB]}, simulation: {warmup: 0us, duration: 1us}")
+	eachWormhole(t, 0, "buffer: 256B",
+		"workload: {load: saturate, packet: [64B, 200B, 1KiB]}, simulation: {warmup: 0us, duration: 1us}")
 }
 
 func TestNorInterleavedInClassesOnLinksThatSleep(t *testing.T) {
 	t.Parallel()
-	eachWormhole(t, "buffer: 128B, interleave: true, turnaround: 1ns, speedup: 1.5",
-		`qos: {scheduler: dtable, classes: [{name: a, share: 0.3, mtu: 128B}, b]}, power: {policy: pdt, threshold: 0us, profile: {sleep: 1ns, wake: 2ns, ratio: 0.5}},
-		workload: [{class: a, load: saturate, packet: 300B}, {class: b, load: saturate, packet: 500B}], simulation: {warmup: 0us, duration: 150ns}`)
+	eachWormhole(t, 2, "buffer: 128B, interleave: true, turnaround: 1ns, speedup: 1.5",
+		`qos: {scheduler: dtable, classes: [{name: a, share: 0.3, mtu: 128B}, b]},
+			power: {policy: pdt, threshold: 0us, profile: {sleep: 1ns, wake: 2ns, ratio: 0.5}},
+		workload: [{class: a, load: saturate, packet: 300B}, {class: b, load: saturate, packet: 500B}],
+		simulation: {warmup: 0us, duration: 150ns}`)
 }
 
 func TestAdaptiveWormsDoNotDeadlockOnTheirEscapes(t *testing.T) {
+	duration := "10us"
+	if testkit.IsLong() {
+		duration = "40us"
+	}
 	for _, shape := range []string{"torus, dims: [6, 6]", "mesh, dims: [5, 5]", "ndt, n: 3, k: 4"} {
-		const study = `{topology: {family: %s}, routing: adaptive, link: {latency: 1ns}, switch: {vcs: %d, latency: 1ns, buffer: 256B},
-			workload: {load: saturate, packet: [64B, 200B, 400B, 1KiB]}, simulation: {warmup: 0us, duration: 40us}}`
-		if c := build(t, study, shape, build(t, study, shape, 64).Structure().VCsNeeded).run(t); c.Status != model.OK {
+		const study = `{topology: {family: %s}, routing: adaptive, link: {latency: 1ns},
+			switch: {vcs: %d, latency: 1ns, buffer: 256B},
+			workload: {load: saturate, packet: [64B, 200B, 400B, 1KiB]}, simulation: {warmup: 0us, duration: %s}}`
+		vcs := testkit.Must(fit(t, study, shape, 64, duration).Build()).Structure().VCsNeeded
+		if c := build(t, study, shape, vcs, duration).run(t); c.Status != model.OK {
 			t.Errorf("%s: %s", shape, c.Reason)
 		}
 	}
@@ -143,7 +163,8 @@ func TestAdaptiveWormsDoNotDeadlockOnTheirEscapes(t *testing.T) {
 
 func TestWormsDeadlockWithTooFewVCsWhenForced(t *testing.T) {
 	for _, network := range []string{
-		"topology: {family: torus, dims: [8, 8]}", "topology: {family: torus, dims: [8, 8]}, routing: adaptive", "topology: {family: ndt, n: 3, k: 4}",
+		"topology: {family: torus, dims: [8, 8]}", "topology: {family: torus, dims: [8, 8]}, routing: adaptive",
+		"topology: {family: ndt, n: 3, k: 4}",
 	} {
 		for _, work := range []string{"{load: saturate}", "{application: all-to-all}"} {
 			m := build(t, "{%s, switch: {vcs: 1, buffer: 1KiB}, workload: %s, simulation: {force: true}}", network, work)
@@ -163,7 +184,8 @@ func TestWormsDeadlockWithTooFewVCsWhenForced(t *testing.T) {
 }
 
 func TestSchedulersShareALinkAmongWorms(t *testing.T) {
-	const study = `{topology: {family: mesh, dims: [1], p: %d}, switch: {latency: 2ns, buffer: 512B, interleave: %v}, link: {latency: 1ns},
+	const study = `{topology: {family: mesh, dims: [1], p: %d}, switch: {latency: 2ns, buffer: 512B, interleave: %v},
+		link: {latency: 1ns},
 		qos: {scheduler: %s, classes: [{name: a, share: 0.75}, b]}, simulation: {warmup: 2us, duration: 30us},
 		workload: [{class: a, load: saturate, packet: 1KiB%s}, {class: b, load: saturate%s}]}`
 	for scheduler, want := range map[string]float64{"dtable": 0.75, "sbt": 0.75, "priority": 1, "round-robin": 0.5} {
@@ -180,12 +202,14 @@ func TestSchedulersShareALinkAmongWorms(t *testing.T) {
 
 func TestAnApplicationOfWormsComputesForFree(t *testing.T) {
 	// Each rank sends one packet a round, which stalls 9 times for 10 ns, as a credit takes 110 ns.
-	const rest = "switch: {buffer: 100B, flit: 10B}, workload: {application: all-to-all, size: 1000B, packet: 1000B, compute: 10s, repeat: 3}"
+	const rest = `switch: {buffer: 100B, flit: 10B},
+		workload: {application: all-to-all, size: 1000B, packet: 1000B, compute: 10s, repeat: 3}`
 	testkit.Near(t, "nanoseconds", float64(build(t, oneSwitch, 2, rest).run(t).Runtime)/1e3, 3*(10e9+100+1000+9*10), 1e-3)
 }
 
 func TestExplainingWormsChangesNothingElse(t *testing.T) {
-	m := build(t, `{topology: {family: torus, dims: [3, 3]}, routing: adaptive, switch: {buffer: 1KiB}, power: {policy: pdt, threshold: 1us},
+	m := build(t, `{topology: {family: torus, dims: [3, 3]}, routing: adaptive, switch: {buffer: 1KiB},
+		power: {policy: pdt, threshold: 1us},
 		workload: {load: 0.02}, simulation: {duration: 1ms}}`)
 	plain := m.run(t)
 	m.Explain = true

@@ -28,7 +28,8 @@ var sixtyFour = []string{
 
 func TestAnIdealMessageTakesItsLatenciesAndItsBytesAtTheSlowestLink(t *testing.T) {
 	// The farthest peer is three links of 2 us away, past four switches and two more links. All send to all at once.
-	c := in(t, model.Ideal, `topology: {family: mesh, dims: [4]}, link: {rate: 8Gbps, latency: 1us, tiers: {dim0: {rate: 2Gbps, parallel: 2, latency: 2us}}},
+	c := in(t, model.Ideal, `topology: {family: mesh, dims: [4]},
+		link: {rate: 8Gbps, latency: 1us, tiers: {dim0: {rate: 2Gbps, parallel: 2, latency: 2us}}},
 		workload: {application: all-to-all, size: 5000B, compute: 0us, repeat: 1}`)
 	testkit.Near(t, "microseconds", microseconds(c), 3*2+2*1+4*0.1+10, 1e-9)
 	testkit.Near(t, "hops", c.Hops.Mean, 20.0/12, 1e-12)
@@ -40,7 +41,8 @@ func TestAnIdealMessageTakesItsLatenciesAndItsBytesAtTheSlowestLink(t *testing.T
 
 func TestFlowsShareALinkFairlyAndSpeedUpWhenOneEnds(t *testing.T) {
 	// Both pairs cross the one link between the switches, which carries 1000 B in a microsecond.
-	c := in(t, model.Flow, `topology: {family: mesh, dims: [2], p: 2}, link: {rate: 8Gbps, latency: 0ns}, switch: {latency: 0ns}, workload: [
+	c := in(t, model.Flow, `topology: {family: mesh, dims: [2], p: 2}, link: {rate: 8Gbps, latency: 0ns},
+		switch: {latency: 0ns}, workload: [
 		{application: all-to-all, size: 30kB, compute: 0us, repeat: 1, placement: [0, 2]},
 		{application: all-to-all, size: 10kB, compute: 0us, repeat: 1, placement: [1, 3], start: 5us}]`)
 	testkit.Near(t, "the long job", float64(c.Jobs[0].Runtime)/1e6, 40, 1e-5)
@@ -52,8 +54,12 @@ func TestFlowIsWithinATenthOfPacketForRings(t *testing.T) {
 	const study = "endpoints: 64, topology: %s, workload: {collective: %s, dimensions: [64]}"
 	for _, topology := range sixtyFour {
 		// Each message is 16 packets.
-		for _, job := range []string{"all-reduce, size: 4MiB", "all-gather, size: 64KiB", "reduce-scatter, size: 8MiB, splits: 2, active_chunks: 2, memory_bandwidth: 500GB/s"} {
-			ratio := microseconds(in(t, model.Flow, study, topology, job)) / microseconds(in(t, model.Packet, study, topology, job))
+		for _, job := range []string{
+			"all-reduce, size: 4MiB", "all-gather, size: 64KiB",
+			"reduce-scatter, size: 8MiB, splits: 2, active_chunks: 2, memory_bandwidth: 500GB/s",
+		} {
+			flow := in(t, model.Flow, study, topology, job)
+			ratio := microseconds(flow) / microseconds(in(t, model.Packet, study, topology, job))
 			t.Logf("%.3f  %s, %s", ratio, topology, job)
 			testkit.Near(t, topology+", "+job+": flow over packet", ratio, 1, 0.1)
 		}
@@ -63,36 +69,47 @@ func TestFlowIsWithinATenthOfPacketForRings(t *testing.T) {
 func TestFlowLiesBetweenIdealAndPacket(t *testing.T) {
 	const study = "endpoints: 64, topology: %s, workload: {collective: %s, dimensions: [64]}"
 	for _, topology := range sixtyFour {
-		for _, job := range []string{"all-gather, algorithm: halving-doubling, size: 16KiB", "all-to-all, algorithm: direct, size: 1MiB"} {
+		for _, job := range []string{
+			"all-gather, algorithm: halving-doubling, size: 16KiB", "all-to-all, algorithm: direct, size: 1MiB",
+		} {
 			ideal := in(t, model.Ideal, study, topology, job)
 			flow := in(t, model.Flow, study, topology, job)
 			packet := in(t, model.Packet, study, topology, job)
 			if ideal.Runtime > flow.Runtime || microseconds(flow) > 1.1*microseconds(packet) {
-				t.Errorf("%s, %s: ideal takes %d ps, flow %d and packet %d", topology, job, ideal.Runtime, flow.Runtime, packet.Runtime)
+				t.Errorf("%s, %s: ideal takes %d ps, flow %d and packet %d",
+					topology, job, ideal.Runtime, flow.Runtime, packet.Runtime)
 			}
 		}
 	}
 }
 
 func TestEveryRoutingLoadsTheLinksAsPacketsDo(t *testing.T) {
-	const study = "topology: %s, routing: %s, workload: {application: stencil, size: 1MiB, compute: 0us, repeat: 1, placement: random}"
+	const study = `topology: %s, routing: %s,
+		workload: {application: stencil, size: 1MiB, compute: 0us, repeat: 1, placement: random}`
 	for _, topology := range []string{"{family: torus, dims: [4, 4]}", "{family: fattree, radix: 4, levels: 3}"} {
 		// Packets are drawn at random where they are sprayed.
-		for routing, tolerance := range map[string]float64{"{algorithm: minimal, ties: positive}": 1e-6, "ecmp": 1e-6, "random": 0.2, "valiant": 0.2} {
+		for routing, tolerance := range map[string]float64{
+			"{algorithm: minimal, ties: positive}": 1e-6, "ecmp": 1e-6, "random": 0.2, "valiant": 0.2,
+		} {
 			flow := in(t, model.Flow, study, topology, routing)
 			packet := in(t, model.Packet, study, topology, routing)
-			testkit.Near(t, topology+" "+routing+": hops", flow.Hops.Mean, build(t, "{"+study+"}", topology, routing).Trial.Routes.Hops, 1e-9)
+			hops := build(t, "{"+study+"}", topology, routing).Trial.Routes.Hops
+			testkit.Near(t, topology+" "+routing+": hops", flow.Hops.Mean, hops, 1e-9)
 			for i, link := range packet.Links {
 				want := link.Utilisation * float64(packet.Duration)
-				testkit.Near(t, fmt.Sprintf("%s %s: sending on %s>%s", topology, routing, link.From, link.To), flow.Links[i].Utilisation*float64(flow.Duration), want, tolerance*want)
+				what := fmt.Sprintf("%s %s: sending on %s>%s", topology, routing, link.From, link.To)
+				testkit.Near(t, what, flow.Links[i].Utilisation*float64(flow.Duration), want, tolerance*want)
 			}
 		}
 	}
 }
 
 func TestALargeAllToAllEndsNearTheThroughputBound(t *testing.T) {
-	for _, network := range []string{"topology: {family: torus, dims: [16, 16]}", "topology: {family: fattree, radix: 16, taper: 2}, routing: random"} {
-		s := build(t, "{endpoints: 256, %s, simulation: {model: flow}, workload: {application: all-to-all, size: 1GB, compute: 0us, repeat: 1}}", network)
+	for _, network := range []string{
+		"topology: {family: torus, dims: [16, 16]}", "topology: {family: fattree, radix: 16, taper: 2}, routing: random",
+	} {
+		s := build(t, `{endpoints: 256, %s, simulation: {model: flow},
+			workload: {application: all-to-all, size: 1GB, compute: 0us, repeat: 1}}`, network)
 		least := 255 * 1e9 * 20 / s.Trial.Routes.Bound
 		if got := float64(s.run(t).Runtime); got < 0.995*least || got > 1.05*least {
 			t.Errorf("%s: it takes %.4g of the time that the bound allows", network, got/least)
@@ -101,7 +118,8 @@ func TestALargeAllToAllEndsNearTheThroughputBound(t *testing.T) {
 }
 
 func TestARankWithMorePeersThanItsWindowKeepsItsLinkFull(t *testing.T) {
-	c := in(t, model.Flow, `topology: {family: mesh, dims: [1], p: 2048}, link: {rate: 8Gbps, latency: 0ns}, switch: {latency: 0ns},
+	c := in(t, model.Flow, `topology: {family: mesh, dims: [1], p: 2048}, link: {rate: 8Gbps, latency: 0ns},
+		switch: {latency: 0ns},
 		workload: {collective: scatter, algorithm: direct, size: 2048000B}`)
 	testkit.Near(t, "microseconds", microseconds(c), 2047, 0.01)
 	if c.Packets != 2047 {
@@ -110,16 +128,20 @@ func TestARankWithMorePeersThanItsWindowKeepsItsLinkFull(t *testing.T) {
 }
 
 func TestUGALGoesRoundOnlyWhereTheDirectRouteIsCrowded(t *testing.T) {
-	const study = "topology: {family: dragonfly, p: 2, a: 4, h: 2, groups: 9}, routing: %s, workload: {collective: all-gather, algorithm: ring, size: 128KiB, %s}"
-	if minimal, ugal := in(t, model.Flow, study, "minimal", "ranks: 12"), in(t, model.Flow, study, "ugal", "ranks: 12"); ugal.Runtime != minimal.Runtime {
+	const study = `topology: {family: dragonfly, p: 2, a: 4, h: 2, groups: 9}, routing: %s,
+		workload: {collective: all-gather, algorithm: ring, size: 128KiB, %s}`
+	minimal := in(t, model.Flow, study, "minimal", "ranks: 12")
+	ugal := in(t, model.Flow, study, "ugal", "ranks: 12")
+	if ugal.Runtime != minimal.Runtime {
 		t.Errorf("an uncontended ring takes %d ps under ugal, and %d under minimal", ugal.Runtime, minimal.Runtime)
 	}
 	// In the second dimension all ranks of a group send to the next group, over one link.
 	const crowded = "dimensions: [8, 9]"
-	minimal := in(t, model.Flow, study, "minimal", crowded)
-	ugal := in(t, model.Flow, study, "ugal", crowded)
+	minimal = in(t, model.Flow, study, "minimal", crowded)
+	ugal = in(t, model.Flow, study, "ugal", crowded)
 	packet := in(t, model.Packet, study, "ugal", crowded)
-	if gain, want := minimal.Runtime-ugal.Runtime, minimal.Runtime-packet.Runtime; gain < want/2 || gain > 2*want {
+	gain := minimal.Runtime - ugal.Runtime
+	if want := minimal.Runtime - packet.Runtime; gain < want/2 || gain > 2*want {
 		t.Errorf("ugal saves crowded rings %d ps in flow, and %d in packet", gain, want)
 	}
 }
@@ -127,15 +149,18 @@ func TestUGALGoesRoundOnlyWhereTheDirectRouteIsCrowded(t *testing.T) {
 func TestWholeMessagesConserveBytes(t *testing.T) {
 	const ranks, size = 7, 300_000_000_007 // beyond 32 bits in each message, and no multiple of the ranks
 	for _, name := range []string{model.Flow, model.Ideal} {
-		c := in(t, name, "topology: {family: torus, dims: [%d]}, routing: valiant, workload: {collective: all-reduce, size: %dB, splits: 3}", ranks, size)
-		if delivered := math.Round(c.Accepted.Mean * ranks * float64(c.Runtime) / 8e12); delivered != 2*(ranks-1)*size || c.Work.Bytes != delivered {
+		c := in(t, name, `topology: {family: torus, dims: [%d]}, routing: valiant,
+			workload: {collective: all-reduce, size: %dB, splits: 3}`, ranks, size)
+		delivered := math.Round(c.Accepted.Mean * ranks * float64(c.Runtime) / 8e12)
+		if delivered != 2*(ranks-1)*size || c.Work.Bytes != delivered {
 			t.Errorf("%s: %.0f bytes were sent and %.0f delivered, want %d", name, c.Work.Bytes, delivered, 2*(ranks-1)*size)
 		}
 	}
 }
 
 func TestAColdRouteWakesLinkByLinkInBothModels(t *testing.T) {
-	const study = `topology: {family: mesh, dims: [2]}, link: {rate: 8Gbps, latency: 0ns}, power: {policy: pdt, profile: 10gbase-t, threshold: 1us, sleep: direction},
+	const study = `topology: {family: mesh, dims: [2]}, link: {rate: 8Gbps, latency: 0ns},
+		power: {policy: pdt, profile: 10gbase-t, threshold: 1us, sleep: direction},
 		workload: {application: all-to-all, size: 1000B, compute: 50us, repeat: 2}`
 	packet := in(t, model.Packet, study)
 	for _, name := range []string{model.Flow, model.Ideal} {
@@ -151,7 +176,8 @@ func TestAColdRouteWakesLinkByLinkInBothModels(t *testing.T) {
 }
 
 func TestLinksSleepInFlowAsTheyDoInPacket(t *testing.T) {
-	const study = "topology: {family: torus, dims: [4, 4]}, %s, workload: {collective: all-reduce, algorithm: ring, dimensions: [16], size: 4MiB, compute: 200us, repeat: 6}"
+	const study = `topology: {family: torus, dims: [4, 4]}, %s,
+		workload: {collective: all-reduce, algorithm: ring, dimensions: [16], size: 4MiB, compute: 200us, repeat: 6}`
 	// Where links doze off between the steps of the ring, the size of the buffers counts too, which only packets know.
 	const settled, restless = 0.02, 0.1
 	for network, tolerance := range map[string]float64{
@@ -163,8 +189,10 @@ func TestLinksSleepInFlowAsTheyDoInPacket(t *testing.T) {
 	} {
 		flow := in(t, model.Flow, study, network)
 		packet := in(t, model.Packet, study, network)
-		t.Logf("run time %.3f of packet's, low power %.3f and %.3f  %s", microseconds(flow)/microseconds(packet), flow.LowPower.Mean, packet.LowPower.Mean, network)
-		testkit.Near(t, network+": flow over packet", microseconds(flow)/microseconds(packet), 1, tolerance)
+		ratio := microseconds(flow) / microseconds(packet)
+		t.Logf("run time %.3f of packet's, low power %.3f and %.3f  %s",
+			ratio, flow.LowPower.Mean, packet.LowPower.Mean, network)
+		testkit.Near(t, network+": flow over packet", ratio, 1, tolerance)
 		for i, want := range packet.Cables {
 			got := flow.Cables[i]
 			testkit.Near(t, network+": low power in "+want.Tier, got.LowPower, want.LowPower, tolerance)
@@ -181,17 +209,21 @@ func TestClassesShareALinkAsTheSchedulerSays(t *testing.T) {
 		{application: all-to-all, size: 1MB, compute: 0us, repeat: 1, placement: [0, 3], class: a},
 		{application: all-to-all, size: 2MB, compute: 0us, repeat: 1, placement: [1, 4], class: b},
 		{application: all-to-all, size: 2MB, compute: 0us, repeat: 1, placement: [2, 5], class: b}]`
-	for scheduler, share := range map[string]float64{"priority": 1, "dtable": 0.75, "round-robin": 1.0 / 3, "sbt": 0.75 / (0.75 + 2*0.25)} {
+	for scheduler, share := range map[string]float64{
+		"priority": 1, "dtable": 0.75, "round-robin": 1.0 / 3, "sbt": 0.75 / (0.75 + 2*0.25),
+	} {
 		flow := in(t, model.Flow, study, scheduler)
 		packet := in(t, model.Packet, study, scheduler)
 		testkit.Near(t, scheduler+": milliseconds of a", float64(flow.Jobs[0].Runtime)/1e9, 1/share, 0.005)
-		testkit.Near(t, scheduler+": the same over packet", float64(flow.Jobs[0].Runtime)/float64(packet.Jobs[0].Runtime), 1, 0.03)
+		ratio := float64(flow.Jobs[0].Runtime) / float64(packet.Jobs[0].Runtime)
+		testkit.Near(t, scheduler+": the same over packet", ratio, 1, 0.03)
 		testkit.Near(t, scheduler+": milliseconds of all", float64(flow.Runtime)/1e9, 5, 1e-4)
 	}
 }
 
 func TestSteadyTrafficTakesItsPartBesideAnApplication(t *testing.T) {
-	const study = `topology: {family: mesh, dims: [1], p: 2}, link: {rate: 8Gbps, latency: 0ns}, qos: {scheduler: %s, classes: [high, low]},
+	const study = `topology: {family: mesh, dims: [1], p: 2}, link: {rate: 8Gbps, latency: 0ns},
+		qos: {scheduler: %s, classes: [high, low]},
 		workload: [{application: all-to-all, size: 10GB, compute: 10s, repeat: 2, class: %s}, {class: high, load: %s}]`
 	for _, c := range []struct {
 		scheduler, class, load string

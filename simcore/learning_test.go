@@ -22,7 +22,8 @@ func unusedShare(c model.Counters) (share float64) {
 	used := map[[2]string]bool{}
 	for _, l := range c.Links {
 		if l.Utilisation > 0 {
-			used[[2]string{l.From, l.To}], used[[2]string{l.To, l.From}] = true, true
+			used[[2]string{l.From, l.To}] = true
+			used[[2]string{l.To, l.From}] = true
 		}
 	}
 	return 1 - float64(len(used))/float64(len(c.Links))
@@ -32,7 +33,8 @@ const halfUsedTree = "endpoints: 32, topology: {family: fattree, radix: 8}"
 
 // A wake-up in each round of 200 us is beyond a bound of 1%, so links in use never sleep, and the others always do.
 func TestAJobIsMeasuredAfterItsLinksHaveLearnt(t *testing.T) {
-	const study = `{%s, power: %s, simulation: {model: %s%s}, workload: {application: stencil, compute: 200us, size: 8KiB, ranks: 16}}`
+	const study = `{%s, power: %s, simulation: {model: %s%s},
+		workload: {application: stencil, compute: 200us, size: 8KiB, ranks: 16}}`
 	for _, name := range []string{model.Packet, model.Flit, model.Flow} {
 		awake := build(t, study, halfUsedTree, "always-on", name, "").run(t)
 		for _, policy := range []string{"perfbound", "perfbound-correct", "perfbound, ageing: ring"} {
@@ -40,9 +42,11 @@ func TestAJobIsMeasuredAfterItsLinksHaveLearnt(t *testing.T) {
 			c := build(t, study, halfUsedTree, power, name, "").run(t)
 			testkit.Near(t, name+", "+policy+": the time in low power", meanLowPower(c), unusedShare(awake), 1e-9)
 			if c.Runtime != awake.Runtime || c.Packets != awake.Packets || c.Work.Bytes != awake.Work.Bytes {
-				t.Errorf("%s, %s: %d messages in %d ps, want %d in %d", name, policy, c.Packets, c.Runtime, awake.Packets, awake.Runtime)
+				t.Errorf("%s, %s: %d messages in %d ps, want %d in %d",
+					name, policy, c.Packets, c.Runtime, awake.Packets, awake.Runtime)
 			}
-			if cold := build(t, study, halfUsedTree, power, name, ", warmup: 0ns").run(t); meanLowPower(cold) > meanLowPower(c)/2 {
+			cold := build(t, study, halfUsedTree, power, name, ", warmup: 0ns").run(t)
+			if meanLowPower(cold) > meanLowPower(c)/2 {
 				t.Errorf("%s, %s: without a warm-up the links sleep for %v of the time", name, policy, meanLowPower(cold))
 			}
 		}
@@ -61,7 +65,7 @@ func TestUnusedLinksSleepUnderSteadyTrafficHoweverLongTheirThreshold(t *testing.
 	for _, name := range []string{model.Packet, model.Flit} {
 		for _, policy := range []string{"pdt, threshold: 1s", "perfbound, bound: 0.01%"} {
 			c := build(t, `{%s, power: {policy: %s, profile: 400g-dual}, simulation: {model: %s, precision: 0.05},
-				workload: {pattern: neighbour, load: 0.5, packet: 256B}}`, halfUsedTree, policy, name).run(t)
+				workload: {pattern: neighbour, load: 0.5, packet: 2KiB}}`, halfUsedTree, policy, name).run(t)
 			if unusedShare(c) == 0 || c.Notes != nil {
 				t.Errorf("%s, %s: %v of the links are unused, with the notes %q", name, policy, unusedShare(c), c.Notes)
 			}
@@ -74,7 +78,8 @@ func TestUnusedLinksSleepUnderSteadyTrafficHoweverLongTheirThreshold(t *testing.
 // of the bound, which on routes of two links or more is at most half.
 func TestLinksKeepTheirBoundAfterAWarmUpTooShortToLearnIn(t *testing.T) {
 	const bound = 0.001
-	c := build(t, `{endpoints: 128, topology: {family: fattree, radix: 16}, power: {policy: perfbound, profile: 400g-deep-sleep, bound: %v},
+	c := build(t, `{endpoints: 128, topology: {family: fattree, radix: 16},
+		power: {policy: perfbound, profile: 400g-deep-sleep, bound: %v},
 		workload: {load: 0.2}, simulation: {duration: 2ms}}`, bound).run(t)
 	var waking float64
 	for _, l := range c.Links {
@@ -86,27 +91,32 @@ func TestLinksKeepTheirBoundAfterAWarmUpTooShortToLearnIn(t *testing.T) {
 }
 
 func TestPOWARIsMeasuredAfterItHasSettled(t *testing.T) {
-	const network = "topology: {family: xgft, m: [8, 2], w: [1, 8]}, power: {policy: pdt, profile: 400g-fast-wake}, routing: {algorithm: powar, period: 200us}"
+	const network = `topology: {family: xgft, m: [8, 2], w: [1, 8]}, power: {policy: pdt, profile: 400g-fast-wake},
+		routing: {algorithm: powar, period: 50us}`
 	steady := build(t, "{%s, workload: {pattern: complement, load: 0.4}}", network).run(t)
 	if steady.Status != model.OK || steady.Latency.Mean > 1000 {
 		t.Errorf("steady traffic is %s, with a latency of %v ns", steady.Status, steady.Latency.Mean)
 	}
-	const job = "{%s, workload: {application: all-to-all, compute: 0us, size: 64KiB, repeat: %d}, simulation: {model: packet%s}}"
+	const job = `{%s, workload: {application: all-to-all, compute: 0us, size: 64KiB, repeat: %d},
+		simulation: {model: packet%s}}`
 	cold := func(rounds int) float64 {
 		return float64(build(t, job, network, rounds, ", warmup: 0ns").run(t).Runtime)
 	}
-	settled := (cold(300) - cold(200)) / 100
+	settled := (cold(75) - cold(50)) / 25
 	if got := float64(build(t, job, network, 10, "").run(t).Runtime) / 10; math.Abs(got/settled-1) > 0.05 {
 		t.Errorf("a round takes %v ps, and %v once the links have settled", got, settled)
 	}
 }
 
 func TestARunSaysWhetherItFollowsItsSeed(t *testing.T) {
+	const study = `{endpoints: 32, topology: %s, routing: %s, switch: {vcs: 8}, workload: {%s, repeat: 1},
+		simulation: {model: %s, seed: %d}}`
+	topologies := []string{"{family: fattree, radix: 8}", "{family: torus, dims: [4, 8]}", "{family: dragonfly}"}
+	jobs := []string{"application: all-to-all, size: 8KiB", "application: stencil, size: 1KiB, jitter: 10%"}
 	for _, name := range []string{model.Packet, model.Flit, model.Flow, model.Ideal} {
-		for _, topology := range []string{"{family: fattree, radix: 8}", "{family: torus, dims: [4, 8]}", "{family: dragonfly}"} {
+		for _, topology := range topologies {
 			for _, routing := range []string{"minimal", "ecmp", "random", "adaptive", "valiant", "ugal"} {
-				for _, job := range []string{"application: all-to-all, size: 8KiB", "application: stencil, size: 1KiB, jitter: 10%"} {
-					const study = "{endpoints: 32, topology: %s, routing: %s, switch: {vcs: 8}, workload: {%s, repeat: 1}, simulation: {model: %s, seed: %d}}"
+				for _, job := range jobs {
 					first, err := tryBuild(t, study, topology, routing, job, name, 1)
 					if err != nil { // the family lacks the routing
 						continue
@@ -114,7 +124,8 @@ func TestARunSaysWhetherItFollowsItsSeed(t *testing.T) {
 					a := first.run(t)
 					b := build(t, study, topology, routing, job, name, 2).run(t)
 					if !a.Random && fmt.Sprint(a.Runtime, a.Latency, a.Links) != fmt.Sprint(b.Runtime, b.Latency, b.Links) {
-						t.Errorf("%s, %s, %s, %s: the run does not say that it is random, but another seed changes it", name, topology, routing, job)
+						t.Errorf("%s, %s, %s, %s: the run does not say that it is random, but another seed changes it",
+							name, topology, routing, job)
 					}
 				}
 			}

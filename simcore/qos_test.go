@@ -12,8 +12,12 @@ import (
 	"github.com/netdse/netdse/simcore/model"
 )
 
-const fiveClasses = `classes: [{name: c0, share: 10%, distance: 2, mtu: 128B}, {name: c1, share: 30%, distance: 4, mtu: 256B},
-	{name: c2, share: 50%, distance: 8, mtu: 512B}, {name: c3, share: 5%, distance: 16, mtu: 1KiB}, {name: c4, share: rest, distance: 16, mtu: 1KiB}]`
+const fiveClasses = `classes: [
+	{name: c0, share: 10%, distance: 2, mtu: 128B},
+	{name: c1, share: 30%, distance: 4, mtu: 256B},
+	{name: c2, share: 50%, distance: 8, mtu: 512B},
+	{name: c3, share: 5%, distance: 16, mtu: 1KiB},
+	{name: c4, share: rest, distance: 16, mtu: 1KiB}]`
 
 // ports puts the contention at one NIC, at one switch output that each class reaches by its own input, or at the last
 // link of a fat tree in which every other endpoint sends every class to one.
@@ -21,9 +25,12 @@ var ports = map[string]struct {
 	network string
 	senders func(class int) string
 }{
-	"nic":    {"topology: {family: mesh, dims: [1], p: 2}", func(int) string { return "" }},
-	"switch": {"topology: {family: mesh, dims: [1], p: 9}", func(class int) string { return fmt.Sprintf("%s, placement: [0, %d]", incast, class+1) }},
-	"incast": {"topology: {family: fattree, radix: 4, levels: 3}", func(int) string { return incast }},
+	"nic": {network: "topology: {family: mesh, dims: [1], p: 2}", senders: func(int) string { return "" }},
+	"switch": {
+		network: "topology: {family: mesh, dims: [1], p: 9}",
+		senders: func(class int) string { return fmt.Sprintf("%s, placement: [0, %d]", incast, class+1) },
+	},
+	"incast": {network: "topology: {family: fattree, radix: 4, levels: 3}", senders: func(int) string { return incast }},
 }
 
 const incast = ", pattern: hotspot, hotspots: [0], fraction: 100%"
@@ -34,15 +41,17 @@ func checkShares(t *testing.T, qos string, packets []string, want []float64) {
 		var jobs []string
 		for class, packet := range packets {
 			if packet != "" {
-				jobs = append(jobs, fmt.Sprintf("{class: c%d, load: saturate, packet: %s%s}", class, packet, port.senders(class)))
+				job := fmt.Sprintf("{class: c%d, load: saturate, packet: %s%s}", class, packet, port.senders(class))
+				jobs = append(jobs, job)
 			}
 		}
 		c := build(t, "{%s, qos: {%s}, workload: {jobs: [%s]}}", port.network, qos, strings.Join(jobs, ", ")).run(t)
-		if total := c.Accepted.Mean * float64(c.Senders); c.Status != model.OK || total < 0.999*400e9 || name != "nic" && total > 1.001*400e9 {
+		total := c.Accepted.Mean * float64(c.Senders)
+		if c.Status != model.OK || total < 0.999*400e9 || name != "nic" && total > 1.001*400e9 {
 			t.Errorf("%s: %s, carrying %v b/s", name, c.Status, total)
 		}
 		for class, share := range want {
-			got := c.Classes[class].Accepted.Mean * float64(c.Classes[class].Senders) / (c.Accepted.Mean * float64(c.Senders))
+			got := c.Classes[class].Accepted.Mean * float64(c.Classes[class].Senders) / total
 			testkit.Near(t, fmt.Sprintf("%s: the share of class %d", name, class), got, share, 0.005)
 		}
 	}
@@ -62,7 +71,8 @@ func groupRows(rows []testkit.Row, columns ...string) map[string][]testkit.Row {
 
 func TestEverySchedulerGivesTheExactShares(t *testing.T) {
 	schedulers := map[string]string{
-		"round-robin": "round-robin", "sbt-packets": "sbt", "table-overrun": "vlarb", "dtable": "dtable", "dtable-uncorrected": "dtable, correction: false",
+		"round-robin": "round-robin", "sbt-packets": "sbt", "table-overrun": "vlarb",
+		"dtable": "dtable", "dtable-uncorrected": "dtable, correction: false",
 	}
 	for name, rows := range groupRows(testkit.Rows(t, "testdata/qos_shares.csv"), "case", "scheduler") {
 		t.Run(name, func(t *testing.T) {
@@ -85,7 +95,8 @@ func TestEverySchedulerGivesTheExactShares(t *testing.T) {
 				} else if row.Number("target") > 0 {
 					packet = fmt.Sprint(64*row.Number("packet_credits"), "B")
 				}
-				packets, want = append(packets, packet), append(want, row.Number("exact"))
+				packets = append(packets, packet)
+				want = append(want, row.Number("exact"))
 			}
 			checkShares(t, "scheduler: "+schedulers[rows[0]["scheduler"]]+", "+classes, packets, want)
 		})
@@ -102,8 +113,9 @@ func TestInfiniBandsTablesGiveTheExactShares(t *testing.T) {
 				want = append(want, row.Number("exact"))
 			}
 			row := rows[0]
-			checkShares(t, fmt.Sprintf("scheduler: vlarb, classes: [c0, c1, c2, c3, c4, c5, c6, c7], high: %s, low: %s, high_limit: %s",
-				list(row["high"]), list(row["low"]), row["high_limit"]), slices.Repeat([]string{row["packet_bytes"] + "B"}, len(rows)), want)
+			qos := fmt.Sprintf("scheduler: vlarb, classes: [c0, c1, c2, c3, c4, c5, c6, c7], "+
+				"high: %s, low: %s, high_limit: %s", list(row["high"]), list(row["low"]), row["high_limit"])
+			checkShares(t, qos, slices.Repeat([]string{row["packet_bytes"] + "B"}, len(rows)), want)
 		})
 	}
 }
@@ -112,7 +124,8 @@ func TestSharesDoNotFollowPacketSizes(t *testing.T) {
 	checkShares(t, "scheduler: dtable, classes: [c0, c1]", []string{"256B", "4KiB"}, []float64{0.5, 0.5})
 	checkShares(t, "scheduler: priority, classes: [c0, c1]", []string{"256B", "4KiB"}, []float64{1, 0})
 	// Cut to their MTUs, these are the packets of the five-class example.
-	checkShares(t, "scheduler: dtable, "+fiveClasses, slices.Repeat([]string{"2KiB"}, 5), []float64{0.1, 0.3, 0.5, 0.05, 0.05})
+	large := slices.Repeat([]string{"2KiB"}, 5)
+	checkShares(t, "scheduler: dtable, "+fiveClasses, large, []float64{0.1, 0.3, 0.5, 0.05, 0.05})
 }
 
 func TestTheBuiltTableEqualsTheReference(t *testing.T) {
@@ -128,8 +141,12 @@ func TestTheBuiltTableEqualsTheReference(t *testing.T) {
 	}
 	testkit.Near(t, "the table's bytes", build(t, study, true, fiveClasses).TableBytes(), 176+20.0/8, 0)
 	totals := map[string]int{}
-	for _, e := range build(t, `{topology: {family: mesh, dims: [2]}, qos: {scheduler: dtable, max_weight: 4, mean_weight: 3, classes: [
-		{name: a, share: 0.33334, distance: 2, mtu: 64B}, {name: b, share: 0.33333, distance: 4, mtu: 128B}, {name: c, share: 0.33333, distance: 4, mtu: 192B}]}}`).Table() {
+	const thirds = `{topology: {family: mesh, dims: [2]},
+		qos: {scheduler: dtable, max_weight: 4, mean_weight: 3, classes: [
+		{name: a, share: 0.33334, distance: 2, mtu: 64B},
+		{name: b, share: 0.33333, distance: 4, mtu: 128B},
+		{name: c, share: 0.33333, distance: 4, mtu: 192B}]}}`
+	for _, e := range build(t, thirds).Table() {
 		totals[e.Class] += e.Weight
 	}
 	if want := map[string]int{"a": 405, "b": 405, "c": 405}; !maps.Equal(totals, want) {
@@ -151,26 +168,31 @@ func TestARequestThatCannotBeMetSaysWhy(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", qos, err, want)
 		}
 	}
-	if unsafe := build(t, "{topology: {family: torus, dims: [6]}, qos: {classes: [a, b, c, d, e]}}").Trial.Routes.Unsafe; unsafe == nil || !strings.Contains(unsafe.Reason, "needs 10 VCs") {
+	ring := build(t, "{topology: {family: torus, dims: [6]}, qos: {classes: [a, b, c, d, e]}}")
+	if unsafe := ring.Trial.Routes.Unsafe; unsafe == nil || !strings.Contains(unsafe.Reason, "needs 10 VCs") {
 		t.Errorf("five classes on a ring: %v", unsafe)
 	}
 }
 
 func TestAnUrgentClassWaitsAsInAPriorityQueue(t *testing.T) {
 	// Cobham (1954): with service time s, the first class waits s*load/2/(1-load1), and the second that over 1-load.
-	c := build(t, `{topology: {family: mesh, dims: [1], p: 2}, switch: {latency: 0ns}, link: {rate: 8Gbps, latency: 0ns},
-		qos: {scheduler: priority, classes: [a, b]}, workload: [{class: a, load: 0.3, packet: 1000B}, {class: b, load: 0.4, packet: 1000B}],
+	c := build(t, `{topology: {family: mesh, dims: [1], p: 2}, switch: {latency: 0ns},
+		link: {rate: 8Gbps, latency: 0ns},
+		qos: {scheduler: priority, classes: [a, b]},
+		workload: [{class: a, load: 0.3, packet: 1000B}, {class: b, load: 0.4, packet: 1000B}],
 		simulation: {precision: 1%%}}`).run(t)
 	testkit.Near(t, "the first class's latency", c.Classes[0].Latency.Mean, 1000+500, 15)
 	testkit.Near(t, "the second class's latency", c.Classes[1].Latency.Mean, 1000+500/0.3, 50)
 }
 
 func TestOnlyTheClassThatIsNotCarriedSaturates(t *testing.T) {
-	const study = "{topology: {family: mesh, dims: [1], p: 2}, qos: {scheduler: dtable, classes: [a, b]}, workload: [{class: a, load: 0.3}, {class: b, load: %v}]}"
+	const study = `{topology: {family: mesh, dims: [1], p: 2}, qos: {scheduler: dtable, classes: [a, b]},
+		workload: [{class: a, load: 0.3}, {class: b, load: %v}]}`
 	for load, want := range map[string]model.Status{"0.9": model.Saturated, "saturate": model.OK} {
 		c := build(t, study, load).run(t)
 		a, b := c.Classes[0], c.Classes[1]
-		if c.Status != want || a.Saturated || a.Latency.Mean == 0 || b.Latency.Mean != 0 || b.Saturated != (want == model.Saturated) {
+		carried := !a.Saturated && a.Latency.Mean != 0
+		if c.Status != want || !carried || b.Latency.Mean != 0 || b.Saturated != (want == model.Saturated) {
 			t.Errorf("load %s: %s with %+v", load, c.Status, c.Classes)
 		}
 		testkit.Near(t, "what the other class gets", b.Accepted.Mean/400e9, 0.7, 0.02)
@@ -178,12 +200,15 @@ func TestOnlyTheClassThatIsNotCarriedSaturates(t *testing.T) {
 }
 
 func TestAHierarchicalSwitchIsQuickerWithinAGroupAndContendsBetweenThem(t *testing.T) {
-	const study = "{topology: {family: mesh, dims: [1], p: 8}, switch: {architecture: hierarchical%s}, link: {latency: 0ns}, workload: {%s}}"
+	const study = `{topology: {family: mesh, dims: [1], p: 8}, switch: {architecture: hierarchical%s},
+		link: {latency: 0ns}, workload: {%s}}`
 	for placement, want := range map[string]float64{"[0, 3]": 62.5, "[3, 4]": 100} {
 		c := build(t, study, "", "load: 0.1, arrivals: periodic, placement: "+placement).run(t)
 		testkit.Near(t, "the latency on "+placement, c.Latency.Mean, want+81.92, 1e-6)
 	}
-	for centre, want := range map[string]float64{"": 1, ", central_links: 1, central_speedup: 1": 0.25, ", central_links: 2, central_speedup: 1.5": 0.75} {
+	for centre, want := range map[string]float64{
+		"": 1, ", central_links: 1, central_speedup: 1": 0.25, ", central_links: 2, central_speedup: 1.5": 0.75,
+	} {
 		for _, l := range build(t, study, centre, "load: saturate, pattern: complement").run(t).Links {
 			if l.Kind == "ejection" {
 				testkit.Near(t, fmt.Sprintf("with%s, what %s receives", centre, l.To), l.Utilisation, want, 0.01)

@@ -18,8 +18,14 @@ workload: {load: %vGbps, packet: %s}
 simulation: %s`
 
 func TestIntervalsCoverTheWaitOfAnMD1Queue(t *testing.T) {
-	const seeds, load, sending = 60, 0.6, 1000.0
-	want, covered := sending*(1+load/(2*(1-load))), 0
+	const load, sending = 0.6, 1000.0
+	const want = sending * (1 + load/(2*(1-load)))
+	// A true 95% falls below the least once in some hundreds of tries.
+	seeds, least := 15, 12
+	if testkit.IsLong() {
+		seeds, least = 60, 52
+	}
+	covered := 0
 	for seed := range seeds {
 		c := build(t, oneLink, 8, "always-on", 8*load, "1000B", fmt.Sprintf("{seed: %d}", seed)).run(t)
 		if c.Status != model.OK || c.Latency.HalfWidth > 0.02*c.Latency.Mean {
@@ -29,7 +35,7 @@ func TestIntervalsCoverTheWaitOfAnMD1Queue(t *testing.T) {
 			covered++
 		}
 	}
-	if covered < 52 { // a true 95% falls below this once in 400 tries
+	if covered < least {
 		t.Errorf("%d of %d intervals hold %v ns", covered, seeds, want)
 	}
 }
@@ -48,7 +54,8 @@ func TestHeadOfLineBlockingSaturatesOneSwitch(t *testing.T) {
 func TestCreditsLimitALongLink(t *testing.T) {
 	// One packet of 1 us is in flight for each round trip of 10 us.
 	c := build(t, `{topology: {family: mesh, dims: [2]}, switch: {vcs: 1, buffer: 1000B, latency: 0ns},
-		link: {rate: 8Gbps, latency: 0ns, tiers: {dim0: {latency: 5us}}}, workload: {load: saturate, packet: 1000B}}`).run(t)
+		link: {rate: 8Gbps, latency: 0ns, tiers: {dim0: {latency: 5us}}},
+		workload: {load: saturate, packet: 1000B}}`).run(t)
 	testkit.Near(t, "throughput", c.Accepted.Mean/8e9, 0.1, 0.001)
 }
 

@@ -4,42 +4,30 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/netdse/netdse/internal/testkit"
-	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/engine"
-	"github.com/netdse/netdse/simcore/internal/families"
-	"github.com/netdse/netdse/simcore/internal/routing"
-	"github.com/netdse/netdse/simcore/internal/workload"
+	"github.com/netdse/netdse/simcore/internal/engine/enginetest"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/simcore/param"
-	"github.com/netdse/netdse/simcore/route"
-	"github.com/netdse/netdse/simcore/topology"
-	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
 // torus returns an engine for uniform traffic of 4 KiB packets on real links.
 func torus(side int, sw model.Switch) *Engine {
-	request := topology.Request{Params: param.Values{"dims": param.Ints(side, side), "p": param.Int(1)}, Ties: route.Split}
-	built := testkit.Must(testkit.Must(families.Builtin()[0].Fit(request)).Build())
-	cabled := built.Fabric.WithCables(func(int32) fabric.Cable {
-		return fabric.Cable{Parallel: 1, Rate: 400 * unit.Gbps, Latency: 10 * unit.Nanosecond}
-	})
-	plan := &workload.Plan{Job: traffic.Job{Packet: traffic.Sizes{Sizes: []unit.Bytes{4096}}}, Rate: 40 * unit.Gbps, MTU: 4096}
-	plan.Pattern = testkit.Must(traffic.Builtin()[0].New(traffic.Ranks{Count: side * side}, nil))
-	plan.Endpoint = testkit.Must(traffic.Placement{}.Place(side*side, side*side))
-	sw.VCs = 4
-	sw.Latency = 100 * unit.Nanosecond
-	sw.Speedup = 1
-	job := engine.Job{Plan: plan, Cursor: plan.Start(1), Meter: new(engine.Meter)}
-	return New(engine.Config{
-		Plan: routing.Plan{Fabric: cabled, Router: built.Minimal}, Network: &model.Network{Switch: sw, Power: model.Power{Policy: model.AlwaysOn}},
-		Jobs: []engine.Job{job}, PacketBytes: 4096,
-	})
+	c := enginetest.Torus(400*unit.Gbps, side, side)
+	c.Network.Switch.Buffer = sw.Buffer
+	c.Network.Switch.Interleave = sw.Interleave
+	c.PacketBytes = 4096
+	job := enginetest.Uniform(side*side, 40*unit.Gbps)
+	job.Job.Packet.Sizes = []unit.Bytes{4096}
+	job.MTU = 4096
+	job.Cursor = job.Start(1)
+	c.Jobs = []engine.Job{job}
+	return New(c)
 }
 
 var switches = map[string]model.Switch{
-	"large": {Buffer: 32 * unit.KiB}, "small": {Buffer: 2 * unit.KiB}, "interleaved": {Buffer: 2 * unit.KiB, Interleave: true},
+	"large":       {Buffer: 32 * unit.KiB},
+	"small":       {Buffer: 2 * unit.KiB},
+	"interleaved": {Buffer: 2 * unit.KiB, Interleave: true},
 }
 
 func TestNoBufferOverflowsAndNoCreditIsLost(t *testing.T) {
@@ -58,7 +46,8 @@ func TestNoBufferOverflowsAndNoCreditIsLost(t *testing.T) {
 			for id := range int32(len(e.lanes)) {
 				q := &e.lanes[id]
 				if !e.links[e.linkOf(id)].ejects && (q.used > e.buffer || count(q.flits)+count(q.credits) != q.used) {
-					t.Fatalf("%s: lane %d has %d flits and %d credits, and its sender counts %d of %d", name, id, count(q.flits), count(q.credits), q.used, e.buffer)
+					t.Fatalf("%s: lane %d has %d flits and %d credits, and its sender counts %d of %d",
+						name, id, count(q.flits), count(q.credits), q.used, e.buffer)
 				}
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -56,7 +57,11 @@ func plainRates(capacities []float64, flows map[int32]plainFlow) map[int32]float
 }
 
 func TestRatesEqualThoseOfAPlainSolverAfterEveryChange(t *testing.T) {
-	for seed := range uint64(300) {
+	seeds := uint64(60)
+	if testkit.IsLong() {
+		seeds = 300
+	}
+	for seed := range seeds {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		// Round numbers make ties, which are the hard case.
 		draw := func() float64 { return []float64{1, 1, 0.5, 0.25}[rng.IntN(4)] }

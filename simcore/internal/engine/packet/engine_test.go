@@ -3,102 +3,111 @@ package packet
 import (
 	"math"
 	"testing"
+	"unsafe"
 
 	"github.com/netdse/netdse/internal/testkit"
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/engine"
-	"github.com/netdse/netdse/simcore/internal/families"
+	"github.com/netdse/netdse/simcore/internal/engine/enginetest"
 	"github.com/netdse/netdse/simcore/internal/policy/qos"
-	"github.com/netdse/netdse/simcore/internal/routing"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/route"
-	"github.com/netdse/netdse/simcore/topology"
-	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// torus gives two jobs a traffic class each.
-func torus(power model.Power, detour route.Detour, dims []int, jobs ...engine.Job) *Engine {
-	request := topology.Request{Params: param.Values{"dims": param.Ints(dims...), "p": param.Int(1)}, Ties: route.Split}
-	built := testkit.Must(testkit.Must(families.Builtin()[0].Fit(request)).Build())
-	cabled := built.Fabric.WithCables(func(int32) fabric.Cable {
-		return fabric.Cable{Parallel: 1, Rate: 10 * unit.Gbps, Latency: 10 * unit.Nanosecond}
-	})
-	network := &model.Network{Switch: model.Switch{VCs: 4, Buffer: 16 * unit.KiB, Latency: 100 * unit.Nanosecond, Speedup: 1}, Power: power}
-	config := engine.Config{
-		Plan: routing.Plan{Fabric: cabled, Router: built.Minimal, Detour: detour}, Network: network,
-		Jobs: jobs, RouteLinks: 4, PacketBytes: 1500,
-	}
-	if len(jobs) > 1 {
-		network.Switch.VCs = 8
-		network.QoS = &model.QoS{Scheduler: model.SBT, Classes: []model.Class{{Name: "a"}, {Name: "b"}}}
-		config.QoS, _ = qos.New(network.QoS)
-		jobs[1].Class = 1
-	}
-	return New(config)
-}
-
-// script sends its messages from endpoint 0.
-type script []workload.Message
-
-// uniform returns a job on all of so many endpoints, with its own cursor unless given one.
-func uniform(endpoints int, cursor workload.Cursor) engine.Job {
-	plan := &workload.Plan{Job: traffic.Job{Packet: traffic.Sizes{Sizes: []unit.Bytes{1500}}}, Rate: 3 * unit.Gbps, MTU: 1500}
-	plan.Pattern = testkit.Must(traffic.Builtin()[0].New(traffic.Ranks{Count: endpoints}, nil))
-	plan.Endpoint = testkit.Must(traffic.Placement{}.Place(endpoints, endpoints))
-	if cursor == nil {
-		cursor = plan.Start(1)
-	}
-	return engine.Job{Plan: plan, Cursor: cursor, Meter: new(engine.Meter)}
-}
-
-func (s *script) Next(endpoint int32) workload.Message {
-	if endpoint != 0 || len(*s) == 0 {
-		return workload.Message{Created: unit.Never}
-	}
-	next := (*s)[0]
-	*s = (*s)[1:]
-	return next
-}
-
 func TestASleepingLinkStartsEachPacketOfTheTraceOnTime(t *testing.T) {
-	microseconds := func(x float64) unit.Time { return unit.Time(math.Round(x * 1e6)) }
-	var messages script
+	var messages []workload.Message
 	for _, row := range testkit.Rows(t, "testdata/eee_trace.csv") {
-		messages = append(messages, workload.Message{Created: microseconds(row.Number("arrival_us")), Dst: 1, Bytes: unit.Bytes(row.Number("bytes"))})
-		power := model.Power{Policy: "pdt", Profile: new(model.Profile), Threshold: new(microseconds(row.Number("pdt_us"))), Sleep: "direction"}
-		if err := power.Profile.UnmarshalText([]byte(row["profile"])); err != nil {
-			t.Fatal(err)
-		}
-		e := torus(power, route.NoDetour, []int{2}, uniform(2, new(messages)))
+		timeOf := func(column string) unit.Time { return unit.Time(math.Round(row.Number(column) * 1e6)) }
+		bytes := unit.Bytes(row.Number("bytes"))
+		messages = append(messages, workload.Message{Created: timeOf("arrival_us"), Dst: 1, Bytes: bytes})
+		c := enginetest.Torus(10*unit.Gbps, 2)
+		c.Network.Power = pdt(t, row["profile"], timeOf("pdt_us"), "direction")
+		c.Jobs = []engine.Job{enginetest.Scripted(2, messages...)}
+		c.Jobs[0].MTU = 1500
+		e := New(c)
 		if err := e.RunUntil(t.Context(), unit.Second); err != nil {
 			t.Fatal(err)
 		}
-		sending := unit.Time(row.Number("bytes") * 800)
-		if got, want := e.links[e.cables.Fabric.Injection(0)].freeAt-sending, microseconds(row.Number("tx_start_us")); got != want {
+		sending := unit.Time(bytes * 800)
+		got := e.links[c.Plan.Fabric.Injection(0)].freeAt - sending
+		if want := timeOf("tx_start_us"); got != want {
 			t.Errorf("packet %d starts at %s, want %s", len(messages), got, want)
 		}
 	}
 }
 
-func TestAWarmEngineDoesNotAllocate(t *testing.T) {
-	power := model.Power{Policy: "pdt", Profile: &model.Profiles()[6], Threshold: new(unit.Microsecond), Sleep: "cable"}
-	expectNoAllocation(t, torus(power, route.DetourIfCongested, []int{8, 8}, uniform(64, nil)))
-	expectNoAllocation(t, torus(power, route.NoDetour, []int{4, 4}, uniform(16, nil), uniform(16, nil)))
+func pdt(t *testing.T, profile string, threshold unit.Time, sleep string) model.Power {
+	t.Helper()
+	power := model.Power{Policy: "pdt", Profile: new(model.Profile), Threshold: &threshold, Sleep: sleep}
+	if err := power.Profile.UnmarshalText([]byte(profile)); err != nil {
+		t.Fatal(err)
+	}
+	return power
 }
 
-func expectNoAllocation(t *testing.T, e *Engine) {
-	t.Helper()
-	var now unit.Time
-	// The first run warms up. Each carries tens of thousands of packets.
-	if allocations := testing.AllocsPerRun(3, func() {
-		now += 5 * unit.Millisecond
-		if err := e.RunUntil(t.Context(), now); err != nil {
+func TestAWarmEngineDoesNotAllocate(t *testing.T) {
+	const rate, load = 10 * unit.Gbps, 3 * unit.Gbps
+	detouring := enginetest.Torus(rate, 8, 8)
+	detouring.Plan.Detour = route.DetourIfCongested
+	detouring.Jobs = []engine.Job{enginetest.Uniform(64, load)}
+
+	classes := enginetest.Torus(rate, 4, 4)
+	classes.Network.Switch.VCs = 8
+	classes.Network.QoS = &model.QoS{Scheduler: model.SBT, Classes: []model.Class{{Name: "a"}, {Name: "b"}}}
+	classes.QoS, _ = qos.New(classes.Network.QoS)
+	classes.Jobs = []engine.Job{enginetest.Uniform(16, load), enginetest.Uniform(16, load)}
+	classes.Jobs[1].Class = 1
+
+	for name, c := range map[string]engine.Config{"detours": detouring, "classes": classes} {
+		c.Network.Power = pdt(t, "400g-fast-wake", unit.Microsecond, "cable")
+		e := New(c)
+		var now unit.Time
+		// The first run warms up. Each carries tens of thousands of packets.
+		allocations := testing.AllocsPerRun(3, func() {
+			now += 2 * unit.Millisecond
+			if err := e.RunUntil(t.Context(), now); err != nil {
+				t.Fatal(err)
+			}
+		})
+		if allocations > 0 {
+			t.Errorf("%s: %v allocations in each run, want none", name, allocations)
+		}
+	}
+}
+
+// Only a network that outgrows the cache is prepared, and no pinned study is as large.
+func TestPreparingEventsChangesNoResult(t *testing.T) {
+	var meters [2]*engine.Meter
+	for i, prepares := range []bool{false, true} {
+		c := enginetest.Torus(400*unit.Gbps, 8, 8)
+		f := c.Plan.Fabric
+		c.Plan.Fabric = f.WithCables(func(link int32) fabric.Cable {
+			cable := f.Link(link).Cable
+			cable.Parallel += link % 3
+			return cable
+		})
+		c.Plan.Detour = route.DetourAlways
+		c.Jobs = []engine.Job{enginetest.Uniform(64, 100*unit.Gbps)}
+		e := New(c)
+		e.outgrowsCache = prepares
+		if err := e.RunUntil(t.Context(), 10*unit.Microsecond); err != nil {
 			t.Fatal(err)
 		}
-	}); allocations > 0 {
-		t.Errorf("%v allocations in each run, want none", allocations)
+		if (e.batch.sum != 0) != prepares {
+			t.Fatalf("it was to prepare: %v, and has fetched %d", prepares, e.batch.sum)
+		}
+		meters[i] = c.Jobs[0].Meter
+	}
+	if *meters[0] != *meters[1] {
+		t.Errorf("the latencies add up to %v and %v", meters[0].Batch.Latency, meters[1].Batch.Latency)
+	}
+}
+
+func TestTheHotStructsFitTheirCacheLines(t *testing.T) {
+	got := [...]uintptr{unsafe.Sizeof(link{}), unsafe.Sizeof(lane{}), unsafe.Sizeof(packet{})}
+	if want := [...]uintptr{64, 32, 64}; got != want {
+		t.Errorf("a link, a lane and a packet have %v bytes, want %v", got, want)
 	}
 }
