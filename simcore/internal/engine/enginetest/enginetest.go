@@ -12,6 +12,7 @@ import (
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/param"
+	"github.com/netdse/netdse/simcore/program"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/traffic"
@@ -77,9 +78,7 @@ func (Offering) Classes(_, _ int32) int { return 1 }
 // random times.
 func Uniform(ranks int, rate unit.Rate) engine.Job {
 	plan := &workload.Plan{Job: traffic.Job{Packet: traffic.Sizes{Sizes: []unit.Bytes{MTU}}}, Rate: rate, MTU: MTU}
-	all := traffic.Builtin()
-	uniform := all[slices.IndexFunc(all, func(k traffic.Kind) bool { return k.Name == "uniform" })]
-	plan.Pattern = testkit.Must(uniform.New(traffic.Ranks{Count: ranks}, nil))
+	plan.Pattern = traffic.Uniform(program.Ranks{Count: ranks})
 	plan.Endpoint = testkit.Must(traffic.Placement{}.Place(ranks, ranks))
 	return engine.Job{Plan: plan, Cursor: plan.Start(1), Meter: new(engine.Meter)}
 }
