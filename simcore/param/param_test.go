@@ -114,3 +114,14 @@ func TestAFileIsReadOnceForEachKey(t *testing.T) {
 		t.Errorf("the file was read %d times for 2 keys", reads)
 	}
 }
+
+func TestFilesCountByTheirContents(t *testing.T) {
+	const ofABC = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad" // the example of FIPS 180
+	values := param.Values{"file": param.Path(testkit.File(t, "f", "abc")), "folder": param.Path(t.TempDir())}
+	if got := values.FileDigests(); len(got) != 2 || got["file"] != ofABC || got["folder"] != "" {
+		t.Errorf("got %v", got)
+	}
+	if got := (param.Values{"word": param.Text("f")}).FileDigests(); got != nil {
+		t.Errorf("a word has the digests %v", got)
+	}
+}
