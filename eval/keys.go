@@ -65,16 +65,20 @@ type networkKey struct {
 	Group int
 	model.Network
 	Chassis model.SwitchSizes `json:",omitempty"`
+	// RoutingFiles holds the digests of the files that the routing's own keys name.
+	RoutingFiles map[string]string `json:",omitempty"`
 }
 
 // newNetworkKey returns the key of a view of a network. The blueprint is nil if that could not be fitted.
 func newNetworkKey(b *simcore.Blueprint, view model.Network) networkKey {
-	if b == nil {
-		return networkKey{Network: view}
+	key := networkKey{Network: view, RoutingFiles: view.Routing.Params.FileDigests()}
+	if b != nil {
+		key.Shape = b.Shape.Identity
+		key.Grid = b.Shape.Grid
+		key.Group = b.Shape.Group
+		key.Chassis = b.Chassis()
 	}
-	return networkKey{
-		Shape: b.Shape.Identity, Grid: b.Shape.Grid, Group: b.Shape.Group, Network: view, Chassis: b.Chassis(),
-	}
+	return key
 }
 
 // jobKey is a job by the contents of its matrix or its trace, and with its load as a rate.
@@ -82,6 +86,8 @@ type jobKey struct {
 	Job    traffic.Job
 	Matrix string `json:",omitempty"`
 	Trace  string `json:",omitempty"`
+	// Files holds the digests of the files that the keys of its pattern or application name.
+	Files map[string]string `json:",omitempty"`
 	// Joins says that it runs together with the job before it.
 	Joins bool `json:",omitempty"`
 }
@@ -99,7 +105,7 @@ func keysOf(w traffic.Workload, link unit.Rate) (keys []jobKey) {
 }
 
 func keyOfJob(job traffic.Job, link unit.Rate) jobKey {
-	key := jobKey{Job: job}
+	key := jobKey{Job: job, Files: job.Params.FileDigests()}
 	if job.Matrix != nil {
 		key.Matrix = job.Matrix.Digest()
 	}
