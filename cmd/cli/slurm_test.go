@@ -48,7 +48,8 @@ func TestSlurmTimeLimitLeavesARunThatResumes(t *testing.T) {
 	l.write("hold", "")
 	run := l.start("", l.submit("--ntasks=2", "--time=10")...)
 	run.midway("out")
-	l.run("scontrol", "update", "JobId="+l.queue("%i"), "EndTime=now")
+	// Slurm refuses an end that has passed when the request arrives, as "now" may have.
+	l.run("scontrol", "update", "JobId="+l.queue("%i"), "EndTime=now+5seconds")
 	run.exits(130, "reached its time limit")
 	l.remove("hold")
 	l.resumes(l.submit("--ntasks=2")...)
