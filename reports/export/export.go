@@ -36,6 +36,7 @@ var formats = []format{
 	{name: "anynet", write: wired(working(writeAnynet)), features: anynetFeatures},
 	{name: "ns3", write: wired(working(writeNS3)), features: ns3Features},
 	{name: "opensm", write: wired(writeOpenSM), features: openSMFeatures},
+	{name: "ibsim", write: wired(working(writeIBSim)), features: wiringFeatures},
 	{name: "slurm", write: wired(writeSlurm), features: wiringFeatures},
 	{name: "graphml", write: wired(working(writeGraphML)), features: wiringFeatures},
 	{name: "dot", write: wired(working(writeDOT)), features: wiringFeatures},

@@ -42,7 +42,7 @@ func TestAValueThatNoWriterKnowsIsRefusedOrWarnedOf(t *testing.T) {
 	}{
 		{
 			change:   func(n *model.Network) { n.Switch.Architecture = "novel" },
-			refusing: "booksim", warning: "anynet ns3 slurm graphml dot cables",
+			refusing: "booksim", warning: "anynet ns3 ibsim slurm graphml dot cables",
 		},
 		{change: func(n *model.Network) { n.Routing.Algorithm = "novel" }, refusing: "booksim"},
 		{

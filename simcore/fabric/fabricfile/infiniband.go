@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
@@ -176,19 +175,4 @@ func (s *subnet) cable() error {
 	s.noteTally(unknown, "a cable of unknown width or speed takes link.rate; such cables")
 	s.noteTally(oneEnded, "cables that only one of their ends lists")
 	return nil
-}
-
-// laneRates holds the data rate of one lane, after encoding.
-var laneRates = map[string]unit.Rate{
-	"SDR": 2e9, "DDR": 4e9, "QDR": 8e9, "FDR10": 10e9, "FDR": 13.64e9,
-	"EDR": 25e9, "HDR": 50e9, "NDR": 100e9, "XDR": 200e9,
-}
-
-// widthRate returns the rate of a width and a speed such as "4x" and "NDR"; 0 if either is unknown.
-func widthRate(width, speed string) unit.Rate {
-	lanes, _ := strconv.Atoi(strings.TrimRight(width, "xX"))
-	if !slices.Contains([]int{1, 2, 4, 8, 12}, lanes) {
-		return 0
-	}
-	return unit.Rate(lanes) * laneRates[strings.ToUpper(speed)]
 }
