@@ -54,7 +54,7 @@ func TestTheIdealModelAgreesWithAstraSimWhereThatIsPhysical(t *testing.T) {
 			low = 1.02
 			high = 1.66
 		}
-		ratio := evaluate(t, astraStudy(row)).Metrics["runtime_ns"] / row.Number("runtime_ns")
+		ratio := figure(t, evaluate(t, astraStudy(row)).Metrics, "runtime_ns") / row.Number("runtime_ns")
 		if ratio < low || ratio > high {
 			t.Errorf("%v: %.4f of its time, want %v to %v", row, ratio, low, high)
 		}
@@ -107,7 +107,7 @@ func TestNoCollectiveBeatsItsBoundOnASharedNetwork(t *testing.T) {
 			for _, name := range []string{"packet", "flow"} {
 				r := evaluate(t, "topology: {family: mesh, dims: [3, 2], p: 2}", "simulation.model="+name,
 					fmt.Sprintf(job, collective, algorithm))
-				if r.Status != model.OK || r.Metrics["runtime_ns"] < r.Metrics["runtime_bound_ns"] {
+				if r.Status != model.OK || figure(t, r.Metrics, "runtime_ns") < figure(t, r.Metrics, "runtime_bound_ns") {
 					t.Errorf("%s by %s in %s: %s %s, %v", collective, algorithm, name, r.Status, r.Reason, r.Metrics)
 				}
 			}
@@ -141,7 +141,7 @@ func TestATransformerTakesTheTimesWorkedOutByHand(t *testing.T) {
 	}
 	fast := evaluate(t, study("ranks: 4, pipeline_parallel: 4, micro_batches: 8"),
 		"link.rate=800Gbps", "simulation.model=flow")
-	testkit.Near(t, "with a bubble of 3 micro-batches", fast.Metrics["runtime_ns"], (8+3)*layer, 0.01*8*layer)
+	testkit.Near(t, "with a bubble of 3 micro-batches", figure(t, fast.Metrics, "runtime_ns"), (8+3)*layer, 0.01*8*layer)
 }
 
 func TestResultsWarnWhenTheNetworkCannotMatter(t *testing.T) {
@@ -157,7 +157,7 @@ func TestResultsWarnWhenTheNetworkCannotMatter(t *testing.T) {
 				return strings.Contains(note, "the network cannot affect the result")
 			})
 			warnsRightly := i < 0 && want == "" || i >= 0 && want != "" && strings.Contains(r.Notes[i], want)
-			if r.Status != model.OK || r.Metrics["runtime_ns"] == 0 || !warnsRightly {
+			if r.Status != model.OK || figure(t, r.Metrics, "runtime_ns") == 0 || !warnsRightly {
 				t.Errorf("%s in %s: %s %s, %q", job, name, r.Status, r.Reason, r.Notes)
 			}
 		}

@@ -25,9 +25,6 @@ type Flow struct {
 	Weight float64
 }
 
-// Ranks is what a pattern is made for.
-type Ranks = program.Ranks
-
 // Demand is a pattern placed on the endpoints of a machine.
 type Demand struct {
 	Pattern Pattern
