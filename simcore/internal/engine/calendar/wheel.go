@@ -51,23 +51,22 @@ func (w *wheel) addChunk(slot int64) (start int32) {
 	return int32(chunk * chunkEvents)
 }
 
-// empty appends the events of the current slot, in no order.
+// empty appends the events of the slot that advance has found, in no order, and frees its chunks.
 func (w *wheel) empty(to []Event) []Event {
 	slot := w.cursor & (wheelSlots - 1)
-	for end := w.ends[slot]; end != 0; {
-		chunk := uint32(end-1) / chunkEvents
+	var chunk uint32
+	for end := w.ends[slot]; end != 0; end = w.earlier[chunk] {
+		chunk = uint32(end-1) / chunkEvents
 		to = append(to, w.events[chunk*chunkEvents:end]...)
-		earlier := w.earlier[chunk]
-		w.earlier[chunk] = w.free
-		w.free = end
-		end = earlier
 	}
+	w.earlier[chunk] = w.free
+	w.free = w.ends[slot]
 	w.ends[slot] = 0
-	w.occupied[slot>>6] &^= 1 << (slot & 63)
 	return to
 }
 
-// advance moves the cursor to the first slot that holds an event, unless that is after the given one.
+// advance moves the cursor to the first slot that holds an event, unless that is after the given one. The slot must
+// then be emptied.
 func (w *wheel) advance(lastSlot int64) bool {
 	for {
 		for len(w.far) > 0 && w.far[0].Key-w.cursor < wheelSlots {
@@ -86,6 +85,7 @@ func (w *wheel) advance(lastSlot int64) bool {
 		}
 		w.cursor = next
 		if found {
+			w.occupied[next&(wheelSlots-1)>>6] &^= 1 << (next & 63)
 			return true
 		}
 	}
