@@ -24,7 +24,7 @@ func (c *Candidate) choices(settings map[string]Setting) map[string]string {
 	}
 	replaced := func(path string) bool { return strings.HasPrefix(path, "topology.") && choices[path] == "" }
 	if slices.ContainsFunc(c.Design.Varied, replaced) {
-		asked := Settings(c.asked)
+		asked := flatten(".topology", c.asked.Topology)
 		for _, path := range VariedPaths(c.asked, asked) {
 			if replaced(path) {
 				choices[path] = asked[path].String()

@@ -31,16 +31,20 @@ func (s Setting) String() string {
 
 // Settings returns a design's values by their dotted paths, such as "topology.k".
 func Settings(design *spaces.Design) map[string]Setting {
-	settings := map[string]Setting{}
 	if design == nil {
-		return settings
+		return map[string]Setting{}
 	}
-	data, _ := json.Marshal(design) // a design holds nothing that JSON refuses
+	return flatten("", design)
+}
+
+// flatten returns the values in the JSON of a design or of one section. The prefix is empty, or a dot and its name.
+func flatten[T any](prefix string, section T) map[string]Setting {
+	data, _ := json.Marshal(section) // a design holds nothing that JSON refuses
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
-	f := flattener{decoder: decoder, settings: settings}
-	f.add("", f.next())
-	return settings
+	f := flattener{decoder: decoder, settings: map[string]Setting{}}
+	f.add(prefix, f.next())
+	return f.settings
 }
 
 // flattener reads valid JSON into settings.
