@@ -59,8 +59,8 @@ func TestAcceleratorsTakeShortestPaths(t *testing.T) {
 		for _, routing := range []string{"minimal", "random"} {
 			r := judge(t, false, "{topology: {family: %s}, routing: %s, switch: {vcs: 16}}", topology, routing)
 			testkit.Near(t, topology+" "+routing, r.Metrics["hops"], r.Metrics["mean_distance"], 1e-9)
-			if r.Reason != "" {
-				t.Errorf("%s %s: %s", topology, routing, r.Reason)
+			if r.Reason != "" || r.Metrics["hops"] == 0 {
+				t.Errorf("%s %s has %v hops: %s", topology, routing, r.Metrics["hops"], r.Reason)
 			}
 		}
 	}
@@ -90,6 +90,9 @@ func TestASecondPortAddsNoHopAndNoTime(t *testing.T) {
 		want := judge(t, true, study, one, work, name).Metrics
 		got := judge(t, true, study, two, work, name).Metrics
 		for _, metric := range []string{"hops", "diameter", "mean_distance", "switches", "runtime_ns"} {
+			if want[metric] == 0 {
+				t.Errorf("%s gives no %s", name, metric)
+			}
 			testkit.Near(t, name+" "+metric, got[metric], want[metric], 0.01*want[metric])
 		}
 	}

@@ -65,7 +65,7 @@ type Shape struct {
 	Endpoints, Chips, Links, Radix int
 	// Tiers names the tiers of links between chips. By default it is the family's list.
 	Tiers []string
-	// Grid and Group describe the endpoints to patterns; see traffic.Ranks.
+	// Grid and Group describe the endpoints to patterns; see program.Ranks.
 	Grid  []int
 	Group int
 	// Stages, if above 0, says that the network is a tree of so many stages, whose routes rise from the endpoints

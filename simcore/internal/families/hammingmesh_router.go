@@ -90,12 +90,9 @@ func (r *hammingRouter) nearestEdges(p boardPlace) (first, last int32) {
 	return first, last
 }
 
-// takesTree reports whether the shortest way between two places of a line leads through its tree.
-func (r *hammingRouter) takesTree(d int, here, there boardPlace) bool {
+// treeIsShorter reports whether the shortest way between two places on one board leads through their line's tree.
+func (r *hammingRouter) treeIsShorter(d int, here, there boardPlace) bool {
 	const throughSwitch = 2
-	if here.board != there.board {
-		return true
-	}
 	toEdge := func(p boardPlace) int32 { return min(p.offset, r.side-1-p.offset) }
 	acrossBoard := max(here.offset-there.offset, there.offset-here.offset)
 	return r.trees[d] != nil && toEdge(here)+throughSwitch+toEdge(there) < acrossBoard
@@ -103,7 +100,7 @@ func (r *hammingRouter) takesTree(d int, here, there boardPlace) bool {
 
 func (r *hammingRouter) fromBoard(hops []route.Hop, d int, here, there boardPlace, state route.State) []route.Hop {
 	hop := route.Hop{Port: int32(2 * d), Class: r.class(d, state), State: state}
-	if r.takesTree(d, here, there) {
+	if here.board != there.board || r.treeIsShorter(d, here, there) {
 		first, last := r.nearestEdges(here)
 		hop.Port += first
 		hop.Ports = last - first + 1

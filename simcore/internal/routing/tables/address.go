@@ -68,8 +68,7 @@ func (g *graph) addressesBy(link, home int32, reached []addressSet) addressSet {
 	case g.peer[link] != home:
 		return reached[g.peer[link]]
 	case isBonded(g.fabric, home):
-		port := g.fabric.Link(link).Reverse - g.fabric.Out(home, 0)
-		return 1 << (port % mostAddresses)
+		return 1 << ((g.fabric.Link(link).Reverse - g.fabric.Out(home, 0)) % mostAddresses)
 	}
 	return 1
 }

@@ -93,7 +93,9 @@ func (r *roundRobin) takeTurn(hops []route.Hop, start int, chip, dst int32, addr
 		}
 	}
 	turns := uint64(math.Round(total / slowest))
-	turn := (r.firstTurn(chip, dst) + uint64(dst) + uint64(address)) % turns
+	// Each group starts at a random turn, so that the choices of successive chips are unrelated.
+	firstTurn := random.Mix(uint64(chip)<<32|uint64(r.groupOf(dst))) >> 1
+	turn := (firstTurn + uint64(dst) + uint64(address)) % turns
 	toPass := (float64(turn) + 0.5) / float64(turns) * total
 	var chosen route.Hop
 	for _, hop := range offered {
@@ -105,13 +107,12 @@ func (r *roundRobin) takeTurn(hops []route.Hop, start int, chip, dst int32, addr
 	return append(hops[:start], chosen)
 }
 
-// firstTurn returns a random number that is the same for all endpoints of one chip, so that the choices of successive
-// chips are unrelated. Bonded hosts have a chip each, so they all share one.
-func (r *roundRobin) firstTurn(chip, dst int32) uint64 {
+// groupOf numbers the groups of endpoints that take turns with each other, which are those of one chip. Bonded hosts
+// have a chip each, so they all make one group.
+func (r *roundRobin) groupOf(dst int32) int32 {
 	f := r.all.graph.fabric
-	home := f.Home(dst)
-	if isBonded(f, home) {
-		home = 0
+	if isBonded(f, f.Home(dst)) {
+		return 0
 	}
-	return random.Mix(uint64(chip)<<32|uint64(home)) >> 1
+	return f.Home(dst)
 }
