@@ -5,12 +5,14 @@ package flow
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/memory"
 	"github.com/netdse/netdse/simcore/internal/workload"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -103,7 +105,22 @@ func NewIdeal(c engine.Config) *Engine {
 	return e
 }
 
+// checkRules stops a design that the model would take for another. Its caller must have refused such a one.
+func checkRules(c engine.Config) {
+	// All these choices but PerFlow spread a message evenly, as they would in an empty network.
+	choices := []route.Choice{route.AtRandom, route.PerFlow, route.LeastLoaded, route.Sparing}
+	detours := []route.Detour{route.NoDetour, route.DetourAlways, route.DetourIfCongested}
+	architectures := []string{model.Crossbar, model.Twin, model.Hierarchical}
+	switch {
+	case !slices.Contains(choices, c.Plan.Choice), !slices.Contains(detours, c.Plan.Detour):
+		panic("flow: no rule for the routing's choice of a port, or for its detours")
+	case !slices.Contains(architectures, cmp.Or(c.Network.Switch.Architecture, model.Crossbar)):
+		panic("flow: no switch of the architecture " + c.Network.Switch.Architecture)
+	}
+}
+
 func newEngine(c engine.Config) *Engine {
+	checkRules(c)
 	e := &Engine{
 		config:        c,
 		links:         newLinks(c.Plan.Fabric),
@@ -136,6 +153,7 @@ func (e *Engine) RunUntil(ctx context.Context, limit unit.Time) error {
 	return err
 }
 
+// runEvents runs the events of one time after another, and brings the rates up to date after each.
 func (e *Engine) runEvents(ctx context.Context, limit unit.Time) error {
 	const eventsPerCheck = 1 << 10
 	for sinceCheck := 0; e.agenda.advance(limit); {

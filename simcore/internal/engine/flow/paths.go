@@ -74,12 +74,6 @@ type pathfinder struct {
 }
 
 func newPathfinder(plan routing.Plan, links []link, seed uint64, chance *random.Witness) *pathfinder {
-	switch plan.Choice {
-	case route.AtRandom, route.PerFlow:
-	case route.LeastLoaded, route.Sparing: // these spread a message evenly, as in an empty network
-	default:
-		panic("flow: no rule for the plan's choice of a port")
-	}
 	return &pathfinder{
 		plan: plan, links: links, seed: seed, chance: chance,
 		byChip: routing.ByChip(plan.Router) && plan.Choice != route.PerFlow,
