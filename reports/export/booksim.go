@@ -15,9 +15,7 @@ var booksimFeatures = features{
 	architectures: support{known: []string{model.Crossbar, model.Twin, model.Hierarchical}},
 	routings:      support{known: slices.Concat(detourRoutings, shortestRoutings)},
 	schedulers:    anyValue, // the writer refuses all traffic classes
-	policies: support{
-		known: []string{model.AlwaysOn, model.PDT, model.PerfBound, model.PerfBoundCorrect}, others: warnedOf,
-	},
+	policies:      anyValue, // the writer warns of any that sleeps
 }
 
 // writeBookSim writes a config for one of BookSim 2's own topologies.
