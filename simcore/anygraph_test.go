@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/internal/testkit/studykit"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/topology"
 )
@@ -30,7 +31,7 @@ func asAnyGraph(t *testing.T, study string) subject {
 	for i, family := range registry.Families {
 		registry.Families[i] = withoutRouters(family)
 	}
-	return testkit.Must(buildIn(t, registry, read(t, "%s", study)))
+	return testkit.Must(buildIn(t, registry, studykit.Design(t, "%s", study)))
 }
 
 func TestATreeRoutedAsAnyGraphIsAsBalancedAsDModKOnOneVC(t *testing.T) {

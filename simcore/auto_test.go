@@ -57,7 +57,7 @@ func TestAutoUsesFlowOnlyWithinATenthOfPacket(t *testing.T) {
 	for _, network := range slices.Concat(autoNetworks, others) {
 		for _, job := range jobs {
 			s := build(t, "{endpoints: 16, %s, workload: {%s}}", network, job)
-			large := testkit.Must(s.RunAsLarge(t.Context(), s.Trial, 1))
+			large := testkit.Must(s.RunAsLarge(t.Context(), s.Place(s.Workload), s.Trial, 1))
 			if large.Model != model.Flow {
 				continue
 			}
@@ -80,7 +80,7 @@ func TestAScaledJobIsWithinATenthOfTheWhole(t *testing.T) {
 	for _, network := range autoNetworks {
 		for _, job := range jobs {
 			s := build(t, "{endpoints: 16, %s, workload: {%s}}", network, job)
-			scaled := testkit.Must(s.RunAsLarge(t.Context(), s.Trial, 1<<14))
+			scaled := testkit.Must(s.RunAsLarge(t.Context(), s.Place(s.Workload), s.Trial, 1<<14))
 			if scaled.Model == model.Flow {
 				continue
 			}
@@ -104,7 +104,7 @@ func TestALinkThatWaitsForCreditsKeepsItsPaceAtAnyScale(t *testing.T) {
 	const want = 3 * 32 * 1024 / 64 * 2.1
 	s := build(t, study)
 	for packets, scale := range map[float64]int{1 << 13: 1, 1 << 8: 24} {
-		c := testkit.Must(s.RunAsLarge(t.Context(), s.Trial, packets))
+		c := testkit.Must(s.RunAsLarge(t.Context(), s.Place(s.Workload), s.Trial, packets))
 		if c.Model != model.Packet || c.Scale != scale {
 			t.Errorf("it ran in %s, divided by %d; want packet, by %d", c.Model, c.Scale, scale)
 		}
@@ -115,7 +115,7 @@ func TestALinkThatWaitsForCreditsKeepsItsPaceAtAnyScale(t *testing.T) {
 func TestAJobIsNotScaledWhereLinksSleepWhileABufferDrains(t *testing.T) {
 	s := build(t, "{endpoints: 16, topology: {family: fattree, radix: 8, taper: 3}, power: {threshold: 1us}, "+
 		"workload: {collective: all-to-all, size: 16MiB}}")
-	if c := testkit.Must(s.RunAsLarge(t.Context(), s.Trial, 1<<10)); c.Runtime != s.run(t).Runtime {
+	if c := testkit.Must(s.RunAsLarge(t.Context(), s.Place(s.Workload), s.Trial, 1<<10)); c.Runtime != s.run(t).Runtime {
 		t.Errorf("it ran in %s, divided by %d", c.Model, c.Scale)
 	}
 }

@@ -58,7 +58,7 @@ func TestASmallFaultCostsWhatItsCapacitySays(t *testing.T) {
 		{study: "topology: {family: torus, dims: [9], p: 8}, faults: {links: s0-s1}", want: 0.5},
 	} {
 		m := build(t, "{%s}", c.study)
-		intact := testkit.Must(testkit.Must(m.Intact().Build()).Routes(t.Context(), m.Workload))
+		intact := testkit.Must(testkit.Must(m.Intact().Build()).Inspect(t.Context(), m.Place(m.Workload)))
 		testkit.Near(t, c.study, m.Trial.Routes.Kept(intact), c.want, 1e-9)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/netdse/netdse/simcore/internal/network"
 	"github.com/netdse/netdse/simcore/internal/trial"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -68,7 +67,6 @@ func (m *Machine) Inspect(ctx context.Context, p Placement) (model.Routes, error
 
 // Trial says how a placed workload is to be simulated. It is plain data.
 type Trial struct {
-	Workload traffic.Workload // TRANSITIONAL
 	// Routes is what Inspect gave for the placement.
 	Routes model.Routes
 	// Simulation's replicates are the caller's to run.

@@ -13,65 +13,7 @@ import (
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/internal/analysis/routewalk"
 	"github.com/netdse/netdse/simcore/model"
-	"github.com/netdse/netdse/spaces"
 )
-
-// subject is a network and a job, written as a study.
-type subject struct {
-	*simcore.Machine
-	simcore.Trial
-}
-
-func read(t *testing.T, format string, args ...any) *spaces.Design {
-	t.Helper()
-	study, err := spaces.Read(strings.NewReader(fmt.Sprintf(format, args...)), "test", spaces.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return testkit.Must(study.Only())
-}
-
-func fit(t *testing.T, format string, args ...any) *simcore.Blueprint {
-	t.Helper()
-	design := read(t, format, args...)
-	return testkit.Must(simcore.Builtin().Fit(design.Network, design.Jobs(), design.Simulation.Memory))
-}
-
-func tryBuild(t *testing.T, format string, args ...any) (subject, error) {
-	t.Helper()
-	return buildIn(t, simcore.Builtin(), read(t, format, args...))
-}
-
-func buildIn(t *testing.T, registry simcore.Registry, design *spaces.Design) (subject, error) {
-	t.Helper()
-	blueprint, err := registry.Fit(design.Network, design.Jobs(), design.Simulation.Memory)
-	if err != nil {
-		return subject{}, err
-	}
-	s := subject{Trial: simcore.Trial{Workload: *design.Workload, Simulation: design.Simulation, AllLinks: true}}
-	if s.Machine, err = blueprint.Build(); err == nil {
-		s.Trial.Routes, err = s.Machine.Routes(t.Context(), s.Workload)
-	}
-	return s, err
-}
-
-func build(t *testing.T, format string, args ...any) subject {
-	t.Helper()
-	s, err := tryBuild(t, format, args...)
-	if err != nil {
-		t.Fatalf("%s: %v", fmt.Sprintf(format, args...), err)
-	}
-	return s
-}
-
-func (s subject) run(t *testing.T) model.Counters {
-	t.Helper()
-	counters, err := s.Run(t.Context(), s.Trial)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return counters
-}
 
 // topologyOf writes the family and parameters of a row of reference data as a study's section.
 func topologyOf(row testkit.Row) string {

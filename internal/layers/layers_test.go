@@ -13,7 +13,8 @@ import (
 
 const module = "github.com/netdse/netdse/"
 
-// row matches a row of the page's table of packages. Its first cell lists folders, and "/..." takes in their subfolders.
+// row matches a row of the page's table of packages. Its first cell lists folders, and "/..." takes in their
+// subfolders.
 var row = regexp.MustCompile("(?m)^\\| ((?:`[\\w/.]+`(?:, )?)+) \\|")
 
 // readOrder returns the number of the row that lists each pattern.
@@ -52,7 +53,8 @@ func patternOf(order map[string]int, path string) string {
 
 func TestAPackageImportsOnlyItsOwnRowAndThoseAbove(t *testing.T) {
 	order := readOrder(t)
-	listing := testkit.Must(exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output())
+	list := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...")
+	listing := testkit.Must(list.Output())
 	used := map[string]bool{}
 	for line := range strings.Lines(string(listing)) {
 		paths := strings.Fields(line)

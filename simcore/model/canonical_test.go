@@ -74,7 +74,5 @@ func TestARoutingsOwnKeysSurviveJSON(t *testing.T) {
 func TestAPathTimesThePiecesOfAPacket(t *testing.T) {
 	path := model.Path{HeadLatency: 5000, PicosecondsPerByte: 20, MTU: 1000, Header: 100}
 	job := traffic.Job{Packet: traffic.Sizes{Sizes: []unit.Bytes{2500}}}
-	if got, want := path.ZeroLoadLatency(job), unit.Time(5000+2700*20); got != want {
-		t.Errorf("got %v, want %v", got, want)
-	}
+	same(t, "the latency", path.ZeroLoadLatency(job), 5000+2700*20)
 }

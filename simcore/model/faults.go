@@ -36,9 +36,6 @@ func (f *Faults) Canonical() *Faults {
 	return resolved
 }
 
-// Resolved is Canonical. TRANSITIONAL
-func (f *Faults) Resolved() *Faults { return f.Canonical() }
-
 // Validate reports a link that is listed with two numbers of cables.
 func (f Faults) Validate() error {
 	if len(f.Links) == 0 {

@@ -31,8 +31,8 @@ func inspect(t *testing.T, study string) subject {
 	return s
 }
 
-// From any of 5 switches in a ring, two others are one link away and two are two. A sender thus puts 1.5 on the links, of
-// which there are two for each switch.
+// From any of 5 switches in a ring, two others are one link away and two are two. A sender thus puts 1.5 on the links,
+// of which there are two for each switch.
 func TestARingOfFiveHasTheFiguresOfAHandCount(t *testing.T) {
 	s := inspect(t, "{topology: {family: torus, dims: [5]}, link: {latency: 10ns}}")
 	structure := analysis.Structure(s.machine)
