@@ -20,13 +20,8 @@ type Power struct {
 	Sleep     string     `json:"sleep,omitempty" default:"cable" options:"cable,direction" help:"whether a cable sleeps as a whole, when both directions are idle, or each direction by itself"`
 }
 
-// The policies.
-const (
-	AlwaysOn         = "always-on"
-	PDT              = "pdt"
-	PerfBound        = "perfbound"
-	PerfBoundCorrect = "perfbound-correct"
-)
+// AlwaysOn is the one policy under which no link sleeps.
+const AlwaysOn = "always-on"
 
 // Sleeps reports whether links ever sleep.
 func (p Power) Sleeps() bool { return p.Policy != "" && p.Policy != AlwaysOn }
