@@ -232,7 +232,7 @@ func TestWhatTheFlitModelCannotRunIsInfeasible(t *testing.T) {
 	} {
 		m := build(t, "{topology: {family: mesh, dims: [2]}, %s}", rest)
 		var infeasible *model.Refusal
-		if _, err := m.Run(t.Context(), m.Trial); !errors.As(err, &infeasible) || !strings.Contains(infeasible.Reason, want) {
+		if _, err := m.tryRun(t); !errors.As(err, &infeasible) || !strings.Contains(infeasible.Reason, want) {
 			t.Errorf("%s: got %v, want %q", rest, err, want)
 		}
 	}

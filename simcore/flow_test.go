@@ -256,7 +256,7 @@ func TestSteadyTrafficIsRefusedWhereAFluidWouldMislead(t *testing.T) {
 		"simulation: {model: flow}, " + fmt.Sprintf(beside, ", burst: {active: 1us, idle: 1us}"): "no bursts",
 	} {
 		s := build(t, "{topology: {family: torus, dims: [4]}, %s}", study)
-		if _, err := s.Run(t.Context(), s.Trial); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := s.tryRun(t); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", study, err, want)
 		}
 	}

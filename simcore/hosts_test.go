@@ -67,7 +67,7 @@ func TestATransferInsideAHostTakesItsSizeOverItsShareOfTheBandwidth(t *testing.T
 func TestOnlyRingSharePutsASynchronisationFlowOnTheFabric(t *testing.T) {
 	for contention, want := range map[string]float64{"fair": 0, "ring-share": 1000} {
 		s := build(t, oneHost, 2, contention, "collective: all-gather, size: 1MB", "packet")
-		c := testkit.Must(s.Run(t.Context(), s.Trial))
+		c := testkit.Must(s.tryRun(t))
 		injection := c.Links[slices.IndexFunc(c.Links, func(l model.LinkUse) bool { return l.Kind == "injection" })]
 		testkit.Near(t, contention+" bytes on the fabric", injection.Utilisation*float64(c.Duration)/20, want, 1)
 	}

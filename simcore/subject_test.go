@@ -1,7 +1,6 @@
 package simcore_test
 
 import (
-	"context"
 	"fmt"
 	"testing"
 
@@ -55,14 +54,14 @@ func build(t *testing.T, format string, args ...any) subject {
 
 func (s subject) run(t *testing.T) model.Counters {
 	t.Helper()
-	counters, err := s.Run(t.Context(), s.Trial)
+	counters, err := s.tryRun(t)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return counters
 }
 
-// Run simulates the subject's workload as it stands.
-func (s subject) Run(ctx context.Context, trial simcore.Trial) (model.Counters, error) {
-	return s.Simulate(ctx, s.Place(s.Workload), trial)
+// tryRun simulates the subject's workload as it stands.
+func (s subject) tryRun(t *testing.T) (model.Counters, error) {
+	return s.Simulate(t.Context(), s.Place(s.Workload), s.Trial)
 }
