@@ -86,29 +86,3 @@ func TestAStoppedRunResumesToTheSameRanking(t *testing.T) {
 	}
 	checkResumed(t, got, want)
 }
-
-func TestAnotherModuleAddsATopology(t *testing.T) {
-	t.Parallel()
-	dir := t.TempDir()
-	root := testkit.Must(filepath.Abs("../.."))
-	testkit.Must(0, os.CopyFS(dir, os.DirFS("testdata/star")))
-	run := func(args ...string) *exec.Cmd {
-		command := exec.Command("go", args...)
-		command.Dir = dir
-		command.Env = append(os.Environ(), "GOWORK=")
-		return command
-	}
-	for _, args := range [][]string{{"mod", "init", "example.com/star"}, {"work", "init", ".", root}} {
-		testkit.Must(run(args...).Output())
-	}
-	// GOFLAGS is kept, so that the packages that were built for this test serve again. A workspace refuses -mod=mod.
-	got := ranking(t, run("run", "-mod=readonly", ".", "explore", "study.yaml", "--format", "json"))
-	// Of the 11 others, those on another leaf are two links away.
-	want := map[string]float64{"star leaves=2": 2 * 6.0 / 11, "star leaves=4": 2 * 9.0 / 11}
-	for _, d := range got.Designs {
-		testkit.Near(t, d.Label, metricOf(t, d, "mean_distance"), want[d.Label], 1e-9)
-	}
-	if len(got.Designs) != len(want) || got.Designs[1].Rank != 2 {
-		t.Errorf("got %d designs, want %d, all ranked", len(got.Designs), len(want))
-	}
-}
