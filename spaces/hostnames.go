@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/input/hostlist"
 	"github.com/netdse/netdse/simcore/param"
 	"github.com/netdse/netdse/simcore/topology"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces/internal/document"
-	"github.com/netdse/netdse/spaces/internal/hostlist"
 	"github.com/netdse/netdse/spaces/internal/schema"
 )
 

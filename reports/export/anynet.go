@@ -43,6 +43,7 @@ func writeAnynet(f *file, _ *design, m *simcore.Machine) error {
 	for chip, words := range lines {
 		f.linef("router %d%s", chip, strings.Join(words, ""))
 	}
+	f.warnOfAccelerators(m)
 	f.warnf("%s; rounding to whole cycles changes a link's latency by at most %.3g ns", c, rounding)
 	f.warnf("the file holds only the links between routers and their latencies. "+
 		"BookSim gives an endpoint's link 1 cycle, where the design's take %.4g on average; "+

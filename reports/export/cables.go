@@ -12,7 +12,7 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// writeCables lists the cables of the parts list, one a row.
+// writeCables lists the cables of the parts list, one a row, and the links inside hosts that routes pass through.
 func writeCables(ctx context.Context, f *file, d *design) error {
 	m, err := d.build(f)
 	if err != nil {
@@ -28,6 +28,9 @@ func writeCables(ctx context.Context, f *file, d *design) error {
 	}
 	bought := boughtCables(f, m, priced.Parts)
 	partOf := func(tier string, l fabric.Link) cablePart {
+		if tier == fabric.HostTier {
+			return cablePart{name: "inside the host", gang: 1}
+		}
 		return bought[cableKind{tier: tier, metres: float64(l.Metres), rate: l.Rate}]
 	}
 	list := reports.Listing{Header: []string{
@@ -36,13 +39,17 @@ func writeCables(ctx context.Context, f *file, d *design) error {
 	if m.Shape.Names != nil {
 		list.Header = append(list.Header, "from_name", "to_name")
 	}
+	hasKinds := hasAccelerators(m.Fabric) // otherwise the names tell them
+	if hasKinds {
+		list.Header = append(list.Header, "from_kind", "to_kind")
+	}
 	count := func(tier string, w wire) int {
 		if !m.Bought(w.index) {
 			return 0
 		}
 		return int(w.link.Parallel) * partOf(tier, w.link).gang
 	}
-	for _, c := range cables(m, count) {
+	for _, c := range cables(m, asBuilt, count) {
 		part := partOf(c.tier, c.link)
 		row := []string{
 			c.from.device.String(), strconv.Itoa(c.from.port), strconv.Itoa(c.from.rack),
@@ -52,8 +59,12 @@ func writeCables(ctx context.Context, f *file, d *design) error {
 		if m.Shape.Names != nil {
 			row = append(row, nameOf(m, c.from.device), nameOf(m, c.to.device))
 		}
+		if hasKinds {
+			row = append(row, kindOf(m.Fabric, c.from.device), kindOf(m.Fabric, c.to.device))
+		}
 		list.Rows = append(list.Rows, row)
 	}
+	f.warnOfInsides(m)
 	return reports.Listings(f, []reports.Listing{list}, reports.Options{Format: reports.CSV})
 }
 

@@ -61,10 +61,11 @@ func (d *design) build(f *file) (*simcore.Machine, error) {
 		return nil, err
 	}
 	if m.Planes() > 1 {
-		f.warnf("the file shows one of the %d planes", m.Planes())
+		f.warnf("the file shows one of the %d planes; to load it back, give topology.planes again", m.Planes())
 	}
 	if m.Hosts().Count > 0 && !slices.Contains(m.Fabric.Tiers(), fabric.HostTier) {
-		f.warnf("the file shows the fabric with a node for each NIC, and not the links inside the hosts")
+		f.warnf("the file shows the fabric with a node for each NIC, and not the links inside the hosts; " +
+			"to load it back, give the study a host section")
 	}
 	if stored := d.source.Result; stored.Reason != "" {
 		f.warnf("this design is %s: %s", stored.Status, stored.Reason)

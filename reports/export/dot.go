@@ -1,6 +1,7 @@
 package export
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/netdse/netdse/reports"
@@ -16,24 +17,36 @@ func writeDOT(f *file, d *design, m *simcore.Machine) error {
 	} else {
 		f.linef("  layout=sfdp;") // layers suit only a tree, and take minutes to find for anything else
 	}
-	for _, at := range devices(m) {
+	for _, at := range devices(m, asBuilt) {
 		shape := "box"
 		if at.device.host {
 			shape = "ellipse"
 		}
 		var label string
 		if m.Shape.Names != nil {
-			label = ", label=" + dotString(nameOf(m, at.device))
+			label = ", label=" + dotString(nameOf(m, at.device)) + dotDeviceKeys(m, at.device)
 		}
-		f.linef(`  "%s" [shape=%s, rack=%d%s];`, at.device, shape, at.rack, label)
+		f.linef(`  "%s" [shape=%s, kind="%s", rack=%d%s];`, at.device, shape, kindOf(m.Fabric, at.device), at.rack, label)
 	}
-	for _, c := range cables(m, designed) {
+	for _, c := range cables(m, asBuilt, designed) {
 		f.linef(`  "%s" -- "%s" [from_port=%d, to_port=%d, tier=%s, rate_gbps=%s, latency_ns=%s, length_m=%s];`,
 			c.from.device, c.to.device, c.from.port, c.to.port, dotString(c.tier),
 			decimal(gbps(c.link.Rate)), decimal(c.link.Latency.Nanoseconds()), decimal(float64(c.link.Metres)))
 	}
+	f.warnOfInsides(m)
 	f.linef("}")
 	return nil
+}
+
+// dotDeviceKeys returns what the file of a network that exists has said of a device.
+func dotDeviceKeys(m *simcore.Machine, d device) string {
+	if d.host && m.Shape.Names.Hosts[d.index] != "" {
+		return ", host=" + dotString(m.Shape.Names.Hosts[d.index])
+	}
+	if !d.host && m.Fabric.Chip(d.index).Bought > 0 {
+		return fmt.Sprint(", ports=", m.Fabric.Chip(d.index).Bought)
+	}
+	return ""
 }
 
 // Graphviz expands backslashes and entities in a label.

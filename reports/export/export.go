@@ -20,6 +20,8 @@ type Source struct {
 	Objectives []string
 	// Registry is what the design may name; simcore.Builtin by default.
 	Registry simcore.Registry
+	// VLArbCap is the number of entries in a port's arbitration table, for the format opensm; 8 by default.
+	VLArbCap int
 }
 
 // format is one kind of file that a design can be written as.

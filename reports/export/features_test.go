@@ -49,8 +49,8 @@ func TestAValueThatNoWriterKnowsIsRefusedOrWarnedOf(t *testing.T) {
 			change:   func(n *model.Network) { n.QoS = &model.QoS{Scheduler: "novel"} },
 			refusing: "opensm", warning: "anynet ns3",
 		},
-		{change: func(n *model.Network) { n.Power.Policy = "novel" }, warning: "booksim anynet"},
-		{change: func(n *model.Network) { n.Link.Tiers = tierPolicy }, warning: "booksim anynet"},
+		{change: func(n *model.Network) { n.Power.Policy = "novel" }, warning: "anynet"},
+		{change: func(n *model.Network) { n.Link.Tiers = tierPolicy }, warning: "anynet"},
 		{change: func(*model.Network) {}},
 	} {
 		got := map[outcome][]string{}

@@ -7,6 +7,7 @@ import (
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/output"
 	"github.com/netdse/netdse/simcore"
+	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -30,6 +31,26 @@ func (f *file) warnf(format string, args ...any) {
 func (f *file) warnOfFaults(m *simcore.Machine) {
 	if failed := m.FailedCables(); failed > 0 {
 		f.warnf("the file shows the network as it was bought, with the cables that have failed, %d in all", failed)
+	}
+}
+
+// warnOfAccelerators is for a format in which only switches forward.
+func (f *file) warnOfAccelerators(m *simcore.Machine) {
+	if hasAccelerators(m.Fabric) {
+		f.warnf("a host of this format forwards nothing, so each accelerator is written as a switch with one host, " +
+			"and any switch inside a host as one of the network's")
+	}
+}
+
+// warnOfInsides is for a format that is read back with its prices, and shows every link as a cable.
+func (f *file) warnOfInsides(m *simcore.Machine) {
+	tiers := m.Fabric.Tiers()
+	for _, l := range links(m.Fabric) {
+		if l.Kind == fabric.Internal && tiers[l.Tier] != fabric.HostTier {
+			f.warnf("the links of the tier %s lie inside a node or a box; if the file is loaded back, "+
+				"they are cables between separate devices, and are priced as such", tiers[l.Tier])
+			return
+		}
 	}
 }
 

@@ -29,60 +29,10 @@ func TestPlacesWithoutAHostAreInTheGraphAndNotInTheCableList(t *testing.T) {
 	back := inspected(t, fmt.Sprintf("endpoints: 50\ntopology: {family: file, path: %q}",
 		testkit.File(t, "network", graph)))
 	for _, metric := range []string{"endpoints", "switches", "links", "mean_distance", "cost_usd"} {
-		testkit.Near(t, metric, back.Result.Metrics[metric], source.Result.Metrics[metric], 1e-9)
+		sameMetric(t, "the graph", metric, back, source)
 	}
 	list, _ := exported(t, "cables", source)
 	testkit.Near(t, "hosts in the cable list", fromFile(t, list).Result.Metrics["endpoints"], 50, 0)
-}
-
-func TestAnExportLoadsBackAsTheSameNetwork(t *testing.T) {
-	wiring := []string{"endpoints", "switches", "links", "radix", "diameter", "mean_distance"}
-	for _, c := range []struct {
-		source  export.Source
-		formats string
-	}{
-		{inspected(t, "topology: {family: fattree, radix: 8}\nendpoints: 64"), "graphml cables"},
-		{inspected(t, "topology: {family: dragonfly, p: 2, a: 4, h: 2}\nlink: {rate: 200Gbps}"),
-			"graphml cables ns3 anynet"},
-		{inspected(t, "topology: {family: hyperx, dims: [3, 4], p: 2}\n"+
-			"link: {tiers: {dim0: {rate: 100Gbps, latency: 1us}}}"), "graphml cables ns3"},
-		{fromFile(t, owned), "graphml ns3"},
-	} {
-		for format := range strings.FieldsSeq(c.formats) {
-			text, _ := exported(t, format, c.source)
-			back := fromFile(t, text)
-			metrics := wiring
-			if format != "anynet" { // which has no rates
-				metrics = append(metrics, "cost_usd")
-			}
-			for _, metric := range metrics {
-				testkit.Near(t, fmt.Sprint(metric, " of ", c.source.Result.Label, " as ", format),
-					back.Result.Metrics[metric], c.source.Result.Metrics[metric], 1e-9)
-			}
-			if format == "graphml" || format == "ns3" {
-				got, _ := exported(t, "ns3", back)
-				if want, _ := exported(t, "ns3", c.source); !sameLines(got, want) {
-					t.Errorf("%s as %s has the links\n%s\nwant\n%s", c.source.Result.Label, format, got, want)
-				}
-			}
-		}
-	}
-}
-
-func sameLines(a, b string) bool {
-	count := map[string]int{}
-	for line := range strings.Lines(a) {
-		count[line]++
-	}
-	for line := range strings.Lines(b) {
-		count[line]--
-	}
-	for _, n := range count {
-		if n != 0 {
-			return false
-		}
-	}
-	return true
 }
 
 func TestExportsKeepTheNamesAndRatesOfAFile(t *testing.T) {

@@ -42,21 +42,18 @@ func writeGraphML(f *file, d *design, m *simcore.Machine) error {
 	}
 	f.linef(`  <graph edgedefault="undirected">`)
 	f.linef("    %s", datum("name", d.source.Name)+datum("design", d.id)+datum("label", d.source.Result.Label))
-	for _, at := range devices(m) {
-		kind := "switch"
-		if at.device.host {
-			kind = "endpoint"
-		}
-		data := datum("kind", kind) + datum("rack", at.rack) + namedDeviceData(m, at.device)
+	for _, at := range devices(m, asBuilt) {
+		data := datum("kind", kindOf(m.Fabric, at.device)) + datum("rack", at.rack) + namedDeviceData(m, at.device)
 		f.linef(`    <node id="%s">%s</node>`, at.device, data)
 	}
-	for i, c := range cables(m, designed) {
+	for i, c := range cables(m, asBuilt, designed) {
 		data := datum("from", c.from.device) + datum("from_port", c.from.port) +
 			datum("to", c.to.device) + datum("to_port", c.to.port) +
 			datum("tier", c.tier) + datum("rate_gbps", decimal(gbps(c.link.Rate))) +
 			datum("latency_ns", decimal(c.link.Latency.Nanoseconds())) + datum("length_m", c.link.Metres)
 		f.linef(`    <edge id="c%d" source="%s" target="%s">%s</edge>`, i, c.from.device, c.to.device, data)
 	}
+	f.warnOfInsides(m)
 	f.linef("  </graph>\n</graphml>")
 	return nil
 }

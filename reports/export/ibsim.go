@@ -20,7 +20,7 @@ const (
 
 // writeIBSim writes the net file of ibsim, the simulator under which OpenSM runs without hardware.
 func writeIBSim(f *file, d *design, m *simcore.Machine) error {
-	all := devices(m)
+	all := devices(m, isAdapter)
 	ports := ibsimPorts(f, m)
 	lids := switchCount(m.Fabric)
 	for _, at := range all {
@@ -40,18 +40,20 @@ func writeIBSim(f *file, d *design, m *simcore.Machine) error {
 	endpoints := m.Fabric.Endpoints()
 	all = slices.Concat(all[endpoints:], all[:endpoints])
 	f.heading("#", d)
-	options := ibsimOptions(all, ports, lids)
+	options := ibsimOptions(m, all, ports, lids)
 	f.linef("# Start it with: ibsim -s%s FILE", options)
 	for _, at := range all {
 		kind := "Switch"
 		if at.device.host {
 			kind = "Hca"
 		}
-		f.linef("\n%s\t%d \"%s\"", kind, max(1, len(ports[at.device])), at.device)
+		f.linef("\n%s\t%d \"%s\"", kind, ibsimSize(m, at.device, ports), at.device)
 		for _, line := range ports[at.device] {
 			f.linef("%s", line)
 		}
 	}
+	f.warnOfAccelerators(m)
+	f.warnOfInsides(m)
 	if options != "" {
 		f.warnf("the network is larger than ibsim's defaults, so start ibsim with%s", options)
 	}
@@ -60,11 +62,21 @@ func writeIBSim(f *file, d *design, m *simcore.Machine) error {
 	return nil
 }
 
+// ibsimSize returns the number of a device's ports. A switch has those that it is bought with, cabled or not.
+func ibsimSize(m *simcore.Machine, d device, ports map[device][]string) int {
+	cabled := max(1, len(ports[d]))
+	if d.host {
+		return cabled
+	}
+	bought := cmp.Or(m.Fabric.Chip(d.index).Bought, m.Network.Topology.Radix)
+	return max(cabled, min(bought, mostIBPorts))
+}
+
 // ibsimPorts returns the lines of each device's ports. InfiniBand counts ports from 1.
 func ibsimPorts(f *file, m *simcore.Machine) map[device][]string {
 	ports := map[device][]string{}
 	modes := map[unit.Rate]fabricfile.LinkMode{}
-	for _, c := range cables(m, designed) {
+	for _, c := range cables(m, isAdapter, designed) {
 		mode, known := modes[c.link.Rate]
 		if !known {
 			mode = ibsimMode(f, c.link.Rate)
@@ -112,10 +124,10 @@ func ibsimFaults(mode fabricfile.LinkMode) (faults int) {
 }
 
 // ibsimOptions returns the options that raise the limits of ibsim which the network exceeds.
-func ibsimOptions(all []end, ports map[device][]string, lids int) string {
+func ibsimOptions(m *simcore.Machine, all []end, ports map[device][]string, lids int) string {
 	var switches, allPorts int
 	for _, at := range all {
-		allPorts += max(1, len(ports[at.device]))
+		allPorts += ibsimSize(m, at.device, ports)
 		if !at.device.host {
 			switches++
 		}

@@ -16,6 +16,9 @@ import (
 func writeSlurm(f *file, d *design, m *simcore.Machine) error {
 	f.warnOfFaults(m)
 	f.heading("#", d)
+	if found := parallel(bundles(m.Fabric)); found != "" {
+		f.warnf("%s, and topology.conf cannot count cables: loaded back, it has one for each pair", found)
+	}
 	if names := m.Shape.Names; names != nil && slices.ContainsFunc(names.Hosts, slurmName().MatchString) {
 		slurmHosts(f, m)
 		return nil

@@ -91,6 +91,9 @@ type Shape struct {
 	Packs bool
 	// Notes lists what the results should say of the network.
 	Notes []string
+	// Caveat, if set, ends the message when the network has too few endpoints or does not suit a workload. It names
+	// what was guessed in reading the network.
+	Caveat string
 	// Names, if set, holds what the owner of a network that exists calls its parts.
 	Names *Names
 	// Build makes the network.

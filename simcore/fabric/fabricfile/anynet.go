@@ -64,6 +64,7 @@ func readAnynet(d *draft, text string) error {
 	}
 	d.compare = d.byName
 	d.numbered = true
+	d.uneven = uneven.count
 	d.noteTally(r.repeated, "a link that one router lists again is one link, as in BookSim; repeats")
 	d.noteTally(uneven, "a link whose two directions differ in latency (1 cycle where none is written) takes their "+
 		"mean; such links")

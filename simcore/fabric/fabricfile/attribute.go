@@ -1,6 +1,7 @@
 package fabricfile
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -55,29 +56,61 @@ const (
 	linkLatency
 	linkTier
 	linkCount
+	sourcePort
+	targetPort
+	sourceKind
+	targetKind
 )
 
-// isOfLink reports whether the property is a value of the link, as opposed to one of its ends or unread.
-func (p property) isOfLink() bool { return p != unread && p != sourceEnd && p != targetEnd }
+// isNumeric reports whether the property's values are numbers, with a unit or without.
+func (p property) isNumeric() bool { return p == linkRate || p == linkLatency || p == linkCount }
 
-// properties gives the meaning of each heading, folded.
+// properties gives the meaning of each heading, folded. See also endProperty.
 var properties = map[string]property{
-	"source": sourceEnd, "src": sourceEnd, "from": sourceEnd,
-	"u": sourceEnd, "a": sourceEnd, "node1": sourceEnd, "node-a": sourceEnd,
+	"source": sourceEnd, "src": sourceEnd, "from": sourceEnd, "local": sourceEnd, "u": sourceEnd, "a": sourceEnd,
+	"node1": sourceEnd, "device1": sourceEnd, "end1": sourceEnd,
 
 	"target": targetEnd, "dst": targetEnd, "dest": targetEnd, "destination": targetEnd, "to": targetEnd,
-	"v": targetEnd, "b": targetEnd, "node2": targetEnd, "node-b": targetEnd,
+	"remote": targetEnd, "peer": targetEnd, "v": targetEnd, "b": targetEnd, "z": targetEnd,
+	"node2": targetEnd, "device2": targetEnd, "end2": targetEnd,
 
 	"rate": linkRate, "bandwidth": linkRate, "bw": linkRate, "speed": linkRate,
 	"latency": linkLatency, "delay": linkLatency,
 	"tier":  linkTier,
-	"count": linkCount, "parallel": linkCount, "cables": linkCount,
+	"count": linkCount, "parallel": linkCount, "cables": linkCount, "links": linkCount,
+	"quantity": linkCount, "qty": linkCount,
+}
+
+// endNouns gives, for the words that go with a side, what they name at the source and at the target.
+var endNouns = map[string][2]property{
+	"node": {sourceEnd, targetEnd}, "device": {sourceEnd, targetEnd}, "switch": {sourceEnd, targetEnd},
+	"host": {sourceEnd, targetEnd}, "name": {sourceEnd, targetEnd}, "id": {sourceEnd, targetEnd},
+	"end": {sourceEnd, targetEnd}, "side": {sourceEnd, targetEnd},
+	"port": {sourcePort, targetPort}, "interface": {sourcePort, targetPort},
+	"kind": {sourceKind, targetKind},
+}
+
+// endProperty returns the meaning of a folded heading that is a side and a noun, such as src-port or device-b.
+func endProperty(name string) property {
+	side, noun, _ := strings.Cut(name, "-")
+	if _, isNoun := endNouns[side]; isNoun {
+		side, noun = noun, side
+	}
+	switch properties[side] {
+	case sourceEnd:
+		return endNouns[noun][0]
+	case targetEnd:
+		return endNouns[noun][1]
+	}
+	return unread
 }
 
 // cable is a link as it is read, and how many there are of it.
 type cable struct {
 	Link
 	count int
+	// ports and kinds are those of A and of B, as far as the file names them.
+	ports, kinds [2]string
 }
 
 func newCable() cable { return cable{Link: Link{Latency: Unstated}, count: 1} }
@@ -93,15 +126,27 @@ type attribute struct {
 	ignored bool
 }
 
-var nameWithUnit = input.Pattern(`^([A-Za-z]+)[\s_(\[-]+([^()\[\]]+)[)\]]?$`)
+var (
+	nameWithUnit = input.Pattern(`^([A-Za-z]+)[\s_(\[-]+(?:in )?([^()\[\]]+)[)\]]?$`)
+	// qualifier matches the words that add nothing to a heading, as in link_speed and "Number of cables".
+	qualifier = input.Pattern(`^(?i:link|cable|num|number[\s_-]of)[\s_-]+`)
+)
+
+// zooSpeed is the key under which the Internet Topology Zoo gives a link's bits a second.
+const zooSpeed = "LinkSpeedRaw"
 
 func newAttribute(name string) *attribute {
-	a := &attribute{name: name, property: properties[input.Fold(name)]}
-	if parts := nameWithUnit().FindStringSubmatch(name); parts != nil && a.property == unread {
+	bare := qualifier().ReplaceAllString(name, "")
+	a := &attribute{name: name, property: cmp.Or(properties[input.Fold(bare)], endProperty(input.Fold(bare)))}
+	if parts := nameWithUnit().FindStringSubmatch(bare); parts != nil && a.property == unread {
 		if p := properties[input.Fold(parts[1])]; p == linkRate || p == linkLatency {
 			a.property = p
 			a.unit = parts[2]
 		}
+	}
+	if strings.EqualFold(name, zooSpeed) {
+		a.property = linkRate
+		a.unit = "bps"
 	}
 	a.values.parse = a.parse
 	return a
@@ -128,10 +173,27 @@ func (a *attribute) parse(text string) (c cable, err error) {
 
 // apply sets a cable's property to a value. An empty value sets nothing.
 func (a *attribute) apply(c *cable, text string) error {
-	if text == "" || !a.property.isOfLink() {
-		a.ignored = a.ignored || text != "" && a.property == unread
+	if text == "" {
 		return nil
 	}
+	switch a.property {
+	case unread:
+		a.ignored = true
+	case sourcePort:
+		c.ports[0] = text
+	case targetPort:
+		c.ports[1] = text
+	case sourceKind:
+		c.kinds[0] = text
+	case targetKind:
+		c.kinds[1] = text
+	case linkRate, linkLatency, linkTier, linkCount:
+		return a.applyValue(c, text)
+	}
+	return nil
+}
+
+func (a *attribute) applyValue(c *cable, text string) error {
 	value, err := a.values.of(text)
 	switch {
 	case err != nil:
@@ -163,8 +225,9 @@ func (all attributes) named(name string) *attribute {
 	return a
 }
 
-// exported matches the names that netdse's own exports write, and that follow from the rest of a design.
-var exported = input.Pattern(`^((from|to)_(port|rack|name)|length_m|medium|id|key)$`)
+// exported matches the names that add nothing: those of netdse's own exports, which follow from the rest of a design,
+// and the Topology Zoo's other spellings of a speed.
+var exported = input.Pattern(`^((from|to)_rack|length_m|medium|id|key|LinkSpeed(Units)?)$`)
 
 // noteIgnored names the attributes that were not read, since one may have been meant as a rate.
 func (d *draft) noteIgnored(all attributes) {

@@ -23,7 +23,10 @@ type draft struct {
 	numbered bool
 	server   *Server
 	notes    []string
+	guesses  []string
+	uneven   int
 	loops    tally
+	panel    patchPanel
 }
 
 // marking is what a file says of its endpoints.
@@ -51,6 +54,32 @@ func (d *draft) notef(format string, args ...any) {
 	d.notes = append(d.notes, fmt.Sprintf(format, args...))
 }
 
+// guessf notes a guess, or something that was left out, which later errors then name too.
+func (d *draft) guessf(format string, args ...any) {
+	d.notef(format, args...)
+	d.guesses = append(d.guesses, d.notes[len(d.notes)-1])
+}
+
+// noteDropped notes lines that were left out, if any were.
+func (d *draft) noteDropped(t tally, what string) {
+	if t.count > 0 {
+		d.guessf("%s: %d, the first on line %d", what, t.count, t.first)
+	}
+}
+
+// wholeErrorf is errorf for a fault of the network as a whole, which a guess may have caused.
+func (d *draft) wholeErrorf(format string, args ...any) error {
+	return d.errorf(0, "%s%s", fmt.Sprintf(format, args...), Because(d.guesses))
+}
+
+// Because returns the end of a message that names guesses as a possible cause. It is empty if there are none.
+func Because(guesses []string) string {
+	if len(guesses) == 0 {
+		return ""
+	}
+	return ". This may come from how the file was read: " + strings.Join(guesses, "; ")
+}
+
 // noteTally notes what has occurred, if it has.
 func (d *draft) noteTally(t tally, what string) {
 	if t.count > 0 {
@@ -70,6 +99,7 @@ func (d *draft) tooManyLinks(line int) error {
 func (d *draft) named(name string, line int) (int32, error) {
 	node, known := d.index[name]
 	if known {
+		d.nodes[node].line = min(d.nodes[node].line, line) // a list of edges reads its first line last
 		return node, nil
 	}
 	if len(d.nodes) == MaxNodes {
@@ -113,9 +143,9 @@ func (d *draft) connect(l Link, line int) error {
 
 // finish numbers the nodes, sorts the links and checks the graph.
 func (d *draft) finish() (*Graph, error) {
-	d.noteTally(d.loops, "cables from a node to itself are left out")
+	d.noteDropped(d.loops, "cables from a node to itself are left out")
 	g := &Graph{
-		Format: d.format, Named: !d.numbered, Server: d.server,
+		Format: d.format, Named: !d.numbered, Server: d.server, Uneven: d.uneven,
 		Nodes: make([]Node, len(d.nodes)), Links: make([]Link, len(d.links)),
 	}
 	number := make([]int32, len(d.nodes))
@@ -134,15 +164,16 @@ func (d *draft) finish() (*Graph, error) {
 	}
 	slices.SortFunc(g.Links, compareLinks)
 	if g.Endpoints == 0 {
-		return nil, d.errorf(0, "read as %s, the file has no endpoint", d.format)
+		return nil, d.wholeErrorf("read as %s, the file has no endpoint", d.format)
 	}
 	if err := g.checkConnected(); err != nil {
-		return nil, d.errorf(0, "%w", err)
+		return nil, d.wholeErrorf("%v", err)
 	}
-	if slices.Contains(g.Forwarding()[:g.Endpoints], true) {
+	if slices.ContainsFunc(g.Links, func(l Link) bool { return g.IsEndpoint(l.B) }) {
 		d.notef("endpoints that are cabled to each other pass on the packets of others")
 	}
 	g.Notes = d.notes
+	g.Guesses = d.guesses
 	return g, nil
 }
 
@@ -159,44 +190,5 @@ func (d *draft) connectAll(c cable, line int) error {
 			return err
 		}
 	}
-	return nil
-}
-
-// mergeDirections takes a list in which every link also stands the other way round for a list of both directions of
-// each cable.
-func (d *draft) mergeDirections() error {
-	backward := 0
-	for _, l := range d.links {
-		if l.A > l.B {
-			backward++
-		}
-	}
-	if backward == 0 || 2*backward != len(d.links) {
-		return nil
-	}
-	there := make([]Link, 0, backward)
-	back := make([]Link, 0, backward)
-	for _, l := range d.links {
-		if l.A < l.B {
-			there = append(there, l)
-		} else {
-			l.A, l.B = l.B, l.A
-			back = append(back, l)
-		}
-	}
-	slices.SortFunc(there, compareLinks)
-	slices.SortFunc(back, compareLinks)
-	if !slices.EqualFunc(there, back, func(a, b Link) bool { return a.A == b.A && a.B == b.B }) {
-		return nil
-	}
-	for i, l := range there {
-		if other := back[i]; l != other {
-			return d.errorf(0, "every link is listed in both directions, but those between %s and %s differ, "+
-				"and a cable is the same both ways",
-				input.Quote(d.nodes[l.A].Name), input.Quote(d.nodes[l.B].Name))
-		}
-	}
-	d.links = there
-	d.notef("every link is listed in both directions, and the two are read as one cable")
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/netdse/netdse/internal/input"
 )
@@ -21,30 +22,89 @@ type edgeReader struct {
 	from, to     int          // the columns of the two ends
 	dictionaries memo[[][]string]
 	cells        []string
+	notation     input.Notation
+	marks        *nodeMarks
+	// rows counts the lines that were cables.
+	rows int
 }
 
-// isEdgeList accepts any text: the reader's errors then name the other formats.
-func isEdgeList(string) bool { return true }
+func newEdgeReader(d *draft) *edgeReader {
+	r := &edgeReader{draft: d, attributes: attributes{}, to: 1, marks: newNodeMarks(d)}
+	r.dictionaries.parse = parseDictionary
+	return r
+}
+
+// isEdgeList accepts a text that has a header, or that soon has a line which starts with two names.
+func isEdgeList(text string) bool {
+	const titleLines = 3
+	r := newEdgeReader(new(draft))
+	if number, _ := r.findHeader(text); number > 0 {
+		return true
+	}
+	return slices.ContainsFunc(firstLines(text, titleLines), func(line string) bool {
+		r.separator = separatorOf(line)
+		cells, _, err := r.cellsOf(line)
+		return err == nil && len(cells) >= 2 && isName(cells[0]) && isName(cells[1])
+	})
+}
+
+// isName reports whether a cell could name a node, as opposed to being a setting or a piece of another syntax.
+func isName(cell string) bool {
+	hasSubstance := strings.ContainsFunc(cell, func(c rune) bool { return unicode.IsLetter(c) || unicode.IsDigit(c) })
+	return hasSubstance && !strings.ContainsAny(cell, "={}<>") && !strings.HasSuffix(cell, ":")
+}
 
 func readEdges(d *draft, text string) error {
-	r := edgeReader{draft: d, attributes: attributes{}, to: 1}
-	r.dictionaries.parse = parseDictionary
+	r := newEdgeReader(d)
 	headerLine, header := r.findHeader(text)
+	var err error
 	if headerLine == 0 {
-		r.separator = separatorOf(strings.Join(firstLines(text, 1), ""))
+		err = r.readBare(text)
+	} else {
+		err = cmp.Or(r.checkColumns(headerLine), r.readRows(text, headerLine, header))
 	}
+	if err != nil {
+		return err
+	}
+	d.compare = d.byName
+	d.noteIgnored(r.attributes)
+	return cmp.Or(d.checkSpellings(), r.marks.settle(), d.mergeRepeats())
+}
+
+// readRows reads the lines below one, except those that repeat the header.
+func (r *edgeReader) readRows(text string, above int, header string) error {
+	r.notation.Separator = r.separator
+	r.observeNumbers(text, above)
 	for number, line := range lines(text) {
-		if number <= headerLine || line == header {
+		if number <= above || line == header {
 			continue
 		}
 		if err := r.edge(line, number); err != nil {
 			return err
 		}
 	}
-	d.endpoints = unmarked
-	d.compare = d.byName
-	d.noteIgnored(r.attributes)
-	return d.mergeDirections()
+	return nil
+}
+
+// checkColumns refuses a header in which two columns give the same value.
+func (r *edgeReader) checkColumns(line int) error {
+	for i, a := range r.columns {
+		same := slices.IndexFunc(r.columns, func(b *attribute) bool { return b.property == a.property })
+		if same < i && (a.property.isNumeric() || a.property == linkTier) {
+			return r.errorf(line, "the columns %s and %s mean the same; remove or rename one",
+				input.Quote(r.columns[same].name), input.Quote(a.name))
+		}
+	}
+	return nil
+}
+
+// columnOf returns the column that names one end. Beside "from", a column such as "from_name" does not.
+func (r *edgeReader) columnOf(end property) int {
+	plain := slices.IndexFunc(r.columns, func(a *attribute) bool { return properties[input.Fold(a.name)] == end })
+	if plain >= 0 {
+		return plain
+	}
+	return slices.IndexFunc(r.columns, func(a *attribute) bool { return a.property == end })
 }
 
 // tuple matches a node of NetworkX's grids and hypercubes, such as (0, 1).
@@ -77,8 +137,8 @@ func (r *edgeReader) findHeader(text string) (number int, header string) {
 		for _, name := range cells {
 			r.columns = append(r.columns, r.attributes.named(name))
 		}
-		r.from = slices.IndexFunc(r.columns, func(a *attribute) bool { return a.property == sourceEnd })
-		r.to = slices.IndexFunc(r.columns, func(a *attribute) bool { return a.property == targetEnd })
+		r.from = r.columnOf(sourceEnd)
+		r.to = r.columnOf(targetEnd)
 		if r.from >= 0 && r.to >= 0 && r.isHeader(header, text, cells[r.from], cells[r.to]) {
 			return number, header
 		}
@@ -92,7 +152,9 @@ func (r *edgeReader) findHeader(text string) (number int, header string) {
 // isHeader tells a header from a remark such as "from one rack to another", and from an edge between nodes named a and
 // b, which other edges name too.
 func (r *edgeReader) isHeader(header, text, from, to string) bool {
-	if (r.separator == ' ' || header[0] == '#') && r.from+r.to != 1 {
+	isUnread := func(a *attribute) bool { return a.property == unread }
+	couldBeRemark := r.separator == ' ' || header[0] == '#'
+	if couldBeRemark && slices.ContainsFunc(r.columns[:max(r.from, r.to)], isUnread) {
 		return false
 	}
 	isHeading := func(name string) bool { return name == from || name == to }
@@ -138,10 +200,10 @@ func (r *edgeReader) split(line string) ([]string, error) {
 	return r.cells, nil
 }
 
-func (r *edgeReader) edge(line string, number int) error {
-	var data string
+// cellsOf returns the cells of a row, and the dictionary that may end one without a header.
+func (r *edgeReader) cellsOf(line string) (cells []string, dictionary string, err error) {
 	if r.columns == nil {
-		line, data, _ = strings.Cut(line, "{")
+		line, dictionary, _ = strings.Cut(line, "{")
 		line, _, _ = strings.Cut(line, " #")
 		if r.separator == ' ' && strings.Contains(line, "(") {
 			line = strings.ReplaceAll(line, ", ", ",")
@@ -150,23 +212,35 @@ func (r *edgeReader) edge(line string, number int) error {
 			r.separator = ' '
 		}
 	}
-	cells, err := r.split(line)
+	cells, err = r.split(line)
+	return cells, dictionary, err
+}
+
+// isSummary reports whether a row is empty, or one of totals.
+func (r *edgeReader) isSummary(cells []string) bool {
+	first := slices.IndexFunc(cells, func(cell string) bool { return cell != "" })
+	hasBothEnds := len(cells) > max(r.from, r.to) && cells[r.from] != "" && cells[r.to] != ""
+	return first < 0 || !hasBothEnds && slices.ContainsFunc(cells, input.IsTotal)
+}
+
+func (r *edgeReader) edge(line string, number int) error {
+	cells, dictionary, err := r.cellsOf(line)
 	if err != nil {
 		return r.errorf(number, "%w", err)
 	}
-	if !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" }) {
+	if r.isSummary(cells) {
 		return nil
 	}
-	if len(cells) <= max(r.from, r.to) || cells[r.from] == "" || cells[r.to] == "" {
-		others := slices.DeleteFunc(Formats(), func(name string) bool { return name == r.format })
-		return r.errorf(number, "read as a list of edges, each line needs the names of two nodes, and this is %s; "+
-			"the other formats are %s", input.Quote(line), strings.Join(others, ", "))
+	lacksEnd := len(cells) <= max(r.from, r.to) || cells[r.from] == "" || cells[r.to] == ""
+	if lacksEnd || r.columns == nil && !(isName(cells[0]) && isName(cells[1])) {
+		return r.errorf(number, "read as a list of edges, each line needs the names of two nodes, and this is %s; %s",
+			input.Quote(line), formatsRead())
 	}
 	c := newCable()
 	if r.columns != nil {
 		err = r.applyColumns(&c, cells)
 	} else {
-		err = cmp.Or(r.applyQuantities(&c, cells[2:]), r.applyDictionary(&c, data))
+		err = cmp.Or(r.applyQuantities(&c, cells[2:]), r.applyDictionary(&c, dictionary))
 	}
 	if err != nil {
 		return r.errorf(number, "%w", err)
@@ -177,5 +251,8 @@ func (r *edgeReader) edge(line string, number int) error {
 	if c.B, err = r.named(cells[r.to], number); err != nil {
 		return err
 	}
-	return r.connectAll(c, number)
+	r.rows++
+	r.marks.setKind(c.A, "kind", c.kinds[0], number)
+	r.marks.setKind(c.B, "kind", c.kinds[1], number)
+	return r.plug(c, number)
 }

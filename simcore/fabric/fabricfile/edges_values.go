@@ -8,26 +8,41 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// decimalComma matches a number whose comma cannot mark thousands.
-var decimalComma = input.Pattern(`^((0|\d{4,}),\d+|\d+,(\d{1,2}|\d{4,}))([^\d.,][^.,]*)?$`)
+// observeNumbers finds the decimal mark of the rows below a line.
+func (r *edgeReader) observeNumbers(text string, above int) {
+	if (r.separator == ',' || r.separator == ' ') && !strings.Contains(text, `"`) {
+		return // such a file has no room for a decimal comma
+	}
+	for number, line := range lines(text) {
+		cells, _, _ := r.cellsOf(line) // reading the row reports its faults
+		for i, cell := range cells {
+			isValue := r.columns == nil && i >= 2 || i < len(r.columns) && r.columns[i].property.isNumeric()
+			if isValue && number > above {
+				r.notation.Observe(cell)
+			}
+		}
+	}
+}
+
+// applyCell applies a value that is written in the file's notation.
+func (r *edgeReader) applyCell(a *attribute, c *cable, cell string) (err error) {
+	if a.property.isNumeric() {
+		if cell, err = r.notation.Plain(cell); err != nil {
+			return err
+		}
+	}
+	return a.apply(c, cell)
+}
 
 func (r *edgeReader) applyColumns(c *cable, cells []string) error {
 	for i, cell := range cells {
-		var err error
-		mayHaveDecimalComma := r.separator == ';' && i < len(r.columns) && r.columns[i].property.isOfLink()
-		switch {
-		case cell == "":
-		case i >= len(r.columns):
-			err = fmt.Errorf("%s stands beyond the %d columns of the header", input.Quote(cell), len(r.columns))
-		case mayHaveDecimalComma && decimalComma().MatchString(cell):
-			err = r.columns[i].apply(c, strings.Replace(cell, ",", ".", 1))
-		case mayHaveDecimalComma && strings.Contains(cell, ","):
-			err = fmt.Errorf("the comma in %s could mark decimals or thousands; "+
-				"write a decimal point, and nothing between thousands", input.Quote(cell))
-		default:
-			err = r.columns[i].apply(c, cell)
+		if cell == "" {
+			continue
 		}
-		if err != nil {
+		if i >= len(r.columns) {
+			return fmt.Errorf("%s stands beyond the %d columns of the header", input.Quote(cell), len(r.columns))
+		}
+		if err := r.applyCell(r.columns[i], c, cell); err != nil {
 			return err
 		}
 	}
@@ -37,7 +52,10 @@ func (r *edgeReader) applyColumns(c *cable, cells []string) error {
 // applyQuantities reads values that only their units tell apart.
 func (r *edgeReader) applyQuantities(c *cable, cells []string) error {
 	for i := 0; i < len(cells); i++ {
-		cell := cells[i]
+		cell, err := r.notation.Plain(cells[i])
+		if err != nil {
+			return err
+		}
 		if cell == "" {
 			continue
 		}
@@ -49,8 +67,9 @@ func (r *edgeReader) applyQuantities(c *cable, cells []string) error {
 		}
 		if err != nil || suffix == "" {
 			return fmt.Errorf("read as a list of edges, %s after the two nodes is no rate or latency with its unit; "+
-				`write 400Gbps or 50ns, or start with a header such as "source target rate_gbps latency_ns weight"`,
-				input.Quote(cell))
+				`write 400Gbps or 50ns, or start with a header such as "source target rate_gbps latency_ns weight". `+
+				"If the file is something else, such as a list of each node's neighbours (adjlist), "+
+				"set topology.format; %s", input.Quote(cell), formatsRead())
 		}
 		name := "latency"
 		if strings.ContainsAny(suffix, "bB") {

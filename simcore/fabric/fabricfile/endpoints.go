@@ -18,7 +18,7 @@ var (
 // one.
 func (d *draft) inferEndpoints() (g *Graph, err error) {
 	if len(d.links) == 0 && d.endpoints == unmarked || len(d.nodes) == 0 {
-		return nil, d.errorf(0, "read as %s, the file has no cable", d.format)
+		return nil, d.wholeErrorf("read as %s, the file has no cable", d.format)
 	}
 	guess := d.guessEndpoints()
 	if guess == nil {
@@ -55,6 +55,7 @@ func (d *draft) guessEndpoints() *draft {
 	endpoints := 0
 	guess.nodes = slices.Clone(d.nodes)
 	guess.notes = slices.Clone(d.notes)
+	guess.guesses = slices.Clone(d.guesses)
 	for node, cables := range degrees(len(d.nodes), d.links) {
 		endpoint := cables == 1
 		if byName {
@@ -68,13 +69,37 @@ func (d *draft) guessEndpoints() *draft {
 	if endpoints == 0 || endpoints == len(d.nodes) {
 		return nil
 	}
+	if !byName && guess.areStubs(endpoints) {
+		d.guessf("every node is taken for a switch, since the %d of %d nodes that have one cable are too few to be "+
+			"the endpoints; to make them so, name them host1, host2 and so on", endpoints, len(d.nodes))
+		return nil
+	}
 	reason := "have one cable"
 	if byName {
 		reason = "are named as hosts, or have one cable,"
 	}
-	guess.notef("the %d of %d nodes that %s are taken for endpoints; topology.p would make every node a switch",
+	guess.guessf("the %d of %d nodes that %s are taken for endpoints; topology.p would make every node a switch",
 		endpoints, len(d.nodes), reason)
 	return &guess
+}
+
+// areStubs reports whether the nodes that were taken for endpoints look more like the outlying switches of an irregular
+// graph. Hosts make up a good part of a network, or else they come several to a switch.
+func (d *draft) areStubs(endpoints int) bool {
+	if 3*endpoints >= len(d.nodes) {
+		return false
+	}
+	attached := make([]int, len(d.nodes))
+	for _, l := range d.links {
+		if d.nodes[l.A].endpoint {
+			attached[l.B]++
+		}
+		if d.nodes[l.B].endpoint {
+			attached[l.A]++
+		}
+	}
+	attached = slices.DeleteFunc(attached, func(count int) bool { return count == 0 })
+	return len(attached) < 2 || slices.Min(attached) == 1
 }
 
 // makeEndpoint marks a node as an endpoint, and as a host of its own unless it names one.
@@ -101,7 +126,10 @@ func (d *draft) populate(perSwitch int) (*Graph, error) {
 	if len(d.nodes)*(perSwitch+1) > MaxNodes {
 		return nil, d.tooManyNodes(0)
 	}
-	full := &draft{source: d.source, format: d.format, notes: slices.Clone(d.notes), loops: d.loops}
+	full := &draft{
+		source: d.source, format: d.format, loops: d.loops,
+		notes: slices.Clone(d.notes), guesses: slices.Clone(d.guesses),
+	}
 	order := d.order()
 	number := make([]int32, len(order))
 	for i, node := range order {

@@ -1,5 +1,5 @@
-// Package fabricfile reads a network from the files of other tools: ibnetdiscover, BookSim, ns-3 and SimAI, GraphML and
-// lists of edges.
+// Package fabricfile reads a network from the files of other tools: those of InfiniBand, Slurm, BookSim, htsim, ns-3
+// and SimAI, GraphML, DOT, and lists of edges or of neighbours.
 package fabricfile
 
 import (
@@ -29,6 +29,10 @@ type Graph struct {
 	Server *Server
 	// Notes lists what was left out or assumed.
 	Notes []string
+	// Guesses holds those of the Notes that a wrong reading of the file would be behind, for later errors to name.
+	Guesses []string
+	// Uneven counts the links whose two directions differ in latency in the file. They have the mean of the two.
+	Uneven int
 
 	unmarked *draft // as it was read, if the file does not mark its endpoints
 }
@@ -42,6 +46,10 @@ type Node struct {
 	Ports int
 	// Rack is equal for the nodes of one rack; 0 if the file does not tell.
 	Rack int
+	// Forwards says that an endpoint passes on the packets of others, whatever it is cabled to.
+	Forwards bool
+	// InHost says that a switch is the one inside a host. Its cables lead to the endpoints of that host.
+	InHost bool
 
 	endpoint bool
 	// card stands for Host where that is unknown, to keep the adapters of one card together.
@@ -87,12 +95,12 @@ func degrees(nodes int, links []Link) []int {
 	return count
 }
 
-// Forwarding says of each node whether routes may pass through it. Switches forward, and so does an endpoint with a
-// cable to another endpoint.
+// Forwarding says of each node whether routes may pass through it. Switches forward, and so does an endpoint that
+// says so or has a cable to another endpoint.
 func (g *Graph) Forwarding() []bool {
 	forwards := make([]bool, len(g.Nodes))
-	for node := g.Endpoints; node < len(forwards); node++ {
-		forwards[node] = true
+	for node, n := range g.Nodes {
+		forwards[node] = node >= g.Endpoints || n.Forwards
 	}
 	for _, l := range g.Links {
 		if g.IsEndpoint(l.B) {
@@ -110,6 +118,11 @@ func (g *Graph) Digest() string {
 	for _, n := range g.Nodes[g.Endpoints:] {
 		record = binary.AppendUvarint(record, uint64(n.Ports))
 		record = binary.AppendUvarint(record, uint64(n.Rack))
+	}
+	for node, n := range g.Nodes {
+		if n.Forwards || n.InHost {
+			record = fmt.Append(record, " role", node)
+		}
 	}
 	hash.Write(record)
 	for _, l := range g.Links {

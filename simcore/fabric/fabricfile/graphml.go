@@ -9,17 +9,9 @@ import (
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore/unit"
 )
 
 func isGraphML(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), "<") }
-
-var (
-	endpointKinds = []string{
-		"endpoint", "host", "server", "node", "compute", "terminal", "gpu", "npu", "xpu", "nic", "hca",
-	}
-	switchKinds = []string{"switch", "router", "leaf", "spine", "tor", "core", "edge", "aggregation", "agg"}
-)
 
 const maxKeys = 1000
 
@@ -41,12 +33,11 @@ type graphMLReader struct {
 	keys       map[string]*graphMLKey
 	defaults   []*graphMLKey // the keys that have a fallback
 	graphs     int
-	racks      map[string]int
+	marks      *nodeMarks
 	declared   []bool // by node
-	// hasKind holds the nodes that say they are endpoints or switches.
-	hasKind map[int32]bool
-	// unknownKind is the error for the first node that says it is something else.
-	unknownKind error
+	hasRoot    bool
+	// isZoo says that the file is one of the Internet Topology Zoo, whose nodes are all routers.
+	isZoo bool
 
 	// The elements that are open.
 	key     *graphMLKey
@@ -58,7 +49,7 @@ type graphMLReader struct {
 func readGraphML(d *draft, text string) error {
 	r := &graphMLReader{
 		draft: d, attributes: attributes{},
-		keys: map[string]*graphMLKey{}, racks: map[string]int{}, hasKind: map[int32]bool{},
+		keys: map[string]*graphMLKey{}, marks: newNodeMarks(d),
 	}
 	line, err := readTags(text, r)
 	switch {
@@ -70,10 +61,14 @@ func readGraphML(d *draft, text string) error {
 		return d.errorf(0, "the file has no graph element of GraphML")
 	}
 	d.noteIgnored(r.attributes)
-	return cmp.Or(r.checkNodes(), d.mergeDirections())
+	return cmp.Or(r.checkNodes(), d.mergeRepeats())
 }
 
 func (r *graphMLReader) start(tag xml.StartElement, line int) error {
+	if !r.hasRoot && tag.Name.Local != "graphml" && tag.Name.Local != "graph" {
+		return fmt.Errorf("this is XML of the kind %s, and not GraphML; %s", input.Quote(tag.Name.Local), formatsRead())
+	}
+	r.hasRoot = true
 	switch tag.Name.Local {
 	case "key":
 		return r.startKey(tag)
@@ -104,6 +99,7 @@ func (r *graphMLReader) startKey(tag xml.StartElement) error {
 	owner := cmp.Or(valueOf(tag, "for"), "all")
 	r.key = &graphMLKey{ofLink: r.attributes.named(name), name: input.Fold(name), owner: owner}
 	r.keys[id] = r.key
+	r.isZoo = r.isZoo || name == zooSpeed || name == "GeoExtent" || name == "Internal" && owner == "node"
 	if len(r.keys) > maxKeys {
 		return fmt.Errorf("the file has more than the limit of %d keys", maxKeys)
 	}
@@ -176,73 +172,30 @@ func (r *graphMLReader) end(name, text string, line int) error {
 		r.element = ""
 	case "edge":
 		r.element = ""
-		return r.connectAll(r.cable, line)
+		return r.plug(r.cable, line)
 	}
 	return nil
 }
 
 // set gives the open node or edge its value of a key.
-func (r *graphMLReader) set(key *graphMLKey, text string, line int) (err error) {
-	if r.element == "edge" {
+func (r *graphMLReader) set(key *graphMLKey, text string, line int) error {
+	switch {
+	case r.element == "edge":
 		return key.ofLink.apply(&r.cable, text)
-	}
-	if r.element != "node" || text == "" {
-		return nil
-	}
-	n := &r.nodes[r.node]
-	switch key.name {
-	case "kind", "type", "role":
-		kind := input.Fold(text)
-		if endpoint := slices.Contains(endpointKinds, kind); endpoint || slices.Contains(switchKinds, kind) {
-			n.endpoint = endpoint
-			r.hasKind[r.node] = true
-		} else if r.unknownKind == nil {
-			unknown := input.Unknown(key.name+" of node", text, []string{"endpoint", "switch"})
-			r.unknownKind = r.errorf(line, "%w", unknown)
-		}
-	case "host":
-		n.Host = text
-	case "rack":
-		n.Rack = r.rackNumber(text)
-	case "ports":
-		const most = 1 << 16
-		if n.Ports, err = unit.ParseInt(text); err != nil || n.Ports < 0 || n.Ports > most {
-			return fmt.Errorf("%s is not a number of ports from 0 to %d", input.Quote(text), most)
-		}
+	case r.element == "node" && !(r.isZoo && key.name == "type"): // there it is a word of the map's legend
+		return r.marks.set(r.node, key.name, text, line)
 	}
 	return nil
 }
 
-func (r *graphMLReader) rackNumber(name string) int {
-	if r.racks[name] == 0 {
-		r.racks[name] = len(r.racks) + 1
-	}
-	return r.racks[name]
-}
-
-// checkNodes takes the nodes that do not say what they are for switches, unless only switches say so.
 func (r *graphMLReader) checkNodes() error {
 	if node := slices.Index(r.declared, false); node >= 0 {
 		n := r.nodes[node]
 		return r.errorf(n.line, "the edge leads to %s, which is no node of the graph", input.Quote(n.Name))
 	}
-	switch {
-	case len(r.hasKind) > 0 && len(r.hasKind) < len(r.nodes) && r.unknownKind != nil:
-		return r.unknownKind
-	case slices.ContainsFunc(r.nodes, func(n Node) bool { return n.endpoint }):
-	case len(r.hasKind) == 0:
-		r.endpoints = unmarked
-	case len(r.hasKind) == len(r.nodes):
+	err := r.marks.settle()
+	if r.isZoo && r.endpoints == unmarked {
 		r.endpoints = absent
-	default:
-		for node := range r.nodes {
-			r.nodes[node].endpoint = !r.hasKind[int32(node)]
-		}
 	}
-	for node := range r.nodes {
-		if r.nodes[node].endpoint {
-			r.nodes[node].makeEndpoint()
-		}
-	}
-	return nil
+	return err
 }

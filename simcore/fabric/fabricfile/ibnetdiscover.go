@@ -14,8 +14,8 @@ var (
 	// descriptions of both, or its own description alone.
 	portsLine = input.Pattern(`^` + listedPort + `\s+(\S+)\s+(\S+)\s+` +
 		`(?:-\s+` + listedPort + `\s+\(\s*'(.*)' - '(.*)'\s*\)|'(.*)')`)
-	// heading matches the lines that "ibnetdiscover -g" adds, and the commands of ibsim.
-	heading = input.Pattern(`^(Chassis |Non-Chassis Nodes|Hostname:|do )`)
+	// heading matches the lines that "ibnetdiscover -g" adds.
+	heading = input.Pattern(`^(Chassis |Non-Chassis Nodes|Hostname:)`)
 )
 
 // listedPort matches the kind of a device, its LID, the number of a port and its GUID.
@@ -39,6 +39,8 @@ func (s *subnet) read(text string) error {
 			system, _, _ = strings.Cut(strings.ReplaceAll(value, "\t", " "), " ")
 		case key == "vendid", key == "devid", key == "switchguid", key == "caguid", key == "rtguid":
 			current = -1
+		case defaultOption().MatchString(line):
+			err = s.setDefault(line, number)
 		case strings.HasPrefix(line, "include "):
 			err = s.errorf(number, "the file includes another; join them into one")
 		default:
@@ -102,9 +104,11 @@ func (s *subnet) portLine(current int32, text string, line int) error {
 	own, rest, _ := strings.Cut(text[1:], "]")
 	_, rest, _ = strings.Cut(rest, `"`)
 	id, rest, _ := strings.Cut(rest, `"`)
-	rest, opened := strings.CutPrefix(strings.TrimSpace(rest), "[")
-	far, comment, closed := strings.Cut(rest, "]")
-	if id == "" || !opened || !closed {
+	far, comment, closed := "1", rest, true // ibsim's default
+	if rest, opened := strings.CutPrefix(strings.TrimSpace(rest), "["); opened {
+		far, comment, closed = strings.Cut(rest, "]")
+	}
+	if id == "" || !closed || strings.Count(text, `"`) < 2 {
 		return s.errorf(line, `%s is not a port and its peer, such as [1] "S-2c5eab0300b87b40"[35]`, input.Quote(text))
 	}
 	port, ownErr := s.portNumber(own, line)
@@ -122,6 +126,12 @@ func (s *subnet) portLine(current int32, text string, line int) error {
 	for word := range strings.FieldsSeq(after) {
 		if x := strings.IndexAny(word, "xX"); x > 0 && p.rate == 0 {
 			p.rate = widthRate(word[:x], word[x+1:])
+		}
+	}
+	p.options = s.defaults
+	if p.rate == 0 && !p.hasSpeed {
+		if err := s.setOptions(&p.options, comment, line); err != nil {
+			return err
 		}
 	}
 	return s.add(p)

@@ -50,15 +50,19 @@ type plug struct {
 	at, peer devicePort
 	rate     unit.Rate // 0 if unknown
 	hasSpeed bool      // the file gives a speed, be it a known one or not
+	options  portOptions
 	line     int
 }
 
-// subnet is what both forms of ibnetdiscover's output are read into.
+// subnet is what the files of InfiniBand's tools are read into.
 type subnet struct {
 	*draft
 	devices []device
 	plugs   []plug
 	skipped tally
+	// defaults are the options of the ports that follow in a file of ibsim, and hasOptions says that it sets any.
+	defaults   portOptions
+	hasOptions bool
 }
 
 func isInfiniBand(text string) bool {
@@ -69,20 +73,26 @@ func isInfiniBand(text string) bool {
 }
 
 func readInfiniBand(d *draft, text string) error {
-	s := &subnet{draft: d}
+	s := &subnet{draft: d, defaults: ibsimDefaults}
 	if err := s.read(text); err != nil {
 		return err
 	}
 	if len(s.devices) == 0 {
 		return d.errorf(0, `the file has no record of ibnetdiscover, such as: Switch 64 "S-2c5eab0300b87b40"`)
 	}
+	s.applyPortOptions()
+	return s.assemble()
+}
+
+// assemble turns the devices and their plugs into nodes and links.
+func (s *subnet) assemble() error {
+	s.noteDropped(s.skipped, "lines that are no part of a record, such as errors of the tool, are left out")
 	for i, dev := range s.devices {
 		if dev.kind == unrecorded {
-			return d.errorf(d.nodes[i].line, "the cable leads to %s, which has no record: "+
-				"the file is not a whole subnet", input.Quote(d.nodes[i].Name))
+			return s.errorf(s.nodes[i].line, "the cable leads to %s, which has no record: "+
+				"the file is not a whole subnet%s", input.Quote(s.nodes[i].Name), Because(s.guesses))
 		}
 	}
-	d.noteTally(s.skipped, "lines that are no part of a record, such as errors of ibnetdiscover, are left out")
 	s.nameNodes()
 	if err := s.cable(); err != nil {
 		return err

@@ -126,6 +126,6 @@ func (s *subnet) noteDevices() {
 		s.notef("aggregation nodes are parts of switches, not endpoints: %d", count[ibAggregator])
 	}
 	if count[ibRouter] > 0 {
-		s.notef("routers to other subnets are left out, with their cables: %d", count[ibRouter])
+		s.guessf("routers to other subnets are left out, with their cables: %d", count[ibRouter])
 	}
 }

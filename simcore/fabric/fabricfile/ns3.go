@@ -82,8 +82,11 @@ func readNS3(d *draft, text string) error {
 			r.cables, r.announced.links)
 	}
 	d.noteTally(r.lossy, "error rates are not simulated; links that have one")
-	d.noteTally(r.extra, "lines after the links that the first line announces are left out, as in ns-3")
-	if h := r.announced; h.nvSwitches > 0 && h.switches > 0 { // without other switches they are the network
+	d.noteDropped(r.extra, "lines after the links that the first line announces are left out, as in ns-3")
+	if err := r.splitBundles(text); err != nil {
+		return err
+	}
+	if h := r.announced; h.nvSwitches > 0 {
 		return d.foldNVSwitches(r.listed[:h.nvSwitches], h.perServer)
 	}
 	return nil

@@ -26,20 +26,27 @@ type format struct {
 	read func(d *draft, text string) error
 }
 
-// formats lists the readers. A text is given to the first that matches it, so the list of edges, which matches any,
-// comes last.
+// formats lists the readers. A text is given to the first that matches it, so those that are told by the least come
+// last.
 func formats() []format {
 	return []format{
 		{name: "graphml", aliases: []string{"xml"}, matches: isGraphML, read: readGraphML},
+		{name: "dot", aliases: []string{"gv", "graphviz"}, matches: isDOT, read: readDOT},
 		{
 			name: "ibnetdiscover", aliases: []string{"ibnetdiscover-p", "ibsim"},
 			matches: isInfiniBand, read: readInfiniBand,
 		},
+		{name: "iblinkinfo", matches: isLinkInfo, read: readLinkInfo},
+		{name: "slurm", aliases: []string{"topology.conf"}, matches: isSlurm, read: readSlurm},
+		{name: "htsim", matches: isHTSim, read: readHTSim},
 		{name: "anynet", aliases: []string{"booksim"}, matches: isAnynet, read: readAnynet},
+		{name: "adjlist", aliases: []string{"adj", "adjacency", "metis"}, matches: isAdjacency, read: readAdjacency},
 		{name: "ns3", aliases: []string{"ns-3", "simai"}, matches: isNS3, read: readNS3},
-		{name: "edgelist", aliases: []string{"edge-list", "edges", "csv", "tsv"}, matches: isEdgeList, read: readEdges},
+		{name: edgeList, aliases: []string{"edge-list", "edges", "csv", "tsv"}, matches: isEdgeList, read: readEdges},
 	}
 }
+
+const edgeList = "edgelist"
 
 // Formats returns the names of the formats.
 func Formats() (names []string) {
@@ -79,11 +86,9 @@ func Load(path, format string) (*Graph, error) {
 func Parse(text, source, formatName string) (*Graph, error) {
 	d := &draft{source: source, index: map[string]int32{}}
 	text = input.PlainSpaces(text) // no format holds a path
-	f, err := formatNamed(formatName)
-	if formatName == "" {
-		f = formatOf(text, source)
-	} else if err != nil {
-		return nil, input.Errorf("%w", err)
+	f, err := chooseFormat(text, source, formatName)
+	if err != nil {
+		return nil, err
 	}
 	d.format = f.name
 	if err := f.read(d, text); err != nil {
@@ -95,10 +100,34 @@ func Parse(text, source, formatName string) (*Graph, error) {
 	return d.finish()
 }
 
-func formatOf(text, source string) format {
-	if f, err := formatNamed(strings.TrimPrefix(filepath.Ext(source), ".")); err == nil {
-		return f
+func chooseFormat(text, source, name string) (format, error) {
+	if name != "" {
+		f, err := formatNamed(name)
+		if err != nil {
+			return f, input.Errorf("%w", err)
+		}
+		return f, nil
 	}
-	all := formats()
-	return all[slices.IndexFunc(all, func(f format) bool { return f.matches(text) })]
+	// Any table may be saved as CSV, so that extension does not decide.
+	byExtension, err := formatNamed(strings.TrimPrefix(filepath.Ext(source), "."))
+	if err == nil && byExtension.name != edgeList {
+		return byExtension, nil
+	}
+	for _, f := range formats() {
+		if f.name == edgeList || f.name == "ns3" { // which other files of names and numbers resemble
+			if what := foreignKind(text); what != "" {
+				return f, input.Place{Source: source}.Errorf("this is %s; %s", what, formatsRead())
+			}
+		}
+		if f.matches(text) {
+			return f, nil
+		}
+	}
+	for number, line := range lines(text) {
+		return format{}, input.Place{Source: source, Line: number}.Errorf(
+			"the file is in no format that netdse knows: it starts with %s; %s", input.Quote(line), formatsRead())
+	}
+	return format{}, input.Place{Source: source}.Errorf("the file is empty, or holds only comments")
 }
+
+func formatsRead() string { return "the formats that are read are " + strings.Join(Formats(), ", ") }

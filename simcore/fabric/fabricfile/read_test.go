@@ -52,7 +52,7 @@ var wellFormed = []struct{ name, text, want, note string }{
 		"0 1 | 3 | 0-2 200Gbps 1us, 1-2 200Gbps 1us", "1 NVSwitches",
 	},
 	{"simai with one server", "3 2 1 0 2 H100\n2\n0 2 900Gbps 25ns 0\n1 2 900Gbps 25ns 0\n",
-		"0 1 | 2 | 0-2 900Gbps 25ns, 1-2 900Gbps 25ns", ""},
+		"0 1 | NVSwitch | 0-2 900Gbps 25ns host, 1-2 900Gbps 25ns host", "one server"},
 	{"anynet", "router 1 node 1 router 0\nnode 0 router 0\nrouter 0 router 1",
 		"node 0 node 1 | router 0 router 1 | 0-2, 1-3, 2-3", ""},
 	{
@@ -99,14 +99,14 @@ var wellFormed = []struct{ name, text, want, note string }{
 	{"tabs between names with commas", "h0, left\ts\nh1, right\ts\n", "h0, left h1, right | s | 0-2, 1-2", ""},
 	{"commas padded with tabs", "h0,\ts\nh1,\ts\n", "h0 h1 | s | 0-2, 1-2", ""},
 	{
-		"ibsim", "Switch 8 \"Switch1\"\n[1] \"Hca1\"[1]\n[2] \"Hca2\" [1] w=4\n\nHca 2 \"Hca1\"\n[1] \"Switch1\"[1]\n" +
+		"ibsim", "Switch 8 \"Switch1\"\n[1] \"Hca1\"[1]\n[2] \"Hca2\" [1]\n\nHca 2 \"Hca1\"\n[1] \"Switch1\"[1]\n" +
 			"\nHca 2 \"Hca2\"\n",
 		"Hca1 Hca2 | Switch1 | 0-2, 1-2", "only one of their ends",
 	},
 }
 
 func TestEachFormatIsToldAndRead(t *testing.T) {
-	for _, c := range wellFormed {
+	for _, c := range slices.Concat(wellFormed, otherTools, untidyLists) {
 		t.Run(c.name, func(t *testing.T) {
 			g, err := fabricfile.Parse(c.text, "net", "")
 			if err != nil {
@@ -123,7 +123,7 @@ func TestEachFormatIsToldAndRead(t *testing.T) {
 }
 
 var malformed = []struct{ format, text, want string }{
-	{"", "", "net: read as edgelist, the file has no cable"},
+	{"", "", "net: the file is empty"},
 	{"", "h0 x\nh1 x\nh2 s2\n", `2 components: (1) 1 switch ("x", line 1) and 2 endpoints ("h0", "h1"); ` +
 		`(2) 1 switch ("s2", line 3) and 1 endpoint ("h2", line 3)`},
 	{"", "h0 x\nh1 x\nh1 y\nh2 y\n", "no route passes through an endpoint"},
@@ -169,7 +169,7 @@ var malformed = []struct{ format, text, want string }{
 }
 
 func TestAFaultIsBadInputWithItsLineAndCause(t *testing.T) {
-	for _, c := range malformed {
+	for _, c := range slices.Concat(malformed, misleading) {
 		_, err := fabricfile.Parse(c.text, "net", c.format)
 		if !input.IsError(err) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q gives %v, want %s", c.text, err, c.want)
@@ -230,52 +230,4 @@ func TestTheDigestIsOfTheNetworkAlone(t *testing.T) {
 			t.Errorf("%q has the same digest", other)
 		}
 	}
-}
-
-// FuzzParse holds every reader to the promises of Graph.
-func FuzzParse(f *testing.F) {
-	formats := fabricfile.Formats()
-	seeds := []string{subnet, subnetByPorts}
-	for _, c := range wellFormed {
-		seeds = append(seeds, c.text)
-	}
-	for _, text := range seeds {
-		f.Add(text, uint8(slices.Index(formats, testkit.Must(fabricfile.Parse(text, "net", "")).Format)))
-	}
-	f.Fuzz(func(t *testing.T, text string, format uint8) {
-		g, err := fabricfile.Parse(text, "net", append(slices.Clone(formats), "")[int(format)%(len(formats)+1)])
-		if err != nil {
-			if !input.IsError(err) {
-				t.Fatalf("%v is not bad input", err)
-			}
-			return
-		}
-		for _, l := range g.Links {
-			if l.A < 0 || l.A >= l.B || int(l.B) >= len(g.Nodes) || l.Rate < 0 || l.Latency < fabricfile.Unstated {
-				t.Fatalf("the link %+v is out of range", l)
-			}
-		}
-		if len(g.Nodes) < 1000 && reached(g) < g.Endpoints {
-			t.Fatalf("%s is not connected", spell(g))
-		}
-	})
-}
-
-// reached counts the endpoints to which the first can send.
-func reached(g *fabricfile.Graph) (endpoints int) {
-	forwards := g.Forwarding()
-	seen := map[int32]bool{0: true}
-	for queue := []int32{0}; len(queue) > 0; queue = queue[1:] {
-		node := queue[0]
-		if g.IsEndpoint(node) {
-			endpoints++
-		}
-		for _, l := range g.Links {
-			if peer := l.A + l.B - node; (l.A == node || l.B == node) && (node == 0 || forwards[node]) && !seen[peer] {
-				seen[peer] = true
-				queue = append(queue, peer)
-			}
-		}
-	}
-	return endpoints
 }

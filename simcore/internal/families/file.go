@@ -97,12 +97,13 @@ func fileShape(graph *fabricfile.Graph, perSwitch int) (shape topology.Shape, er
 		Radix:     w.radix(),
 		Tiers:     w.tiers,
 		Notes:     w.notes(),
+		Caveat:    fabricfile.Because(graph.Guesses),
 		Names:     w.names(),
 		Build:     w.build,
 	}
 	shape.EndpointRate, _ = w.usualEndpointRate()
-	if s := graph.Server; s != nil {
-		shape.Host = &topology.Host{XPUs: s.Endpoints, Bandwidth: s.Rate, Latency: new(s.Latency)}
+	if shape.Host, err = hostOfFile(graph); err != nil {
+		return topology.Shape{}, paramErrorf("path", "%v%s", err, shape.Caveat)
 	}
 	return shape, nil
 }

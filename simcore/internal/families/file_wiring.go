@@ -40,7 +40,11 @@ func newFileWiring(g *fabricfile.Graph) (*fileWiring, error) {
 func (w *fileWiring) addChips() {
 	g := w.graph
 	for node := g.Endpoints; node < len(g.Nodes); node++ {
-		w.addChip(node, fabric.Chip{Group: g.Nodes[node].Rack, Bought: g.Nodes[node].Ports})
+		chip := fabric.Chip{Group: g.Nodes[node].Rack, Bought: g.Nodes[node].Ports}
+		if g.Nodes[node].InHost {
+			chip = fabric.Chip{Role: fabric.HostSwitch}
+		}
+		w.addChip(node, chip)
 	}
 	forwards := g.Forwarding()
 	for node := range g.Endpoints {
@@ -84,6 +88,8 @@ func (w *fileWiring) isEndpointLink(l fabricfile.Link) bool {
 
 func (w *fileWiring) tier(l fabricfile.Link) string {
 	switch {
+	case w.graph.Nodes[l.B].InHost:
+		return fabric.HostTier
 	case w.graph.IsEndpoint(l.A) && !w.graph.IsEndpoint(l.B):
 		return cmp.Or(l.Tier, fabric.EndpointTier)
 	case l.Tier == fabric.EndpointTier:
@@ -104,7 +110,11 @@ func (w *fileWiring) radix() (radix int) {
 // usualEndpointRate returns the rate that most endpoints have on all their cables together, and how many have it.
 func (w *fileWiring) usualEndpointRate() (usual unit.Rate, endpoints int) {
 	sums := make([]unit.Rate, len(w.graph.Nodes))
+	hasNetwork := w.radix() > 0
 	for _, l := range w.graph.Links {
+		if w.graph.Nodes[l.B].InHost && hasNetwork {
+			continue
+		}
 		sums[l.A] += l.Rate
 		sums[l.B] += l.Rate
 	}
@@ -141,7 +151,7 @@ func (w *fileWiring) notes() []string {
 			"a load that is a fraction is one of %s, which %d of the %d have"
 		notes = append(notes, fmt.Sprintf(unequal, usual, count, w.graph.Endpoints))
 	}
-	if slices.ContainsFunc(w.chips, func(c fabric.Chip) bool { return c.Role == fabric.Accelerator }) {
+	if slices.ContainsFunc(w.graph.Links, func(l fabricfile.Link) bool { return w.graph.IsEndpoint(l.B) }) {
 		const forwards = "an endpoint with a cable to another forwards like a switch, " +
 			"with a hop and a switch.latency of its own"
 		notes = append(notes, forwards)

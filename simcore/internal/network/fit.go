@@ -102,12 +102,14 @@ func checkSize(b *Blueprint, shape topology.Shape) error {
 	share := float64(ranks) / float64(n.Endpoints)
 	switch radix := n.Topology.Radix; {
 	case ranks == 0:
-		return model.Refusef(tooFew, 1, "it has %d endpoints, which is less than one host", shape.Endpoints)
+		return model.Refusef(tooFew, 1,
+			"it has %d endpoints, which is less than one host%s", shape.Endpoints, shape.Caveat)
 	case ranks < n.Endpoints:
-		return model.Refusef(tooFew, 1-share, "it has %d endpoints, and %d are needed", ranks, n.Endpoints)
+		return model.Refusef(tooFew, 1-share,
+			"it has %d endpoints, and %d are needed%s", ranks, n.Endpoints, shape.Caveat)
 	case n.Topology.Fit == model.ExactFit && n.Endpoints > 0 && ranks > n.Endpoints:
 		return model.Refusef("no exact fit", share-1,
-			"it has %d endpoints, and fit: exact asks for %d", ranks, n.Endpoints)
+			"it has %d endpoints, and fit: exact asks for %d%s", ranks, n.Endpoints, shape.Caveat)
 	case radix > 0 && shape.Radix > radix:
 		return radixExceeded(shape.Radix, radix)
 	}

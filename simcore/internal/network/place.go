@@ -61,7 +61,7 @@ func place(b *Blueprint, shape topology.Shape, w traffic.Workload) ([]Job, error
 	built := site.ranks.Endpoints
 	places, err := allot(w.All(), cmp.Or(n.Endpoints, built), placesFor(b, w, site.hosting, built))
 	if err != nil {
-		return nil, model.Refusef(cause, 1, "%v", err)
+		return nil, model.Refusef(cause, 1, "%v%s", err, shape.Caveat)
 	}
 	jobs := make([]Job, len(places))
 	for i, job := range w.All() {
@@ -71,7 +71,7 @@ func place(b *Blueprint, shape topology.Shape, w traffic.Workload) ([]Job, error
 		}
 		placed.Endpoint = places[i]
 		if err := bindTraffic(placed, site); err != nil {
-			return nil, model.Refusef(cause, 1, "%v", err)
+			return nil, model.Refusef(cause, 1, "%v%s", err, shape.Caveat)
 		}
 		if site.hosting.Apart {
 			placed.moveIntoHosts(site.hosting)

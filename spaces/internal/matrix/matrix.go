@@ -1,8 +1,8 @@
-// Package matrix reads traffic matrices from CSV files, as spreadsheets and scripts write them.
+// Package matrix reads traffic matrices from CSV files, as spreadsheets and scripts write them, and from htsim's.
 package matrix
 
 import (
-	"errors"
+	"math"
 	"slices"
 	"strings"
 
@@ -22,17 +22,13 @@ var headings = [3][]string{
 	{"bytes", "weight", "size", "volume", "traffic", "amount"},
 }
 
-// Load reads a square table whose rows are sources, or a list of source, destination and bytes.
+// Load reads a table whose rows are sources, a list of source, destination and bytes, or a connection matrix of htsim.
 func Load(path string) (*traffic.Matrix, error) {
 	text, err := input.ReadFile(path, maxBytes)
 	if err != nil {
 		return nil, err
 	}
-	t, err := readTable(text, path)
-	if err != nil {
-		return nil, err
-	}
-	entries, err := t.entries()
+	entries, err := parse(input.PlainSpaces(text), path)
 	if err != nil {
 		return nil, err
 	}
@@ -41,6 +37,17 @@ func Load(path string) (*traffic.Matrix, error) {
 		return nil, input.Place{Source: path}.Errorf("%w", err)
 	}
 	return m, nil
+}
+
+func parse(text, source string) ([]traffic.Entry, error) {
+	if isConnectionMatrix(text) {
+		return readConnections(text, source)
+	}
+	t, err := readTable(text, source)
+	if err != nil {
+		return nil, err
+	}
+	return t.entries()
 }
 
 // column returns the index in headings of a cell that is one of them, or else -1.
@@ -69,6 +76,10 @@ func (t *table) entries() ([]traffic.Entry, error) {
 			}
 		}
 		if found == 3 {
+			if err := t.checkUnit(r, r.cells[columns[2]]); err != nil {
+				return nil, err
+			}
+			t.observe(t.rows[i+1:], columns[2], columns[2]+1)
 			return t.list(t.rows[i+1:], columns, len(r.cells))
 		}
 		if found == 2 {
@@ -76,30 +87,21 @@ func (t *table) entries() ([]traffic.Entry, error) {
 			return nil, t.place(r).Errorf("a list needs the columns src, dst and bytes, and %s is missing", missing)
 		}
 	}
+	first, _ := t.firstOfValues()
+	t.observe(t.rows[first:], 0, math.MaxInt)
 	return t.unnamed()
 }
 
-// square reads a row for each source, after so many columns of labels.
-func (t *table) square(rows []row, labels int) (entries []traffic.Entry, _ error) {
-	for src, r := range rows {
-		if r.written < labels+len(rows) {
-			return nil, t.place(r).Errorf("this row has %d values, and the table has %d rows",
-				r.written-labels, len(rows))
-		}
-		for dst, cell := range r.cells[labels:] {
-			if cell == "" {
-				continue
-			}
-			bytes, err := t.number(cell)
-			if err != nil {
-				return nil, t.place(r).Errorf("column %d: %w", labels+dst+1, err)
-			}
-			if bytes > 0 {
-				entries = append(entries, traffic.Entry{Src: int32(src), Dst: int32(dst), Bytes: bytes})
-			}
-		}
+// checkUnit refuses a list whose sizes may be those of single messages, beside a column that counts them.
+func (t *table) checkUnit(header row, heading string) error {
+	isCount := func(cell string) bool {
+		return slices.Contains([]string{"count", "messages", "msgs"}, input.Fold(cell))
 	}
-	return entries, nil
+	if i := slices.IndexFunc(header.cells, isCount); i >= 0 && strings.HasPrefix(input.Fold(heading), "size") {
+		return t.place(header).Errorf("beside %s, %s could be that of one message or of all; "+
+			"give the product in a column bytes", input.Quote(header.cells[i]), input.Quote(heading))
+	}
+	return nil
 }
 
 // list reads a pair of ranks from each row. The columns are in the order of headings.
@@ -109,18 +111,21 @@ func (t *table) list(rows []row, columns [3]int, width int) (entries []traffic.E
 			return nil, t.place(r).Errorf("this row has %d cells, and the header %d; write numbers without commas",
 				len(r.cells), width)
 		}
-		var values [3]float64
-		for i, position := range columns {
-			x, err := t.number(r.cell(position))
-			if err == nil && i < 2 && (x > maxRank || x != float64(int(x))) {
-				err = errors.New(input.Quote(r.cell(position)) + " is not a rank: a whole number below 16,777,216")
-			}
-			values[i] = x
+		from, to := r.cell(columns[0]), r.cell(columns[1])
+		isHeader := column(from) == 0 && column(to) == 1
+		isTotal := !(isNumber(from) && isNumber(to)) && slices.ContainsFunc(r.cells, input.IsTotal)
+		if isHeader || isTotal {
+			continue
+		}
+		src, srcErr := t.rankOf(from)
+		dst, dstErr := t.rankOf(to)
+		bytes, bytesErr := t.number(r.cell(columns[2]))
+		for i, err := range []error{srcErr, dstErr, bytesErr} {
 			if err != nil {
 				return nil, t.place(r).Errorf("%s: %w", headings[i][0], err)
 			}
 		}
-		entries = append(entries, traffic.Entry{Src: int32(values[0]), Dst: int32(values[1]), Bytes: values[2]})
+		entries = append(entries, traffic.Entry{Src: src, Dst: dst, Bytes: bytes})
 	}
 	return entries, nil
 }

@@ -7,47 +7,180 @@ import (
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
-// unnamed reads a table that has no header of a list.
+// unnamed reads a table that has no header of a list. It may have labels above it, at its left, or both.
 func (t *table) unnamed() ([]traffic.Entry, error) {
-	isData := func(r row) bool { return r.numbers() > 1 || r.numbers() == 1 && r.cells[0] == "" }
-	first := slices.IndexFunc(t.rows, isData)
-	if first < 0 {
+	first, named := t.firstOfValues()
+	if first == len(t.rows) {
 		return nil, input.Place{Source: t.source}.Errorf("there is no row of numbers; write a square table, " +
-			"or the columns src, dst and bytes")
+			"the columns src, dst and bytes, or a connection matrix of htsim")
 	}
 	rows := t.rows[first:]
-	top := rows[0]
 	width := 0
 	for _, r := range rows {
 		width = max(width, len(r.cells))
 	}
-	// A table may have a row of headings above it, a row of the ranks' numbers, and a column of labels at its left.
-	named := first > 0 && len(t.rows[first-1].cells) > 1
-	numbered := func(r row) bool { return t.countsUp(r.cells[len(r.cells)-min(len(r.cells), len(rows)-1):]) }
+	if named {
+		return t.belowNames(t.rows[first-1], rows, width)
+	}
+	top := rows[0]
+	isHeader, err := t.isNumberedHeader(rows, width)
 	switch {
-	case len(rows) == width && !isNumber(top.cells[0]) && numbered(top) && t.hasLabels(rows[1:]):
-		return t.square(rows[1:], 1)
-	case len(rows) == width+1 && width != 3 && numbered(top):
-		return t.square(rows[1:], 0)
-	case len(rows) == width-1 && t.hasLabels(rows) && (named || width != 3 || !isNumber(top.cells[0])):
-		return t.square(rows, 1)
-	case width == 3 && (len(rows) == 3 || len(rows) == 4 && numbered(top)) && t.couldBeList(rows):
-		if len(rows) == 4 || !t.emptyDiagonal(rows) {
-			return nil, t.place(top).Errorf("these rows could be a 3 by 3 table or a list; " +
-				"put src,dst,bytes above a list, or ,0,1,2 above a table with its rows numbered")
-		}
-		return t.square(rows, 0)
-	case len(rows) == width:
-		return t.square(rows, 0)
-	case len(rows) == 4 && width == 3 && numbered(top):
-		return t.square(rows[1:], 0)
-	case width == 3 && named:
-		return nil, t.place(t.rows[first-1]).Errorf("cannot tell which column is which; name them src, dst and bytes")
-	case width == 3:
+	case err != nil:
+		return nil, err
+	case isHeader:
+		return t.labelled(top, rows[1:], 1)
+	case len(rows) > 1 && len(top.cells) == width-1 && top.written < width && areRanks(top.cells) && isFull(rows[1:], width):
+		return t.labelled(top, rows[1:], 0) // pandas and R print no corner
+	case width == 3 && len(rows) != 2 && t.couldBeList(rows):
+		return t.threeColumns(rows)
+	case hasNames(rows), len(rows) == width-1 && width != 3 && areRanks(firstCells(rows)):
+		return t.newGrid(rows, true, nil).entries()
+	case len(rows) == width+1 && areRanks(top.cells):
+		return t.newGrid(rows[1:], false, labelsOf(top, 0)).entries()
+	case width == 3 && len(rows) != 3:
 		return t.list(rows, [3]int{0, 1, 2}, 3)
 	}
-	return nil, t.place(rows[0]).Errorf("the table has %d rows and %d columns; a matrix is square, "+
-		"or has the columns src, dst and bytes", len(rows), width)
+	return t.newGrid(rows, false, nil).entries()
+}
+
+// firstOfValues returns the index of the first row of values, and whether the one above it names the columns.
+func (t *table) firstOfValues() (first int, named bool) {
+	isValues := func(r row) bool { return r.numbers() > 1 || r.numbers() == 1 && r.cells[0] == "" }
+	first = slices.IndexFunc(t.rows, isValues)
+	if first < 0 {
+		first = len(t.rows)
+	}
+	// Below the names, a row may be a label with one value or none.
+	isText := func(cell string) bool { return !isBlank(cell) && !isNumber(cell) }
+	above := first - 1
+	for above >= 0 && !slices.ContainsFunc(t.rows[above].cells[1:], isText) {
+		above--
+	}
+	if above < 0 || above == len(t.rows)-1 {
+		return first, false
+	}
+	// A title is shorter than the rows, and between spaces it may stand above a header of numbers.
+	header, below := t.rows[above], t.rows[above+1]
+	if len(header.cells) < len(below.cells)-1 || len(header.cells) > below.written+1 || below.cells[0] == "" && header.cells[0] != "" && areRanks(below.cells[1:]) {
+		return first, false
+	}
+	isProse := t.separator == ' ' && !slices.ContainsFunc(header.cells[1:], hasDigit) && !hasNames(t.rows[above+1:])
+	if isProse && len(below.cells) != 3 {
+		return first, false
+	}
+	return above + 1, true
+}
+
+// belowNames reads the rows under a header that is not made of numbers.
+func (t *table) belowNames(header row, rows []row, width int) ([]traffic.Entry, error) {
+	_, oddLabel := numberingOf(labelsOf(header, 0))
+	hasRowLabels := hasNames(rows) || header.cells[0] == "" || len(header.cells) < width
+	switch {
+	case hasRowLabels && len(header.cells) < width && header.cells[0] != "" && header.written < width:
+		return t.labelled(header, rows, 0)
+	case hasRowLabels:
+		return t.labelled(header, rows, 1)
+	case oddLabel == 0 && hasDigit(header.cells[1]) && !slices.ContainsFunc(header.cells[2:], isFreeName) && (width > 3 || len(rows) == 2):
+		return t.labelled(header, rows, 1) // a word in the corner, and numbers as the rows' labels
+	case width == 3 && (oddLabel >= 0 || len(rows) != 3):
+		return nil, t.place(header).Errorf("cannot tell which column is which; name them src, dst and bytes")
+	}
+	return t.newGrid(rows, false, labelsOf(header, 0)).entries()
+}
+
+func isFreeName(label string) bool { return !hasDigit(label) && !input.IsTotal(label) }
+
+// labelled reads rows that start with their labels, under a header whose labels start at a column.
+func (t *table) labelled(header row, rows []row, from int) ([]traffic.Entry, error) {
+	g := t.newGrid(rows, true, labelsOf(header, from))
+	if from > 0 {
+		g.corner = label{text: header.cells[0], line: header.line}
+	}
+	return g.entries()
+}
+
+// isNumberedHeader reports whether the first row is a corner and then the ranks of the columns. It could also be a
+// label and its values, or a row of values with an empty diagonal.
+func (t *table) isNumberedHeader(rows []row, width int) (bool, error) {
+	top := rows[0]
+	corner := top.cells[0]
+	if len(rows) < 2 || isNumber(corner) || !areRanks(top.cells[1:]) {
+		return false, nil
+	}
+	labels := firstCells(rows[1:])
+	if corner != "" {
+		_, _, isRank := splitLabel(corner)
+		return !isRank && hasDigit(labels[0]), nil
+	}
+	for i, r := range rows {
+		if len(rows) != width && len(rows) != top.written || !isBlank(r.cell(i)) {
+			return true, nil
+		}
+	}
+	if slices.Contains(top.cells, "0") && slices.Contains(labels, "0") || hasNames(rows[1:]) {
+		return true, nil
+	}
+	if !slices.Equal(slices.Sorted(slices.Values(labels)), slices.Sorted(slices.Values(top.cells[1:]))) {
+		return false, nil
+	}
+	if t.countsUp(top.cells[1:]) {
+		return true, nil
+	}
+	return false, t.place(top).Errorf("this row could be the ranks of the columns, or values beside an empty " +
+		`diagonal; write src\dst in the corner, or 0 on the diagonal`)
+}
+
+// threeColumns reads rows that could be a list.
+func (t *table) threeColumns(rows []row) ([]traffic.Entry, error) {
+	if len(rows) == 3 && t.emptyDiagonal(rows) {
+		return t.newGrid(rows, false, nil).entries()
+	}
+	if len(rows) == 3 || len(rows) == 4 && t.countsUp(rows[0].cells) {
+		return nil, t.place(rows[0]).Errorf("these rows could be a 3 by 3 table or a list; " +
+			"put src,dst,bytes above a list, or ,0,1,2 above a table with its rows numbered")
+	}
+	return t.list(rows, [3]int{0, 1, 2}, 3)
+}
+
+func labelsOf(header row, from int) (labels []label) {
+	for _, cell := range header.cells[from:] {
+		labels = append(labels, label{text: cell, line: header.line})
+	}
+	return labels
+}
+
+func firstCells(rows []row) (cells []string) {
+	for _, r := range rows {
+		cells = append(cells, r.cells[0])
+	}
+	return cells
+}
+
+func isFull(rows []row, width int) bool {
+	return !slices.ContainsFunc(rows, func(r row) bool { return r.written < width })
+}
+
+// hasNames reports whether the rows start with names. The last may be one of totals, with no name.
+func hasNames(rows []row) bool {
+	isNoName := func(cell string) bool { return isBlank(cell) || isNumber(cell) }
+	cells := firstCells(rows)
+	return !slices.ContainsFunc(cells[:max(1, len(cells)-1)], isNoName) && !isNumber(cells[len(cells)-1])
+}
+
+// areRanks reports whether cells are different whole numbers. The last may be a word, such as that for the totals.
+func areRanks(cells []string) bool {
+	seen := map[int]bool{}
+	for i, cell := range cells {
+		stem, number, ok := splitLabel(cell)
+		isLastWord := i > 1 && i == len(cells)-1 && cell != "" && !hasDigit(cell)
+		if !isLastWord && !input.IsTotal(cell) && (!ok || stem != "" || seen[number]) {
+			return false
+		}
+		if ok {
+			seen[number] = true
+		}
+	}
+	return len(seen) > 0
 }
 
 // countsUp reports whether cells number ranks in order, from 0 or 1.
@@ -59,16 +192,6 @@ func (t *table) countsUp(cells []string) bool {
 		}
 	}
 	return err == nil && start <= 1
-}
-
-// hasLabels reports whether the first cells of the rows are the ranks' numbers or their names.
-func (t *table) hasLabels(rows []row) bool {
-	labels := make([]string, len(rows))
-	for i, r := range rows {
-		labels[i] = r.cells[0]
-	}
-	isNoName := func(label string) bool { return label == "" || isNumber(label) }
-	return t.countsUp(labels) || !slices.ContainsFunc(labels, isNoName)
 }
 
 func (t *table) couldBeList(rows []row) bool {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore/unit"
@@ -14,11 +15,12 @@ import (
 
 // table is the rows of a file that hold anything.
 type table struct {
-	source string
-	rows   []row
-	// decimalComma says that numbers such as 0,5 occur, so that 1,024 and 1.024 could each mean either.
-	decimalComma bool
-	separator    rune
+	source    string
+	rows      []row
+	separator rune
+	notation  input.Notation
+	// doubtful says that a number such as 9.000 is not to be taken for 9, whatever the separator suggests.
+	doubtful bool
 }
 
 type row struct {
@@ -45,8 +47,12 @@ func (r row) numbers() (count int) {
 }
 
 func isNumber(cell string) bool {
-	return strings.ContainsAny(cell, "0123456789") && strings.Trim(cell, "0123456789.,_eE+-") == ""
+	return strings.ContainsAny(cell, "0123456789") && strings.Trim(cell, "0123456789.,_eE+-'’ \u2009\u202f") == "" &&
+		!unicode.IsLetter(rune(cell[0]))
 }
+
+// isBlank reports whether a cell holds no value. Spreadsheets show a dash for that.
+func isBlank(cell string) bool { return cell == "" || cell == "-" || cell == "–" }
 
 func (t *table) place(r row) input.Place { return input.Place{Source: t.source, Line: r.line} }
 
@@ -65,13 +71,12 @@ func lastLineOfData(text string) string {
 }
 
 var (
-	withDecimalComma = input.Pattern(`^(\d+,(\d{1,2}|\d{4,})|0,\d+|\d+,\d+[eE][+-]?\d+)$`)
-	cellError        = input.Pattern(`^#([A-Z/0]+[!?]|N/[AD]|NV|#+)$`) // a spreadsheet's, which is no comment
-	eitherWay        = input.Pattern(`^[1-9]\d{0,2},\d{3}$`)
+	cellError = input.Pattern(`^#([A-Z/0]+[!?]|N/[AD]|NV|#+)$`) // a spreadsheet's, which is no comment
+	// padded matches a number whose mark is followed by three digits, of which the last adds nothing to a fraction.
+	padded = input.Pattern(`^[1-9]\d{0,2}[.,]\d\d0$`)
 )
 
 func readTable(text, source string) (*table, error) {
-	text = input.PlainSpaces(text)
 	t := &table{source: source, separator: input.Separator(lastLineOfData(text))}
 	reader := csv.NewReader(strings.NewReader(text))
 	reader.Comma = t.separator
@@ -106,28 +111,54 @@ func readTable(text, source string) (*table, error) {
 		}
 		if len(r.cells) > 0 {
 			t.rows = append(t.rows, r)
-			t.decimalComma = t.decimalComma || slices.ContainsFunc(r.cells, func(cell string) bool {
-				return strings.Contains(cell, ",") && withDecimalComma().MatchString(cell)
-			})
 		}
+	}
+}
+
+// observe finds the decimal mark of the values in a range of columns.
+func (t *table) observe(rows []row, from, to int) {
+	t.notation.Separator = t.separator
+	var paddedMark string
+	var hasSmallWhole bool
+	for _, r := range rows {
+		for i, cell := range r.cells[min(from, len(r.cells)):min(to, len(r.cells))] {
+			if !isNumber(cell) {
+				continue
+			}
+			t.notation.Observe(cell)
+			mark := strings.IndexAny(cell, ".,")
+			mayBeRank := from == 0 && to > 1 && (i == 0 || r.cells[0] == "" || i == 1 && len(r.cells) == 3)
+			if mark < 0 {
+				hasSmallWhole = hasSmallWhole || len(cell) <= 3 && cell != "0" && !mayBeRank
+			} else if paddedMark == "" && !t.notation.Decided() && padded().MatchString(cell) {
+				paddedMark = cell[mark : mark+1]
+			}
+		}
+	}
+	if paddedMark == "" || !hasSmallWhole || t.notation.Decided() {
+		return
+	}
+	// What writes 9 as 9.000 would not write 900 bare, so that mark stands between thousands.
+	if paddedMark == "." && (t.separator == ',' || t.separator == ' ') {
+		t.doubtful = true
+	} else {
+		t.notation.Observe("1" + paddedMark + "000" + paddedMark + "000")
 	}
 }
 
 // number reads a cell, with the decimal mark that the table uses.
 func (t *table) number(cell string) (float64, error) {
-	switch {
-	case cell == "":
+	if cell == "" {
 		return 0, errors.New("the cell is empty")
-	case t.decimalComma:
-		if strings.Contains(cell, ".") && !strings.Contains(cell, ",") {
-			return 0, fmt.Errorf("%s has a point, and other numbers have a decimal comma", input.Quote(cell))
-		}
-		cell = strings.NewReplacer(".", "", ",", ".").Replace(cell)
-	case t.separator == ';' && eitherWay().MatchString(cell):
-		return 0, fmt.Errorf("the comma in %s could mark decimals or thousands; write the number without it",
-			input.Quote(cell))
 	}
-	x, err := unit.ParseNumber(cell)
+	if t.doubtful && padded().MatchString(cell) {
+		return 0, input.Ambiguous(cell)
+	}
+	plain, err := t.notation.Plain(cell)
+	if err != nil {
+		return 0, err
+	}
+	x, err := unit.ParseNumber(plain)
 	if err == nil && (x < 0 || x > 1e30) {
 		err = fmt.Errorf("%s is negative or too large", input.Quote(cell))
 	}

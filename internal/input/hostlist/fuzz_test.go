@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/netdse/netdse/spaces/internal/hostlist"
+	"github.com/netdse/netdse/internal/input/hostlist"
 )
 
 func FuzzExpand(f *testing.F) {
