@@ -83,7 +83,8 @@ func (f flattener) addItem(path string, index int, token json.Token) {
 		f.add(path+"."+strconv.Itoa(index), token)
 		return
 	}
-	words := append(f.settings[path[1:]].Words, fmt.Sprint(token))
+	words := f.settings[path[1:]].Words
+	words = append(words, fmt.Sprint(token))
 	f.settings[path[1:]] = Setting{Words: words, List: true}
 }
 

@@ -44,8 +44,8 @@ func TestATreeRoutedAsAnyGraphIsAsBalancedAsDModKOnOneVC(t *testing.T) {
 					continue
 				}
 				got := asAnyGraph(t, study)
-				want := build(t, "%s", study).Trial.Routes
-				if r := got.Trial.Routes; r.Bound < want.Bound*(1-1e-9) || r.Unsafe != nil || got.Structure().Notes != nil {
+				want := build(t, "%s", study).Routes
+				if r := got.Routes; r.Bound < want.Bound*(1-1e-9) || r.Unsafe != nil || got.Structure().Notes != nil {
 					t.Errorf("%s: the bound is %v, want %v; %v %v", study, r.Bound, want.Bound, r.Unsafe, got.Structure().Notes)
 				}
 			}
@@ -57,7 +57,7 @@ func TestSinglePathsShareLinksByTheirRates(t *testing.T) {
 	graph := testkit.File(t, "two.edges", "a b 300Gbps\na b 100Gbps\n")
 	m := build(t, "{topology: {family: file, path: %q, p: 8}}", graph)
 	// 8 endpoints send 8/15 of their traffic over 400 Gb/s in all.
-	testkit.Near(t, "the bound", m.Trial.Routes.Bound, 15/64.0, 1e-9)
+	testkit.Near(t, "the bound", m.Routes.Bound, 15/64.0, 1e-9)
 }
 
 func TestTooFewVCsForShortestPathsAreNotedAndGiveUpDownRoutes(t *testing.T) {
@@ -72,9 +72,9 @@ func TestTooFewVCsForShortestPathsAreNotedAndGiveUpDownRoutes(t *testing.T) {
 	if !onlyTightIsNoted || roomy.Structure().VCsNeeded != 2 || asked.Structure().VCsNeeded != 1 {
 		t.Errorf("got %+v, %+v and %+v", roomy.Structure(), tight.Structure(), asked.Structure())
 	}
-	testkit.Near(t, "shortest hops", roomy.Trial.Routes.Hops, 2.5, 1e-9)
-	hops := tight.Trial.Routes.Hops
-	if hops <= 2.5 || hops != asked.Trial.Routes.Hops || tight.Trial.Routes.Unsafe != nil {
-		t.Errorf("up*/down* takes %v hops, and %v when asked for", hops, asked.Trial.Routes.Hops)
+	testkit.Near(t, "shortest hops", roomy.Routes.Hops, 2.5, 1e-9)
+	hops := tight.Routes.Hops
+	if hops <= 2.5 || hops != asked.Routes.Hops || tight.Routes.Unsafe != nil {
+		t.Errorf("up*/down* takes %v hops, and %v when asked for", hops, asked.Routes.Hops)
 	}
 }

@@ -40,8 +40,8 @@ func TestHostsWithTwoCablesUseBoth(t *testing.T) {
 	} {
 		for _, pattern := range []string{"uniform", "neighbour"} {
 			m := build(t, "{%s, workload: {pattern: %s}}", network, pattern)
-			testkit.Near(t, name+", "+pattern, m.Trial.Routes.Bound, 1, 1e-9)
-			if unsafe := m.Trial.Routes.Unsafe; unsafe != nil {
+			testkit.Near(t, name+", "+pattern, m.Routes.Bound, 1, 1e-9)
+			if unsafe := m.Routes.Unsafe; unsafe != nil {
 				t.Errorf("%s: %v", name, unsafe)
 			}
 		}
@@ -51,7 +51,7 @@ func TestHostsWithTwoCablesUseBoth(t *testing.T) {
 func TestHostsTooManyToBalanceUseBothCables(t *testing.T) {
 	testkit.Long(t)
 	m := build(t, "{%s, workload: {pattern: neighbour, ranks: 64}}", dualToR(t, 140, 32, 100, false))
-	testkit.Near(t, "the bound", m.Trial.Routes.Bound, 1, 1e-9)
+	testkit.Near(t, "the bound", m.Routes.Bound, 1, 1e-9)
 }
 
 // Each of 30 steps sends a sixteenth of the data over 200 Gb/s.
@@ -68,7 +68,7 @@ func TestARingGetsTheRateOfBothCables(t *testing.T) {
 func TestAHostsCableIsNamedAndFailedByItsEndpoint(t *testing.T) {
 	network := dualToR(t, 2, 8, 100, false)
 	for _, name := range []string{"s0-e5", "e5>s0"} {
-		routes := build(t, "{%s, faults: {links: [%q]}}", network, name).Trial.Routes
+		routes := build(t, "{%s, faults: {links: [%q]}}", network, name).Routes
 		testkit.Near(t, name, routes.Bound, 0.5, 1e-9)
 		if got := routes.Bottleneck.Examples; len(got) == 0 || got[0] != "s1>e5" {
 			t.Errorf("without %s the bottleneck is %v", name, got)

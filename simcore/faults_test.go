@@ -25,8 +25,8 @@ func TestEveryRoutingGetsRoundFaultsWithoutDeadlock(t *testing.T) {
 					continue
 				}
 				routed++
-				if err != nil || m.Trial.Routes.Unsafe != nil {
-					t.Errorf("%s, %s on %d VCs: %v %v", shape, algorithm, vcs, err, m.Trial.Routes.Unsafe)
+				if err != nil || m.Routes.Unsafe != nil {
+					t.Errorf("%s, %s on %d VCs: %v %v", shape, algorithm, vcs, err, m.Routes.Unsafe)
 				} else if c := m.run(t); c.Status != model.OK || c.Accepted.Mean == 0 {
 					t.Errorf("%s, %s on %d VCs: %s, %s", shape, algorithm, vcs, c.Status, c.Reason)
 				}
@@ -59,7 +59,7 @@ func TestASmallFaultCostsWhatItsCapacitySays(t *testing.T) {
 	} {
 		m := build(t, "{%s}", c.study)
 		intact := testkit.Must(testkit.Must(m.Intact().Build()).Inspect(t.Context(), m.Place(m.Workload)))
-		testkit.Near(t, c.study, m.Trial.Routes.Kept(intact), c.want, 1e-9)
+		testkit.Near(t, c.study, m.Routes.Kept(intact), c.want, 1e-9)
 	}
 }
 

@@ -46,7 +46,7 @@ func TestALoneWormTakesTheTimeWorkedOutByHand(t *testing.T) {
 		what := fmt.Sprint(c)
 		testkit.Near(t, what, m.run(t).Latency.Mean, c.want, 1e-6)
 		if !strings.Contains(c.tiers, "16Gbps") {
-			formula := m.Trial.Routes.ZeroLoadLatency(m.Workload, m.EndpointRate())
+			formula := m.Routes.ZeroLoadLatency(m.Workload, m.EndpointRate())
 			testkit.Near(t, what+" by the formula", formula, c.want, 1e-6)
 		}
 	}
@@ -60,7 +60,7 @@ func TestWormsOnRealCablesTakeTheZeroLoadLatency(t *testing.T) {
 	} {
 		m := build(t, `{%s, switch: {buffer: 512B}, workload: {load: 0.0001, packet: [100B, 4KiB]},
 			simulation: {precision: 0.01}}`, network)
-		want := m.Trial.Routes.ZeroLoadLatency(m.Workload, m.EndpointRate())
+		want := m.Routes.ZeroLoadLatency(m.Workload, m.EndpointRate())
 		testkit.Near(t, network, m.run(t).Latency.Mean/want, 1, 0.02)
 	}
 }
@@ -122,9 +122,9 @@ func eachWormhole(t *testing.T, turn int, switches, settings string) {
 			}
 			m = build(t, study, shape, algorithm.Name, trunk, m.Structure().VCsNeeded, switches, settings)
 			c := m.run(t) // which fails if a packet is lost
-			if m.Trial.Routes.Unsafe != nil || c.Status != model.OK || c.Accepted.Mean == 0 {
+			if m.Routes.Unsafe != nil || c.Status != model.OK || c.Accepted.Mean == 0 {
 				t.Errorf("%s, %s: %s, accepting %v: %s %v",
-					shape, algorithm.Name, c.Status, c.Accepted.Mean, c.Reason, m.Trial.Routes.Unsafe)
+					shape, algorithm.Name, c.Status, c.Accepted.Mean, c.Reason, m.Routes.Unsafe)
 			}
 		}
 	}
@@ -169,8 +169,8 @@ func TestWormsDeadlockWithTooFewVCsWhenForced(t *testing.T) {
 		for _, work := range []string{"{load: saturate}", "{application: all-to-all}"} {
 			m := build(t, "{%s, switch: {vcs: 1, buffer: 1KiB}, workload: %s, simulation: {force: true}}", network, work)
 			c := m.run(t)
-			if m.Trial.Routes.Unsafe == nil || c.Status != model.Deadlocked {
-				t.Fatalf("%s, %s: %s, and the check says %v", network, work, c.Status, m.Trial.Routes.Unsafe)
+			if m.Routes.Unsafe == nil || c.Status != model.Deadlocked {
+				t.Fatalf("%s, %s: %s, and the check says %v", network, work, c.Status, m.Routes.Unsafe)
 			}
 			_, cycle, _ := strings.Cut(c.Reason, ": ")
 			steps := strings.Split(cycle, ", ")

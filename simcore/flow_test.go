@@ -93,7 +93,7 @@ func TestEveryRoutingLoadsTheLinksAsPacketsDo(t *testing.T) {
 		} {
 			flow := in(t, model.Flow, study, topology, routing)
 			packet := in(t, model.Packet, study, topology, routing)
-			hops := build(t, "{"+study+"}", topology, routing).Trial.Routes.Hops
+			hops := build(t, "{"+study+"}", topology, routing).Routes.Hops
 			testkit.Near(t, topology+" "+routing+": hops", flow.Hops.Mean, hops, 1e-9)
 			for i, link := range packet.Links {
 				want := link.Utilisation * float64(packet.Duration)
@@ -110,7 +110,7 @@ func TestALargeAllToAllEndsNearTheThroughputBound(t *testing.T) {
 	} {
 		s := build(t, `{endpoints: 256, %s, simulation: {model: flow},
 			workload: {application: all-to-all, size: 1GB, compute: 0us, repeat: 1}}`, network)
-		least := 255 * 1e9 * 20 / s.Trial.Routes.Bound
+		least := 255 * 1e9 * 20 / s.Routes.Bound
 		if got := float64(s.run(t).Runtime); got < 0.995*least || got > 1.05*least {
 			t.Errorf("%s: it takes %.4g of the time that the bound allows", network, got/least)
 		}

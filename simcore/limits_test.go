@@ -87,7 +87,7 @@ func TestTheEstimatedBoundOfALargeMeshIsThatOfItsMiddle(t *testing.T) {
 			if c.long {
 				testkit.Long(t)
 			}
-			r := build(t, "{%s}", c.study).Trial.Routes
+			r := build(t, "{%s}", c.study).Routes
 			testkit.Near(t, "the bound", r.Bound, c.want, 0.05*c.want)
 			if !r.EstimatedBound || r.RoughBound || r.Limit < c.want {
 				t.Errorf("estimated %v, rough %v, with a limit of %v", r.EstimatedBound, r.RoughBound, r.Limit)

@@ -169,7 +169,7 @@ func TestARequestThatCannotBeMetSaysWhy(t *testing.T) {
 		}
 	}
 	ring := build(t, "{topology: {family: torus, dims: [6]}, qos: {classes: [a, b, c, d, e]}}")
-	if unsafe := ring.Trial.Routes.Unsafe; unsafe == nil || !strings.Contains(unsafe.Reason, "needs 10 VCs") {
+	if unsafe := ring.Routes.Unsafe; unsafe == nil || !strings.Contains(unsafe.Reason, "needs 10 VCs") {
 		t.Errorf("five classes on a ring: %v", unsafe)
 	}
 }

@@ -110,7 +110,7 @@ func (s sweep) each(t *testing.T, check func(t *testing.T, algorithm string, m s
 func TestNoRoutingDeadlocksAtFullLoadWithTheVCsThatItNeeds(t *testing.T) {
 	const settings = "workload: {load: saturate, packet: [256B, 4KiB]}, simulation: {warmup: 0us, duration: 30us}"
 	sweep{shapes: awkwardShapes, settings: settings, turn: 0}.each(t, func(t *testing.T, _ string, m subject) {
-		if unsafe := m.Trial.Routes.Unsafe; unsafe != nil {
+		if unsafe := m.Routes.Unsafe; unsafe != nil {
 			t.Fatal(unsafe)
 		}
 		asFitted := m.Network.Link.Tiers == nil && m.Network.Switch.Architecture != model.Twin
@@ -129,7 +129,7 @@ func TestNorWithClassesThatShareTheVCsAndLinksThatSleep(t *testing.T) {
 		simulation: {warmup: 0us, duration: 30us}`
 	sweep{shapes: shapes, settings: settings, turn: 1}.each(t, func(t *testing.T, _ string, m subject) {
 		c := m.run(t)
-		unsafe := m.Trial.Routes.Unsafe
+		unsafe := m.Routes.Unsafe
 		if unsafe != nil || c.Status != model.OK || min(c.Classes[0].Accepted.Mean, c.Classes[1].Accepted.Mean) == 0 {
 			t.Errorf("%s with %+v: %s %v", c.Status, c.Classes, c.Reason, unsafe)
 		}
@@ -141,7 +141,7 @@ func TestNoRunAboveTheThroughputBoundIsOK(t *testing.T) {
 	for i, pattern := range []string{"uniform", "random-permutation"} {
 		settings := "simulation: {precision: 5%}, workload: {pattern: " + pattern + "}"
 		sweep{shapes: awkwardShapes, settings: settings, turn: 2 + i}.each(t, func(t *testing.T, _ string, m subject) {
-			m.Workload.Load.Fraction = above * m.Trial.Routes.Bound
+			m.Workload.Load.Fraction = above * m.Routes.Bound
 			if m.Workload.Load.Fraction > 1 {
 				t.Skip("no endpoint can offer so much")
 			}
@@ -173,7 +173,7 @@ func TestTheEngineTakesTheRoutesThatTheWalkerCounts(t *testing.T) {
 		if algorithm == "ugal" {
 			t.Skip("its routes depend on the queues")
 		}
-		routes := m.Trial.Routes
+		routes := m.Routes
 		m.Workload.Load.Fraction = busiestUse * routes.Bound
 		c := m.run(t)
 		testkit.Near(t, "hops", c.Hops.Mean, routes.Hops, 0.02*routes.Hops)
@@ -196,7 +196,7 @@ func TestTheEngineTakesTheRoutesThatTheWalkerCounts(t *testing.T) {
 func TestTooFewVCsAreFoundBeforehandAndDoDeadlock(t *testing.T) {
 	m := build(t, `{topology: {family: torus, dims: [8]}, switch: {vcs: 1, buffer: 4KiB},
 		workload: {pattern: tornado, load: 0.9}}`)
-	unsafe := m.Trial.Routes.Unsafe
+	unsafe := m.Routes.Unsafe
 	if unsafe == nil || !strings.Contains(unsafe.Reason, "needs 2 VCs") || strings.Count(unsafe.Reason, "->") != 8 {
 		t.Errorf("the check gives %v, want 2 VCs and the ring of 8 links", unsafe)
 	}
@@ -214,7 +214,7 @@ func TestTheNaiveTwinSchemeIsFoundBeforehandAndDoesDeadlock(t *testing.T) {
 		m := build(t, `{topology: {family: ndt, %s, ports: canonical}, switch: {vcs: 2, buffer: 4KiB},
 			link: {tiers: {internal: {vcs: 1}}}, workload: {load: saturate},
 			simulation: {warmup: 0us, duration: %dus}}`, size, longEnoughToDeadlock/4)
-		if unsafe := m.Trial.Routes.Unsafe; unsafe == nil || !strings.Contains(unsafe.Reason, "it has the cycle") {
+		if unsafe := m.Routes.Unsafe; unsafe == nil || !strings.Contains(unsafe.Reason, "it has the cycle") {
 			t.Errorf("%s: the check gives %v, want a cycle", size, unsafe)
 		}
 		if c := m.run(t); c.Status != model.Deadlocked || !strings.Contains(c.Reason, "->") {

@@ -106,7 +106,7 @@ func checkFittedSize(t *testing.T, family string, endpoints, radix int) {
 	if s.Endpoints < endpoints || s.Radix > radix || s.Chips != m.Shape.Chips || s.Links != m.Shape.Links {
 		t.Errorf("%s: built %+v from %s with %d chips and %d links", study, s, m.Shape.Label, m.Shape.Chips, m.Shape.Links)
 	}
-	if unsafe := m.Trial.Routes.Unsafe; unsafe != nil {
+	if unsafe := m.Routes.Unsafe; unsafe != nil {
 		t.Errorf("%s: %v", study, unsafe)
 	}
 }
@@ -134,6 +134,6 @@ func TestThroughputBoundsEqualTheTextbook(t *testing.T) {
 	} {
 		const study = "{topology: {family: %s}, routing: %s, workload: {pattern: %s, self: true}}"
 		m := build(t, study, c.topology, c.routing, c.pattern)
-		testkit.Near(t, fmt.Sprint(c), m.Trial.Routes.Bound, c.want, 1e-9)
+		testkit.Near(t, fmt.Sprint(c), m.Routes.Bound, c.want, 1e-9)
 	}
 }

@@ -38,7 +38,7 @@ func buildIn(t *testing.T, registry simcore.Registry, design *spaces.Design) (su
 	}
 	s := subject{Workload: *design.Workload, Trial: simcore.Trial{Simulation: design.Simulation, AllLinks: true}}
 	if s.Machine, err = blueprint.Build(); err == nil {
-		s.Trial.Routes, err = s.Inspect(t.Context(), s.Place(s.Workload))
+		s.Routes, err = s.Inspect(t.Context(), s.Place(s.Workload))
 	}
 	return s, err
 }

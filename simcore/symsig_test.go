@@ -40,7 +40,7 @@ func TestSymSigsCountsAndLoadsEqualTheReference(t *testing.T) {
 			// Uniform traffic gives each pair of n switches p/n of a link's rate. With this p the links between them are
 			// the busiest.
 			crowded := build(t, study, "symsig", q, 2*q+2, "minimal")
-			pairs := float64(s.Chips) / float64(2*q+2) / crowded.Trial.Routes.Bound
+			pairs := float64(s.Chips) / float64(2*q+2) / crowded.Routes.Bound
 			testkit.Near(t, "the pairs on the busiest link", pairs, row.Number("max_pairs_per_link"), 1e-6)
 		})
 	}

@@ -47,10 +47,10 @@ func checkWiringNeedsJustItsVCs(t *testing.T, size ndtSize, wiring, algorithm st
 		size.n, size.k, wiring, algorithm, micros)
 	needed := testkit.Must(fit(t, study, 16).Build()).Structure().VCsNeeded
 	m := build(t, study, needed)
-	if c := m.run(t); m.Trial.Routes.Unsafe != nil || c.Status != model.OK || c.Accepted.Mean == 0 {
-		t.Errorf("with %d VCs: %v; the run is %s, accepting %v", needed, m.Trial.Routes.Unsafe, c.Status, c.Accepted.Mean)
+	if c := m.run(t); m.Routes.Unsafe != nil || c.Status != model.OK || c.Accepted.Mean == 0 {
+		t.Errorf("with %d VCs: %v; the run is %s, accepting %v", needed, m.Routes.Unsafe, c.Status, c.Accepted.Mean)
 	}
-	unsafe := build(t, study, needed-1).Trial.Routes.Unsafe
+	unsafe := build(t, study, needed-1).Routes.Unsafe
 	if unsafe == nil || !strings.Contains(unsafe.Reason, fmt.Sprintf("needs %d VCs", needed)) {
 		t.Errorf("with one VC fewer than %d: %v", needed, unsafe)
 	}
@@ -58,7 +58,7 @@ func checkWiringNeedsJustItsVCs(t *testing.T, size ndtSize, wiring, algorithm st
 
 func TestShortestRoutingTakesTheMeanDistance(t *testing.T) {
 	m := build(t, "{topology: {family: ndt, n: 3, k: 4, ports: canonical}, routing: shortest}")
-	testkit.Near(t, "hops", m.Trial.Routes.Hops, 68608.0/16256, 1e-9) // from a breadth-first search outside netdse
+	testkit.Near(t, "hops", m.Routes.Hops, 68608.0/16256, 1e-9) // from a breadth-first search outside netdse
 	testkit.Near(t, "VCs", float64(m.Structure().VCsNeeded), 8, 0)
 }
 
@@ -78,7 +78,7 @@ func TestTwinSwitchesAreLimitedByTheirInternalLinks(t *testing.T) {
 	} {
 		m := build(t, `{topology: {family: xgft, m: [4, 4, 4]}, switch: {architecture: twin, split: "%s"},
 			link: {tiers: {internal: {parallel: %d}}}}`, c.split, c.parallel)
-		testkit.Near(t, fmt.Sprint(c), m.Trial.Routes.Bound, c.want, 1e-9)
+		testkit.Near(t, fmt.Sprint(c), m.Routes.Bound, c.want, 1e-9)
 		if s := m.Structure(); s.Chips != 2*48 || s.Radix != 4+c.parallel || s.Links != 128+48*c.parallel {
 			t.Errorf("%v has %+v", c, s)
 		}

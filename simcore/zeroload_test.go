@@ -71,7 +71,7 @@ func TestZeroLoadLatencyIsThatOfAnEmptyNetwork(t *testing.T) {
 func TestZeroLoadLatencyOfWormsInPiecesIsALowerBound(t *testing.T) {
 	for _, job := range []string{"packet: 4KiB", "packet: 3904B"} {
 		m := build(t, "{%s, %s, switch: {buffer: 512B}, workload: {load: 0.0001, %s}}", smallTree, smallMTU, job)
-		got := m.Trial.Routes.ZeroLoadLatency(m.Workload, m.EndpointRate())
+		got := m.Routes.ZeroLoadLatency(m.Workload, m.EndpointRate())
 		simulated := m.run(t).Latency
 		if got > simulated.Mean+simulated.HalfWidth {
 			t.Errorf("%s: got %v, and the simulation %v", job, got, simulated)
@@ -84,7 +84,7 @@ func TestTheBoundCountsTheCentralLinksOfAHierarchicalSwitch(t *testing.T) {
 	const study = `{topology: {family: xgft, m: [8]}, workload: {load: saturate},
 		switch: {architecture: hierarchical, central_links: 1, central_speedup: 1}}`
 	m := build(t, study)
-	routes := m.Trial.Routes
+	routes := m.Routes
 	testkit.Near(t, "the bound", routes.Bound, 7.0/16, 1e-9)
 	if routes.Bottleneck.Tier != "central" || routes.Bottleneck.Links != 2 || routes.EstimatedBound {
 		t.Errorf("got %+v", routes)

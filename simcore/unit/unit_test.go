@@ -55,8 +55,10 @@ func TestTimesReadBackAsWritten(t *testing.T) {
 }
 
 func TestNumbersAsPeopleTypeThem(t *testing.T) {
-	for text, want := range map[string]int{"1,024": 1024, "1_000_000": 1e6, "1e3": 1000, "8.0": 8, "010": 10,
-		" -3": -3} {
+	const indented = " -3"
+	for text, want := range map[string]int{
+		"1,024": 1024, "1_000_000": 1e6, "1e3": 1000, "8.0": 8, "010": 10, indented: -3,
+	} {
 		if got, err := unit.ParseInt(text); err != nil || got != want {
 			t.Errorf("%q reads as %d with %v, want %d", text, got, err, want)
 		}

@@ -24,15 +24,15 @@ type Figure struct {
 // Figures returns a figure for each built-in family that has a shape of its own.
 func Figures() []Figure {
 	return []Figure{
-		{Family: "torus", layout: grid(4), params: param.Values{"dims": param.Ints(4, 4)}},
-		{Family: "mesh", layout: grid(4), params: param.Values{"dims": param.Ints(4, 4)}},
+		{Family: "torus", layout: grid(), params: param.Values{"dims": param.Ints(4, 4)}},
+		{Family: "mesh", layout: grid(), params: param.Values{"dims": param.Ints(4, 4)}},
 		{
 			Family: "ndt", layout: twinGrid(3),
 			params: param.Values{"k": param.Ints(3, 3), "ports": param.Text("canonical")},
 		},
 		{Family: "fattree", layout: tree(16, 8, 8, 4), params: sizes{"levels": 3}.values(), radix: 4},
 		{Family: "xgft", layout: tree(12, 4, 2), params: param.Values{"m": param.Ints(3, 4), "w": param.Ints(1, 2)}},
-		{Family: "hyperx", layout: grid(4), params: param.Values{"dims": param.Ints(4, 3), "p": param.Int(1)}},
+		{Family: "hyperx", layout: grid(), params: param.Values{"dims": param.Ints(4, 3), "p": param.Int(1)}},
 		{Family: "dragonfly", layout: circle(4, 3), params: sizes{"p": 1, "a": 3, "h": 1}.values()},
 		{Family: "megafly", layout: leavesAroundSpines(5, 2), params: sizes{"k": 2}.values()},
 		{Family: "slimfly", layout: twoRows(3), params: sizes{"q": 3, "p": 1}.values()},
@@ -44,7 +44,7 @@ func Figures() []Figure {
 		{Family: "railonly", layout: railsOverHosts(4, 2), params: sizes{"domains": 4, "k": 2}.values()},
 		{Family: "hammingmesh", layout: boards(2, 2), params: sizes{"a": 2, "x": 2, "y": 2}.values()},
 		{
-			Family: "dimensions", layout: grid(4),
+			Family: "dimensions", layout: grid(),
 			params: param.Values{"dims": param.Ints(4, 3), "kinds": param.Text("ring switch")},
 		},
 	}

@@ -45,8 +45,9 @@ func polar(distance int, turn float64) point {
 	return point{x: int(math.Round(float64(distance) * sin)), y: int(math.Round(-float64(distance) * cos))}
 }
 
-// grid places chips of at most one endpoint row by row.
-func grid(columns int) layout {
+// grid places chips of at most one endpoint in rows of four.
+func grid() layout {
+	const columns = 4
 	chip := func(chip int) point { return onGrid(chip%columns, chip/columns) }
 	return layout{chip: chip, endpoint: func(e int) point { return chip(e).plus(point{x: -14, y: 14}) }}
 }

@@ -108,7 +108,8 @@ func TestARunGoesOnUntilItHasThePrecisionAskedFor(t *testing.T) {
 			t.Errorf("at %v the latency is %v, with the notes %q", precision, c.Latency, c.Notes)
 		}
 		// Independent samples need (2.2 s / (precision * mean))^2 packets, and the window grows by doubling.
-		needed := math.Pow(2.2*10/10.5/precision, 2)
+		root := 2.2 * 10 / 10.5 / precision
+		needed := root * root
 		if got := float64(c.Packets); got < needed/3 || got > 3*needed {
 			t.Errorf("at %v it takes %v packets, want about %.0f", precision, got, needed)
 		}

@@ -3,7 +3,6 @@ package measure
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/netdse/netdse/simcore/internal/engine"
@@ -60,7 +59,7 @@ func newRun(ctx context.Context, e engine.Engine, settings Settings) *run {
 
 	const fewestWindows = 7 // the first and two doublings
 	finer := usualPrecision / min(settings.Simulation.Precision, loosestPrecision)
-	r.budget = min(usualBudget*math.Pow(finer, 2), largestBudget)
+	r.budget = min(usualBudget*(finer*finer), largestBudget)
 	r.budget = max(r.budget, fewestWindows*windowBatches*float64(r.batchLength)*r.totalRate)
 	return r
 }
