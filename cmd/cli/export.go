@@ -10,12 +10,13 @@ import (
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/reports/export"
+	"github.com/netdse/netdse/spaces/importers/opensm"
 )
 
 // exportFlags is the command line of export.
 type exportFlags struct {
-	to, id string
-	rank   int
+	to, id         string
+	rank, vlarbCap int
 }
 
 func (a *app) export() *cobra.Command {
@@ -33,6 +34,7 @@ func (a *app) export() *cobra.Command {
 	flags.StringVar(&f.to, "to", "", "the `FORMAT`: "+strings.Join(export.Formats(), ", "))
 	flags.IntVar(&f.rank, "rank", 1, "the design's place `N` in the ranking")
 	flags.StringVar(&f.id, "id", "", "in place of --rank: the `ID` of any stored design, or the start of it")
+	flags.IntVar(&f.vlarbCap, "vlarb-cap", opensm.UsualCap, "for opensm: "+vlarbCapHelp)
 	return command
 }
 
@@ -46,6 +48,12 @@ func (f exportFlags) check(command *cobra.Command) error {
 	given := command.Flags().Changed
 	if given("rank") && given("id") {
 		return input.Errorf("give --rank or --id, not both")
+	}
+	if given("vlarb-cap") && input.Fold(f.to) != "opensm" {
+		return input.Errorf("--vlarb-cap goes only with --to opensm")
+	}
+	if f.vlarbCap < 1 {
+		return input.Errorf("--vlarb-cap must be at least 1")
 	}
 	if given("format") {
 		return input.Errorf("export takes no --format; --to names the format")
@@ -61,7 +69,9 @@ func (a *app) runExport(command *cobra.Command, dir string, f exportFlags) error
 	if err != nil {
 		return err
 	}
-	source := export.Source{Name: ranking.Name, Objectives: ranking.Objectives, Registry: a.registry}
+	source := export.Source{
+		Name: ranking.Name, Objectives: ranking.Objectives, Registry: a.registry, VLArbCap: f.vlarbCap,
+	}
 	if command.Flags().Changed("id") {
 		source.Result, err = designWithID(ranking, f.id)
 	} else {

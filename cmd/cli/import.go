@@ -48,16 +48,27 @@ func (a *app) importBookSim() *cobra.Command {
 	}
 }
 
+const vlarbCapHelp = "the `N` entries of a port's arbitration table, which smpquery portinfo shows as VLArbLowCap"
+
 func (a *app) importOpenSM() *cobra.Command {
-	return &cobra.Command{
+	var o opensm.Options
+	command := &cobra.Command{
 		Use:   "opensm FILE",
 		Short: "Print the qos section that equals an OpenSM options file",
 		Args:  cobra.ExactArgs(1),
 		RunE: a.convert(opensm.MaxBytes, func(file io.Reader, source string, _ []string) (string, []string, error) {
-			imported, err := opensm.Import(file, source)
+			if min(o.VLCap, o.VLArbCap) < 1 { // 0 would pass for the default
+				return "", nil, input.Errorf("--vl-cap and --vlarb-cap must be at least 1")
+			}
+			imported, err := opensm.Import(file, source, o)
 			return imported.Section, imported.Warnings, err
 		}),
 	}
+	flags := command.Flags()
+	flags.IntVar(&o.VLCap, "vl-cap", opensm.UsualCap, "the `N` data VLs of a port: 1, 2, 4, 8 or 15")
+	flags.IntVar(&o.VLArbCap, "vlarb-cap", opensm.UsualCap, vlarbCapHelp)
+	flags.BoolVar(&o.QoS, "qos", false, "OpenSM is started with --qos, so the tables apply whatever the option qos is")
+	return command
 }
 
 func (a *app) importAstra() *cobra.Command {

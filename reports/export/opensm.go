@@ -11,6 +11,7 @@ import (
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
+	"github.com/netdse/netdse/spaces/importers/opensm"
 )
 
 // InfiniBand's limits. OpenSM does not enforce them: it wraps, masks or drops what is beyond.
@@ -38,7 +39,6 @@ type arbitration struct {
 
 // writeOpenSM writes OpenSM's QoS options. The classes are VLs, in their order.
 func writeOpenSM(f *file, d *design, m *simcore.Machine) error {
-	const usualVLs = 8
 	q := m.Network.QoS
 	if q == nil {
 		return f.refusef("the design has no qos section")
@@ -47,7 +47,12 @@ func writeOpenSM(f *file, d *design, m *simcore.Machine) error {
 	if classes > dataVLs {
 		return f.refusef("the design has %d classes, and InfiniBand has %d data VLs", classes, dataVLs)
 	}
-	ports, err := arbitrationOf(f, m, packetCredits(d, q))
+	entries, err := opensm.WrittenEntries(d.source.VLArbCap)
+	if err != nil {
+		return err
+	}
+	fit := fitter{file: f, qos: q, packet: packetCredits(d, q), entries: entries}
+	ports, err := fit.arbitration(m)
 	if err != nil {
 		return err
 	}
@@ -59,13 +64,13 @@ func writeOpenSM(f *file, d *design, m *simcore.Machine) error {
 	for vl, c := range q.Classes {
 		f.linef("# VL %d is the class %s, with an MTU of %s.", vl, input.Quote(c.Name), c.MTU)
 	}
-	sizes := []int{1, 2, 4, usualVLs, dataVLs} // the only numbers of VLs that a port runs
-	enough, _ := slices.BinarySearch(sizes, classes)
-	f.linef("qos TRUE\nqos_max_vls %d", sizes[enough])
+	needed := m.Structure().VCsNeeded
+	f.linef("# The tables are for ports that take at least %d entries.", entries)
+	f.linef("qos TRUE\nmax_op_vls %d", opensm.MaxOpVLs(max(classes, needed)))
 	ports.write(f, "qos_")
 	f.linef("qos_sl2vl %s", strings.Trim(braced(sl2vl), "{}"))
 	if q.NIC != nil {
-		nics, err := copied(f, q, *q.NIC, "qos.nic")
+		nics, err := fit.copied(*q.NIC, "qos.nic")
 		if err != nil {
 			return err
 		}
@@ -73,10 +78,10 @@ func writeOpenSM(f *file, d *design, m *simcore.Machine) error {
 	}
 	f.warnf("the options hold neither the classes' MTUs nor which traffic takes which service level: " +
 		"set those in the applications, or in a QoS policy file")
-	if classes > usualVLs {
+	if classes > opensm.UsualCap {
 		f.warnf("the design needs %d VLs; on a port with fewer, OpenSM folds the classes together", classes)
 	}
-	if needed := m.Structure().VCsNeeded; needed > classes {
+	if needed > classes {
 		f.warnf("the routing needs %d VCs for each class to be free of deadlock, "+
 			"and these options give a class one VL. "+
 			"A routing engine that assigns VLs itself, such as torus-2QoS, ignores qos_sl2vl", needed/classes)
@@ -86,51 +91,6 @@ func writeOpenSM(f *file, d *design, m *simcore.Machine) error {
 
 func (a arbitration) write(f *file, prefix string) {
 	f.linef("%[1]shigh_limit %[2]d\n%[1]svlarb_high %[3]s\n%[1]svlarb_low %[4]s", prefix, a.highLimit, a.high, a.low)
-}
-
-// arbitrationOf returns the tables that act as the design's scheduler does, if each class sends packets of so many
-// credits.
-func arbitrationOf(f *file, m *simcore.Machine, packet []int) (a arbitration, err error) {
-	q := m.Network.QoS
-	switch {
-	case q.Scheduler == model.RoundRobin:
-		for vl := range q.Classes {
-			a.low = append(a.low, turn{vl: vl, weight: 1}) // the least weight sends one packet, whatever its size
-		}
-	case q.Scheduler == model.Priority && len(q.Classes) > 2:
-		err = f.refusef("InfiniBand has two levels of priority, and the design has %d", len(q.Classes))
-	case q.Scheduler == model.Priority:
-		a.high = table{{vl: 0, weight: heaviest}}
-		a.highLimit = noHighLimit
-		if len(q.Classes) > 1 {
-			a.low = table{{vl: 1, weight: heaviest}}
-		}
-	case len(q.High)+len(q.Low) > 0:
-		a, err = copied(f, q, q.Arbitration, "qos")
-	default:
-		a.low = weighted(f, m, packet)
-		if a.low == nil {
-			err = f.refusef("no class has a weight, so nothing could be sent")
-		}
-	}
-	return a, err
-}
-
-// copied takes tables that are InfiniBand's already, unless they exceed its limits.
-func copied(f *file, q *model.QoS, given model.Arbitration, path string) (arbitration, error) {
-	a := arbitration{high: tableOf(q, given.High), low: tableOf(q, given.Low), highLimit: given.HighLimit}
-	check := func(name string, t table) error {
-		if t.fits() {
-			return nil
-		}
-		return f.refusef("%s.%s has %d entries and weights up to %d, "+
-			"and InfiniBand allows %d entries and weights up to %d",
-			path, name, len(t), t.heaviest(), tableEntries, heaviest)
-	}
-	if len(a.high)+len(a.low) == 0 {
-		return a, f.refusef("no class has a weight in the tables of %s, so nothing could be sent", path)
-	}
-	return a, cmp.Or(check("high", a.high), check("low", a.low))
 }
 
 // packetCredits returns the largest packet that each class sends; its MTU if it has no job.

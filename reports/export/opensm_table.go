@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
 )
 
@@ -33,8 +31,6 @@ func (t table) heaviest() (weight int) {
 	}
 	return weight
 }
-
-func (t table) fits() bool { return len(t) <= tableEntries && t.heaviest() <= heaviest }
 
 // String writes an empty table as one idle entry, since OpenSM would put its default in the place of none.
 func (t table) String() string {
@@ -66,67 +62,33 @@ func (t table) entries(vls int) []int {
 // closeEnough is the error in a share below which no other table is looked for.
 const closeEnough = 0.0005
 
-// weighted returns the low table that comes nearest to the design's shares, and says how near; nil if there are none.
-func weighted(f *file, m *simcore.Machine, packet []int) table {
-	q := m.Network.QoS
-	own := tableOf(q, slices.Concat(q.Table, m.Table()))
-	var want []float64
-	switch {
-	case q.Scheduler == model.SBT:
-		for vl, packets := range m.PacketWeights() {
-			own = append(own, turn{vl: vl, weight: int(packets) * packet[vl]})
-		}
-		want = own.shares(packet)
-	case own == nil:
-		return nil
-	case q.Scheduler == model.DTable:
-		want = own.shares(slices.Repeat([]int{1}, len(packet)))
-	case own.fits():
-		return own
-	default:
-		want = own.shares(packet)
-	}
-	t := own
-	how := "keeps its weights"
-	if !own.fits() || farthest(own.shares(packet), want) > closeEnough {
-		t = rebuilt(own, want, packet)
-		how = fmt.Sprintf("is rebuilt from %d entries, to fit %d with weights of at most %d",
-			len(own), tableEntries, heaviest)
-	}
-	var parts []string
-	entries := t.entries(len(packet))
-	for vl, share := range t.shares(packet) {
-		parts = append(parts, fmt.Sprintf("%s %.2f%% (design %.2f%%; %d entries, packets of %d B)",
-			input.Quote(q.Classes[vl].Name), 100*share, 100*want[vl], entries[vl], packet[vl]*creditBytes))
-	}
-	f.warnf("the %s table %s. InfiniBand counts bytes, lets a turn's last packet overrun and keeps no deficit, "+
-		"so the shares of a full link are: %s. Other packet sizes give other shares, "+
-		"and the classes' latencies will differ from the design's", q.Scheduler, how, strings.Join(parts, ", "))
-	return t
-}
-
-// rebuilt returns a table within InfiniBand's limits, whose turns are whole packets. It keeps each VL's part of the
-// entries, and so its distance, unless that costs more than half a point of a share. Of tables that are close enough it
-// takes the one with the shortest round.
-func rebuilt(own table, want []float64, packet []int) (best table) {
+// rebuilt returns a table of at most so many entries, whose turns are whole packets, and in which every VL that wants a
+// share has a turn. It keeps each VL's part of the entries, and so its distance, unless that costs more than half a
+// point of a share. Of tables that are close enough it takes the one with the shortest round.
+func rebuilt(own table, want []float64, packet []int, size int) (best table) {
 	const tolerated = 0.005
 	entries := own.entries(len(packet))
 	for vl, count := range entries {
-		entries[vl] = min(count, max(1, count*tableEntries/max(len(own), tableEntries)))
+		entries[vl] = min(count, max(1, count*size/max(len(own), size)))
 	}
-	for sum(entries) > tableEntries {
+	for sum(entries) > size {
 		entries[slices.Index(entries, slices.Max(entries))]--
 	}
 	least := math.Inf(1)
 	for _, keep := range []bool{true, false} {
-		for round := 1; round <= tableEntries*(heaviest+slices.Max(packet)) && least > closeEnough; round++ {
-			packets, turns := deal(want, round, packet, entries, keep)
+		for round := 1; round <= size*(heaviest+slices.Max(packet)) && least > closeEnough; round++ {
+			packets := packetsPerRound(want, round, packet)
+			turns := entries
+			if !keep {
+				turns = dealTurns(packets, packet, entries, size)
+			}
 			sent := make([]float64, len(packet))
 			for vl := range sent {
+				packets[vl] = min(max(packets[vl], turns[vl]), turns[vl]*ceilDiv(heaviest, packet[vl]))
 				sent[vl] = float64(packets[vl] * packet[vl])
 			}
-			if miss := farthest(normalised(sent), want); miss < least && sum(turns) <= tableEntries {
-				best = spread(packets, turns, packet)
+			if miss := farthest(normalised(sent), want); miss < least {
+				best = spread(packets, turns, packet, size)
 				least = miss
 			}
 		}
@@ -137,30 +99,36 @@ func rebuilt(own table, want []float64, packet []int) (best table) {
 	return best
 }
 
-// deal returns the packets and the turns of each VL in a round of about so many credits.
-func deal(want []float64, round int, packet, entries []int, keep bool) (packets, turns []int) {
-	packets = make([]int, len(want))
-	turns = make([]int, len(want))
+// packetsPerRound returns the packets of each VL in a round of about so many credits.
+func packetsPerRound(want []float64, round int, packet []int) []int {
+	packets := make([]int, len(want))
 	for vl, share := range want {
-		if share == 0 {
-			continue
+		if share > 0 {
+			packets[vl] = max(1, int(math.Round(share*float64(round)/float64(packet[vl]))))
 		}
-		perTurn := ceilDiv(heaviest, packet[vl])
-		packets[vl] = max(1, int(math.Round(share*float64(round)/float64(packet[vl]))))
-		if keep {
-			packets[vl] = min(max(packets[vl], entries[vl]), entries[vl]*perTurn)
-		}
-		turns[vl] = ceilDiv(packets[vl], perTurn)
+	}
+	return packets
+}
+
+// dealTurns gives each VL the turns that its packets need, as far as the size allows. Entries to spare bring a VL
+// nearer to the number that it should have.
+func dealTurns(packets, packet, entries []int, size int) []int {
+	turns := make([]int, len(packets))
+	for vl := range turns {
+		turns[vl] = ceilDiv(packets[vl], ceilDiv(heaviest, packet[vl]))
+	}
+	for sum(turns) > size {
+		turns[slices.Index(turns, slices.Max(turns))]--
 	}
 	for vl := range turns {
-		turns[vl] += max(0, min(min(entries[vl], packets[vl])-turns[vl], tableEntries-sum(turns)))
+		turns[vl] += max(0, min(min(entries[vl], packets[vl])-turns[vl], size-sum(turns)))
 	}
-	return packets, turns
+	return turns
 }
 
 // spread spaces each VL's turns evenly. Those with the most turns pick first, so that powers of two never collide.
-func spread(packets, turns, packet []int) table {
-	ring := make(table, tableEntries)
+func spread(packets, turns, packet []int, size int) table {
+	ring := make(table, size)
 	order := make([]int, len(turns))
 	for vl := range order {
 		order[vl] = vl
@@ -170,12 +138,12 @@ func spread(packets, turns, packet []int) table {
 	for _, vl := range order {
 		first := slices.IndexFunc(ring, idle)
 		for i := range turns[vl] {
-			slot := first + i*tableEntries/turns[vl]
-			for !idle(ring[slot%tableEntries]) {
+			slot := first + i*size/turns[vl]
+			for !idle(ring[slot%size]) {
 				slot++
 			}
 			count := packets[vl]*(i+1)/turns[vl] - packets[vl]*i/turns[vl]
-			ring[slot%tableEntries] = turn{vl: vl, weight: min(count*packet[vl], heaviest)}
+			ring[slot%size] = turn{vl: vl, weight: min(count*packet[vl], heaviest)}
 		}
 	}
 	return slices.DeleteFunc(ring, idle)

@@ -2,6 +2,7 @@ package export_test
 
 import (
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,22 +10,28 @@ import (
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
+	"github.com/netdse/netdse/reports/export"
 	"github.com/netdse/netdse/spaces/importers/opensm"
 )
 
 const oneSwitch = "topology: {family: xgft, m: [6]}\n"
 
+func capped(source export.Source, entries int) export.Source {
+	source.VLArbCap = entries
+	return source
+}
+
 func TestSchedulersThatInfiniBandHasAreWrittenAsTheyAre(t *testing.T) {
 	for qos, want := range map[string]string{
 		"{classes: [a, b, c]}": `
-qos_max_vls 4
+max_op_vls 3
 qos_high_limit 0
 qos_vlarb_high 0:0
 qos_vlarb_low 0:1,1:1,2:1
 qos_sl2vl 0,1,2,2,2,2,2,2,2,2,2,2,2,2,2,2
 `,
 		"{scheduler: priority, classes: [a, {name: b, sls: [0, 15]}]}": `
-qos_max_vls 2
+max_op_vls 2
 qos_high_limit 255
 qos_vlarb_high 0:255
 qos_vlarb_low 1:255
@@ -32,7 +39,7 @@ qos_sl2vl 1,0,1,1,1,1,1,1,1,1,1,1,1,1,1,1
 `,
 		"{scheduler: vlarb, classes: [a, b], high: ['b:4', 'a:0'], low: ['a:255', 'b:64'], high_limit: 6, " +
 			"nic: {low: ['a:1', 'b:2']}}": `
-qos_max_vls 2
+max_op_vls 2
 qos_high_limit 6
 qos_vlarb_high 1:4
 qos_vlarb_low 0:255,1:64
@@ -46,7 +53,7 @@ qos_ca_vlarb_low 0:1,1:2
 		if got := settings(text, "#"); got != "qos TRUE"+want {
 			t.Errorf("%s gives\n%swant\n%s", qos, got, want)
 		}
-		section := testkit.Must(opensm.Import(strings.NewReader(text), "export")).Section
+		section := testkit.Must(opensm.Import(strings.NewReader(text), "export", opensm.Options{})).Section
 		again, _ := exported(t, "opensm", inspected(t, oneSwitch+section))
 		if settings(again, "#") != settings(text, "#") {
 			t.Errorf("imported and exported again, %s gives\n%s", qos, again)
@@ -91,8 +98,8 @@ func TestARebuiltTableGivesTheSharesThatItsWarningSays(t *testing.T) {
 		}
 		byName := incast(func(i int) string { return string(rune('a' + i)) })
 		byLevel := incast(func(i int) string { return fmt.Sprint("sl", i) })
-		text, warnings := exported(t, "opensm", inspected(t, byName+"qos: {"+c.qos+"}"))
-		imported := testkit.Must(opensm.Import(strings.NewReader(text), "export"))
+		text, warnings := exported(t, "opensm", capped(inspected(t, byName+"qos: {"+c.qos+"}"), 63))
+		imported := testkit.Must(opensm.Import(strings.NewReader(text), "export", opensm.Options{VLArbCap: 63}))
 		said := regexp.MustCompile(`" (\S+)% \(design (\S+)%`).FindAllStringSubmatch(warnings, -1)
 		if imported.Warnings != nil || len(said) != len(c.want) {
 			t.Fatalf("%s\n%s\n%s\n%v", c.qos, text, warnings, imported.Warnings)
@@ -116,12 +123,20 @@ qos:
     - {name: b, share: 50%, distance: 2, mtu: 256B}
     - {name: c, distance: 4, mtu: 1KiB}
 `
-	text, _ := exported(t, "opensm", inspected(t, study))
+	text, _ := exported(t, "opensm", capped(inspected(t, study), 64))
 	entries := strings.Split(regexp.MustCompile(`qos_vlarb_low (.*)`).FindStringSubmatch(text)[1], ",")
 	for i, entry := range entries {
 		entries[i], _, _ = strings.Cut(entry, ":")
 	}
-	if want := slices.Repeat([]string{"1", "0", "1", "2"}, 16); !slices.Equal(entries, want) {
+	if want := slices.Repeat([]string{"1", "0", "1", "2"}, 8); !slices.Equal(entries, want) {
 		t.Errorf("the VLs take turns as %v, want %v", entries, want)
+	}
+}
+
+func TestClassesThatOutnumberTheEntriesAreRefused(t *testing.T) {
+	for _, scheduler := range []string{"round-robin", "dtable", "sbt"} {
+		source := capped(inspected(t, oneSwitch+"qos: {classes: [a, b, c], scheduler: "+scheduler+"}"), 2)
+		_, err := export.Write(t.Context(), io.Discard, "opensm", source)
+		contains(t, fmt.Sprint(err), "3 classes need an entry each, and a port's table takes 2")
 	}
 }

@@ -40,11 +40,17 @@ func qosOptions() []string {
 	return keys
 }
 
-var assignment = input.Pattern(`^([\w-]+)\s*[=:]?\s*(.*)$`)
+var (
+	// assignment also matches what was meant as an option, and is none to OpenSM.
+	assignment = input.Pattern(`^([\w-]+)(\s*[=:]?\s*)(.*)$`)
+	// tableOption matches the names that can only be slips for those of the tables.
+	tableOption = input.Pattern(`arb|2vl|limit|max_?vl`)
+)
 
-// parse keeps the options that bear on QoS and are set. OpenSM writes an unset one as (null), -1 or, for max_vls, 0.
+// parse keeps the options that bear on QoS and are set.
 func (m *importer) parse(text, source string) error {
-	keys := qosOptions()
+	const longestLine = 1022
+	known := append(qosOptions(), "max_op_vls", "routing_engine")
 	for i, line := range strings.Split(input.PlainSpaces(text), "\n") {
 		line, _, _ = strings.Cut(line, "#")
 		match := assignment().FindStringSubmatch(strings.TrimSpace(line))
@@ -53,25 +59,53 @@ func (m *importer) parse(text, source string) error {
 		}
 		o := option{
 			key:   strings.ReplaceAll(input.Fold(match[1]), "-", "_"),
-			value: strings.ToLower(strings.Trim(match[2], `"'`)),
+			value: unquoted(match[3]),
 			place: input.Place{Source: source, Line: i + 1},
 		}
-		if o.key != "routing_engine" && !strings.HasPrefix(o.key, "qos") {
-			continue
+		isKnown := slices.Contains(known, o.key)
+		switch {
+		case !isKnown && !strings.HasPrefix(o.key, "qos"):
+		case !isKnown && tableOption().MatchString(o.key):
+			return o.place.Errorf("%w", input.Unknown("option", match[1], known))
+		case !isKnown:
+			m.warnf("%s: OpenSM 3.3 has no option %s, so it is ignored", o.place, input.Quote(match[1]))
+		case match[1] != o.key || strings.TrimSpace(match[2]) != "":
+			return o.place.Errorf("OpenSM ignores or misreads this line; it must start with %s, spelt just so, "+
+				"and then a space and the value", o.key)
+		case len(strings.TrimRight(line, " \t")) > longestLine:
+			return o.place.Errorf("%s: OpenSM reads only the first %d characters of a line", o.key, longestLine)
+		default:
+			m.set(o)
 		}
-		if _, err := input.Match("option", o.key, keys); err != nil && o.key != "routing_engine" {
-			return o.place.Errorf("%w", err)
-		}
-		if earlier, ok := m.options[o.key]; ok && earlier.value != o.value {
-			m.warnf("%s: %s is set again, which replaces line %d", o.place, o.key, earlier.place.Line)
-		}
-		m.options[o.key] = o
-		if o.value == "(null)" || o.value == "-1" || o.value == "0" && strings.HasSuffix(o.key, "max_vls") {
-			delete(m.options, o.key)
-		}
-		m.sawQoS = m.sawQoS || o.key != "routing_engine"
 	}
 	return nil
+}
+
+// unquoted takes off a matching pair of quotes.
+func unquoted(value string) string {
+	if len(value) > 1 && strings.ContainsRune(`"'`, rune(value[0])) && value[len(value)-1] == value[0] {
+		return value[1 : len(value)-1]
+	}
+	return value
+}
+
+// set keeps an option. OpenSM writes an unset table as (null), an unset limit as -1, and an unset max_vls as 0.
+func (m *importer) set(o option) {
+	if earlier, ok := m.options[o.key]; ok && earlier.value != o.value {
+		m.warnf("%s: %s is set again, which replaces line %d", o.place, o.key, earlier.place.Line)
+	}
+	m.options[o.key] = o
+	unset := "(null)"
+	switch {
+	case strings.HasSuffix(o.key, "high_limit"):
+		unset = "-1"
+	case strings.HasSuffix(o.key, "max_vls"):
+		unset = "0"
+	}
+	if o.value == unset && o.key != "qos" {
+		delete(m.options, o.key)
+	}
+	m.sawQoS = m.sawQoS || strings.HasPrefix(o.key, "qos")
 }
 
 // get returns an option for one kind of port, or else for all kinds, or else its default.
@@ -84,15 +118,25 @@ func (m *importer) get(kind, name string) option {
 	return option{key: "the default qos_" + name, value: defaults[name]}
 }
 
+// isDefault reports whether the file leaves the option out.
+func (o option) isDefault() bool { return o.place.Line == 0 }
+
+var (
+	plainNumber = input.Pattern(`^\+?(?:0[xX][[:xdigit:]]+|\d+)$`)
+	// straySeparator matches a separator that does not follow a number directly.
+	straySeparator = input.Pattern(`(?:^|[\s,;:])[,;:]`)
+	spacedColon    = input.Pattern(`:\s+`)
+)
+
 // number refuses what OpenSM would quietly read as something else.
 func (o option) number(text, noun string, low, high int) (int, error) {
 	n, err := strconv.ParseInt(text, 0, 32)
 	decimal, decimalErr := strconv.Atoi(text)
 	switch {
-	case decimalErr == nil && (err != nil || int(n) != decimal) && strings.HasPrefix(text, "0"):
+	case decimalErr == nil && (err != nil || int(n) != decimal) && plainNumber().MatchString(text) && decimal < 1<<31:
 		err = fmt.Errorf("OpenSM reads %s as octal, for its leading 0; write the %s in decimal",
 			input.Quote(text), noun)
-	case err != nil || int(n) < low || int(n) > high:
+	case err != nil || !plainNumber().MatchString(text) || int(n) < low || int(n) > high:
 		err = fmt.Errorf("a %s is a whole number from %d to %d, and %s is not", noun, low, high, input.Quote(text))
 	default:
 		return int(n), nil
@@ -100,9 +144,12 @@ func (o option) number(text, noun string, low, high int) (int, error) {
 	return 0, o.place.Errorf("%s: %w", o.key, err)
 }
 
-var spacedColon = input.Pattern(`\s*:\s*`)
-
-func (o option) items() []string {
+// items splits a list. OpenSM skips one character after each number, and takes a second separator for a number 0.
+func (o option) items() ([]string, error) {
+	if at := straySeparator().FindStringIndex(o.value); at != nil {
+		return nil, o.place.Errorf("%s: OpenSM misreads the list from %s on; a comma or a colon must follow "+
+			"a number directly", o.key, input.Quote(o.value[at[0]:]))
+	}
 	isSeparator := func(r rune) bool { return strings.ContainsRune(",; \t", r) }
-	return strings.FieldsFunc(spacedColon().ReplaceAllString(o.value, ":"), isSeparator)
+	return strings.FieldsFunc(spacedColon().ReplaceAllString(o.value, ":"), isSeparator), nil
 }
