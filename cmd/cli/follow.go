@@ -22,6 +22,8 @@ type follower struct {
 	state     slurm.State
 	reason    string
 	nextQuery time.Time
+	// ended is set once the job, or Slurm, has said that the job has ended.
+	ended bool
 }
 
 // follow ends as the job does. If the context ends first, it cancels the job.
@@ -38,11 +40,13 @@ func (f *follower) follow(ctx context.Context) error {
 		f.relayed = relayed
 		switch {
 		case finished:
+			f.ended = true
 			if _, err := f.box.relay(f.app.stdout, stdoutFile, 0); err != nil {
 				return err
 			}
 			return exit{code: code}
 		case f.state.Ended():
+			f.ended = true
 			return f.unfinished()
 		}
 		select {
@@ -112,6 +116,7 @@ func (f *follower) cancel() error {
 			return fmt.Errorf("job %s may still be ending: %w", f.job.ID, err)
 		}
 		if state.Ended() {
+			f.ended = true
 			return nil
 		}
 	}

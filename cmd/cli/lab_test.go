@@ -81,7 +81,7 @@ search: {method: genetic, evaluations: 14, population: 6, seed: 3}
 `
 )
 
-var variableOfSlurm = regexp.MustCompile(`^(SLURM|SBATCH|SALLOC|SRUN)_`)
+var variableOfSlurm = regexp.MustCompile(`^(SLURM|SBATCH|SALLOC|SRUN|SQUEUE|SCANCEL|SCONTROL)_`)
 
 func newLab(t *testing.T, env ...string) *lab {
 	l := &lab{T: t, dir: filepath.Join(t.TempDir(), "it's `touch harm`\n#SBATCH --hold %j $HOME\\")}

@@ -43,6 +43,16 @@ func newMailbox(out string) (mailbox, error) {
 	return mailbox(dir), err
 }
 
+// remove is for a mailbox that no job can need any more.
+func (m mailbox) remove() {
+	_ = os.RemoveAll(string(m)) // one that stays only takes room
+}
+
+// leftAdvice is what to say of a mailbox whose job is not known to have ended.
+func (m mailbox) leftAdvice() string {
+	return fmt.Sprintf("the job may still run, and will then leave its %s and %s in %s", stdoutFile, stderrFile, m)
+}
+
 // post leaves a request for the job, and makes the files in which it answers.
 func (m mailbox) post(r request) error {
 	var data bytes.Buffer

@@ -19,7 +19,7 @@ var (
 	ciScript      = regexp.MustCompile(`\.ci/\w+`)
 	needsSlurm    = regexp.MustCompile(`--slurm\b`)
 	slurmVariable = regexp.MustCompile(`^(SLURM|SBATCH|SALLOC|SRUN)_`)
-	// largeRequest matches what the test cluster, of one shared node, cannot grant.
+	// largeRequest matches what the test cluster, whose two nodes all tests share, cannot grant.
 	largeRequest = regexp.MustCompile(` --(partition=\w+|nodes=\d+|exclusive|workers \d+)`)
 )
 

@@ -1,13 +1,10 @@
 package cli_test
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/netdse/netdse/internal/testkit"
 )
 
 // needCluster returns the configuration of the cluster of .ci/slurm. No test uses one that the machine belongs to.
@@ -60,9 +57,9 @@ func TestSlurmGivesTheLocalResultsThoughAWorkerIsKilled(t *testing.T) {
 	local := l.run(explore("local")...)
 	l.write("hold", "")
 	const comment = "it's $(touch harm)"
-	run := l.start("", l.submit("--ntasks-per-node=2", "--cpus-per-task=2", "--mem=1G", "--comment", comment)...)
+	run := l.start("", l.submit("-N2", "--ntasks-per-node=2", "--cpus-per-task=2", "--mem=1G", "--comment", comment)...)
 	run.killWorkerMidway("out")
-	run.exits(0, "4 CPU(s) on 1 node(s)").equalsLocal(local, "out")
+	run.exits(0, "8 CPU(s) on 2 node(s)").equalsLocal(local, "out")
 	if got := l.queue("%k"); got != comment {
 		t.Errorf("the job's comment is %q", got)
 	}
@@ -130,8 +127,7 @@ func TestSlurmSaysWhyItTookNoJob(t *testing.T) {
 	for option, want := range reasons {
 		l.start("", l.submit(option)...).exits(1, "the job was not submitted", want)
 	}
-	left := fmt.Sprint(testkit.Must(os.ReadDir(l.path("out"))))
-	if strings.Contains(left, "slurm-") || l.queue("%i") != "" {
-		t.Errorf("a job or some of the files %s are left", left)
+	if l.hasMailbox() || l.queue("%i") != "" {
+		t.Error("a job or its folder is left")
 	}
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strconv"
 
@@ -66,8 +67,8 @@ func (a *app) submit(ctx context.Context, f *slurmFlag, flags runFlags) error {
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(string(box))
 	if err := box.post(request{Dir: dir, Args: a.args, Study: f.study}); err != nil {
+		box.remove()
 		return err
 	}
 	job, remarks, err := slurm.Submit(slurm.Batch{
@@ -76,7 +77,11 @@ func (a *app) submit(ctx context.Context, f *slurmFlag, flags runFlags) error {
 		Stdout:  box.path(stdoutFile),
 		Stderr:  box.path(stderrFile),
 	})
+	if errors.Is(err, slurm.ErrNoID) {
+		return fmt.Errorf("%w; %s", err, box.leftAdvice())
+	}
 	if err != nil {
+		box.remove()
 		return errors.Join(ctx.Err(), err)
 	}
 	if remarks != "" {
@@ -84,5 +89,11 @@ func (a *app) submit(ctx context.Context, f *slurmFlag, flags runFlags) error {
 	}
 	a.sayf("Submitted Slurm job %s; an interrupt cancels it.", job.ID)
 	watch := follower{app: a, job: job, box: box, out: flags.out}
-	return watch.follow(ctx)
+	outcome := watch.follow(ctx)
+	if watch.ended {
+		box.remove()
+	} else {
+		a.sayf("warning: %s", box.leftAdvice())
+	}
+	return outcome
 }

@@ -41,8 +41,8 @@ func Nodes(ctx context.Context, program ...string) ([]workers.Node, error) {
 	}
 	nodes := make([]workers.Node, len(names))
 	for i, name := range names {
-		command := func(ctx context.Context) *exec.Cmd { return step(ctx, name, cpus[i], program) }
-		nodes[i] = workers.Node{Name: name, CPUs: cpus[i], Command: command}
+		start := func(ctx context.Context) *exec.Cmd { return step(ctx, name, cpus[i], program) }
+		nodes[i] = workers.Node{Name: name, CPUs: cpus[i], Command: start}
 	}
 	return nodes, nil
 }
@@ -63,45 +63,19 @@ func expand(list string) (counts []int) {
 	return counts
 }
 
-// inherited matches the variables by which srun would cut a step as the job's own tasks are, or change its streams.
-var inherited = regexp.MustCompile(`^(SLURM|SRUN)_(` +
-	`NTASKS|NPROCS|CPUS_PER_TASK|TRES_PER_TASK|CPU_BIND|MEM_BIND|DISTRIBUTION|EXACT|EXCLUSIVE|` +
-	`LABELIO|UNBUFFEREDIO|STD(IN|OUT|ERR)MODE|INPUT|OUTPUT|ERROR)[_=]`)
-
-// cpusVariable keeps a Go program to its share of the node, also where Slurm does not.
-const cpusVariable = "GOMAXPROCS"
-
 // step returns the command that runs a program on one node.
 func step(ctx context.Context, node string, cpus int, program []string) *exec.Cmd {
-	// It overlaps, since the driver may be a step itself, and a lost worker's step may linger.
 	options := []string{
-		"--nodes=1", "--ntasks=1", "--nodelist=" + node, "--whole", "--overlap",
+		"--nodes=1", "--ntasks=1", "--nodelist=" + node, "--whole",
+		// The driver may be a step itself, and a lost worker's step may linger.
+		"--overlap",
+		// A step otherwise asks for all the GPUs of its job, which no one node may have.
+		"--gres=none",
 		"--cpu-bind=none", "--mpi=none", "--export=ALL", "--job-name=netdse-worker",
 	}
-	command := exec.CommandContext(ctx, "srun", append(options, program...)...)
-	command.Env = append(slices.DeleteFunc(os.Environ(), inherited.MatchString), cpusVariable+"="+strconv.Itoa(cpus))
-	return command
-}
-
-// Memory returns the bytes that a process which Nodes started may take: what the job was given of the node's memory,
-// and no more than is free there.
-func Memory() (int64, error) {
-	meminfo, err := os.ReadFile("/proc/meminfo")
-	if err != nil {
-		return 0, err
-	}
-	var freeKiB int64
-	_, line, _ := strings.Cut(string(meminfo), "MemAvailable:")
-	if _, err := fmt.Sscan(line, &freeKiB); err != nil {
-		return 0, fmt.Errorf("reading MemAvailable in /proc/meminfo: %w", err)
-	}
-	number := func(variable string) int64 {
-		n, _ := strconv.ParseInt(os.Getenv(variable), 10, 64) // 0 stands for no limit
-		return n
-	}
-	givenMiB := cmp.Or(number("SLURM_MEM_PER_NODE"), number("SLURM_MEM_PER_CPU")*number(cpusVariable))
-	if givenMiB > 0 {
-		return min(givenMiB<<20, freeKiB<<10), nil
-	}
-	return freeKiB << 10, nil
+	srun := command(ctx, "srun", append(options, program...)...)
+	srun.Env = append(srun.Env,
+		fmt.Sprintf("GOMAXPROCS=%d", cpus), // keeps a Go program to its share of the node, also where Slurm does not
+		fmt.Sprintf("%s=%d", memoryVariable, givenMiB(cpus)))
+	return srun
 }

@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -27,18 +28,6 @@ type Job struct {
 	cluster string
 }
 
-// unfollowable matches the options of sbatch under which it does not submit one job and print its id.
-var unfollowable = regexp.MustCompile(`^(--(array|wait|wrap|quiet|test-only)(=|$)|-[aWQ]|:$|--$)`)
-
-// CheckOptions returns a bad-input error if a job cannot be submitted with these options of sbatch, and followed.
-func CheckOptions(options []string) error {
-	if i := slices.IndexFunc(options, unfollowable.MatchString); i >= 0 {
-		return input.Errorf("sbatch's option %s cannot be passed on: netdse submits one job of its own, and follows it",
-			input.Quote(options[i]))
-	}
-	return need("sbatch", "squeue", "scancel")
-}
-
 // quote makes a text one word of the shell.
 func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
@@ -53,6 +42,9 @@ func (b Batch) script() string {
 
 var submitted = regexp.MustCompile(`(?m)^(\d+)(?:;(\S+))?$`)
 
+// ErrNoID says that sbatch has not failed, and so may have queued the job, but has not said under which id.
+var ErrNoID = errors.New("sbatch did not print the job's id")
+
 // Submit queues a job. It also returns what sbatch had to say.
 func Submit(b Batch) (job Job, remarks string, err error) {
 	// Of two options the later wins, so the user's come last. After --wrap, a stray word among them is an error and
@@ -66,8 +58,7 @@ func Submit(b Batch) (job Job, remarks string, err error) {
 	}
 	parts := submitted.FindStringSubmatch(output)
 	if parts == nil {
-		return Job{}, "", fmt.Errorf("the job was not submitted: sbatch printed %s in place of its id",
-			input.Quote(output+remarks))
+		return Job{}, "", fmt.Errorf("%w, but %s", ErrNoID, input.Quote(output+remarks))
 	}
 	return Job{ID: parts[1], cluster: parts[2]}, remarks, nil
 }
@@ -89,7 +80,7 @@ func (j Job) Cancel(ctx context.Context) error {
 // State is a job's state as squeue names it.
 type State string
 
-// The states that are told apart. Forgotten is that of a job which ended so long ago that Slurm no longer lists it.
+// The states that are told apart. Forgotten is that of a job which ended so long ago that Slurm denies its id.
 const (
 	Pending   State = "PENDING"
 	Cancelled State = "CANCELLED"
@@ -110,16 +101,21 @@ func (s State) Ended() bool {
 	return s.Stopped() || slices.Contains(otherEnds, s)
 }
 
-// State asks for the job's state, and the reason for it.
+// State asks for the job's state, and the reason for it. An answer that leaves the job out is an error, since only
+// Slurm's word shows that a job has ended.
 func (j Job) State(ctx context.Context) (state State, reason string, err error) {
-	output, err := j.run(ctx, "squeue", "--noheader", "--states=all", "--jobs="+j.ID, "--format=%T %r")
-	if err != nil && !strings.Contains(err.Error(), "Invalid job id") {
+	output, err := j.run(ctx, "squeue", "--noheader", "--all", "--states=all", "--jobs="+j.ID, "--format=%i %T %r")
+	if err != nil && strings.Contains(err.Error(), "Invalid job id") {
+		return Forgotten, "", nil
+	}
+	if err != nil {
 		return "", "", err
 	}
 	for line := range strings.Lines(output) {
-		if name, reason, _ := strings.Cut(strings.TrimSpace(line), " "); name != "CLUSTER:" {
+		if fields, ofJob := strings.CutPrefix(strings.TrimSpace(line), j.ID+" "); ofJob {
+			name, reason, _ := strings.Cut(fields, " ")
 			return State(name), reason, nil
 		}
 	}
-	return Forgotten, "", nil
+	return "", "", errors.New("squeue does not list it")
 }

@@ -23,13 +23,20 @@ func need(commands ...string) error {
 	return nil
 }
 
+// command is the only way in which one of Slurm's commands is started.
+func command(ctx context.Context, name string, args ...string) *exec.Cmd {
+	c := exec.CommandContext(ctx, name, args...)
+	c.Env = environment(name)
+	return c
+}
+
 // run returns what a command writes to its standard output and error. Its error holds the latter.
 func run(ctx context.Context, name string, args ...string) (output, remarks string, err error) {
 	var stdout, stderr bytes.Buffer
-	command := exec.CommandContext(ctx, name, args...)
-	command.Stdout = &stdout
-	command.Stderr = &stderr
-	err = command.Run()
+	c := command(ctx, name, args...)
+	c.Stdout = &stdout
+	c.Stderr = &stderr
+	err = c.Run()
 	output = strings.TrimSpace(stdout.String())
 	remarks = strings.ReplaceAll(strings.TrimSpace(stderr.String()), "\n", "; ")
 	switch {

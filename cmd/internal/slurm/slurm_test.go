@@ -44,33 +44,65 @@ func TestAScriptKeepsTextAsText(t *testing.T) {
 	})
 }
 
-func TestAStepTakesNoLayoutOrStreamsFromItsJob(t *testing.T) {
-	for _, name := range []string{
-		"SLURM_NTASKS_PER_NODE", "SLURM_CPU_BIND_LIST", "SRUN_CPUS_PER_TASK", "SLURM_LABELIO", "SLURM_MEM_PER_NODE",
-	} {
-		t.Setenv(name, "77777")
+func TestCommandsInheritOnlyWhatTheyNeedOfSlurmsVariables(t *testing.T) {
+	for _, name := range strings.Fields(`SHELL SLURM_CONF SLURM_JWT SLURM_JOB_ID SLURM_CLUSTERS SLURM_GPUS
+		SLURM_NTASKS_PER_NODE SLURM_CPU_BIND_LIST SRUN_CPUS_PER_TASK SLURM_LABELIO SLURM_MEM_PER_NODE SLURM_EXIT_ERROR
+		SLURM_OF_A_LATER_RELEASE SQUEUE_PARTITION SCANCEL_STATE SCONTROL_FEDERATION SBATCH_ACCOUNT SBATCH_WAIT`) {
+		t.Setenv(name, "marked")
 	}
-	unrelated := func(variable string) bool { return !strings.HasSuffix(variable, "=77777") }
-	kept := slices.DeleteFunc(step(t.Context(), "a", 77777, nil).Env, unrelated)
-	if want := []string{"SLURM_MEM_PER_NODE=77777", "GOMAXPROCS=77777"}; !slices.Equal(kept, want) {
-		t.Errorf("got %v, want %v", kept, want)
+	for name, more := range map[string]string{
+		"squeue": "", "scancel": "", "scontrol": "", "srun": "SLURM_JOB_ID", "sbatch": "SLURM_CLUSTERS SBATCH_ACCOUNT",
+	} {
+		var got []string
+		for _, variable := range command(t.Context(), name).Env {
+			if kept, marked := strings.CutSuffix(variable, "=marked"); marked {
+				got = append(got, kept)
+			}
+		}
+		want := strings.Fields("SHELL SLURM_CONF SLURM_JWT " + more)
+		slices.Sort(got)
+		slices.Sort(want)
+		if !slices.Equal(got, want) {
+			t.Errorf("%s inherits %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestOptionsAreRefusedAsSbatchWouldReadThem(t *testing.T) {
+	t.Parallel()
+	const refused = "--array --arra=1 --ar -a -a1-4 -Ha1 -vvW -sQ --wait --wr=ls --qu --te --he --vers -h -- :"
+	for word := range strings.FieldsSeq(refused) {
+		if !isUnfollowable(word) {
+			t.Errorf("%s is passed on", word)
+		}
+	}
+	const passed = "--account=a --acc=a --wait-all-nodes=1 --qos=a --time=5 --hold --verbose -Aa -pa -Hpa -Ja -koff a -"
+	for word := range strings.FieldsSeq(passed) {
+		if isUnfollowable(word) {
+			t.Errorf("%s is refused", word)
+		}
 	}
 }
 
 func TestMemoryIsWhatTheJobWasGiven(t *testing.T) {
-	memory := func(perNode, perCPU string) int64 {
+	memory := func(perNode, perCPU, perGPU string) int64 {
 		t.Setenv("SLURM_MEM_PER_NODE", perNode)
 		t.Setenv("SLURM_MEM_PER_CPU", perCPU)
-		t.Setenv(cpusVariable, "3")
+		t.Setenv("SLURM_MEM_PER_GPU", perGPU)
+		for _, variable := range step(t.Context(), "a", 3, nil).Env {
+			if value, found := strings.CutPrefix(variable, memoryVariable+"="); found {
+				t.Setenv(memoryVariable, value)
+			}
+		}
 		return testkit.Must(Memory()) >> 20
 	}
-	got := []int64{memory("50", ""), memory("", "20")}
-	if want := []int64{50, 60}; !slices.Equal(got, want) {
+	got := []int64{memory("50", "", ""), memory("", "20", ""), memory("", "", "40"), memory("50", "10", "")}
+	if want := []int64{50, 60, 40, 30}; !slices.Equal(got, want) {
 		t.Errorf("got %v MiB, want %v", got, want)
 	}
 	const petabyte = 1 << 30
 	for _, given := range []string{"", "0", "1073741824"} {
-		if got := memory(given, ""); got <= 60 || got >= petabyte {
+		if got := memory(given, "", ""); got <= 60 || got >= petabyte {
 			t.Errorf("--mem=%s gives %d MiB, and not what is free", given, got)
 		}
 	}
