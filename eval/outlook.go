@@ -120,18 +120,9 @@ func estimateRange(r *Result, strain float64) rangeOf {
 		others, _, _ := r.Find(path)
 		return metric.Find(path).Range(metric.Estimate{
 			Value: value, Others: others, IsPart: metric.IsOfPart(path),
-			Strain: strain, Sleeps: sleeps(r.Design), Paced: paced,
+			Strain: strain, Sleeps: r.Design.Sleeps(), Paced: paced,
 		})
 	}
-}
-
-func sleeps(d *spaces.Design) bool {
-	for name := range d.Link.Tiers {
-		if d.Tier(name).Power.Sleeps() {
-			return true
-		}
-	}
-	return d.Power.Sleeps()
 }
 
 // foresee fills in what the figures of an outlook mean for the objectives and the constraints.

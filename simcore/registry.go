@@ -61,14 +61,6 @@ func (Registry) SleepPolicies() (all []model.SleepPolicy) {
 	return all
 }
 
-// Models describes the values of simulation.model other than auto.
-func Models() (all []model.Traits) {
-	for _, m := range trial.Models {
-		all = append(all, m.Traits)
-	}
-	return all
-}
-
 // ModelTraits describes the model of a name. It is zero if there is none.
 func ModelTraits(name string) model.Traits {
 	if m := trial.Find(name); m != nil {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
-	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/spaces/internal/document"
 )
@@ -37,7 +37,8 @@ func withoutUnread(design *Design) *Design {
 			job.Jitter = 0
 		}
 	})
-	if name := design.Simulation.Model; name == model.Flow || name == model.Ideal || name == model.Packet {
+	// Under auto, which has no traits, the key itself picks a model that reads it.
+	if traits := simcore.ModelTraits(design.Simulation.Model); traits.Name != "" && !traits.Wormhole && !traits.Estimates {
 		design.Switch.Interleave = false
 	}
 	if design.Topology.Radix == 0 {

@@ -30,8 +30,8 @@ type Network struct {
 }
 
 // Canonical returns the network in one spelling, given its routing algorithm, its fitted shape, and the canonical form
-// of a power section, which only its policy knows. Each section leaves
-// out its keys without effect, so that they make no new design. The qos section is resolved where its tables are built.
+// of a power section, which only its policy knows. Each section leaves out its keys without effect, so that they make
+// no new design. The qos section is resolved where its tables are built.
 func (n Network) Canonical(algorithm route.Algorithm, shape topology.Shape, power func(Power) Power) Network {
 	n.Topology = n.Topology.Canonical()
 	n.Routing = n.Routing.Canonical(algorithm, shape.HasTies)
@@ -105,6 +105,19 @@ func (n *Network) Tier(name string) Tier {
 	}
 	return t
 }
+
+// AnyPower reports whether the power section, or the power settings of a tier with exceptions, meet a condition.
+func (n *Network) AnyPower(condition func(*Power) bool) bool {
+	for name := range n.Link.Tiers {
+		if condition(n.Tier(name).Power) {
+			return true
+		}
+	}
+	return condition(&n.Power)
+}
+
+// Sleeps reports whether some links may sleep.
+func (n *Network) Sleeps() bool { return n.AnyPower((*Power).Sleeps) }
 
 // EndpointRate returns a rank's share of the links into all planes. A fabric from a file may state another.
 func (n *Network) EndpointRate() unit.Rate {

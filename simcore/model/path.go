@@ -45,7 +45,7 @@ type Overlap struct{ PicosecondsPerByte, Count float64 }
 func (p Path) ZeroLoadLatency(job traffic.Job) unit.Time {
 	sending := p.sending(job.Packet.Average())
 	if p.Overlaps != nil || p.MTU > 0 && job.Packet.Largest() > p.MTU {
-		sending = MeanOver(job.Packet, p.sending)
+		sending = job.Packet.MeanOf(p.sending)
 	}
 	return p.HeadLatency + p.Stall + unit.Time(sending+0.5)
 }
@@ -62,27 +62,6 @@ func (p Path) sending(bytes float64) float64 {
 		time -= float64(o.Count * min(first*o.PicosecondsPerByte, float64(p.Centre)))
 	}
 	return time
-}
-
-// MeanOver returns the mean of a function of a packet's size.
-func MeanOver(s traffic.Sizes, of func(bytes float64) float64) float64 {
-	const quantileBits = 12
-	var sum, weights float64
-	if s.Distribution != "" {
-		for i := range uint64(1 << quantileBits) {
-			sum += of(float64(s.Draw((2*i + 1) << (63 - quantileBits))))
-		}
-		return sum / (1 << quantileBits)
-	}
-	for i, size := range s.Sizes {
-		weight := 1.0
-		if s.Weights != nil {
-			weight = s.Weights[i]
-		}
-		sum += float64(weight * of(float64(size)))
-		weights += weight
-	}
-	return sum / weights
 }
 
 // EndpointLinks is the links of every route besides those between chips: one from its source, and one to its

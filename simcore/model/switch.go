@@ -70,6 +70,11 @@ func (s Switch) Canonical() Switch {
 // HasCentre reports whether the ports form groups around a central crossbar.
 func (s Switch) HasCentre() bool { return s.Architecture == Hierarchical }
 
+// IsPlain reports whether every chip is one crossbar, which takes the same time between any two ports.
+func (s Switch) IsPlain() bool {
+	return s.Architecture == "" || s.Architecture == Crossbar || s.Architecture == Twin
+}
+
 // CentreLatency returns what crossing the centre adds to passing within a group; 0 without a centre.
 func (s Switch) CentreLatency() unit.Time {
 	if !s.HasCentre() {

@@ -33,6 +33,13 @@ type Job struct {
 	Replay      `for:"trace"`
 }
 
+// The values of Job.Arrivals.
+const (
+	Poisson   = "poisson"
+	Bernoulli = "bernoulli"
+	Periodic  = "periodic"
+)
+
 // Rounds makes a job one that ends: rounds of computing and messages, which wait for each other.
 type Rounds struct {
 	Application string     `json:"application,omitempty" words:"applications" help:"in place of a pattern: a job that ends"`

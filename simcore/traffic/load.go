@@ -87,6 +87,9 @@ type Burst struct {
 	Phase  string    `json:"phase" default:"aligned" options:"aligned,random" help:"whether all ranks burst together"`
 }
 
+// Staggered reports whether each rank bursts at times of its own, and not together with the others.
+func (b *Burst) Staggered() bool { return b.Phase == "random" }
+
 // Period returns the time from the start of one burst to the next; 0 if b is nil.
 func (b *Burst) Period() unit.Time {
 	if b == nil {

@@ -20,13 +20,28 @@ type Placement struct {
 	Draw uint64
 }
 
+// The values of Placement.Rule.
+const (
+	linearRule = "linear"
+	spreadRule = "spread"
+	randomRule = "random"
+)
+
 // PlacementRules returns the values of Placement.Rule.
-func PlacementRules() []string { return []string{"linear", "spread", "random"} }
+func PlacementRules() []string { return []string{linearRule, spreadRule, randomRule} }
+
+// IsLinear reports whether rank r is on endpoint r, whatever the machine.
+func (p Placement) IsLinear() bool {
+	return p.Endpoints == nil && (p.Rule == "" || p.Rule == linearRule)
+}
+
+// IsRandom reports whether the endpoints depend on Draw.
+func (p Placement) IsRandom() bool { return p.Rule == randomRule }
 
 // Place returns the endpoint of each rank in a machine of the given size.
 func (p Placement) Place(ranks, endpoints int) ([]int32, error) {
 	list := p.Endpoints
-	if p.Rule == "random" {
+	if p.IsRandom() {
 		stream := random.Stream(random.Mix(p.Draw)) // the same for every design
 		list = rand.New(&stream).Perm(endpoints)[:ranks]
 	}
@@ -39,7 +54,7 @@ func (p Placement) Place(ranks, endpoints int) ([]int32, error) {
 		endpoint := rank
 		if list != nil {
 			endpoint = list[rank]
-		} else if p.Rule == "spread" {
+		} else if p.Rule == spreadRule {
 			endpoint = rank * endpoints / ranks
 		}
 		if endpoint < 0 || endpoint >= endpoints {

@@ -21,13 +21,19 @@ type Sizes struct {
 	Mean         unit.Bytes   `json:"mean,omitempty" min:"1B" max:"64MiB" help:"the mean of an exponential distribution, before the cut at max"`
 }
 
+// The values of Sizes.Distribution.
+const (
+	uniformSizes     = "uniform"
+	exponentialSizes = "exponential"
+)
+
 // Validate reports keys that are missing or contradict each other.
 func (s Sizes) Validate() error {
 	listed := len(s.Sizes) > 0 || len(s.Weights) > 0
 	switch {
-	case s.Distribution == "uniform" && (listed || s.Mean != 0 || s.Min == 0 || s.Max < s.Min):
+	case s.Distribution == uniformSizes && (listed || s.Mean != 0 || s.Min == 0 || s.Max < s.Min):
 		return errors.New("a uniform distribution takes min and max, with min at most max")
-	case s.Distribution == "exponential" && (listed || s.Min != 0 || s.Mean == 0):
+	case s.Distribution == exponentialSizes && (listed || s.Min != 0 || s.Mean == 0):
 		return errors.New("an exponential distribution takes mean and, if wanted, max")
 	case s.Distribution != "":
 		return nil
@@ -55,9 +61,9 @@ func (s Sizes) Largest() unit.Bytes {
 // Average returns the mean size in bytes.
 func (s Sizes) Average() float64 {
 	switch s.Distribution {
-	case "uniform":
+	case uniformSizes:
 		return float64(s.Min+s.Max) / 2
-	case "exponential":
+	case exponentialSizes:
 		return -float64(s.Mean) * math.Expm1(float64(s.Largest())*math.Log1p(-1/float64(s.Mean)))
 	}
 	var bytes float64
@@ -67,12 +73,40 @@ func (s Sizes) Average() float64 {
 	return bytes / s.totalWeight()
 }
 
+// MeanSquare returns the mean of the square of a size. For a distribution it is that of the continuous one.
+func (s Sizes) MeanSquare() float64 {
+	mean := s.Average()
+	switch s.Distribution {
+	case uniformSizes:
+		return float64(mean*mean) + float64(s.Max-s.Min)*float64(s.Max-s.Min)/12
+	case exponentialSizes:
+		return min(2*mean, float64(s.Largest())) * mean
+	}
+	return s.MeanOf(func(bytes float64) float64 { return bytes * bytes })
+}
+
+// MeanOf returns the mean of a function of a size. For a distribution it is taken over evenly spaced quantiles.
+func (s Sizes) MeanOf(of func(bytes float64) float64) float64 {
+	const quantileBits = 12
+	var sum float64
+	if s.Distribution != "" {
+		for i := range uint64(1 << quantileBits) {
+			sum += of(float64(s.Draw((2*i + 1) << (63 - quantileBits))))
+		}
+		return sum / (1 << quantileBits)
+	}
+	for i, size := range s.Sizes {
+		sum += float64(s.weight(i) * of(float64(size)))
+	}
+	return sum / s.totalWeight()
+}
+
 // Draw returns a size, given 64 random bits.
 func (s Sizes) Draw(bits uint64) unit.Bytes {
 	switch s.Distribution {
-	case "uniform":
+	case uniformSizes:
 		return s.Min + unit.Bytes(random.Below(bits, int32(s.Max-s.Min+1)))
-	case "exponential": // in whole bytes, so geometric
+	case exponentialSizes: // in whole bytes, so geometric
 		size := math.Log1p(-random.Fraction(bits)) / math.Log1p(-1/float64(s.Mean))
 		return min(1+unit.Bytes(size), s.Largest())
 	}

@@ -13,7 +13,7 @@ import (
 // centralTier is what a bottleneck calls the links from the groups of hierarchical switches to their centres.
 const centralTier = "central"
 
-// groupPorts places the cables of hierarchical switches in groups: in order, those of endpoints first.
+// portGroups places the cables of hierarchical switches in groups: in order, those of endpoints first.
 type portGroups struct {
 	size int32
 	// place holds, for each link that leaves a chip, the number of its first cable among those of the chip.

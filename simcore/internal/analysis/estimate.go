@@ -54,7 +54,7 @@ func (e *Estimator) Estimate() (_ model.Counters, strain float64) {
 	c := model.Counters{Status: model.OK, Duration: int64(unit.Second), Cables: e.loads.cableUse(found.States)}
 	for j := range found.Jobs {
 		o := &found.Jobs[j]
-		overloaded := overBound >= 1 && b.QoS == nil && jobs[j].Arrivals != "periodic"
+		overloaded := overBound >= 1 && b.QoS == nil && jobs[j].Arrivals != traffic.Periodic
 		o.Saturated = (o.Saturated || overloaded) && !e.AtAnyLoad
 		if o.Saturated {
 			c.Status = model.Saturated
@@ -164,22 +164,11 @@ func analyticJob(plan *workload.Plan, planes, senders int) queueing.Job {
 	bytes := payload + float64((pieces-1)*float64(plan.Header))
 	return queueing.Job{
 		Rate:       1 / plan.Rate.PicosecondsPerByte() / float64(planes),
-		Backlogged: plan.Job.Load.Saturate, Periodic: plan.Job.Arrivals == "periodic",
+		Backlogged: plan.Job.Load.Saturate, Periodic: plan.Job.Arrivals == traffic.Periodic,
 		Senders: float64(max(1, senders)), Class: plan.Class, Burst: plan.Job.Burst,
-		Bytes: bytes, Squares: meanSquare(sizes) * (bytes / payload) * (bytes / payload),
+		Bytes: bytes, Squares: sizes.MeanSquare() * (bytes / payload) * (bytes / payload),
 		Overhead: bytes / payload, Piece: bytes / pieces,
 	}
-}
-
-// meanSquare returns the mean of the square of a size.
-func meanSquare(s traffic.Sizes) float64 {
-	switch mean := s.Average(); s.Distribution {
-	case "uniform":
-		return float64(mean*mean) + float64(s.Max-s.Min)*float64(s.Max-s.Min)/12
-	case "exponential":
-		return min(2*mean, float64(s.Largest())) * mean
-	}
-	return model.MeanOver(s, func(bytes float64) float64 { return bytes * bytes })
 }
 
 func (s *linkLoads) cableUse(states []model.States) []model.CableUse {

@@ -21,7 +21,7 @@ type linkLoads struct {
 
 type routeLength struct{ hops, wires float64 }
 
-// shareCables says what part of the cables of one tier and length is in each group. The rest have failed.
+// cableShares says what part of the cables of one tier and length is in each group. The rest have failed.
 type cableShares struct {
 	tier   string
 	metres float64

@@ -10,7 +10,7 @@ import (
 )
 
 // A switch with more ports than any chip on sale is a chassis: several stages of chips in one box. It is one chip of
-// the fabric, and a packet takes switch.Latency for each of its stages.
+// the fabric, and a packet takes switch.latency for each of its stages.
 
 // Chassis returns the sizes of switch on which the network's timing may depend; nil if one chip is large enough.
 func (b *Blueprint) Chassis() model.SwitchSizes {
@@ -41,7 +41,7 @@ func (b *Blueprint) Chassis() model.SwitchSizes {
 	return n.SwitchSizes
 }
 
-// ChipLatency returns the time of one chip, which is the study's switch.Latency.
+// ChipLatency returns the time of one chip, which is the study's switch.latency.
 func (b *Blueprint) ChipLatency() unit.Time { return b.Network.Switch.Latency - b.chassisLatency }
 
 // timeChassis gives the machine the time of the stages. The models know one latency for all switches, which takes the

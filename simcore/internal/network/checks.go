@@ -58,7 +58,7 @@ func (b *Blueprint) CheckJob(job traffic.Job) error {
 			"the load peaks at %.4g Gb/s, above the endpoint's link of %.4g Gb/s", peak/unit.Gbps, link/unit.Gbps)
 	}
 	gap := job.Packet.Average() * peak.PicosecondsPerByte()
-	if job.Arrivals == "bernoulli" && !job.Load.Saturate && gap*rounding < float64(job.Slot) {
+	if job.Arrivals == traffic.Bernoulli && !job.Load.Saturate && gap*rounding < float64(job.Slot) {
 		return model.Refusef(model.AboveLink, float64(job.Slot)/gap-1,
 			"the load needs more than one packet in each slot of %s", job.Slot)
 	}

@@ -36,10 +36,7 @@ func occupy(b *Blueprint, scenarios []traffic.Scenario) []bool {
 
 // chosenPlaces returns the places of the ranks of the workloads that may use others than the first ones.
 func chosenPlaces(b *Blueprint, scenarios []traffic.Scenario) (places []int32) {
-	mayStray := func(job traffic.Job) bool {
-		rule := job.Placement.Rule
-		return job.Ranks > 0 || job.Placement.Endpoints != nil || rule != "" && rule != "linear"
-	}
+	mayStray := func(job traffic.Job) bool { return job.Ranks > 0 || !job.Placement.IsLinear() }
 	for _, s := range scenarios {
 		if !slices.ContainsFunc(s.Workload.All(), mayStray) {
 			continue

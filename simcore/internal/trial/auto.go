@@ -103,7 +103,7 @@ func suitsFlow(m *network.Machine, w traffic.Workload, size jobSize) bool {
 	const fewestPackets, mostPeers = 16, 8
 	n := &m.Blueprint.Network
 	switch {
-	case flowModel.CheckFeatures(m.Blueprint, w) != nil || !hasPlainCrossbars(n):
+	case flowModel.CheckFeatures(m.Blueprint, w) != nil || !n.Switch.IsPlain():
 		return false
 	case size.message < fewestPackets || size.atOnce > mostPeers:
 		return false

@@ -14,14 +14,9 @@ import (
 func isPlain(m *network.Machine, w traffic.Workload) bool {
 	n, jobs := &m.Blueprint.Network, w.All()
 	alikePackets := len(jobs) == 1 && !w.Ends() && len(jobs[0].Packet.Sizes) == 1 && n.QoS == nil
-	alikeSwitches := m.Blueprint.Hosts().Count == 0 && hasPlainCrossbars(n)
+	alikeSwitches := m.Blueprint.Hosts().Count == 0 && n.Switch.IsPlain()
 	awake := !slices.ContainsFunc(m.Tiers, func(t model.Tier) bool { return t.Power.Sleeps() })
 	return alikePackets && alikeSwitches && awake && evenLinks(m)
-}
-
-// hasPlainCrossbars reports whether every chip is one crossbar, which takes the same time between any two ports.
-func hasPlainCrossbars(n *model.Network) bool {
-	return n.Switch.Architecture == "" || n.Switch.Architecture == model.Crossbar || n.Switch.Architecture == model.Twin
 }
 
 // evenLinks reports whether all links are cables of the endpoint tier's rate.

@@ -69,10 +69,10 @@ func networkFeatures(b *network.Blueprint) []Feature {
 	if n.Host != nil {
 		features = append(features, contention(cmp.Or(n.Host.Contention, model.Fair)))
 	}
-	if anyPower(n, (*model.Power).Sleeps) {
+	if n.Sleeps() {
 		features = append(features, linkSleep)
 	}
-	if anyPower(n, func(p *model.Power) bool { return !sleep.HasFormula(p) }) {
+	if n.AnyPower(func(p *model.Power) bool { return !sleep.HasFormula(p) }) {
 		features = append(features, sleepWithoutFormula)
 	}
 	return features
@@ -91,7 +91,7 @@ func workloadFeatures(b *network.Blueprint, w traffic.Workload) []Feature {
 	if slices.ContainsFunc(w.All(), func(job traffic.Job) bool { return steady(job) && job.Burst != nil }) {
 		features = append(features, burstyBackground)
 	}
-	if anyPower(&b.Network, (*model.Power).Sleeps) {
+	if b.Network.Sleeps() {
 		features = append(features, backgroundWithSleep)
 	}
 	if b.Algorithm.Detour == route.DetourIfCongested {
@@ -101,13 +101,3 @@ func workloadFeatures(b *network.Blueprint, w traffic.Workload) []Feature {
 }
 
 func steady(job traffic.Job) bool { return !job.Ends() }
-
-// anyPower reports whether the power settings of some tier meet a condition.
-func anyPower(n *model.Network, condition func(*model.Power) bool) bool {
-	for name := range n.Link.Tiers {
-		if condition(n.Tier(name).Power) {
-			return true
-		}
-	}
-	return condition(&n.Power)
-}

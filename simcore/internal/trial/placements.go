@@ -12,7 +12,7 @@ import (
 // drawsPlacement reports whether each seed places a workload anew. One that ends is repeated, so its verdict need not
 // rest on one lucky placement. Steady traffic keeps to the one for which its throughput bound holds.
 func drawsPlacement(w traffic.Workload) bool {
-	atRandom := func(job traffic.Job) bool { return job.Placement.Rule == "random" }
+	atRandom := func(job traffic.Job) bool { return job.Placement.IsRandom() }
 	return w.Ends() && slices.ContainsFunc(w.All(), atRandom)
 }
 

@@ -105,7 +105,7 @@ func (r run) settings(config engine.Config) measure.Settings {
 		path := r.Routes.Jobs[i]
 		waking := unit.Time((path.Hops + model.EndpointLinks) * float64(wake))
 		s.Transit = max(s.Transit, path.ZeroLoadLatency(job.Job)+waking)
-		if job.Job.Arrivals != "periodic" {
+		if job.Job.Arrivals != traffic.Periodic {
 			margin = -1e-9
 		}
 	}

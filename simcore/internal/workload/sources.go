@@ -20,15 +20,18 @@ const (
 )
 
 func spacingOf(job *traffic.Job) spacing {
-	switch {
-	case job.Load.Saturate:
+	if job.Load.Saturate {
 		return backlogged
-	case job.Arrivals == "bernoulli":
+	}
+	switch job.Arrivals {
+	case "", traffic.Poisson:
+		return poisson
+	case traffic.Bernoulli:
 		return bernoulli
-	case job.Arrivals == "periodic":
+	case traffic.Periodic:
 		return periodic
 	}
-	return poisson
+	panic("workload: no source with the arrivals " + job.Arrivals)
 }
 
 // source draws from a stream that depends on its rank alone, so that every design is offered the same packets.
@@ -73,7 +76,7 @@ func (p *Plan) Start(seed uint64) Cursor {
 func (s *sources) newSource(rank int, seed uint64, gap float64) source {
 	src := source{stream: random.New(seed, rank), scale: gap}
 	job := &s.plan.Job
-	if job.Burst != nil && job.Burst.Phase == "random" {
+	if job.Burst != nil && job.Burst.Staggered() {
 		src.phase = unit.Time(random.Fraction(src.stream.Uint64()) * float64(job.Burst.Period()))
 	}
 	switch s.spacing {

@@ -30,7 +30,7 @@ func newQueue(classes int) queue { return queue{classes: make([]class, classes)}
 
 // burstOn returns the bursts of a job as a link sees them. Those of many ranks out of step add up to a steady load.
 func burstOn(g *Group, job *Job) *traffic.Burst {
-	if job.Burst == nil || job.Burst.Idle == 0 || job.Burst.Phase == "random" && g.Kind != fabric.Injection {
+	if job.Burst == nil || job.Burst.Idle == 0 || job.Burst.Staggered() && g.Kind != fabric.Injection {
 		return nil
 	}
 	return job.Burst

@@ -40,7 +40,7 @@ func (e *estimator) sleep(g *Group) nap {
 		back += other
 		rate := (own + other) * e.Speed / (job.Bytes * g.PsPerByte)
 		a.rate += rate
-		if burst := burstOn(g, job); burst == nil || burst.Phase == "random" && other > 0 {
+		if burst := burstOn(g, job); burst == nil || burst.Staggered() && other > 0 {
 			steady += rate
 		} else if rate > 0 {
 			a.burst = burst

@@ -1,7 +1,6 @@
 package flit
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
 	"unsafe"
@@ -9,7 +8,6 @@ import (
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/engine/links"
-	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -24,8 +22,8 @@ func Footprint(wires float64, vcs, classes int) float64 {
 // chip must be a plain crossbar.
 func New(c engine.Config) *Engine {
 	sw := &c.Network.Switch
-	if a := cmp.Or(sw.Architecture, model.Crossbar); a != model.Crossbar && a != model.Twin {
-		panic("flit: no switch of the architecture " + a)
+	if !sw.IsPlain() {
+		panic("flit: no switch of the architecture " + sw.Architecture)
 	}
 	e := &Engine{
 		trains:       trainStore{records: make([]train, 1)},

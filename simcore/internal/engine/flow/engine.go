@@ -11,7 +11,6 @@ import (
 	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/memory"
 	"github.com/netdse/netdse/simcore/internal/workload"
-	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/route"
 	"github.com/netdse/netdse/simcore/unit"
 )
@@ -99,7 +98,7 @@ func NewIdeal(c engine.Config) *Engine {
 	for i := range e.jobs {
 		e.jobs[i].inOrder = workload.PicksAlgorithms(e.jobs[i].application)
 	}
-	if sw := &c.Network.Switch; sw.Architecture == model.Hierarchical {
+	if sw := &c.Network.Switch; sw.HasCentre() {
 		e.switchLatency = *sw.GroupLatency // the shorter, as befits a lower bound
 	}
 	return e
@@ -110,11 +109,10 @@ func checkRules(c engine.Config) {
 	// All these choices but PerFlow spread a message evenly, as they would in an empty network.
 	choices := []route.Choice{route.AtRandom, route.PerFlow, route.LeastLoaded, route.Sparing}
 	detours := []route.Detour{route.NoDetour, route.DetourAlways, route.DetourIfCongested}
-	architectures := []string{model.Crossbar, model.Twin, model.Hierarchical}
 	switch {
 	case !slices.Contains(choices, c.Plan.Choice), !slices.Contains(detours, c.Plan.Detour):
 		panic("flow: no rule for the routing's choice of a port, or for its detours")
-	case !slices.Contains(architectures, cmp.Or(c.Network.Switch.Architecture, model.Crossbar)):
+	case !c.Network.Switch.IsPlain() && !c.Network.Switch.HasCentre():
 		panic("flow: no switch of the architecture " + c.Network.Switch.Architecture)
 	}
 }

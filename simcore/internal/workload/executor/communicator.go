@@ -64,7 +64,7 @@ type chunk struct {
 	joinedAt, since unit.Time
 	phase           int32
 	running         bool
-	// lanes holds those of its phase, and unended counts them. Most phases have only the first.
+	// The lanes of its phase, and how many of them have not ended. Most phases have only the first.
 	first   *lane
 	lanes   []*lane
 	unended int32
