@@ -29,7 +29,7 @@ func (m *Machine) Survey(ctx context.Context, scenarios []traffic.Scenario) (*Su
 	if err != nil {
 		return nil, err
 	}
-	return &Survey{found}, nil
+	return &Survey{found: found}, nil
 }
 
 // Lacks returns the settings of a network in which the survey of its generic one cannot stand for it.

@@ -64,24 +64,9 @@ func (w *walk) addCentres() {
 	if !sw.CentreLimits() {
 		return
 	}
-	type group struct{ chip, index int32 }
-	f, groups := m.Working(), groupPorts(m)
+	groups := groupPorts(m)
 	crossing, exact := w.crossingShares(groups)
-	var order []group
-	loads := map[group]float64{}
-	for link := range int32(f.Links()) {
-		l := f.Link(link)
-		if l.Kind == fabric.Unwired || l.Kind == fabric.Ejection || !f.Switched(link) {
-			continue
-		}
-		for cable := range l.Parallel {
-			at := group{l.To, (groups.place[l.Reverse] + cable) / groups.size}
-			if _, known := loads[at]; !known {
-				order = append(order, at)
-			}
-			loads[at] += w.strain[link] * crossing[link] / (float64(sw.CentralLinks) * sw.CentralSpeedup)
-		}
-	}
+	loads, order := w.centralLoads(groups, crossing)
 	var busiest float64
 	for _, load := range loads {
 		busiest = max(busiest, load)
@@ -102,10 +87,35 @@ func (w *walk) addCentres() {
 		}
 		r.Bottleneck.Links += sw.CentralLinks
 		if len(r.Bottleneck.Examples) < mostExamples {
-			name := fmt.Sprintf("%s group %d", f.Name(at.chip), at.index)
+			name := fmt.Sprintf("%s group %d", m.Fabric.Name(at.chip), at.index)
 			r.Bottleneck.Examples = append(r.Bottleneck.Examples, name)
 		}
 	}
+}
+
+// portGroup names one group of ports of one chip.
+type portGroup struct{ chip, index int32 }
+
+// centralLoads returns the strain on the central links of each group, and the groups in the order of their links.
+func (w *walk) centralLoads(groups *portGroups, crossing []float64) (loads map[portGroup]float64, order []portGroup) {
+	f := w.machine.Working()
+	sw := w.machine.Blueprint.Network.Switch
+	width := float64(sw.CentralLinks) * sw.CentralSpeedup
+	loads = map[portGroup]float64{}
+	for link := range int32(f.Links()) {
+		l := f.Link(link)
+		if l.Kind == fabric.Unwired || l.Kind == fabric.Ejection || !f.Switched(link) {
+			continue
+		}
+		for cable := range l.Parallel {
+			at := portGroup{chip: l.To, index: (groups.place[l.Reverse] + cable) / groups.size}
+			if _, known := loads[at]; !known {
+				order = append(order, at)
+			}
+			loads[at] += w.strain[link] * crossing[link] / width
+		}
+	}
+	return loads, order
 }
 
 // crossingShares returns, for each link into a chip, the share of its traffic that leaves by another group. Where a
@@ -135,7 +145,7 @@ func (w *walk) crossingShares(groups *portGroups) (shares []float64, exact bool)
 	}
 	placeOf := func(link int) place {
 		l := f.Link(int32(link))
-		return place{l.Tier, groups.place[l.Reverse]}
+		return place{tier: l.Tier, cable: groups.place[l.Reverse]}
 	}
 	byPlace := map[place]flows{}
 	for link, own := range byLink {

@@ -103,7 +103,6 @@ func (e *Estimator) design() *queueing.Design {
 // traffic returns the counters of some of the jobs together.
 func (e *Estimator) traffic(found queueing.Result, member func(job int) bool) (sum model.Traffic) {
 	const nanosecond = float64(unit.Nanosecond)
-	switchLatency := float64(e.blueprint.Network.Switch.Latency)
 	var parts model.LatencyParts
 	var bytes, packets, timed float64 // in a picosecond
 	for j, job := range e.workload.All() {
@@ -124,20 +123,12 @@ func (e *Estimator) traffic(found queueing.Result, member func(job int) bool) (s
 		}
 		timed += count
 		blend := func(mean *float64, value float64) { *mean += float64(count / timed * (value/nanosecond - *mean)) }
-		sending := float64(path.ZeroLoadLatency(job) - path.HeadLatency)
-		head := float64(path.HeadLatency) + o.Detour
-		switching := float64((o.Hops+1)*switchLatency) - float64(path.InGroups*float64(path.Centre))
-		blend(&parts.Switch, min(switching, head))
-		blend(&parts.Wire, max(0, head-switching))
-		blend(&parts.Serialisation, sending)
-		blend(&parts.Wake, o.Wake)
-		blend(&parts.Queueing, o.Queueing)
-
-		// The tail is the largest packet on a long route, or a usual one in a long queue.
-		far := e.loads.farthest[j]
-		farHead := max(head, far.wires+float64((far.hops+1)*switchLatency))
-		longest := farHead + float64(sending*float64(job.Packet.Largest())/job.Packet.Average())
-		tail := max(longest+o.Wake+o.Queueing, head+sending+o.Tail)
+		own, tail := e.latency(j, job, o)
+		blend(&parts.Switch, own.Switch)
+		blend(&parts.Wire, own.Wire)
+		blend(&parts.Serialisation, own.Serialisation)
+		blend(&parts.Wake, own.Wake)
+		blend(&parts.Queueing, own.Queueing)
 		sum.LatencyP99.Mean = max(sum.LatencyP99.Mean, tail/nanosecond)
 	}
 	if packets == 0 {
@@ -155,6 +146,25 @@ func (e *Estimator) traffic(found queueing.Result, member func(job int) bool) (s
 		sum.LatencyParts = &parts
 	}
 	return sum
+}
+
+// latency returns the parts of the mean latency of the job at an index, and the 99th percentile, in picoseconds.
+func (e *Estimator) latency(index int, job traffic.Job, o queueing.Outcome) (parts model.LatencyParts, tail float64) {
+	path := e.routes.Jobs[index]
+	switchLatency := float64(e.blueprint.Network.Switch.Latency)
+	sending := float64(path.ZeroLoadLatency(job) - path.HeadLatency)
+	head := float64(path.HeadLatency) + o.Detour
+	switching := float64((o.Hops+1)*switchLatency) - float64(path.InGroups*float64(path.Centre))
+	parts = model.LatencyParts{
+		Switch: min(switching, head), Wire: max(0, head-switching),
+		Serialisation: sending, Wake: o.Wake, Queueing: o.Queueing,
+	}
+
+	// The tail is the largest packet on a long route, or a usual one in a long queue.
+	far := e.loads.farthest[index]
+	farHead := max(head, far.wires+float64((far.hops+1)*switchLatency))
+	longest := farHead + float64(sending*float64(job.Packet.Largest())/job.Packet.Average())
+	return parts, max(longest+o.Wake+o.Queueing, head+sending+o.Tail)
 }
 
 func analyticJob(plan *workload.Plan, planes, senders int) queueing.Job {

@@ -27,7 +27,7 @@ func (w *walk) addHosts() {
 	width := float64(links.Rate / b.PlaneRate())
 	// Under ring-share an application's transfers take no notice of each other.
 	ends := func(job network.Job) bool { return job.Job.Ends() }
-	limits := !links.RingShare || !slices.ContainsFunc(jobs, ends)
+	isShared := !links.RingShare || !slices.ContainsFunc(jobs, ends)
 	chassisStages := b.Network.Switch.Latency - b.ChipLatency() // which the switch of a host lacks
 	loads := make([]float64, 2*xpus)
 	for i := range jobs {
@@ -37,11 +37,11 @@ func (w *walk) addHosts() {
 		inside := floats.Sum(own[:xpus]) / float64(max(1, path.Senders))
 		path.HeadLatency += unit.Time(math.Round(inside * float64(2*links.Latency-chassisStages)))
 		path.PicosecondsPerByte += float64(inside * (links.Rate.PicosecondsPerByte() - path.PicosecondsPerByte))
-		if limits {
+		if isShared {
 			path.Limit = min(path.Limit, width/slices.Max(own))
 		}
 	}
-	if !limits && !math.IsInf(r.Bound, 1) {
+	if !isShared && !math.IsInf(r.Bound, 1) {
 		return
 	}
 	busiest := slices.Max(loads)
@@ -50,7 +50,7 @@ func (w *walk) addHosts() {
 	if width/busiest < r.Bound {
 		r.Bound = width / busiest
 		r.Bottleneck = hostBottleneck(loads, b.Hosting().XPUs)
-		r.EstimatedBound = r.EstimatedBound || !limits
+		r.EstimatedBound = r.EstimatedBound || !isShared
 	}
 }
 

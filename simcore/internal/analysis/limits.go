@@ -18,12 +18,8 @@ func WorstPermutation(ctx context.Context, m *network.Machine) (c model.Congesti
 	perNIC := m.Blueprint.Hosting().PerNIC
 	c.Adapts = m.Blueprint.Algorithm.Adapts()
 	if plan.Detour != route.DetourAlways {
-		width := make([]float64, m.Fabric.Ports())
-		endpointRate := m.Blueprint.PlaneRate() * unit.Rate(perNIC)
-		for link := range width {
-			width[link] = widthOf(m.Working().Link(int32(link)), endpointRate)
-		}
-		c.Load, c.Sampled, err = routewalk.Usual().WorstPermutation(ctx, plan, width)
+		widths := portWidths(m.Working(), m.Blueprint.PlaneRate()*unit.Rate(perNIC))
+		c.Load, c.Sampled, err = routewalk.Usual().WorstPermutation(ctx, plan, widths)
 	}
 	if err != nil || plan.Detour == route.NoDetour || m.Fabric.Ports() == 0 {
 		return c, err

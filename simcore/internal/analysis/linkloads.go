@@ -8,6 +8,7 @@ import (
 	"github.com/netdse/netdse/simcore/internal/algo/random"
 	"github.com/netdse/netdse/simcore/internal/analysis/queueing"
 	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/unit"
 )
 
 // linkLoads is all that the analytic model keeps of a walk.
@@ -29,78 +30,125 @@ type cableShares struct {
 	shares []float64
 }
 
-// summarise gathers the links into groups, as finely as leaves few enough.
+// summarise gathers the links into the groups of the analytic model.
 func (w *walk) summarise() *linkLoads {
-	const finest, mostGroups = 32, 48 // steps for a factor of e
 	m := w.machine
-	f := m.Working()
-	direct, spread := w.jobLoads()
 	turns, farthest := sampleTurns(m, w.jobs, w.routes.Weights)
-	type likeness struct {
-		queueing.Turns
-		fabric.Cable
-		tier    uint8
-		kind    fabric.Kind
-		inside  bool
-		classes int
-		loads   uint64
+	g := grouper{machine: m, turns: turns}
+	g.direct, g.spread = w.jobLoads()
+	likenesses, groupOf := g.partition()
+	return &linkLoads{
+		groups: g.groups(likenesses, groupOf), tiers: m.Working().Tiers(),
+		cables: shareCables(m, groupOf), farthest: farthest,
 	}
-	var index map[likeness]int
-	groupOf := make([]int, f.Links())
-	for steps := float64(finest); index == nil || len(index) > mostGroups && steps >= 1; steps /= 2 {
-		index = map[likeness]int{}
-		for link := range int32(f.Links()) {
-			l := f.Link(link)
-			groupOf[link] = -1
-			if l.Kind == fabric.Unwired {
-				continue
-			}
-			key := likeness{
-				Turns: turns[turnsOf(l)], Cable: fabric.Cable{Parallel: l.Parallel, Rate: l.Rate},
-				tier: l.Tier, kind: l.Kind, inside: f.InsideEndpoint(link), classes: 1,
-			}
-			if int(link) < f.Ports() {
-				key.classes = m.Routing.Plan.Classes(link)
-			}
-			for j := range direct {
-				for _, load := range [...]float64{direct[j][link], spread[j][link], direct[j][l.Reverse]} {
-					key.loads = random.Mix(key.loads + uint64(int64(math.Round(steps*math.Log(load+1e-9)))))
-				}
-			}
-			if _, known := index[key]; !known {
-				index[key] = len(index)
-			}
-			groupOf[link] = index[key]
+}
+
+// grouper finds the links that one queue can stand for.
+type grouper struct {
+	machine *network.Machine
+	turns   []queueing.Turns
+	// The loads of jobLoads, by job and then by link.
+	direct, spread [][]float64
+}
+
+// likeness is what the links of one group have in common.
+type likeness struct {
+	turns   queueing.Turns
+	cables  int32
+	rate    unit.Rate
+	tier    uint8
+	kind    fabric.Kind
+	inside  bool
+	classes int
+	// loads is a hash of the jobs' rounded loads.
+	loads uint64
+}
+
+// unwired is the group of a link that has no cable.
+const unwired = -1
+
+// partition returns the likeness of each group and the group of each link. It tells loads apart as finely as leaves
+// few enough groups.
+func (g *grouper) partition() (likenesses []likeness, groupOf []int) {
+	const finest, mostGroups = 32, 48
+	for steps := float64(finest); steps >= 1; steps /= 2 {
+		likenesses, groupOf = g.partitionBy(steps)
+		if len(likenesses) <= mostGroups {
+			break
 		}
 	}
-	s := &linkLoads{groups: make([]queueing.Group, len(index)), tiers: f.Tiers(), farthest: farthest}
-	for key, i := range index {
-		load := func() queueing.Load {
-			return queueing.Load{Direct: make([]float64, len(direct)), Spread: make([]float64, len(direct))}
+	return likenesses, groupOf
+}
+
+// partitionBy rounds loads to so many steps for a factor of e.
+func (g *grouper) partitionBy(steps float64) (likenesses []likeness, groupOf []int) {
+	f := g.machine.Working()
+	index := map[likeness]int{}
+	groupOf = make([]int, f.Links())
+	for link := range int32(f.Links()) {
+		if f.Link(link).Kind == fabric.Unwired {
+			groupOf[link] = unwired
+			continue
 		}
-		s.groups[i] = queueing.Group{
+		key := g.likenessOf(link, steps)
+		if _, known := index[key]; !known {
+			index[key] = len(likenesses)
+			likenesses = append(likenesses, key)
+		}
+		groupOf[link] = index[key]
+	}
+	return likenesses, groupOf
+}
+
+func (g *grouper) likenessOf(link int32, steps float64) likeness {
+	f := g.machine.Working()
+	l := f.Link(link)
+	key := likeness{
+		turns: g.turns[turnsOf(l)], cables: l.Parallel, rate: l.Rate,
+		tier: l.Tier, kind: l.Kind, inside: f.InsideEndpoint(link), classes: 1,
+	}
+	if int(link) < f.Ports() {
+		key.classes = g.machine.Routing.Plan.Classes(link)
+	}
+	for j := range g.direct {
+		for _, load := range [...]float64{g.direct[j][link], g.spread[j][link], g.direct[j][l.Reverse]} {
+			rounded := int64(math.Round(steps * math.Log(load+1e-9)))
+			key.loads = random.Mix(key.loads + uint64(rounded))
+		}
+	}
+	return key
+}
+
+// groups gives each group of a partition the mean latency and the mean loads of its links.
+func (g *grouper) groups(likenesses []likeness, groupOf []int) []queueing.Group {
+	noLoad := func() queueing.Load {
+		return queueing.Load{Direct: make([]float64, len(g.direct)), Spread: make([]float64, len(g.direct))}
+	}
+	groups := make([]queueing.Group, len(likenesses))
+	for i, key := range likenesses {
+		groups[i] = queueing.Group{
 			Tier: key.tier, Kind: key.kind, Inside: key.inside,
-			Cables: float64(key.Parallel), PsPerByte: key.Rate.PicosecondsPerByte(),
-			Classes: key.classes, Turns: key.Turns, Out: load(), Back: load(),
+			Cables: float64(key.cables), PsPerByte: key.rate.PicosecondsPerByte(),
+			Classes: key.classes, Turns: key.turns, Out: noLoad(), Back: noLoad(),
 		}
 	}
 	for link, i := range groupOf {
-		if i < 0 {
+		if i == unwired {
 			continue
 		}
-		g, l := &s.groups[i], f.Link(int32(link))
-		g.Links++
-		blend := func(mean *float64, value float64) { *mean += (value - *mean) / g.Links }
-		blend(&g.Latency, float64(l.Latency))
-		for j := range direct {
-			blend(&g.Out.Direct[j], direct[j][link])
-			blend(&g.Out.Spread[j], spread[j][link])
-			blend(&g.Back.Direct[j], direct[j][l.Reverse])
-			blend(&g.Back.Spread[j], spread[j][l.Reverse])
+		group := &groups[i]
+		l := g.machine.Working().Link(int32(link))
+		group.Links++
+		blend := func(mean *float64, value float64) { *mean += (value - *mean) / group.Links }
+		blend(&group.Latency, float64(l.Latency))
+		for j := range g.direct {
+			blend(&group.Out.Direct[j], g.direct[j][link])
+			blend(&group.Out.Spread[j], g.spread[j][link])
+			blend(&group.Back.Direct[j], g.direct[j][l.Reverse])
+			blend(&group.Back.Spread[j], g.spread[j][l.Reverse])
 		}
 	}
-	s.cables = shareCables(m, groupOf)
-	return s
+	return groups
 }
 
 // jobLoads returns each job's load on each link, in an empty network and once it is spread. Spreading is known for all
@@ -108,11 +156,8 @@ func (w *walk) summarise() *linkLoads {
 func (w *walk) jobLoads() (direct, spread [][]float64) {
 	m, r := w.machine, &w.routes
 	f := m.Working()
-	widths := make([]float64, f.Links())
+	widths := portWidths(f, m.Blueprint.PlaneRate())
 	total := make([]float64, f.Links())
-	for link := range widths {
-		widths[link] = widthOf(f.Link(int32(link)), m.Blueprint.PlaneRate())
-	}
 	for j, loads := range w.loads {
 		own := loads.Links
 		for link := range own {
@@ -141,7 +186,7 @@ func shareCables(m *network.Machine, groupOf []int) (all []cableShares) {
 	for _, cables := range m.Inventory.CableGroups() {
 		c := cableShares{tier: cables.Tier, metres: cables.Metres}
 		for _, link := range cables.Links {
-			if groupOf[link] < 0 {
+			if groupOf[link] == unwired {
 				continue
 			}
 			i := slices.Index(c.groups, groupOf[link])

@@ -55,7 +55,8 @@ func Sketch(m *network.Machine) model.Sketch {
 // place is a position on a square of 1,000 a side. Chips in one place are drawn as one.
 type place struct{ x, y int }
 
-func at(x, y float64) place { return place{int(math.Round(1000 * x)), int(math.Round(1000 * y))} }
+// at returns the place of a point of the unit square.
+func at(x, y float64) place { return place{x: int(math.Round(1000 * x)), y: int(math.Round(1000 * y))} }
 
 // along returns where one of so many things stands on a line from 0 to 1, in at most the given number of places.
 func along(i, count, most int) float64 {

@@ -35,11 +35,8 @@ func (w *walk) spread(ctx context.Context, sampled bool) bool {
 		w.strain = mixWithEscape(ctx, m, demands, strain)
 		return false
 	}
-	width := make([]float64, len(between))
-	for link := range width {
-		width[link] = widthOf(f.Link(int32(link)), m.Blueprint.PlaneRate())
-	}
-	copy(between, routes.Best(between, width, floor, budget))
+	widths := portWidths(f, m.Blueprint.PlaneRate())
+	copy(between, routes.Best(between, widths, floor, budget))
 	return true
 }
 

@@ -10,7 +10,8 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Strain returns each link's utilisation when the load equals the endpoint's link.
+// Strain returns each link's utilisation when the load equals the endpoint's link. It may exceed 1, and the highest
+// load that the link carries is its inverse.
 func Strain(m *network.Machine, loads routewalk.Loads) []float64 {
 	f, endpointRate := m.Working(), m.Blueprint.PlaneRate()
 	strain := make([]float64, f.Links())
@@ -25,6 +26,15 @@ func Strain(m *network.Machine, loads routewalk.Loads) []float64 {
 // widthOf returns how many endpoints a link can carry at their full rate.
 func widthOf(l fabric.Link, endpointRate unit.Rate) float64 {
 	return float64(l.Parallel) * float64(l.Rate/endpointRate)
+}
+
+// portWidths returns the width of each link between chips.
+func portWidths(f *fabric.Fabric, endpointRate unit.Rate) []float64 {
+	widths := make([]float64, f.Ports())
+	for link := range widths {
+		widths[link] = widthOf(f.Link(int32(link)), endpointRate)
+	}
+	return widths
 }
 
 // bestMix returns the blend of two spreads whose busiest link is least busy. That peak is convex in the blend.

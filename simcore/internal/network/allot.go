@@ -27,6 +27,7 @@ func allot(jobs []traffic.Job, wanted, built int) ([][]int32, error) {
 			steady += job.Ranks
 		}
 	}
+	steadyFits := unsized == 0 && steady <= left
 	placed := make([][]int32, len(jobs))
 	taken := make([]bool, built)
 	for _, listed := range []bool{true, false} { // a list has the first pick
@@ -35,7 +36,7 @@ func allot(jobs []traffic.Job, wanted, built int) ([][]int32, error) {
 				continue
 			}
 			ranks := cmp.Or(size(job), wanted)
-			exclusive := job.Ends() || !listed && job.Ranks > 0 && unsized == 0 && steady <= left
+			exclusive := job.Ends() || !listed && job.Ranks > 0 && steadyFits
 			if job.Ends() && size(job) == 0 {
 				ranks = max(0, left) / unsized
 			}

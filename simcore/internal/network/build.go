@@ -53,7 +53,7 @@ func Build(b *Blueprint) (*Machine, error) {
 	}
 	timeChassis(m)
 	m.Inventory.absent = findAbsences(m.Blueprint, m.Fabric)
-	m.Inventory.CableGroups = sync.OnceValue(m.Inventory.groupCables)
+	m.Inventory.cableGroups = sync.OnceValue(m.Inventory.groupCables)
 	m.Routing, err = planRouting(m, wired)
 	return m, err
 }

@@ -14,13 +14,16 @@ import (
 type Inventory struct {
 	// Accelerated says that every endpoint is part of its chip.
 	Accelerated bool
-	// CableGroups returns the cables by tier and length.
-	CableGroups func() []CableGroup
 
 	machine *Machine
 	floor   *racks.Floor
 	absent  absences
+	// cableGroups groups the cables when it is first called.
+	cableGroups func() []CableGroup
 }
+
+// CableGroups returns the cables by tier and length.
+func (v *Inventory) CableGroups() []CableGroup { return v.cableGroups() }
 
 // RacksOf returns the racks at the two ends of a wired link, counted from 0.
 func (v *Inventory) RacksOf(link int32) (from, to int) {
@@ -94,7 +97,7 @@ func (v *Inventory) boxKinds() []model.Boxes {
 func (v *Inventory) Boxes() (boxes []model.Boxes) {
 	type shelf struct {
 		rack int
-		model.Boxes
+		kind model.Boxes
 	}
 	f, kinds := v.machine.Fabric, v.boxKinds()
 	free := map[shelf]int{} // the ports left in the box that is being filled
@@ -104,7 +107,7 @@ func (v *Inventory) Boxes() (boxes []model.Boxes) {
 			continue
 		}
 		if packs(v.machine.Blueprint) && c.Bought == 0 {
-			at := shelf{v.floor.Rack(chip), kind}
+			at := shelf{rack: v.floor.Rack(chip), kind: kind}
 			_, used := v.chipPorts(chip)
 			free[at] -= used
 			if free[at] >= 0 {

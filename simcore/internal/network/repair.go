@@ -29,17 +29,17 @@ func (p *planner) routeAround(working *fabric.Fabric) error {
 	if plans == nil && (p.algorithm.Paths != route.OneRoute || tables.HasBondedHosts(working)) {
 		return p.routeGraphAround(working, p.wired.Minimal != nil)
 	}
-	notes := slices.Clip(p.Notes)
+	notes := slices.Clip(p.result.Notes)
 	if plans == nil {
 		p.routeByTables(p.fabric)
-		plans = []routing.Plan{p.Plan}
+		plans = []routing.Plan{p.result.Plan}
 	}
 	anywhere := p.wired.Minimal == nil || p.blueprint.Shape.Stages > 0 && p.blueprint.twins == nil
 	if p.repair(plans, working, anywhere) {
 		return nil
 	}
-	needed := p.VCsNeeded
-	p.Notes = notes
+	needed := p.result.VCsNeeded
+	p.result.Notes = notes
 	p.notef("%s needs %d VCs to keep its own routes and lead the broken ones round the faults; with fewer, "+
 		"the graph is routed afresh, and throughput_kept includes the effect of that",
 		p.blueprint.VCUsers(), needed)
@@ -49,11 +49,11 @@ func (p *planner) routeAround(working *fabric.Fabric) error {
 
 // routeGraphAround takes the same paths with fewer classes if only the faults have made a class for each hop too many.
 func (p *planner) routeGraphAround(working *fabric.Fabric, completesFamily bool) error {
-	if err := p.routeGraph(working, completesFamily); err != nil || !p.machine.CountVCs(&p.Plan).Short() {
+	if err := p.routeGraph(working, completesFamily); err != nil || !p.lacksVCs() {
 		return err
 	}
 	intact := *p
-	if intact.routeGraph(p.fabric, completesFamily) == nil && !p.machine.CountVCs(&intact.Plan).Short() {
+	if intact.routeGraph(p.fabric, completesFamily) == nil && !intact.lacksVCs() {
 		p.routeByTables(working)
 	}
 	return nil
@@ -71,8 +71,8 @@ func (p *planner) repair(plans []routing.Plan, working *fabric.Fabric, anywhere 
 	spare := max(1, min(usefulClasses, freeClasses(p.machine, &chosen)))
 	router := tables.Repair(working, chosen.Router, spare, anywhere)
 	forRepairs := min(1, router.Spare) * frugal.Legs() * p.blueprint.Network.QoS.Count()
-	p.VCsNeeded = p.machine.CountVCs(&frugal).Most + forRepairs
-	p.Plan = chosen.Repaired(router, router.Spare)
-	p.Plan.Fabric = working
-	return !p.machine.CountVCs(&p.Plan).Short() || p.machine.CountVCs(&chosen).Short()
+	p.result.VCsNeeded = p.machine.CountVCs(&frugal).Most + forRepairs
+	p.result.Plan = chosen.Repaired(router, router.Spare)
+	p.result.Plan.Fabric = working
+	return !p.lacksVCs() || p.machine.CountVCs(&chosen).Short()
 }

@@ -27,7 +27,8 @@ type Routing struct {
 
 // planner works out the routing of a machine that is cabled.
 type planner struct {
-	Routing
+	// result is the routing so far.
+	result    Routing
 	machine   *Machine
 	blueprint *Blueprint
 	algorithm route.Algorithm
@@ -50,19 +51,22 @@ func planRouting(m *Machine, wired *topology.Network) (Routing, error) {
 	if err != nil {
 		return Routing{}, err
 	}
-	p.Notes = left.notes
+	p.result.Notes = left.notes
 	if left.severed {
 		err = p.routeAround(left.fabric)
 	} else {
 		err = p.routeIntact()
 	}
-	p.Plan.Fabric = left.fabric
-	return p.Routing, cmp.Or(err, checkClasses(m, p.VCsNeeded))
+	p.result.Plan.Fabric = left.fabric
+	return p.result, cmp.Or(err, checkClasses(m, p.result.VCsNeeded))
 }
 
 func (p *planner) notef(format string, args ...any) {
-	p.Notes = append(p.Notes, fmt.Sprintf(format, args...))
+	p.result.Notes = append(p.result.Notes, fmt.Sprintf(format, args...))
 }
+
+// lacksVCs reports whether some link has too few virtual channels for the routing so far.
+func (p *planner) lacksVCs() bool { return p.machine.CountVCs(&p.result.Plan).Short() }
 
 func (p *planner) planWith(router route.Router) routing.Plan {
 	plan := routing.Plan{
@@ -123,11 +127,11 @@ func (p *planner) routeIntact() error {
 	if plans == nil {
 		return p.routeGraph(p.fabric, p.wired.Minimal != nil)
 	}
-	p.Plan = plans[0]
+	p.result.Plan = plans[0]
 	frugal := plans[len(plans)-1]
-	p.VCsNeeded = p.machine.CountVCs(&frugal).Most
-	if p.machine.CountVCs(&p.Plan).Short() {
-		p.Plan = frugal
+	p.result.VCsNeeded = p.machine.CountVCs(&frugal).Most
+	if p.lacksVCs() {
+		p.result.Plan = frugal
 	}
 	return nil
 }
@@ -147,31 +151,32 @@ func (p *planner) routeGraph(f *fabric.Fabric, completesFamily bool) error {
 		return model.Refusef(TooFewVCs, float64(longest)/float64(vcs)-1,
 			"%s routing needs at least %d VCs, one for each hop, and has %d", p.algorithm.Name, longest, vcs)
 	}
-	p.Plan = p.planWith(router)
-	p.VCsNeeded = p.machine.CountVCs(&p.Plan).Most
+	p.result.Plan = p.planWith(router)
+	p.result.VCsNeeded = p.machine.CountVCs(&p.result.Plan).Most
 	return nil
 }
 
+// routeByTables routes by forwarding tables, with as many classes as the virtual channels allow.
 func (p *planner) routeByTables(f *fabric.Fabric) {
-	p.Plan = p.planWith(nil)
+	p.result.Plan = p.planWith(nil)
 	paths := p.algorithm.Paths
 	classes := 1
 	if paths != route.UpThenDown {
-		classes = max(1, freeClasses(p.machine, &p.Plan))
+		classes = max(1, freeClasses(p.machine, &p.result.Plan))
 	}
 	all := tables.New(f, classes)
-	p.Plan.Router = all
+	p.result.Plan.Router = all
 	if paths == route.OneRoute || paths == route.UpThenDown {
-		p.Plan.Router = all.Single()
-		p.Plan.Stripes = tables.HasBondedHosts(f)
+		p.result.Plan.Router = all.Single()
+		p.result.Plan.Stripes = tables.HasBondedHosts(f)
 	}
-	p.VCsNeeded = p.machine.CountVCs(&p.Plan).Most
-	wanted := all.Wanted * p.Plan.Legs() * p.blueprint.Network.QoS.Count()
+	p.result.VCsNeeded = p.machine.CountVCs(&p.result.Plan).Most
+	wanted := all.Wanted * p.result.Plan.Legs() * p.blueprint.Network.QoS.Count()
 	switch {
-	case paths == route.UpThenDown:
+	case paths == route.UpThenDown: // which wants no other routes
 	case all.Wanted > classes:
 		p.notef("%s over all shortest paths needs %d VCs, so with %d it is held to up*/down* routes%s, "+
-			"which can be longer and crowd the root", p.blueprint.VCUsers(), wanted, p.VCsNeeded, restarts(classes))
+			"which can be longer and crowd the root", p.blueprint.VCUsers(), wanted, p.result.VCsNeeded, restarts(classes))
 	case all.Sampled:
 		p.notef("vcs_needed is that of the shortest paths to a sample of destinations; " +
 			"any others that need more give way to up*/down* routes")

@@ -74,21 +74,15 @@ func (s siteModel) rowLevels() (levels []collective.Level) {
 }
 
 // fabricLevels returns the levels that a rank reaches through its NIC.
-func (s siteModel) fabricLevels() (levels []collective.Level) {
-	// Most networks that are neither trees nor grids join any two endpoints through so many switches.
-	const usualSwitches = 4
-	built := s.built
-	shape := s.ranks
+func (s siteModel) fabricLevels() []collective.Level {
 	h := s.hosting
 	nic := s.blueprint.EndpointRate() * unit.Rate(h.PerNIC)
-	hosts := shape.Endpoints / h.XPUs
-	group := max(1, shape.Group)
-	level := collective.Level{
-		Side: int32(hosts), PerByte: nic.PicosecondsPerByte(),
+	level := collective.Level{ // of all hosts on one switch
+		Side: int32(s.ranks.Endpoints / h.XPUs), PerByte: nic.PicosecondsPerByte(),
 		Sharing: int32(h.PerNIC), Near: s.roughLatency("", 1),
 	}
-	tree := built
-	if rails := built.Rails; rails != nil {
+	tree := s.built
+	if rails := s.built.Rails; rails != nil {
 		tree.Stages = rails.Stages
 		tree.Group = rails.Endpoints
 	}
@@ -97,37 +91,52 @@ func (s siteModel) fabricLevels() (levels []collective.Level) {
 		level.Reach = int32(tree.Group * h.PerNIC)
 		level.Far = s.roughLatency("", 2*tree.Stages-1)
 		level.Crowding = s.treeCrowding(tree)
-		level.Railed = built.Rails != nil
-	case tree.Stages == 1 || built.Links == 0:
+		level.Railed = s.built.Rails != nil
+	case tree.Stages == 1 || s.built.Links == 0:
 	case !h.Apart && h.XPUs > 1: // a rail's switch, between two accelerators
 		level.Near = s.roughLatency("", 3)
-	case isGrid(shape) && group%h.XPUs == 0:
-		level.Side = int32(group / h.XPUs)
-		levels = append(levels, level)
-		level.Wiring = collective.Chained
-		level.Sharing = int32(group)
-		level.Spacious = group == 1
-		level.Near = s.roughLatency("", 2)
-		level.PerHop = level.Near - s.roughLatency("", 1)
-		for _, side := range shape.Grid {
-			level.Side = int32(side)
-			level.Far = s.roughLatency("", 1+side/2)
-			levels = append(levels, level)
-		}
-		return levels
+	case isGrid(s.ranks) && max(1, s.ranks.Group)%h.XPUs == 0:
+		return s.gridLevels(level)
 	default:
-		onSwitch := max(1, built.Endpoints/built.Chips/h.NICs()) // hosts
-		if onSwitch > 1 {
-			level.Side = int32(onSwitch)
-			levels = append(levels, level)
-		}
-		level.Side = int32((hosts + onSwitch - 1) / onSwitch)
-		level.Wiring = collective.Chained
-		level.Sharing = int32(onSwitch * h.XPUs)
-		level.PerHop = level.Near
-		level.Far = s.roughLatency("", usualSwitches)
-		level.Near = s.roughLatency("", 2)
+		return s.graphLevels(level)
 	}
+	return []collective.Level{level}
+}
+
+// gridLevels divides the level of all hosts into the hosts at one point of a grid, and one level for each dimension.
+func (s siteModel) gridLevels(level collective.Level) []collective.Level {
+	group := max(1, s.ranks.Group)
+	level.Side = int32(group / s.hosting.XPUs)
+	levels := []collective.Level{level}
+	level.Wiring = collective.Chained
+	level.Sharing = int32(group)
+	level.Spacious = group == 1
+	level.Near = s.roughLatency("", 2)
+	level.PerHop = level.Near - s.roughLatency("", 1)
+	for _, side := range s.ranks.Grid {
+		level.Side = int32(side)
+		level.Far = s.roughLatency("", 1+side/2)
+		levels = append(levels, level)
+	}
+	return levels
+}
+
+// graphLevels divides the level of all hosts into the hosts on one switch, and the switches.
+func (s siteModel) graphLevels(level collective.Level) (levels []collective.Level) {
+	// Most networks that are neither trees nor grids join any two endpoints through so many switches.
+	const usualSwitches = 4
+	hosts := int(level.Side)
+	hostsOnSwitch := max(1, s.built.Endpoints/s.built.Chips/s.hosting.NICs())
+	if hostsOnSwitch > 1 {
+		level.Side = int32(hostsOnSwitch)
+		levels = append(levels, level)
+	}
+	level.Side = int32((hosts + hostsOnSwitch - 1) / hostsOnSwitch)
+	level.Wiring = collective.Chained
+	level.Sharing = int32(hostsOnSwitch * s.hosting.XPUs)
+	level.PerHop = level.Near
+	level.Far = s.roughLatency("", usualSwitches)
+	level.Near = s.roughLatency("", 2)
 	return append(levels, level)
 }
 

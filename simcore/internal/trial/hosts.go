@@ -1,57 +1,74 @@
 package trial
 
 import (
-	"slices"
-
 	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/engine/host"
 	"github.com/netdse/netdse/simcore/internal/network"
+	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// newEngine returns the model's engine, which is given only what leaves the hosts. The configuration's
-// applications are replaced by those that it runs.
+// newEngine returns the model's engine, which is given only what leaves the hosts. The configuration's applications
+// are replaced by those that it runs.
 func (r run) newEngine(config engine.Config, placed []network.Job) (_ engine.Engine, notes []string, err error) {
 	b := r.Machine.Blueprint
 	scaleDown(&config)
 	if placed[0].Hosted == nil {
 		return r.model.New(config, r.caution), nil, nil
 	}
-	links := b.HostLinks()
-	outside := slices.Clone(config.Jobs)
+	links := r.hostLinks()
+	outside := make([]engine.Job, len(placed))
 	inside := make([]engine.Job, len(placed))
-	links.Unshared = r.model.Unshared
-	if config.Scale > 1 {
-		links.Rate /= unit.Rate(config.Scale)
-		links.SyncBytes = max(1, links.SyncBytes/unit.Bytes(config.Scale))
-	}
 	for i, job := range config.Jobs {
-		s := placed[i].Hosted
-		seed := jobSeed(config.Seed, i)
+		hosted := placed[i].Hosted
 		if job.Job.Ends() {
-			config.Jobs[i].Cursor = host.Carry(job, s.Hosts, links, config.Explain)
+			config.Jobs[i].Cursor = host.Carry(job, hosted.Hosts, links, config.Explain)
 			outside[i] = config.Jobs[i]
 			continue
 		}
-		out, in := *job.Plan, *job.Plan
-		out.Pattern = s.Outward
-		in.Pattern = s.Inward
-		in.Endpoint = job.XPU
-		in.Class = 0
-		outside[i].Plan = &out
-		outside[i].Cursor = out.Start(seed)
-		if job.Job.Load.Saturate {
-			if r.model.CarriesMessages && in.Senders() > 0 {
-				notes = append(notes, "in the flow model the throughput of load: saturate is that of the fabric, "+
-					"without what stays inside hosts")
-			}
-			outside[i].Cursor, in.Pattern = host.Backlog(outside[i], s.Inward, float64(links.Rate/b.PlaneRate()))
-		}
-		if in.Senders() > 0 {
-			inside[i] = engine.Job{Plan: &in, Meter: job.Meter, Cursor: in.Start(^seed)}
+		width := float64(links.Rate / b.PlaneRate())
+		outside[i], inside[i] = splitSteady(job, hosted, width, jobSeed(config.Seed, i))
+		if job.Job.Load.Saturate && r.model.CarriesMessages && sendsInside(job, hosted) {
+			notes = append(notes, "in the flow model the throughput of load: saturate is that of the fabric, "+
+				"without what stays inside hosts")
 		}
 	}
 	config.Jobs = outside
 	withHosts, err := host.Beside(r.model.New(config, r.caution), config, inside, b.Hosting().XPUs, links)
 	return withHosts, notes, err
+}
+
+// hostLinks returns the links inside a host, as the run's model and scale have them.
+func (r run) hostLinks() host.Links {
+	links := r.Machine.Blueprint.HostLinks()
+	links.Unshared = r.model.Unshared
+	if r.scale > 1 {
+		links.Rate /= unit.Rate(r.scale)
+		links.SyncBytes = max(1, links.SyncBytes/unit.Bytes(r.scale))
+	}
+	return links
+}
+
+// splitSteady divides a steady job into what leaves its hosts and what stays, which is zero if nothing does. The width
+// is the rate of a link inside a host, as a multiple of an endpoint's.
+func splitSteady(job engine.Job, hosted *network.Hosted, width float64, seed uint64) (outside, inside engine.Job) {
+	outward := *job.Plan
+	outward.Pattern = hosted.Outward
+	outside = engine.Job{Plan: &outward, Meter: job.Meter, Cursor: outward.Start(seed)}
+	inward := *job.Plan
+	inward.Pattern = hosted.Inward
+	inward.Endpoint = job.XPU
+	inward.Class = 0
+	if job.Job.Load.Saturate {
+		outside.Cursor, inward.Pattern = host.Backlog(outside, hosted.Inward, width)
+	}
+	if inward.Senders() > 0 {
+		inside = engine.Job{Plan: &inward, Meter: job.Meter, Cursor: inward.Start(^seed)}
+	}
+	return outside, inside
+}
+
+// sendsInside reports whether some rank of a job sends to another of its own host.
+func sendsInside(job engine.Job, hosted *network.Hosted) bool {
+	return traffic.Demand{Pattern: hosted.Inward, Endpoint: job.XPU}.Senders() > 0
 }

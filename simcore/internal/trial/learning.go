@@ -22,7 +22,8 @@ func (r run) learnAndRun(ctx context.Context) (model.Counters, error) {
 	seed := runSeed(r.Simulation.Seed, 0)
 	var lessons *sleep.Lessons
 	// Under steady traffic POWAR needs no lessons, since one run both settles and measures it.
-	if r.learningTime() > 0 || ends && !r.model.CarriesMessages && sparingTime(r.Machine) > 0 {
+	rehearsesSparing := ends && !r.model.CarriesMessages && sparingTime(r.Machine) > 0
+	if r.learningTime() > 0 || rehearsesSparing {
 		lessons = new(sleep.Lessons)
 	}
 	if lessons == nil || !ends {
@@ -44,7 +45,7 @@ func (r run) learnAndRun(ctx context.Context) (model.Counters, error) {
 func (r run) learningTime() (longest unit.Time) {
 	for _, tier := range r.Machine.Tiers {
 		if sleep.Learns(tier.Power) {
-			longest = max(longest, sleep.Doze(tier.Power, r.routeLinks()), 1)
+			longest = max(longest, sleep.SettlingTime(tier.Power, r.routeLinks()), 1)
 		}
 	}
 	return longest
@@ -63,7 +64,7 @@ func sparingTime(m *network.Machine) unit.Time {
 		}
 		largest = max(largest, cables)
 	}
-	return sleep.Settling(largest, &m.Blueprint.Network.Routing)
+	return sleep.SparingTime(largest, &m.Blueprint.Network.Routing)
 }
 
 // rehearsal is the unmeasured rounds of a workload that ends.

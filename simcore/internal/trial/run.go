@@ -70,7 +70,7 @@ func (r run) config(jobs []network.Job, seed uint64, lessons *sleep.Lessons) eng
 		job.Rate /= unit.Rate(planes)
 		cursor := job.Cursor(jobSeed(seed, i), r.model.Unshared)
 		if application, ok := cursor.(workload.Application); ok && planes > 1 {
-			cursor = striped{application, unit.Bytes(planes)}
+			cursor = striped{Application: application, shares: unit.Bytes(planes)}
 		}
 		config.Jobs = append(config.Jobs, engine.Job{Plan: &job.Plan, Meter: new(engine.Meter), Cursor: cursor})
 		config.PacketBytes += job.PacketBytes() / float64(len(jobs))
@@ -96,7 +96,7 @@ func (r run) settings(config engine.Config) measure.Settings {
 	for _, tier := range m.Tiers {
 		if p := tier.Power; p.Sleeps() {
 			wake = max(wake, p.Profile.LongestWake())
-			s.Doze = max(s.Doze, sleep.Doze(p, r.routeLinks()))
+			s.Settling = max(s.Settling, sleep.SettlingTime(p, r.routeLinks()))
 		}
 	}
 	// Random arrivals at exactly a link's capacity have no steady state either.

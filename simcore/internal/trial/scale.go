@@ -26,7 +26,9 @@ func scaleFor(m *network.Machine, w traffic.Workload, size jobSize, packets floa
 	}
 	// A burst must outlast the buffers on its way many times, or no queue reaches its steady state. Shorter bursts cost
 	// some per cent, and are for jobs that would otherwise take so many times as long.
-	steps := []struct{ burst, patience float64 }{{64, 16}, {256, 8}, {1024, 1}}
+	steps := []struct{ burst, patience float64 }{
+		{burst: 64, patience: 16}, {burst: 256, patience: 8}, {burst: 1024, patience: 1},
+	}
 	if lacksCredits(m) { // packets then move in clumps, which meet otherwise at another scale
 		steps = steps[:1]
 	}
@@ -76,7 +78,8 @@ func scaleDown(config *engine.Config) {
 	config.Network = new(*config.Network)
 	config.Network.Switch.Turnaround *= unit.Time(config.Scale)
 	for i, job := range config.Jobs {
-		config.Jobs[i].Cursor = striped{job.Cursor.(workload.Application), unit.Bytes(config.Scale)}
+		application := job.Cursor.(workload.Application)
+		config.Jobs[i].Cursor = striped{Application: application, shares: unit.Bytes(config.Scale)}
 	}
 }
 

@@ -64,8 +64,8 @@ func (e *estimator) findWaits(r *Result) {
 	var overload float64 // the wait for what a burst leaves behind, which only the busiest link adds
 	for i := range e.Groups {
 		g := &e.Groups[i]
-		nap := e.sleep(g)
-		r.States[i] = nap.States
+		effect := e.sleep(g)
+		r.States[i] = effect.States
 		r.Strain = max(r.Strain, e.offered(g)/e.capacity[i])
 		overload = max(overload, e.fill(g, e.capacity[i]))
 		for j := range e.Jobs {
@@ -82,9 +82,9 @@ func (e *estimator) findWaits(r *Result) {
 			}
 			wait, chance := e.wait(g, job)
 			o.Queueing += float64(visits * wait)
-			o.Wake += float64(visits * nap.wait)
+			o.Wake += float64(visits * effect.wait)
 			tails[j].add(visits, wait, chance)
-			tails[j].add(visits, nap.wait, nap.chance)
+			tails[j].add(visits, effect.wait, effect.chance)
 		}
 	}
 	for j := range r.Jobs {

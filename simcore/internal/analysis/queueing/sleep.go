@@ -9,9 +9,9 @@ import (
 	"github.com/netdse/netdse/simcore/traffic"
 )
 
-// nap is what sleep does to a link: its states, the mean time that it adds for a packet, and the chance that it adds
-// any.
-type nap struct {
+// sleepEffect is what sleep does to a link: its states, the mean time that it adds for a packet, and the chance that it
+// adds any.
+type sleepEffect struct {
 	model.States
 	wait, chance float64
 }
@@ -24,7 +24,7 @@ type arrivals struct {
 }
 
 // sleep treats a cable as an M/G/1 queue whose first packet after an idle gap waits for it to wake.
-func (e *estimator) sleep(g *Group) nap {
+func (e *estimator) sleep(g *Group) sleepEffect {
 	p := e.Tiers[g.Tier].Power
 	var a arrivals
 	var out, back float64 // the utilisation of each direction
@@ -48,7 +48,7 @@ func (e *estimator) sleep(g *Group) nap {
 	}
 	out = min(out, 1)
 	if !p.Sleeps() || g.Inside {
-		return nap{States: model.States{Utilisation: out, Idle: 1 - out}}
+		return sleepEffect{States: model.States{Utilisation: out, Idle: 1 - out}}
 	}
 	if steady > 0 { // it fills the silences
 		a.burst = nil
@@ -57,8 +57,8 @@ func (e *estimator) sleep(g *Group) nap {
 	peak := a.burst.Peak()
 	a.rate /= used
 	a.busy = (1 - float64((1-min(1, peak*out/used))*(1-min(1, peak*back/used)))) / peak
-	n := a.nap(p, e.RouteLinks)
-	spare := arrivals{}.nap(p, e.RouteLinks)
+	n := a.effect(p, e.RouteLinks)
+	spare := arrivals{}.effect(p, e.RouteLinks)
 	n.Entering *= used
 	n.Waking *= used
 	n.LowPower = float64(used*n.LowPower) + 1 - used
@@ -77,8 +77,8 @@ func (e *estimator) inUse(g *Group, busy float64) float64 {
 	return min(cables, max(1, math.Ceil(busy*cables/e.Sparing))) / cables
 }
 
-// nap returns what sleep does to a cable with such arrivals.
-func (a arrivals) nap(p *model.Power, routeLinks float64) (n nap) {
+// effect returns what sleep does to a cable with such arrivals.
+func (a arrivals) effect(p *model.Power, routeLinks float64) (n sleepEffect) {
 	if a.rate == 0 {
 		n.LowPower = 1
 		if p.Profile.Deep != nil {
@@ -127,18 +127,24 @@ func (a arrivals) nap(p *model.Power, routeLinks float64) (n nap) {
 		span = max(0, span-float64(silences*s.setUp))
 	}
 	n.add(inBurst, span*cycles)
-	if asleep := n.Entering + n.Waking + n.LowPower; asleep > 1-a.busy {
-		fit := (1 - a.busy) / asleep
+	n.keepWithin(1 - a.busy)
+	return n
+}
+
+// keepWithin shrinks the states of sleep alike if they add up to more than the share of the time that is idle.
+func (n *sleepEffect) keepWithin(idle float64) {
+	asleep := n.Entering + n.Waking + n.LowPower
+	if asleep > idle {
+		fit := idle / asleep
 		n.Entering *= fit
 		n.Waking *= fit
 		n.LowPower *= fit
 		n.Deep *= fit
 	}
-	return n
 }
 
 // add counts so many gaps in each picosecond.
-func (n *nap) add(s spent, gaps float64) {
+func (n *sleepEffect) add(s spent, gaps float64) {
 	n.Entering += float64(gaps * s.entering)
 	n.Waking += float64(gaps * s.waking)
 	n.LowPower += float64(gaps * (s.low + s.deep))

@@ -7,15 +7,15 @@ import (
 )
 
 // spent returns how long a cable has been sending so far, and how long in each state of sleep.
-func (s *Set) spent(cable int32, now unit.Time) (sending unit.Time, naps sleep.Times) {
+func (s *Set) spent(cable int32, now unit.Time) (sending unit.Time, slept sleep.Times) {
 	sendsFrom := now // what is left of its packet
 	if s.Sleeps() {
 		state := s.power.stateOf(cable)
-		naps = state.SpentIdle(s.idleFor(cable, now), now)
+		slept = state.SpentIdle(s.idleFor(cable, now), now)
 		sendsFrom = max(now, state.AwakeAt())
 	}
 	freeAt, busy, _ := s.outputs.Activity(cable)
-	return busy - max(0, freeAt-sendsFrom), naps
+	return busy - max(0, freeAt-sendsFrom), slept
 }
 
 // Mark starts the window that Usage reports on.
@@ -25,10 +25,10 @@ func (s *Set) Mark(now unit.Time) {
 		s.retireUnused(now)
 	}
 	for cable := range s.marks {
-		sending, naps := s.spent(int32(cable), now)
+		sending, slept := s.spent(int32(cable), now)
 		s.marks[cable] = sending
 		if s.Sleeps() {
-			s.power.marks[cable] = naps
+			s.power.marks[cable] = slept
 		}
 	}
 }
@@ -46,22 +46,22 @@ func (s *Set) Usage(now unit.Time) []model.States {
 
 func (s *Set) usageOf(t Trunk, now unit.Time) model.States {
 	var sending unit.Time
-	var naps sleep.Times
+	var slept sleep.Times
 	for cable := t.First; cable < t.End(); cable++ {
 		busy, times := s.spent(cable, now)
 		sending += busy - s.marks[cable]
 		if s.Sleeps() {
-			naps = naps.Plus(times.Minus(s.power.marks[cable]))
+			slept = slept.Plus(times.Minus(s.power.marks[cable]))
 		}
 	}
 	span := float64(now-s.markedAt) * float64(max(t.Count, 1))
 	return model.States{
 		Utilisation: float64(sending) / span,
-		Idle:        (span - float64(sending+naps.Entering+naps.LowPower()+naps.Waking)) / span,
-		Entering:    float64(naps.Entering) / span,
-		LowPower:    float64(naps.LowPower()) / span,
-		Deep:        float64(naps.Deep) / span,
-		Waking:      float64(naps.Waking) / span,
+		Idle:        (span - float64(sending+slept.Entering+slept.LowPower()+slept.Waking)) / span,
+		Entering:    float64(slept.Entering) / span,
+		LowPower:    float64(slept.LowPower()) / span,
+		Deep:        float64(slept.Deep) / span,
+		Waking:      float64(slept.Waking) / span,
 	}
 }
 

@@ -26,8 +26,8 @@ type Settings struct {
 	Simulation model.Simulation
 	// Transit is the mean latency of the empty network with every link asleep.
 	Transit unit.Time
-	// Doze is how long an idle link takes to settle in low power.
-	Doze unit.Time
+	// Settling is how long an idle link takes to settle in low power.
+	Settling unit.Time
 	// Sparing is how long POWAR takes to find how many links the load needs.
 	Sparing unit.Time
 	// Lessons is that of the engine's Config, and Routing that of its network.

@@ -56,7 +56,7 @@ func (r *run) warmUp() error {
 	if s.Lessons != nil {
 		affordable = r.budget
 	}
-	settling := s.Sparing + unit.Time(min(float64(s.Doze), affordable/r.totalRate))
+	settling := s.Sparing + unit.Time(min(float64(s.Settling), affordable/r.totalRate))
 	var lastStart unit.Time
 	for _, j := range r.jobs {
 		lastStart = max(lastStart, j.start())

@@ -45,7 +45,7 @@ func (c *Cable) Brief() unit.Time {
 func (c *Cable) Wake(idle, now unit.Time) (slept bool) {
 	slept = c.Asleep(idle)
 	if slept {
-		unfinished, wake := c.times.nap(c.tier.power.Profile, idle-c.threshold)
+		unfinished, wake := c.times.addSleep(c.tier.power.Profile, idle-c.threshold)
 		c.times.Entering += unfinished
 		c.times.Waking += wake
 		c.wakeFrom = now + unfinished
@@ -85,7 +85,7 @@ func (c *Cable) Spent(now unit.Time) Times {
 func (c *Cable) SpentIdle(idle, now unit.Time) Times {
 	times := c.Spent(now)
 	if c.Asleep(idle) {
-		times.nap(c.tier.power.Profile, idle-c.threshold)
+		times.addSleep(c.tier.power.Profile, idle-c.threshold)
 	}
 	return times
 }
@@ -114,9 +114,9 @@ func (t Times) Minus(u Times) Times {
 // LowPower returns the time in either mode.
 func (t Times) LowPower() unit.Time { return t.Low + t.Deep }
 
-// nap adds the states of a link that began to sleep the given time ago. It returns how much longer the link needs
+// addSleep adds the states of a link that began to sleep the given time ago. It returns how much longer the link needs
 // to finish entering a mode, which cannot be cut short, and the time to wake from that mode.
-func (t *Times) nap(p *model.Profile, length unit.Time) (unfinished, wake unit.Time) {
+func (t *Times) addSleep(p *model.Profile, length unit.Time) (unfinished, wake unit.Time) {
 	t.Entering += min(length, p.Sleep)
 	length -= p.Sleep
 	if length <= 0 {

@@ -131,9 +131,9 @@ func FixedThreshold(p *model.Power) (threshold unit.Time, fixed bool) {
 	return policy.Threshold(p), true
 }
 
-// Doze returns about how long a link that can sleep takes to settle, on routes of so many links: to learn its
+// SettlingTime returns about how long a link that can sleep takes to settle, on routes of so many links: to learn its
 // threshold, if it does, and to reach its deepest mode when idle.
-func Doze(p *model.Power, routeLinks float64) unit.Time {
+func SettlingTime(p *model.Power, routeLinks float64) unit.Time {
 	policy := policyOf(p)
 	if policy.Learning != nil {
 		return descent(p.Profile) + policy.Learning.Time(p, routeLinks)

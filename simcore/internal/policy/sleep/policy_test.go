@@ -48,8 +48,8 @@ func TestEveryPolicyIsCompleteAndRunsOnItsOwnKeys(t *testing.T) {
 		}
 		lessons.Mature(10000 * us)
 		lessons.EndRun(nil, 10000*us)
-		if c.threshold < 0 || Doze(&p, 2) < descent(dual) || Footprint(&p) < 0 {
-			t.Errorf("%s has the threshold %s, and settles in %s", policy.Name, c.threshold, Doze(&p, 2))
+		if c.threshold < 0 || SettlingTime(&p, 2) < descent(dual) || Footprint(&p) < 0 {
+			t.Errorf("%s has the threshold %s, and settles in %s", policy.Name, c.threshold, SettlingTime(&p, 2))
 		}
 		if HasFormula(&p) && !(SteadyThreshold(&p, 2, Gaps{ShortRate: 1e-8, ShortMean: 1e8}) >= 0) {
 			t.Errorf("the formula of %s gives no threshold", policy.Name)

@@ -54,9 +54,9 @@ func (g *Group) rewind(r *model.Routing, now unit.Time) {
 	g.sent = 0
 }
 
-// Settling returns how long a group of so many links takes to find its count. That moves by one link in a period, and
-// the backlog from the way up can carry it to the top before it comes down.
-func Settling(size int, r *model.Routing) unit.Time {
+// SparingTime returns how long a group of so many links takes to find its count. That moves by one link in a period,
+// and the backlog from the way up can carry it to the top before it comes down.
+func SparingTime(size int, r *model.Routing) unit.Time {
 	if *r.ThresholdOn == 0 {
 		return 0
 	}
