@@ -45,7 +45,7 @@ type Plan struct {
 type Search struct {
 	Method      string        `json:"method" default:"auto" options:"auto,grid,random,genetic" help:"how designs are proposed; auto is a grid if the space is small enough, and else genetic"`
 	Evaluations int           `json:"evaluations" min:"1" max:"1e9" help:"the most designs to simulate; by default all of a grid, and else 200"`
-	Time        time.Duration `json:"time" help:"start no new batch after this long, such as 90s or 2h"`
+	Time        time.Duration `json:"time" help:"the time after which no new batch of designs is started, such as 90s or 2h"`
 	Population  int           `json:"population" min:"2" max:"10000" help:"the designs in a generation, 24 by default; a value above 512 also sets the size of a grid's batches"`
 	Seed        int           `json:"seed" default:"1" min:"0" help:"the seed of the search, which fixes the designs that are proposed"`
 	Screen      bool          `json:"screen" default:"true" help:"whether bounds, estimates and short simulations may set designs aside; false simulates every feasible proposal in full"`

@@ -12,7 +12,7 @@ import (
 
 var runtime = Metric{
 	Name: Runtime, Title: "run time", Unit: Nanoseconds,
-	Help:    "from the start of the first application to the end of the last",
+	Help:    "the time from the start of the first job that ends to the end of the last",
 	FromRun: runtimeOf, FromPart: runtimeOf,
 	Needs:   []Need{aJobThatEnds},
 	Columns: Columns{JobSweep: 1, Shares: 1},
@@ -24,7 +24,7 @@ func nanoseconds(picoseconds int64) Value { return Exact(unit.Time(picoseconds).
 
 var slowdown = Metric{
 	Name: Slowdown, Unit: Fraction,
-	Help:    "the fraction by which runtime_ns exceeds that with links always on, and none held back by powar",
+	Help:    "the fraction by which the run time exceeds that with all links awake and in use",
 	FromRun: slowdownOf, FromPart: slowdownOf,
 	Needs:   []Need{aJobThatEnds},
 	Ratio:   Excess,
@@ -60,7 +60,7 @@ var computeTimeOf = ofWork(func(w *model.Work) Value { return nanoseconds(w.Comp
 
 var exposedCommunication = Metric{
 	Name: "exposed_communication_ns", Title: "exposed communication", Unit: Nanoseconds,
-	Help:    "the rest of the run time, in which even that rank waits for others; pauses and remote memory do not count",
+	Help:    "the run time less the busiest rank's computing, pauses and accesses to remote memory",
 	FromRun: exposedOf, FromPart: exposedOf,
 	Needs:   []Need{aJobThatEnds},
 	Floor:   1,

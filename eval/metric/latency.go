@@ -45,7 +45,7 @@ var zeroLoadLatency = Metric{
 
 var hops = Metric{
 	Name:    "hops",
-	Help:    "mean links between switches that a packet crosses",
+	Help:    "the mean number of links between switches that a packet crosses",
 	FromRun: hopsOf, FromPart: hopsOf,
 	WithoutRun: func(s *Scenario) Value { return Exact(s.Routes.Hops) },
 	Floor:      meanFloor,

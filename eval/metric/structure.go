@@ -6,13 +6,13 @@ import "github.com/netdse/netdse/spaces"
 
 var endpoints = Metric{
 	Name: Endpoints, Maximise: true,
-	Help:       "endpoints built, idle ones included",
+	Help:       "the endpoints that the network has, including those on which no rank runs",
 	FromDesign: func(d *Design) Value { return Count(d.Structure.Endpoints) },
 }
 
 var switches = Metric{
 	Name:       "switches",
-	Help:       "chips that route: an nD Twin card is one, a twin switch two, and an accelerator that forwards one",
+	Help:       "the chips that route: two for a twin switch, and one for a card or an accelerator that forwards",
 	FromDesign: func(d *Design) Value { return Count(d.Structure.Chips) },
 	Floor:      countFloor,
 }

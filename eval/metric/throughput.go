@@ -97,7 +97,7 @@ var throughputBound = Metric{
 
 var saturationLoad = Metric{
 	Name: SaturationLoad, Unit: Fraction, Maximise: true,
-	Help:           "the highest load that the simulated network carries for every sender, found by bisection",
+	Help:           "the highest load that the simulated network carries for every sender",
 	FromSaturation: func(_ *Scenario, load Value) Value { return load },
 	Needs:          []Need{aLoadToRaise},
 	Floor:          loadFloor,

@@ -14,7 +14,7 @@ import (
 type Faults struct {
 	Fraction float64      `json:"fraction,omitempty" shorthand:"true" min:"0" max:"1" help:"the share of the cables between switches that fail, drawn at random"`
 	Seed     *int         `json:"seed,omitempty" default:"1" min:"0" help:"fixes which cables are drawn; with one seed, a larger fraction adds to the faults of a smaller one"`
-	Links    []FailedLink `json:"links,omitempty" help:"links that fail besides, such as s3-s7 for all cables between two switches or s3-s7:1 for one"`
+	Links    []FailedLink `json:"links,omitempty" help:"further links that fail, such as s3-s7 for all cables between two switches, or s3-s7:1 for one of them"`
 }
 
 // Canonical returns the faults in one spelling, and nil if there are none. They may be nil.

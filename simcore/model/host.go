@@ -10,9 +10,9 @@ import (
 
 // Host puts several ranks in one computer, with a switch between them.
 type Host struct {
-	Accelerator string    `json:"accelerator,omitempty" help:"the kind of xPU, from the catalogue, which gives its price and draw and the defaults of xpus, bandwidth and tflops; h100 for a transformer"`
+	Accelerator string    `json:"accelerator,omitempty" help:"the kind of xPU, from the catalogue, which gives its price and draw and the defaults of xpus, bandwidth and tflops; a transformer runs on h100 by default"`
 	XPUs        int       `json:"xpus" min:"1" max:"4096" help:"the number of xPUs in a host, each with one rank; needed unless an accelerator is named"`
-	NICs        int       `json:"nics,omitempty" min:"1" max:"4096" help:"NICs in a host, which its xPUs share evenly; by default one each"`
+	NICs        int       `json:"nics,omitempty" min:"1" max:"4096" help:"the number of NICs in a host, which its xPUs share evenly; by default one for each xPU"`
 	Bandwidth   unit.Rate `json:"bandwidth,omitempty" min:"1Mbps" max:"100Tbps" help:"the rate of each xPU's link to the host's switch, in each direction; by default the accelerator's, or 450GB/s"`
 	Contention  string    `json:"contention,omitempty" default:"fair" options:"fair,ring-share" help:"fair shares each xPU's link among all its transfers; ring-share shares it only among the rings of a collective"`
 

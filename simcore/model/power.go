@@ -15,7 +15,7 @@ type Power struct {
 	Profile   *Profile   `json:"profile,omitempty" help:"the low-power mode: a name, or a mapping; by default the one for each tier's rate"`
 	Threshold *unit.Time `json:"threshold,omitempty" default:"10us" max:"1000s" help:"under pdt, the idle time after which a link starts to sleep"`
 	Bound     float64    `json:"bound,omitempty" default:"0.01" min:"1e-6" max:"1" help:"under perfbound, the share of time that the links of a route may spend waking, together"`
-	Ageing    string     `json:"ageing,omitempty" default:"none" options:"none,clear,ring" help:"perfbound keeps all idle gaps, clears them after each window, or keeps the latest window"`
+	Ageing    string     `json:"ageing,omitempty" default:"none" options:"none,clear,ring" help:"how perfbound forgets idle gaps: none keeps all, clear drops them after each window, and ring keeps the latest window"`
 	Window    int        `json:"window,omitempty" default:"1000" min:"1" max:"1000000" help:"under perfbound, the number of idle gaps in a window of ageing"`
 	Sleep     string     `json:"sleep,omitempty" default:"cable" options:"cable,direction" help:"whether a cable sleeps as a whole, when both directions are idle, or each direction by itself"`
 }
@@ -38,7 +38,7 @@ type Profile struct {
 	// Hypothetical marks a mode that no standard defines.
 	Hypothetical bool      `json:"-"`
 	Sleep        unit.Time `json:"sleep" required:"true" max:"1s" help:"the time to enter low power, which cannot be cut short"`
-	Wake         unit.Time `json:"wake" required:"true" max:"1s" help:"the time to wake from that mode"`
+	Wake         unit.Time `json:"wake" required:"true" max:"1s" help:"the time to wake from low power"`
 	Ratio        float64   `json:"ratio" default:"0.1" min:"0" max:"1" help:"the draw in low power, as a fraction of the active draw"`
 	Deep         *DeepMode `json:"deep,omitempty" help:"for dual mode: a second, deeper mode"`
 }
@@ -74,7 +74,7 @@ var builtinProfiles = sync.OnceValue(Profiles)
 type DeepMode struct {
 	After unit.Time `json:"after" required:"true" max:"1000s" help:"the time in the first mode after which the link goes deeper"`
 	Sleep unit.Time `json:"sleep" required:"true" max:"1s" help:"the time from the first mode to this one"`
-	Wake  unit.Time `json:"wake" required:"true" max:"1s" help:"the time to wake from that mode"`
+	Wake  unit.Time `json:"wake" required:"true" max:"1s" help:"the time to wake from the deeper mode"`
 	Ratio float64   `json:"ratio" default:"0.1" min:"0" max:"1" help:"the draw in the deeper mode, as a fraction of the active draw"`
 }
 

@@ -12,7 +12,7 @@ import (
 type Routing struct {
 	Algorithm string      `json:"algorithm" words:"routings" shorthand:"true" default:"minimal" help:"how routes are chosen"`
 	Ties      route.Ties  `json:"ties,omitempty" default:"split" options:"split,positive,parity" help:"which way a route goes round a ring when both ways are equally long"`
-	Bias      *unit.Bytes `json:"bias,omitempty" max:"1GiB" help:"how much fuller UGAL lets the direct route be; by default two packets"`
+	Bias      *unit.Bytes `json:"bias,omitempty" max:"1GiB" help:"the bytes of queue by which UGAL favours the minimal route over a detour; by default two packets"`
 
 	ThresholdOn  *float64  `json:"threshold_on,omitempty" default:"0.5" min:"0" max:"1" help:"POWAR adds a link when those in use are busier than this; it must be at least twice threshold_off"`
 	ThresholdOff *float64  `json:"threshold_off,omitempty" default:"0.25" min:"0" max:"1" help:"POWAR drops a link when those in use are less busy than this"`

@@ -4,11 +4,11 @@ import "github.com/netdse/netdse/simcore/unit"
 
 // Simulation says how a design is simulated.
 type Simulation struct {
-	Model      string     `json:"model" default:"auto" options:"auto,packet,flit,flow,ideal,analytic" help:"auto is packet, or flit for packets that exceed the buffer or are very short; a large job runs in flow where that is as good, and else scaled down"`
+	Model      string     `json:"model" default:"auto" options:"auto,packet,flit,flow,ideal,analytic" help:"how traffic is simulated; auto takes packet, or flit where packets exceed the buffer or are very short, and runs a large job in flow or scaled down"`
 	Precision  float64    `json:"precision" default:"0.02" min:"0.0001" max:"1" help:"stop when the 95% interval of the latency, or of a random job's run time, is within this fraction of it"`
 	Seed       int        `json:"seed" default:"1" min:"0" help:"the seed of the random traffic, which all designs share"`
 	Replicates int        `json:"replicates,omitempty" min:"1" max:"1000" help:"the number of runs to average, with seeds that count up from seed; by default as many as settle the ranking and the constraints"`
-	Warmup     *unit.Time `json:"warmup,omitempty" help:"a fixed time before measuring; by default the run finds its own. For a job that ends, that of the unmeasured rounds from which links learn"`
+	Warmup     *unit.Time `json:"warmup,omitempty" help:"a fixed time before measuring, which for a job that ends is the time in which its links learn; by default the run finds its own"`
 	Duration   unit.Time  `json:"duration,omitempty" min:"1ns" help:"a fixed time to measure for, in place of precision"`
 	Force      bool       `json:"force,omitempty" default:"false" help:"whether to simulate a design even though it can deadlock"`
 	Memory     unit.Bytes `json:"memory" default:"8GiB" min:"1MiB" help:"the most memory for one design; one that is estimated to need more is refused"`

@@ -31,7 +31,7 @@ type Catalogue struct {
 
 	Accelerators []AcceleratorPart `json:"accelerators,omitempty" help:"what host.accelerator may name, beside the built-in ones"`
 	HostShare    Computer          `json:"host_share" help:"the processors, memory and fans of a host, for each of its accelerators"`
-	Endpoint     Computer          `json:"endpoint" help:"a plain node, or one xPU with its share of a host, where there is no accelerator"`
+	Endpoint     Computer          `json:"endpoint" help:"a plain node, or one xPU with its share of a host, where no accelerator is named; it has the keys of host_share"`
 	Node         Node              `json:"node,omitzero" help:"figures for a whole host of any size, in place of those of its xPUs, unless host.accelerator is named"`
 
 	// PortShare is the share of the draw of a switch's ports, and of a NIC, that falls when the link sleeps.

@@ -7,7 +7,7 @@ type Part struct {
 	Name   string    `json:"name" required:"true" help:"a name for the parts list"`
 	Rate   unit.Rate `json:"rate" required:"true" min:"1Mbps" help:"the highest rate of one port"`
 	USD    float64   `json:"usd" required:"true" min:"0" max:"1e12" help:"the price of one"`
-	Watts  float64   `json:"watts" required:"true" min:"0" max:"1e9" help:"the draw of one, active; for a cable, of both ends"`
+	Watts  float64   `json:"watts" required:"true" min:"0" max:"1e9" help:"the draw of one while it is awake; that of a cable includes both of its ends"`
 	Low    float64   `json:"low,omitempty" min:"0.001" max:"1" help:"its lowest likely price, as a multiple of usd; 1 by default"`
 	High   float64   `json:"high,omitempty" min:"1" max:"1000" help:"its highest likely price, as a multiple of usd"`
 	Source string    `json:"source" default:"estimate" help:"where the figures come from"`
@@ -38,8 +38,8 @@ type Inside struct {
 	LinkWatts   float64 `json:"link_watts" min:"0" max:"1e9" help:"the draw of both ends of a link, for each Gb/s"`
 	SwitchUSD   float64 `json:"switch_usd" min:"0" max:"1e9" help:"the price of a port of a host's switch, for each Gb/s"`
 	SwitchWatts float64 `json:"switch_watts" min:"0" max:"1e9" help:"the draw of a port of a host's switch, for each Gb/s"`
-	BoardXPUs   int     `json:"board_xpus" min:"1" help:"in a host of more xPUs, each link also needs 2 m of cable"`
-	SwitchXPUs  int     `json:"switch_xpus" min:"1" help:"in a host of more xPUs, each link needs three switch ports"`
+	BoardXPUs   int     `json:"board_xpus" min:"1" help:"the most xPUs on one board; in a larger host, each link also needs 2 m of cable"`
+	SwitchXPUs  int     `json:"switch_xpus" min:"1" help:"the most xPUs that one level of switches joins; in a larger host, each link needs three switch ports"`
 	Source      string  `json:"source" help:"where the figures come from"`
 }
 
