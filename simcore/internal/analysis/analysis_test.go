@@ -85,3 +85,22 @@ func TestTheSurveyOfAGenericNetworkGivesADesignItsOwnFigures(t *testing.T) {
 	}
 	testkit.Near(t, "the estimated latency", got.Latency.Mean, want.Latency.Mean, 0.01)
 }
+
+// A group has 4 of the switch's 16 endpoints, so 12 of a sender's 15 peers are beyond its one central link.
+func TestTheCentreOfAHierarchicalSwitchBoundsWhatLeavesAGroup(t *testing.T) {
+	s := inspect(t, `{topology: {family: fattree, radix: 16, levels: 1},
+		switch: {architecture: hierarchical, group_ports: 4, central_links: 1, central_speedup: 2}}`)
+	testkit.Near(t, "the bound", s.routes.Bound, 2/(4*12.0/15), 1e-9)
+	if b := s.routes.Bottleneck; b.Tier != "central" || b.Links != 4 {
+		t.Errorf("the bottleneck is %+v, want the central link of each group", b)
+	}
+}
+
+// Of a sender's 7 peers, 3 are in its own host, and are reached by a link of a tenth of the NIC's rate.
+func TestTheLinksInsideHostsBoundWhatStaysThere(t *testing.T) {
+	s := inspect(t, "{topology: {family: fattree, radix: 8, levels: 1}, host: {xpus: 4, bandwidth: 40Gbps}}")
+	testkit.Near(t, "the bound", s.routes.Bound, 0.1/(3.0/7), 1e-9)
+	if b := s.routes.Bottleneck; b.Tier != "host" || b.Links != 16 {
+		t.Errorf("the bottleneck is %+v, want both directions of each xPU's link", b)
+	}
+}

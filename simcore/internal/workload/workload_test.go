@@ -2,6 +2,8 @@ package workload
 
 import (
 	"math"
+	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/netdse/netdse/internal/testkit"
@@ -107,5 +109,17 @@ func TestAnOutboxKeepsItsOrder(t *testing.T) {
 	got := [...]unit.Time{first.Created, o.Take().Created, o.Take().Created, o.Take().Created}
 	if want := [...]unit.Time{1, 2, 3, unit.Never}; got != want {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestEachKindOfArrivalsThatAStudyMayNameHasItsOwnSpacing(t *testing.T) {
+	declared, _ := reflect.TypeFor[traffic.Job]().FieldByName("Arrivals")
+	names := map[spacing]string{}
+	for name := range strings.SplitSeq(declared.Tag.Get("options"), ",") {
+		s := spacingOf(&traffic.Job{Arrivals: name})
+		if other, taken := names[s]; taken {
+			t.Errorf("%s arrivals are spaced as %s ones", name, other)
+		}
+		names[s] = name
 	}
 }
