@@ -61,5 +61,8 @@ func LoadTrace(path string, r traffic.Replay) (*traffic.Trace, error) {
 	if err != nil {
 		return nil, err
 	}
+	if read.Scalable != nil {
+		return traffic.NewScalableTrace(path, read.Scalable), nil
+	}
 	return traffic.NewTrace(path, &read.Graph, read.Replicated), nil
 }

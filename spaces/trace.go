@@ -26,6 +26,9 @@ func (d *decoder) finishTrace(n *document.Node, job *traffic.Job) (err error) {
 			"to let one rank stand for all, set replicate", ranks, given)
 	}
 	job.Ranks = cmp.Or(ranks, job.Ranks)
+	if len(job.Placement.Endpoints) == 0 {
+		job.Ranks = cmp.Or(job.Ranks, job.Trace.UsualRanks())
+	}
 	return nil
 }
 

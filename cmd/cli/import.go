@@ -72,6 +72,7 @@ func (a *app) importOpenSM() *cobra.Command {
 }
 
 func (a *app) importAstra() *cobra.Command {
+	const scaleHelp = "has no effect, as in ASTRA-sim 2; refused with a system file of 1.0"
 	var o astra.Options
 	command := &cobra.Command{
 		Use:   "astra FLAGS",
@@ -92,9 +93,11 @@ func (a *app) importAstra() *cobra.Command {
 	}
 	flags := command.Flags()
 	flags.StringVar(&o.Workload, "workload-configuration", "", "the `PREFIX` of the Chakra traces, or a layer table")
-	flags.StringVar(&o.System, "system-configuration", "", "the system's JSON `FILE`")
+	flags.StringVar(&o.System, "system-configuration", "", "the system's `FILE`, as JSON or as ASTRA-sim 1.0's lines")
 	flags.StringVar(&o.Network, "network-configuration", "",
 		"an analytical YAML `FILE`, ns-3's config.txt, or an ns-3 or SimAI topology")
+	flags.StringVar(&o.Topology, "network-topology", "", "the topology `FILE` for a config.txt that names none, "+
+		"such as SimAI.conf")
 	flags.StringVar(&o.RemoteMemory, "remote-memory-configuration", "", "the remote memory's JSON `FILE`")
 	flags.StringVar(&o.LogicalTopology, "logical-topology-configuration", "",
 		"with ns-3, the JSON `FILE` of logical dimensions")
@@ -102,10 +105,10 @@ func (a *app) importAstra() *cobra.Command {
 	flags.Float64Var(&o.InjectionScale, "injection-scale", 1, "multiplies endpoint-delay")
 	flags.BoolVar(&o.Replicate, "replicate", false, "let one rank's trace stand for all ranks; "+
 		"ASTRA-sim has no such flag")
-	flags.BoolVar(&o.Rendezvous, "rendezvous-protocol", false, "not modelled")
-	flags.IntVar(&o.QueuesPerDimension, "num-queues-per-dim", 1, "not modelled")
-	flags.Float64Var(&o.CommScale, "comm-scale", 1, "has no effect, as in ASTRA-sim")
-	flags.Float64Var(&o.ComputeScale, "compute-scale", 1, "has no effect, as in ASTRA-sim")
+	flags.BoolVar(&o.Rendezvous, "rendezvous-protocol", false, "not modelled, so true is refused")
+	flags.IntVar(&o.QueuesPerDimension, "num-queues-per-dim", 1, "not modelled, so more is refused")
+	flags.Float64Var(&o.CommScale, "comm-scale", 1, scaleHelp)
+	flags.Float64Var(&o.ComputeScale, "compute-scale", 1, scaleHelp)
 	flags.String("logging-configuration", "", "has no effect")
 	flags.String("logging-folder", "", "has no effect")
 	return command

@@ -108,7 +108,7 @@ func (j Job) uses(algorithm Algorithm) bool {
 	if j.Collective != "" {
 		collectives = []string{j.Collective}
 	}
-	return slices.ContainsFunc(collectives, func(name string) bool {
+	return Algorithm(j.GroupAlgorithm) == algorithm || slices.ContainsFunc(collectives, func(name string) bool {
 		return slices.Contains(j.AlgorithmOf(name), algorithm)
 	})
 }
@@ -166,6 +166,7 @@ func (j Job) asOneCollective() Job {
 	}
 	j.Algorithm = j.AlgorithmOf(j.Collective)
 	j.Algorithms = nil
+	j.GroupAlgorithm = ""
 	j.Scheduling = ""
 	return j
 }

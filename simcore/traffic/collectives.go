@@ -30,6 +30,7 @@ func (a *Algorithm) UnmarshalText(text []byte) error {
 type Collectives struct {
 	Algorithm       []Algorithm `json:"algorithm,omitempty" default:"auto" options:"auto,ring,direct,halving-doubling,double-binary-tree" help:"how collectives are done: one algorithm, or a list with one for each dimension"`
 	Algorithms      *Algorithms `json:"algorithms,omitempty" help:"the algorithm for single kinds of collective, in place of algorithm"`
+	GroupAlgorithm  string      `json:"group_algorithm,omitempty" options:"ring,direct,halving-doubling,double-binary-tree" help:"the algorithm of every collective among only some of the ranks, which then form one dimension; by default they follow algorithm"`
 	Window          int         `json:"window,omitempty" min:"1" max:"16777216" help:"the peers that a rank sends to at once in the direct algorithm; by default all"`
 	Rings           int         `json:"rings,omitempty" default:"1" min:"1" max:"64" help:"the rings that share the data in the ring algorithm, which it implies; auto picks its own"`
 	Dimensions      []int       `json:"dimensions,omitempty" min:"1" max:"16777216" help:"the sides of the logical grid of ranks, starting with that of neighbouring ranks; by default the topology's, or a single side"`

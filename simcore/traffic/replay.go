@@ -7,7 +7,7 @@ import (
 // Replay makes a job the replay of a trace.
 type Replay struct {
 	Trace     *Trace          `json:"trace,omitempty" help:"in place of a pattern: a trace's file, or the prefix or the folder of Chakra's files"`
-	Format    string          `json:"format,omitempty" options:"chakra,vef,goal,layers" help:"the trace's format; by default the file shows it"`
+	Format    string          `json:"format,omitempty" options:"chakra,vef,goal,layers,simai" help:"the trace's format; by default the file shows it"`
 	Groups    Path            `json:"groups,omitempty" help:"a JSON file of the communicator groups that a Chakra trace names"`
 	Custom    map[string]Path `json:"custom,omitempty" help:"for a collective, such as all-reduce: a Chakra trace that spells it out, in place of algorithm"`
 	Replicate bool            `json:"replicate,omitempty" default:"false" help:"whether one rank's Chakra trace stands for all ranks of a data-parallel job"`

@@ -74,7 +74,7 @@ func (j Job) traceSteps(ranks int) (*program.Graph, error) {
 	if m := j.RemoteMemory; m != nil {
 		remote = program.Remote{Latency: m.Latency, Bandwidth: m.Bandwidth, SharedBy: m.SharedBy}
 	}
-	return j.Trace.Graph(ranks, max(1, len(j.Dimensions)), roofline, remote)
+	return j.Trace.Graph(ranks, j.Dimensions, roofline, remote)
 }
 
 // MayHaveCollectives reports whether the job may have a collective that carries data. An application that is not

@@ -12,8 +12,9 @@ import (
 // Trace is a recorded workload, as simcore.LoadTrace reads it. It is immutable.
 type Trace struct {
 	path string
-	// graph is nil if only the path is known, as in a stored design.
+	// One of graph and scalable is set, unless only the path is known, as in a stored design.
 	graph      *program.Graph
+	scalable   *Scalable
 	replicated bool
 	digest     string
 	census     census
@@ -21,8 +22,8 @@ type Trace struct {
 
 // census is what the steps of a trace have in them.
 type census struct {
-	// overAllRanks tells which collectives some step does over all ranks.
-	overAllRanks [len(program.OpNames)]bool
+	// These tell which collectives some step does over all ranks, and which in a group of listed ranks.
+	overAllRanks, inGroups [len(program.OpNames)]bool
 	// dimensions is the fewest logical ones in which each collective has one to run.
 	dimensions int
 	// These count the steps that access remote memory, that compute, and that state their operations as they do.
@@ -47,6 +48,8 @@ func (c *census) add(step *program.Step, groups []program.Group) {
 		c.dimensions = max(c.dimensions, 1+bits.TrailingZeros16(^step.Skip))
 		if groups == nil || groups[step.Group].Members == nil {
 			c.overAllRanks[step.Op] = true
+		} else if len(groups[step.Group].Members) > 1 {
+			c.inGroups[step.Op] = true
 		}
 	case program.Memory:
 		c.accesses++
@@ -71,9 +74,14 @@ func (t *Trace) Ranks() int {
 }
 
 // Collectives returns the names of those that the trace does over all its ranks, as opposed to a smaller group.
-func (t *Trace) Collectives() (names []string) {
-	for op, done := range t.census.overAllRanks {
-		if done {
+func (t *Trace) Collectives() []string { return opNames(t.census.overAllRanks) }
+
+// GroupCollectives returns the names of those that the trace does in groups that list several of its ranks.
+func (t *Trace) GroupCollectives() []string { return opNames(t.census.inGroups) }
+
+func opNames(done [len(program.OpNames)]bool) (names []string) {
+	for op := range done {
+		if done[op] {
 			names = append(names, program.OpNames[op])
 		}
 	}
@@ -84,25 +92,38 @@ func (t *Trace) Collectives() (names []string) {
 // compression of the files. It is empty if the trace has not been read.
 func (t *Trace) Digest() string { return t.digest }
 
-// Graph returns the steps on a number of ranks in so many logical dimensions, with the given processors and memories.
-// Its programs are the trace's own, so it is cheap to make.
-func (t *Trace) Graph(ranks, dimensions int, roofline program.Roofline, remote program.Remote) (*program.Graph, error) {
+// Graph returns the steps on a number of ranks in the job's logical dimensions, which may be nil, with the given
+// processors and memories. The ranks share their programs where they can, so it is cheap to make.
+func (t *Trace) Graph(
+	ranks int, dimensions []int, roofline program.Roofline, remote program.Remote,
+) (*program.Graph, error) {
 	const mostReplicatedSteps = 100_000_000
-	if t.graph == nil {
-		return nil, errors.New("the trace has not been read")
+	g, err := t.sized(ranks, dimensions)
+	if err != nil {
+		return nil, err
 	}
-	g := *t.graph
-	g.Roofline = roofline
-	g.Remote = remote
-	g.Notes = slices.Concat(g.Notes, t.census.notes(dimensions, roofline, remote))
-	steps := len(g.Ranks[0].Steps)
-	switch {
-	case !t.replicated && ranks != len(g.Ranks):
-		return nil, fmt.Errorf("the trace has %d ranks, not %d", len(g.Ranks), ranks)
-	case t.replicated && ranks*steps > mostReplicatedSteps:
+	if steps := len(g.Ranks[0].Steps); t.replicated && ranks*steps > mostReplicatedSteps {
 		return nil, fmt.Errorf("%d copies of the trace's %d steps are more than the limit of %d steps",
 			ranks, steps, mostReplicatedSteps)
-	case t.replicated:
+	}
+	g.Roofline = roofline
+	g.Remote = remote
+	g.Notes = slices.Concat(g.Notes, t.census.notes(max(1, len(dimensions)), roofline, remote))
+	return g, nil
+}
+
+// sized returns a graph of so many ranks, which the caller may change.
+func (t *Trace) sized(ranks int, dimensions []int) (*program.Graph, error) {
+	switch {
+	case t.scalable != nil:
+		return t.scalable.sized(ranks, dimensions)
+	case t.graph == nil:
+		return nil, errors.New("the trace has not been read")
+	case !t.replicated && ranks != len(t.graph.Ranks):
+		return nil, fmt.Errorf("the trace has %d ranks, not %d", len(t.graph.Ranks), ranks)
+	}
+	g := *t.graph
+	if t.replicated {
 		g.Ranks = slices.Repeat(g.Ranks, ranks)
 	}
 	return &g, nil

@@ -1,6 +1,7 @@
 package astra
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -42,39 +43,68 @@ func parseImplementation(word string) (implementation, error) {
 	return impl, nil
 }
 
-// readAlgorithms returns the algorithms under a key, up to the first that is flat, which covers the dimensions that
-// follow. It adds the windows of the direct ones to the set.
-func readAlgorithms(system *settings, key string, windows map[int]bool) (listed algorithms, isFlat bool) {
-	for _, word := range system.words(key) {
+// stated is what a system file says of one collective.
+type stated struct {
+	// algorithms goes up to the first that is flat, which covers the dimensions that follow.
+	algorithms algorithms
+	isFlat     bool
+	// inGroups is the algorithm among only some of the ranks.
+	inGroups string
+	// windows holds that of each direct algorithm, which is 0 for all peers.
+	windows []int
+}
+
+func readAlgorithms(system *settings, key string, usualWindow int) stated {
+	words := system.words(key)
+	s := stated{inGroups: "ring"} // ASTRA-sim falls back on a ring for a list of several dimensions
+	for _, word := range words {
 		impl, err := parseImplementation(word)
 		if err != nil {
 			system.failf(key, "%w", err)
 		}
 		if impl.algorithm == "direct" {
-			windows[impl.window] = true
+			s.windows = append(s.windows, cmp.Or(impl.window, usualWindow))
 		}
-		if !isFlat {
-			listed = append(listed, impl.algorithm)
-			isFlat = impl.flat
+		if !s.isFlat {
+			s.algorithms = append(s.algorithms, impl.algorithm)
+			s.isFlat = impl.flat
 		}
 	}
-	return listed, isFlat
+	if len(words) == 1 {
+		s.inGroups = s.algorithms[0]
+	}
+	return s
 }
 
-// algorithmKeys reads the algorithms of all collectives. Only those of the whole ones must fit the grid.
-func (m *importer) algorithmKeys(system *settings, grid grid, whole []string) algorithmKeys {
+// usualWindow returns the window that early versions of ASTRA-sim set for all direct algorithms; 0 for all peers.
+func usualWindow(system *settings) int {
+	const key = "direct-collective-window"
+	if slices.Equal(system.words(key), []string{"-1"}) {
+		return 0
+	}
+	return system.positive(key, 0, mostRanks)
+}
+
+// algorithmKeys reads the algorithms of all collectives. The trace does the whole ones over all ranks, and only those
+// must fit the grid. It does the grouped ones among some ranks.
+func (m *importer) algorithmKeys(system *settings, grid grid, whole, grouped []string) algorithmKeys {
+	window := usualWindow(system)
+	all := map[string]stated{}
 	byCollective := map[string]algorithms{}
-	windows := map[int]bool{}
 	var flat, layered string // a whole collective of each kind
 	for _, collective := range collectives {
 		key := collective + "-implementation"
 		isWhole := slices.Contains(whole, collective)
-		listed, isFlat := readAlgorithms(system, key, windows)
-		fits := len(listed) == len(grid.sides) && !isFlat || len(listed) == 1 && (isFlat || !isWhole)
+		s := readAlgorithms(system, key, window)
+		all[collective] = s
+		listed := s.algorithms
+		fits := len(listed) == len(grid.sides) && !s.isFlat || len(listed) == 1 && (s.isFlat || !isWhole)
 		switch {
+		case !isWhole && slices.Contains(grouped, collective):
+			byCollective[collective] = algorithms{s.inGroups}
 		case listed == nil && isWhole:
 			m.warnf("%s has no %s, so the trace's %s goes round a ring", system.source, key, collective)
-		case !fits && isWhole && isFlat:
+		case !fits && isWhole && s.isFlat:
 			system.failf(key, "an algorithm that takes all dimensions as one must come first")
 		case !fits && isWhole:
 			system.failf(key, "it lists %s, but %s has %s; there must be one for each",
@@ -84,7 +114,7 @@ func (m *importer) algorithmKeys(system *settings, grid grid, whole []string) al
 		case fits:
 			byCollective[collective] = listed.shortest()
 		}
-		if isWhole && isFlat {
+		if isWhole && s.isFlat {
 			flat = collective
 		} else if isWhole {
 			layered = collective
@@ -94,17 +124,49 @@ func (m *importer) algorithmKeys(system *settings, grid grid, whole []string) al
 	if flat != "" && layered != "" && len(grid.sides) > 1 {
 		system.failf(flat+"-implementation", "it takes all dimensions as one, and %s-implementation does not; "+
 			"a job in netdse has one logical shape", layered)
-	} else if flat != "" {
+	} else if flat != "" || whole == nil && grouped != nil {
 		keys.Dimensions = []int{grid.ranks()}
 		maps.DeleteFunc(byCollective, func(_ string, listed algorithms) bool { return len(listed) > 1 })
 	}
-	keys.choose(byCollective, whole)
-	if given := slices.Collect(maps.Keys(windows)); len(given) > 1 {
-		m.unmodelled = append(m.unmodelled, "direct's windows (which differ from each other)")
-	} else if len(given) == 1 {
-		keys.Window = given[0]
-	}
+	keys.choose(byCollective, slices.Concat(whole, grouped))
+	keys.chooseForGroups(system, all, grouped)
+	keys.chooseWindow(system, all, slices.Concat(whole, grouped))
 	return keys
+}
+
+// chooseForGroups makes each group one dimension with ASTRA-sim's algorithm for it, unless the other keys do.
+func (keys *algorithmKeys) chooseForGroups(system *settings, all map[string]stated, grouped []string) {
+	grouped = slices.DeleteFunc(slices.Clone(grouped), func(name string) bool { return all[name].inGroups == "" })
+	differs := func(collective string) bool {
+		s := all[collective]
+		return len(keys.Dimensions) > 1 || s.isFlat && s.inGroups != s.algorithms[0]
+	}
+	if !slices.ContainsFunc(grouped, differs) {
+		return
+	}
+	keys.InGroups = all[grouped[0]].inGroups
+	for _, collective := range grouped {
+		if own := all[collective].inGroups; own != keys.InGroups {
+			system.failf(collective+"-implementation", "the trace's groups would do it by %s, and their %s by %s; "+
+				"beside collectives over all ranks, netdse has one algorithm for all groups",
+				own, grouped[0], keys.InGroups)
+		}
+	}
+}
+
+// chooseWindow takes the window of the direct algorithms that the trace uses.
+func (keys *algorithmKeys) chooseWindow(system *settings, all map[string]stated, used []string) {
+	var windows []int
+	for _, collective := range used {
+		windows = slices.Compact(append(windows, all[collective].windows...))
+		if len(windows) > 1 {
+			system.failf(collective+"-implementation", "the windows of the direct algorithms differ, "+
+				"and a job in netdse has one window")
+		}
+	}
+	if windows != nil {
+		keys.Window = windows[0]
+	}
 }
 
 // shortest returns a single algorithm if all dimensions have the same.
@@ -115,12 +177,12 @@ func (a algorithms) shortest() algorithms {
 	return a[:1]
 }
 
-// choose takes for the usual algorithm that of the first whole collective, so that a choice there has an effect, and
-// lists the others as exceptions.
-func (keys *algorithmKeys) choose(byCollective map[string]algorithms, whole []string) {
+// choose takes for the usual algorithm that of the first collective that is used, so that a choice there has an effect,
+// and lists the others as exceptions.
+func (keys *algorithmKeys) choose(byCollective map[string]algorithms, used []string) {
 	ring := algorithms{"ring"}
 	keys.Usual = ring
-	for _, collective := range slices.Concat(whole, collectives) {
+	for _, collective := range slices.Concat(used, collectives) {
 		if own := byCollective[collective]; own != nil {
 			keys.Usual = own
 			break
@@ -128,7 +190,7 @@ func (keys *algorithmKeys) choose(byCollective map[string]algorithms, whole []st
 	}
 	for _, collective := range collectives {
 		own := byCollective[collective]
-		if own == nil && slices.Contains(whole, collective) {
+		if own == nil && slices.Contains(used, collective) {
 			own = ring
 		}
 		if own != nil && !slices.Equal(own, keys.Usual) {

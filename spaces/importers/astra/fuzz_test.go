@@ -15,6 +15,8 @@ func FuzzImport(f *testing.F) {
 		`{"logical-dims": ["2", "2"]}`)
 	f.Add(system, "PACKET_PAYLOAD_SIZE 1000\nTOPOLOGY_FILE absent",
 		`{"memory-type": "PER_NODE_MEMORY_EXPANSION", "num-nodes": 2, "num-npus-per-node": 2}`)
+	f.Add("scheduling-policy: LIFO\nall-reduce-implementation: ring_direct\ndirect-collective-window: -1 # all\n",
+		"topology: [Ring, Switch]\nnpus_count: [2, 2]\nbandwidth: [50, 25.5]\nlatency: [500, 10]", "{}")
 	workload := testkit.File(f, "table.txt", "MICRO\n1\nlayer -1 0 NONE 0 0 NONE 0 0 ALLREDUCE 4 0")
 	f.Fuzz(func(t *testing.T, system, network, other string) {
 		o := astra.Options{Workload: workload, System: testkit.File(t, "system.json", system),

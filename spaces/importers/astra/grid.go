@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/simcore/program"
+	"github.com/netdse/netdse/simcore/traffic"
 )
 
 // grid is the logical shape of the ranks, and the file that gives it.
@@ -70,4 +72,21 @@ func readLogical(path string) (grid, error) {
 		s.failf(key, `it must list 1 to %d sizes, such as ["8", "8"]`, mostDimensions)
 	}
 	return g, s.err
+}
+
+// scaledRanks checks that a table with groups fits the grid. As in SimAI it then runs on all the NPUs, so the result is
+// their number if the table was made for another, and else 0.
+func (m *importer) scaledRanks(trace *traffic.Trace, g grid) (int, error) {
+	if !trace.IsScalable() {
+		return 0, nil
+	}
+	if _, err := trace.Graph(g.ranks(), g.sides, program.Roofline{}, program.Remote{}); err != nil {
+		return 0, input.Errorf("the workload %s does not fit the %d NPUs of %s: %w", m.Workload, g.ranks(), g.source, err)
+	}
+	if usual := trace.UsualRanks(); usual != 0 && usual != g.ranks() {
+		m.warnf("%s was made for %d GPUs and runs on all %d NPUs; workload.ranks sets another number",
+			m.Workload, usual, g.ranks())
+		return g.ranks(), nil
+	}
+	return 0, nil
 }

@@ -4,10 +4,8 @@ package astra
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/netdse/netdse/internal/input"
@@ -19,13 +17,16 @@ import (
 // maxBytes is the size of the largest configuration that is read.
 const maxBytes = 1 << 20
 
-// Options holds ASTRA-sim's flags. Workload, System and Network are required.
+// Options holds ASTRA-sim's flags. Workload is required, and so is Network or Topology. System may be left out for
+// a table of SimAI, which has no such file.
 type Options struct {
 	// Workload is the prefix of the Chakra traces, or a layer table.
 	Workload string
 	System   string
 	// Network is an analytical YAML file, ns-3's config.txt, or an ns-3 or SimAI topology.
-	Network                       string
+	Network string
+	// Topology is an ns-3 or SimAI topology, which takes the place of the TOPOLOGY_FILE of Network.
+	Topology                      string
 	RemoteMemory, LogicalTopology string
 	// Groups is the file of communicator groups. A path that holds "empty" and names no file means none.
 	Groups string
@@ -34,7 +35,7 @@ type Options struct {
 	// Replicate lets one rank's trace stand for all.
 	Replicate bool
 
-	// These only bring a warning if they are not ASTRA-sim's defaults, or zero.
+	// These are not modelled. Any value but ASTRA-sim's default, or zero, is refused if it would change the result.
 	Rendezvous              bool
 	QueuesPerDimension      int
 	CommScale, ComputeScale float64
@@ -67,17 +68,22 @@ func Import(o Options) (Imported, error) {
 	if err != nil {
 		return Imported{}, err
 	}
-	system, err := readSettings(m.System)
-	if err != nil {
-		return Imported{}, err
+	system := &settings{used: map[string]bool{}}
+	if m.System != "" {
+		if system, err = readSystem(m.System); err != nil {
+			return Imported{}, err
+		}
 	}
 	replay := traffic.Replay{Groups: traffic.Path(m.Groups), Replicate: m.Replicate, Custom: customCollectives(system)}
-	if system.err != nil {
-		return Imported{}, system.err
+	if err := cmp.Or(system.err, m.checkLackingFlags(system.isOld())); err != nil {
+		return Imported{}, err
 	}
 	trace, err := simcore.LoadTrace(m.Workload, replay)
 	if err != nil {
 		return Imported{}, err
+	}
+	if m.System == "" && (!trace.IsScalable() || net.sides != nil) {
+		return Imported{}, input.Errorf("--system-configuration is missing")
 	}
 	grid, err := m.logicalGrid(net, trace.Ranks())
 	if err != nil {
@@ -87,14 +93,17 @@ func Import(o Options) (Imported, error) {
 	if err != nil {
 		return Imported{}, err
 	}
-	workload := workloadKeys{
-		Trace:        m.traceKeys(replay),
-		System:       m.systemKeys(system, grid, trace.Collectives()),
-		RemoteMemory: memory,
-		Packet:       net.packet,
+	workload := workloadKeys{Trace: m.traceKeys(replay), RemoteMemory: memory, Packet: net.packet}
+	if m.System == "" {
+		m.warnf("there is no system file, so netdse picks the algorithms of the collectives")
+	} else {
+		workload.System = m.systemKeys(system, grid, trace)
 	}
 	if system.err != nil {
 		return Imported{}, system.err
+	}
+	if workload.Trace.Ranks, err = m.scaledRanks(trace, grid); err != nil {
+		return Imported{}, err
 	}
 	if len(m.unmodelled) > 0 {
 		m.warnf("these settings are not modelled: %s", strings.Join(m.unmodelled, ", "))
@@ -105,17 +114,17 @@ func Import(o Options) (Imported, error) {
 }
 
 func (m *importer) checkFlags() error {
-	for _, path := range []*string{&m.Workload, &m.System, &m.Network, &m.RemoteMemory, &m.LogicalTopology, &m.Groups} {
+	paths := []*string{&m.Workload, &m.System, &m.Network, &m.Topology, &m.RemoteMemory, &m.LogicalTopology, &m.Groups}
+	for _, path := range paths {
 		*path = strings.Trim(*path, `"'`) // scripts pass them
 	}
 	if _, err := os.Stat(m.Groups); err != nil && strings.Contains(filepath.Base(m.Groups), "empty") {
 		m.Groups = ""
 	}
+	m.Network = cmp.Or(m.Network, m.Topology)
 	switch {
 	case m.Workload == "":
 		return input.Errorf("--workload-configuration is missing")
-	case m.System == "":
-		return input.Errorf("--system-configuration is missing")
 	case m.Network == "":
 		return input.Errorf("--network-configuration is missing")
 	}
@@ -123,12 +132,6 @@ func (m *importer) checkFlags() error {
 	if !(m.InjectionScale > 0 && m.InjectionScale <= 1e6) {
 		return input.Errorf("--injection-scale is %g, and must be above 0 and at most 1000000", m.InjectionScale)
 	}
-	given := map[string]bool{
-		"--rendezvous-protocol": m.Rendezvous, "--num-queues-per-dim": m.QueuesPerDimension > 1,
-		"--comm-scale": cmp.Or(m.CommScale, 1) != 1, "--compute-scale": cmp.Or(m.ComputeScale, 1) != 1,
-	}
-	maps.DeleteFunc(given, func(_ string, set bool) bool { return !set })
-	m.unmodelled = slices.Sorted(maps.Keys(given))
 	return nil
 }
 

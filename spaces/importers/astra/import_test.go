@@ -2,8 +2,10 @@ package astra_test
 
 import (
 	"cmp"
+	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,6 +20,8 @@ const (
 	twoByFour  = "topology: [Ring, Switch]\nnpus_count: [2, 4]\nbandwidth: [100, 25.5]\nlatency: [50, 700]\n"
 	someSystem = `{"preferred-dataset-splits": 2, "local-mem-bw": 900,
 "all-reduce-implementation": ["ring", "direct"]}`
+	oldSystem = "scheduling-policy: FIFO \npreferred-dataset-splits: 2\nboost-mode: 1\n" +
+		"all-reduce-implementation: ring_direct\ndirect-collective-window: 3\ninter-dimension-scheduling: baseline"
 	fourHosts = "5 1 4\n4\n0 4 100Gbps 1us 0\n1 4 100Gbps 1us 0\n2 4 100Gbps 1us 0\n3 4 100Gbps 1us 0\n"
 )
 
@@ -43,6 +47,8 @@ func (in inputs) options(t *testing.T) astra.Options {
 }
 
 func system(from, to string) inputs { return inputs{system: strings.Replace(someSystem, from, to, 1)} }
+
+func old(from, to string) inputs { return inputs{system: strings.Replace(oldSystem, from, to, 1)} }
 
 func network(from, to string) inputs { return inputs{network: strings.Replace(twoByFour, from, to, 1)} }
 
@@ -79,10 +85,8 @@ func TestSettingsBecomeTheirKeys(t *testing.T) {
 		{in: logical(4, `{"logical-dims": ["2", 2]}`), want: "dimensions: [2, 2]"},
 		{in: logical(4, `{"logical-dims": ["2", 2]}`), want: "use link.tiers.\nlink:\n  rate: 100Gbps\n"},
 		{in: logical(2, `{"logical-dims": ["2", "1"]}`), want: "the job takes the first 2 of the 4 hosts"},
-		{
-			in:   added(`"scheduling-policy": "EXPLICIT", "g": 1, "G": 2, "l": 3, "boost-mode": 0`),
-			want: "these settings are not modelled: scheduling-policy EXPLICIT, G, g, l",
-		},
+		{in: added(`"g": 1, "G": 2, "boost-mode": 1, "colour": 3`), want: "these settings are not modelled: colour"},
+		{in: inputs{system: oldSystem}, want: "algorithm: [ring, direct]\n  window: 3\n  splits: 2\n"},
 	} {
 		o := c.in.options(t)
 		imported, err := astra.Import(o)
@@ -97,6 +101,14 @@ func TestSettingsBecomeTheirKeys(t *testing.T) {
 func TestAMismatchIsNamed(t *testing.T) {
 	for want, in := range map[string]inputs{
 		"has 4 ranks, but ": {ranks: 4},
+		"scheduling-policy: EXPLICIT changes the result":       added(`"scheduling-policy": "EXPLICIT"`),
+		`model-shared-bus: "1" changes the result`:             added(`"model-shared-bus": 1`),
+		"windows of the direct algorithms differ":              system(`"ring"`, `"direct2"`),
+		`:6: inter-dimension-scheduling: "themis"`:             old("baseline", "themis"),
+		`:4: all-reduce-implementation: it lists 1`:            old("_direct", ""),
+		`:3: "boost-mode:" is not of the form`:                 old(": 1", ":"),
+		"network:1: LINK_DOWN changes the result":              {network: "LINK_DOWN 5 1 4\nCC_MODE 1\n"},
+		"pass the topology file itself":                        {network: "CC_MODE 3\n"},
 		"system.json:2: all-reduce-implementation: it lists 1": system(`, "direct"`, ""),
 		`did you mean "halvingDoubling"?`:                      system("direct", "halvingDubling"),
 		"only direct takes a number":                           system(`"ring"`, `"ring2"`),
@@ -133,9 +145,9 @@ func TestNS3sConfigurationNeedsOnlyItsTopology(t *testing.T) {
 		kit.Must(0, os.WriteFile(filepath.Join(scratch, name), []byte(text), 0o666))
 	}
 	o.Network = filepath.Join(scratch, "config/config.txt")
-	o.Rendezvous = true
+	o.CommScale = 2
 	result := kit.Must(run(t, o))
-	const want = "these settings are not modelled: --rendezvous-protocol, congestion control (CC_MODE)"
+	const want = "these settings are not modelled: congestion control (CC_MODE), --comm-scale"
 	if result.Notes[0] != want || result.Design.Workload.Packet.Largest() != 9000 {
 		t.Errorf("got packets of %s and the notes %q, want 9000B and %q",
 			result.Design.Workload.Packet.Largest(), result.Notes, want)
@@ -160,6 +172,76 @@ func TestAnImportDrivesAnExploration(t *testing.T) {
 		}
 		if len(runtimes) < fewest || runtimes[0] {
 			t.Errorf("%s gives the run times %v, want %d different ones", assignment, runtimes, fewest)
+		}
+	}
+}
+
+func TestAFlagThatChangesTheResultIsRefused(t *testing.T) {
+	for want, set := range map[string]func(*astra.Options){
+		"--rendezvous-protocol changes": func(o *astra.Options) { o.Rendezvous = true },
+		"--num-queues-per-dim changes":  func(o *astra.Options) { o.QueuesPerDimension = 2 },
+		"1.0 --compute-scale changes":   func(o *astra.Options) { o.ComputeScale = 2 },
+		"--system-configuration is":     func(o *astra.Options) { o.System = "" },
+		"beside --network-topology":     func(o *astra.Options) { o.Topology = o.System },
+	} {
+		o := inputs{system: oldSystem}.options(t)
+		set(&o)
+		if _, err := astra.Import(o); !input.IsError(err) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestSimAIsThreeFilesAreEnough(t *testing.T) {
+	const table = "HYBRID_TRANSFORMER_FWD_IN_BCKWD model_parallel_NPU_group: 2 ep: 1 pp: 1 all_gpus: 2\n1\n" +
+		"l -1 0 NONE 0 0 NONE 0 0 REDUCESCATTER 25000 0"
+	o := astra.Options{
+		Workload: kit.File(t, "work.txt", table),
+		Network:  kit.File(t, "SimAI.conf", "CC_MODE 1\nPACKET_PAYLOAD_SIZE 9000\nMON_END 20000\n"),
+		Topology: kit.File(t, "topology", fourHosts),
+	}
+	result := kit.Must(run(t, o, ideal))
+	// The four hosts make two copies, each of which sends half its buffer over two links of 1 µs.
+	kit.Near(t, "the run time", result.Metrics["runtime_ns"], 2000+12500*8/100, 1)
+	notes := strings.Join(result.Notes, "\n")
+	for _, want := range []string{"made for 2 GPUs and runs on all 4", "not modelled: congestion control (CC_MODE)\n"} {
+		if !strings.Contains(notes, want) {
+			t.Errorf("%q is missing from\n%s", want, notes)
+		}
+	}
+	o.Workload = kit.File(t, "work.txt", strings.ReplaceAll(table, ": 2", ": 3"))
+	if _, err := astra.Import(o); !input.IsError(err) || !strings.Contains(err.Error(), "a multiple of 3 ranks") {
+		t.Errorf("got %v for groups of 3 on 4 hosts", err)
+	}
+}
+
+// The times are those of ASTRA-sim's closed form for a ring, with 10 ns for each message and one more.
+func TestAGroupOfASystemOfSeveralDimensionsIsOneRing(t *testing.T) {
+	const network = "topology: [Switch, Switch]\nnpus_count: [4, 2]\nbandwidth: [50, 50]\nlatency: [500, 500]\n"
+	const block = 1 << 14
+	const ringOfFour = 7*10 + 6*(1000+block/(50*1.073741824)) + 3*3*block/1600.0
+	runtime := func(algorithm, groups string, nodes ...kit.Node) float64 {
+		system := `{"preferred-dataset-splits": 1, "local-mem-bw": 1600, ` +
+			`"all-reduce-implementation": ["X", "X"]}`
+		o := inputs{system: strings.ReplaceAll(system, "X", algorithm), network: network}.options(t)
+		o.Groups = kit.File(t, "groups.json", `{"1": `+groups+`}`)
+		files := kit.Copies(8, kit.Chakra(slices.Concat([]kit.Node{{ID: 9, Type: kit.ComputeNode}}, nodes)...))
+		var members []int
+		kit.Must(0, json.Unmarshal([]byte(groups), &members))
+		for _, rank := range members {
+			inGroup := kit.Collective(1, 0, 4*block, kit.Text("pg_name", "1"))
+			files[rank] = kit.Chakra(append(slices.Clone(nodes), inGroup)...)
+		}
+		o.Workload = kit.ChakraFiles(t, files...)
+		return kit.Must(run(t, o, ideal)).Metrics["runtime_ns"]
+	}
+	for _, algorithm := range []string{"direct", "halvingDoubling"} {
+		alone := runtime(algorithm, "[]", kit.Collective(0, 0, 4096))
+		// In the second group every other step of the ring crosses both dimensions.
+		for groups, ring := range map[string]float64{"[0, 1, 2, 3]": ringOfFour, "[0, 1, 4, 5]": ringOfFour + 3*1000} {
+			kit.Near(t, algorithm+" in "+groups, runtime(algorithm, groups), ring, 1)
+			both := runtime(algorithm, groups, kit.Collective(0, 0, 4096))
+			kit.Near(t, algorithm+" over all, and then in "+groups, both, alone+ring, 1)
 		}
 	}
 }

@@ -38,6 +38,9 @@ func (m *importer) network() (network, error) {
 	switch {
 	case err != nil:
 		return network{}, err
+	case m.Topology != "" && m.Topology != m.Network && !ns3Setting().MatchString(text):
+		return network{}, place.Errorf("beside --network-topology this must be ns-3's config.txt or SimAI.conf, " +
+			"and it has none of their settings")
 	case startsWithNumber().MatchString(text):
 		return cabled(m.Network)
 	case len(text) > maxBytes:

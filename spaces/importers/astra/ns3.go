@@ -16,19 +16,20 @@ import (
 // running, and needs no warning.
 var ns3Topics = []struct{ name, keys string }{
 	{keys: `FLOW_FILE TRACE_FILE TRACE_OUTPUT_FILE FCT_OUTPUT_FILE PFC_OUTPUT_FILE QLEN_MON_FILE QLEN_MON_START
-		QLEN_MON_END ENABLE_TRACE SIMULATOR_STOP_TIME`},
+		QLEN_MON_END ENABLE_TRACE SIMULATOR_STOP_TIME BW_MON_FILE RATE_MON_FILE CNP_MON_FILE MON_START MON_END
+		QP_MON_INTERVAL QLEN_MON_INTERVAL BW_MON_INTERVAL`},
 	{name: "congestion control", keys: `CC_MODE ENABLE_QCN KMAX_MAP KMIN_MAP PMAX_MAP ALPHA_RESUME_INTERVAL
 		RATE_DECREASE_INTERVAL CLAMP_TARGET_RATE RP_TIMER EWMA_GAIN FAST_RECOVERY_TIMES RATE_AI RATE_HAI MIN_RATE
 		DCTCP_RATE_AI HAS_WIN GLOBAL_T VAR_WIN FAST_REACT U_TARGET MI_THRESH INT_MULTI MULTI_RATE SAMPLE_FEEDBACK
 		PINT_LOG_BASE PINT_PROB RATE_BOUND`},
 	{name: "PFC and shared buffers", keys: "USE_DYNAMIC_PFC_THRESHOLD PAUSE_TIME NIC_TOTAL_PAUSE_TIME BUFFER_SIZE"},
 	{name: "acknowledgements", keys: "L2_CHUNK_SIZE L2_ACK_INTERVAL L2_BACK_TO_ZERO ACK_HIGH_PRIO"},
-	{name: "errors and failures", keys: "ERROR_RATE_PER_LINK LINK_DOWN"},
 }
 
 // ns3 reads config.txt: a key and its values on each line.
 func (m *importer) ns3(text string) (net network, err error) {
-	var topology, packet string
+	topology := m.Topology
+	var packet string
 	var others []string
 	place := input.Place{Source: m.Network}
 	for line := range strings.Lines(text) {
@@ -41,8 +42,17 @@ func (m *importer) ns3(text string) (net network, err error) {
 		value := strings.TrimSpace(strings.TrimSpace(line)[len(words[0]):])
 		value, _, _ = strings.Cut(strings.ReplaceAll(value, "\t", " "), " #")
 		value = strings.Trim(value, ` "`)
+		isOn := strings.Trim(value, "0. ") != ""
 		switch key {
+		case "ERROR_RATE_PER_LINK", "LINK_DOWN":
+			if isOn {
+				return net, place.Errorf("%s changes the result, and netdse does not model lost packets or links that "+
+					"fail during a run; set it to 0 to import the run without that", key)
+			}
 		case "TOPOLOGY_FILE":
+			if m.Topology != "" {
+				continue
+			}
 			if topology, err = m.findTopology(value); err != nil {
 				return net, place.Errorf("%w", err)
 			}
@@ -54,13 +64,14 @@ func (m *importer) ns3(text string) (net network, err error) {
 			}
 			packet = quantity(float64(size), "B")
 		default:
-			if strings.Trim(value, "0. ") != "" && !slices.Contains(others, key) {
+			if isOn && !slices.Contains(others, key) {
 				others = append(others, key)
 			}
 		}
 	}
 	if topology == "" {
-		return net, input.Place{Source: m.Network}.Errorf("TOPOLOGY_FILE is missing")
+		return net, input.Place{Source: m.Network}.Errorf("it has no TOPOLOGY_FILE, and SimAI's never has; " +
+			"pass the topology file itself as --network-topology beside this one, or as --network-configuration")
 	}
 	m.listByTopic(others)
 	net, err = cabled(topology)

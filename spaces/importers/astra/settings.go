@@ -12,12 +12,14 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// settings is one of ASTRA-sim's JSON files. Its getters keep the first error, and note which keys have been used.
+// settings is one of ASTRA-sim's files of keys. Its getters keep the first error, and note which keys have been used.
 type settings struct {
 	source, text string
 	given        map[string]json.RawMessage
 	used         map[string]bool
-	err          error
+	// lines holds the line of each key; it is nil for JSON.
+	lines map[string]int
+	err   error
 }
 
 func readSettings(path string) (*settings, error) {
@@ -25,6 +27,10 @@ func readSettings(path string) (*settings, error) {
 	if err != nil {
 		return nil, err
 	}
+	return parseSettings(text, path)
+}
+
+func parseSettings(text, path string) (*settings, error) {
 	s := &settings{source: path, text: text, used: map[string]bool{}}
 	if err := input.JSON(text, path, &s.given); err != nil {
 		return nil, err
@@ -34,7 +40,7 @@ func readSettings(path string) (*settings, error) {
 }
 
 func (s *settings) failf(key, format string, args ...any) {
-	place := input.Place{Source: s.source}
+	place := input.Place{Source: s.source, Line: s.lines[s.spelling(key)]}
 	if before, _, found := strings.Cut(s.text, `"`+s.spelling(key)+`"`); found {
 		place.Line = 1 + strings.Count(before, "\n")
 	}
@@ -138,7 +144,7 @@ func (s *settings) ignore(keys ...string) {
 // unused returns the keys that no getter has asked for, less those that are switched off.
 func (s *settings) unused() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.given)), func(key string) bool {
-		return s.used[key] || slices.Contains([]string{"0", "0.0", "false"}, string(s.given[key]))
+		return s.used[key] || slices.Contains([]string{"0", "0.0", "false", `["0"]`}, string(s.given[key]))
 	})
 }
 

@@ -64,13 +64,14 @@ type tierKeys struct {
 
 type workloadKeys struct {
 	Trace        traceKeys   `yaml:",inline"`
-	System       systemKeys  `yaml:",inline"`
+	System       *systemKeys `yaml:",inline"`
 	RemoteMemory *memoryKeys `yaml:"remote_memory,flow,omitempty"`
 	Packet       string      `yaml:"packet,omitempty"`
 }
 
 type traceKeys struct {
 	Trace     output.Quoted            `yaml:"trace"`
+	Ranks     int                      `yaml:"ranks,omitempty"`
 	Groups    output.Quoted            `yaml:"groups,omitempty"`
 	Replicate bool                     `yaml:"replicate,omitempty"`
 	Custom    map[string]output.Quoted `yaml:"custom,omitempty"`
@@ -91,6 +92,7 @@ type algorithmKeys struct {
 	Dimensions []int                      `yaml:"dimensions,flow"`
 	Usual      algorithms                 `yaml:"algorithm,flow"`
 	Exceptions output.Mapping[algorithms] `yaml:"algorithms,omitempty"`
+	InGroups   string                     `yaml:"group_algorithm,omitempty"`
 	Window     int                        `yaml:"window,omitempty"`
 }
 

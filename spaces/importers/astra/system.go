@@ -40,12 +40,9 @@ func customCollectives(system *settings) map[string]traffic.Path {
 	return custom
 }
 
-// explicitOrder is a scheduling policy that netdse lacks.
-const explicitOrder = "explicit"
-
 var (
 	schedulings = []meaning[string]{
-		{written: "LIFO", means: "lifo"}, {written: "FIFO", means: "fifo"}, {written: "EXPLICIT", means: explicitOrder},
+		{written: "LIFO", means: "lifo"}, {written: "FIFO", means: "fifo"}, {written: "EXPLICIT"},
 	}
 	optimizations = []meaning[string]{
 		{written: "baseline", means: "baseline"}, {written: "localBWAware", means: "local-bw-aware"},
@@ -55,13 +52,14 @@ var (
 	}
 )
 
-// systemKeys returns the job's keys for a system file. Whole lists the collectives that the trace does over all ranks.
-func (m *importer) systemKeys(system *settings, grid grid, whole []string) systemKeys {
-	keys := systemKeys{Algorithms: m.algorithmKeys(system, grid, whole)}
+// systemKeys returns the job's keys for a system file.
+func (m *importer) systemKeys(system *settings, grid grid, trace *traffic.Trace) *systemKeys {
+	refuseLacking(system)
+	keys := &systemKeys{Algorithms: m.algorithmKeys(system, grid, trace.Collectives(), trace.GroupCollectives())}
 	keys.Scheduling = option(system, "scheduling-policy", schedulings)
-	if keys.Scheduling == explicitOrder {
-		m.unmodelled = append(m.unmodelled, "scheduling-policy EXPLICIT")
-		keys.Scheduling = "fifo"
+	if keys.Scheduling == "" {
+		system.failf("scheduling-policy", "EXPLICIT changes the result, and netdse does not model the priorities "+
+			"of a trace's collectives; set it to FIFO or LIFO")
 	}
 	delay := system.number("endpoint-delay", 0, 0, 1e9/m.InjectionScale) * m.InjectionScale
 	if !system.has("endpoint-delay") {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/netdse/netdse/simcore/internal/workload/collective"
 	"github.com/netdse/netdse/simcore/program"
+	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -33,6 +34,12 @@ func (g *Graph) schedule(group *group, step *program.Step) *collective.Schedule 
 }
 
 func (g *Graph) newSchedule(group *group, key scheduleKey, step *program.Step) *collective.Schedule {
+	if g.settings.GroupAlgorithm != "" && len(group.grid.Ranks) < len(g.steps.Ranks) {
+		settings := g.settings
+		settings.Algorithm = []traffic.Algorithm{traffic.Algorithm(settings.GroupAlgorithm)}
+		settings.Algorithms = nil
+		return collective.NewSchedule(key.call, group.grid.Line(), settings)
+	}
 	if !g.autoPicks[key.call.Op] {
 		shape := group.grid
 		if key.call.Op == program.AllToAll && g.machine.FlatAllToAll && !g.keepsDimensions {

@@ -20,12 +20,19 @@ func checkSound(t *testing.T, read *Trace, err error) {
 		return
 	}
 	g := &read.Graph
+	if read.Scalable != nil {
+		if g, err = read.Scalable.Graph(16, []int{4, 4}); err != nil {
+			return
+		}
+	}
 	for _, own := range g.Ranks {
 		for _, s := range own.Steps {
 			peers := len(g.Ranks)
 			lowest := 0
 			if s.Kind == program.Collective && g.Groups != nil && g.Groups[s.Group].Members != nil {
 				peers = len(g.Groups[s.Group].Members)
+			} else if s.Relative {
+				lowest = 1 - peers
 			} else if s.Kind == program.Receive {
 				lowest = program.Any
 			}
@@ -76,5 +83,6 @@ func FuzzGOAL(f *testing.F) { fuzzText(f, "goal", someGOAL, "/**/num_ranks 1 ran
 func FuzzVEF(f *testing.F) { fuzzText(f, "vef", someVEF) }
 
 func FuzzLayers(f *testing.F) {
-	fuzzText(f, "layers", someTable, strings.Replace(someTable, "MODEL", "HYBRID_DLRM 0", 1))
+	fuzzText(f, "layers", someTable, strings.Replace(someTable, "MODEL", "HYBRID_DLRM 0", 1), simAITable,
+		"HYBRID_CUSTOMIZED\n1\na,-1,1,ALLGATHER,2,3,NONE,0,4,ALLREDUCE,5,6,HYBRID_DATA_MODEL")
 }

@@ -9,139 +9,162 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-var layerTable = input.Pattern(`^(micro|data|model|hybrid_\w+|distributed_inference)\b`)
+var layerTable = input.Pattern(`^(?:\s*#.*\n|[\s,;])*"?(?:micro|data|model|hybrid_\w+|distributed_inference)\b`)
 
-var strategies = []string{"MICRO", "DATA", "MODEL", "HYBRID_DLRM", "HYBRID_DLRM_ENHANCED"}
-
-// layer is a row of an ASTRA-sim 1.0 layer table.
-type layer struct{ forward, input, weight pass }
-
-// pass is computing, and the collective that follows it. One that is absent is a Join.
-type pass struct{ compute, collective tableStep }
-
-// tableStep is a step with the line of its layer.
-type tableStep struct {
-	step program.Step
-	line int
+// table is a layer table of ASTRA-sim 1.0 or of SimAI: one step of training or of inference.
+type table struct {
+	source string
+	heading
+	layers []layer
+	// wholeGathers says that the size of an all-gather is that of its result, as in SimAI, and not that of a shard.
+	wholeGathers bool
 }
 
-// readLayers reads a layer table as one training step of one rank, which stands for all.
+// layer is a row of a table.
+type layer struct {
+	name                   string
+	line                   int
+	forward, input, weight pass
+}
+
+// pass is computing, and the collective that follows it.
+type pass struct {
+	time unit.Time
+	// communicates is false for the collective NONE, which is then an all-reduce of no bytes.
+	communicates bool
+	op           program.Op
+	bytes        unit.Bytes
+	among        scope
+}
+
+func (l *layer) passes() [3]pass { return [...]pass{l.forward, l.input, l.weight} }
+
+// readLayers reads a table that shows by itself whether it is SimAI's.
 func readLayers(l *lines) (*Trace, error) {
-	if !l.next() {
-		l.failf("the file is empty")
-		return nil, l.err
+	t, err := readTable(l)
+	if err != nil {
+		return nil, err
 	}
-	first := strings.Fields(l.text)
-	strategy := strings.ToUpper(first[0])
-	if !slices.Contains(strategies, strategy) {
-		return nil, l.place.Errorf("the strategy %s is not one that netdse reads: %s",
-			input.Quote(first[0]), strings.Join(strategies, ", "))
-	}
-	top := 0 // the first layer that needs the embeddings
-	if strings.HasPrefix(strategy, "HYBRID_DLRM") {
-		top = 1 + int(l.whole("the last bottom layer", strings.Join(first[1:], " "), 0, maxSteps))
-	} else if len(first) > 1 {
-		l.failf("%s follows the strategy, as in SimAI's tables, which netdse does not read",
-			input.Quote(strings.Join(first[1:], " ")))
-	}
-	l.next()
-	count := l.whole("the number of layers", l.text, 1, maxSteps/6)
-	counted := l.place
-	var layers []layer
-	for int64(len(layers)) <= count && l.next() {
-		layers = append(layers, readLayer(l))
-	}
-	switch {
-	case l.err != nil:
-		return nil, l.err
-	case int64(len(layers)) != count:
-		return nil, counted.Errorf("the table counts %d layers, and has more or fewer", count)
-	case top >= len(layers):
-		return nil, counted.Errorf("the table counts %d layers, so none follows the last bottom layer, %d", count, top-1)
-	}
-	rank := new(textRank)
-	if strategy == "MICRO" {
-		for _, layer := range layers {
-			rank.after(layer.weight.collective, none)
-		}
-	} else {
-		rank.train(layers, top)
-	}
-	programs, err := build(l.place.Source, []*textRank{rank})
-	return &Trace{Graph: program.Graph{Ranks: programs}, Replicated: true}, err
+	t.wholeGathers = t.isSimAIs()
+	return t.trace()
 }
 
-func readLayer(l *lines) layer {
-	const columns = 12
-	words := strings.Fields(l.text)
-	if len(words) < columns {
-		l.failf("a layer has %d columns, and this one has %d", columns, len(words))
+// readSimAI reads a table as SimAI does.
+func readSimAI(l *lines) (*Trace, error) {
+	t, err := readTable(l)
+	if err != nil {
+		return nil, err
+	}
+	t.wholeGathers = true
+	return t.trace()
+}
+
+// generatedNames holds layers that SimAI's generator, AICB, writes. Its older tables have no other mark.
+var generatedNames = []string{"micro_test", "grad_gather", "grad_norm", "grad_param_comm", "attention_column"}
+
+func (t *table) isSimAIs() bool {
+	onlySimAIHas := func(p pass) bool {
+		return p.op == program.Broadcast || p.among == expertGroup || p.among == expertDataGroup
+	}
+	isGenerated := func(l layer) bool { return slices.Contains(generatedNames, l.name) }
+	return t.hasSimAIKeys || t.has(onlySimAIHas) || slices.ContainsFunc(t.layers, isGenerated)
+}
+
+func readTable(l *lines) (*table, error) {
+	const mostLayers = maxSteps / 10
+	t := &table{source: l.place.Source, heading: readHeading(l)}
+	headed := l.place
+	count := l.whole("the number of layers", strings.Join(nextCells(l, 1), " "), 1, mostLayers)
+	counted := l.place
+	for l.err == nil {
+		cells := nextCells(l, t.strategy.columns())
+		if cells == nil {
+			break
+		}
+		if int64(len(t.layers)) == count {
+			return nil, counted.Errorf("the table counts %d layers, and line %d holds one more", count, l.place.Line)
+		}
+		t.layers = append(t.layers, readLayer(l, cells, t.strategy))
+	}
+	if l.err != nil {
+		return nil, l.err
+	}
+	if int64(len(t.layers)) < count {
+		return nil, counted.Errorf("the table counts %d layers, and has only %d", count, len(t.layers))
+	}
+	if err := t.checkLayerNumbers(len(t.layers)); err != nil {
+		return nil, headed.Errorf("%w", err)
+	}
+	return t, nil
+}
+
+// nextCells returns the cells of the next row that is neither empty nor a comment; nil at the end. Spaces separate
+// them, unless that gives too few, as in a table that a spreadsheet has saved with commas or semicolons.
+func nextCells(l *lines, wanted int) []string {
+	for l.next() {
+		text := strings.Trim(strings.ReplaceAll(l.text, `"`, ""), ",; \t")
+		if text == "" || strings.HasPrefix(text, "#") {
+			continue
+		}
+		cells := strings.Fields(text)
+		endsWithSeparator := strings.TrimRight(cells[0], ",;") != cells[0]
+		if len(cells) < wanted || endsWithSeparator {
+			separator := ","
+			if strings.Contains(text, ";") {
+				separator = ";"
+			}
+			cells = strings.Fields(strings.ReplaceAll(text, separator, " "))
+		}
+		return cells
+	}
+	return nil
+}
+
+func readLayer(l *lines, cells []string, s strategy) layer {
+	columns := s.columns()
+	if len(cells) < columns {
+		l.failf("a layer has %d columns, and this one has %d", columns, len(cells))
 		return layer{}
 	}
-	words = words[len(words)-columns:] // a name may hold spaces
-	return layer{forward: readPass(l, words[2:]), input: readPass(l, words[5:]), weight: readPass(l, words[8:])}
+	nameEnd := len(cells) - columns + 1 // a name may hold spaces
+	name := strings.ToLower(strings.Join(cells[:nameEnd], " "))
+	cells = cells[nameEnd:]
+	if s.perLayer {
+		s = readLayerStrategy(l, cells[len(cells)-1])
+	}
+	return layer{
+		name: name, line: l.place.Line,
+		forward: readPass(l, cells[1:], s, s.activations),
+		input:   readPass(l, cells[4:], s, s.activations),
+		weight:  readPass(l, cells[7:], s, s.weights),
+	}
 }
 
 // tableCollectives spells the collectives of tableOps, and then their absence.
 var (
-	tableCollectives = []string{"ALLREDUCE", "ALLGATHER", "REDUCESCATTER", "ALLTOALL", "NONE"}
-	tableOps         = []program.Op{program.AllReduce, program.AllGather, program.ReduceScatter, program.AllToAll}
+	tableCollectives = []string{"ALLREDUCE", "ALLGATHER", "REDUCESCATTER", "ALLTOALL", "BROADCAST", "NONE"}
+	tableOps         = []program.Op{
+		program.AllReduce, program.AllGather, program.ReduceScatter, program.AllToAll, program.Broadcast,
+	}
 )
 
-// readPass reads a time, a collective and its size.
-func readPass(l *lines, words []string) pass {
-	compute := program.Step{Kind: program.Compute, Resource: device, Time: l.time(words[0], unit.Nanosecond)}
-	var collective program.Step
-	i, err := input.Match("collective", words[1], tableCollectives)
+// readPass reads a time, a collective and its size. The collective is among the usual ranks, unless it names others.
+func readPass(l *lines, cells []string, s strategy, usual scope) pass {
+	p := pass{time: l.time(cells[0], unit.Nanosecond), among: usual}
+	name := cells[1]
+	if before, found := strings.CutSuffix(strings.ToUpper(name), "_EP"); found && s.isTransformer() {
+		p.among = expertGroup
+		if name, found = strings.CutSuffix(before, "_DP"); found {
+			p.among = expertDataGroup
+		}
+	}
+	i, err := input.Match("collective", name, tableCollectives)
 	if err != nil {
 		l.failf("%w", err)
 	} else if i < len(tableOps) {
-		bytes := l.bytes(words[2])
-		collective = program.Step{Kind: program.Collective, Resource: communication, Op: tableOps[i], Bytes: bytes}
+		p.op = tableOps[i]
+		p.bytes = l.bytes(cells[2])
+		p.communicates = p.bytes > 0 || !s.isTransformer() // SimAI's tables switch a collective off by its size
 	}
-	line := l.place.Line
-	return pass{compute: tableStep{step: compute, line: line}, collective: tableStep{step: collective, line: line}}
-}
-
-// after adds a step, unless it is absent, and returns what the next must wait for. A need may be none.
-func (r *textRank) after(s tableStep, needs ...int32) int32 {
-	if s.step.Kind == program.Join {
-		return needs[0]
-	}
-	return r.add(s.line, s.step, slices.DeleteFunc(needs, func(need int32) bool { return need == none })...)
-}
-
-// train adds the forward and the backward pass. Computing waits for the collectives of activations and their
-// gradients, but not for those of weights. If top is not 0, layer 0 is a table of embeddings, whose exchanges overlap
-// the layers below top.
-func (r *textRank) train(layers []layer, top int) {
-	last := int32(none)
-	embeddings := int32(none)
-	for i, l := range layers {
-		if i == top {
-			last = r.after(l.forward.compute, last, embeddings)
-		} else {
-			last = r.after(l.forward.compute, last)
-		}
-		exchanged := r.after(l.forward.collective, last)
-		if i == 0 && top > 0 {
-			embeddings = exchanged
-		} else {
-			last = exchanged
-		}
-	}
-	for i, l := range slices.Backward(layers) {
-		if i == 0 {
-			weights := r.after(l.weight.compute, last, embeddings)
-			r.after(l.weight.collective, weights)
-			break // the input needs no gradient
-		}
-		weights := r.after(l.weight.compute, last)
-		r.after(l.weight.collective, weights)
-		inputs := r.after(l.input.compute, weights)
-		last = r.after(l.input.collective, inputs)
-		if i == top {
-			embeddings = r.after(layers[0].input.collective, last)
-		}
-	}
+	return p
 }

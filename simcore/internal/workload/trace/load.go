@@ -16,7 +16,7 @@ import (
 type Source struct {
 	// Path is a file; for Chakra also the prefix of its files, or their folder.
 	Path string
-	// Format is chakra, vef, goal or layers; if empty, the file shows which.
+	// Format is chakra, vef, goal, layers or simai; if empty, the file shows which.
 	Format string
 	// Groups is the path of a file of communicator groups, or empty.
 	Groups string
@@ -27,7 +27,9 @@ type Source struct {
 }
 
 // textReaders holds the formats that are one text file.
-var textReaders = map[string]func(*lines) (*Trace, error){"vef": readVEF, "goal": readGOAL, "layers": readLayers}
+var textReaders = map[string]func(*lines) (*Trace, error){
+	"vef": readVEF, "goal": readGOAL, "layers": readLayers, "simai": readSimAI,
+}
 
 // Load reads a trace. Every error is the input's.
 func Load(s Source) (*Trace, error) {
@@ -50,7 +52,7 @@ func Load(s Source) (*Trace, error) {
 		return nil, err
 	case s.Replicate && !t.Replicated:
 		return nil, place.Errorf("a trace in the format %s holds all its ranks, so it cannot be replicated", s.Format)
-	case !slices.ContainsFunc(t.Graph.Ranks, hasSteps):
+	case t.Scalable == nil && !slices.ContainsFunc(t.Graph.Ranks, hasSteps):
 		return nil, place.Errorf("the trace holds nothing to do")
 	}
 	return t, nil

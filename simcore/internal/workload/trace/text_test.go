@@ -143,7 +143,7 @@ func TestABadTextTraceNamesItsLine(t *testing.T) {
 		{someVEF, "C1 2 1", "C1 2 0", "t:6: task 1 is no member"},
 		{someVEF, "2 0 64", "2 64 0", "t:5: the sizes of the broadcast G0 show 2 tasks to be its root"},
 		{someVEF, "\n1 2", "\n0 2", "t:7: two messages have the id 0"},
-		{someTable, "MODEL", "HYBRID_TRANSFORMER_FWD_IN_BCKWD 8", "is not one that netdse reads: MICRO, DATA, MODEL"},
+		{someTable, "MODEL", "HYBRID_TRANSFORMER_FWD_IN_BCKWD 8", `t:1: unknown setting "8"`},
 		{someTable, "\n2\n", "\n3\n", "t:2: the table counts 3 layers"},
 		{someTable, "ALLGATHER", "ALLGATER", `t:3: unknown collective "ALLGATER"; did you mean "ALLGATHER"?`},
 		{someTable, " 0 1\nb", " 0\nb", "t:3: a layer has 12 columns"},

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/netdse/netdse/simcore/program"
+	"github.com/netdse/netdse/simcore/traffic"
 )
 
 // The limits of a trace.
@@ -41,6 +42,8 @@ type Trace struct {
 	Graph program.Graph
 	// Replicated says that the graph's one rank stands for any number.
 	Replicated bool
+	// Scalable, unless nil, takes the place of Graph.
+	Scalable *traffic.Scalable
 }
 
 // notef adds a note to a graph, unless it has that note.
