@@ -1,4 +1,4 @@
-// Package simcore takes one network through its stages: Fit works out its sizes, Build wires and routes it, Place puts
+// Package simcore takes one network through its steps: Fit works out its sizes, Build wires and routes it, Place puts
 // a workload on it, Inspect walks that workload's routes, and Simulate runs it. It knows nothing of studies or prices.
 package simcore
 

@@ -1,4 +1,4 @@
-// Package network takes a design through its first three stages. Fit works out its sizes, Build wires, racks and routes
+// Package network takes a design through its first three steps. Fit works out its sizes, Build wires, racks and routes
 // it, and Place puts a workload's jobs on its endpoints.
 package network
 

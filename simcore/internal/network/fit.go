@@ -19,7 +19,7 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Fitter holds what fitting needs from the stages that follow it.
+// Fitter holds what fitting needs from the steps that follow it.
 type Fitter struct {
 	Registry Registry
 	// EngineBytes estimates the memory of the default model's engine for so many directed cables.
