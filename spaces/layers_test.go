@@ -1,6 +1,7 @@
 package spaces_test
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -12,7 +13,7 @@ import (
 // The times below are for checkTimes's network, in which a message takes 100 ns and 1 ns for each byte.
 func TestHybridLayerTablesTakeTheTimeWorkedOutByHand(t *testing.T) {
 	table := func(heading string, rows ...string) string {
-		return kit.File(t, "t.txt", heading+"\n"+string(rune('0'+len(rows)))+"\n"+strings.Join(rows, "\n"))
+		return kit.File(t, "t.txt", heading+"\n"+strconv.Itoa(len(rows))+"\n"+strings.Join(rows, "\n"))
 	}
 	const (
 		transformer = "HYBRID_TRANSFORMER_FWD_IN_BCKWD model_parallel_NPU_group: 2 "
@@ -34,7 +35,8 @@ func TestHybridLayerTablesTakeTheTimeWorkedOutByHand(t *testing.T) {
 			want: 2*(1000+ring(2, 200)) + 300 + ring(2, 400) + 50 + 2*ring(4, 4000)},
 		"ASTRA-sim gathers shards": {path: table(transformer, gather), set: eight, want: 100 + 800},
 		"SimAI gives their total":  {path: table(transformer+"ep: 1", gather), set: eight, want: 100 + 400},
-		"so does its format":       {path: table(transformer, gather), set: append(eight, "workload.format=simai"), want: 500},
+		"so does its format": {path: table(transformer, gather), want: 100 + 400,
+			set: []string{"endpoints=8", "workload.format=simai"}},
 		"experts and their copies": {set: []string{"endpoints=12"},
 			path: table(transformer+"ep: 2", "e -1 0 ALLTOALL_EP 600 0 REDUCESCATTER 0 0 ALLGATHER_DP_EP 900 1"),
 			want: 100 + 300 + 2*(100+300)},

@@ -32,12 +32,12 @@ type Collectives struct {
 	Algorithms      *Algorithms `json:"algorithms,omitempty" help:"the algorithm for single kinds of collective, in place of algorithm"`
 	GroupAlgorithm  string      `json:"group_algorithm,omitempty" options:"ring,direct,halving-doubling,double-binary-tree" help:"the algorithm of every collective among only some of the ranks, which then form one dimension; by default they follow algorithm"`
 	Window          int         `json:"window,omitempty" min:"1" max:"16777216" help:"the peers that a rank sends to at once in the direct algorithm; by default all"`
-	Rings           int         `json:"rings,omitempty" default:"1" min:"1" max:"64" help:"the rings that share the data in the ring algorithm, which it implies; auto picks its own"`
+	Rings           int         `json:"rings,omitempty" default:"1" min:"1" max:"64" help:"the number of rings that share the data; giving it makes ring the default algorithm, and auto picks its own"`
 	Dimensions      []int       `json:"dimensions,omitempty" min:"1" max:"16777216" help:"the sides of the logical grid of ranks, starting with that of neighbouring ranks; by default the topology's, or a single side"`
 	Splits          int         `json:"splits,omitempty" default:"1" min:"1" max:"4096" help:"the chunks into which a collective's data is cut; auto picks its own"`
 	ActiveChunks    int         `json:"active_chunks,omitempty" default:"1" min:"1" max:"4096" help:"the chunks that run at once in each dimension; auto picks its own"`
 	Scheduling      string      `json:"scheduling,omitempty" default:"fifo" options:"fifo,lifo" help:"whether the waiting chunks of a group's oldest or newest collective go first"`
-	Optimization    string      `json:"optimization,omitempty" default:"local-bw-aware" options:"baseline,local-bw-aware" help:"an all-reduce over several dimensions: whole in each, or scattered through the lower ones first"`
+	Optimization    string      `json:"optimization,omitempty" default:"local-bw-aware" options:"baseline,local-bw-aware" help:"how an all-reduce uses several dimensions: baseline runs it whole in each, and local-bw-aware scatters through the lower ones first"`
 	EndpointDelay   unit.Time   `json:"endpoint_delay,omitempty" default:"0ns" max:"1s" help:"a delay that is paid when a chunk starts in a dimension, and for each message of a collective that is received"`
 	MemoryBandwidth unit.Rate   `json:"memory_bandwidth,omitempty" min:"1Mbps" help:"the bandwidth of a rank's memory, which a reduction crosses three times; by default reductions take no time"`
 }

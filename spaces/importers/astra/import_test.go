@@ -107,6 +107,7 @@ func TestAMismatchIsNamed(t *testing.T) {
 		`:6: inter-dimension-scheduling: "themis"`:             old("baseline", "themis"),
 		`:4: all-reduce-implementation: it lists 1`:            old("_direct", ""),
 		`:3: "boost-mode:" is not of the form`:                 old(": 1", ":"),
+		":3: boast-mode: neither":                              old("boost", "boast"),
 		"network:1: LINK_DOWN changes the result":              {network: "LINK_DOWN 5 1 4\nCC_MODE 1\n"},
 		"pass the topology file itself":                        {network: "CC_MODE 3\n"},
 		"system.json:2: all-reduce-implementation: it lists 1": system(`, "direct"`, ""),

@@ -83,7 +83,11 @@ func (m *importer) systemKeys(system *settings, grid grid, trace *traffic.Trace)
 		keys.Roofline = &rooflineKeys{TFLOPS: output.Decimal(peak)}
 	}
 	system.ignore("peak-perf") // without a roofline ASTRA-sim ignores it too
-	m.unmodelled = append(m.unmodelled, system.unused()...)
+	unknown := system.unused()
+	if system.isOld() && len(unknown) > 0 { // a later version passes over such a key
+		system.failf(unknown[0], "neither netdse nor ASTRA-sim 1.0 has this setting")
+	}
+	m.unmodelled = append(m.unmodelled, unknown...)
 	return keys
 }
 

@@ -32,7 +32,7 @@ func refuseLacking(system *settings) {
 				"set it to %s to import the run without that", input.Quote(value), setting.what, setting.harmless[0])
 		}
 	}
-	system.ignore("L", "o", "g", "G", "local-reduction-delay") // they describe the shared bus
+	system.ignore("L", "o", "g", "G", "local-reduction-delay", "gap-denominator") // they describe the shared bus
 	system.ignore("boost-mode", "seprate-log", "trace-enabled", "track-local-mem", "local-mem-trace-filename")
 }
 

@@ -45,6 +45,13 @@ func held(q *model.QoS, tables model.Arbitration) ibsim.QoS {
 	return port
 }
 
+func sameQoS(t *testing.T, port string, imported, written ibsim.QoS) {
+	t.Helper()
+	if !reflect.DeepEqual(imported, written) {
+		t.Errorf("the import gives %s %v, and OpenSM %v", port, imported, written)
+	}
+}
+
 func TestAnImportEqualsWhatOpenSMWritesToThePorts(t *testing.T) {
 	for name, c := range map[string]struct {
 		options string
@@ -66,12 +73,8 @@ func TestAnImportEqualsWhatOpenSMWritesToThePorts(t *testing.T) {
 			}
 			fabric := ibsim.Start(t, oneAdapter, c.options)
 			fabric.Sweep() // the first sweep writes a switch's tables before it limits the switch's VLs
-			if got, want := held(q, q.Arbitration), fabric.SwitchQoS(); !reflect.DeepEqual(got, want) {
-				t.Errorf("the import gives a switch %v, and OpenSM %v", got, want)
-			}
-			if got, want := held(q, *cmp.Or(q.NIC, &q.Arbitration)), fabric.AdapterQoS(); !reflect.DeepEqual(got, want) {
-				t.Errorf("the import gives an adapter %v, and OpenSM %v", got, want)
-			}
+			sameQoS(t, "a switch", held(q, q.Arbitration), fabric.SwitchQoS())
+			sameQoS(t, "an adapter", held(q, *cmp.Or(q.NIC, &q.Arbitration)), fabric.AdapterQoS())
 		})
 	}
 }
