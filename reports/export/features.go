@@ -82,7 +82,7 @@ func (d *design) routing() string {
 	builtIn, err := simcore.Builtin().Routing(name)
 	sameRules := own.Paths == builtIn.Paths && own.Detour == builtIn.Detour && own.Choice == builtIn.Choice
 	sameHooks := (own.Router == nil) == (builtIn.Router == nil) && (own.Selector == nil) == (builtIn.Selector == nil)
-	if err == nil && !(sameRules && sameHooks) {
+	if err == nil && (!sameRules || !sameHooks) {
 		return name + " (not the built-in one)"
 	}
 	return name

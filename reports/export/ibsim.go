@@ -23,12 +23,15 @@ func writeIBSim(f *file, d *design, m *simcore.Machine) error {
 	all := devices(m, isAdapter)
 	ports := ibsimPorts(f, m)
 	lids := switchCount(m.Fabric)
+	radix, _ := m.Ports()
+	sizes := map[device]int{}
 	for _, at := range all {
 		count := len(ports[at.device])
 		if count > mostIBPorts {
 			return f.refusef("%s has %d cables, and an InfiniBand device has at most %d ports",
 				at.device, count, mostIBPorts)
 		}
+		sizes[at.device] = ibsimSize(m, at.device, count, radix)
 		if at.device.host {
 			lids += count
 		}
@@ -40,14 +43,14 @@ func writeIBSim(f *file, d *design, m *simcore.Machine) error {
 	endpoints := m.Fabric.Endpoints()
 	all = slices.Concat(all[endpoints:], all[:endpoints])
 	f.heading("#", d)
-	options := ibsimOptions(m, all, ports, lids)
+	options := ibsimOptions(sizes, lids)
 	f.linef("# Start it with: ibsim -s%s FILE", options)
 	for _, at := range all {
 		kind := "Switch"
 		if at.device.host {
 			kind = "Hca"
 		}
-		f.linef("\n%s\t%d \"%s\"", kind, ibsimSize(m, at.device, ports), at.device)
+		f.linef("\n%s\t%d \"%s\"", kind, sizes[at.device], at.device)
 		for _, line := range ports[at.device] {
 			f.linef("%s", line)
 		}
@@ -63,12 +66,12 @@ func writeIBSim(f *file, d *design, m *simcore.Machine) error {
 }
 
 // ibsimSize returns the number of a device's ports. A switch has those that it is bought with, cabled or not.
-func ibsimSize(m *simcore.Machine, d device, ports map[device][]string) int {
-	cabled := max(1, len(ports[d]))
+func ibsimSize(m *simcore.Machine, d device, cables, radix int) int {
+	cabled := max(1, cables)
 	if d.host {
 		return cabled
 	}
-	bought := cmp.Or(m.Fabric.Chip(d.index).Bought, m.Network.Topology.Radix)
+	bought := cmp.Or(m.Fabric.Chip(d.index).Bought, radix)
 	return max(cabled, min(bought, mostIBPorts))
 }
 
@@ -124,11 +127,11 @@ func ibsimFaults(mode fabricfile.LinkMode) (faults int) {
 }
 
 // ibsimOptions returns the options that raise the limits of ibsim which the network exceeds.
-func ibsimOptions(m *simcore.Machine, all []end, ports map[device][]string, lids int) string {
+func ibsimOptions(sizes map[device]int, lids int) string {
 	var switches, allPorts int
-	for _, at := range all {
-		allPorts += ibsimSize(m, at.device, ports)
-		if !at.device.host {
+	for d, ports := range sizes {
+		allPorts += ports
+		if !d.host {
 			switches++
 		}
 	}
@@ -137,7 +140,7 @@ func ibsimOptions(m *simcore.Machine, all []end, ports map[device][]string, lids
 		option        string
 		needed, usual int
 	}{
-		{option: "-N", needed: len(all), usual: 2048},
+		{option: "-N", needed: len(sizes), usual: 2048},
 		{option: "-S", needed: switches, usual: 256},
 		{option: "-P", needed: allPorts + switches, usual: 13312}, // a switch has a port 0 too
 		{option: "-L", needed: lids + 1, usual: 30720},

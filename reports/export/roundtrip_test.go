@@ -175,7 +175,11 @@ func checkRoundTrip(t *testing.T, c roundTrip, source export.Source, format stri
 		t.Errorf("the cables are\n%v\nwant\n%v", got, want)
 	}
 	if k.rates && !hasAny(warnings, "have failed", "priced as such", "written as a switch") {
-		for _, metric := range []string{"endpoints", "switches", "links", "mean_distance", "cost_usd"} {
+		metrics := []string{"endpoints", "switches", "links", "radix", "diameter", "mean_distance"}
+		if !strings.Contains(c.rest, "endpoint: {parallel") { // a host with several cables is racked otherwise
+			metrics = append(metrics, "cost_usd")
+		}
+		for _, metric := range metrics {
 			sameMetric(t, "the file", metric, back, source)
 		}
 	}
