@@ -97,6 +97,25 @@ func TestFaultsAroundAFileAreBadInput(t *testing.T) {
 	}
 }
 
+func TestARefusalNamesTheGuessBehindIt(t *testing.T) {
+	const guess = "the 2 of 3 nodes that have one cable are taken for endpoints"
+	for _, study := range []string{"endpoints: 3", `workload: {placement: [0, 2]}`} {
+		if r := inspectFabric(t, "0 1\n1 2\n", ofFile+study); r.Status == model.OK || !strings.Contains(r.Reason, guess) {
+			t.Errorf("%s gives %s: %s", study, r.Status, r.Reason)
+		}
+	}
+}
+
+func TestOneServerOfSimAIHasItsInsideAndNoNetwork(t *testing.T) {
+	const links = "0 2 1200Gbps 30ns 0\n1 2 1200Gbps 30ns 0\n0 3 1200Gbps 30ns 0\n1 3 1200Gbps 30ns 0\n"
+	alone := inspectFabric(t, "4 2 2 0 4 X\n2 3\n"+links, ofFile).Metrics
+	cabled := inspectFabric(t, "5 2 2 1 6 X\n2 3 4\n"+links+"0 4 100Gbps 1us 0\n1 4 100Gbps 1us 0\n", ofFile).Metrics
+	if alone["cost_usd"] == 0 || alone["fabric_cost_usd"] != 0 {
+		t.Errorf("the server costs %g, of which its network %g", alone["cost_usd"], alone["fabric_cost_usd"])
+	}
+	testkit.Near(t, "the inside", alone["cost_usd"], cabled["cost_usd"]-cabled["fabric_cost_usd"], 1e-9)
+}
+
 func TestABaselineFromAFileTakesNoKeysOfTheOtherTopologies(t *testing.T) {
 	const baseline = "endpoints: 4\nbaseline: {topology: {family: file, path: net.txt}}\n"
 	for _, topology := range []string{

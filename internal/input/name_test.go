@@ -13,9 +13,11 @@ import (
 var families = []string{"fat-tree", "torus", "Torus", "dragonfly"}
 
 func TestMatchIgnoresCaseAndSeparatorsButPrefersTheExactName(t *testing.T) {
-	for name, want := range map[string]int{"Fat_Tree": 0, " fat tree ": 0, "fat\u00a0tree": 0, "TORUS": 1, "Torus": 2} {
-		if got, err := input.Match("family", name, families); err != nil || got != want {
-			t.Errorf("%q gives %d and %v, want %d", name, got, err, want)
+	for want, names := range [][]string{{"Fat_Tree", " fat tree ", "fat\u00a0tree"}, {"TORUS"}, {"Torus"}} {
+		for _, name := range names {
+			if got, err := input.Match("family", name, families); err != nil || got != want {
+				t.Errorf("%q gives %d and %v, want %d", name, got, err, want)
+			}
 		}
 	}
 }

@@ -176,7 +176,8 @@ func checkRoundTrip(t *testing.T, c roundTrip, source export.Source, format stri
 	}
 	if k.rates && !hasAny(warnings, "have failed", "priced as such", "written as a switch") {
 		metrics := []string{"endpoints", "switches", "links", "radix", "diameter", "mean_distance"}
-		if !strings.Contains(c.rest, "endpoint: {parallel") { // a host with several cables is racked otherwise
+		// A host with several cables is racked otherwise than one with a trunk, and ibsim sizes each switch itself.
+		if !strings.Contains(c.rest, "endpoint: {parallel") && (format != "ibsim" || original.Shape.Names == nil) {
 			metrics = append(metrics, "cost_usd")
 		}
 		for _, metric := range metrics {

@@ -30,6 +30,23 @@ var workedOut = []struct{ format, study, warning, want string }{
 3 5 400Gbps 0.00001ms 0
 4 5 200Gbps 0.0005ms 0
 `},
+	{format: "ibsim", study: "topology: {family: mesh, dims: [2]}\nlink: {tiers: {dim0: {rate: 100Gbps}}}",
+		warning: "only the cables", want: `
+
+Switch	2 "s0"
+[1]	"node0"[1]	# lid 0 8xHDR
+[2]	"s1"[2]	# lid 0 4xEDR
+
+Switch	2 "s1"
+[1]	"node1"[1]	# lid 0 8xHDR
+[2]	"s0"[2]	# lid 0 4xEDR
+
+Hca	1 "node0"
+[1]	"s0"[1]	# lid 0 8xHDR
+
+Hca	1 "node1"
+[1]	"s1"[1]	# lid 0 8xHDR
+`},
 	{
 		format: "anynet", study: "topology: {family: mesh, dims: [3]}\nlink: {rate: 256Gbps, latency: 20.6ns}",
 		warning: "one cycle is 2 ns, and one flit is 64 bytes; " +

@@ -30,9 +30,6 @@ func adjacencyWords(text string) []string {
 func adjacencyRows(text string) (rows []adjacencyRow, fits bool) {
 	words := 0
 	for number, line := range lines(text) {
-		if line[0] == '%' { // a comment of METIS
-			continue
-		}
 		row := adjacencyRow{line: number}
 		if strings.ContainsAny(line, ":>") {
 			if mark := adjacencyMark().FindStringSubmatch(line); mark != nil {
@@ -103,6 +100,9 @@ func oneSided(rows []adjacencyRow) (row adjacencyRow, neighbour string, found bo
 // isAdjacency accepts only what cannot be a list of edges with values after them: rows under their counts, rows that
 // mark their nodes, or one row for every node, as NetworkX writes them.
 func isAdjacency(text string) bool {
+	if !startsLikeAdjacency(text) {
+		return false
+	}
 	rows, _ := adjacencyRows(text)
 	if len(rows) == 0 {
 		return false
@@ -116,6 +116,30 @@ func isAdjacency(text string) bool {
 	}
 	isNoEdge := func(row adjacencyRow) bool { return len(row.neighbours) != 1 }
 	return slices.ContainsFunc(rows, isNoEdge) && len(rows) > 1 && eachNodeHasARow(rows)
+}
+
+// startsLikeAdjacency spares a long list of edges from being split twice.
+func startsLikeAdjacency(text string) bool {
+	const sampled = 1000
+	rows, _ := adjacencyRows(strings.Join(firstLines(text, sampled), "\n"))
+	if len(rows) < sampled || rows[0].marked {
+		return true
+	}
+	if nodes, err := strconv.Atoi(rows[0].node); err == nil && len(rows[0].neighbours) == 1 && nodes >= sampled-1 {
+		return true
+	}
+	nodes := map[string]bool{}
+	for _, row := range rows {
+		if nodes[row.node] || slices.ContainsFunc(row.neighbours, isRate) {
+			return false
+		}
+		nodes[row.node] = true
+	}
+	return slices.ContainsFunc(rows, func(row adjacencyRow) bool { return len(row.neighbours) != 1 })
+}
+
+func isRate(word string) bool {
+	return digitsOf(word) != "" && (strings.HasSuffix(word, "bps") || strings.HasSuffix(word, "/s"))
 }
 
 func eachNodeHasARow(rows []adjacencyRow) bool {
@@ -191,7 +215,7 @@ func addNeighbours(d *draft, row adjacencyRow, listed map[[2]int32]int) error {
 			return d.errorf(row.line, "read as a list of neighbours, %s is not the name of a node; %s",
 				input.Quote(name), formatsRead())
 		}
-		if strings.HasSuffix(name, "bps") || strings.HasSuffix(name, "/s") && digitsOf(name) != "" {
+		if isRate(name) {
 			return d.errorf(row.line, "read as a list of neighbours, %s is a rate and not a node; "+
 				"only a list of edges can give rates", input.Quote(name))
 		}

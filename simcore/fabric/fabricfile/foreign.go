@@ -26,10 +26,6 @@ var foreignFormats = []struct {
 		pattern: input.Pattern(`(?im)^connections \d+$[\s\S]*^\d+->\d+`),
 	},
 	{
-		what:    "a traffic matrix: give it as workload.matrix, or remove its column of bytes",
-		pattern: input.Pattern(`(?im)\Asrc\W+dst\W+bytes$`),
-	},
-	{
 		what:    "a configuration of BookSim, which netdse import booksim turns into a study",
 		pattern: input.Pattern(`(?m)^(topology|routing_function|num_vcs)\s*=\s*\w+\s*;`),
 	},
@@ -55,10 +51,18 @@ var foreignFormats = []struct {
 	{what: "a file of settings", pattern: input.Pattern(`\A(\[[\w .-]+\]\n)?[\w.-]+\s*=`)},
 }
 
+var trafficHeader = input.Pattern(`(?im)\Asrc\W+dst\W+bytes$`)
+
 // foreignKind says what a text is, if it is of a kind that is known and not read.
 func foreignKind(text string) string {
 	const mostLines, mostBytes = 40, 1 << 14
 	head := strings.Join(firstLines(text[:min(len(text), mostBytes)], mostLines), "\n")
+	if trafficHeader().MatchString(head) {
+		return "a traffic matrix: give it as workload.matrix, or remove its column of bytes"
+	}
+	if line, _ := newEdgeReader(new(draft)).findHeader(text[:min(len(text), mostBytes)]); line > 0 {
+		return "" // whatever its title looks like
+	}
 	for _, f := range foreignFormats {
 		if f.pattern().MatchString(head) {
 			return f.what

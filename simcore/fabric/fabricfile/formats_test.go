@@ -95,6 +95,8 @@ var untidyLists = []struct{ name, text, want, note string }{
 	{"counts above edges", "3 3\n1 2\n2 3\n3 1\n", triangleFrom, "line 1 is taken for the counts"},
 	{"one count above edges", "3\n1 2\n2 3\n3 1\n", triangleFrom, "line 1 is taken for the counts"},
 	{"an unknown header", "Left,Right\n0,1\n1,2\n2,0\n", triangle, "taken for a heading"},
+	{"comments and a hint for Excel", "sep=;\n% sym\n0;1\n1;2\n2;0\n", triangle, ""},
+	{"a title like a setting", "hall = 1\nfrom,to\n0,1\n1,2\n2,0\n", triangle, ""},
 	{"a title", "Cabling of hall\n0,1\n1,2\n2,0\n", triangle, "taken for a heading"},
 	{
 		"points between thousands", "from;to;rate_gbps;latency_ns\nh0;s;100;5,0\nh1;s;200;1.000\nTotal;;300;\n",
@@ -142,6 +144,7 @@ var misleading = []struct{ format, text, want string }{
 	{"", infoOfAPort + "5 1[  ] \"n1\" ( )\n 2 2[  ] ==( 4X", "net:3: \"2 2[  ] ==( 4X\" is not a whole line"},
 	{"", "Switch: 0xa e:\n 0 1[  ] ==( 4X 2.5 Gbps Initialize/  LinkUp)==> 0 1[  ] \"n\" ( )", "neither end has a LID"},
 	{"", "SwitchName=top Switches=e[1-2]\nSwitchName=e1 Nodes=n1\n", `net:1: the switch "e2" has no line`},
+	{"", "SwitchName=a Nodes=n1\nSwitchName=b Nodes=n2\n", "no line has Switches"},
 	{"", "SwitchName=a Node=n1\n", `did you mean "Nodes"?`},
 	{"", "BlockName=b Nodes=n[1-4]\n", "blocks or rings"},
 	{"", "SwitchName=a Nodes=n[0-999999999]\n", "more than 262144 hosts"},

@@ -12,11 +12,15 @@ func lines(text string) iter.Seq2[int, string] {
 		for line := range strings.Lines(text) {
 			number++
 			line = strings.TrimSpace(line)
-			if line != "" && line[0] != '#' && !strings.HasPrefix(line, "//") && !yield(number, line) {
+			if line != "" && !isComment(line) && !yield(number, line) {
 				return
 			}
 		}
 	}
+}
+
+func isComment(line string) bool {
+	return line[0] == '#' || strings.HasPrefix(line, "//") || line[0] == '%' && !strings.HasPrefix(line, "%%Matrix")
 }
 
 // firstLines returns at most so many of the lines.

@@ -86,6 +86,9 @@ func Load(path, format string) (*Graph, error) {
 func Parse(text, source, formatName string) (*Graph, error) {
 	d := &draft{source: source, index: map[string]int32{}}
 	text = input.PlainSpaces(text) // no format holds a path
+	if len(text) > len("sep=;") && strings.HasPrefix(text, "sep=") && text[len("sep=;")] == '\n' {
+		text = text[len("sep=;"):] // a hint for Excel
+	}
 	f, err := chooseFormat(text, source, formatName)
 	if err != nil {
 		return nil, err

@@ -61,8 +61,12 @@ func readSlurm(d *draft, text string) error {
 		}
 	}
 	d.compare = d.byName
-	d.guessf("topology.conf names no cables, so each switch has one to each host and switch below it; " +
-		"if there are more between the switches, set link.tiers.fabric.parallel")
+	if slices.ContainsFunc(d.links, func(l Link) bool { return !d.nodes[l.A].endpoint }) {
+		d.notef("topology.conf names no cables, so each switch has one to each host and switch below it; " +
+			"if there are more between the switches, set link.tiers.fabric.parallel")
+	} else if len(r.defined) > 1 {
+		d.guessf("no line has Switches, so nothing joins the switches")
+	}
 	d.noteTally(r.speeds, "LinkSpeed has no unit and is left out, as in Slurm; switches that have one")
 	return nil
 }

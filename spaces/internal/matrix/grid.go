@@ -108,30 +108,14 @@ func (g *grid) cells() (cells []traffic.Entry, _ error) {
 // withoutTotals returns the places of the rows and of the columns that are those of ranks. Totals are told by their
 // label, or, in the last place, by their values.
 func (g *grid) withoutTotals(cells []traffic.Entry) (rows, columns []int) {
-	lastRowSums := sumsTheOthers(cells, len(g.body), g.width, func(e traffic.Entry) (int32, int32) { return e.Src, e.Dst })
-	lastColumnSums := sumsTheOthers(cells, g.width, len(g.body), func(e traffic.Entry) (int32, int32) { return e.Dst, e.Src })
-	// One rank may well send as much as all others together, but hardly receive as much too, to itself included.
-	both := lastRowSums && lastColumnSums && g.width > 2
-	kept := func(count int, labels []label, lastSums bool) (places []int) {
-		for i := range count {
-			isLast := i == count-1
-			isTotal := isLast && both
-			if labels != nil {
-				text := ""
-				if i < len(labels) {
-					text = labels[i].text
-				}
-				standsOut := text == "" || !hasDigit(text) && hasDigit(labels[0].text)
-				isTotal = input.IsTotal(text) || isLast && lastSums && (standsOut || both && !hasDigit(text))
-			}
-			if !isTotal {
-				places = append(places, i)
-			}
-		}
-		return places
-	}
-	rows = kept(len(g.body), g.rowLabels, lastRowSums)
-	columns = kept(g.width, g.columnLabels, lastColumnSums)
+	alongRows := func(e traffic.Entry) (line, place int32) { return e.Src, e.Dst }
+	alongColumns := func(e traffic.Entry) (line, place int32) { return e.Dst, e.Src }
+	lastRowSums := sumsTheOthers(cells, len(g.body), g.width, alongRows)
+	lastColumnSums := sumsTheOthers(cells, g.width, len(g.body), alongColumns)
+	// One rank may well send as much as all others together, but hardly receive as much too, from itself included.
+	both := lastRowSums && lastColumnSums
+	rows = placesOfRanks(len(g.body), g.rowLabels, lastRowSums, both)
+	columns = placesOfRanks(g.width, g.columnLabels, lastColumnSums, both)
 	// A side without labels has totals if it is one longer than the other, and they add up.
 	if g.rowLabels == nil && lastRowSums && len(rows) == len(columns)+1 {
 		rows = rows[:len(columns)]
@@ -140,6 +124,30 @@ func (g *grid) withoutTotals(cells []traffic.Entry) (rows, columns []int) {
 		columns = columns[:len(rows)]
 	}
 	return rows, columns
+}
+
+// placesOfRanks returns the places on one side of a table that hold no totals. The last may hold the sums of the
+// others, on this side or on both. Its label, if it is a rank like the first, still counts for more.
+func placesOfRanks(count int, labels []label, lastSums, bothSum bool) (places []int) {
+	for i := range count {
+		if i >= len(labels) || !input.IsTotal(labels[i].text) {
+			places = append(places, i)
+		}
+	}
+	last := count - 1
+	if !lastSums || len(places) == 0 || places[len(places)-1] != last {
+		return places
+	}
+	isTotal := bothSum
+	if labels != nil {
+		ends := pick(labels, []int{0, last}, 0)
+		_, odd := numberingOf(ends)
+		isTotal = ends[1].text == "" || odd == 1 && (bothSum || !hasDigit(ends[1].text)) || odd == 0 && bothSum
+	}
+	if isTotal {
+		return places[:len(places)-1]
+	}
+	return places
 }
 
 // sumsTheOthers reports whether the last of so many lines holds the sums of the others. The function gives a cell's

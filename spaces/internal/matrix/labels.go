@@ -3,6 +3,7 @@ package matrix
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,7 +18,7 @@ type label struct {
 }
 
 var (
-	numberedLabel = input.Pattern(`^(.*?)[\s_#-]*(\d+)(?:\.0+)?$`)
+	numberedLabel = input.Pattern(`^(.*?)[\s_#-]*(\d+)$`)
 	// rankStem matches what may stand before a number that is a rank's, as opposed to one of the owner's own.
 	rankStem = input.Pattern(`^(|[rpesd]|(mpi[ _-]?)?rank|proc|process|task|pe|[gnx]pu|endpoint|node|` +
 		`src|source|from|sender|dst|dest|destination|to|receiver)$`)
@@ -25,8 +26,11 @@ var (
 
 // splitLabel returns the number that ends a label, and what stands before it in lower case.
 func splitLabel(text string) (stem string, number int, ok bool) {
+	if x, err := strconv.ParseFloat(text, 64); err == nil {
+		return "", int(x), x >= 0 && x <= maxRank && x == math.Trunc(x)
+	}
 	match := numberedLabel().FindStringSubmatch(text)
-	if match == nil || strings.HasSuffix(match[1], ".") || match[1] == "" && text[0] == '-' {
+	if match == nil || isNumber(text) {
 		return "", 0, false
 	}
 	number, err := strconv.Atoi(match[2])
@@ -81,15 +85,27 @@ func (t *table) ranks(rows, columns []label) (ofRows, ofColumns []int, _ error) 
 		return nil, nil, t.strayLabel(columns[oddColumn], columns[0])
 	default:
 		ofRows, ofColumns = byName(rows, columns)
-		if !slices.ContainsFunc(ofRows, func(rank int) bool { return slices.Contains(ofColumns, rank) }) {
-			return nil, nil, t.at(rows[0]).Errorf("no row has the label of a column: the first are %s and %s",
-				input.Quote(rows[0].text), input.Quote(columns[0].text))
+		strayRow := firstMissing(ofRows, ofColumns)
+		strayColumn := firstMissing(ofColumns, ofRows)
+		if strayRow >= 0 && strayColumn >= 0 {
+			return nil, nil, t.at(rows[strayRow]).Errorf("no column has the label of the row %s, and no row that of "+
+				"the column %s; give both sides the same names", input.Quote(rows[strayRow].text),
+				input.Quote(columns[strayColumn].text))
 		}
 	}
 	if err := t.checkDistinct(rows, ofRows, "rows"); err != nil {
 		return nil, nil, err
 	}
 	return ofRows, ofColumns, t.checkDistinct(columns, ofColumns, "columns")
+}
+
+// firstMissing returns the index of the first value that the others lack, or -1.
+func firstMissing[T comparable](values, others []T) int {
+	known := map[T]bool{}
+	for _, value := range others {
+		known[value] = true
+	}
+	return slices.IndexFunc(values, func(value T) bool { return !known[value] })
 }
 
 func hasDigit(text string) bool { return strings.ContainsAny(text, "0123456789") }

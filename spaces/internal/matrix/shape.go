@@ -24,12 +24,13 @@ func (t *table) unnamed() ([]traffic.Entry, error) {
 	}
 	top := rows[0]
 	isHeader, err := t.isNumberedHeader(rows, width)
+	lacksCorner := len(rows) > 1 && len(top.cells) == width-1 && top.written < width && isFull(rows[1:], width)
 	switch {
 	case err != nil:
 		return nil, err
 	case isHeader:
 		return t.labelled(top, rows[1:], 1)
-	case len(rows) > 1 && len(top.cells) == width-1 && top.written < width && areRanks(top.cells) && isFull(rows[1:], width):
+	case lacksCorner && areRanks(top.cells):
 		return t.labelled(top, rows[1:], 0) // pandas and R print no corner
 	case width == 3 && len(rows) != 2 && t.couldBeList(rows):
 		return t.threeColumns(rows)
@@ -59,29 +60,33 @@ func (t *table) firstOfValues() (first int, named bool) {
 	if above < 0 || above == len(t.rows)-1 {
 		return first, false
 	}
-	// A title is shorter than the rows, and between spaces it may stand above a header of numbers.
-	header, below := t.rows[above], t.rows[above+1]
-	if len(header.cells) < len(below.cells)-1 || len(header.cells) > below.written+1 || below.cells[0] == "" && header.cells[0] != "" && areRanks(below.cells[1:]) {
-		return first, false
-	}
-	isProse := t.separator == ' ' && !slices.ContainsFunc(header.cells[1:], hasDigit) && !hasNames(t.rows[above+1:])
-	if isProse && len(below.cells) != 3 {
+	if t.isTitle(t.rows[above], t.rows[above+1:]) {
 		return first, false
 	}
 	return above + 1, true
 }
 
+// isTitle reports whether a row of words above the values says nothing of their columns.
+func (t *table) isTitle(words row, rows []row) bool {
+	below := rows[0]
+	fits := len(words.cells) >= len(below.cells)-1 && len(words.cells) <= below.written+1
+	standsAboveRanks := words.cells[0] != "" && below.cells[0] == "" && areRanks(below.cells[1:])
+	isProse := t.separator == ' ' && !slices.ContainsFunc(words.cells[1:], hasDigit) && !hasNames(rows)
+	return !fits || standsAboveRanks || isProse && len(below.cells) != 3
+}
+
 // belowNames reads the rows under a header that is not made of numbers.
 func (t *table) belowNames(header row, rows []row, width int) ([]traffic.Entry, error) {
 	_, oddLabel := numberingOf(labelsOf(header, 0))
+	hasCornerWord := oddLabel == 0 && hasDigit(header.cells[1]) && !slices.ContainsFunc(header.cells[2:], isFreeName)
 	hasRowLabels := hasNames(rows) || header.cells[0] == "" || len(header.cells) < width
 	switch {
 	case hasRowLabels && len(header.cells) < width && header.cells[0] != "" && header.written < width:
 		return t.labelled(header, rows, 0)
 	case hasRowLabels:
 		return t.labelled(header, rows, 1)
-	case oddLabel == 0 && hasDigit(header.cells[1]) && !slices.ContainsFunc(header.cells[2:], isFreeName) && (width > 3 || len(rows) == 2):
-		return t.labelled(header, rows, 1) // a word in the corner, and numbers as the rows' labels
+	case hasCornerWord && (width > 3 || len(rows) == 2): // the rows' labels are numbers
+		return t.labelled(header, rows, 1)
 	case width == 3 && (oddLabel >= 0 || len(rows) != 3):
 		return nil, t.place(header).Errorf("cannot tell which column is which; name them src, dst and bytes")
 	}
@@ -99,35 +104,52 @@ func (t *table) labelled(header row, rows []row, from int) ([]traffic.Entry, err
 	return g.entries()
 }
 
+// cornerWord matches what says beyond doubt that it stands above the labels of the senders.
+var cornerWord = input.Pattern(`(?i)^(src|source|from|sender|rank|row|.+[\\/|]..)`)
+
 // isNumberedHeader reports whether the first row is a corner and then the ranks of the columns. It could also be a
-// label and its values, or a row of values with an empty diagonal.
+// label and its values, or values of which the first is missing.
 func (t *table) isNumberedHeader(rows []row, width int) (bool, error) {
 	top := rows[0]
 	corner := top.cells[0]
-	if len(rows) < 2 || isNumber(corner) || !areRanks(top.cells[1:]) {
+	if _, _, isRank := splitLabel(corner); len(rows) < 2 || isRank || isNumber(corner) {
 		return false, nil
 	}
 	labels := firstCells(rows[1:])
-	if corner != "" {
-		_, _, isRank := splitLabel(corner)
-		return !isRank && hasDigit(labels[0]), nil
+	columns := top.cells[1:]
+	isSquare := len(rows) == max(width, top.written)
+	numbered := areRanks(columns)
+	switch {
+	case corner != "" && !hasDigit(labels[0]):
+		return false, nil
+	case !isSquare || hasNames(rows[1:]) || cornerWord().MatchString(corner):
+		return numbered, nil
 	}
+	// The whole would be a square of values too, and only labels that agree on both sides show that it is not.
+	down, across := ranksAmong(labels), ranksAmong(columns)
+	agree := numbered && areRanks(labels) && firstMissing(down, across) < 0
+	blankDiagonal := true
 	for i, r := range rows {
-		if len(rows) != width && len(rows) != top.written || !isBlank(r.cell(i)) {
-			return true, nil
-		}
+		blankDiagonal = blankDiagonal && isBlank(r.cell(i))
 	}
-	if slices.Contains(top.cells, "0") && slices.Contains(labels, "0") || hasNames(rows[1:]) {
+	switch {
+	case agree && (!blankDiagonal || slices.Contains(across, 0) || t.countsUp(columns)):
 		return true, nil
-	}
-	if !slices.Equal(slices.Sorted(slices.Values(labels)), slices.Sorted(slices.Values(top.cells[1:]))) {
+	case corner != "" && !isBlank(corner), blankDiagonal && !agree:
 		return false, nil
 	}
-	if t.countsUp(top.cells[1:]) {
-		return true, nil
+	return false, t.place(top).Errorf("this row could be the ranks of the columns, or values after an empty cell; " +
+		`write src\dst in the corner above labels, or 0 for a value`)
+}
+
+// ranksAmong returns the numbers in those cells that have one.
+func ranksAmong(cells []string) (ranks []int) {
+	for _, cell := range cells {
+		if _, number, ok := splitLabel(cell); ok {
+			ranks = append(ranks, number)
+		}
 	}
-	return false, t.place(top).Errorf("this row could be the ranks of the columns, or values beside an empty " +
-		`diagonal; write src\dst in the corner, or 0 on the diagonal`)
+	return ranks
 }
 
 // threeColumns reads rows that could be a list.
