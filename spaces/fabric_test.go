@@ -87,6 +87,7 @@ func TestFaultsAroundAFileAreBadInput(t *testing.T) {
 		{twoLeaves, "topology: {family: file, path: absent}", "absent: cannot read the file"},
 		{twoLeaves, "topology: {family: file}", "study.yaml:1:11: topology: the family file needs a path"},
 		{twoLeaves, "topology: {family: file, path: net.txt, format: anynett}", `did you mean "anynet"?`},
+		{"3 2 1 0 2 X\n2\n0 2 1Gbps 1ns 0\n1 2 1Gbps 1ns 0\n", ofFile + "host: {xpus: 4}", "hosts have 2 xPUs"},
 		{"router 0 node 0", "topology: {family: file, path: net.txt, p: 2}", "endpoints of its own"},
 		{twoLeaves, ofFile + `workload: {placement: "host[4-5]"}`, `unknown host "host5"`},
 	} {

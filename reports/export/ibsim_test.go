@@ -12,8 +12,8 @@ import (
 )
 
 func TestInfiniBandsToolsFindTheDesignUnderARealSubnetManager(t *testing.T) {
-	text, _ := exported(t, "ibsim", inspected(t, "endpoints: 16\ntopology: {family: fattree, radix: 8}\n"+
-		"link: {tiers: {endpoint: {rate: 100Gbps, parallel: 2}}}"))
+	text, _ := exported(t, "ibsim", inspected(t, "topology: {family: xgft, m: [3, 3]}\n"+
+		"link: {tiers: {endpoint: {rate: 100Gbps, parallel: 2}, level1: {parallel: 2}}}"))
 	want := testkit.Must(fabricfile.Parse(text, "export", ""))
 	subnet := ibsim.Start(t, text, "")
 	for _, command := range []string{
@@ -30,7 +30,8 @@ func TestInfiniBandsToolsFindTheDesignUnderARealSubnetManager(t *testing.T) {
 func TestIBSimIsToldOfWhatInfiniBandCannotHold(t *testing.T) {
 	_, warnings := exported(t, "ibsim", inspected(t,
 		"topology: {family: mesh, dims: [257]}\nlink: {rate: 800Gbps, tiers: {dim0: {rate: 390Gbps}}}"))
-	contains(t, warnings, "ibsim with -S 257", "does not know XDR", "no link of 390Gbps, so those links are written as 8xHDR")
+	contains(t, warnings, "ibsim with -S 257", "does not know XDR",
+		"no link of 390Gbps, so those links are written as 8xHDR")
 	_, err := export.Write(t.Context(), new(strings.Builder), "ibsim",
 		inspected(t, "topology: {family: mesh, dims: [2], p: 254}"))
 	if !input.IsError(err) || !strings.Contains(err.Error(), "s0 has 255 cables") {

@@ -171,7 +171,8 @@ func checkRoundTrip(t *testing.T, c roundTrip, source export.Source, format stri
 	}
 	k := networkFormats[format]
 	k.rates = k.rates && !hasAny(warnings, "InfiniBand has no link of")
-	if got, want := cablesOf(machineOf(t, back).Fabric, k), cablesOf(original.Fabric, k); !maps.Equal(got, want) {
+	want := cablesOf(original.Fabric, k)
+	if got := cablesOf(machineOf(t, back).Fabric, k); !maps.Equal(got, want) {
 		t.Errorf("the cables are\n%v\nwant\n%v", got, want)
 	}
 	if k.rates && !hasAny(warnings, "have failed", "priced as such", "written as a switch") {

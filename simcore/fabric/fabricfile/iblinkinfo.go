@@ -126,6 +126,9 @@ func (s *subnet) findPeers(ports []infoPort) error {
 	owners := map[string][]infoPort{} // by LID, one line of each GUID
 	leadsTo := map[[2]string]string{} // the GUID of the port whose cable leads to a LID and a port
 	for _, p := range ports {
+		if p.far.port == "" {
+			continue // a port that is down may keep a LID that another has been given since
+		}
 		if known := owners[p.near.lid]; len(known) == 0 || len(known) == 1 && known[0].near.guid != p.near.guid {
 			owners[p.near.lid] = append(known, p)
 		}

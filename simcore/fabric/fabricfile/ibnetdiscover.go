@@ -104,10 +104,11 @@ func (s *subnet) portLine(current int32, text string, line int) error {
 	own, rest, _ := strings.Cut(text[1:], "]")
 	_, rest, _ = strings.Cut(rest, `"`)
 	id, rest, _ := strings.Cut(rest, `"`)
-	far, comment, closed := "1", rest, true // ibsim's default
-	if rest, opened := strings.CutPrefix(strings.TrimSpace(rest), "["); opened {
-		far, comment, closed = strings.Cut(rest, "]")
+	rest = strings.TrimSpace(rest)
+	if !strings.HasPrefix(rest, "[") {
+		rest = "[1] " + rest // ibsim's default
 	}
+	far, comment, closed := strings.Cut(rest[1:], "]")
 	if id == "" || !closed || strings.Count(text, `"`) < 2 {
 		return s.errorf(line, `%s is not a port and its peer, such as [1] "S-2c5eab0300b87b40"[35]`, input.Quote(text))
 	}

@@ -20,7 +20,9 @@ var (
 	endpointKinds = []string{
 		KindEndpoint, KindForwarder, "host", "server", "node", "compute", "terminal", "gpu", "npu", "xpu", "nic", "hca",
 	}
-	switchKinds = []string{KindSwitch, KindHostSwitch, "router", "leaf", "spine", "tor", "core", "edge", "aggregation", "agg"}
+	switchKinds = []string{
+		KindSwitch, KindHostSwitch, "router", "leaf", "spine", "tor", "core", "edge", "aggregation", "agg",
+	}
 )
 
 // nodeMarks takes what a graph says of its nodes, under the keys that all formats of graphs share.

@@ -54,7 +54,8 @@ func readSlurm(d *draft, text string) error {
 	}
 	for i := range d.nodes {
 		n := &d.nodes[i]
-		if n.Name, n.endpoint = strings.CutPrefix(n.Name, hostMark); n.endpoint {
+		if name, isHost := strings.CutPrefix(n.Name, hostMark); isHost {
+			n.Name = name
 			n.makeEndpoint()
 		} else if !r.defined[int32(i)] {
 			return d.errorf(n.line, "the switch %s has no line of its own", input.Quote(n.Name))

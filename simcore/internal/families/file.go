@@ -63,6 +63,10 @@ func fitFile(r topology.Request) (topology.Shape, error) {
 	if err != nil {
 		return topology.Shape{}, err
 	}
+	if h := shape.Host; h != nil && h.Wired && r.NICs > 0 && r.NICs != h.XPUs {
+		return topology.Shape{}, paramErrorf("path",
+			"the file's hosts have %d xPUs, and the host section gives each %d NICs", h.XPUs, r.NICs)
+	}
 	shape.Params = param.Values{"path": path, "format": param.Text(graph.Format)}
 	shape.Label = filepath.Base(path.String())
 	if key.perSwitch > 0 {
