@@ -111,7 +111,7 @@ func keyOfJob(job traffic.Job, link unit.Rate) jobKey {
 	}
 	if job.Trace != nil {
 		key.Trace = job.Trace.Digest()
-		key.Job.Replay = traffic.Replay{Roofline: job.Roofline, RemoteMemory: job.RemoteMemory}
+		key.Job.Replay = withoutFiles(job.Replay)
 	}
 	key.Job.Name = ""
 	key.Job.Matrix = nil
@@ -120,6 +120,16 @@ func keyOfJob(job traffic.Job, link unit.Rate) jobKey {
 		key.Job.Load = traffic.Load{Rate: job.Load.Of(link), Saturate: job.Load.Saturate}
 	}
 	return key
+}
+
+// withoutFiles leaves out the keys that say how a trace was read, for which its digest stands. Any other key counts.
+func withoutFiles(r traffic.Replay) traffic.Replay {
+	r.Trace = nil
+	r.Format = ""
+	r.Groups = ""
+	r.Custom = nil
+	r.Replicate = false
+	return r
 }
 
 // inspectionKey is equal for candidates with the same structure and routes, which sleep and schedulers do not change.
@@ -173,11 +183,8 @@ func (c *Candidate) surveyKey(generic *simcore.Blueprint, scenarios []traffic.Sc
 		Radix, Classes int
 		Jobs           []jobKey
 	}
-	view := generic.Network
-	view.QoS = nil
-	view.Topology.Params = nil // the shape stands for them
-	view.Topology.Radix = 0
-	key := survey{Network: newNetworkKey(generic, view), Radix: c.spareRadix(), Classes: generic.Network.QoS.Count()}
+	network := newNetworkKey(generic, generic.Network.Surveyed())
+	key := survey{Network: network, Radix: c.spareRadix(), Classes: generic.Network.QoS.Count()}
 	for _, s := range scenarios {
 		key.Jobs = append(key.Jobs, keysOf(s.Workload, 1)...)
 	}

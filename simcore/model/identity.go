@@ -45,6 +45,15 @@ func (n Network) Inspected() Network {
 	return n
 }
 
+// Surveyed returns what the survey of a generic network depends on, besides its shape, its spare ports and its number
+// of classes.
+func (n Network) Surveyed() Network {
+	n.QoS = nil
+	n.Topology.Params = nil
+	n.Topology.Radix = 0
+	return n
+}
+
 // WithoutDraws returns a profile's times. Its draws are applied to a simulation's counters afterwards.
 func WithoutDraws(p Profile) Profile {
 	p.Ratio = 0
