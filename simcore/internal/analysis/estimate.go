@@ -91,8 +91,8 @@ func (e *Estimator) design() *queueing.Design {
 		d.Tiers = append(d.Tiers, n.Tier(name))
 	}
 	for j, job := range e.workload.All() {
-		plan, _ := b.Unplaced(job) // CheckJob reports a missing class
-		d.Jobs = append(d.Jobs, analyticJob(&plan, b.Planes(), e.routes.Jobs[j].Senders))
+		unplaced, _ := b.Unplaced(job) // CheckJob reports a missing class
+		d.Jobs = append(d.Jobs, analyticJob(&unplaced, b.Planes(), e.routes.Jobs[j].Senders))
 	}
 	if b.QoS != nil {
 		d.Scheduler = queueing.NewScheduler(n.QoS, b.QoS.Table(), b.QoS.Weights(), d.Jobs)
@@ -167,15 +167,15 @@ func (e *Estimator) latency(index int, job traffic.Job, o queueing.Outcome) (par
 	return parts, max(longest+o.Wake+o.Queueing, head+sending+o.Tail)
 }
 
-func analyticJob(plan *workload.Plan, planes, senders int) queueing.Job {
-	sizes := plan.Job.Packet
+func analyticJob(placed *workload.Placed, planes, senders int) queueing.Job {
+	sizes := placed.Job.Packet
 	payload := sizes.Average()
-	pieces := plan.Pieces(payload)
-	bytes := payload + float64((pieces-1)*float64(plan.Header))
+	pieces := placed.Pieces(payload)
+	bytes := payload + float64((pieces-1)*float64(placed.Header))
 	return queueing.Job{
-		Rate:       1 / plan.Rate.PicosecondsPerByte() / float64(planes),
-		Backlogged: plan.Job.Load.Saturate, Periodic: plan.Job.Arrivals == traffic.Periodic,
-		Senders: float64(max(1, senders)), Class: plan.Class, Burst: plan.Job.Burst,
+		Rate:       1 / placed.Rate.PicosecondsPerByte() / float64(planes),
+		Backlogged: placed.Job.Load.Saturate, Periodic: placed.Job.Arrivals == traffic.Periodic,
+		Senders: float64(max(1, senders)), Class: placed.Class, Burst: placed.Job.Burst,
 		Bytes: bytes, Squares: sizes.MeanSquare() * (bytes / payload) * (bytes / payload),
 		Overhead: bytes / payload, Piece: bytes / pieces,
 	}

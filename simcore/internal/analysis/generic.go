@@ -68,8 +68,8 @@ func Generic(
 func genericWorkload(b *network.Blueprint, w traffic.Workload, stalls bool) traffic.Workload {
 	var most unit.Rate
 	for _, job := range w.All() {
-		plan, _ := b.Unplaced(job) // CheckJob reports a missing class
-		most = max(most, plan.Rate)
+		unplaced, _ := b.Unplaced(job) // CheckJob reports a missing class
+		most = max(most, unplaced.Rate)
 	}
 	return w.With(func(job *traffic.Job) {
 		if job.Ends() {

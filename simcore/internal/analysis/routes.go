@@ -56,13 +56,13 @@ func walkRoutes(ctx context.Context, m *network.Machine, placement *network.Plac
 // walkJobs walks the routes of each job, and adds up their loads so that the mean is 1.
 func (w *walk) walkJobs(ctx context.Context) (all routewalk.Result, err error) {
 	m, r := w.machine, &w.routes
-	var plans []*workload.Plan
+	var placed []*workload.Placed
 	var total float64
 	for i, job := range w.jobs {
-		plans = append(plans, &w.jobs[i].Plan)
+		placed = append(placed, &w.jobs[i].Placed)
 		total += float64(float64(job.Rate) * float64(job.Senders()))
 	}
-	r.Senders = workload.Senders(plans)
+	r.Senders = workload.Senders(placed)
 	var own routewalk.Result
 	for i, job := range w.jobs {
 		if i == 0 || !sameTraffic(job, w.jobs[i-1]) {

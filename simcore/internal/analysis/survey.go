@@ -101,19 +101,19 @@ func (s *Survey) retime(path *model.Path, b *network.Blueprint, job traffic.Job,
 	path.HeadLatency += unit.Time(slower + 0.5)
 	path.PicosecondsPerByte /= speed
 	path.Striping /= speed
-	plan, _ := b.Unplaced(job) // CheckJob reports a missing class
-	path.MTU = plan.MTU
-	path.Header = plan.Header
+	unplaced, _ := b.Unplaced(job) // CheckJob reports a missing class
+	path.MTU = unplaced.MTU
+	path.Header = unplaced.Header
 }
 
 // payloadOf is payloadShare for steady jobs that have not been placed.
 func payloadOf(b *network.Blueprint, w traffic.Workload, paths []model.Path) float64 {
 	var payload, sent float64
 	for j, job := range w.All() {
-		plan, _ := b.Unplaced(job) // CheckJob reports a missing class
-		rate := float64(float64(plan.Rate) * float64(paths[j].Senders))
+		unplaced, _ := b.Unplaced(job) // CheckJob reports a missing class
+		rate := float64(float64(unplaced.Rate) * float64(paths[j].Senders))
 		payload += rate
-		sent += float64(rate * analyticJob(&plan, 1, 1).Overhead)
+		sent += float64(rate * analyticJob(&unplaced, 1, 1).Overhead)
 	}
 	return payload / sent
 }

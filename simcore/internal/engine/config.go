@@ -43,7 +43,7 @@ type Config struct {
 
 // Job is one job's part in one run.
 type Job struct {
-	*workload.Plan
+	*workload.Placed
 	// Cursor releases its messages. It is a workload.Application if the job ends.
 	Cursor workload.Cursor
 	// Meter is to be told of all that the job sends and receives.

@@ -39,20 +39,20 @@ func (p *Placement) Check() error {
 // CheckJob is the part of Placement.Check that concerns one job alone, and places nothing.
 func (b *Blueprint) CheckJob(job traffic.Job) error {
 	const rounding, shortestPacket = 1 + 1e-9, 10 // in picoseconds
-	plan, err := b.Unplaced(job)
+	unplaced, err := b.Unplaced(job)
 	if err != nil {
 		return err
 	}
-	if plan.MTU <= plan.Header {
+	if unplaced.MTU <= unplaced.Header {
 		return model.Refusef("a packet is all header", 1,
-			"a packet of %s leaves no room beside qos.header, %s", plan.MTU, plan.Header)
+			"a packet of %s leaves no room beside qos.header, %s", unplaced.MTU, unplaced.Header)
 	}
-	if b.QoS != nil && !b.QoS.Serves(plan.Class) && !job.Load.Saturate {
+	if b.QoS != nil && !b.QoS.Serves(unplaced.Class) && !job.Load.Saturate {
 		return model.Refusef("a class is never served", 1,
-			"class %s has a job, but no table entry with a weight", b.Network.QoS.Classes[plan.Class].Name)
+			"class %s has a job, but no table entry with a weight", b.Network.QoS.Classes[unplaced.Class].Name)
 	}
 	link := b.EndpointRate()
-	peak := plan.Rate * unit.Rate(job.Burst.Peak())
+	peak := unplaced.Rate * unit.Rate(job.Burst.Peak())
 	if peak > link*rounding {
 		return model.Refusef(model.AboveLink, float64(peak/link)-1,
 			"the load peaks at %.4g Gb/s, above the endpoint's link of %.4g Gb/s", peak/unit.Gbps, link/unit.Gbps)
@@ -62,7 +62,7 @@ func (b *Blueprint) CheckJob(job traffic.Job) error {
 		return model.Refusef(model.AboveLink, float64(job.Slot)/gap-1,
 			"the load needs more than one packet in each slot of %s", job.Slot)
 	}
-	if plan.PacketBytes()*link.PicosecondsPerByte() < shortestPacket {
+	if unplaced.PacketBytes()*link.PicosecondsPerByte() < shortestPacket {
 		return model.Refusef("packets too short to time", 1,
 			"a packet takes under 10 ps on its link, too little for the simulator's 1 ps clock")
 	}

@@ -13,7 +13,7 @@ import (
 
 // Job is a job on its endpoints. It is immutable.
 type Job struct {
-	workload.Plan
+	workload.Placed
 	// Graph is nil for steady traffic.
 	Graph *executor.Graph
 	// Hosted is nil unless hosts are simulated beside the fabric.
@@ -72,9 +72,9 @@ func (j *Job) MessageBytes() float64 {
 	return max(1, bytes/max(1, messages))
 }
 
-// Unplaced returns a job's plan without its ranks. An application sends as fast as its link allows.
-func (b *Blueprint) Unplaced(job traffic.Job) (workload.Plan, error) {
-	p := workload.Plan{
+// Unplaced returns all of a placed job but its ranks. An application sends as fast as its link allows.
+func (b *Blueprint) Unplaced(job traffic.Job) (workload.Placed, error) {
+	p := workload.Placed{
 		Demand: traffic.Demand{Weight: 1}, Job: job, Rate: job.Load.Of(b.EndpointRate()), MTU: math.MaxInt32,
 	}
 	if job.Ends() {
@@ -96,8 +96,8 @@ func (b *Blueprint) Unplaced(job traffic.Job) (workload.Plan, error) {
 
 // LargestPacket returns the largest packet of a job, once it is cut to fit its class.
 func (b *Blueprint) LargestPacket(job traffic.Job) unit.Bytes {
-	plan, _ := b.Unplaced(job) // CheckJob reports a missing class
-	return min(job.Packet.Largest(), plan.MTU)
+	unplaced, _ := b.Unplaced(job) // CheckJob reports a missing class
+	return min(job.Packet.Largest(), unplaced.MTU)
 }
 
 // ExceedsBuffer reports whether a packet of the job does not fit the buffer of a virtual channel.

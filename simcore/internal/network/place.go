@@ -66,7 +66,7 @@ func place(b *Blueprint, shape topology.Shape, w traffic.Workload) ([]Job, error
 	jobs := make([]Job, len(places))
 	for i, job := range w.All() {
 		placed := &jobs[i]
-		if placed.Plan, err = b.Unplaced(job); err != nil {
+		if placed.Placed, err = b.Unplaced(job); err != nil {
 			return nil, err
 		}
 		placed.Endpoint = places[i]

@@ -52,10 +52,10 @@ func (r run) hostLinks() host.Links {
 // splitSteady divides a steady job into what leaves its hosts and what stays, which is zero if nothing does. The width
 // is the rate of a link inside a host, as a multiple of an endpoint's.
 func splitSteady(job engine.Job, hosted *network.Hosted, width float64, seed uint64) (outside, inside engine.Job) {
-	outward := *job.Plan
+	outward := *job.Placed
 	outward.Pattern = hosted.Outward
-	outside = engine.Job{Plan: &outward, Meter: job.Meter, Cursor: outward.Start(seed)}
-	inward := *job.Plan
+	outside = engine.Job{Placed: &outward, Meter: job.Meter, Cursor: outward.Start(seed)}
+	inward := *job.Placed
 	inward.Pattern = hosted.Inward
 	inward.Endpoint = job.XPU
 	inward.Class = 0
@@ -63,7 +63,7 @@ func splitSteady(job engine.Job, hosted *network.Hosted, width float64, seed uin
 		outside.Cursor, inward.Pattern = host.Backlog(outside, hosted.Inward, width)
 	}
 	if inward.Senders() > 0 {
-		inside = engine.Job{Plan: &inward, Meter: job.Meter, Cursor: inward.Start(^seed)}
+		inside = engine.Job{Placed: &inward, Meter: job.Meter, Cursor: inward.Start(^seed)}
 	}
 	return outside, inside
 }

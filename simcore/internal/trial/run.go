@@ -72,7 +72,7 @@ func (r run) config(jobs []network.Job, seed uint64, lessons *sleep.Lessons) eng
 		if application, ok := cursor.(workload.Application); ok && planes > 1 {
 			cursor = striped{Application: application, shares: unit.Bytes(planes)}
 		}
-		config.Jobs = append(config.Jobs, engine.Job{Plan: &job.Plan, Meter: new(engine.Meter), Cursor: cursor})
+		config.Jobs = append(config.Jobs, engine.Job{Placed: &job.Placed, Meter: new(engine.Meter), Cursor: cursor})
 		config.PacketBytes += job.PacketBytes() / float64(len(jobs))
 	}
 	return config

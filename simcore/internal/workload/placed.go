@@ -7,8 +7,8 @@ import (
 	"github.com/netdse/netdse/simcore/unit"
 )
 
-// Plan is a job that is placed on a machine. It is immutable.
-type Plan struct {
+// Placed is a job that is placed on a machine. It is immutable.
+type Placed struct {
 	traffic.Demand
 	// XPU holds the xPU of each rank, where those are not the fabric's endpoints.
 	XPU []int32
@@ -21,20 +21,20 @@ type Plan struct {
 }
 
 // Gap returns the mean time between the packets of a rank that sends at the job's load, in picoseconds.
-func (p *Plan) Gap() float64 { return p.Job.Packet.Average() * p.Rate.PicosecondsPerByte() }
+func (p *Placed) Gap() float64 { return p.Job.Packet.Average() * p.Rate.PicosecondsPerByte() }
 
 // Pieces returns the packets into which so many bytes are cut.
-func (p *Plan) Pieces(bytes float64) float64 {
+func (p *Placed) Pieces(bytes float64) float64 {
 	return 1 + math.Ceil(max(0, bytes-float64(p.MTU))/float64(p.MTU-p.Header))
 }
 
 // Senders counts the endpoints from which any of the jobs sends.
-func Senders(plans []*Plan) int {
-	if len(plans) == 1 {
-		return plans[0].Senders()
+func Senders(jobs []*Placed) int {
+	if len(jobs) == 1 {
+		return jobs[0].Senders()
 	}
 	sending := map[int32]bool{}
-	for _, p := range plans {
+	for _, p := range jobs {
 		for rank, endpoint := range p.Endpoint {
 			if p.XPU != nil {
 				endpoint = p.XPU[rank]
@@ -48,4 +48,4 @@ func Senders(plans []*Plan) int {
 }
 
 // PacketBytes returns about the mean size of a packet, once cut.
-func (p *Plan) PacketBytes() float64 { return min(p.Job.Packet.Average(), float64(p.MTU)) }
+func (p *Placed) PacketBytes() float64 { return min(p.Job.Packet.Average(), float64(p.MTU)) }

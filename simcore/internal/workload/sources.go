@@ -47,7 +47,7 @@ type source struct {
 
 // sources is the Cursor of a steady job.
 type sources struct {
-	plan    *Plan
+	placed  *Placed
 	spacing spacing
 	// fixedSize is the size of all packets; 0 if each is drawn.
 	fixedSize unit.Bytes
@@ -58,8 +58,8 @@ type sources struct {
 }
 
 // Start returns the cursor for one run of a steady job. Next may be asked only of ranks that send.
-func (p *Plan) Start(seed uint64) Cursor {
-	s := &sources{plan: p, spacing: spacingOf(&p.Job), sources: make([]source, len(p.Endpoint))}
+func (p *Placed) Start(seed uint64) Cursor {
+	s := &sources{placed: p, spacing: spacingOf(&p.Job), sources: make([]source, len(p.Endpoint))}
 	s.shaper = rand.New(&s.current)
 	if sizes := p.Job.Packet.Sizes; len(sizes) == 1 {
 		s.fixedSize = sizes[0]
@@ -75,7 +75,7 @@ func (p *Plan) Start(seed uint64) Cursor {
 
 func (s *sources) newSource(rank int, seed uint64, gap float64) source {
 	src := source{stream: random.New(seed, rank), scale: gap}
-	job := &s.plan.Job
+	job := &s.placed.Job
 	if job.Burst != nil && job.Burst.Staggered() {
 		src.phase = unit.Time(random.Fraction(src.stream.Uint64()) * float64(job.Burst.Period()))
 	}
@@ -96,7 +96,7 @@ const horizon = float64(unit.Never / 2)
 // Next draws the gap, the destination and the size of a rank's next packet, in that order.
 func (s *sources) Next(rank int32) Message {
 	src := &s.sources[rank]
-	job := &s.plan.Job
+	job := &s.placed.Job
 	s.current = src.stream
 	var gap float64
 	switch s.spacing {
@@ -120,7 +120,7 @@ func (s *sources) Next(rank int32) Message {
 		silences := src.clock / burst.Active
 		m.Created += silences*burst.Idle + src.phase
 	}
-	m.Dst = s.plan.Endpoint[s.plan.Pattern.Draw(rank, s.current.Uint64())]
+	m.Dst = s.placed.Endpoint[s.placed.Pattern.Draw(rank, s.current.Uint64())]
 	if m.Bytes == 0 {
 		m.Bytes = job.Packet.Draw(s.current.Uint64())
 	}

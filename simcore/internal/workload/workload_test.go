@@ -13,10 +13,10 @@ import (
 )
 
 // steady places uniform traffic on the endpoints 10 and 11, with a packet of 1000 B every microsecond on average.
-func steady(job traffic.Job) *Plan {
+func steady(job traffic.Job) *Placed {
 	job.Packet = traffic.Sizes{Sizes: []unit.Bytes{1000}}
 	demand := traffic.Demand{Pattern: traffic.Uniform(program.Ranks{Count: 2}), Endpoint: []int32{10, 11}}
-	return &Plan{Demand: demand, Job: job, Rate: 8 * unit.Gbps}
+	return &Placed{Demand: demand, Job: job, Rate: 8 * unit.Gbps}
 }
 
 // creations returns the times of a rank's next messages.
@@ -84,7 +84,7 @@ func TestABackloggedSourceAlwaysHasAPacket(t *testing.T) {
 }
 
 func TestEachFurtherPieceLosesRoomToItsHeader(t *testing.T) {
-	job := Plan{MTU: 1000, Header: 100}
+	job := Placed{MTU: 1000, Header: 100}
 	for bytes, want := range map[float64]float64{1: 1, 1000: 1, 1001: 2, 1900: 2, 1901: 3} {
 		if got := job.Pieces(bytes); got != want {
 			t.Errorf("%v bytes are cut into %v packets, want %v", bytes, got, want)
@@ -95,7 +95,7 @@ func TestEachFurtherPieceLosesRoomToItsHeader(t *testing.T) {
 func TestAnEndpointOfTwoJobsIsOneSender(t *testing.T) {
 	other := steady(traffic.Job{})
 	other.Endpoint = []int32{11, 12}
-	if got := Senders([]*Plan{steady(traffic.Job{}), other}); got != 3 {
+	if got := Senders([]*Placed{steady(traffic.Job{}), other}); got != 3 {
 		t.Errorf("got %d senders, want 3", got)
 	}
 }

@@ -77,10 +77,10 @@ func (Offering) Classes(_, _ int32) int { return 1 }
 // Uniform returns a steady job on the first so many endpoints, each of which sends packets of one MTU to the others at
 // random times.
 func Uniform(ranks int, rate unit.Rate) engine.Job {
-	plan := &workload.Plan{Job: traffic.Job{Packet: traffic.Sizes{Sizes: []unit.Bytes{MTU}}}, Rate: rate, MTU: MTU}
-	plan.Pattern = traffic.Uniform(program.Ranks{Count: ranks})
-	plan.Endpoint = testkit.Must(traffic.Placement{}.Place(ranks, ranks))
-	return engine.Job{Plan: plan, Cursor: plan.Start(1), Meter: new(engine.Meter)}
+	placed := &workload.Placed{Job: traffic.Job{Packet: traffic.Sizes{Sizes: []unit.Bytes{MTU}}}, Rate: rate, MTU: MTU}
+	placed.Pattern = traffic.Uniform(program.Ranks{Count: ranks})
+	placed.Endpoint = testkit.Must(traffic.Placement{}.Place(ranks, ranks))
+	return engine.Job{Placed: placed, Cursor: placed.Start(1), Meter: new(engine.Meter)}
 }
 
 // Scripted returns a steady job in which rank 0 sends the given messages, and no other rank sends any.

@@ -47,7 +47,7 @@ func (e *Engine) addFluids(j *job) {
 	}
 	j.first = int32(len(e.fluids))
 	shares := make([]float64, len(e.links))
-	size := unit.Bytes(j.Plan.Job.Packet.Average())
+	size := unit.Bytes(j.Placed.Job.Packet.Average())
 	payload := float64(size) / j.onWire(size)
 	for rank, to := range destinations {
 		f := fluid{job: j, payload: payload, checkAt: unit.Never, most: unlimited}
@@ -63,7 +63,7 @@ func (e *Engine) addFluids(j *job) {
 		e.transfers = append(e.transfers, transfer{checkAt: unit.Never})
 		e.rates.routeOver(id, slices.Values(f.parts), j.class)
 		if f.parts != nil {
-			e.agenda.schedule(j.Plan.Job.Start, fluidDue, id)
+			e.agenda.schedule(j.Placed.Job.Start, fluidDue, id)
 		}
 	}
 }
@@ -97,7 +97,7 @@ func (f *fluid) advance(now unit.Time) {
 
 // behind returns for how long its oldest byte has waited, at the time since.
 func (f *fluid) behind() float64 {
-	return max(0, float64(f.since-f.job.Plan.Job.Start)-f.sent/f.load)
+	return max(0, float64(f.since-f.job.Placed.Job.Start)-f.sent/f.load)
 }
 
 // setFluidRate changes the rate of a fluid from now on, and schedules its next change of pace.
@@ -108,7 +108,7 @@ func (e *Engine) setFluidRate(id int32, rate float64) {
 	f.rate = rate
 	f.checkAt = unit.Never
 	switch {
-	case f.job.Plan.Job.Load.Saturate:
+	case f.job.Placed.Job.Load.Saturate:
 	case !f.eager && rate < f.load*(1-margin) && !e.rates.sharing.flows[id].unsolved:
 		f.checkAt = e.agenda.now
 	case f.eager && rate > f.load*(1+margin):
@@ -129,7 +129,7 @@ func (e *Engine) changePace(id int32) {
 	if f.started {
 		r.halt(id)
 	}
-	f.eager = f.started && !f.eager || f.job.Plan.Job.Load.Saturate
+	f.eager = f.started && !f.eager || f.job.Placed.Job.Load.Saturate
 	f.started = true
 	peak := f.most
 	if !f.eager {
@@ -165,5 +165,5 @@ func (e *Engine) Oldest(job int, rank int32) unit.Time {
 	if j.application != nil || e.fluids[j.first+rank].parts == nil {
 		return unit.Never
 	}
-	return max(j.Plan.Job.Start, e.meteredAt-rounded(e.fluids[j.first+rank].behind()))
+	return max(j.Placed.Job.Start, e.meteredAt-rounded(e.fluids[j.first+rank].behind()))
 }

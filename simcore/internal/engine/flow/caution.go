@@ -86,7 +86,7 @@ func (e *Engine) isCrowded(id int32) bool {
 func (e *Engine) reportDoubt() {
 	for i := range e.jobs {
 		j := &e.jobs[i]
-		runtime := j.application.Progress().End - j.Plan.Job.Start
+		runtime := j.application.Progress().End - j.Placed.Job.Start
 		e.caution.Doubt = max(e.caution.Doubt, float64(j.doubt.total)/float64(runtime))
 	}
 }

@@ -29,7 +29,7 @@ func Beside(outside engine.Engine, c engine.Config, jobs []engine.Job, xpus int,
 	var lastXPU int32
 	buffer := c.Network.Switch.Buffer
 	for i, job := range jobs {
-		if job.Plan == nil {
+		if job.Placed == nil {
 			continue
 		}
 		b.jobs[i] = len(c.Jobs)

@@ -97,7 +97,7 @@ func (r *run) checkStall() error {
 			continue
 		}
 		subject := "the job"
-		if name := j.plan.Job.Name; name != "" {
+		if name := j.placed.Job.Name; name != "" {
 			subject = "job " + name
 		}
 		return deadlocked(subject + " " + j.application.Report().Stall)

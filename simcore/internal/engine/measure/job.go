@@ -11,7 +11,7 @@ import (
 // job is what is measured of one job. It is an application, is backlogged, or is paced.
 type job struct {
 	index       int
-	plan        *workload.Plan
+	placed      *workload.Placed
 	meter       *engine.Meter
 	application workload.Application // nil for steady traffic
 	backlogged  bool                 // its sources always have a packet
@@ -33,7 +33,7 @@ type sourceQueue struct {
 
 func newJob(index int, from engine.Job) *job {
 	j := &job{
-		index: index, plan: from.Plan, meter: from.Meter,
+		index: index, placed: from.Placed, meter: from.Meter,
 		backlogged: from.Job.Load.Saturate, backlogBefore: math.Inf(1),
 	}
 	if from.Job.Ends() {
@@ -47,10 +47,10 @@ func (j *job) ends() bool { return j.application != nil }
 // paced reports whether the job offers a set load, which the network may fail to carry.
 func (j *job) paced() bool { return !j.backlogged && !j.ends() }
 
-func (j *job) start() unit.Time { return j.plan.Job.Start }
+func (j *job) start() unit.Time { return j.placed.Job.Start }
 
 // pieces returns those into which a steady job's mean packet is cut.
-func (j *job) pieces() float64 { return j.plan.Pieces(j.plan.Job.Packet.Average()) }
+func (j *job) pieces() float64 { return j.placed.Pieces(j.placed.Job.Packet.Average()) }
 
 // lookAtBacklog brings the job's queue up to date, and returns its packets that are created and not delivered. Those at
 // the sources are estimated from the age of the oldest.

@@ -58,7 +58,7 @@ func (r *run) throughput() (rate, packets float64) {
 	for _, j := range r.jobs {
 		bytes, _ := j.batches.estimate(bytesOf)
 		rate += bytes.Mean
-		packets += float64(bytes.Mean * float64(r.batchLength) / j.plan.PacketBytes())
+		packets += float64(bytes.Mean * float64(r.batchLength) / j.placed.PacketBytes())
 	}
 	return rate, packets
 }

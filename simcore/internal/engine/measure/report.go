@@ -30,7 +30,7 @@ func (r *run) report() {
 		}
 	}
 	for class := range r.settings.Classes {
-		members := slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool { return j.plan.Class != class })
+		members := slices.DeleteFunc(slices.Clone(r.jobs), func(j *job) bool { return j.placed.Class != class })
 		c.Classes = append(c.Classes, trafficOf(members))
 	}
 }
@@ -70,15 +70,15 @@ func addApplications(t *model.Traffic, jobs []*job) {
 func addThroughput(t *model.Traffic, jobs []*job) {
 	const bitsPerByte = 8
 	var all batches
-	var plans []*workload.Plan
+	var placed []*workload.Placed
 	for _, j := range jobs {
 		all = all.plus(j.closed)
-		plans = append(plans, j.plan)
+		placed = append(placed, j.placed)
 	}
 	if !slices.ContainsFunc(jobs, func(j *job) bool { return !j.ends() }) {
 		all[0].length = float64(t.Runtime)
 	}
-	t.Senders = workload.Senders(plans)
+	t.Senders = workload.Senders(placed)
 	t.Hops, _ = all.estimate(hopsOf)
 	bytes, _ := all.estimate(bytesOf)
 	t.Accepted = scaled(bytes, bitsPerByte*float64(unit.Second)/float64(t.Senders))

@@ -76,13 +76,13 @@ func (r *run) findRates() {
 		if j.ends() {
 			continue
 		}
-		gap := j.plan.Gap()
+		gap := j.placed.Gap()
 		if j.backlogged {
 			gap *= backlogged
 		}
 		pieces := j.pieces()
-		for rank := range j.plan.Endpoint {
-			rate := j.plan.Pattern.Sends(int32(rank)) / gap
+		for rank := range j.placed.Endpoint {
+			rate := j.placed.Pattern.Sends(int32(rank)) / gap
 			j.rates = append(j.rates, rate)
 			r.totalRate += float64(rate * pieces)
 			if j.paced() {

@@ -58,7 +58,7 @@ func addPortQueues(c *engine.Config, job *engine.Job) {
 		outboxes: make([]workload.Outbox, len(endpoints)),
 		dueAt:    slices.Repeat([]unit.Time{unit.Never}, len(endpoints)),
 	}
-	job.Plan = new(*job.Plan)
+	job.Placed = new(*job.Placed)
 	job.Endpoint = endpoints
 }
 
