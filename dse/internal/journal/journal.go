@@ -2,19 +2,15 @@
 package journal
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/internal/output"
 	"github.com/netdse/netdse/internal/version"
 	"github.com/netdse/netdse/simcore/model"
@@ -54,27 +50,11 @@ func newJournal(path string) *Journal {
 // ErrInUse says that another process holds the journal.
 var ErrInUse = errors.New("another run is using it")
 
-// Started reports whether a journal has been begun at a path. Some other program's file there is an error.
-func Started(path string) (bool, error) {
-	file, err := os.Open(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return false, nil
-	}
-	if err != nil {
-		return false, err
-	}
-	defer file.Close()
-	const longestHeader = 4096
-	j := newJournal(path)
-	err = j.read(io.LimitReader(file, longestHeader))
-	return j.size > 0, err
-}
-
 // Open creates a journal or reads the one that is there. The lock ends with the process, however that ends.
 func Open(path string) (*Journal, error) {
 	j := newJournal(path)
-	// Those with whom the folder is shared must be able to open the lock too.
-	j.lock = flock.New(path+".lock", flock.SetPermissions(0o666))
+	// NFS locks only a file that is open for writing. Those with whom the folder is shared must be able to open it too.
+	j.lock = flock.New(path+".lock", flock.SetFlag(os.O_CREATE|os.O_RDWR), flock.SetPermissions(0o666))
 	locked, err := j.lock.TryLock()
 	if err != nil {
 		const advice = "choose a folder in which files can be written and locked, with --out"
@@ -93,56 +73,6 @@ func Open(path string) (*Journal, error) {
 		return nil, errors.Join(err, j.Close())
 	}
 	return j, nil
-}
-
-// Read returns what a journal holds, for Load alone. It changes nothing, and so needs no lock.
-func Read(path string) (*Journal, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	j := newJournal(path)
-	return j, j.read(file)
-}
-
-// read takes in the lines of a file. It passes over those that are damaged, and notes a last one that is torn.
-func (j *Journal) read(file io.Reader) error {
-	header, _ := json.Marshal(line{Format: version.Journal})
-	reader := bufio.NewReader(file)
-	for number := 1; ; number++ {
-		data, err := reader.ReadBytes('\n')
-		last := errors.Is(err, io.EOF)
-		if last && len(data) == 0 {
-			return nil
-		}
-		if err != nil && !last {
-			return err
-		}
-		var l line
-		err = json.Unmarshal(data, &l)
-		place := input.Place{Source: j.path, Line: number}
-		switch {
-		case err != nil && last && (number > 1 || bytes.HasPrefix(header, data)):
-			j.torn = true
-			return nil
-		case number == 1 && l.Format > version.Journal:
-			return place.Errorf("the journal has format %d, from a later netdse; this one reads up to format %d",
-				l.Format, version.Journal)
-		case number == 1 && l.Format < 1:
-			return place.Errorf("this is not a netdse journal; move it away, or choose another folder with --out")
-		case err == nil && l.Format > 0: // also of a second journal that was appended to the first
-		case err != nil || l.Counters == nil || l.Counters.Status == "":
-			j.Damaged = append(j.Damaged, number)
-		default:
-			j.known[l.Key] = *l.Counters
-		}
-		j.size += int64(len(data))
-		j.unended = last
-		if last {
-			return nil
-		}
-	}
 }
 
 // write appends a line in one write, after cutting off what a kill or a full disk has left of another.
