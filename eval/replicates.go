@@ -149,11 +149,19 @@ func (p *replicates) summary(first, end int) Result {
 	return d.result
 }
 
-// samples returns, seed by seed, each figure that an objective ranks by and that differs between seeds.
-func (p *replicates) samples(seeds int, objectives []metric.Metric) map[string][]float64 {
+// bySeed returns the result that each of so many seeds gives alone.
+func (p *replicates) bySeed(seeds int) []Result {
+	results := make([]Result, seeds)
+	for n := range results {
+		results[n] = p.summary(n, n+1)
+	}
+	return results
+}
+
+// samplesOf returns, seed by seed, each figure that an objective ranks by and that differs between seeds.
+func samplesOf(bySeed []Result, objectives []metric.Metric) map[string][]float64 {
 	samples := map[string][]float64{}
-	for n := range seeds {
-		r := p.summary(n, n+1)
+	for n, r := range bySeed {
 		for _, objective := range objectives {
 			name := objective.RankedBy(r.Metrics)
 			if value, known := r.Value(name); known && len(samples[name]) == n {
@@ -162,7 +170,7 @@ func (p *replicates) samples(seeds int, objectives []metric.Metric) map[string][
 		}
 	}
 	maps.DeleteFunc(samples, func(_ string, values []float64) bool {
-		return len(values) < seeds || slices.Min(values) == slices.Max(values)
+		return len(values) < len(bySeed) || slices.Min(values) == slices.Max(values)
 	})
 	return samples
 }

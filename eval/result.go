@@ -62,6 +62,8 @@ type Result struct {
 	Intervals Values `json:"intervals,omitempty"`
 	// Samples holds, seed by seed, the figures that the objectives rank by, where several seeds gave different ones.
 	Samples map[string][]float64 `json:"samples,omitempty"`
+	// Replicates is set if there are several seeds. It holds the figures that differ between them; BySeed adds the rest.
+	Replicates []Replicate `json:"replicates,omitempty"`
 	// Estimates names the computed metrics that are not exact for this design.
 	Estimates []string `json:"estimates,omitempty"`
 	// VsBaseline holds each objective's change from the baseline, as a fraction of the baseline's value. For a metric

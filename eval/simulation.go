@@ -46,7 +46,9 @@ func (v *evaluation) addReplicates(runs *replicates, found verdict) {
 		r.Stage = Estimated
 	}
 	if found.seeds > 1 {
-		r.Samples = runs.samples(found.seeds, v.goals.objectives)
+		bySeed := runs.bySeed(found.seeds)
+		r.Samples = samplesOf(bySeed, v.goals.objectives)
+		r.Replicates = replicatesOf(bySeed, v.draft.design.Simulation.Seed)
 	}
 	runs.averageInto(&v.draft, 0, found.seeds)
 	var models []string

@@ -25,6 +25,7 @@ func resultRows(results []eval.Result) grid {
 	s.addMethod()
 	s.addCheck()
 	s.addCaveats()
+	s.addNumbers()
 	return s.grid.withoutEmptyColumns()
 }
 
@@ -32,6 +33,8 @@ func resultRows(results []eval.Result) grid {
 type sheet struct {
 	results []eval.Result
 	grid    grid
+	// settings lists the columns that hold the values of a key.
+	settings []settingColumn
 }
 
 func (s *sheet) add(name string, cell func(r *eval.Result) string) {
@@ -87,11 +90,13 @@ func (s *sheet) addOutcomes() {
 // setting.
 func (s *sheet) addChoices() {
 	paths := []string{familyPath}
+	lists := map[string]bool{}
 	settings := make([]map[string]eval.Setting, len(s.results))
 	for row, r := range s.results {
 		settings[row] = eval.Settings(r.Design)
 		for path, value := range r.Choices {
-			_, isKey := settings[row][path]
+			setting, isKey := settings[row][path]
+			lists[path] = lists[path] || setting.List
 			isVariable := !isKey && !strings.Contains(path, ".") && path != "variant"
 			if isVariable {
 				path = "variables." + path
@@ -104,7 +109,15 @@ func (s *sheet) addChoices() {
 	}
 	slices.Sort(paths[1:])
 	for _, path := range paths {
-		s.grid.addColumn(path, func(row int) string { return settings[row][path].String() })
+		forms := allForms()
+		switch {
+		case path == "variant": // a name, whatever it looks like
+			forms = nil
+		case lists[path]: // the one dimension of a ring is no number beside 8x8
+			forms = quantityForms()
+		}
+		cells := mapped(settings, func(row map[string]eval.Setting) string { return row[path].String() })
+		s.addSetting(settingColumn{path: path, cells: cells, forms: forms})
 	}
 }
 

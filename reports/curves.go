@@ -20,24 +20,29 @@ func Curves(w io.Writer, curves *dse.Curves, o Options) error {
 	})
 }
 
-// curveRows leads each row with its curve and its value of the swept key.
-func curveRows(curves *dse.Curves) grid {
-	g := grid{header: []string{"curve", curves.Over}}
-	var results []eval.Result
+// curveSheet has a row for each point, which it leads with its curve and its value of the swept key.
+func curveSheet(curves *dse.Curves) sheet {
+	s := sheet{grid: grid{header: []string{"curve"}}}
+	var values []string
 	for i, curve := range curves.Curves {
 		for _, point := range curve.Points {
-			g.add(positive(i+1), point.Value)
-			results = append(results, point.Result)
+			s.grid.add(positive(i + 1))
+			s.results = append(s.results, point.Result)
+			values = append(values, point.Value)
 		}
 	}
-	rest := resultRows(results)
-	repeated := slices.Index(rest.header, curves.Over)
+	s.addSetting(settingColumn{path: curves.Over, cells: values, forms: allForms()})
+	return s
+}
+
+func curveRows(curves *dse.Curves) grid {
+	s := curveSheet(curves)
+	rest := resultRows(s.results)
 	for column, name := range rest.header {
-		if column != repeated {
-			g.addColumn(name, func(row int) string { return rest.rows[row][column] })
-		}
+		s.grid.addColumn(name, func(row int) string { return rest.rows[row][column] })
 	}
-	return g
+	s.addNumbers()
+	return s.grid.withoutRepeatedColumns()
 }
 
 func writeCurve(d *document, curve dse.Curve, over string) {

@@ -24,6 +24,17 @@ func (g grid) withoutEmptyColumns() grid {
 	return out
 }
 
+// withoutRepeatedColumns keeps the first column of each name.
+func (g grid) withoutRepeatedColumns() grid {
+	out := grid{rows: make([][]string, len(g.rows))}
+	for column, name := range g.header {
+		if !slices.Contains(out.header, name) {
+			out.addColumn(name, func(row int) string { return g.rows[row][column] })
+		}
+	}
+	return out
+}
+
 // dashed marks the cells to which no value applies, so that none looks forgotten.
 func (g grid) dashed() grid {
 	out := grid{header: g.header}

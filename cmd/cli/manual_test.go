@@ -1,6 +1,7 @@
 package cli_test
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -18,6 +19,7 @@ var (
 	studyName     = regexp.MustCompile(`[\w-]+\.yaml`)
 	ciScript      = regexp.MustCompile(`\.ci/\w+`)
 	needsSlurm    = regexp.MustCompile(`--slurm\b`)
+	needsPython   = regexp.MustCompile(`(?m)^python3 `)
 	slurmVariable = regexp.MustCompile(`^(SLURM|SBATCH|SALLOC|SRUN)_`)
 	// largeRequest matches what the test cluster, whose two nodes all tests share, cannot grant.
 	largeRequest = regexp.MustCompile(` --(partition=\w+|nodes=\d+|exclusive|workers \d+)`)
@@ -109,6 +111,10 @@ func (r *manualReader) follow(t *testing.T, b block) {
 		r.provideInputs(b.text)
 		b.text = r.adaptToTestMachine(t, b.text)
 		r.run(t, b)
+	case "python":
+		if b.file == "" {
+			t.Error("a python block must name its file, and an sh block must run that")
+		}
 	case "go":
 		checkStandsInAProgram(t, b.text)
 	case "output":
@@ -137,6 +143,10 @@ func (r *manualReader) adaptToTestMachine(t *testing.T, script string) string {
 		needCluster(t)
 		script = largeRequest.ReplaceAllString(script, "")
 	}
+	if needsPython.MatchString(script) {
+		needPandas(t)
+		script = fmt.Sprintf("python3() { command %q -W error::FutureWarning \"$@\"; }\n%s", python(), script)
+	}
 	if strings.HasPrefix(script, "#!") {
 		r.write("job.sh", script)
 		return "sbatch --wait job.sh"
@@ -145,6 +155,18 @@ func (r *manualReader) adaptToTestMachine(t *testing.T, script string) string {
 		script = "dot() { cat; }\n" + script
 	}
 	return ciScript.ReplaceAllString(script, `test -x "$$CHECKOUT/$0"; `)
+}
+
+// python returns the interpreter that runs the manual's scripts.
+func python() string { return cmp.Or(os.Getenv("NETDSE_PYTHON"), "python3") }
+
+// needPandas skips a test, except in CI, unless the interpreter has what the manual's scripts import.
+func needPandas(t *testing.T) {
+	t.Helper()
+	const probe = "import importlib.util as u, sys; sys.exit(not (u.find_spec('pandas') and u.find_spec('matplotlib')))"
+	if os.Getenv("NETDSE_CI") == "" && exec.Command(python(), "-c", probe).Run() != nil {
+		t.Skip("there is no Python with pandas and Matplotlib; NETDSE_PYTHON names one")
+	}
 }
 
 // run runs a block's script. One whose output the page shows runs as it is written, and must print that output.
