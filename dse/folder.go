@@ -51,7 +51,10 @@ func checkReplaceable(dir string) error {
 	if err != nil || started {
 		return err
 	}
-	for _, name := range []string{"designs.csv", "front.csv", "sweep.csv", "report.html", resultsName, sweepName} {
+	for _, name := range []string{
+		"designs.csv", "front.csv", "replicates.csv", "sweep.csv", "sweep-replicates.csv", "report.html",
+		resultsName, sweepName,
+	} {
 		if exists(dir, name) {
 			return input.Place{Source: dir}.Errorf(
 				"the folder has no %s, but has a %s that results would replace; choose another with --out",
@@ -71,17 +74,12 @@ func (f *Folder) Warnings() []string {
 	return []string{fmt.Sprintf(format, filepath.Join(f.dir, journalName), damaged[0], len(damaged))}
 }
 
-// Write replaces a file of the folder as a whole, so that a kill or a full disk leaves the old one or the new.
-func (f *Folder) Write(name string, write func(io.Writer) error) error {
-	return output.Replace(filepath.Join(f.dir, name), write)
-}
-
 // WriteStudy keeps the study beside its results, unless the folder has a study.yaml of the user's own.
 func (f *Folder) WriteStudy(study *spaces.Study) error {
 	if _, ours := readStudy(f.dir); !ours && exists(f.dir, studyName) {
 		return nil
 	}
-	return f.Write(studyName, func(w io.Writer) error {
+	return output.Replace(filepath.Join(f.dir, studyName), func(w io.Writer) error {
 		_, err := io.WriteString(w, studyMark+study.Text())
 		return err
 	})

@@ -13,6 +13,7 @@ import (
 	"github.com/netdse/netdse/dse/internal/journal"
 	"github.com/netdse/netdse/eval"
 	"github.com/netdse/netdse/internal/input"
+	"github.com/netdse/netdse/internal/output"
 	"github.com/netdse/netdse/internal/version"
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/model"
@@ -33,8 +34,15 @@ type stored struct {
 	Curves   *Curves         `json:"curves,omitempty"`
 }
 
-// Save keeps a ranking for Open.
-func (f *Folder) Save(r *Ranking) error {
+// View is a file of a results folder that shows its results, such as a table or the web page.
+type View struct {
+	Name  string
+	Write func(io.Writer) error
+}
+
+// Save keeps a ranking for Open, with its views. It writes each file that it can, though another fails, and leaves none
+// of them from an earlier run.
+func (f *Folder) Save(r *Ranking, views ...View) error {
 	s := stored{Ranking: r, Dismissed: r.Dismissed, Drawn: map[string]int{}}
 	index := map[*model.Sketch]int{}
 	for _, d := range r.Designs {
@@ -44,15 +52,22 @@ func (f *Folder) Save(r *Ranking) error {
 		}
 		s.Drawn[d.ID] = index[d.Sketch]
 	}
-	return f.save(resultsName, s)
+	return f.save(resultsName, s, views)
 }
 
-// SaveCurves keeps a sweep for OpenCurves.
-func (f *Folder) SaveCurves(c *Curves) error { return f.save(sweepName, stored{Curves: c}) }
+// SaveCurves is Save for a sweep, which OpenCurves reads.
+func (f *Folder) SaveCurves(c *Curves, views ...View) error {
+	return f.save(sweepName, stored{Curves: c}, views)
+}
 
-func (f *Folder) save(name string, s stored) error {
+func (f *Folder) save(name string, s stored, views []View) error {
 	s.Format = version.Results
-	return f.Write(name, func(w io.Writer) error { return json.NewEncoder(w).Encode(s) })
+	encode := func(w io.Writer) error { return json.NewEncoder(w).Encode(s) }
+	files := []output.File{{Path: filepath.Join(f.dir, name), Write: encode}}
+	for _, view := range views {
+		files = append(files, output.File{Path: filepath.Join(f.dir, view.Name), Write: view.Write})
+	}
+	return output.ReplaceTogether(files)
 }
 
 // load reads either file. One that is damaged, or of a later format, is bad input.

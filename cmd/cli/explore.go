@@ -2,7 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -86,16 +86,18 @@ const pageFile = "report.html"
 func (a *app) exploreWith(ctx context.Context, run explorer, study *spaces.Study, f exploreFlags) error {
 	start := time.Now()
 	var ranking *dse.Ranking
-	err := a.inFolder(ctx, f.run, study, func(o dse.Options) (err error) {
-		ranking, err = run(ctx, study, o)
-		if err != nil {
+	return a.inFolder(ctx, f.run, study, folderWork{
+		run: func(o dse.Options) (err error) {
+			ranking, err = run(ctx, study, o)
 			return err
-		}
-		return saveRanking(o.Folder, ranking)
+		},
+		save: func(folder *dse.Folder) error { return saveRanking(folder, ranking) },
+		show: func(saved bool) error { return a.showExplored(ranking, f, time.Since(start), saved) },
 	})
-	if err != nil {
-		return err
-	}
+}
+
+// showExplored prints the ranking of a run that has taken some time, and points to its page if that was saved.
+func (a *app) showExplored(ranking *dse.Ranking, f exploreFlags, taken time.Duration, saved bool) error {
 	// Nothing is known of a design that is too large, so the study cannot be said to have none that is feasible.
 	if i := slices.IndexFunc(ranking.Dismissed, beyondLimits); i >= 0 && len(ranking.Designs) == 0 {
 		tooLarge := ranking.Dismissed[i]
@@ -105,19 +107,21 @@ func (a *app) exploreWith(ctx context.Context, run explorer, study *spaces.Study
 	if ranking.Simulations == 1 {
 		noun = "design"
 	}
-	taken := time.Since(start).Round(time.Second / 10)
-	page := filepath.Join(f.run.out, pageFile)
-	a.sayf("Simulated %d %s in %s; open %s to explore the results.", ranking.Simulations, noun, taken, page)
+	summary := fmt.Sprintf("Simulated %d %s in %s", ranking.Simulations, noun, taken.Round(time.Second/10))
+	if saved {
+		summary += fmt.Sprintf("; open %s to explore the results", filepath.Join(f.run.out, pageFile))
+	}
+	a.sayf("%s.", summary)
 	return a.printRanking(ranking, f.shown)
 }
 
-// saveRanking writes each file that it can, though another fails.
+// saveRanking puts the tables before the page, which is the least loss if the disk fills.
 func saveRanking(folder *dse.Folder, ranking *dse.Ranking) error {
 	all := slices.Concat(ranking.Designs, ranking.Dismissed)
-	return errors.Join(
-		folder.Save(ranking),
-		folder.Write(pageFile, func(w io.Writer) error { return reports.HTML(w, ranking) }),
-		folder.Write("designs.csv", func(w io.Writer) error { return reports.Designs(w, all) }),
-		folder.Write("front.csv", func(w io.Writer) error { return reports.Designs(w, ranking.Front()) }),
+	return folder.Save(ranking,
+		dse.View{Name: "designs.csv", Write: func(w io.Writer) error { return reports.Designs(w, all) }},
+		dse.View{Name: "front.csv", Write: func(w io.Writer) error { return reports.Designs(w, ranking.Front()) }},
+		dse.View{Name: "replicates.csv", Write: func(w io.Writer) error { return reports.Replicates(w, all) }},
+		dse.View{Name: pageFile, Write: func(w io.Writer) error { return reports.HTML(w, ranking) }},
 	)
 }

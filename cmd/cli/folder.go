@@ -25,28 +25,56 @@ func (f *runFlags) add(command *cobra.Command, outHelp string) {
 
 const resumeAdvice = "The finished simulations are kept in %s; run the same command to resume."
 
-// inFolder runs work with a progress display and, if a folder is named, with its journal.
-func (a *app) inFolder(ctx context.Context, f runFlags, study *spaces.Study, work func(dse.Options) error) (err error) {
+// folderWork is a run with a results folder.
+type folderWork struct {
+	// run finds the results. save writes them to the folder, if one is named. show prints them.
+	run  func(dse.Options) error
+	save func(*dse.Folder) error
+	// show is told whether the folder holds all of them.
+	show func(saved bool) error
+}
+
+// inFolder runs work with a progress display and, if a folder is named, with its journal. Results that have been found
+// are shown, even if they cannot be saved.
+func (a *app) inFolder(ctx context.Context, f runFlags, study *spaces.Study, work folderWork) error {
 	options := dse.Options{Workers: int(f.workers)}
-	if f.out != "" {
-		options.Folder, err = dse.OpenFolder(f.out)
-		if err != nil {
+	if f.out == "" {
+		if err := a.withProgress(options, work.run); err != nil {
 			return err
 		}
-		defer func() { err = errors.Join(err, options.Folder.Close()) }()
-		a.warn(options.Folder.Warnings())
-		if err := options.Folder.WriteStudy(study); err != nil {
-			return err
-		}
+		return work.show(false)
 	}
+	folder, err := dse.OpenFolder(f.out)
+	if err != nil {
+		return err
+	}
+	options.Folder = folder
+	a.warn(folder.Warnings())
+	err = folder.WriteStudy(study)
+	if err == nil {
+		err = a.withProgress(options, work.run)
+	}
+	if err != nil {
+		if ctx.Err() != nil {
+			a.sayf(resumeAdvice, f.out)
+		}
+		return errors.Join(err, folder.Close())
+	}
+	unsaved := errors.Join(work.save(folder), folder.Close())
+	outcome := work.show(unsaved == nil)
+	if unsaved == nil {
+		return outcome
+	}
+	causes := strings.ReplaceAll(unsaved.Error(), "\n", "; ")
+	const advice = "once that is mended, the same command writes them from the journal"
+	return errors.Join(exitf(exitFailed, "not all results were saved: %s; %s", causes, advice), outcome)
+}
+
+func (a *app) withProgress(options dse.Options, run func(dse.Options) error) error {
 	display := a.newProgress()
+	defer display.end()
 	options.Progress = display.show
-	err = work(options)
-	display.end()
-	if ctx.Err() != nil && f.out != "" {
-		a.sayf(resumeAdvice, f.out)
-	}
-	return err
+	return run(options)
 }
 
 // defaultFolder makes a safe name for a folder from that of a study.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"strings"
@@ -99,13 +100,16 @@ func (a *app) runReport(ctx context.Context, dir string, f reportFlags) error {
 	if err != nil {
 		return err
 	}
+	var unsaved error
 	if f.html != "" {
-		if err := output.Replace(f.html, func(w io.Writer) error { return reports.HTML(w, ranking) }); err != nil {
-			return err
-		}
+		unsaved = output.Replace(f.html, func(w io.Writer) error { return reports.HTML(w, ranking) })
 	}
-	if err := a.printRanking(ranking, f.shown); err != nil {
-		return err
+	outcome := a.printRanking(ranking, f.shown)
+	if unsaved != nil {
+		return errors.Join(exitf(exitFailed, "%v", unsaved), outcome)
+	}
+	if outcome != nil {
+		return outcome
 	}
 	return drawFigures(f.figures, reports.FrontFigure, ranking)
 }

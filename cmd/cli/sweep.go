@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -55,22 +54,21 @@ func (a *app) runSweep(ctx context.Context, args []string, f sweepFlags) error {
 		a.sayf("note: %s", note)
 	}
 	var curves *dse.Curves
-	err = a.inFolder(ctx, f.run, study, func(o dse.Options) (err error) {
-		curves, err = run(ctx, o)
-		if err != nil || o.Folder == nil {
+	return a.inFolder(ctx, f.run, study, folderWork{
+		run: func(o dse.Options) (err error) {
+			curves, err = run(ctx, o)
 			return err
-		}
-		return saveCurves(o.Folder, curves)
+		},
+		save: func(folder *dse.Folder) error { return saveCurves(folder, curves) },
+		show: func(bool) error { return a.printCurves(curves, f.figures) },
 	})
-	if err != nil {
-		return err
-	}
-	return a.printCurves(curves, f.figures)
 }
 
 func saveCurves(folder *dse.Folder, curves *dse.Curves) error {
 	asCSV := func(w io.Writer) error { return reports.Curves(w, curves, reports.Options{Format: reports.CSV}) }
-	return errors.Join(folder.SaveCurves(curves), folder.Write("sweep.csv", asCSV))
+	bySeed := func(w io.Writer) error { return reports.CurveReplicates(w, curves) }
+	return folder.SaveCurves(curves,
+		dse.View{Name: "sweep.csv", Write: asCSV}, dse.View{Name: "sweep-replicates.csv", Write: bySeed})
 }
 
 // printCurves returns the sweep's outcome, unless it cannot be written. It draws only a sweep that has figures.

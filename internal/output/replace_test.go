@@ -64,6 +64,32 @@ func TestLinksAndPermissionsAreKept(t *testing.T) {
 	}
 }
 
+func TestNoOldFileStaysBesideNewOnes(t *testing.T) {
+	table := testkit.File(t, "front.csv", "old")
+	page := testkit.File(t, "report.html", "old")
+	last := testkit.File(t, "last.csv", "old")
+	folder := t.TempDir()
+	full := errors.New("full")
+	err := output.ReplaceTogether([]output.File{
+		{Path: table, Write: writes("new", succeed)},
+		{Path: page, Write: writes("new", func() error { return full })},
+		{Path: folder, Write: writes("new", succeed)},
+		{Path: last, Write: writes("new", func() error { // a kill here leaves all the old ones
+			holds(t, table, "old")
+			holds(t, page, "old")
+			return nil
+		})},
+	})
+	holds(t, table, "new")
+	holds(t, last, "new")
+	if left := testkit.Must(os.ReadDir(filepath.Dir(page))); !errors.Is(err, full) || len(left) > 0 {
+		t.Errorf("got %v and the files %v, want the writer's error and no page", err, left)
+	}
+	if _, err := os.Stat(folder); err != nil {
+		t.Errorf("a folder in the way was removed: %v", err)
+	}
+}
+
 func TestOnlyDraftsAreRemoved(t *testing.T) {
 	own := testkit.File(t, "front.csv.part", "the user's")
 	dir := filepath.Dir(own)
