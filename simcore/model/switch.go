@@ -27,7 +27,7 @@ type Switch struct {
 	CentralLinks   int        `json:"central_links,omitempty" default:"2" min:"1" max:"64" help:"the links from a group to the central crossbar"`
 	CentralSpeedup float64    `json:"central_speedup,omitempty" default:"3" min:"1" max:"64" help:"how many times faster than a port each central link is"`
 
-	Preset string `json:"preset,omitempty" options:"omni-path,bxi3" help:"takes the defaults of switch, link.rate and topology.radix from an approximation of a real switch"`
+	Preset string `json:"preset,omitempty" options:"omni-path,bxi3" help:"a real switch, an approximation of which gives the defaults of this section, of link.rate and of topology.radix"`
 }
 
 // DefaultFlit is the size of a flit where Switch.Flit is 0.
