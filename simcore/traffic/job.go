@@ -16,7 +16,7 @@ type Job struct {
 	Pattern   string    `json:"pattern,omitempty" for:"steady" words:"patterns" help:"who sends to whom; uniform unless a matrix is given"`
 	Matrix    *Matrix   `json:"matrix,omitempty" for:"steady" help:"a CSV file of traffic between ranks, in place of a pattern"`
 	Load      Load      `json:"load" for:"steady" default:"0.1" help:"what a sending rank offers: a rate, a fraction of its link, or saturate"`
-	Packet    Sizes     `json:"packet" default:"4KiB" help:"a size, a list of sizes, or a distribution"`
+	Packet    Sizes     `json:"packet" default:"4KiB" help:"the size of the packets: one size, several sizes, or a distribution"`
 	Arrivals  string    `json:"arrivals" for:"steady" default:"poisson" options:"poisson,bernoulli,periodic" help:"how packets are spaced in time"`
 	Slot      unit.Time `json:"slot,omitempty" for:"steady" default:"1ns" min:"1ps" help:"the time between the trials of bernoulli arrivals"`
 	Burst     *Burst    `json:"burst,omitempty" for:"steady" help:"sources alternate between sending and silence"`
@@ -42,11 +42,11 @@ const (
 
 // Rounds makes a job one that ends: rounds of computing and messages, which wait for each other.
 type Rounds struct {
-	Application string     `json:"application,omitempty" words:"applications" help:"in place of a pattern: a job that ends"`
-	Collective  string     `json:"collective,omitempty" options:"all-reduce,all-gather,reduce-scatter,all-to-all,broadcast,reduce,gather,scatter,barrier" help:"in place of a pattern: one collective over all ranks"`
+	Application string     `json:"application,omitempty" words:"applications" help:"a built-in job that ends, in place of a pattern"`
+	Collective  string     `json:"collective,omitempty" options:"all-reduce,all-gather,reduce-scatter,all-to-all,broadcast,reduce,gather,scatter,barrier" help:"one collective over all ranks, in place of a pattern"`
 	Root        int        `json:"root,omitempty" for:"collective" default:"0" min:"0" max:"16777215" help:"the rank at the root of a broadcast, reduce, gather or scatter"`
-	Repeat      int        `json:"repeat,omitempty" default:"10" min:"1" max:"1000000" help:"the rounds of a job that ends; 1 for a collective, a transformer or a trace"`
-	Compute     *unit.Time `json:"compute,omitempty" for:"compute" default:"100us" max:"10s" help:"how long a rank computes in each round; 0 for a collective"`
+	Repeat      int        `json:"repeat,omitempty" default:"10" min:"1" max:"1000000" help:"the number of rounds of a job that ends; for a collective, a transformer or a trace the default is 1"`
+	Compute     *unit.Time `json:"compute,omitempty" for:"compute" default:"100us" max:"10s" help:"how long a rank computes in each round; for a collective the default is 0"`
 	Jitter      float64    `json:"jitter,omitempty" default:"0" min:"0" max:"1" help:"how far each computing time may differ from compute, as a fraction; it is drawn evenly within that range"`
 	Size        unit.Bytes `json:"size,omitempty" for:"size" default:"64KiB" min:"1B" max:"1024GiB" help:"the size of the job's data: a rank's input to a collective, or in an application a halo, a block, the data to reduce or a reply"`
 }

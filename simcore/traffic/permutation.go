@@ -54,7 +54,7 @@ var complementKind = Kind{
 
 var transposeKind = Kind{
 	Name: "transpose",
-	Help: "the ranks form a square; row and column swap",
+	Help: "the ranks must form a square, and the one at (x, y) sends to the one at (y, x)",
 	New: func(r program.Ranks, _ param.Values) (Pattern, error) {
 		side := int(math.Round(math.Sqrt(float64(r.Count))))
 		if side*side != r.Count {
@@ -67,7 +67,7 @@ var transposeKind = Kind{
 var bitReversalKind = Kind{
 	Name:    "bit-reversal",
 	Aliases: []string{"bitrev", "bitreverse", "bitreversal", "bit-reverse"},
-	Help:    "the bits of the rank in reverse order",
+	Help:    "rank s sends to s with its bits reversed; the number of ranks must be a power of two",
 	New: func(r program.Ranks, _ param.Values) (Pattern, error) {
 		if bits.OnesCount(uint(r.Count)) != 1 {
 			return nil, fmt.Errorf("it needs a power of two of ranks, not %d", r.Count)
@@ -79,7 +79,7 @@ var bitReversalKind = Kind{
 
 var shuffleKind = Kind{
 	Name: "shuffle",
-	Help: "the perfect shuffle: the bits of the rank rotated left by one",
+	Help: "rank s sends to s with its bits rotated left by one; the number of ranks must be even",
 	New: func(r program.Ranks, _ param.Values) (Pattern, error) {
 		if r.Count%2 != 0 {
 			return nil, fmt.Errorf("it needs an even number of ranks, not %d", r.Count)
@@ -109,9 +109,9 @@ var randomPermutationKind = Kind{
 }
 
 var (
-	tornadoKind = gridShift("tornado", nil, "every coordinate moves just under half way round its ring",
+	tornadoKind = gridShift("tornado", nil, "each rank sends just under half way round every ring of a grid",
 		func(side int) int { return (side+1)/2 - 1 })
-	neighbourKind = gridShift("neighbour", []string{"neighbor"}, "every coordinate moves by one",
+	neighbourKind = gridShift("neighbour", []string{"neighbor"}, "each rank sends one place on along every side of a grid",
 		func(int) int { return 1 })
 )
 

@@ -4,7 +4,7 @@ import "github.com/netdse/netdse/simcore/program"
 
 var allReduce = program.App{
 	Name:           "all-reduce",
-	Help:           "each rank computes, and then all sum a buffer of size, by the algorithm that auto picks",
+	Help:           "each rank computes, and then all sum a buffer of size bytes, by the algorithm that auto picks",
 	Reads:          sizeAndCompute,
 	MinRanks:       2,
 	HasCollectives: true,

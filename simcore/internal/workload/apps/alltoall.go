@@ -7,7 +7,7 @@ import (
 
 var allToAll = program.App{
 	Name:           "all-to-all",
-	Help:           "each rank computes, and then sends a block of size to each other, by the algorithm that auto picks",
+	Help:           "each rank computes, and then sends a block of size bytes to every other rank",
 	Reads:          sizeAndCompute,
 	MinRanks:       2,
 	HasCollectives: true,

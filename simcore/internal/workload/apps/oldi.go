@@ -10,11 +10,11 @@ import (
 // root, which asks every leaf; they compute and reply, and the root then replies to the client.
 var oldi = program.App{
 	Name: "oldi",
-	Help: "an online service: a client asks a root, which asks its leaves; they compute, and replies of size return",
+	Help: "an online service: a client asks a root, which asks its leaves; they compute and reply",
 	Params: []param.Decl{
 		{
 			Name: "fanout", Default: param.Int(14), Min: 1, Max: program.MostRanks,
-			Help: "in oldi, the leaves that a request goes to, at least",
+			Help: "in oldi, the least number of leaves that a request goes to",
 		},
 		{
 			Name: "request", Kind: param.BytesKind, Default: param.Bytes(256), Min: 1, Max: float64(1024 * unit.GiB),

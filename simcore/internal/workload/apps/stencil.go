@@ -10,7 +10,7 @@ import (
 
 var stencil = program.App{
 	Name:     "stencil",
-	Help:     "each rank computes, and then exchanges a halo of size with its neighbours in a periodic grid",
+	Help:     "each rank computes, and then exchanges a halo of size bytes with its neighbours in a periodic grid",
 	Layout:   stencilGrid,
 	Reads:    sizeAndCompute,
 	MinRanks: 2,
