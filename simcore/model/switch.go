@@ -19,6 +19,12 @@ type Switch struct {
 	Flit       unit.Bytes `json:"flit,omitempty" min:"1B" max:"1MiB" help:"the unit of buffers and credits in the flit model; 64B by default"`
 	Interleave bool       `json:"interleave,omitempty" default:"false" help:"in the flit model, packets take turns at a port flit by flit; otherwise one keeps it while it has flits and credits"`
 
+	AtomicVCs     bool      `json:"atomic_vcs,omitempty" default:"false" help:"a virtual channel takes the next packet only when the credit for the last one's tail is back; only the flit model has this"`
+	RouteTime     unit.Time `json:"route_time,omitempty" default:"0ns" max:"1s" help:"the part of the turnaround in which a head is routed, before it asks for a virtual channel; only the flit model has this"`
+	OutputSpeedup float64   `json:"output_speedup,omitempty" min:"1" max:"64" help:"how many times faster than its link an output takes flits from the crossbar, into a queue; 1 by default, and only the flit model has more"`
+	Allocator     string    `json:"allocator,omitempty" options:"input-first,output-first,maximal,maximum" help:"how the crossbar matches inputs with outputs; input-first by default, and only the flit model has the others"`
+	LowestVC      bool      `json:"lowest_vc,omitempty" default:"false" help:"a head takes the lowest virtual channel that is free, and not the next in turn; only the flit model has this"`
+
 	Architecture string `json:"architecture,omitempty" default:"crossbar" options:"crossbar,twin,hierarchical" help:"twin builds each switch of a fat tree from two chips; hierarchical joins groups of ports by a central crossbar"`
 	Split        string `json:"split,omitempty" default:"optimal" help:"the ports of a twin switch that are on chip 0: optimal, worst, or their numbers, with / between stages"`
 
@@ -33,8 +39,12 @@ type Switch struct {
 // DefaultFlit is the size of a flit where Switch.Flit is 0.
 const DefaultFlit unit.Bytes = 64
 
-// Validate reports a group that is slower than the whole switch.
+// Validate reports a part of a switch that is slower than the whole.
 func (s Switch) Validate() error {
+	if s.RouteTime > min(s.Turnaround, s.Latency) {
+		return fmt.Errorf("route_time (%s) is part of turnaround (%s) and of latency (%s), and must exceed neither",
+			s.RouteTime, s.Turnaround, s.Latency)
+	}
 	if s.Architecture == Hierarchical && s.GroupLatency != nil && *s.GroupLatency > s.Latency {
 		return fmt.Errorf("group_latency (%s) exceeds latency (%s), which is that between groups", *s.GroupLatency, s.Latency)
 	}
@@ -46,6 +56,14 @@ const (
 	Crossbar     = "crossbar"
 	Twin         = "twin"         // two chips
 	Hierarchical = "hierarchical" // groups of ports around a central crossbar
+)
+
+// The allocators of a crossbar.
+const (
+	InputFirst  = "input-first"  // each input picks an output, and then each output an input
+	OutputFirst = "output-first" // the other way round, which is iSLIP with one iteration
+	Maximal     = "maximal"      // that is repeated until it adds no pair
+	Maximum     = "maximum"      // as many pairs as there can be
 )
 
 // Canonical leaves out the keys of other architectures, and fills in the defaults that depend on other keys.
@@ -63,6 +81,12 @@ func (s Switch) Canonical() Switch {
 	}
 	if s.Flit == DefaultFlit {
 		s.Flit = 0
+	}
+	if s.OutputSpeedup == 1 {
+		s.OutputSpeedup = 0
+	}
+	if s.Allocator == InputFirst {
+		s.Allocator = ""
 	}
 	return s
 }

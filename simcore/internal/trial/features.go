@@ -32,10 +32,22 @@ const (
 	sleepWithoutFormula Feature = "a formula for this power.policy"
 )
 
+// The features of a switch that works flit by flit.
+const (
+	atomicVCs    Feature = "switch.atomic_vcs"
+	lowestVC     Feature = "switch.lowest_vc"
+	routeTime    Feature = "switch.route_time"
+	outputQueues Feature = "switch.output_speedup above 1"
+	// A scheduler of classes sits at the crossbar's output, and knows only the default allocator.
+	outputQueuesWithClasses Feature = "switch.output_speedup above 1 together with a qos section"
+	allocatorWithClasses    Feature = "another switch.allocator than input-first together with a qos section"
+)
+
 // A key that names a mechanism is a feature for each of its values, so that no model takes a new value for one that it
 // knows.
 
 func architecture(name string) Feature { return Feature("switch.architecture: " + name) }
+func allocator(name string) Feature    { return Feature("switch.allocator: " + name) }
 func scheduler(name string) Feature    { return Feature("qos.scheduler: " + name) }
 func contention(name string) Feature   { return Feature("host.contention: " + name) }
 func choice(c route.Choice) Feature    { return Feature("a choice of port " + c.String()) }
@@ -63,6 +75,7 @@ func networkFeatures(b *network.Blueprint) []Feature {
 		choice(b.Algorithm.Choice),
 		detour(b.Algorithm.Detour),
 	}
+	features = append(features, flitSwitchFeatures(n)...)
 	if n.QoS != nil {
 		features = append(features, scheduler(cmp.Or(n.QoS.Scheduler, model.RoundRobin)))
 	}
@@ -74,6 +87,33 @@ func networkFeatures(b *network.Blueprint) []Feature {
 	}
 	if n.AnyPower(func(p *model.Power) bool { return !sleep.HasFormula(p) }) {
 		features = append(features, sleepWithoutFormula)
+	}
+	return features
+}
+
+// flitSwitchFeatures returns what a network's switches ask that only a model of flits can give.
+func flitSwitchFeatures(n *model.Network) (features []Feature) {
+	sw := n.Switch.Canonical()
+	if sw.AtomicVCs {
+		features = append(features, atomicVCs)
+	}
+	if sw.LowestVC {
+		features = append(features, lowestVC)
+	}
+	if sw.RouteTime > 0 {
+		features = append(features, routeTime)
+	}
+	if sw.OutputSpeedup > 1 {
+		if n.QoS != nil {
+			features = append(features, outputQueuesWithClasses)
+		}
+		features = append(features, outputQueues)
+	}
+	if sw.Allocator != "" {
+		if n.QoS != nil {
+			features = append(features, allocatorWithClasses)
+		}
+		features = append(features, allocator(sw.Allocator))
 	}
 	return features
 }

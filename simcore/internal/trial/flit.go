@@ -16,7 +16,8 @@ var flitModel = &Model{
 		Name: model.Flit, Detail: 5,
 		Help: "wormhole switching, with buffers that may be smaller than a packet", Wormhole: true,
 	},
-	Supports: commonAnd(packetFeatures...),
+	Supports: append(commonAnd(packetFeatures...), atomicVCs, lowestVC, routeTime, outputQueues,
+		allocator(model.OutputFirst), allocator(model.Maximal), allocator(model.Maximum)),
 	Lacks: map[Feature]*model.Refusal{
 		architecture(model.Hierarchical): model.Refusef("no flit model of a hierarchical switch", 1,
 			"the flit model has no hierarchical switch; use switch.architecture: crossbar, "+

@@ -47,6 +47,8 @@ func Pick(b *network.Blueprint, w traffic.Workload, s model.Simulation) *Model {
 		return Find(s.Model)
 	case slices.ContainsFunc(w.All(), b.ExceedsBuffer), b.Network.Switch.Interleave:
 		return flitModel
+	case len(flitSwitchFeatures(&b.Network)) > 0:
+		return flitModel
 	case isMostlyShort(b, w) && flitModel.admits(b.Place(w), s) == nil:
 		return flitModel
 	}

@@ -21,7 +21,8 @@ import (
 // scaleFor returns the factor that brings jobs down to about so many packets, as far as they allow; 1 leaves them as
 // they are.
 func scaleFor(m *network.Machine, w traffic.Workload, size jobSize, packets float64) int {
-	if sleepsInStalls(m) {
+	// An atomic VC rests for a round trip after each packet, which would count for less beside slower packets.
+	if sleepsInStalls(m) || m.Blueprint.Network.Switch.AtomicVCs {
 		return 1
 	}
 	// A burst must outlast the buffers on its way many times, or no queue reaches its steady state. Shorter bursts cost

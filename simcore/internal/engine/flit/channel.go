@@ -1,6 +1,7 @@
 package flit
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/netdse/netdse/simcore/unit"
@@ -15,6 +16,27 @@ type claim struct {
 
 // turnOf returns how far a candidate is from its turn at a round-robin arbiter.
 func turnOf(candidate, last int32) uint32 { return uint32(candidate - last - 1) }
+
+// startRouting makes a head wait for the time that routing takes. If that is more than a cycle, a chip routes
+// together all the heads that wait, and takes no others meanwhile.
+func (e *Engine) startRouting(id, handle int32, now unit.Time) {
+	in := &e.links[e.linkOf(id)]
+	w := &e.wires[in.wire]
+	if w.Switches == 0 {
+		e.routeHead(id, handle, now)
+		return
+	}
+	if e.routeTime <= w.cycle {
+		e.events.Schedule(now+e.routeTime, in.to, headDue, id, handle)
+		return
+	}
+	b := &e.batches[in.to]
+	if now > b.start || b.end == 0 {
+		b.start = max(now, b.end)
+		b.end = b.start + e.routeTime
+	}
+	e.events.Schedule(b.end, in.to, headDue, id, handle)
+}
 
 // routeHead routes the packet at the front of a lane, and asks for a virtual channel.
 func (e *Engine) routeHead(id, handle int32, now unit.Time) {
@@ -45,6 +67,9 @@ func (e *Engine) ask(id, handle int32, now unit.Time) {
 	out := e.packets[handle].output
 	o := &e.links[out]
 	if free := q.wants &^ o.owned; free != 0 {
+		if e.takesLowest {
+			free = e.unclaimed(o, free)
+		}
 		target := e.pickLane(q, out, free, now)
 		e.claims = append(e.claims, claim{lane: id, target: target, packet: handle, next: o.claims})
 		q.state = active
@@ -56,11 +81,20 @@ func (e *Engine) ask(id, handle int32, now unit.Time) {
 	o.waiters = id
 }
 
+// unclaimed returns those of an output's free virtual channels that no head has claimed in this instant, or else all.
+func (e *Engine) unclaimed(o *link, free uint64) uint64 {
+	left := free
+	for i := o.claims; i != none; i = e.claims[i].next {
+		left &^= 1 << e.vcOf(e.claims[i].target)
+	}
+	return cmp.Or(left, free)
+}
+
 // pickLane is the round-robin arbiter that each lane has over all the chip's virtual channels. Like a real allocator it
 // does not look at credits. It passes over one that the last packet is still leaving, unless all are so.
 func (e *Engine) pickLane(q *lane, out int32, free uint64, now unit.Time) int32 {
 	turn := 0
-	if e.linkOf(q.out) == out {
+	if e.linkOf(q.out) == out && !e.takesLowest {
 		turn = e.vcOf(q.out) + 1
 	}
 	soonest := int32(none)
@@ -85,7 +119,7 @@ func (e *Engine) allocateChannels(now unit.Time) {
 		if o.owned>>e.vcOf(c.target)&1 == 0 && e.wins(c, o) {
 			e.assign(c.lane, c.target, &e.packets[c.packet], now)
 		} else {
-			e.events.Schedule(now+e.wires[o.wire].flitTime, o.from, claimDue, c.lane, c.packet)
+			e.events.Schedule(now+e.wires[o.wire].cycle, o.from, claimDue, c.lane, c.packet)
 		}
 		if o.claims == int32(i) { // the last claim on it
 			o.claims = none
@@ -108,17 +142,21 @@ func (e *Engine) wins(c *claim, o *link) bool {
 // assign gives a lane of an output to the packet at the front of another.
 func (e *Engine) assign(id, target int32, p *packet, now unit.Time) {
 	q, t := &e.lanes[id], &e.lanes[target]
-	e.links[e.linkOf(target)].owned |= 1 << e.vcOf(target)
+	o := &e.links[e.linkOf(target)]
+	o.owned |= 1 << e.vcOf(target)
 	t.owner = id
 	q.out = target
 	q.left = p.flits
 	q.class = p.class
-	q.nextAt = max(now, t.freeAt) + e.stage
+	q.nextAt = max(now, t.freeAt)
+	if !o.injects && e.wires[e.links[e.linkOf(id)].wire].Switches > 0 { // an endpoint or an adapter takes no time
+		q.nextAt += e.stage
+	}
 	e.proceed(id, now)
 }
 
-// release frees a lane whose packet's tail is on its way, for the next in turn of the heads that queue for it. That
-// packet may thus follow the tail into the buffer.
+// release frees a lane whose packet is done with it, for the next in turn of the heads that queue for it. Unless lanes
+// are atomic, that is when the tail is on its way, and the next packet may follow it into the buffer.
 func (e *Engine) release(target int32, o *link, now unit.Time) {
 	bit := uint64(1) << e.vcOf(target)
 	o.owned &^= bit

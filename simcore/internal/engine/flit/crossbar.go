@@ -43,7 +43,7 @@ func (e *Engine) proceed(id int32, now unit.Time) {
 		}
 		at = max(at, e.trains.records[t.credits.first].at)
 	}
-	at = max(at, q.nextAt, o.freeAt, e.portOf(input, q.class).inputFreeAt)
+	at = max(at, q.nextAt, e.outputFreeAt(out), e.portOf(input, q.class).inputFreeAt)
 	if at > now {
 		e.events.Schedule(at, in.to, flitDue, id, 0)
 		return
@@ -56,9 +56,17 @@ func (e *Engine) proceed(id int32, now unit.Time) {
 	b.holds = q.holds && q.nextAt == now
 }
 
-// allocateCrossbar is a separable allocator with one iteration, over the bids of one instant: each input puts forward
-// one of the outputs that it wants, in turn, and each output takes one of its inputs in turn. Lanes that hold the
-// crossbar go first.
+// outputFreeAt returns when an output can take a flit from the crossbar.
+func (e *Engine) outputFreeAt(out int32) unit.Time {
+	if e.hasQueue(&e.links[out]) {
+		return e.queueOpenAt[out]
+	}
+	return e.links[out].freeAt
+}
+
+func (e *Engine) hasQueue(o *link) bool { return e.queueOpenAt != nil && !o.injects }
+
+// allocateCrossbar settles the bids of one instant. Lanes that hold the crossbar go first.
 func (e *Engine) allocateCrossbar(now unit.Time) {
 	bids := e.bids
 	e.bids = bids[:0]
@@ -72,13 +80,13 @@ func (e *Engine) allocateCrossbar(now unit.Time) {
 			e.send(b.lane, e.trainLength(b.lane, now), now)
 		}
 	}
-	e.nominate(bids, now)
-	for i := range bids {
-		if o := &e.links[bids[i].out]; o.bids != none {
-			e.arbitrate(bids, bids[i].out, now)
-			o.bids = none
+	// Those of one input become neighbours. Most are in order already.
+	for i := 1; i < len(bids); i++ {
+		for j := i; j > 0 && bids[j].lane < bids[j-1].lane; j-- {
+			bids[j], bids[j-1] = bids[j-1], bids[j]
 		}
 	}
+	e.match(e, bids, now)
 	for i := range bids {
 		b := &bids[i]
 		if b.settled {
@@ -87,7 +95,7 @@ func (e *Engine) allocateCrossbar(now unit.Time) {
 		// An input whose choice has lost stands idle for a cycle.
 		if e.isFree(b, now) {
 			q := &e.lanes[b.lane]
-			q.nextAt = now + e.wires[e.links[e.linkOf(b.lane)].wire].flitTime
+			q.nextAt = now + e.wires[e.links[e.linkOf(b.lane)].wire].cycle
 			q.holds = false
 		}
 		e.proceed(b.lane, now)
@@ -97,7 +105,7 @@ func (e *Engine) allocateCrossbar(now unit.Time) {
 func (e *Engine) inputOf(b *bid) *port { return e.portOf(e.linkOf(b.lane), e.lanes[b.lane].class) }
 
 func (e *Engine) isFree(b *bid, now unit.Time) bool {
-	return e.links[b.out].freeAt <= now && e.inputOf(b).inputFreeAt <= now
+	return e.outputFreeAt(b.out) <= now && e.inputOf(b).inputFreeAt <= now
 }
 
 // place is turnOf, with a bid that holds the crossbar ahead of all others.
@@ -108,14 +116,20 @@ func (b *bid) place(candidate, last int32) uint32 {
 	return turnOf(candidate, last)&math.MaxInt32 + 1
 }
 
-// nominate lists with each output the bids that inputs put forward for it.
-func (e *Engine) nominate(bids []bid, now unit.Time) {
-	// Those of one input become neighbours. Most are in order already.
-	for i := 1; i < len(bids); i++ {
-		for j := i; j > 0 && bids[j].lane < bids[j-1].lane; j-- {
-			bids[j], bids[j-1] = bids[j-1], bids[j]
+// matchInputsFirst is a separable allocator with one iteration: each input puts forward one of the outputs that it
+// wants, in turn, and each output takes one of its inputs in turn.
+func (e *Engine) matchInputsFirst(bids []bid, now unit.Time) {
+	e.nominate(bids, now)
+	for i := range bids {
+		if o := &e.links[bids[i].out]; o.bids != none {
+			e.arbitrate(bids, bids[i].out, now)
+			o.bids = none
 		}
 	}
+}
+
+// nominate lists with each output the bids that inputs put forward for it.
+func (e *Engine) nominate(bids []bid, now unit.Time) {
 	for i := 0; i < len(bids); {
 		input := e.inputOf(&bids[i])
 		best := none
@@ -123,7 +137,7 @@ func (e *Engine) nominate(bids []bid, now unit.Time) {
 		for ; i < len(bids) && e.inputOf(&bids[i]) == input; i++ {
 			b := &bids[i]
 			place := uint64(b.place(b.out, input.lastOutput))<<32 | uint64(b.place(b.lane, input.lastLane))
-			if place < nearest && max(e.links[b.out].freeAt, input.inputFreeAt) <= now {
+			if place < nearest && max(e.outputFreeAt(b.out), input.inputFreeAt) <= now {
 				best = i
 				nearest = place
 			}

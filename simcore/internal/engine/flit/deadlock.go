@@ -95,7 +95,12 @@ func (e *Engine) closed(out int32, vcs uint64, flits int32) (lanes []int32) {
 		for record := t.flits.first; record != 0; record = e.trains.records[record].next {
 			room -= e.trains.records[record].count
 		}
-		if owned := e.links[out].owned>>vc&1 != 0; !t.starves && (owned || room >= flits) {
+		owned := e.links[out].owned>>vc&1 != 0
+		owner := &e.lanes[t.owner]
+		// An atomic lane stays held while its packet's tail is in the buffer.
+		tailSent := owner.left == 0 || owner.state == queued || owner.out != e.laneOf(out, vc)
+		drains := owned && tailSent && room < e.buffer && !e.links[out].ejects
+		if !t.starves && !drains && (owned || room >= flits) {
 			return nil
 		}
 		lanes = append(lanes, e.laneOf(out, vc))

@@ -21,11 +21,14 @@ import (
 const none = links.None
 
 // The kinds of event. At one chip and instant they run in the order of their numbers, after those of the endpoints.
-// Their id is a lane, which has at most one pending.
+// Their id is a lane, which has at most one pending for its buffer, and one for its sender.
 const (
 	headDue  calendar.Kind = 3 // its first flit is a head that has no virtual channel; value is the packet
 	claimDue calendar.Kind = 4 // likewise, but it is routed
 	flitDue  calendar.Kind = 5 // it may be able to send
+	// Only some kinds of switch have these.
+	routingDue calendar.Kind = 6 // as headDue, but the head has yet to spend the time of routing
+	releaseDue calendar.Kind = 7 // its sender has all credits back for the packet that holds it
 )
 
 // Engine is one simulation. It implements engine.Engine, and links.Outputs for its own cables.
@@ -40,12 +43,16 @@ type Engine struct {
 	ports     []port // by link, then by traffic class
 	lanes     []lane // lane v of link l is l<<laneShift | v
 	laneShift uint8
+	batches   []batch // by chip; nil unless routing takes time
+	// queueOpenAt holds, by link, when the output's queue takes its next flit. It is nil unless outputs have queues.
+	queueOpenAt []unit.Time
 
 	packets    []packet
 	freePacket int32
 	// The requests of the running chip in this instant.
 	claims []claim
 	bids   []bid
+	inputs []bidRange
 
 	classes   int32
 	scheduler *qos.Ports             // nil without classes
@@ -57,13 +64,22 @@ type Engine struct {
 
 	flitBytes            int32
 	buffer, longestTrain int32 // in flits
-	// stage is the part of a switch's latency that only heads spend, on routing and on getting a virtual channel, and
-	// rest is what remains of the turnaround.
-	stage, rest unit.Time
-	speedup     float64
-	uneven      bool // rates differ, or the crossbar is faster than the links
-	watched     bool // links sleep, or there is a ledger
-	heldRecords int  // packets and trains, of which the budget knows
+	// Only heads spend these parts of a switch's latency: routeTime before they ask for a virtual channel, and stage
+	// once they have one. rest is what remains of the turnaround.
+	routeTime, stage, rest unit.Time
+	// bodyLatency is the part that all flits spend.
+	bodyLatency unit.Time
+	// headKind is the event with which a head starts through a switch.
+	headKind calendar.Kind
+	// match is the crossbar's allocator. It sends the bids that win, and marks them as settled.
+	match                  func(e *Engine, bids []bid, now unit.Time)
+	speedup, outputSpeedup float64
+	atomic                 bool // a lane is held until its tail's credit is back
+	takesLowest            bool // a head does not take lanes in turn
+	interleaves            bool
+	uneven                 bool // rates differ, or the crossbar is faster than the links
+	watched                bool // links sleep, or there is a ledger
+	heldRecords            int  // packets and trains, of which the budget knows
 }
 
 // RunUntil runs every event before limit.
@@ -92,6 +108,10 @@ func (e *Engine) runSlot() {
 			e.routeHead(id, value, now)
 		case claimDue:
 			e.ask(id, value, now)
+		case routingDue:
+			e.startRouting(id, value, now)
+		case releaseDue:
+			e.release(id, &e.links[e.linkOf(id)], now)
 		case nic.SourceDue:
 			e.inject(id, now)
 		case nic.RankDue:

@@ -15,6 +15,8 @@ func torus(side int, sw model.Switch) *Engine {
 	c := enginetest.Torus(400*unit.Gbps, side, side)
 	c.Network.Switch.Buffer = sw.Buffer
 	c.Network.Switch.Interleave = sw.Interleave
+	c.Network.Switch.Allocator = sw.Allocator
+	c.Network.Switch.AtomicVCs = sw.AtomicVCs
 	c.PacketBytes = 4096
 	job := enginetest.Uniform(side*side, 40*unit.Gbps)
 	job.Job.Packet.Sizes = []unit.Bytes{4096}

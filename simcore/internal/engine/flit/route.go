@@ -95,7 +95,7 @@ func (e *Engine) Load(out int32, now unit.Time) float64 {
 // Queue implements links.Outputs. It leaves out what the present train has yet to send.
 func (e *Engine) Queue(out int32, now unit.Time) int64 {
 	o := &e.links[out]
-	unsent := int64(float64(max(0, o.freeAt-now)) / e.wires[o.wire].PsPerByte)
+	unsent := int64(float64(max(0, e.outputFreeAt(out)-now)) / e.wires[o.wire].PsPerByte)
 	return o.backlog + max(0, e.heldBytes(out, now)-unsent)
 }
 

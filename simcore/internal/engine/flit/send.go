@@ -61,14 +61,22 @@ func (e *Engine) send(id, flits int32, now unit.Time) {
 	feeding, draining := sending, sending
 	if e.uneven && !o.injects {
 		feeding = unit.Time(float64(min(sending, e.wires[in.wire].duration(q, p, flits))) / e.speedup)
-		draining = max(1, unit.Time(float64(sending)/e.speedup))
+		draining = faster(sending, e.speedup)
+	}
+	leavesAt := now // by the link
+	crossedAt := now + sending
+	if e.hasQueue(o) {
+		leavesAt = max(now, o.freeAt)
+		draining = faster(sending, min(e.speedup, e.outputSpeedup))
+		crossedAt = now + draining
+		e.enqueue(out, leavesAt+sending, now+faster(sending, e.outputSpeedup))
 	}
 	port := e.portOf(input, q.class)
 	port.inputFreeAt = now + feeding
 	port.lastOutput = out
 	port.lastLane = id
 	e.portOf(out, q.class).lastInput = input
-	o.freeAt = now + sending
+	o.freeAt = leavesAt + sending
 	o.busy += sending
 	o.backlog -= int64(e.trainBytes(q, flits))
 	e.trains.drop(&q.flits, flits)
@@ -76,12 +84,12 @@ func (e *Engine) send(id, flits int32, now unit.Time) {
 		e.returnCredits(q, in, flits, now+w.flitTime, w.flitTime)
 	}
 	if !o.ejects {
-		e.store(target, o, handle, flits, now)
+		e.store(target, o, handle, flits, leavesAt, now)
 	}
 	q.left -= flits
 	if q.left > 0 {
-		q.nextAt = o.freeAt
-		q.holds = e.longestTrain > 1
+		q.nextAt = crossedAt
+		q.holds = !e.interleaves
 		e.proceed(id, now)
 		return
 	}
@@ -95,11 +103,39 @@ func (e *Engine) send(id, flits int32, now unit.Time) {
 	if q.flits.first != 0 {
 		e.awaitHead(id, in.to)
 	}
-	e.lanes[target].freeAt = o.freeAt + e.rest
+	e.lanes[target].freeAt = crossedAt + e.rest
 	if o.ejects {
 		e.deliver(handle, w, o.freeAt+w.Latency)
 	}
-	e.release(target, o, now)
+	if e.atomic {
+		e.releaseByCredit(id, target, now+unit.Time(flits)*w.flitTime)
+	} else {
+		e.release(target, o, now)
+	}
+}
+
+// releaseByCredit frees the atomic lane that a tail has left, once the tail's credit is back. The tail goes on to
+// a target.
+func (e *Engine) releaseByCredit(id, target int32, leftAt unit.Time) {
+	in := &e.links[e.linkOf(id)]
+	back := e.wires[in.wire].creditReturn
+	if in.injects { // an endpoint has neither a switch's delay for credits, nor its cycle of allocation
+		back = max(0, e.wires[in.wire].Latency-e.wires[in.wire].flitTime)
+	}
+	e.events.Schedule(leftAt+back, in.from, releaseDue, id, 0)
+	if o := &e.links[e.linkOf(target)]; o.ejects {
+		// An endpoint returns a credit as soon as a switch would in which the flit meets no other.
+		w := &e.wires[o.wire]
+		e.events.Schedule(o.freeAt+w.Latency+e.bodyLatency+w.creditReturn, o.from, releaseDue, target, 0)
+	}
+}
+
+// enqueue notes when an output's queue has taken a flit, and when that will have left it. Credits keep the queue within
+// the buffers at the far end. An endpoint has none, so the same limit is kept by the time.
+func (e *Engine) enqueue(out int32, leftAt, takenAt unit.Time) {
+	w := &e.wires[e.links[out].wire]
+	full := unit.Time(w.VCs) * unit.Time(e.buffer) * w.flitTime
+	e.queueOpenAt[out] = max(takenAt, leftAt-full)
 }
 
 // returnCredits sends a credit back for each flit, once it has left the buffer.
@@ -113,7 +149,7 @@ func (e *Engine) returnCredits(q *lane, in *link, flits int32, leftAt, step unit
 }
 
 // store spends the credits for a train, and puts it where it will be when it arrives.
-func (e *Engine) store(target int32, o *link, handle, flits int32, now unit.Time) {
+func (e *Engine) store(target int32, o *link, handle, flits int32, leavesAt, now unit.Time) {
 	t := &e.lanes[target]
 	w := &e.wires[o.wire]
 	e.trains.countCredits(t, now)
@@ -122,14 +158,14 @@ func (e *Engine) store(target int32, o *link, handle, flits int32, now unit.Time
 		e.trains.drop(&t.credits, t.used-e.buffer)
 		t.used = e.buffer
 	}
-	e.trains.push(&t.flits, now+w.untilThere, w.flitTime, flits, handle)
+	e.trains.push(&t.flits, leavesAt+w.untilThere, w.flitTime, flits, handle)
 	switch {
 	case t.state != empty: // it will come to these flits by itself
 	case t.left == 0:
 		e.awaitHead(target, o.to)
 	default:
 		t.state = active
-		e.events.Schedule(max(t.nextAt, now+w.untilThere), o.to, flitDue, target, 0)
+		e.events.Schedule(max(t.nextAt, leavesAt+w.untilThere), o.to, flitDue, target, 0)
 	}
 }
 
@@ -138,7 +174,7 @@ func (e *Engine) awaitHead(id, chip int32) {
 	q := &e.lanes[id]
 	head := &e.trains.records[q.flits.first]
 	q.state = active
-	e.events.Schedule(max(q.nextAt, head.at), chip, headDue, id, head.packet)
+	e.events.Schedule(max(q.nextAt, head.at), chip, e.headKind, id, head.packet)
 }
 
 // deliver books a packet whose last byte arrives at the given time, and frees it.

@@ -1,6 +1,7 @@
 package flit
 
 import (
+	"cmp"
 	"math"
 	"math/bits"
 	"unsafe"
@@ -8,6 +9,7 @@ import (
 	"github.com/netdse/netdse/simcore/fabric"
 	"github.com/netdse/netdse/simcore/internal/engine"
 	"github.com/netdse/netdse/simcore/internal/engine/links"
+	"github.com/netdse/netdse/simcore/model"
 	"github.com/netdse/netdse/simcore/unit"
 )
 
@@ -25,31 +27,50 @@ func New(c engine.Config) *Engine {
 	if !sw.IsPlain() {
 		panic("flit: no switch of the architecture " + sw.Architecture)
 	}
+	headTime := min(sw.Turnaround, sw.Latency)
 	e := &Engine{
-		trains:       trainStore{records: make([]train, 1)},
-		links:        make([]link, 0, c.Plan.Fabric.Links()),
-		laneShift:    uint8(bits.Len(uint(sw.VCs - 1))),
-		packets:      make([]packet, 1),
-		classes:      int32(c.Network.QoS.Count()),
-		flitBytes:    int32(Size(*sw)),
-		buffer:       int32(sw.Buffer / Size(*sw)),
-		longestTrain: math.MaxInt32,
-		stage:        min(sw.Turnaround, sw.Latency),
-		rest:         max(0, sw.Turnaround-sw.Latency),
-		speedup:      sw.Speedup,
+		trains:        trainStore{records: make([]train, 1)},
+		links:         make([]link, 0, c.Plan.Fabric.Links()),
+		laneShift:     uint8(bits.Len(uint(sw.VCs - 1))),
+		packets:       make([]packet, 1),
+		classes:       int32(c.Network.QoS.Count()),
+		flitBytes:     int32(Size(*sw)),
+		buffer:        int32(sw.Buffer / Size(*sw)),
+		longestTrain:  math.MaxInt32,
+		routeTime:     sw.RouteTime,
+		stage:         headTime - sw.RouteTime,
+		bodyLatency:   sw.Latency - headTime,
+		headKind:      headDue,
+		match:         allocators[cmp.Or(sw.Allocator, model.InputFirst)],
+		outputSpeedup: max(1, sw.OutputSpeedup),
+		atomic:        sw.AtomicVCs,
+		takesLowest:   sw.LowestVC,
+		interleaves:   sw.Interleave,
+		rest:          max(0, sw.Turnaround-sw.Latency),
+		speedup:       sw.Speedup,
 	}
-	if sw.Interleave {
+	if sw.Interleave || e.outputSpeedup > 1 {
 		e.longestTrain = 1
 	}
 	wires := e.cables.Lay(c, e, e.addLink)
 	e.ports = make([]port, len(e.links)*int(e.classes))
 	e.lanes = make([]lane, len(e.links)<<e.laneShift)
 	clear(e.lanes) // a fresh page that is read before it is written faults twice
+	if e.routeTime > 0 {
+		e.headKind = routingDue
+		e.batches = make([]batch, c.Plan.Fabric.Chips())
+	}
+	if e.outputSpeedup > 1 {
+		e.queueOpenAt = make([]unit.Time, len(e.links))
+	}
+	clock := max(1, min(e.speedup, e.outputSpeedup))
 	for _, w := range wires {
+		flitTime := Time(*sw, w.PsPerByte)
 		e.wires = append(e.wires, wire{
 			Wire:         w,
-			flitTime:     Time(*sw, w.PsPerByte),
-			untilThere:   w.Latency + unit.Time(w.Switches)*(sw.Latency-e.stage),
+			flitTime:     flitTime,
+			cycle:        faster(flitTime, clock),
+			untilThere:   w.Latency + unit.Time(w.Switches)*e.bodyLatency,
 			creditReturn: w.CreditReturn(c),
 		})
 	}

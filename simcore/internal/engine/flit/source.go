@@ -72,9 +72,15 @@ func (e *Engine) start(endpoint, queue, id, out int32, now unit.Time) {
 	}
 	o.backlog += int64(p.bytes)
 	e.trains.push(&q.flits, now, 0, p.flits, handle)
-	q.out = e.pickEntry(q, out, p.class, now)
 	q.left = p.flits
 	q.class = p.class
+	if e.atomic {
+		p.output = out
+		q.wants = e.wires[o.wire].Ranges[p.class].Bits()
+		e.ask(id, handle, now)
+		return
+	}
+	q.out = e.pickEntry(q, out, p.class, now)
 	e.lanes[q.out].owner = id
 	e.proceed(id, now)
 }

@@ -28,6 +28,7 @@ func (l *link) wanted() bool { return l.backlog > 0 }
 type wire struct {
 	links.Wire
 	flitTime     unit.Time
+	cycle        unit.Time // of the allocators, which is less than flitTime if the whole crossbar is faster
 	untilThere   unit.Time // from sending a flit until it can leave the next switch, if it is no head
 	creditReturn unit.Time
 }
@@ -39,6 +40,9 @@ type port struct {
 	// The round-robin positions of the link as an input, and as an output.
 	lastOutput, lastLane, lastInput int32
 }
+
+// batch is the latest of the times for which a chip routes heads.
+type batch struct{ start, end unit.Time }
 
 // laneState says what a lane waits for.
 type laneState uint8

@@ -17,6 +17,9 @@ func Time(sw model.Switch, psPerByte float64) unit.Time {
 	return max(1, unit.Time(float64(float64(Size(sw))*psPerByte)+roundingError))
 }
 
+// faster returns a time at a speed-up, which is never 0.
+func faster(t unit.Time, speedup float64) unit.Time { return max(1, unit.Time(float64(t)/speedup)) }
+
 // Stall returns how long a lone packet waits for credits on a route, whose last link is an ejection link. After each
 // buffer's worth of flits it waits out the longest of the credits' round trips. A buffer must hold a flit.
 func Stall(sw model.Switch, f *fabric.Fabric, route []int32, bytes unit.Bytes) unit.Time {
