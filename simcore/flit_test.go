@@ -109,7 +109,7 @@ func eachWormhole(t *testing.T, turn int, switches, settings string) {
 		switch: {vcs: %d, latency: 2ns, %s}, %s}`
 	for i, shape := range shapes {
 		for j, algorithm := range simcore.Builtin().Routings {
-			if !testkit.IsLong() && (i+j)%4 != turn {
+			if !testkit.IsLong() && (i+j)%4 != turn || !suits(shape, algorithm) {
 				continue
 			}
 			trunk := ""

@@ -12,6 +12,7 @@ import (
 	"github.com/netdse/netdse/simcore"
 	"github.com/netdse/netdse/simcore/internal/families/familytest"
 	"github.com/netdse/netdse/simcore/model"
+	"github.com/netdse/netdse/simcore/route"
 )
 
 // shapes has every family, some at several sizes. One that is not listed is fitted to a few endpoints.
@@ -25,6 +26,7 @@ var shapes = withEveryFamily([]string{
 	"dragonfly, p: 2, a: 4, h: 2, groups: 6", "dragonfly, p: 2, a: 3, h: 1, groups: 1",
 	"megafly, k: 3, groups: 3", "symsig, q: 4, p: 1", "pdn, q: 2, p: 3", "galaxyfly, n: 3, q: 3, a: 2, p: 1",
 	"jellyfish, switches: 13, degree: 3, p: 1", "hammingmesh, a: 2, x: 3, y: 2",
+	"cmesh, k: 4, p: 1", "butterfly, k: 2, n: 3",
 	"rail, domains: 5, k: 3, radix: 6", "railonly, domains: 5, k: 3",
 	"dimensions, dims: [5, 2, 2], kinds: ring switch clique", "file, path: testdata/irregular.edges, p: 2",
 })
@@ -76,6 +78,14 @@ func powarSettings(shape, architecture string) (settings string, ok bool) {
 	return ", link: {tiers: {dim0: {parallel: 3}}}", family == "ndt" || shape == shapes[0]
 }
 
+// suits reports whether a shape can be routed by an algorithm at all.
+func suits(shape string, algorithm route.Algorithm) bool {
+	if algorithm.Name == "xy-yx" {
+		return slices.Contains([]string{"mesh", "hyperx", "cmesh"}, familyOf(shape))
+	}
+	return familyOf(shape) != "butterfly" || algorithm.Detour == route.NoDetour // its endpoints have two ports
+}
+
 // each calls check with just the VCs that the pair needs. Building it has walked the routes between all endpoints.
 func (s sweep) each(t *testing.T, check func(t *testing.T, algorithm string, m subject)) {
 	const study = "{topology: {family: %s}, routing: %s, switch: {vcs: %d, buffer: 8KiB, architecture: %s}, %s}"
@@ -85,7 +95,7 @@ func (s sweep) each(t *testing.T, check func(t *testing.T, algorithm string, m s
 			architecture = model.Twin
 		}
 		for j, algorithm := range simcore.Builtin().Routings {
-			if !testkit.IsLong() && (i+j)%4 != s.turn {
+			if !testkit.IsLong() && (i+j)%4 != s.turn || !suits(shape, algorithm) {
 				continue
 			}
 			settings := s.settings

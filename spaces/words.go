@@ -73,11 +73,11 @@ func familyEntry(f topology.Family) entry {
 }
 
 func patternEntry(k traffic.Kind) entry {
-	return entry{name: k.Name, aliases: k.Aliases, params: k.Params}
+	return entry{name: k.Name, aliases: k.Aliases, params: k.Params, explicit: k.Explicit}
 }
 
 func routingEntry(a route.Algorithm) entry {
-	return entry{name: a.Name, aliases: a.Aliases, params: a.Params, claimed: a.Params}
+	return entry{name: a.Name, aliases: a.Aliases, params: a.Params, claimed: a.Params, explicit: a.Explicit}
 }
 
 // appEntry does not claim the keys of the layout, which patterns have too.

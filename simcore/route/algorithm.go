@@ -14,6 +14,8 @@ type Algorithm struct {
 	Help    string
 	// Params declares the algorithm's own keys in the routing section.
 	Params []param.Decl
+	// Explicit says that the algorithm suits only some networks, so "choose: all" leaves it out.
+	Explicit bool
 
 	Paths  Paths
 	Detour Detour

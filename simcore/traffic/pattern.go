@@ -50,6 +50,8 @@ type Kind struct {
 	Aliases []string
 	Help    string
 	Params  []param.Decl
+	// Explicit says that the pattern serves a special purpose, so "choose: all" leaves it out.
+	Explicit bool
 	// Layout is set for a pattern that reads Ranks.Grid or Ranks.Group. Params then includes the layout's.
 	Layout *program.Layout
 	// New makes the pattern, or says why it does not suit the ranks.
@@ -60,6 +62,6 @@ type Kind struct {
 func Builtin() []Kind {
 	return []Kind{
 		uniformKind, transposeKind, complementKind, bitReversalKind, shuffleKind, tornadoKind, neighbourKind,
-		hotspotKind, randomPermutationKind, adversarialKind,
+		hotspotKind, randomPermutationKind, adversarialKind, diagonalKind,
 	}
 }

@@ -34,6 +34,8 @@ func Builtin() []topology.Family {
 		railFamily,
 		railOnlyFamily,
 		dimensionsFamily,
+		cmeshFamily,
+		butterflyFamily,
 		fileFamily,
 	}
 }

@@ -21,6 +21,8 @@ import (
 
 // neededKeys holds what each Explicit family must be told. Any other is tested with no entry here.
 var neededKeys = map[string]param.Values{
+	"butterfly":  {"k": param.Int(3), "n": param.Int(3)},
+	"cmesh":      {"k": param.Int(6)},
 	"dimensions": {"kinds": param.Text("ring switch clique")},
 	"file":       {"path": param.Path("../../testdata/irregular.edges"), "p": param.Int(2)},
 }

@@ -35,5 +35,15 @@ func Builtin() []route.Algorithm {
 			Name: model.POWAR, Help: "minimal, over only as many up ports of a tree, or cables of a trunk, as the load needs",
 			Choice: route.Sparing,
 		},
+		{
+			Name: "xy-yx", Aliases: []string{"o1turn"}, Explicit: true,
+			Help:  "the dimensions of a mesh or a hyperx in rising or in falling order, drawn for each packet",
+			Paths: route.MinimalRoutes, Router: newEitherOrder,
+		},
+		{
+			Name: "least-latency", Explicit: true,
+			Help:   "the one route whose links take the least time, in any graph",
+			Router: newLeastLatency,
+		},
 	}
 }
