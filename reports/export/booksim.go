@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -49,6 +50,10 @@ func writeBookSim(ctx context.Context, f *file, d *design) error {
 	}
 	if b.wormhole && b.traversal > 1 {
 		return f.refusef("packets exceed the buffers, and BookSim's crossbar, which works in batches, "+
+			"cannot time the credits of a switch that takes %.4g cycles", b.delay)
+	}
+	if b.original.AtomicVCs && b.traversal > 1 {
+		return f.refusef("VCs wait for their tails' credits, and BookSim's crossbar, which works in batches, "+
 			"cannot time the credits of a switch that takes %.4g cycles", b.delay)
 	}
 	b.warnOfTheTimes(f, m)
@@ -103,17 +108,27 @@ func (b *booksimModel) network(floor []string) []string {
 	return slices.Concat(shape, floor, routing)
 }
 
+// booksimAllocators gives BookSim's name for each switch.allocator.
+var booksimAllocators = map[string]string{
+	model.InputFirst: "separable_input_first", model.OutputFirst: "islip",
+	model.Maximal: "wavefront", model.Maximum: "max_size",
+}
+
 // router puts the delay in the crossbar's traversal. In any earlier stage it would hold up the VC.
 func (b *booksimModel) router() []string {
 	hold := 1
 	if b.interleaves {
 		hold = 0
 	}
-	return []string{
+	vcAllocator := booksimAllocators[model.InputFirst]
+	if b.original.LowestVC {
+		vcAllocator = booksimAllocators[model.Maximum]
+	}
+	settings := []string{
 		setting("num_vcs", b.vcs),
 		setting("vc_buf_size", b.buffer),
-		setting("vc_allocator", "separable_input_first"),
-		setting("sw_allocator", "separable_input_first"),
+		setting("vc_allocator", vcAllocator),
+		setting("sw_allocator", booksimAllocators[cmp.Or(b.original.Allocator, model.InputFirst)]),
 		setting("hold_switch_for_packet", hold),
 		setting("input_speedup", b.speedup),
 		setting("routing_delay", b.turnaround-1),
@@ -122,6 +137,13 @@ func (b *booksimModel) router() []string {
 		setting("st_final_delay", b.traversal),
 		setting("credit_delay", b.creditDelay),
 	}
+	if b.outputSpeedup > 1 {
+		settings = append(settings, setting("output_speedup", b.outputSpeedup))
+	}
+	if b.original.AtomicVCs {
+		settings = append(settings, setting("wait_for_tail_credit", 1))
+	}
+	return settings
 }
 
 func (b *booksimModel) load() float64 { return float64(b.job.Load.Of(b.clock.rate) / b.clock.rate) }

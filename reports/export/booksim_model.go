@@ -12,16 +12,19 @@ import (
 	"github.com/netdse/netdse/simcore/traffic"
 	"github.com/netdse/netdse/simcore/unit"
 	"github.com/netdse/netdse/spaces"
+	"github.com/netdse/netdse/spaces/importers/booksim"
 )
 
 // booksimModel is a design in BookSim's terms.
 type booksimModel struct {
-	net          native
-	function     routingFunction
-	job          traffic.Job
-	clock        clock
-	packets      packets
-	vcs, speedup int
+	net                         native
+	function                    routingFunction
+	job                         traffic.Job
+	clock                       clock
+	packets                     packets
+	vcs, speedup, outputSpeedup int
+	// original is the design's switch.
+	original model.Switch
 	// wormhole says that a packet exceeds the buffer.
 	wormhole, interleaves bool
 	// buffer is in flits, and the rest in cycles.
@@ -43,7 +46,9 @@ type routeCycles struct {
 // fit works out the router and the packets, with the largest flit that keeps the design's times and sizes.
 func (b *booksimModel) fit(ctx context.Context, d *design, m *simcore.Machine) error {
 	s := m.Network.Switch
+	b.original = s
 	b.vcs = s.VCs
+	b.outputSpeedup = max(1, int(math.Round(s.OutputSpeedup)))
 	b.speedup = int(math.Round(s.Speedup))
 	b.wormhole = b.job.Packet.Largest() > s.Buffer
 	b.interleaves = s.Interleave
@@ -105,15 +110,16 @@ func (b *booksimModel) scale(s model.Switch, ours model.Path, theirs routeCycles
 	if b.wormhole {
 		b.buffer = max(1, int(s.Buffer/b.clock.flit))
 	}
-	stage := crossbar{
-		packets:     b.packets,
-		arrivals:    b.load() * theirs.perRouter / flits,
-		utilisation: min(1, b.load()*theirs.perOutput),
-		routers:     theirs.routers,
+	stage := booksim.Crossbar{
+		Flits:       b.packets.flits,
+		Weights:     b.packets.sizes(b.clock).Weights,
+		Arrivals:    b.load() * theirs.perRouter / flits,
+		Utilisation: min(1, b.load()*theirs.perOutput),
+		Routers:     theirs.routers,
 	}
 	before := float64(b.turnaround + switchAllocation)
-	b.traversal = stage.setting((b.clock.cycles(ours.HeadLatency)-theirs.links)/theirs.routers - before)
-	b.delay = before + stage.delay(b.traversal)
+	b.traversal = stage.Setting((b.clock.cycles(ours.HeadLatency)-theirs.links)/theirs.routers - before)
+	b.delay = before + stage.Delay(b.traversal)
 	// A credit's way back is longer by the cable that went into the router's delay.
 	b.creditDelay = b.clock.whole(s.CreditDelay) + max(0, int(math.Round(b.delay-b.clock.cycles(s.Latency))))
 	// The waits for credits carry over by themselves.
@@ -169,6 +175,15 @@ func (b *booksimModel) likeness(d *design) *spaces.Design {
 		Turnaround:   b.clock.time(b.turnaround),
 		CreditDelay:  b.clock.time(b.creditDelay),
 		Interleave:   b.interleaves,
+		AtomicVCs:    b.original.AtomicVCs,
+		LowestVC:     b.original.LowestVC,
+		Allocator:    b.original.Allocator,
+	}
+	if b.outputSpeedup > 1 {
+		like.Switch.OutputSpeedup = float64(b.outputSpeedup)
+	}
+	if b.original.RouteTime > 0 {
+		like.Switch.RouteTime = b.clock.time(max(0, b.turnaround-1))
 	}
 	if b.wormhole {
 		like.Switch.Flit = b.clock.flit

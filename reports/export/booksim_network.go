@@ -42,8 +42,10 @@ type routingFunction struct {
 // BookSim's topologies have different routing functions. Where one lacks an algorithm that takes shortest routes,
 // another such takes its place. Nothing can stand for a detour.
 var (
-	shortestRoutings = []string{"minimal", "random", "ecmp", "adaptive", "shortest", "up-down", model.POWAR}
-	detourRoutings   = []string{"valiant", "ugal"}
+	shortestRoutings = []string{
+		"minimal", "random", "ecmp", "adaptive", "shortest", "up-down", model.POWAR, "xy-yx", "least-latency",
+	}
+	detourRoutings = []string{"valiant", "ugal"}
 )
 
 // natives returns the networks of BookSim that a shape may be.
@@ -102,6 +104,7 @@ func nativeGrids(shape topology.Shape) (list []native) {
 	// The mesh comes first, since BookSim's torus doubles the one link of a side of 2.
 	add("mesh", "mesh", 0, []routingFunction{
 		{name: "dim_order", algorithm: "minimal"},
+		{name: "xy_yx", algorithm: "xy-yx", vcs: 2},
 		{name: "valiant", algorithm: "valiant", vcs: 2},
 		{name: "min_adapt", algorithm: "adaptive", vcs: 2},
 	})
@@ -114,6 +117,7 @@ func nativeGrids(shape topology.Shape) (list []native) {
 		const shorter = "ends a detour that passes the destination's router, so its routes are shorter"
 		functions := []routingFunction{
 			{name: "ran_min", algorithm: "minimal"},
+			{name: "xyyx", algorithm: "xy-yx", vcs: 2},
 			{name: "ugal", algorithm: "ugal", vcs: 2, bias: 2},
 			{name: "valiant", algorithm: "valiant", vcs: 2, unlike: shorter},
 		}
@@ -123,9 +127,23 @@ func nativeGrids(shape topology.Shape) (list []native) {
 		add("flatfly", "hyperx", c, functions)
 	}
 	if len(sides) == 2 {
-		add("cmesh", "mesh", 4, []routingFunction{{name: "dor_no_express", algorithm: "minimal"}})
+		add("cmesh", "mesh", 4, []routingFunction{
+			{name: "dor_no_express", algorithm: "minimal"},
+			{name: "xy_yx_no_express", algorithm: "xy-yx", vcs: 2},
+		})
+		list = append(list, nativeExpressMesh(sides[0]))
 	}
 	return list
+}
+
+func nativeExpressMesh(k int) native {
+	const c = 4
+	functions := []routingFunction{{name: "dor", algorithm: "minimal"}}
+	if k == 4 { // for which alone BookSim's is written
+		functions = append(functions, routingFunction{name: "xy_yx", algorithm: "xy-yx", vcs: 2})
+	}
+	equal := model.Topology{Family: "cmesh", Params: param.Values{"k": param.Int(k), "p": param.Int(c)}}
+	return native{name: "cmesh", k: k, n: 2, c: c, equal: equal, functions: functions}
 }
 
 // withoutUnitSides returns a grid without the dimensions that hold a single point.
@@ -145,7 +163,7 @@ func findNative(f *file, m *simcore.Machine) (native, error) {
 		}
 	}
 	return native{}, f.refusef("BookSim has no %s %s. "+
-		"It has tori and meshes with equal sides and p = 1 (or a 2D mesh with p = 4), "+
+		"It has tori and meshes with equal sides and p = 1 (or a 2D mesh or a cmesh with p = 4), "+
 		"hyperx with equal sides and a square p, k-ary n-trees (xgft with m: [k, ..., k]), "+
 		"and dragonflies with a = 2p = 2h and all their groups. For the wiring alone, export to anynet",
 		m.Network.Topology.Family, m.Shape.Label)

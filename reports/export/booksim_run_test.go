@@ -96,16 +96,17 @@ func TestBookSimAgreesUnlessTheExportSaysThatItWillNot(t *testing.T) {
 				want := source.Result.Metrics["latency_ns"]
 				note := ""
 				foreseen := regexp.MustCompile(disowned + `.* to (\S+) ns`).FindStringSubmatch(warnings)
-				if foreseen != nil {
+				switch {
+				case foreseen != nil:
 					note = fmt.Sprintf("; it warned of %s ns", foreseen[1])
 					defer testkit.Near(t, "BookSim's latency over the one warned of",
 						got/testkit.Must(strconv.ParseFloat(foreseen[1], 64)), 1, 0.1)
-				} else if strings.Contains(warnings, "its routes are shorter") {
+				case strings.Contains(warnings, "its routes are shorter"):
 					note = "; it warned of shorter routes"
 					if got >= want {
 						t.Errorf("BookSim's shorter routes are no quicker")
 					}
-				} else if !(math.Abs(got/want-1) <= 0.1) {
+				case !(math.Abs(got/want-1) <= 0.1):
 					t.Errorf("BookSim differs by more than 10%%, and the warnings are:\n%s", warnings)
 				}
 				t.Logf("%s: BookSim %.1f ns, netdse %.1f ns: %+.1f%%%s",

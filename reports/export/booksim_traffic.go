@@ -57,8 +57,8 @@ func trafficSetting(f *file, d *design, m *simcore.Machine, job traffic.Job) (st
 		return name, nil
 	}
 	switch job.Pattern {
-	case "uniform":
-		return "uniform", nil
+	case "uniform", "diagonal":
+		return job.Pattern, nil
 	case "tornado":
 		return gridPattern(f, m, job.Pattern, "tornado", params)
 	case "neighbour":

@@ -56,6 +56,9 @@ func (b *booksimModel) warnOfTheRouter(f *file, m *simcore.Machine) {
 	if float64(b.speedup) != s.Speedup {
 		f.warnf("switch.speedup is rounded from %g to %d", s.Speedup, b.speedup)
 	}
+	if float64(b.outputSpeedup) != max(1, s.OutputSpeedup) {
+		f.warnf("switch.output_speedup is rounded from %g to %d", s.OutputSpeedup, b.outputSpeedup)
+	}
 	if b.clock.time(b.turnaround) != s.Turnaround {
 		f.warnf("two packets in one VC are %s apart, in place of %s", b.clock.time(b.turnaround), s.Turnaround)
 	}

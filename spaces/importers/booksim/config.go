@@ -88,7 +88,7 @@ func (c *config) assign(statement string, place input.Place) error {
 	if err != nil {
 		return place.Errorf("%w", err)
 	}
-	c.given[keys[i]] = setting{value: strings.ToLower(strings.Trim(parts[2], `"`)), place: place}
+	c.given[keys[i]] = setting{value: strings.Trim(parts[2], `"`), place: place}
 	return nil
 }
 
@@ -102,7 +102,10 @@ func (c *config) failf(key, format string, args ...any) {
 	}
 }
 
-func (c *config) text(key string) string {
+// text returns a value in lower case.
+func (c *config) text(key string) string { return strings.ToLower(c.verbatim(key)) }
+
+func (c *config) verbatim(key string) string {
 	c.used[key] = true
 	if s, ok := c.given[key]; ok {
 		return s.value
@@ -130,6 +133,9 @@ func (c *config) whole(key string, least, most int) int {
 	}
 	return int(x)
 }
+
+// isSet reads a setting that is 0 or 1.
+func (c *config) isSet(key string) bool { return c.whole(key, 0, 1) == 1 }
 
 // list reads whole numbers, in braces or not.
 func (c *config) list(key, text string, least int) (list []int) {

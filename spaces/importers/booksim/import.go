@@ -28,7 +28,9 @@ type Imported struct {
 	Warnings []string
 }
 
-// Import reads a configuration. The source names it in messages; each override is a "key=value". An error is bad input.
+// Import reads a configuration. The source names it in messages, and a network_file that is not in the working
+// directory is looked for beside it. Each override is a "key=value". An error is bad input, or a setting that netdse
+// does not model.
 func Import(r io.Reader, source string, overrides []string) (Imported, error) {
 	text, err := input.Read(r, source, MaxBytes)
 	if err != nil {
@@ -40,6 +42,7 @@ func Import(r io.Reader, source string, overrides []string) (Imported, error) {
 	}
 	m := &importer{config: c}
 	build := pick(c, "topology", c.text("topology"), topologies)
+	m.checkFixedSettings()
 	if c.err != nil {
 		return Imported{}, c.err
 	}
@@ -55,6 +58,8 @@ func Import(r io.Reader, source string, overrides []string) (Imported, error) {
 
 type importer struct {
 	*config
+	// function is the routing function that the study follows.
+	function string
 	warnings []string
 }
 
@@ -63,65 +68,28 @@ func (m *importer) warnf(format string, args ...any) {
 }
 
 func (m *importer) study(net network) study {
-	load, packet, longest := m.packets()
+	pattern := m.pattern()
+	offered := m.offer(pattern)
 	s := study{
 		Version:  1,
 		Name:     output.Quoted(strings.TrimSuffix(filepath.Base(m.source), filepath.Ext(m.source))),
 		Topology: net.topology,
 		Routing:  net.routing,
-		Link:     linkKeys{Rate: fmt.Sprintf("%dGbps", flitBytes*8), Latency: cycles(1), Tiers: net.tiers},
+		Link:     net.links(),
 		Workload: workloadKeys{
-			Pattern: m.pattern(), Load: load, Packet: packet, Arrivals: "bernoulli", Self: true, Placement: net.placement,
+			Pattern: pattern, Load: output.Decimal(offered.load), Packet: offered.packet, Arrivals: "bernoulli",
+			Self: !net.lacksLoops, Placement: net.placement,
 		},
-		Switch:     m.router(net, longest),
 		Simulation: m.simulation(),
 	}
+	if net.isIrregular && m.err == nil {
+		net.vcs = m.anynetVCs(s, offered.vcs)
+	}
+	s.Switch = m.router(s, net, offered)
 	if s.Switch.Interleave { // which only the flit model shows
 		s.Simulation.Model = "flit"
 	}
 	return s
-}
-
-// router returns the switch that equals BookSim's router, if the longest packet has so many flits.
-func (m *importer) router(net network, longest int) switchKeys {
-	vcs := m.whole("num_vcs", 1, 64)
-	buffer := m.whole("vc_buf_size", 1, 1<<24)
-	if vcs < net.vcs {
-		m.warnf("num_vcs is raised from %d to %d: with fewer VCs, routing_function = %s is not free of deadlock",
-			vcs, net.vcs, m.text("routing_function"))
-		vcs = net.vcs
-	}
-	delay := func(key string) int { return m.whole(key, 0, 1e6) }
-	route := delay("routing_delay")
-	vcAllocation := delay("vc_alloc_delay")
-	switchAllocation := delay("sw_alloc_delay")
-	if m.whole("speculative", 0, 1) == 1 {
-		m.warnf("speculative = 1 is approximated: speculation always succeeds")
-		vcAllocation = max(0, vcAllocation-switchAllocation)
-	}
-	clock := m.number("internal_speedup", 1, 8)
-	if clock > 1 {
-		m.warnf("internal_speedup = %g is approximated: the pipeline is shorter and inputs feed the crossbar faster, "+
-			"but outputs have no buffers", clock)
-	}
-	crossbar := delay("st_prepare_delay") + delay("st_final_delay")
-	if crossbar > 1 {
-		spanned := crossbar + min(crossbar, longest) - 1
-		m.warnf("st_final_delay is approximated: BookSim's crossbar works in batches, "+
-			"and holds a packet for %d to %d cycles; the study takes %d", crossbar, 2*crossbar-1, spanned)
-		crossbar = spanned
-	}
-	pipeline := float64(route + vcAllocation + switchAllocation + crossbar)
-	return switchKeys{
-		VCs:         vcs,
-		Buffer:      unit.Bytes(buffer * flitBytes).String(),
-		Latency:     cycles(math.Ceil(pipeline / clock)),
-		OneChip:     true,
-		Speedup:     output.Decimal(clock * float64(m.whole("input_speedup", 1, 8))),
-		Turnaround:  cycles(math.Floor(float64(route+vcAllocation) / clock)),
-		CreditDelay: cycles(delay("credit_delay")),
-		Interleave:  m.whole("hold_switch_for_packet", 0, 1) == 0 && longest > 1,
-	}
 }
 
 func (m *importer) simulation() (keys simulationKeys) {
@@ -134,12 +102,13 @@ func (m *importer) simulation() (keys simulationKeys) {
 		keys.Replicates = count
 	}
 	kind := m.text("sim_type")
-	ends := map[string]bool{"latency": false, "throughput": false, "batch": true}
-	if pick(m.config, "sim_type", kind, ends) {
-		m.warnf("sim_type = batch is not modelled: the traffic is steady, so the results will differ widely")
+	if kind == "batch" {
+		m.failf("sim_type", "batch cannot be imported: an imported study has steady traffic, and no time for a batch. "+
+			"To import the rest, add the argument sim_type=latency")
 	}
+	hasFixedTime := pick(m.config, "sim_type", kind, map[string]bool{"latency": false, "throughput": true})
 	// Otherwise BookSim stops when its figures settle, and netdse does the same by its own rule.
-	if m.number("stopping_thres", -1, 1e9) != 0 && kind != "throughput" {
+	if m.number("stopping_thres", -1, 1e9) != 0 && !hasFixedTime {
 		return keys
 	}
 	period := m.whole("sample_period", 1, 1e8)
@@ -150,16 +119,22 @@ func (m *importer) simulation() (keys simulationKeys) {
 	return keys
 }
 
-func (m *importer) warnOfTheRest() {
-	for _, a := range assumptions {
-		value := m.text(a.key)
+// checkFixedSettings refuses a value that would change BookSim's results, and not the study's.
+func (m *importer) checkFixedSettings() {
+	for _, fixed := range fixedSettings {
+		value := strings.Trim(m.text(fixed.key), "{}")
 		if number, err := unit.ParseNumber(value); err == nil {
 			value = output.Decimal(number).String()
 		}
-		if value != "" && value != a.value {
-			m.warnf("%s = %s is not modelled: %s", a.key, strings.Trim(input.Quote(value), `"`), a.instead)
+		_, given := m.given[fixed.key]
+		if given && value != fixed.value && (fixed.harmless == nil || !fixed.harmless(m.config)) {
+			m.failf(fixed.key, "%s cannot be imported, since it changes the results and netdse does not model it: %s. "+
+				"To import the rest, add the argument %s=%s", input.Quote(value), fixed.instead, fixed.key, fixed.value)
 		}
 	}
+}
+
+func (m *importer) warnOfTheRest() {
 	unused := slices.DeleteFunc(slices.Sorted(maps.Keys(m.given)), func(key string) bool { return m.used[key] })
 	if len(unused) > 0 {
 		m.warnf("these settings are not used: %s", strings.Join(unused, ", "))

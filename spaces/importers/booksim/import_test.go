@@ -22,36 +22,6 @@ func sample(t *testing.T, name string, overrides ...string) booksim.Imported {
 	return testkit.Must(booksim.Import(file, name, overrides))
 }
 
-func TestBookSimsExamplesImportAndRun(t *testing.T) {
-	brief := []string{"simulation.warmup=500ns", "simulation.duration=1us"}
-	if testkit.IsLong() {
-		brief = nil // until the figures settle
-	}
-	for name, want := range map[string]struct {
-		status  model.Status
-		warning string
-	}{
-		"torus88":         {model.OK, "sw_allocator"},
-		"flatflyconfig":   {model.OK, "alloc"},
-		"fattree_config":  {model.OK, "watch_out"},
-		"dragonflyconfig": {model.Saturated, "internal_speedup"},
-		"mesh88_lat":      {model.OK, "wait_for_tail_credit"},
-	} {
-		imported := sample(t, name)
-		if name == "dragonflyconfig" && !testkit.IsLong() {
-			imported = sample(t, name, "k=2") // 72 terminals in place of 1,056
-		}
-		if void := testkit.Must(spaces.Read(strings.NewReader(imported.Study), name,
-			spaces.Options{})).Warnings(); void != nil {
-			t.Errorf("the study draws the warnings %q", void)
-		}
-		got := testkit.Must(reference.Evaluate(t.Context(), imported.Study, brief, eval.Options{}))
-		if got.Status != want.status || !strings.Contains(strings.Join(imported.Warnings, "\n"), want.warning) {
-			t.Errorf("%s is %s (%s) with warnings %q, want %v", name, got.Status, got.Reason, imported.Warnings, want)
-		}
-	}
-}
-
 func TestAnImportExploresOnceAValueIsAChoice(t *testing.T) {
 	study := testkit.Must(spaces.Read(strings.NewReader(sample(t, "torus88").Study), "torus88",
 		spaces.Options{Set: []string{"switch.vcs={choose: [1, 2, 4]}"}}))
@@ -136,7 +106,9 @@ switch:
   one_chip: true
   speedup: 1
   turnaround: 2ns
+  route_time: 1ns
   credit_delay: 0ns
+  allocator: output-first
 link:
   rate: 512Gbps
   latency: 1ns

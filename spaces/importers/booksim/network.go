@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/netdse/netdse/internal/output"
-	"github.com/netdse/netdse/spaces/internal/document"
 )
 
 // network is the part of a study that BookSim's topology and routing function decide.
@@ -18,28 +18,62 @@ type network struct {
 	// vcs is the least that the routing needs to be free of deadlock.
 	vcs       int
 	placement []int
+	// isIrregular says that only its routes can tell vcs.
+	isIrregular bool
+	// lacksLoops says that a terminal's packets to itself would not cross the network, as they do in BookSim.
+	lacksLoops bool
+}
+
+func (net network) links() linkKeys {
+	return linkKeys{Rate: fmt.Sprintf("%dGbps", flitBytes*8), Latency: cycles(1), Tiers: net.tiers}
 }
 
 var topologies = map[string]func(*importer) network{
 	"mesh": (*importer).mesh, "torus": (*importer).torus, "fattree": (*importer).fatTree,
 	"flatfly": (*importer).flattenedButterfly, "dragonflynew": (*importer).dragonfly,
+	"cmesh": (*importer).concentratedMesh, "fly": (*importer).butterfly, "anynet": (*importer).anynet,
 }
+
+const mostTerminals = 1 << 24
 
 // size returns k and n for a network of concentration × k^n endpoints.
 func (m *importer) size(concentration int) (k, n, endpoints int) {
-	const most = 1 << 24
 	k = m.whole("k", 2, 65536)
 	n = m.whole("n", 1, 16)
 	count := float64(concentration) * math.Pow(float64(k), float64(n))
-	if count > most {
-		m.failf("k", "the network has %.3g terminals, and the limit is %d", count, most)
+	if count > mostTerminals {
+		m.failf("k", "the network has %.3g terminals, and the limit is %d", count, mostTerminals)
 		return 2, 1, 2
 	}
 	return k, n, int(count)
 }
 
-func (m *importer) algorithm(table map[string]string) string {
-	return pick(m.config, "routing_function", m.text("routing_function"), table)
+// routingOf returns what a table makes of the routing function. BookSim has none by default, and the plain one of the
+// topology then takes its place.
+func routingOf[T any](m *importer, plain string, table map[string]T) T {
+	m.function = m.text("routing_function")
+	if m.function == defaults["routing_function"] {
+		m.warnf("routing_function is not set, and BookSim would not run without it; the study takes %s", plain)
+		m.function = plain
+	}
+	return pick(m.config, "routing_function", m.function, table)
+}
+
+func (m *importer) algorithm(plain string, table map[string]string) string {
+	return routingOf(m, plain, table)
+}
+
+// checkAdaptive admits netdse's adaptive routing for BookSim's only where there is little to adapt to.
+func (m *importer) checkAdaptive(algorithm string) {
+	if algorithm != "adaptive" {
+		return
+	}
+	if m.text("traffic") != "uniform" {
+		m.failf("routing_function", "%s can be imported only with uniform traffic: under other patterns, "+
+			"netdse's adaptive routing spreads the load much better", m.function)
+	}
+	m.warnf("routing_function = %s is approximated by netdse's adaptive routing, which takes the least loaded port",
+		m.function)
 }
 
 // cubeRouting is the equal of one of BookSim's routing functions on a mesh or a torus, and the VCs that it needs.
@@ -50,12 +84,8 @@ type cubeRouting struct {
 
 func (m *importer) cube(family string, routings map[string]cubeRouting) network {
 	k, n, _ := m.size(1)
-	function := m.text("routing_function")
-	routing := pick(m.config, "routing_function", function, routings)
-	if routing.algorithm == "adaptive" {
-		m.warnf("routing_function = %s is approximated by netdse's adaptive routing, which takes the least loaded port",
-			function)
-	}
+	routing := routingOf(m, "dim_order", routings)
+	m.checkAdaptive(routing.algorithm)
 	return network{
 		topology: topologyKeys{Family: family, Dims: slices.Repeat([]int{k}, n)},
 		routing:  routingKeys{Algorithm: routing.algorithm},
@@ -67,6 +97,7 @@ func (m *importer) mesh() network {
 	return m.cube("mesh", map[string]cubeRouting{
 		"dor":       {algorithm: "minimal", vcs: 1},
 		"dim_order": {algorithm: "minimal", vcs: 1},
+		"xy_yx":     {algorithm: "xy-yx", vcs: 2},
 		"valiant":   {algorithm: "valiant", vcs: 2},
 		"min_adapt": {algorithm: "adaptive", vcs: 2},
 	})
@@ -82,7 +113,7 @@ func (m *importer) torus() network {
 	if net.topology.Dims[0] == 2 { // BookSim joins the two routers of such a ring both ways round
 		tier.Parallel = 2
 	}
-	if m.whole("use_noc_latency", 0, 1) == 1 {
+	if m.isSet("use_noc_latency") {
 		tier.Latency = cycles(2)
 	}
 	if tier != (tierKeys{}) {
@@ -96,66 +127,38 @@ func (m *importer) torus() network {
 func (m *importer) fatTree() network {
 	k, n, _ := m.size(1)
 	parents := append([]int{1}, slices.Repeat([]int{k}, n-1)...)
+	algorithm := m.algorithm("nca", map[string]string{"nca": "random", "anca": "adaptive"})
+	m.checkAdaptive(algorithm)
 	return network{
 		topology: topologyKeys{Family: "xgft", M: slices.Repeat([]int{k}, n), W: parents},
-		routing:  routingKeys{Algorithm: m.algorithm(map[string]string{"nca": "random", "anca": "adaptive"})},
-	}
-}
-
-func (m *importer) flattenedButterfly() network {
-	c := m.whole("c", 1, 65536)
-	k, n, endpoints := m.size(c)
-	algorithm := m.algorithm(map[string]string{
-		"ran_min": "minimal", "xyyx": "random", "valiant": "valiant", "ugal": "ugal",
-	})
-	net := network{
-		topology: topologyKeys{Family: "hyperx", Dims: slices.Repeat([]int{k}, n), P: c},
 		routing:  routingKeys{Algorithm: algorithm},
 	}
-	if algorithm != "minimal" {
-		net.vcs = 2
-	}
-	if algorithm == "ugal" {
-		net.routing.Bias = flits(2)
-	}
-	x := m.whole("x", 1, 1<<24)
-	y := m.whole("y", 1, 1<<24)
-	xr := m.whole("xr", 1, 65536)
-	yr := m.whole("yr", 1, 65536)
-	if xr*yr != c || x*y != endpoints/c {
-		m.failf("c", "flatfly needs xr * yr = c and x * y = k^n")
-		return net
-	}
-	if yr > 1 && endpoints > document.MaxValues {
-		m.failf("yr", "above 1 it needs a list of all %d terminals, and a study holds at most %d values",
-			endpoints, document.MaxValues)
-		return net
-	}
-	// BookSim numbers terminals row by row over the floor, on which each router owns a block of xr by yr.
-	for terminal := 0; yr > 1 && terminal < endpoints; terminal++ {
-		column, row := terminal%(x*xr), terminal/(x*xr)
-		net.placement = append(net.placement, (row/yr*x+column/xr)*c+row%yr*xr+column%xr)
-	}
-	if m.whole("use_noc_latency", 0, 1) == 1 {
-		m.warnf("use_noc_latency = 1 is not modelled for flatfly: the links of a dimension all take their mean latency")
-		net.tiers = meanLatencies(k, n, x, xr, yr)
-	}
-	return net
 }
 
-// meanLatencies averages, in each dimension, the distance on the floor between the routers that a link joins.
-func meanLatencies(k, n, x, xr, yr int) (tiers output.Mapping[tierKeys]) {
-	stride := 1
-	for dim := range n {
-		var sum float64
-		for gap := 1; gap < k; gap++ {
-			sum += float64((k - gap) * (gap*stride%x*xr + gap*stride/x*yr))
-		}
-		mean := sum / float64(k*(k-1)/2)
-		tiers.Add(fmt.Sprint("dim", dim), tierKeys{Latency: fmt.Sprintf("%.3fns", mean)})
-		stride *= k
+// butterfly imports fly. With one stage that is a single switch.
+func (m *importer) butterfly() network {
+	k, n, _ := m.size(1)
+	routing := routingKeys{Algorithm: m.algorithm("dest_tag", map[string]string{"dest_tag": "minimal"})}
+	if n == 1 {
+		return network{topology: topologyKeys{Family: "xgft", M: []int{k}, W: []int{1}}, routing: routing}
 	}
-	return tiers
+	if strings.HasPrefix(m.text("traffic"), "hotspot") {
+		m.failf("traffic", "hotspot cannot be imported with a fly of several stages, where a hotspot's packets "+
+			"to itself would be left out")
+	}
+	// The study's terminals time their credits otherwise than BookSim's, which shows where a packet waits for them.
+	if m.isSet("wait_for_tail_credit") {
+		m.failf("wait_for_tail_credit", "1 cannot be imported with a fly of several stages, "+
+			"whose terminals would return credits at other times than BookSim's")
+	}
+	const roundTrip = 5 // cycles, without credit_delay
+	longest := slices.Max(m.firstClass("packet_size", 1))
+	if least := min(longest, roundTrip+m.delay("credit_delay")); m.bufferFlits() < least {
+		m.failf("vc_buf_size", "a fly of several stages can be imported only if a buffer holds a packet, "+
+			"or covers a credit's round trip; here that takes %d flits", least)
+	}
+	m.warnf("topology = fly is approximated: a terminal sends no packets to itself")
+	return network{topology: topologyKeys{Family: "butterfly", K: k, N: n}, routing: routing, lacksLoops: true}
 }
 
 func (m *importer) dragonfly() network {
@@ -166,7 +169,7 @@ func (m *importer) dragonfly() network {
 	)
 	k := m.whole("k", 1, 40)
 	m.whole("n", 1, 1) // BookSim's groups have one dimension
-	routing := routingKeys{Algorithm: m.algorithm(map[string]string{"min": "minimal", "ugal": "ugal"})}
+	routing := routingKeys{Algorithm: m.algorithm("min", map[string]string{"min": "minimal", "ugal": "ugal"})}
 	// BookSim ties each step of a route to one VC, however many there are.
 	localVCs := 2
 	globalVCs := 1

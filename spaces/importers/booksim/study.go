@@ -1,6 +1,10 @@
 package booksim
 
-import "github.com/netdse/netdse/internal/output"
+import (
+	"math"
+
+	"github.com/netdse/netdse/internal/output"
+)
 
 // study holds the keys that an import may write, in their order. Times, sizes and rates are text with their units.
 type study struct {
@@ -8,20 +12,24 @@ type study struct {
 	Name       output.Quoted  `yaml:"name"`
 	Topology   topologyKeys   `yaml:"topology,flow"`
 	Routing    routingKeys    `yaml:"routing,flow"`
-	Switch     switchKeys     `yaml:"switch"`
+	Switch     *switchKeys    `yaml:"switch"`
 	Link       linkKeys       `yaml:"link"`
 	Workload   workloadKeys   `yaml:"workload"`
 	Simulation simulationKeys `yaml:"simulation"`
 }
 
 type topologyKeys struct {
-	Family string `yaml:"family"`
-	Dims   []int  `yaml:"dims,omitempty"`
-	M      []int  `yaml:"m,omitempty"`
-	W      []int  `yaml:"w,omitempty"`
-	P      int    `yaml:"p,omitempty"`
-	A      int    `yaml:"a,omitempty"`
-	H      int    `yaml:"h,omitempty"`
+	Family string        `yaml:"family"`
+	Path   output.Quoted `yaml:"path,omitempty"`
+	Format string        `yaml:"format,omitempty"`
+	K      int           `yaml:"k,omitempty"`
+	N      int           `yaml:"n,omitempty"`
+	Dims   []int         `yaml:"dims,omitempty"`
+	M      []int         `yaml:"m,omitempty"`
+	W      []int         `yaml:"w,omitempty"`
+	P      int           `yaml:"p,omitempty"`
+	A      int           `yaml:"a,omitempty"`
+	H      int           `yaml:"h,omitempty"`
 }
 
 type routingKeys struct {
@@ -30,14 +38,19 @@ type routingKeys struct {
 }
 
 type switchKeys struct {
-	VCs         int            `yaml:"vcs"`
-	Buffer      string         `yaml:"buffer"`
-	Latency     string         `yaml:"latency"`
-	OneChip     bool           `yaml:"one_chip"`
-	Speedup     output.Decimal `yaml:"speedup"`
-	Turnaround  string         `yaml:"turnaround"`
-	CreditDelay string         `yaml:"credit_delay"`
-	Interleave  bool           `yaml:"interleave,omitempty"`
+	VCs           int            `yaml:"vcs"`
+	Buffer        string         `yaml:"buffer"`
+	Latency       string         `yaml:"latency"`
+	OneChip       bool           `yaml:"one_chip"`
+	Speedup       output.Decimal `yaml:"speedup"`
+	OutputSpeedup output.Decimal `yaml:"output_speedup,omitempty"`
+	Turnaround    string         `yaml:"turnaround,omitempty"`
+	RouteTime     string         `yaml:"route_time,omitempty"`
+	CreditDelay   string         `yaml:"credit_delay,omitempty"`
+	Interleave    bool           `yaml:"interleave,omitempty"`
+	AtomicVCs     bool           `yaml:"atomic_vcs,omitempty"`
+	LowestVC      bool           `yaml:"lowest_vc,omitempty"`
+	Allocator     string         `yaml:"allocator,omitempty"`
 }
 
 type linkKeys struct {
@@ -70,8 +83,8 @@ type patternKeys struct {
 }
 
 type packetKeys struct {
-	Sizes   []string `yaml:"sizes"`
-	Weights []int    `yaml:"weights"`
+	Sizes   []string         `yaml:"sizes"`
+	Weights []output.Decimal `yaml:"weights"`
 }
 
 // MarshalYAML writes a single size by itself.
@@ -91,8 +104,10 @@ type simulationKeys struct {
 	Model      string `yaml:"model,omitempty"`
 }
 
-// cycles writes a number of BookSim's cycles as a time.
-func cycles[T int | float64](count T) string { return output.Decimal(count).String() + "ns" }
+// cycles writes a number of BookSim's cycles as a time, to the picosecond.
+func cycles[T int | float64](count T) string {
+	return output.Decimal(math.Round(float64(count)*1000)/1000).String() + "ns"
+}
 
 // flits writes a number of BookSim's flits as a size.
 func flits(count int) string { return output.Decimal(count*flitBytes).String() + "B" }

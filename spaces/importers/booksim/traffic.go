@@ -2,17 +2,13 @@ package booksim
 
 import (
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/netdse/netdse/internal/output"
 )
 
 var patterns = map[string]string{
 	"uniform": "uniform", "transpose": "transpose", "bitcomp": "complement", "bitrev": "bit-reversal",
 	"shuffle": "shuffle", "tornado": "tornado", "neighbor": "neighbour", "randperm": "random-permutation",
-	"hotspot":    "hotspot",
-	"bad_dragon": "dragonfly-adversarial",
+	"hotspot": "hotspot", "diagonal": "diagonal", "bad_dragon": "dragonfly-adversarial",
 }
 
 // pattern returns the workload's pattern key and the pattern's own.
@@ -39,16 +35,19 @@ func (m *importer) pattern() patternKeys {
 		keys.Group = 2 * k * k
 	case "randperm":
 		m.warnf("traffic = randperm: netdse draws another permutation than BookSim from the same seed")
-		keys.Seed = new(argument(0, "perm_seed", 0, 1<<31))
+		keys.Seed = new(0)
+		if arguments != "" || m.text("perm_seed") != "time" {
+			keys.Seed = new(argument(0, "perm_seed", 0, 1<<31))
+		}
 	case "hotspot":
-		keys.Hotspots = m.hotspots(text, arguments)
+		keys.Hotspots = m.hotspots(arguments)
 	}
 	return keys
 }
 
 // hotspots reads the arguments of the pattern hotspot. The outer braces list them: {3,5} is terminal 3 at rate 5, and
 // {{3,5}} two terminals.
-func (m *importer) hotspots(traffic, arguments string) []int {
+func (m *importer) hotspots(arguments string) []int {
 	if strings.HasPrefix(arguments, "{") {
 		arguments = strings.TrimSuffix(arguments[1:], "}")
 	}
@@ -57,7 +56,7 @@ func (m *importer) hotspots(traffic, arguments string) []int {
 		spots, rates, _ = strings.Cut(arguments, ",")
 	}
 	if len(slices.Compact(m.list("traffic", rates, 0))) > 1 {
-		m.warnf("traffic = %s: unequal rates are not modelled, so the hotspots share the traffic equally", traffic)
+		m.failf("traffic", "hotspots with unequal rates cannot be imported: netdse's share the traffic equally")
 	}
 	if spots == "" {
 		m.warnf("traffic = hotspot: BookSim draws the hotspot, and netdse takes terminal 0")
@@ -68,51 +67,4 @@ func (m *importer) hotspots(traffic, arguments string) []int {
 		m.failf("traffic", "the list of hotspots is empty")
 	}
 	return terminals
-}
-
-// firstClass reads a setting that has a number, or a list of them, for each class of traffic.
-func (m *importer) firstClass(key string, least int) []int {
-	text := m.text(key)
-	if strings.HasPrefix(text, "{{") {
-		text, _, _ = strings.Cut(text, "}")
-	} else {
-		text, _, _ = strings.Cut(text, ",")
-	}
-	if list := m.list(key, text, least); len(list) > 0 {
-		return list
-	}
-	m.failf(key, "it needs a number")
-	return []int{1}
-}
-
-// packets returns the workload's load, the sizes of its packets, and the flits of the longest.
-func (m *importer) packets() (_ output.Decimal, packet packetKeys, longest int) {
-	lengths := m.firstClass("packet_size", 1)
-	weights := m.firstClass("packet_size_rate", 0)
-	for len(weights) < len(lengths) {
-		weights = append(weights, weights[len(weights)-1])
-	}
-	packet.Weights = weights[:len(lengths)]
-	var sum, total float64
-	for i, length := range lengths {
-		packet.Sizes = append(packet.Sizes, flits(length))
-		sum += float64(length * weights[i])
-		total += float64(weights[i])
-	}
-	load := m.number("injection_rate", 1e-6, 1e6)
-	if total == 0 {
-		m.failf("packet_size_rate", "all rates are 0")
-	} else if m.whole("injection_rate_uses_flits", 0, 1) == 0 {
-		load *= sum / total
-	}
-	if load > 1 {
-		m.warnf("injection_rate offers %.4g flits a cycle, more than a link carries; the load is set to 1", load)
-	}
-	return output.Decimal(withoutRoundingError(min(load, 1))), packet, slices.Max(lengths)
-}
-
-// withoutRoundingError keeps 12 digits, so that 0.1 times 3 is written as 0.3.
-func withoutRoundingError(x float64) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(x, 'g', 12, 64), 64)
-	return rounded
 }
