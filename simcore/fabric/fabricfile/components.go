@@ -1,6 +1,7 @@
 package fabricfile
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,7 +67,7 @@ func (g *Graph) checkConnected() error {
 	all := g.components()
 	if len(all[0].endpoints) == g.Endpoints && len(all[len(all)-1].endpoints) > 0 {
 		if len(g.Links) == 0 {
-			return fmt.Errorf("read as %s, the file has no cable", g.Format)
+			return errors.New("the file has no cable")
 		}
 		return nil
 	}

@@ -167,7 +167,7 @@ func (d *draft) finish() (*Graph, error) {
 		return nil, d.wholeErrorf("read as %s, the file has no endpoint", d.format)
 	}
 	if err := g.checkConnected(); err != nil {
-		return nil, d.wholeErrorf("%v", err)
+		return nil, d.wholeErrorf("read as %s, %v", d.format, err)
 	}
 	if slices.ContainsFunc(g.Links, func(l Link) bool { return g.IsEndpoint(l.B) }) {
 		d.notef("endpoints that are cabled to each other pass on the packets of others")

@@ -36,6 +36,10 @@ func (r *edgeReader) readBare(text string) error {
 	} else if r.isHeading(cells) {
 		return r.skipHeading(first[0], cells, number)
 	}
+	if len(cells) >= 2 && !r.knows(cells[0]) && !r.knows(cells[1]) {
+		r.guessf("line %d is taken for a cable, although no other line names its nodes; "+
+			"if it is a header, call the columns from and to", number)
+	}
 	return r.edge(first[0], number)
 }
 

@@ -53,6 +53,9 @@ var foreignFormats = []struct {
 
 var trafficHeader = input.Pattern(`(?im)\Asrc\W+dst\W+bytes$`)
 
+// trivialGraph matches numbered labels, and then the line that parts them from the edges.
+var trivialGraph = input.Pattern(`\A(\d+ [^\d\s].*\n)+#\n\d+ \d+`)
+
 // foreignKind says what a text is, if it is of a kind that is known and not read.
 func foreignKind(text string) string {
 	const mostLines, mostBytes = 40, 1 << 14
@@ -67,6 +70,9 @@ func foreignKind(text string) string {
 		if f.pattern().MatchString(head) {
 			return f.what
 		}
+	}
+	if trivialGraph().MatchString(text[:min(len(text), mostBytes)]) {
+		return "a graph in the Trivial Graph Format"
 	}
 	if isAdjacencyMatrix(text) {
 		return "an adjacency matrix, which NetworkX can save as a list of edges"

@@ -128,6 +128,8 @@ var misleading = []struct{ format, text, want string }{
 	{"", "Nodes 4\nConnections 1\n0->2 start 0 size 5\n", "give it as workload.matrix"},
 	{"", "0,1,1\n1,0,1\n1,1,0\n", "an adjacency matrix"},
 	{"", "<gexf><graph/></gexf>", `XML of the kind "gexf"`},
+	{"", "1 A\n2 B\n#\n1 2\n", "Trivial Graph Format"},
+	{"", "n1 n2\n0 1\n1 2\n2 0\n", "line 1 is taken for a cable, although"},
 	{"", "hello\n", "net:1: the file is in no format that netdse knows"},
 	{"", "h1 s1\nName=x Nodes=y\n", "net:2: read as a list of edges"},
 	{"", "h1 Leaf0\nh2 leaf0\n", `net:1: "Leaf0" differs only in letter case from "leaf0" on line 2`},

@@ -106,7 +106,7 @@ func (t *table) checkUnit(header row, heading string) error {
 
 // list reads a pair of ranks from each row. The columns are in the order of headings.
 func (t *table) list(rows []row, columns [3]int, width int) (entries []traffic.Entry, _ error) {
-	for _, r := range rows {
+	for index, r := range rows {
 		if len(r.cells) > width {
 			return nil, t.place(r).Errorf("this row has %d cells, and the header %d; write numbers without commas",
 				len(r.cells), width)
@@ -114,7 +114,8 @@ func (t *table) list(rows []row, columns [3]int, width int) (entries []traffic.E
 		from, to := r.cell(columns[0]), r.cell(columns[1])
 		isHeader := column(from) == 0 && column(to) == 1
 		isTotal := !(isNumber(from) && isNumber(to)) && slices.ContainsFunc(r.cells, input.IsTotal)
-		if isHeader || isTotal {
+		isBareTotal := index == len(rows)-1 && from == "" && to == "" && t.isSum(r.cell(columns[2]), entries)
+		if isHeader || isTotal || isBareTotal {
 			continue
 		}
 		src, srcErr := t.rankOf(from)
@@ -128,4 +129,15 @@ func (t *table) list(rows []row, columns [3]int, width int) (entries []traffic.E
 		entries = append(entries, traffic.Entry{Src: src, Dst: dst, Bytes: bytes})
 	}
 	return entries, nil
+}
+
+// isSum reports whether a cell holds the sum of the entries above it.
+func (t *table) isSum(cell string, entries []traffic.Entry) bool {
+	const rounding = 1e-3
+	var sum float64
+	for _, e := range entries {
+		sum += e.Bytes
+	}
+	x, err := t.number(cell)
+	return err == nil && math.Abs(x-sum) <= rounding*sum
 }

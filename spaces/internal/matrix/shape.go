@@ -28,6 +28,10 @@ func (t *table) unnamed() ([]traffic.Entry, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case width > 3 && top.cells[0] == "0" && top.cell(1) == "0" && t.countsUp(top.cells[1:]) &&
+		slices.Equal(top.cells, firstCells(rows)):
+		return nil, t.place(top).Errorf("the first row and column could be ranks or values; " +
+			"empty the corner if they are ranks, or else add a row and a column of labels")
 	case isHeader:
 		return t.labelled(top, rows[1:], 1)
 	case lacksCorner && areRanks(top.cells):
@@ -72,7 +76,7 @@ func (t *table) isTitle(words row, rows []row) bool {
 	fits := len(words.cells) >= len(below.cells)-1 && len(words.cells) <= below.written+1
 	standsAboveRanks := words.cells[0] != "" && below.cells[0] == "" && areRanks(below.cells[1:])
 	isProse := t.separator == ' ' && !slices.ContainsFunc(words.cells[1:], hasDigit) && !hasNames(rows)
-	return !fits || standsAboveRanks || isProse && len(below.cells) != 3
+	return !fits || standsAboveRanks || isProse && (len(below.cells) != 3 || len(words.cells) != 3)
 }
 
 // belowNames reads the rows under a header that is not made of numbers.
