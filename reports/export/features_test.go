@@ -69,6 +69,7 @@ func TestTheExportsHaveConsideredEverySection(t *testing.T) {
 	for section, considered := range map[reflect.Type]string{
 		reflect.TypeFor[model.Network](): "endpoints topology routing switch link power layout host faults qos",
 		reflect.TypeFor[model.Switch](): `vcs buffer latency one_chip speedup turnaround credit_delay flit interleave
+			atomic_vcs route_time output_speedup allocator lowest_vc
 			architecture split group_ports group_latency central_links central_speedup preset`,
 	} {
 		for field := range section.Fields() {

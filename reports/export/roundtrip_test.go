@@ -30,6 +30,8 @@ func roundTrips(t *testing.T) []roundTrip {
 		{topology: "hyperx, dims: [3, 2], p: 2", rest: "link: {tiers: {dim0: {rate: 100Gbps, latency: 1us}}}"},
 		{topology: "dragonfly, p: 1, a: 2, h: 2, groups: 3", rest: "link: {rate: 200Gbps}"},
 		{topology: "megafly, k: 2"},
+		{topology: "cmesh, k: 4, p: 1"},
+		{topology: "butterfly, k: 2, n: 2"},
 		{topology: "slimfly, q: 3, p: 1"},
 		{topology: "symsig, q: 2, p: 1"},
 		{topology: "pdn, q: 2, p: 1"},
