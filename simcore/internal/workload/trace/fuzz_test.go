@@ -83,6 +83,6 @@ func FuzzGOAL(f *testing.F) { fuzzText(f, "goal", someGOAL, "/**/num_ranks 1 ran
 func FuzzVEF(f *testing.F) { fuzzText(f, "vef", someVEF) }
 
 func FuzzLayers(f *testing.F) {
-	fuzzText(f, "layers", someTable, strings.Replace(someTable, "MODEL", "HYBRID_DLRM 0", 1), simAITable,
+	fuzzText(f, "layers", someTable, strings.Replace(someTable, "MODEL", "HYBRID_DLRM 0", 1), simAITable, "\"\v\" \"",
 		"HYBRID_CUSTOMIZED\n1\na,-1,1,ALLGATHER,2,3,NONE,0,4,ALLREDUCE,5,6,HYBRID_DATA_MODEL")
 }

@@ -3,6 +3,7 @@ package trace
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/netdse/netdse/internal/input"
 	"github.com/netdse/netdse/simcore/program"
@@ -101,8 +102,9 @@ func readTable(l *lines) (*table, error) {
 // nextCells returns the cells of the next row that is neither empty nor a comment; nil at the end. Spaces separate
 // them, unless that gives too few, as in a table that a spreadsheet has saved with commas or semicolons.
 func nextCells(l *lines, wanted int) []string {
+	isFiller := func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) }
 	for l.next() {
-		text := strings.Trim(strings.ReplaceAll(l.text, `"`, ""), ",; \t")
+		text := strings.TrimFunc(strings.ReplaceAll(l.text, `"`, ""), isFiller)
 		if text == "" || strings.HasPrefix(text, "#") {
 			continue
 		}
