@@ -44,6 +44,8 @@ type Options struct {
 	// Explain splits each latency by its causes, Sketches draws each topology, and Prices judges each simulated
 	// design at the catalogue's low and high prices too.
 	Explain, Sketches, Prices bool
+	// Unranked says that the results will not be ranked, so that a default objective is not worth further simulations.
+	Unranked bool
 }
 
 // Evaluator evaluates the designs of one study. It is safe for concurrent use.
@@ -70,7 +72,7 @@ func New(study *spaces.Study, o Options) (*Evaluator, error) {
 	if o.Workers <= 0 {
 		o.Workers = runtime.GOMAXPROCS(0)
 	}
-	goals, err := newGoals(study)
+	goals, err := newGoals(study, o.Unranked)
 	if err != nil {
 		return nil, err
 	}

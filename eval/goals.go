@@ -25,11 +25,14 @@ type goals struct {
 }
 
 // newGoals reads those of a study. An error is bad input.
-func newGoals(study *spaces.Study) (*goals, error) {
+func newGoals(study *spaces.Study, unranked bool) (*goals, error) {
 	offered := newOfferings(study.Sample(), study.Registry)
 	objectives, err := findObjectives(study.Objectives, study.Sample()[0], offered)
 	if err != nil {
 		return nil, err
+	}
+	if unranked && len(study.Objectives) == 0 {
+		objectives = slices.DeleteFunc(objectives, func(m metric.Metric) bool { return m.Stage() == metric.Swept })
 	}
 	constraints, err := compileConstraints(study, offered)
 	if err != nil {

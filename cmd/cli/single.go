@@ -12,7 +12,7 @@ import (
 
 func (a *app) simulate() *cobra.Command {
 	command := &cobra.Command{Use: "simulate STUDY", Short: "Simulate one design and report on it in depth"}
-	options := &eval.Options{Parts: true, Explain: true}
+	options := &eval.Options{Parts: true, Explain: true, Unranked: true}
 	command.Flags().BoolVar(&options.Links, "links", false, "add a row for each directed link")
 	return a.single(command, options, (*eval.Evaluator).Evaluate)
 }
