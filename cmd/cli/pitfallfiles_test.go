@@ -106,9 +106,9 @@ func TestPitfallsOfTraces(t *testing.T) {
 			l.has(l.simulate(bare(2, "trace: job")), "runtime_ns", 6000, 0)
 		},
 		"a strategy that is refused without the others": func(l *lab) {
-			l.write("table.txt", "HYBRID_TRANSFORMER_FWD_IN_BCKWD\n1\nlayer -1 0 NONE 0 0 NONE 0 0 ALLREDUCE 4 0")
+			l.write("table.txt", "ROUNDABOUT\n1\nlayer -1 0 NONE 0 0 NONE 0 0 ALLREDUCE 4 0")
 			study := bare(2, "trace: table.txt, format: layers")
-			l.on("simulate", study).exits(2, "HYBRID_TRANSFORMER_FWD_IN_BCKWD", "DATA", "MODEL")
+			l.on("simulate", study).exits(2, "ROUNDABOUT", "DATA", "MODEL")
 		},
 	})
 }

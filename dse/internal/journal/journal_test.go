@@ -115,7 +115,7 @@ func TestTheLockIsOpenForWriting(t *testing.T) {
 	}
 	path := filepath.Join(t.TempDir(), "journal.jsonl")
 	j := testkit.Must(journal.Open(path))
-	defer j.Close()
+	defer func() { testkit.Must(0, j.Close()) }()
 	lock := testkit.Must(os.Stat(path + ".lock"))
 	for _, descriptor := range testkit.Must(os.ReadDir("/proc/self/fd")) {
 		if file, err := os.Stat("/proc/self/fd/" + descriptor.Name()); err != nil || !os.SameFile(file, lock) {

@@ -232,7 +232,7 @@ func (r *edgeReader) edge(line string, number int) error {
 		return nil
 	}
 	lacksEnd := len(cells) <= max(r.from, r.to) || cells[r.from] == "" || cells[r.to] == ""
-	if lacksEnd || r.columns == nil && !(isName(cells[0]) && isName(cells[1])) {
+	if lacksEnd || r.columns == nil && (!isName(cells[0]) || !isName(cells[1])) {
 		return r.errorf(number, "read as a list of edges, each line needs the names of two nodes, and this is %s; %s",
 			input.Quote(line), formatsRead())
 	}

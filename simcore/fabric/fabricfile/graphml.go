@@ -182,7 +182,7 @@ func (r *graphMLReader) set(key *graphMLKey, text string, line int) error {
 	switch {
 	case r.element == "edge":
 		return key.ofLink.apply(&r.cable, text)
-	case r.element == "node" && !(r.isZoo && key.name == "type"): // there it is a word of the map's legend
+	case r.element == "node" && (!r.isZoo || key.name != "type"): // there it is a word of the map's legend
 		return r.marks.set(r.node, key.name, text, line)
 	}
 	return nil

@@ -25,7 +25,7 @@ qos_sl2vl 0,1,2,3,0,1,2,3,0,1,2,3,0,1,2,3
 func qosOf(options string) *model.QoS {
 	text := "topology: {family: xgft, m: [2]}\nobjectives: [cost]\n" + testkit.Must(read(options)).Section
 	study := testkit.Must(spaces.Read(strings.NewReader(text), "study", spaces.Options{}))
-	return testkit.Must(study.Only()).Network.QoS
+	return testkit.Must(study.Only()).QoS
 }
 
 // held returns what a port should hold, by a section and one of its pairs of tables.

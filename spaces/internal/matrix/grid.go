@@ -86,7 +86,8 @@ func spread(kept, ranks []int, places int) []int32 {
 // cells returns the values above 0, with their row as the source and their column as the destination.
 func (g *grid) cells() (cells []traffic.Entry, _ error) {
 	for src, r := range g.body {
-		if r.written < g.skip+g.width && !(g.rowLabels != nil && input.IsTotal(r.cells[0])) {
+		isTotal := g.rowLabels != nil && input.IsTotal(r.cells[0])
+		if r.written < g.skip+g.width && !isTotal {
 			return nil, g.place(r).Errorf("this row has %d values, and the table has %d columns", r.written-g.skip, g.width)
 		}
 		for dst, cell := range r.cells[g.skip:] {

@@ -113,7 +113,7 @@ func (t *table) list(rows []row, columns [3]int, width int) (entries []traffic.E
 		}
 		from, to := r.cell(columns[0]), r.cell(columns[1])
 		isHeader := column(from) == 0 && column(to) == 1
-		isTotal := !(isNumber(from) && isNumber(to)) && slices.ContainsFunc(r.cells, input.IsTotal)
+		isTotal := (!isNumber(from) || !isNumber(to)) && slices.ContainsFunc(r.cells, input.IsTotal)
 		isBareTotal := index == len(rows)-1 && from == "" && to == "" && t.isSum(r.cell(columns[2]), entries)
 		if isHeader || isTotal || isBareTotal {
 			continue

@@ -25,7 +25,7 @@ type leastLatency struct {
 // The state of a packet is its class, and whether its last hop led to a lower number.
 const (
 	falling    route.State = 1
-	classShift             = 1
+	classShift uint        = 1
 )
 
 func newLeastLatency(basis route.Basis) (route.Router, error) {

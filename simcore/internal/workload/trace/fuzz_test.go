@@ -29,11 +29,12 @@ func checkSound(t *testing.T, read *Trace, err error) {
 		for _, s := range own.Steps {
 			peers := len(g.Ranks)
 			lowest := 0
-			if s.Kind == program.Collective && g.Groups != nil && g.Groups[s.Group].Members != nil {
+			switch {
+			case s.Kind == program.Collective && g.Groups != nil && g.Groups[s.Group].Members != nil:
 				peers = len(g.Groups[s.Group].Members)
-			} else if s.Relative {
+			case s.Relative:
 				lowest = 1 - peers
-			} else if s.Kind == program.Receive {
+			case s.Kind == program.Receive:
 				lowest = program.Any
 			}
 			indicesFit := int(s.Peer) >= lowest && int(s.Peer) < peers && int(s.Sizes) <= len(g.Sizes)
