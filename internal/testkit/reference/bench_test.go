@@ -34,6 +34,8 @@ func BenchmarkFeatures(b *testing.B) {
 		"classes": `{topology: {family: fattree, radix: 8, levels: 3}, power: {policy: pdt, threshold: 200ns},
 			simulation: {duration: 200us}, qos: {scheduler: dtable, classes: [a, b]},
 			workload: [{class: a, load: 0.2}, {class: b, load: 0.2}]}`,
+		"learning": `{topology: {family: fattree, radix: 8, levels: 3}, power: perfbound, workload: {load: 0.2},
+			simulation: {warmup: 0us, duration: 4ms}}`,
 		"wormhole": `{topology: {family: torus, dims: [8, 8]}, switch: {buffer: 2KiB}, workload: {load: 0.1},
 			simulation: {duration: 200us}}`,
 		"application": "{topology: {family: torus, dims: [4, 4, 4]}, power: perfbound, workload: {application: stencil}}",
